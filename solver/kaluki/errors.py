@@ -1,0 +1,49 @@
+"""The two ways in which a question can fail to get an answer."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+LONGEST_QUOTE = 60
+
+
+class InputError(ValueError):
+    """Input that cannot be read. An illegal move is not an error: it gets a ruling."""
+
+    def __init__(self, message: str, hint: str = "", code: str = "bad-input") -> None:
+        super().__init__(message)
+        self.message, self.hint, self.code = message, hint, code
+
+    def __str__(self) -> str:
+        return f"{self.message}. {self.hint}" if self.hint else self.message
+
+
+class Undecided(Exception):
+    """A search or a solver reached its work limit."""
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Put the place in front of any input error raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error.message}", error.hint, error.code) from None
+
+
+def quote(value: object) -> str:
+    """A user's text in backticks, cut short and with nothing that a terminal would obey."""
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    if len(text) > LONGEST_QUOTE:
+        text = text[:LONGEST_QUOTE] + "…"
+    return "`" + "".join(c if c.isprintable() else repr(c)[1:-1] for c in text) + "`"
+
+
+def suggest(word: object, choices: Iterable[str]) -> str:
+    """A hint that names the nearest valid choice."""
+    from difflib import get_close_matches
+
+    known = list(choices)
+    typed = str(word).lower()[:LONGEST_QUOTE]
+    if near := get_close_matches(typed, known, n=1, cutoff=0.6 if len(known) <= 12 else 0):
+        return f"Did you mean {quote(near[0])}?"
+    return "Choose from " + ", ".join(map(quote, known)) + "." if known else ""

@@ -1,0 +1,70 @@
+"""Reading text as people save it, and writing it so that nothing is lost."""
+
+import codecs
+import os
+import re
+from pathlib import Path
+
+from kaluki.errors import InputError
+
+_TYPOGRAPHY = {0xA0: " ", 0x202F: " ", 0x3000: " ", 0xFEFF: None, 0x200B: None, 0x1A: None}
+
+
+def read_text(path: Path, limit: int) -> str:
+    """A file's text with plain newlines, whatever its editor's encoding."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or "not a file name"
+        raise InputError(f"{path}: cannot be read ({reason})", code="unreadable") from None
+    if len(data) > limit:
+        raise InputError(f"{path}: larger than the limit of {limit:,} bytes", code="too-large")
+    try:
+        text = _decode(data)
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise InputError(f"{path}: not a text file", "Save it as plain text, in UTF-8.")
+    return tidy(text)
+
+
+def tidy(text: str) -> str:
+    text = text if text.isascii() else text.translate(_TYPOGRAPHY)
+    return re.sub(r"\r+\n?", "\n", text).rstrip("\x1a") if "\r" in text else text.rstrip("\x1a")
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16")
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        return data.decode("cp1252")
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace a file in one step, so that an interrupt leaves the old text or the new."""
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".{target.name}.{os.getpid()}.tmp"
+    try:
+        if path.exists() and not path.is_file():
+            path.write_text(text, encoding="utf-8")  # a device or a pipe must not be replaced
+            return
+        try:
+            with draft.open("w", encoding="utf-8", newline="\n") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written ({error.strerror})") from None
+
+
+def bundled(folder: str) -> Path:
+    """A top-level data folder: inside the package once installed, beside it in a checkout."""
+    package = Path(__file__).parent
+    installed = package / "data" / folder
+    return installed if installed.is_dir() else package.parent.parent / folder

@@ -1,0 +1,1 @@
+"""Load, check and compile rule sets."""

@@ -1,0 +1,79 @@
+"""A TOML file that remembers where its keys stand."""
+
+import re
+import tomllib
+from typing import Any
+
+from kaluki.errors import InputError, quote
+
+LARGEST_FILE = 200_000
+DEEPEST_NESTING = 8
+_STRINGS = r'"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*"|' + r"'''[\s\S]*?'''|'[^'\n]*'|#.*"
+
+
+class Document:
+    def __init__(self, name: str, text: str, trusted: bool = False) -> None:
+        self.name, self.text = name, text
+        try:
+            if not trusted:
+                _refuse_deep_keys(text)
+            data = tomllib.loads(text)
+            self.data: dict[str, Any] = data if trusted else _lower_keys(data, DEEPEST_NESTING)
+        except RecursionError:
+            raise InputError(f"{name}: nested deeper than the limit of {DEEPEST_NESTING}") from None
+        except InputError as error:
+            raise InputError(f"{name}: {error.message}") from None
+        except ValueError as error:
+            raise self._syntax_error(str(error)) from None
+
+    def _syntax_error(self, reason: str) -> InputError:
+        found = re.search(r" \(at line (\d+), column (\d+)\)", reason)
+        if not found:
+            return InputError(f"{self.name}: not valid TOML: {reason[:100]}")
+        line = self.text.split("\n")[int(found[1]) - 1].strip()
+        hint = ""
+        if re.search("[“”‘’]", line):
+            hint = "Use straight quotes (\"), not curly ones."
+        elif re.search(r"=\s*[A-Za-z]", line):
+            hint = 'Words need quotes, as in count = "sum"; true and false are in small letters.'
+        cause = reason[: found.start()].lower()
+        return InputError(f"{self.name}:{found[1]}: {quote(line)} is not valid TOML ({cause})", hint)
+
+    def place(self, path: tuple[str, ...]) -> str:
+        """The file, line and key. tomllib keeps no positions, so the line is looked for."""
+        section: list[str] = []
+        best, best_line = 0, ""
+        for number, line in enumerate(self.text.lower().split("\n"), 1):
+            heading = line.lstrip().startswith("[")
+            if not heading and "=" not in line:
+                continue
+            keys = re.findall(r"[\w-]+", re.split(r"[=\]#]", line, maxsplit=1)[0])
+            section, here = (keys, keys) if heading else (section, section + keys)
+            depth = min(len(here), len(path))
+            if depth > best and tuple(here[:depth]) == path[:depth]:
+                best, best_line = depth, f":{number}"
+        return f"{self.name}{best_line}: {quote('.'.join(path))}"
+
+
+def _refuse_deep_keys(text: str) -> None:
+    # tomllib takes quadratic time on a very long dotted key.
+    for line in text.split("\n"):
+        if line.count(".") > 200 and re.sub(_STRINGS, "", line[:5000]).count(".") > 200:
+            raise RecursionError
+
+
+def _lower_keys(value: Any, depth: int) -> Any:
+    if depth < 0:
+        raise RecursionError
+    if isinstance(value, list):
+        return [_lower_keys(item, depth - 1) for item in value]
+    if isinstance(value, int) and value.bit_length() > 64:
+        raise InputError("a number is too large")
+    if not isinstance(value, dict):
+        return value
+    lowered = {}
+    for key, item in value.items():
+        if key.lower() in lowered:
+            raise InputError(f"{quote(key)} is given twice")
+        lowered[key.lower()] = _lower_keys(item, depth - 1)
+    return lowered

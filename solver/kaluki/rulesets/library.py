@@ -1,0 +1,63 @@
+"""Find rule sets by name or by path."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from kaluki.errors import InputError, at, quote, suggest
+from kaluki.files import bundled, read_text
+from kaluki.rulesets.document import LARGEST_FILE, Document
+from kaluki.rulesets.rulefile import RuleFile
+from kaluki.rulesets.ruleset import RuleSet
+
+LONGEST_CHAIN = 10
+
+
+@cache
+def _index() -> dict[str, list[str]]:
+    path = bundled("rules") / "games" / "index.toml"
+    return tomllib.loads(path.read_text(encoding="utf-8"))
+
+
+def shipped_names(game: str | None = None) -> list[str]:
+    """In the order they are shown. A game's first is its default."""
+    return [name for each, names in _index().items() if game in (None, each) for name in names]
+
+
+def load(name: str, changes: Mapping[str, Any] | None = None, beside: Path = Path()) -> RuleSet:
+    """A shipped rule set, or a file; a relative path starts at `beside`."""
+    return _load(name, beside, ()).changed(changes or {})
+
+
+def _load(name: str, beside: Path, chain: tuple[Path, ...]) -> RuleSet:
+    if name.lower() in shipped_names():
+        return _shipped(name.lower())
+    path = beside / name
+    if not os.path.isfile(path):
+        if "." in name or os.sep in name:
+            raise InputError(f"there is no rule file {quote(path)}", code="bad-rules")
+        hint = suggest(name, shipped_names())
+        raise InputError(f"{quote(name)} is not a rule set or a file", hint, "bad-rules")
+    real = path.resolve()
+    if real in chain:
+        loop = " extends ".join(link.name for link in (*chain[chain.index(real) :], real))
+        raise InputError(f"`extends` goes round in a loop: {loop}", code="bad-rules")
+    if len(chain) >= LONGEST_CHAIN:
+        raise InputError(f"`extends` goes deeper than the limit of {LONGEST_CHAIN} files")
+    file = RuleFile(Document(str(path), read_text(path, LARGEST_FILE)))
+    parent = None
+    if file.extends:
+        with at(file.document.place(("extends",))):
+            parent = _load(file.extends, path.parent, (*chain, real))
+    # A house file must never pass for the shipped rule set whose name it bears.
+    return file.build(path.name if path.stem.lower() in shipped_names() else path.stem, parent)
+
+
+@cache
+def _shipped(name: str) -> RuleSet:
+    path = bundled("rules") / f"{name}.toml"
+    file = RuleFile(Document(path.name, path.read_text(encoding="utf-8"), trusted=True))
+    return file.build(name, _shipped(file.extends) if file.extends else None)

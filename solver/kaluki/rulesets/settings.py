@@ -1,0 +1,95 @@
+"""What a setting may hold, and where its value came from."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from kaluki.errors import InputError, quote, suggest
+from kaluki.rulesets.formula import Term
+from kaluki.rulesets.structures import STRUCTURES
+
+
+class Source(NamedTuple):
+    title: str
+    url: str = ""
+
+
+class Choice(NamedTuple):
+    """One rule set's value for a setting."""
+
+    value: Any
+    status: str  # stated, open, assumed, house or unused
+    source: Source | None = None
+    others: tuple[Any, ...] = ()  # an open question's other readings, or a source's options
+    why: str = ""
+
+
+class Setting:
+    """A setting as a game declares it."""
+
+    def __init__(self, key: str, table: Mapping[str, Any]) -> None:
+        self.key = key
+        self.asks: str = table["asks"]
+        self.says: str = table.get("says", "")
+        self.range: list[int] | None = table.get("range")
+        self.structure: str | None = table.get("structure")
+        self.sentences: dict[Any, str] = table.get("choices", {})
+        if "yes" in table:
+            self.sentences = {True: table["yes"], False: table["no"]}
+        # A number may also be given as a word, which stands for a number or another setting.
+        self.stands_for: dict[str, int | str] = table.get("stands_for", {})
+        self.unused = table.get("unused")
+        self.only_if: str = table.get("only_if", "")
+
+    @property
+    def term(self) -> Term:
+        if self.range:
+            return Term("int", self.asks, self.range[1], is_setting=True)
+        kind = "text" if self.structure else "bool" if True in self.sentences else "word"
+        return Term(kind, self.asks, words=tuple(self.sentences), is_setting=True)
+
+    def read(self, value: Any) -> Any:
+        """The value in its standard form, or an error that says what would do."""
+        if self.structure:
+            return STRUCTURES[self.structure].read(value)
+        if True in self.sentences:
+            if not isinstance(value, bool):
+                hint = "Write true or false, with no quotes."
+                raise InputError(f"{quote(value)} is not true or false", hint)
+            return value
+        if isinstance(value, str) and value.strip().lower() in self.sentences:
+            return value.strip().lower()
+        if not self.range:
+            raise InputError(f"{quote(value)} is not a choice", suggest(value, self.sentences))
+        low, high = self.range
+        if type(value) is not int or not low <= value <= high:
+            words = "".join(f', or "{word}"' for word in self.sentences)
+            hint = "Write a number with no quotes." if isinstance(value, str) else ""
+            raise InputError(f"{quote(value)} is not a whole number from {low} to {high}{words}", hint)
+        return value
+
+    def sentence(self, value: Any) -> str:
+        if self.structure:
+            return self.says.replace("{}", STRUCTURES[self.structure].describe(value))
+        if type(value) is int:
+            return self.says.replace("{}", str(value))
+        return self.sentences[value]
+
+
+def as_typed(value: Any) -> str:
+    """A value as it is written after `--with KEY=`."""
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def read_change(text: str) -> tuple[str, Any]:
+    """
+    >>> read_change("opening.count = sum"), read_change("pack.jokers=4")
+    (('opening.count', 'sum'), ('pack.jokers', 4))
+    """
+    key, equals, value = (part.strip() for part in text.partition("="))
+    if not (key and equals and value):
+        raise InputError(f"{quote(text)} is not KEY=VALUE", "Write it as in opening.count=sum.")
+    try:
+        return key.lower(), json.loads(value.lower() if value.isalpha() else value)
+    except (ValueError, RecursionError):
+        return key.lower(), value.strip("'\"“”")
