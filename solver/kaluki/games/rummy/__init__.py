@@ -1,0 +1,1 @@
+"""Kaluki: melds, turns, best play and matches."""

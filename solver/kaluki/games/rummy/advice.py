@@ -1,0 +1,59 @@
+"""How near a hand that cannot open comes."""
+
+from typing import NamedTuple
+
+from kaluki.cards import DECK, JOKER, Card, Cards, unpinned
+from kaluki.errors import Undecided
+from kaluki.games.rummy.opening import opening_facts
+from kaluki.games.rummy.pieces import GUARDS, Pieces, pack
+from kaluki.games.rummy.search import MOST_STEPS, best_plan
+from kaluki.games.rummy.tally import NOTHING, Tally
+from kaluki.games.rummy.turn import Turn
+from kaluki.rulesets.ruleset import Breaches
+
+
+class NearMiss(NamedTuple):
+    melds: tuple[Cards, ...]
+    points: int
+    breaches: Breaches
+    wanted: list[Card]  # any one of these would open the hand
+
+
+def near_miss(turn: Turn) -> NearMiss:
+    scope, contract = turn.rules.scope("opening"), turn.contract
+
+    def merit(tally: Tally) -> tuple[int, int, int]:
+        toward_contract = min(tally.sets, contract.sets) + min(tally.runs, contract.runs)
+        points = scope.reckon("opening-points", opening_facts(tally, contract))
+        return (toward_contract, -tally.melds, points) if toward_contract else (0, points, -tally.melds)
+
+    naturals, jokers = pack(turn.hand), turn.hand.count(JOKER)
+    found: dict[tuple[int, int, Tally], tuple[Cards, ...]] = {(naturals, jokers, NOTHING): ()}
+    for piece in turn.rules.part(Pieces).new_melds(naturals, jokers):
+        # The first reading of each kind is its most valuable.
+        ways = {way.tally.sets: way for way in reversed(piece.ways)}.values()
+        queue = list(found)
+        for state in queue:
+            rest, spare = state[0] - piece.naturals, state[1] - piece.jokers
+            for way in ways if spare >= 0 and not rest & GUARDS else ():
+                after = (rest, spare, state[2].plus(way.tally))
+                if after not in found:
+                    found[after] = (*found[state], way.moves[0].cards)
+                    queue.append(after)
+        if len(found) > MOST_STEPS // 10:
+            raise Undecided("this hand makes too many melds to weigh them all")
+    nearest = max(found, key=lambda state: merit(state[2]))
+    facts = opening_facts(nearest[2], contract)
+    breaches = tuple(breach for breach in scope.check(facts) if not breach.clause.fixed)
+    return NearMiss(found[nearest], scope.reckon("opening-points", facts), breaches, _wanted(turn))
+
+
+def _wanted(turn: Turn) -> list[Card]:
+    seen = [*turn.hand, *(unpinned(card) for meld in turn.table for card in meld.cards)]
+    wanted = []
+    for card in (*DECK, JOKER):
+        if seen.count(card) < turn.rules["pack.jokers" if card == JOKER else "pack.decks"]:
+            plan = best_plan(turn._replace(hand=(*turn.hand, card), took=None))
+            if plan and plan.opens:
+                wanted.append(card)
+    return wanted

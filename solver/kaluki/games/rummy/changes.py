@@ -1,0 +1,81 @@
+"""Change a meld on the table: add cards to it, or take a joker from it."""
+
+from typing import NamedTuple
+
+from kaluki.cards import ANY_SUIT, JOKER, WILD, Cards, rank_after, rank_of, suit_of
+from kaluki.games.rummy.facts import RUN, SET, ChangeFacts, Meld
+from kaluki.games.rummy.melds import MeldJudge, misshapen
+from kaluki.games.rummy.shapes import as_run, as_set, fill_places, on_table, track
+from kaluki.rulesets.ruleset import Breaches, RuleSet
+
+
+class Change(NamedTuple):
+    facts: ChangeFacts
+    breaches: Breaches
+
+    @property
+    def after(self) -> Meld:
+        return on_table(self.facts.after.meld)
+
+
+def judge_change(
+    rules: RuleSet, scope: str, before: Meld, after: Meld, cards: Cards, own: bool
+) -> Change:
+    examine = rules.part(MeldJudge).examine
+    result, faults = examine(after)
+    facts = ChangeFacts(examine(before)[0], result, cards, own, not faults)
+    return Change(facts, rules.scope(scope).check(facts) + misshapen(faults))
+
+
+def add_cards(
+    rules: RuleSet, meld: Meld, cards: Cards, own: bool, below: int | None = None
+) -> Change:
+    """The first legal way to add the cards, upward for choice; failing that, the nearest miss."""
+    ways = [judge_change(rules, "layoff", meld, way, cards, own) for way in _grown(meld, cards)]
+    wanted = [way for way in ways if below in (None, way.facts.below)]
+    return min(wanted or ways, key=lambda way: len(way.breaches))
+
+
+def _grown(meld: Meld, cards: Cards) -> list[Meld]:
+    first = meld.cards[0]
+    if meld.kind == SET:
+        return [as_set(meld.cards + cards, rank_of(first))]
+    fixed = [card for card in cards if card != JOKER]
+    ways: list[Meld] = []
+    if all(card & ANY_SUIT or suit_of(card) == suit_of(first) for card in cards):
+        for below in range(len(cards) + 1):
+            start, size = rank_after(rank_of(first), -below), len(meld.cards)
+            places = track(suit_of(first), start, size + len(cards))
+            places[below : below + size] = meld.cards
+            ways += fill_places(places, fixed, held=range(below, below + size))
+    if ways:
+        return ways
+    # No way fits, and this row is no run either: it serves to name the fault.
+    return [as_run(meld.cards + cards, suit_of(first), ordered=False)]
+
+
+def swap_cards(rules: RuleSet, meld: Meld, cards: Cards, own: bool) -> Change:
+    """The legal swap that frees most jokers; failing that, the nearest miss."""
+    ways = [judge_change(rules, "swap", meld, way, cards, own) for way in _swapped(meld, cards)]
+    if ways:
+        return min(ways, key=lambda way: len(way.breaches))
+    miss = judge_change(rules, "swap", meld, meld, cards, own)
+    barred = tuple(b for b in miss.breaches if b.clause.fixed or b.clause.settings == ("swap.allowed",))
+    return Change(miss.facts, barred)
+
+
+def _swapped(meld: Meld, cards: Cards) -> list[Meld]:
+    if any(card & WILD for card in cards):
+        return []
+    if meld.kind == RUN:
+        run = list(meld.cards)
+        for card in cards:
+            if card | WILD not in run:
+                return []
+            run[run.index(card | WILD)] = card
+        return [Meld(RUN, tuple(run))]
+    rank = rank_of(meld.cards[0])
+    if any(rank_of(card) != rank for card in cards):
+        return []
+    most = min(len(cards), sum(card >= WILD for card in meld.cards))
+    return [as_set(meld.cards[:-freed] + cards, rank) for freed in range(most, 0, -1)]

@@ -1,0 +1,57 @@
+"""Seat the players, and deal."""
+
+from collections.abc import Sequence
+
+from kaluki.cards import UNSEEN, Card, Cards
+from kaluki.errors import InputError
+from kaluki.games.moves import check_table_size, clockwise, shuffled
+from kaluki.games.rummy.opening import contract_for
+from kaluki.games.rummy.pack import whole_pack
+from kaluki.games.rummy.standings import sit_down
+from kaluki.games.rummy.state import State
+from kaluki.rulesets.ruleset import RuleSet
+
+
+def draw_seats(rules: RuleSet, players: Sequence[str], seed: int) -> tuple[str, ...]:
+    """The players in clockwise order, the first dealer first."""
+    drawn = shuffled(players, seed, "seats")
+    if rules["deal.seating"] == "draw":
+        return drawn
+    return tuple(players[seat] for seat in clockwise(players.index(drawn[0]), len(players)))
+
+
+def start(rules: RuleSet, players: Sequence[str], seed: int | None, dealer: int = 0) -> State:
+    check_table_size(rules, len(players))
+    return State(rules, tuple(players), seed, sit_down(rules, len(players)), dealer)
+
+
+def next_playing(state: State, seat: int) -> int:
+    order = clockwise(seat + 1, len(state.players))
+    return next(each for each in order if not state.standings.out[each])
+
+
+def shuffle(state: State, cards: Sequence[Card]) -> Cards:
+    if state.seed is None:
+        return (UNSEEN,) * len(cards)
+    return shuffled(cards, state.seed, state.shuffles)
+
+
+def deal(state: State) -> State:
+    rules, standings = state.rules, state.standings
+    dealer = next_playing(state, state.dealer - 1)
+    order = [s for s in clockwise(dealer + 1, len(state.players)) if not standings.out[s]]
+    pack, dealt = shuffle(state, whole_pack(rules)), contract_for(rules, standings.deals).cards * len(order)
+    if dealt + 1 >= len(pack):
+        raise InputError(f"a pack of {len(pack)} cards is too small to deal {dealt}", code="impossible")
+    hands = {seat: pack[i : dealt : len(order)] for i, seat in enumerate(order)}
+    return State(
+        *state[:4],
+        dealer=dealer,
+        phase="draw",
+        shuffles=state.shuffles + 1,
+        hands=tuple(hands.get(seat, ()) for seat in range(len(state.players))),
+        stock=pack[:dealt:-1],
+        discards=(pack[dealt],),
+        seat=order[0] if rules["deal.starts"] == "left" else dealer,
+        calls=(0,) * len(state.players),
+    )

@@ -1,0 +1,204 @@
+"""Apply moves to a match, and list the legal ones by the same checks."""
+
+from collections.abc import Callable
+
+from kaluki.cards import NAMES, UNSEEN, Cards
+from kaluki.games.moves import Facts, Move, Refusal, clockwise, put
+from kaluki.games.rummy.deal import deal, next_playing, shuffle
+from kaluki.games.rummy.melds import penalty
+from kaluki.games.rummy.pack import shortage
+from kaluki.games.rummy.play import advance, can_finish, candidate_moves, unmet_duties
+from kaluki.games.rummy.state import State
+from kaluki.games.rummy.turn import Turn, move_breaches
+from kaluki.rulesets.ruleset import Breaches
+
+_VERBS = {
+    "between": ("deal", "buy-in", "retire"),
+    "draw": ("draw", "take", "call", "pass"),
+    "called": ("allow", "take"),
+    "meld": ("meld", "add", "swap", "discard"),
+}
+
+
+def apply(state: State, move: Move) -> State | Refusal:
+    in_order = move.verb in _VERBS[state.phase] and not (state.over and move.verb != "buy-in")
+    if move.verb in ("call", "pass"):
+        in_turn = move.seat != state.seat and not state.standings.out[move.seat]
+    else:
+        in_turn = state.phase == "between" or move.seat == state.seat
+    if not (in_turn and in_order):
+        name = state.players[move.seat]
+        return Refusal(move_breaches(state.rules, in_turn, in_order, "", name, state.expected)[:1])
+    after = _HANDLERS[move.verb](state._replace(news="") if state.news else state, move)
+    if state.seed is None and not isinstance(after, Refusal):
+        return _missing(state, shortage(state.rules, after.all_cards)) or after
+    return after
+
+
+def legal_moves(state: State) -> list[Move]:
+    """For the player to act."""
+    if state.turn:
+        moves = list(candidate_moves(state.turn))
+    elif state.phase == "between":
+        moves = [Move("buy-in"), Move("retire")] if state.standings.may_buy_in else [Move("deal")]
+    else:
+        moves = [Move(verb) for verb in _VERBS[state.phase]]
+    seat = state.to_act
+    moves = [move._replace(seat=seat) for move in moves]
+    return [move for move in moves if not isinstance(apply(state, move), Refusal)]
+
+
+def _missing(state: State, problem: str) -> Refusal | None:
+    return Refusal(move_breaches(state.rules, missing=problem)) if problem else None
+
+
+def _deal(state: State, move: Move) -> State | Refusal:
+    state = state._replace(standings=state.standings.retire(*state.standings.just_out))
+    if state.over:
+        return Refusal(move_breaches(state.rules, in_order=False, expected=state.expected))
+    return deal(state)
+
+
+def _buy_in(state: State, move: Move) -> State | Refusal:
+    standings = state.standings.buy_in(move.seat, state.players[move.seat])
+    return standings if isinstance(standings, Refusal) else state._replace(standings=standings)
+
+
+def _retire(state: State, move: Move) -> State | Refusal:
+    return state._replace(standings=state.standings.retire(move.seat))
+
+
+def _from_stock(state: State) -> tuple[State, Cards]:
+    """The top card, after any reshuffle; or none, and a void hand."""
+    if not state.stock:
+        if state.reshuffles >= state.rules["stock.reshuffles"] or len(state.discards) <= 1:
+            return _void(state, "The stock has run out, so the hand is void."), ()
+        state = state._replace(
+            stock=shuffle(state, state.discards[:-1]),
+            discards=state.discards[-1:],
+            shuffles=state.shuffles + 1,
+            reshuffles=state.reshuffles + 1,
+            news="The discards are shuffled into a new stock.",
+        )
+    return state._replace(stock=state.stock[:-1]), state.stock[-1:]
+
+
+def _draw(state: State, move: Move) -> State | Refusal:
+    from_discards = move.verb == "take"
+    facts = Facts(from_discards=from_discards, opened=state.seat in state.opened)
+    if breaches := state.rules.scope("draw").check(facts):
+        return Refusal(breaches)
+    if not from_discards:
+        state, drawn = _from_stock(state)
+        if not drawn:
+            return state
+    elif state.discards and state.may_take:
+        state, drawn = state._replace(discards=state.discards[:-1]), state.discards[-1:]
+    else:
+        return Refusal(move_breaches(state.rules, missing="The top discard has gone to the caller"))
+    if move.cards and drawn not in (move.cards, (UNSEEN,)):
+        return Refusal(move_breaches(state.rules, missing=f"The card on top is {NAMES[drawn[0]]}"))
+    drawn = move.cards or drawn
+    if from_discards and drawn == (UNSEEN,):
+        return Refusal(move_breaches(state.rules, missing="The top discard is not known, so name it"))
+    turn = state.start_turn(state.hands[state.seat] + drawn, drawn[0] if from_discards else None)
+    if can_finish(turn):
+        return _with_turn(state._replace(phase="meld", callers=()), turn)
+    if from_discards:
+        return Refusal(unmet_duties(turn))
+    # Only a house clause can do this, and `kaluki lint` reports it.
+    return _void(_with_turn(state, turn), "The rules leave no way to end this turn, so the hand is void.")
+
+
+def _call_breaches(state: State, seat: int) -> Breaches:
+    facts = Facts(opened=seat in state.opened, calls_made=state.calls[seat])
+    facts.own_discard = seat == state.thrower
+    return state.rules.scope("call").check(facts)
+
+
+def _call(state: State, move: Move) -> State | Refusal:
+    if breaches := _call_breaches(state, move.seat):
+        return Refusal(breaches)
+    gone = "" if state.discards and state.may_take else "The top discard has gone to the caller"
+    return _missing(state, gone) or state._replace(phase="called", callers=(move.seat,))
+
+
+def _pass(state: State, move: Move) -> State | Refusal:
+    return state._replace(callers=tuple(seat for seat in state.callers if seat != move.seat))
+
+
+def _allow(state: State, move: Move) -> State | Refusal:
+    caller = state.callers[0]
+    drawn: Cards = state.discards[-1:]
+    state = state._replace(discards=state.discards[:-1], phase="draw", callers=(), may_take=False)
+    state = state._replace(calls=put(state.calls, caller, state.calls[caller] + 1))
+    for extra in range(state.rules["call.extra_cards"] + 1):
+        if extra and state.phase == "draw":
+            state, drawn = _from_stock(state)
+        state = state._replace(hands=put(state.hands, caller, state.hands[caller] + drawn))
+    return state
+
+
+def _with_turn(state: State, turn: Turn) -> State:
+    owners = state.owners + (state.seat,) * (len(turn.table) - len(state.owners))
+    hands = put(state.hands, state.seat, turn.hand)
+    return state._replace(turn=turn, hands=hands, table=turn.table, owners=owners)
+
+
+def _play(state: State, move: Move) -> State | Refusal:
+    assert state.turn
+    turn = advance(state.turn, move)
+    if isinstance(turn, Refusal):
+        return turn
+    state = _with_turn(state, turn)
+    if move.verb == "discard":
+        state = state._replace(discards=state.discards + move.cards)
+    if not turn.hand:
+        return _go_out(state, turn)
+    return _next_turn(state, turn) if move.verb == "discard" else state
+
+
+def _next_turn(state: State, turn: Turn) -> State:
+    seat, tally = state.seat, turn.tally
+    state = state._replace(
+        phase="draw",
+        turn=None,
+        opened=state.opened | {seat} if turn.is_open else state.opened,
+        has_laid=state.has_laid | {seat} if any(tally) else state.has_laid,
+        seat=next_playing(state, seat),
+        thrower=seat,
+        may_take=True,
+    )
+    others = clockwise(state.seat, len(state.players))[1:] if state.rules["call.limit"] else []
+    callers = (s for s in others if not state.standings.out[s] and not _call_breaches(state, s))
+    return state._replace(callers=tuple(callers)) if others else state
+
+
+def _go_out(state: State, turn: Turn) -> State:
+    rules, seat = state.rules, state.seat
+    finish = Facts(at_once=seat not in state.has_laid, added=any(turn.changes))
+    kaluki = bool(rules.scope("finish").reckon("is-kaluki", finish))
+    points = [sum(penalty(rules, card) for card in hand if card) for hand in state.hands]
+    news = f"{state.players[seat]} goes out{' with a kaluki' if kaluki else ''}."
+    if any(UNSEEN in hand for hand in state.hands):
+        news += " Cards that nobody saw are not scored."
+    return _void(state._replace(standings=state.standings.after_hand(seat, points, kaluki)), news)
+
+
+def _void(state: State, news: str) -> State:
+    """End the hand as it stands, and pass the deal."""
+    dealer = (state.dealer + 1) % len(state.players)
+    return state._replace(phase="between", turn=None, callers=(), dealer=dealer, news=news)
+
+
+_HANDLERS: dict[str, Callable[[State, Move], State | Refusal]] = {
+    "deal": _deal,
+    "buy-in": _buy_in,
+    "retire": _retire,
+    "draw": _draw,
+    "take": _draw,
+    "call": _call,
+    "pass": _pass,
+    "allow": _allow,
+    **dict.fromkeys(_VERBS["meld"], _play),
+}

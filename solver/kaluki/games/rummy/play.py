@@ -1,0 +1,61 @@
+"""Moves within a turn, with the look-ahead that keeps a player from being stranded."""
+
+from collections.abc import Iterator
+
+from kaluki.cards import JOKER, UNSEEN, spell
+from kaluki.games.moves import Move, Refusal
+from kaluki.games.rummy.pieces import Pieces, pack
+from kaluki.games.rummy.search import any_plan
+from kaluki.games.rummy.turn import (
+    Turn,
+    can_end,
+    discard_choices,
+    end_breaches,
+    move_breaches,
+    step,
+    without,
+)
+from kaluki.rulesets.ruleset import Breaches
+
+
+def can_finish(turn: Turn) -> bool:
+    if any(can_end(turn, card) for card in discard_choices(turn.hand, turn.took)):
+        return True
+    if UNSEEN in turn.hand:
+        guesses = (False,) if turn.opened else (False, True)
+        hopeless = turn.duties.hopeless
+        return bool(turn.hand) and not all(hopeless(turn.tally, turn.early, opens, True, False, True) for opens in guesses)
+    return any_plan(turn) is not None
+
+
+def unmet_duties(turn: Turn) -> Breaches:
+    return min((end_breaches(turn, card) for card in discard_choices(turn.hand, turn.took)), key=len)
+
+
+def advance(turn: Turn, move: Move) -> Turn | Refusal:
+    """Make a move if some legal end of the turn follows it. A discard is that end."""
+    if move.verb == "discard":
+        hand, lacking = without(turn.hand, move.cards)
+        if lacking:
+            return Refusal(move_breaches(turn.rules, missing=f"The hand does not hold {spell(lacking)}"))
+        shown = turn._replace(hand=(*hand, move.cards[0]))
+        if not can_end(shown, move.cards[0]):
+            return Refusal(end_breaches(shown, move.cards[0]))
+        return turn._replace(hand=hand)
+    after = step(turn, move)
+    if isinstance(after, Refusal) or can_finish(after):
+        return after
+    unmet, owed = unmet_duties(after), {breach.clause.id for breach in unmet_duties(turn)}
+    return Refusal(tuple(breach for breach in unmet if breach.clause.id not in owed) or unmet)
+
+
+def candidate_moves(turn: Turn) -> Iterator[Move]:
+    """Every move that is legal as a step, before asking how the turn could end."""
+    pieces, naturals, jokers = turn.rules.part(Pieces), pack(turn.hand), turn.hand.count(JOKER)
+    found = pieces.new_melds(naturals, jokers)
+    for index, meld in enumerate(turn.table):
+        found += pieces.additions(meld, index, turn.is_own(index), naturals, jokers).values()
+        if index < len(turn.own):
+            found += pieces.swaps(meld, index, turn.is_own(index), naturals).values()
+    yield from dict.fromkeys(way.moves[0] for piece in found for way in piece.ways if way.moves)
+    yield from (Move("discard", (card,)) for card in sorted(set(turn.hand)))

@@ -1,0 +1,254 @@
+"""The best way to finish a turn: branch and bound, with the clauses as the only judge.
+
+The bound is the fewest cards that could be left if there were no duties and each table meld
+could be changed any number of times. A player who has not opened first picks the melds that
+open, most valuable first, because they shape everything else.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
+
+from kaluki.cards import JOKER, Card, Cards
+from kaluki.errors import Undecided
+from kaluki.games.moves import Move
+from kaluki.games.rummy import tally as tallies
+from kaluki.games.rummy.duties import Early, ending
+from kaluki.games.rummy.pieces import FIELD, GUARDS, ONE, Piece, Pieces, Way, lowest, pack, unpack
+from kaluki.games.rummy.tally import Tally
+from kaluki.games.rummy.turn import Turn, discard_choices
+
+MOST_STEPS = 1_000_000
+_NO_WAY = 1000
+
+
+class Plan(NamedTuple):
+    moves: tuple[Move, ...]
+    left: Cards
+    opens: bool
+
+
+class _Node(NamedTuple):
+    naturals: int  # not yet laid or kept
+    jokers: int  # below nothing while a freed joker is borrowed ahead of its swap
+    tally: Tally
+    moves: tuple[Move, ...] = ()
+    kept: Cards = ()
+    changed: int = 0  # a bit for each table meld
+
+
+def best_plan(turn: Turn) -> Plan | None:
+    """The legal end of this turn that leaves fewest cards, if there is any legal end."""
+    return _Search(turn, turn.duties.fewest_left).run()
+
+
+def any_plan(turn: Turn) -> Plan | None:
+    return _Search(turn, _NO_WAY - 1).run()
+
+
+class _Search:
+    def __init__(self, turn: Turn, good_enough: int) -> None:
+        self.turn, self.duties, self.good_enough = turn, turn.duties, good_enough
+        self.pieces = turn.rules.part(Pieces)
+        self.naturals, self.jokers = pack(turn.hand), turn.hand.count(JOKER)
+        self.earlier = [(turn.table[i], i, own) for i, own in enumerate(turn.own)]
+        self.borrowable = sum(
+            max(-piece.jokers for piece in self.pieces.swaps(*each, self.naturals).values())
+            for each in self.earlier
+        )
+        self.melds = self.pieces.new_melds(self.naturals, self.jokers + self.borrowable)
+        self.took_field = ONE.get(turn.took or 0, 0) * FIELD
+        self.best: Plan | None = None
+        self.fewest, self.steps = _NO_WAY, 0
+        self.least: dict[int, int] = {}
+        self.seen: set[object] = set()
+
+    def run(self) -> Plan | None:
+        for start in self.starts():
+            if not self.turn.opened and next(self.openings(start, guided=False), None):
+                for core in self.openings(start, guided=True):
+                    self.finish(core, opens=True)
+                    if self.fewest <= self.good_enough:
+                        return self.best
+            self.finish(start, opens=False)
+            if self.fewest <= self.good_enough:
+                break
+        return self.best
+
+    def starts(self) -> Iterator[_Node]:
+        """Each way to extend the melds already laid in this turn, beginning with none."""
+        turn, examine, choices = self.turn, self.pieces.judge.examine, []
+        for index in range(len(turn.own), len(turn.table)):
+            spare = self.jokers + self.borrowable
+            grown = self.pieces.additions(turn.table[index], index, False, self.naturals, spare)
+            choices.append(list(grown.items()))
+        for choice in product(*choices):
+            self.count_step()
+            node = _Node(self.naturals, self.jokers, self.duties.relevant(turn.changes))
+            for meld, piece in choice:
+                if not self.fits(node, piece):
+                    break
+                tally = tallies.marked(tallies.of_meld(examine(meld)[0]), meld.cards, turn.took)
+                node = self.lay(node, piece, self.duties.relevant(tally), piece.ways[0].moves)
+            else:
+                yield node
+
+    def openings(self, start: _Node, guided: bool) -> Iterator[_Node]:
+        """Melds that make an opening and hold no shorter one, taken in falling order of value."""
+        reached: dict[tuple[int, int, Tally], int] = {}
+
+        def extend(node: _Node, first: int) -> Iterator[_Node]:
+            if self.duties.opens(node.tally):
+                yield node
+                return
+            children = []
+            for i in range(first, len(self.by_value)):
+                piece, way = self.by_value[i]
+                if self.fits(node, piece):
+                    self.count_step()
+                    child = self.lay(node, piece, self.tally_of(piece, way), way.moves)
+                    if reached.get(child[:3], _NO_WAY**2) > i and not self.hopeless(child, True, True):
+                        reached[child[:3]] = i
+                        bound = self.least_left(child.naturals, child.jokers) if guided else 0
+                        children.append((bound, i, child))
+            for bound, i, child in sorted(children):
+                if bound < self.fewest:
+                    yield from extend(child, i)
+
+        return extend(start, 0)
+
+    @cached_property
+    def by_value(self) -> list[tuple[Piece, Way]]:
+        ways = [(piece, way) for piece in self.melds for way in piece.ways]
+        return sorted(ways, key=lambda each: -each[1].tally.best)
+
+    def finish(self, core: _Node, opens: bool) -> None:
+        self.core, self.opens = core, opens
+        borrowed = opens and core.jokers < 0
+        self.early = Early(self.turn.early.added, self.turn.early.swapped or borrowed)
+        if self.hopeless(core, opens, early=self.early):
+            return
+        if not opens and not self.turn.opened and self.nothing_may_be_laid(core):
+            return self.consider(core._replace(kept=unpack(core.naturals)))
+        return self.explore(core)
+
+    def nothing_may_be_laid(self, node: _Node) -> bool:
+        """The usual lot of a hand that cannot open, found without looking at the table."""
+        least = [Tally(melds=1), Tally(added=1), *[Tally(freed=1)] * bool(self.borrowable)]
+        grown = (node.tally.plus(self.duties.relevant(tally)) for tally in least)
+        return all(self.hopeless(node._replace(tally=t), False, early=self.early) for t in grown)
+
+    def explore(self, node: _Node) -> None:
+        self.count_step()
+        key = (*node[:3], node.changed, self.opens, self.early, _kinds(node.kept, self.turn.took))
+        if key in self.seen or self.hopeless(node, self.opens, early=self.early):
+            return
+        self.seen.add(key)
+        naturals, jokers, kept = node.naturals, node.jokers, len(node.kept)
+        candidates: Iterable[Piece] = self.by_lowest.get(0, ())
+        children: list[tuple[int, int, Piece | None]] = []
+        card: Card = 0
+        if naturals & self.took_field:  # its duty is the likeliest to fail, so it goes first
+            card = lowest(self.took_field)
+            candidates = (p for group in self.by_lowest.values() for p in group if p.naturals & self.took_field)
+        elif naturals:
+            card = lowest(naturals)
+            candidates = self.by_lowest.get(card, ())
+        else:
+            self.consider(node)
+        if card:
+            children.append((kept + 1 + self.least_left(naturals - ONE[card], jokers), -1, None))
+        for i, piece in enumerate(candidates):
+            if self.fits(node, piece):
+                children.append((kept + self.least_left(naturals - piece.naturals, jokers - piece.jokers), i, piece))
+        for bound, _, chosen in sorted(children):
+            if bound >= self.fewest or self.fewest <= self.good_enough:
+                break
+            if chosen is None:
+                self.explore(_Node(naturals - ONE[card], *node[1:4], (*node.kept, card), node.changed))
+            else:
+                for way in chosen.ways:
+                    if bound < self.fewest:
+                        self.explore(self.lay(node, chosen, self.tally_of(chosen, way), way.moves))
+
+    def consider(self, node: _Node) -> None:
+        left, took = node.kept + (JOKER,) * node.jokers, self.turn.took
+        if node.jokers < 0 or len(left) >= self.fewest or self.duties.opens(node.tally) != self.opens:
+            return
+        endings = (ending(left, card, took, node.tally) for card in discard_choices(left, took))
+        if any(self.duties.allows(node.tally, self.early, end) for end in endings):
+            core, rest = self.core.moves, node.moves[len(self.core.moves) :]
+            swaps, adds, melds = (tuple(m for m in rest if m.verb == v) for v in ("swap", "add", "meld"))
+            first = swaps + core if self.core.jokers < 0 else core + swaps
+            self.best, self.fewest = Plan(first + adds + melds, left, self.opens), len(left)
+
+    @cached_property
+    def by_lowest(self) -> dict[Card, list[Piece]]:
+        """Every piece, under its lowest natural card; those of jokers alone are under 0."""
+        pieces = list(self.melds)
+        for each in self.earlier:
+            pieces += self.pieces.changes(*each, self.naturals, self.jokers + self.borrowable)
+        groups: dict[Card, list[Piece]] = {}
+        for piece in pieces:
+            groups.setdefault(piece.naturals and lowest(piece.naturals), []).append(piece)
+        return groups
+
+    def least_left(self, naturals: int, jokers: int) -> int:
+        if not naturals:
+            return _NO_WAY if jokers < 0 else 0 if 0 in self.by_lowest else jokers
+        key = naturals << 6 | jokers + self.borrowable
+        least = self.least.get(key)
+        if least is None:
+            self.count_step()
+            card, least, spare = lowest(naturals), _NO_WAY, jokers + self.borrowable
+            for need, laid, _, _ in self.by_lowest.get(card, ()):
+                if laid <= spare and not (rest := naturals - need) & GUARDS:
+                    least = min(least, self.least_left(rest, jokers - laid))
+                    if not least:
+                        break
+            if least > 1:
+                least = min(least, 1 + self.least_left(naturals - ONE[card], jokers))
+            self.least[key] = least
+        return least
+
+    def fits(self, node: _Node, piece: Piece) -> bool:
+        return not (
+            (node.naturals - piece.naturals) & GUARDS
+            or piece.jokers > node.jokers + self.borrowable
+            or node.changed >> piece.target + 1 & 1
+        )
+
+    def lay(self, node: _Node, piece: Piece, tally: Tally, moves: tuple[Move, ...]) -> _Node:
+        return _Node(
+            node.naturals - piece.naturals,
+            node.jokers - piece.jokers,
+            node.tally.plus(tally),
+            node.moves + moves,
+            node.kept,
+            (node.changed | 1 << piece.target + 1) & ~1,
+        )
+
+    def tally_of(self, piece: Piece, way: Way) -> Tally:
+        tally = way.tally
+        jokers = tally.jokers_melded + tally.jokers_on_own + tally.jokers_on_others
+        if piece.naturals & self.took_field or (self.turn.took == JOKER and jokers):
+            tally = tally.with_taken_card()
+        return self.duties.relevant(tally)
+
+    def hopeless(
+        self, node: _Node, opens: bool, best_is_final: bool = False, early: Early | None = None
+    ) -> bool:
+        holds_taken = bool(node.naturals & self.took_field) or self.turn.took == JOKER
+        return self.duties.hopeless(
+            node.tally, early or self.turn.early, opens, holds_taken, best_is_final, bool(self.borrowable)
+        )
+
+    def count_step(self) -> None:
+        self.steps += 1
+        if self.steps > MOST_STEPS:
+            raise Undecided(f"the search for the best play passed its limit of {MOST_STEPS:,} steps")
+
+
+def _kinds(kept: Cards, took: Card | None) -> tuple[int, int]:
+    return len(kept), kept.count(took or 0)

@@ -1,0 +1,135 @@
+"""The ways in which cards could be a set or a run, before any clause is asked."""
+
+from collections.abc import Sequence
+
+from kaluki.cards import (
+    ACE,
+    ANY_SUIT,
+    JOKER,
+    KING,
+    RANKS,
+    SUITS,
+    WILD,
+    Card,
+    Cards,
+    card,
+    rank_after,
+    rank_of,
+)
+from kaluki.games.rummy.facts import RUN, SET, Meld
+
+_LAP = len(RANKS)
+_ALL_RANKS = range(ACE, KING + 1)
+# Each suit's cards as jokers, round and round, so that any run is a slice.
+_TRACKS = [
+    [card(rank_after(ACE, step), suit) | WILD for step in range(8 * _LAP)]
+    for suit in range(len(SUITS))
+]
+
+
+def shapes(cards: Cards, ordered: bool) -> list[Meld]:
+    fixed = [each for each in cards if each != JOKER]
+    ranks = {each >> 2 & 15 for each in fixed}
+    suits = {each & 3 for each in fixed if each < ANY_SUIT}
+    found = []
+    if len(ranks) <= 1:
+        found += [as_set(cards, rank) for rank in ranks or _ALL_RANKS]
+    if len(suits) <= 1 and (len(ranks) == len(fixed) or len(cards) > _LAP):
+        for suit in suits or range(len(SUITS)):
+            for start in _starts(cards, ranks, ordered):
+                places = track(suit, start, len(cards))
+                found += _in_order(places, cards) if ordered else fill_places(places, fixed)
+    return found
+
+
+def as_set(cards: Cards, rank: int) -> Meld:
+    stand_in = card(rank, 0) | JOKER
+    return Meld(SET, tuple(sorted([stand_in if each == JOKER else each for each in cards])))
+
+
+def track(suit: int, start: int, length: int) -> list[Card]:
+    return _TRACKS[suit][start - ACE : start - ACE + length]
+
+
+def _starts(cards: Cards, ranks: set[int], ordered: bool) -> Sequence[int]:
+    if not ranks or (len(cards) >= _LAP and not ordered):
+        return _ALL_RANKS
+    if ordered:
+        place = next(i for i, each in enumerate(cards) if each != JOKER)
+        return [rank_after(rank_of(cards[place]), -place)]
+    starts: list[int] = []
+    rising = sorted(ranks)
+    for i, lowest in enumerate(rising):
+        spare = len(cards) - 1 - (rising[i - 1] - lowest) % _LAP
+        if spare >= 0:
+            starts += [rank_after(lowest, -step) for step in range(spare + 1)]
+    return list(dict.fromkeys(starts))
+
+
+def _in_order(places: list[Card], cards: Cards) -> list[Meld]:
+    if any(c != JOKER and rank_of(c) != rank_of(p) for c, p in zip(cards, places, strict=True)):
+        return []
+    return [Meld(RUN, tuple(c if c < WILD else p for c, p in zip(cards, places, strict=True)))]
+
+
+def fill_places(places: list[Card], fixed: Sequence[Card], held: range = range(0)) -> list[Meld]:
+    """Put each card in the place of its rank. No joker may take a place that is `held` already."""
+    first = places[0] >> 2 & 15
+    found: list[Meld] = []
+    # Only a run of more than one lap has two places for a rank.
+    for direction in (1, -1) if len(places) > _LAP else (1,):
+        run, used = places.copy(), set()
+        for each in fixed:
+            for i in range(((each >> 2 & 15) - first) % _LAP, len(run), _LAP)[::direction]:
+                if i not in used and run[i] >= WILD and (each < WILD or i not in held):
+                    used.add(i)
+                    if each < WILD:
+                        run[i] = each
+                    break
+        if len(used) == len(fixed) and (meld := Meld(RUN, tuple(run))) not in found:
+            found.append(meld)
+    return found
+
+
+def nearest_shape(cards: Cards, ordered: bool) -> Meld:
+    """What cards that are neither a set nor a run were most likely meant to be."""
+    fixed = [each for each in cards if each != JOKER]
+    ranks = [each >> 2 & 15 for each in fixed]
+    suits = [each & 3 for each in fixed]
+    rank, suit = max(ranks, key=ranks.count), max(suits, key=suits.count)
+    in_suit = {each >> 2 & 15 for each in fixed if each & 3 == suit}
+    in_run = max(sum([(r - start) % _LAP < len(cards) for r in in_suit]) for start in in_suit)
+    # One suit throughout breaks a tie in favour of the run.
+    if ranks.count(rank) >= in_run + (len(set(suits)) == 1) and len(set(ranks)) < len(ranks):
+        return as_set(cards, rank)
+    return as_run(cards, suit, ordered)
+
+
+def as_run(cards: Cards, suit: int, ordered: bool) -> Meld:
+    """The cards in a row, in sequence or not, with loose jokers where they help most."""
+    fixed = [each for each in cards if each != JOKER]
+    row = list(cards)
+    if not ordered:
+        fixed.sort(key=rank_of)
+        if rank_of(fixed[-1]) > _LAP // 2 + 1:
+            fixed.sort(key=lambda each: rank_of(each) == ACE)
+        row, loose = fixed[:1], len(cards) - len(fixed)
+        for each in fixed[1:]:
+            gap = (rank_of(each) - rank_of(row[-1]) - 1) % _LAP
+            gap = 0 if gap == _LAP - 1 else min(loose, gap)
+            row += [JOKER] * gap + [each]
+            loose -= gap
+        row += [JOKER] * loose
+    rank = rank_after(rank_of(fixed[0]), -row.index(fixed[0]) - 1)
+    for i, each in enumerate(row):
+        rank = rank_of(each) or rank_after(rank)
+        if each & ANY_SUIT:
+            row[i] = card(rank, suit) | WILD
+    return Meld(RUN, tuple(row))
+
+
+def on_table(meld: Meld) -> Meld:
+    """Once a set is laid, its jokers stand for the rank and no particular suit."""
+    if meld.kind == RUN:
+        return meld
+    return as_set(tuple(JOKER if each & WILD else each for each in meld.cards), rank_of(meld.cards[0]))

@@ -1,0 +1,97 @@
+"""The state of a match, and what each player may see of it."""
+
+from typing import NamedTuple
+
+from kaluki.cards import NAMES, UNSEEN, Cards, in_hand_order, names
+from kaluki.games.moves import Reply
+from kaluki.games.rummy.facts import Meld
+from kaluki.games.rummy.opening import contract_for
+from kaluki.games.rummy.standings import Standings
+from kaluki.games.rummy.turn import Turn
+from kaluki.rulesets.ruleset import RuleSet
+
+
+class State(NamedTuple):
+    rules: RuleSet
+    players: tuple[str, ...]
+    seed: int | None  # without one, cards are unseen until they are played
+    standings: Standings
+    dealer: int
+    phase: str = "between"  # then draw, called or meld
+    shuffles: int = 0
+    hands: tuple[Cards, ...] = ()
+    stock: Cards = ()  # the top card is the last, as in the discards
+    discards: Cards = ()
+    table: tuple[Meld, ...] = ()
+    owners: tuple[int, ...] = ()
+    opened: frozenset[int] = frozenset()
+    has_laid: frozenset[int] = frozenset()
+    reshuffles: int = 0
+    seat: int = 0
+    turn: Turn | None = None
+    thrower: int | None = None
+    callers: tuple[int, ...] = ()  # those yet to say whether they call, or the one who has
+    calls: tuple[int, ...] = ()
+    may_take: bool = True  # no longer, once a call is allowed
+    news: str = ""
+
+    @property
+    def over(self) -> bool:
+        return bool(self.standings.winners)
+
+    @property
+    def to_act(self) -> int:
+        """Who is asked next, who need not be the player in turn."""
+        if self.phase == "between":
+            return next(iter(self.standings.may_buy_in), self.dealer)
+        return self.callers[0] if self.phase == "draw" and self.callers else self.seat
+
+    @property
+    def expected(self) -> str:
+        if self.over:
+            return "the match is over"
+        name = self.players[self.seat]
+        return {
+            "between": "the hand is over, and the next must be dealt",
+            "draw": f"{name} is to draw",
+            "called": f"{name} is to allow the call or take the card",
+            "meld": f"{name} has drawn, and is to meld or discard",
+        }[self.phase]
+
+    @property
+    def all_cards(self) -> list[int]:
+        laid = (card for meld in self.table for card in meld.cards)
+        return [*(card for hand in self.hands for card in hand), *self.stock, *self.discards, *laid]
+
+    def start_turn(self, hand: Cards, took: int | None) -> Turn:
+        own = tuple(owner == self.seat for owner in self.owners)
+        contract = contract_for(self.rules, self.standings.deals)
+        return Turn(self.rules, hand, self.seat in self.opened, contract, self.table, own, took)
+
+
+def view(state: State, seat: int | None) -> Reply:
+    """What one seat sees; with None, what a referee sees."""
+    hands = [
+        names(in_hand_order(hand)) if seat in (None, each) else [NAMES[UNSEEN]] * len(hand)
+        for each, hand in enumerate(state.hands)
+    ]
+    contract = contract_for(state.rules, state.standings.deals)
+    return {
+        "game": state.rules.game.name,
+        "players": list(state.players),
+        "phase": "over" if state.over else state.phase,
+        "to_act": None if state.over else state.to_act,
+        "expected": state.expected,
+        "news": state.news,
+        "dealer": state.dealer,
+        "contract": str(contract),
+        "hands": hands,
+        "opened": sorted(state.opened),
+        "table": [
+            {"cards": names(meld.cards), "owner": owner}
+            for meld, owner in zip(state.table, state.owners, strict=True)
+        ],
+        "stock": len(state.stock),
+        "discard": NAMES[state.discards[-1]] if state.discards else None,
+        **state.standings.describe(),
+    }

@@ -1,0 +1,1 @@
+"""Caliente: poker, a board of coins, and sequences."""

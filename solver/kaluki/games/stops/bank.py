@@ -1,0 +1,83 @@
+"""The coins of a night. Every one that moves goes through `pay`."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kaluki.games.moves import Facts, Reply, debts, put
+from kaluki.games.stops.sequences import board
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.rulesets.structures import KITTY
+
+Account = int | str  # a seat or a compartment
+
+
+class Bank(NamedTuple):
+    rules: RuleSet
+    players: int
+    balances: tuple[int, ...]  # the seats, then the compartments
+
+    @property
+    def coins(self) -> tuple[int, ...]:
+        return self.balances[: self.players]
+
+    @property
+    def board(self) -> dict[str, int]:
+        names = (compartment.name for compartment in self.rules.part(board))
+        return dict(zip(names, self.balances[self.players :], strict=True))
+
+    def place(self, account: Account) -> int:
+        return account if isinstance(account, int) else self.players + list(self.board).index(account)
+
+    def pay(self, payer: Account, payee: Account, owed: int) -> "Bank":
+        source, target = self.place(payer), self.place(payee)
+        facts = Facts(owed=owed, payer=self.balances[source], payee=self.balances[target])
+        reckon = self.rules.scope("payment").reckon
+        balances = put(self.balances, source, reckon("payer-after", facts))
+        return self._replace(balances=put(balances, target, reckon("payee-after", facts)))
+
+    def award(self, compartment: str, seats: Sequence[int]) -> "Bank":
+        """Share out a compartment. Odd coins stay."""
+        bank, share = self, self.board[compartment] // len(seats)
+        for seat in seats:
+            bank = bank.pay(compartment, seat, share)
+        return bank
+
+    def ante(self) -> "Bank":
+        bank = self
+        for compartment in self.board:
+            for seat in range(self.players):
+                bank = bank.pay(seat, compartment, self.rules["coins.ante"])
+        return bank
+
+    def end_round(self, winner: int, cards_left: Sequence[int]) -> "Bank":
+        bank, reckon = self, self.rules.scope("round").reckon
+        for seat, cards in enumerate(cards_left):
+            bank = bank.pay(seat, KITTY, reckon("owed-for-cards", Facts(cards_left=cards)))
+        return bank.award(KITTY, [winner])
+
+    @property
+    def ends_night(self) -> bool:
+        reckon, compartments = self.rules.scope("round").reckon, len(self.board)
+        return any(reckon("ends-night", Facts(coins=c, compartments=compartments)) for c in self.coins)
+
+    @property
+    def unclaimed(self) -> list[str]:
+        """The compartments still to be played for once the night has ended."""
+        return [n for n, coins in self.board.items() if coins and self.rules["night.board"] == "poker"]
+
+    def describe(self, over: bool) -> Reply:
+        gains = [coins - self.rules["coins.start"] for coins in self.coins]
+        return {
+            "coins": list(self.coins),
+            "board": self.board,
+            "debts": [
+                {"from": payer, "to": None if payee == self.players else payee, "amount": amount}
+                for payer, payee, amount in debts([*gains, -sum(gains)])
+                if payer < self.players
+            ],
+            "winners": [s for s, coins in enumerate(self.coins) if over and coins == max(self.coins)],
+        }
+
+
+def open_bank(rules: RuleSet, players: int) -> Bank:
+    return Bank(rules, players, (rules["coins.start"],) * players + (0,) * len(rules.part(board)))

@@ -1,0 +1,87 @@
+"""The state of a night, and what each player may see of it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kaluki.cards import NAMES, UNSEEN, Cards, names, rank_of, suit_of
+from kaluki.games.moves import Reply, check_table_size
+from kaluki.games.stops.bank import Bank, open_bank
+from kaluki.games.stops.sequences import Position, places
+from kaluki.rulesets.ruleset import RuleSet
+
+
+class State(NamedTuple):
+    rules: RuleSet
+    players: tuple[str, ...]
+    seed: int | None
+    bank: Bank
+    dealer: int
+    phase: str = "between"  # then spare, bid, bet or lead; at the end closing, then over
+    shuffles: int = 0
+    hands: tuple[Cards, ...] = ()
+    aside: Cards = ()  # out of play
+    spare: Cards = ()
+    waiting: tuple[int, ...] = ()  # those still to bid or bet, in order
+    stakes: tuple[int, ...] = ()
+    folded: frozenset[int] = frozenset()
+    position: Position | None = None
+    news: str = ""
+
+    @property
+    def over(self) -> bool:
+        return self.phase == "over"
+
+    @property
+    def to_act(self) -> int:
+        return self.waiting[0] if self.waiting else self.dealer
+
+    @property
+    def expected(self) -> str:
+        name = self.players[self.to_act]
+        return {
+            "between": "the next round must be dealt",
+            "spare": f"{name} is to decide on the spare hand",
+            "bid": f"{name} is to bid for the spare hand, or pass",
+            "bet": f"{name} is to bet, and the bet stands at {max(self.stakes, default=0)}",
+            "lead": f"{name} is to lead",
+            "closing": "the coins left on the board are to be played for",
+            "over": "the night is over",
+        }[self.phase]
+
+    @property
+    def all_cards(self) -> list[int]:
+        played = [card for _, card in self.position.played] if self.position else []
+        return [*(card for hand in self.hands for card in hand), *self.aside, *self.spare, *played]
+
+    def told(self, news: str) -> "State":
+        return self._replace(news=f"{self.news} {news}".strip())
+
+
+def start(rules: RuleSet, players: Sequence[str], seed: int | None, dealer: int = 0) -> State:
+    check_table_size(rules, len(players))
+    return State(rules, tuple(players), seed, open_bank(rules, len(players)), dealer)
+
+
+def view(state: State, seat: int | None) -> Reply:
+    """What one seat sees; with None, what a referee sees."""
+    place = state.rules.part(places)
+    hands = [
+        names(sorted(hand, key=lambda card: (suit_of(card), place.get(rank_of(card), 0))))
+        if seat in (None, each)
+        else [NAMES[UNSEEN]] * len(hand)
+        for each, hand in enumerate(state.hands)
+    ]
+    return {
+        "game": state.rules.game.name,
+        "players": list(state.players),
+        "phase": state.phase,
+        "to_act": None if state.over else state.to_act,
+        "expected": state.expected,
+        "news": state.news,
+        "dealer": state.dealer,
+        "hands": hands,
+        "stakes": list(state.stakes),
+        "folded": sorted(state.folded),
+        "played": names(card for _, card in state.position.played) if state.position else [],
+        **state.bank.describe(state.over),
+    }
