@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from kaluki.cards import DECK, JOKER, Card, Cards, unpinned
 from kaluki.errors import Undecided
+from kaluki.games.rummy.melds import MeldJudge
 from kaluki.games.rummy.opening import opening_facts
-from kaluki.games.rummy.pieces import GUARDS, Pieces, pack
+from kaluki.games.rummy.pieces import GUARDS, Option, Pieces, leanest, pack
 from kaluki.games.rummy.search import MOST_STEPS, best_plan
-from kaluki.games.rummy.tally import NOTHING, Tally
+from kaluki.games.rummy.tally import NOTHING, Tally, of_meld, total
 from kaluki.games.rummy.turn import Turn
 from kaluki.rulesets.ruleset import Breaches
 
@@ -29,23 +30,22 @@ def near_miss(turn: Turn) -> NearMiss:
 
     naturals, jokers = pack(turn.hand), turn.hand.count(JOKER)
     found: dict[tuple[int, int, Tally], tuple[Cards, ...]] = {(naturals, jokers, NOTHING): ()}
-    for piece in turn.rules.part(Pieces).new_melds(naturals, jokers):
-        # The first reading of each kind is its most valuable.
-        ways = {way.tally.sets: way for way in reversed(piece.ways)}.values()
+    ways = ((p, way) for p in turn.rules.part(Pieces).new_melds(naturals, jokers) for way in p.ways)
+    counted = turn.duties.relevant
+    for option in leanest([Option(p.naturals, p.jokers, counted(way.tally), way.moves) for p, way in ways]):
         queue = list(found)
         for state in queue:
-            rest, spare = state[0] - piece.naturals, state[1] - piece.jokers
-            for way in ways if spare >= 0 and not rest & GUARDS else ():
-                after = (rest, spare, state[2].plus(way.tally))
-                if after not in found:
-                    found[after] = (*found[state], way.moves[0].cards)
-                    queue.append(after)
+            after = (state[0] - option.naturals, state[1] - option.jokers, state[2].plus(option.tally))
+            if after[1] >= 0 and not after[0] & GUARDS and after not in found and merit(after[2]) > merit(state[2]):
+                found[after] = (*found[state], option.moves[0].cards)
+                queue.append(after)
         if len(found) > MOST_STEPS // 10:
             raise Undecided("this hand makes too many melds to weigh them all")
-    nearest = max(found, key=lambda state: merit(state[2]))
-    facts = opening_facts(nearest[2], contract)
+    melds = found[max(found, key=lambda state: merit(state[2]))]
+    laid = (turn.rules.part(MeldJudge).as_laid(cards).readings[0] for cards in melds)
+    facts = opening_facts(total(map(of_meld, laid)), contract)
     breaches = tuple(breach for breach in scope.check(facts) if not breach.clause.fixed)
-    return NearMiss(found[nearest], scope.reckon("opening-points", facts), breaches, _wanted(turn))
+    return NearMiss(melds, scope.reckon("opening-points", facts), breaches, _wanted(turn))
 
 
 def _wanted(turn: Turn) -> list[Card]:

@@ -21,7 +21,7 @@ def choose(state: State, chance: Random) -> Move:
         return _in_turn(state.turn, chance)._replace(seat=seat)
     if seat != state.seat:
         turn = state._replace(seat=seat).start_turn(state.hands[seat], None)
-        wants = _usefulness(turn, state.discards[-1]) >= _WORTH_TAKING - 1
+        wants = _usefulness(turn, state.discards[-1]) >= _WORTH_TAKING
         return Move("call" if wants else "pass", seat=seat)
     if _wants_discard(state, chance):
         return Move("take", seat=seat)

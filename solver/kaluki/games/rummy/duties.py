@@ -14,7 +14,7 @@ from kaluki.rulesets.ruleset import Breaches, RuleSet
 from kaluki.rulesets.structures import Contract
 from kaluki.rulesets.vocabulary.rummy import MOST_POINTS
 
-_CACHED = 1 << 13
+_CACHED = 1 << 15
 
 
 class Early(NamedTuple):
@@ -53,10 +53,12 @@ class Duties:
         self.opens = lru_cache(_CACHED)(self._opens)
         self.allows = lru_cache(_CACHED)(lambda *turn: not self.breaches(*turn))
         self.hopeless = lru_cache(_CACHED)(self._hopeless)
+        self.toward_opening = lru_cache(_CACHED)(self._toward_opening)
+        self.counts_points = self._mask.best or self._mask.total
         self.relevant = lru_cache(_CACHED)(lambda tally: Tally._make(map(mul, tally, self._mask)))
         self.fewest_left = next((n for n in range(MOST_CARDS) if self._may_leave(n)), 0)
 
-    def _fields_that_matter(self) -> list[bool]:
+    def _fields_that_matter(self) -> Tally:
         """Tallies that differ only in facts that no clause mentions are one to a search."""
         nodes = self.turn_nodes + ([] if self.opened else self.opening_nodes)
         names = set().union(*map(names_in, nodes))
@@ -68,7 +70,7 @@ class Duties:
             "discards_taken": ["took_melded", "took_added"],
         }
         names |= {field for name in names for field in implied.get(name, [])}
-        return [field in names for field in Tally._fields]
+        return Tally._make(field in names for field in Tally._fields)
 
     def _opens(self, tally: Tally) -> bool:
         return not self.opened and not self.opening.check(opening_facts(tally, self.contract))
@@ -87,7 +89,7 @@ class Duties:
         return self.turn.check(facts)
 
     def _hopeless(
-        self, tally: Tally, early: Early, opens: bool, holds_taken: bool, best_is_final: bool, can_swap: bool
+        self, tally: Tally, early: Early, opens: bool, holds_taken: bool, can_swap: bool, best_is_final: bool = False
     ) -> bool:
         """Tallies only grow, so a clause that fails on every larger tally rules the turn out."""
         ranges = _ranges(tally)
@@ -104,6 +106,13 @@ class Duties:
         if best_is_final:
             ranges["best"] = (tally.best, tally.best)
         return _fails(self.turn_nodes + (self.opening_nodes if opens else []), ranges)
+
+    def _toward_opening(
+        self, tally: Tally, meld: Tally, early: Early, holds_taken: bool, can_swap: bool
+    ) -> Tally | None:
+        """With one more meld, unless no melds of lower value could then make an opening."""
+        after = tally.plus(meld)
+        return None if self.hopeless(after, early, True, holds_taken, can_swap, True) else after
 
     def _may_leave(self, cards: int) -> bool:
         flags = dict.fromkeys(("took_melded", "took_added"), (0, 1))

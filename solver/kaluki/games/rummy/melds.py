@@ -22,6 +22,7 @@ class MeldJudge:
         self.worth = rules.part(rank_values)
         self.check = rules.scope("meld").check
         self.examine = lru_cache(maxsize=1 << 14)(self._examine)
+        self.as_laid = lru_cache(maxsize=1 << 14)(self._as_laid)
 
     def _examine(self, meld: Meld) -> tuple[MeldFacts, Breaches]:
         facts = MeldFacts(meld, self.worth)
@@ -45,7 +46,7 @@ class MeldJudge:
             return MeldVerdict([], min(refusals, key=len))
         return MeldVerdict([], misshapen(self.check(MeldFacts(nearest_shape(cards, ordered), self.worth))))
 
-    def as_laid(self, cards: Cards) -> MeldVerdict:
+    def _as_laid(self, cards: Cards) -> MeldVerdict:
         """A joker stands where it lies if that is legal; otherwise any order will do."""
         verdict = self.judge(cards, ordered=True)
         return verdict if verdict.readings else self.judge(cards)

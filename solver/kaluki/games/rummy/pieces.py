@@ -42,6 +42,25 @@ class Piece(NamedTuple):
     target: int = -1  # the table meld that it changes
 
 
+class Option(NamedTuple):
+    """One way to lay a new meld."""
+
+    naturals: int
+    jokers: int
+    tally: Tally
+    moves: tuple[Move, ...]
+
+
+def leanest(options: list[Option]) -> list[Option]:
+    """Leave out each option that takes more cards than another to make the same tally."""
+    kept: dict[Tally, list[Option]] = {}
+    for option in sorted(options, key=lambda each: (each.jokers, each.naturals)):
+        rivals = kept.setdefault(option.tally, [])
+        if all((option.naturals - rival.naturals) & GUARDS for rival in rivals):
+            rivals.append(option)
+    return [option for option in options if option in kept[option.tally]]
+
+
 def pack(cards: Cards) -> int:
     return sum([ONE[card] for card in cards if card < WILD])
 
@@ -207,6 +226,8 @@ def _grown(meld: Meld, naturals: int, jokers: int) -> Iterator[Meld]:
                 if spare:
                     longer.append(((*row, place), rest, spare - 1))
             rows = longer
+            if not rows and length <= below:
+                return
             if not rows:
                 break
             if length >= below + size:

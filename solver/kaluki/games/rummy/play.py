@@ -1,11 +1,12 @@
 """Moves within a turn, with the look-ahead that keeps a player from being stranded."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from kaluki.cards import JOKER, UNSEEN, spell
 from kaluki.games.moves import Move, Refusal
-from kaluki.games.rummy.pieces import Pieces, pack
-from kaluki.games.rummy.search import any_plan
+from kaluki.games.rummy.pieces import Piece, Pieces, pack
+from kaluki.games.rummy.search import any_plan, best_plan
 from kaluki.games.rummy.turn import (
     Turn,
     can_end,
@@ -18,13 +19,14 @@ from kaluki.games.rummy.turn import (
 from kaluki.rulesets.ruleset import Breaches
 
 
+@lru_cache(maxsize=1024)  # moves are listed, and then one of them is made
 def can_finish(turn: Turn) -> bool:
     if any(can_end(turn, card) for card in discard_choices(turn.hand, turn.took)):
         return True
     if UNSEEN in turn.hand:
         guesses = (False,) if turn.opened else (False, True)
         hopeless = turn.duties.hopeless
-        return bool(turn.hand) and not all(hopeless(turn.tally, turn.early, opens, True, False, True) for opens in guesses)
+        return bool(turn.hand) and not all(hopeless(turn.tally, turn.early, opens, True, True) for opens in guesses)
     return any_plan(turn) is not None
 
 
@@ -50,12 +52,16 @@ def advance(turn: Turn, move: Move) -> Turn | Refusal:
 
 
 def candidate_moves(turn: Turn) -> Iterator[Move]:
-    """Every move that is legal as a step, before asking how the turn could end."""
-    pieces, naturals, jokers = turn.rules.part(Pieces), pack(turn.hand), turn.hand.count(JOKER)
-    found = pieces.new_melds(naturals, jokers)
-    for index, meld in enumerate(turn.table):
-        found += pieces.additions(meld, index, turn.is_own(index), naturals, jokers).values()
-        if index < len(turn.own):
-            found += pieces.swaps(meld, index, turn.is_own(index), naturals).values()
-    yield from dict.fromkeys(way.moves[0] for piece in found for way in piece.ways if way.moves)
+    """Every move that could be legal. `advance` has the last word."""
     yield from (Move("discard", (card,)) for card in sorted(set(turn.hand)))
+    pieces, naturals, jokers = turn.rules.part(Pieces), pack(turn.hand), turn.hand.count(JOKER)
+    found: list[Piece] = []
+    for index, own in enumerate(turn.own):
+        found += pieces.swaps(turn.table[index], index, own, naturals).values()
+    # If the best plan lays nothing, no meld or addition can be part of a legal turn.
+    plan = None if turn.opened else best_plan(turn)
+    if plan is None or plan.moves:
+        found += pieces.new_melds(naturals, jokers)
+        for index, meld in enumerate(turn.table):
+            found += pieces.additions(meld, index, turn.is_own(index), naturals, jokers).values()
+    yield from dict.fromkeys(way.moves[0] for piece in found for way in piece.ways if way.moves)

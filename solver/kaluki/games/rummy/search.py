@@ -6,21 +6,22 @@ open, most valuable first, because they shape everything else.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
-from itertools import product
+from functools import cached_property, lru_cache
+from itertools import islice, product
 from typing import NamedTuple
 
-from kaluki.cards import JOKER, Card, Cards
+from kaluki.cards import JOKER, WILD, Card, Cards
 from kaluki.errors import Undecided
 from kaluki.games.moves import Move
 from kaluki.games.rummy import tally as tallies
 from kaluki.games.rummy.duties import Early, ending
-from kaluki.games.rummy.pieces import FIELD, GUARDS, ONE, Piece, Pieces, Way, lowest, pack, unpack
+from kaluki.games.rummy.pieces import FIELD, GUARDS, ONE, Option, Piece, Pieces, Way, leanest, lowest, pack, unpack
 from kaluki.games.rummy.tally import Tally
 from kaluki.games.rummy.turn import Turn, discard_choices
 
 MOST_STEPS = 1_000_000
 _NO_WAY = 1000
+_Stand = tuple[int, int, Tally]  # the first three fields of a node
 
 
 class Plan(NamedTuple):
@@ -38,6 +39,7 @@ class _Node(NamedTuple):
     changed: int = 0  # a bit for each table meld
 
 
+@lru_cache(maxsize=16)  # a hint, a bot and the list of moves often ask about the same turn
 def best_plan(turn: Turn) -> Plan | None:
     """The legal end of this turn that leaves fewest cards, if there is any legal end."""
     return _Search(turn, turn.duties.fewest_left).run()
@@ -56,6 +58,7 @@ class _Search:
         self.borrowable = sum(
             max(-piece.jokers for piece in self.pieces.swaps(*each, self.naturals).values())
             for each in self.earlier
+            if max(each[0].cards) >= WILD
         )
         self.melds = self.pieces.new_melds(self.naturals, self.jokers + self.borrowable)
         self.took_field = ONE.get(turn.took or 0, 0) * FIELD
@@ -66,8 +69,8 @@ class _Search:
 
     def run(self) -> Plan | None:
         for start in self.starts():
-            if not self.turn.opened and next(self.openings(start, guided=False), None):
-                for core in self.openings(start, guided=True):
+            if not self.turn.opened and self.can_open(start[:3]):
+                for core in self.openings(start, self.by_value):
                     self.finish(core, opens=True)
                     if self.fewest <= self.good_enough:
                         return self.best
@@ -79,11 +82,12 @@ class _Search:
     def starts(self) -> Iterator[_Node]:
         """Each way to extend the melds already laid in this turn, beginning with none."""
         turn, examine, choices = self.turn, self.pieces.judge.examine, []
+        yield _Node(self.naturals, self.jokers, self.duties.relevant(turn.tally))
         for index in range(len(turn.own), len(turn.table)):
             spare = self.jokers + self.borrowable
             grown = self.pieces.additions(turn.table[index], index, False, self.naturals, spare)
             choices.append(list(grown.items()))
-        for choice in product(*choices):
+        for choice in islice(product(*choices), 1, None):
             self.count_step()
             node = _Node(self.naturals, self.jokers, self.duties.relevant(turn.changes))
             for meld, piece in choice:
@@ -94,40 +98,59 @@ class _Search:
             else:
                 yield node
 
-    def openings(self, start: _Node, guided: bool) -> Iterator[_Node]:
+    def openings(self, node: _Node, options: list[Option]) -> Iterator[_Node]:
         """Melds that make an opening and hold no shorter one, taken in falling order of value."""
-        reached: dict[tuple[int, int, Tally], int] = {}
+        if self.duties.opens(node.tally):
+            yield node
+            return
+        viable = self.viable(node[:3], options)
+        children = []
+        for i, (option, after) in enumerate(viable):
+            if self.can_open(after):
+                children.append((self.least_left(*after[:2]), i, _Node(*after, node.moves + option.moves)))
+        for bound, i, child in sorted(children):
+            if bound < self.fewest:
+                yield from self.openings(child, [option for option, _ in viable[i:]])
 
-        def extend(node: _Node, first: int) -> Iterator[_Node]:
-            if self.duties.opens(node.tally):
-                yield node
-                return
-            children = []
-            for i in range(first, len(self.by_value)):
-                piece, way = self.by_value[i]
-                if self.fits(node, piece):
-                    self.count_step()
-                    child = self.lay(node, piece, self.tally_of(piece, way), way.moves)
-                    if reached.get(child[:3], _NO_WAY**2) > i and not self.hopeless(child, True, True):
-                        reached[child[:3]] = i
-                        bound = self.least_left(child.naturals, child.jokers) if guided else 0
-                        children.append((bound, i, child))
-            for bound, i, child in sorted(children):
-                if bound < self.fewest:
-                    yield from extend(child, i)
+    def viable(self, stand: _Stand, options: list[Option]) -> list[tuple[Option, _Stand]]:
+        """The options that leave an opening in sight. One that does not never will."""
+        naturals, jokers, tally = stand
+        found, toward, can_swap = [], self.duties.toward_opening, bool(self.borrowable)
+        for option in options:
+            rest = naturals - option.naturals
+            if not rest & GUARDS and option.jokers <= jokers + self.borrowable:
+                holds_taken = self.turn.took == JOKER or bool(rest & self.took_field)
+                if after := toward(tally, option.tally, self.turn.early, holds_taken, can_swap):
+                    found.append((option, (rest, jokers - option.jokers, after)))
+        self.count_step(len(options))
+        return found
 
-        return extend(start, 0)
+    def can_open(self, stand: _Stand, options: list[Option] | None = None) -> bool:
+        if self.duties.opens(stand[2]):
+            return True
+        viable = self.viable(stand, self.leanest if options is None else options)
+        rest = [option for option, _ in viable]
+        return any(self.can_open(after, rest[i:]) for i, (_, after) in enumerate(viable))
 
     @cached_property
-    def by_value(self) -> list[tuple[Piece, Way]]:
-        ways = [(piece, way) for piece in self.melds for way in piece.ways]
-        return sorted(ways, key=lambda each: -each[1].tally.best)
+    def by_value(self) -> list[Option]:
+        options = {}
+        for piece in self.melds:
+            for way in piece.ways:
+                key = (piece.naturals, piece.jokers, self.tally_of(piece, way))
+                options.setdefault(key, (way.tally.best, Option(*key, way.moves)))
+        return [option for _, option in sorted(options.values(), key=lambda each: -each[0])]
+
+    @cached_property
+    def leanest(self) -> list[Option]:
+        # Where values count, few options share a tally, and sifting costs more than it saves.
+        return self.by_value if self.duties.counts_points else leanest(self.by_value)
 
     def finish(self, core: _Node, opens: bool) -> None:
         self.core, self.opens = core, opens
         borrowed = opens and core.jokers < 0
         self.early = Early(self.turn.early.added, self.turn.early.swapped or borrowed)
-        if self.hopeless(core, opens, early=self.early):
+        if self.hopeless(core[:3]):
             return
         if not opens and not self.turn.opened and self.nothing_may_be_laid(core):
             return self.consider(core._replace(kept=unpack(core.naturals)))
@@ -137,12 +160,12 @@ class _Search:
         """The usual lot of a hand that cannot open, found without looking at the table."""
         least = [Tally(melds=1), Tally(added=1), *[Tally(freed=1)] * bool(self.borrowable)]
         grown = (node.tally.plus(self.duties.relevant(tally)) for tally in least)
-        return all(self.hopeless(node._replace(tally=t), False, early=self.early) for t in grown)
+        return all(self.hopeless((*node[:2], t)) for t in grown)
 
     def explore(self, node: _Node) -> None:
         self.count_step()
         key = (*node[:3], node.changed, self.opens, self.early, _kinds(node.kept, self.turn.took))
-        if key in self.seen or self.hopeless(node, self.opens, early=self.early):
+        if key in self.seen or self.hopeless(node[:3]):
             return
         self.seen.add(key)
         naturals, jokers, kept = node.naturals, node.jokers, len(node.kept)
@@ -236,16 +259,12 @@ class _Search:
             tally = tally.with_taken_card()
         return self.duties.relevant(tally)
 
-    def hopeless(
-        self, node: _Node, opens: bool, best_is_final: bool = False, early: Early | None = None
-    ) -> bool:
-        holds_taken = bool(node.naturals & self.took_field) or self.turn.took == JOKER
-        return self.duties.hopeless(
-            node.tally, early or self.turn.early, opens, holds_taken, best_is_final, bool(self.borrowable)
-        )
+    def hopeless(self, stand: _Stand) -> bool:
+        holds_taken = self.turn.took == JOKER or bool(stand[0] & self.took_field)
+        return self.duties.hopeless(stand[2], self.early, self.opens, holds_taken, bool(self.borrowable))
 
-    def count_step(self) -> None:
-        self.steps += 1
+    def count_step(self, steps: int = 1) -> None:
+        self.steps += steps
         if self.steps > MOST_STEPS:
             raise Undecided(f"the search for the best play passed its limit of {MOST_STEPS:,} steps")
 

@@ -27,17 +27,17 @@ class Turn(NamedTuple):
     took: Card | None = None
     changes: Tally = NOTHING  # to the earlier melds
     early: Early = Early()
+    tally: Tally = NOTHING  # those changes and the new melds together
 
     @property
     def duties(self) -> Duties:
         return self.rules.part(DutiesByTurn).of(self.opened, bool(self.took), self.contract)
 
-    @property
-    def tally(self) -> Tally:
+    def counted(self) -> "Turn":
         examine, tally = self.rules.part(MeldJudge).examine, self.changes
         for meld in self.table[len(self.own) :]:
             tally = tally.plus(tallies.marked(tallies.of_meld(examine(meld)[0]), meld.cards, self.took))
-        return tally
+        return self._replace(tally=tally)
 
     @property
     def is_open(self) -> bool:
@@ -81,7 +81,7 @@ def step(turn: Turn, move: Move) -> Turn | Refusal:
         verdict = turn.rules.part(MeldJudge).as_laid(move.cards)
         if verdict.breaches:
             return Refusal(verdict.breaches)
-        return turn._replace(hand=hand, table=(*turn.table, on_table(verdict.readings[0].meld)))
+        return turn._replace(hand=hand, table=(*turn.table, on_table(verdict.readings[0].meld))).counted()
     index, own = move.number, turn.is_own(move.number)
     if not 0 <= index < len(turn.table if move.verb == "add" else turn.own):
         missing = f"No meld {index + 1} was on the table when this turn began"
@@ -98,13 +98,14 @@ def step(turn: Turn, move: Move) -> Turn | Refusal:
         return Refusal(change.breaches)
     after = turn._replace(hand=hand, table=put(turn.table, index, change.after))
     if index >= len(turn.own):
-        return after
-    return after._replace(changes=turn.changes.plus(tallies.marked(tally, move.cards, turn.took)), early=early)
+        return after.counted()
+    changes = turn.changes.plus(tallies.marked(tally, move.cards, turn.took))
+    return after._replace(changes=changes, early=early).counted()
 
 
 def can_end(turn: Turn, discard: Card | None) -> bool:
-    tally = turn.tally
-    return turn.duties.allows(tally, turn.early, ending(turn.hand, discard, turn.took, tally))
+    end = ending(turn.hand, discard, turn.took, turn.tally)
+    return turn.duties.allows(turn.tally, turn.early, end)
 
 
 def end_breaches(turn: Turn, discard: Card | None) -> Breaches:

@@ -1,0 +1,1 @@
+"""Game records and score sheets: plain text that a person can type."""

@@ -1,0 +1,145 @@
+"""Set up a freshly dealt hand from a record's position lines."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from kaluki.cards import DECK, MOST_CARDS, NAMES, UNSEEN, WILD, Cards, read_cards, unpinned
+from kaluki.errors import InputError, quote, suggest
+from kaluki.games.moves import Facts, put
+from kaluki.games.rummy import state as rummy
+from kaluki.games.rummy.melds import MeldJudge
+from kaluki.games.rummy.opening import contract_for
+from kaluki.games.rummy.pack import require_supply, whole_pack
+from kaluki.games.stops import state as stops
+from kaluki.games.stops.engine import await_lead, begin_round
+from kaluki.games.stops.sequences import Position
+from kaluki.records.lines import Line, by_name, read_number, seat_of
+from kaluki.rulesets.vocabulary.rummy import HIGHEST_SCORE
+from kaluki.rulesets.vocabulary.stops import MOST_COINS
+
+_RUMMY_KEYS = ("hand", "table", "opened", "discards", "stock", "turn", "scores", "contract")
+_STOPS_KEYS = ("hand", "spare", "coins", "board", "leader", "after")
+
+
+def _keyed(state: Any, lines: Sequence[Line], keys: Sequence[str]) -> Iterator[tuple[Line, str, int]]:
+    """Each line with its key, and the seat that `hand` and `table` name."""
+    seen = set()
+    for line in lines:
+        key, _, name = line.head.partition(" ")
+        with line.place:
+            if state.seed is not None:
+                raise InputError("a record with a seed deals its own cards, and takes no position")
+            if key not in keys:
+                raise InputError(f"{quote(key)} is no part of a position in this game", suggest(key, keys))
+            if bool(name) != (key in ("hand", "table")):
+                raise InputError(f"write `{key}{'' if name else ' NAME'}:`")
+            if key != "table" and line.head in seen:
+                raise InputError(f"{quote(line.head)} is given twice")
+            seat = seat_of(state.players, name) if name else 0
+        seen.add(line.head)
+        yield line, key, seat
+
+
+def _cards_or_unseen(text: str) -> Cards:
+    if size := re.fullmatch(r"(?i)(\d+) cards?", text):
+        return (UNSEEN,) * read_number(size[1], MOST_CARDS)
+    cards = tuple(map(unpinned, read_cards(text.replace("?", " "))))
+    return (UNSEEN,) * text.count("?") + cards
+
+
+def set_up_rummy(state: rummy.State, lines: Sequence[Line]) -> rummy.State:
+    if not lines:
+        return state
+    rules, stock, given = state.rules, None, {}
+    for line, key, seat in _keyed(state, lines, _RUMMY_KEYS):
+        with line.place:
+            if key == "stock":
+                stock = read_number(line.rest.lower().removesuffix("cards"), len(whole_pack(rules)))
+            elif key == "hand":
+                given[seat] = _cards_or_unseen(line.rest)
+                if not 0 < len(given[seat]) < MOST_CARDS or state.standings.out[seat]:
+                    raise InputError(f"a hand holds 1 to {MOST_CARDS - 1} cards, and a player who is out has none")
+                state = state._replace(hands=put(state.hands, seat, given[seat]))
+            else:
+                state = _rummy_line(state, key, seat, line.rest)
+            require_supply(rules, state.all_cards)
+    # A hand that nobody saw is taken to be as large as it could be.
+    dealt, hands = contract_for(rules, state.standings.deals).cards, list(state.hands)
+    for seat in set(state.standings.playing) - set(given):
+        hands[seat] = (UNSEEN,) * dealt
+    state = state._replace(hands=tuple(hands), stock=())
+    room = len(whole_pack(rules)) - len(state.all_cards)
+    unsized = dealt * (len(state.standings.playing) - len(given))
+    if (stock or 0) > room + unsized:
+        raise InputError(f"line {lines[-1].number}: the position has more cards than the pack")
+    return state._replace(stock=(UNSEEN,) * (max(room, 0) if stock is None else stock))
+
+
+def _rummy_line(state: rummy.State, key: str, seat: int, text: str) -> rummy.State:
+    if key == "table":
+        for cards in re.split(r"[/|]", text):
+            meld = state.rules.part(MeldJudge).table_readings(read_cards(cards))[0]
+            state = state._replace(table=(*state.table, meld), owners=(*state.owners, seat))
+        return state._replace(opened=state.opened | {seat}, has_laid=state.has_laid | {seat})
+    if key == "opened":
+        seats = {seat_of(state.players, name) for name in re.split("[,;]", text)}
+        return state._replace(opened=state.opened | seats, has_laid=state.has_laid | seats)
+    if key == "discards":
+        return state._replace(discards=_cards_or_unseen(text) or (UNSEEN,))
+    if key == "turn":
+        if state.standings.out[seat_of(state.players, text)]:
+            raise InputError(f"{text} is out of the match")
+        return state._replace(seat=seat_of(state.players, text))
+    if key == "contract":
+        deals = max(1, read_number(text, len(state.rules["contract.deals"]))) - 1
+        return state._replace(standings=state.standings._replace(deals=deals))
+    scores = list(state.standings.scores)
+    for each, score in by_name(state.players, text).items():
+        scores[each] = read_number(score, HIGHEST_SCORE)
+        if state.rules.scope("standing").reckon("is-out", Facts(score=scores[each])):
+            raise InputError(f"{state.players[each]} would be out with that score; leave them out of the players")
+    return state._replace(standings=state.standings._replace(scores=tuple(scores)))
+
+
+def check_deck(cards: Sequence[int]) -> None:
+    for card in cards:
+        if card & WILD:
+            raise InputError("this game has no jokers", code="impossible")
+        if cards.count(card) > 1:
+            raise InputError(f"{NAMES[card]} is there twice, and the deck has one", code="impossible")
+
+
+def set_up_stops(state: stops.State, lines: Sequence[Line]) -> stops.State:
+    given: dict[str, Any] = {"spare": ()}
+    hands: dict[int, Cards] = {}
+    for line, key, seat in _keyed(state, lines, _STOPS_KEYS):
+        with line.place:
+            if key == "hand":
+                hands[seat] = read_cards(line.rest)
+            elif key in ("coins", "board"):
+                names = state.players if key == "coins" else list(state.bank.board)
+                balances = list(state.bank.balances)
+                for i, coins in by_name(names, line.rest).items():
+                    balances[i + len(state.players) * (key == "board")] = read_number(coins, MOST_COINS // 40)
+                state = state._replace(bank=state.bank._replace(balances=tuple(balances)))
+            else:
+                given[key] = seat_of(state.players, line.rest) if key == "leader" else read_cards(line.rest)
+            if len(given.get("after", "?")) != 1:
+                raise InputError("`after:` takes the one card that stopped play")
+            seen = [*(c for hand in hands.values() for c in hand), *given["spare"], *given.get("after", ())]
+            check_deck(seen)
+    if state.seed is not None:
+        return state
+    if lacking := [name for seat, name in enumerate(state.players) if not hands.get(seat)]:
+        hint = f"The cards follow by themselves, so every hand is needed: add `hand {lacking[0]}: CARDS`."
+        raise InputError(f"{lacking[0]}'s hand is missing", hint)
+    state = state._replace(hands=tuple(hands[seat] for seat in sorted(hands)), spare=given["spare"], aside=())
+    state = state._replace(aside=tuple(card for card in DECK if card not in state.all_cards))
+    if "leader" in given:
+        return await_lead(state, Position(state.rules, state.hands, given["leader"], *given.get("after", ())))
+    if "after" in given:
+        raise InputError("`after:` needs a `leader:` line too")
+    if state.rules["deal.spare"].startswith("swap") and not state.spare:
+        raise InputError("the spare hand is missing", "Add `spare: CARDS`.")
+    return begin_round(state)

@@ -1,0 +1,53 @@
+"""A seeded game in progress, with the record that it leaves."""
+
+from collections.abc import Sequence
+from random import Random
+
+from kaluki.errors import InputError
+from kaluki.games.moves import Move, Refusal, Reply
+from kaluki.records.games import engine_for, seat_players
+from kaluki.records.lines import Finder, check_names, header_text, read_header, read_lines
+from kaluki.records.notation import read_move
+from kaluki.records.record import line_for, replay, start
+from kaluki.rulesets.ruleset import RuleSet
+
+
+def new_record(rules: RuleSet, rules_name: str, players: Sequence[str], seed: int) -> str:
+    seated = seat_players(rules, check_names(players), seed)
+    header = header_text("record", rules_name, rules.changes, seated)
+    return f"{header}dealer: {seated[0]}\nseed: {seed}\n"
+
+
+class Table:
+    def __init__(self, record: str, find: Finder) -> None:
+        header, lines = read_header(read_lines(record, "record"), find, None, {})
+        if header.seed is None:
+            raise InputError("this record has no `seed:` line, so its game cannot be played on")
+        self.engine, self.state = engine_for(header.rules), start(header)
+        self.lines, self.moves = record.rstrip().split("\n"), len(lines)
+        for step in replay(header, lines):
+            if step.refusal:
+                raise InputError(f"line {step.line.number} is an illegal move", "`kaluki referee` explains it.")
+            self.state = step.state
+
+    @property
+    def record(self) -> str:
+        return "\n".join(self.lines) + "\n"
+
+    def read(self, text: str) -> Move:
+        return read_move(text, self.engine.forms, self.state, self.state.to_act)
+
+    def make(self, move: Move) -> Refusal | None:
+        after = self.engine.apply(self.state, move)
+        if isinstance(after, Refusal):
+            return after
+        self.lines += [""] * (move.verb == "deal") + [line_for(move, self.state)]
+        self.state, self.moves = after, self.moves + 1
+        return None
+
+    def bot_move(self) -> Move:
+        """Seeded by the move's number, so that a resumed game goes on as it would have."""
+        return self.engine.choose(self.state, Random(f"{self.state.seed}:{self.moves}"))
+
+    def view(self, seat: int | None) -> Reply:
+        return self.engine.view(self.state, seat)

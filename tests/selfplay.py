@@ -1,0 +1,70 @@
+"""Seeded self-play that checks the engine after every move.
+
+python tests/selfplay.py RULES HANDS
+"""
+
+import sys
+from collections import Counter
+from itertools import count
+
+from kaluki.cards import DECK, unpinned
+from kaluki.games.moves import Refusal
+from kaluki.games.rummy.melds import MeldJudge
+from kaluki.games.rummy.pack import whole_pack
+from kaluki.records.games import engine_for
+from kaluki.records.notation import read_move, write_move
+from kaluki.records.table import Table, new_record
+from kaluki.rulesets.library import load
+from random import Random
+
+
+def check_state(state):
+    rules = state.rules
+    cards = sorted(map(unpinned, state.all_cards))
+    if rules.game.name == "stops":
+        assert cards == list(DECK)
+        assert sum(state.bank.balances) == rules["coins.start"] * len(state.players)
+        assert min(state.bank.balances) >= 0
+    else:
+        assert cards == sorted(whole_pack(rules))
+        assert not any(rules.part(MeldJudge).examine(meld)[1] for meld in state.table)
+        assert sum(state.standings.money) + state.standings.pool == 0
+
+
+def check_listed_moves(state):
+    """Each listed move is written out, read back and made, as a player's would be."""
+    engine = engine_for(state.rules)
+    moves = engine.legal_moves(state)
+    assert moves, "a player is stranded"
+    for move in moves:
+        typed = read_move(write_move(move, engine.forms, state), engine.forms, state, move.seat)
+        assert not isinstance(engine.apply(state, typed), Refusal), move
+    return moves
+
+
+def play(rules, players, seed, hands=10**9, wild=0.05, tally=None):
+    """One match, or its first few hands. A share of the moves are picked at random."""
+    names = [f"P{seat}" for seat in range(players)]
+    table = Table(new_record(rules, rules.name, names, seed), lambda _: rules)
+    chance, tally = Random(seed), Counter() if tally is None else tally
+    while not table.state.over:
+        moves = check_listed_moves(table.state)
+        move = chance.choice(moves) if chance.random() < wild else table.bot_move()
+        assert move in moves, move
+        hands -= move.verb == "deal"
+        if hands < 0:
+            break
+        assert table.make(move) is None
+        check_state(table.state)
+        tally[move.verb] += 1
+    return table
+
+
+if __name__ == "__main__":
+    rules, wanted, tally = load(sys.argv[1]), int(sys.argv[2]), Counter()
+    sizes = range(rules["players.min"], rules["players.max"] + 1)
+    for seed in count():
+        if tally["deal"] >= wanted:
+            break
+        play(rules, sizes[seed % len(sizes)], seed, wanted - tally["deal"], tally=tally)
+    print(f"{rules.name}: {tally['deal']:,} hands, {tally.total():,} moves, no fault", dict(tally))
