@@ -1,0 +1,101 @@
+"""Enter one hand or round of a `score` request."""
+
+from typing import Any
+
+from kaluki.cards import DECK
+from kaluki.errors import InputError, at
+from kaluki.games.moves import Refusal, check_table_size
+from kaluki.games.rummy.melds import penalty
+from kaluki.games.rummy.pack import require_supply
+from kaluki.games.rummy.standings import Standings, sit_down
+from kaluki.games.stops.bank import Bank, open_bank
+from kaluki.oracle import operation as fields
+from kaluki.oracle.operation import Operation, Reply, Request, as_number, verdict
+from kaluki.records.lines import check_names
+from kaluki.records.notation import compartment_number
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.rulesets.structures import KITTY, POKER
+from kaluki.rulesets.vocabulary.rummy import MOST_PLAYERS, MOST_POINTS
+from kaluki.rulesets.vocabulary.stops import MOST_COINS
+from kaluki.wording import listed
+
+
+def _per_seat(entry: Request, key: str, players: int) -> list[Any]:
+    values = fields.list_of({key: [None] * players, **entry}, key, players)
+    if len(values) < players:
+        raise InputError(f"`{key}` needs an entry for each of the {players} seats")
+    return values
+
+
+def _winner(entry: Request, players: tuple[str, ...]) -> int:
+    if "winner" not in entry:
+        raise InputError("nobody is marked as out")
+    return as_number("winner", entry["winner"], 0, len(players) - 1)
+
+
+def enter_hand(standings: Standings, players: tuple[str, ...], entry: Request) -> Standings | Refusal:
+    entry = fields.as_object("hands", entry, ("winner", "left", "kaluki", "buy_in", "retire", "void"))
+    last = len(players) - 1
+    if "buy_in" in entry:
+        seat = as_number("buy_in", entry["buy_in"], 0, last)
+        return standings.buy_in(seat, players[seat])
+    if "retire" in entry:
+        seat = as_number("retire", entry["retire"], 0, last)
+        if not standings.out[seat]:
+            raise InputError(f"{players[seat]} is still in, and so has no buy-in to turn down")
+        return standings.retire(seat)
+    standings = standings.retire(*standings.just_out)
+    if standings.winners:
+        raise InputError("the match was already over")
+    if fields.flag_of(entry, "void"):
+        return standings
+    winner, points, seen = _winner(entry, players), [], []
+    for seat, left in enumerate(_per_seat(entry, "left", len(players))):
+        if standings.out[seat] and (left or seat == winner):
+            raise InputError(f"{players[seat]} is out of the match")
+        if seat == winner and left:
+            raise InputError(f"{players[seat]} went out, and so has nothing left")
+        if left is None and not (standings.out[seat] or seat == winner):
+            raise InputError(f"{players[seat]}'s points are missing")
+        if isinstance(left, list | str):
+            seen += (cards := fields.as_cards("left", left))
+            left = sum(penalty(standings.rules, card) for card in cards)
+        points.append(as_number("left", 0 if left is None else left, 0, MOST_POINTS))
+    require_supply(standings.rules, seen)
+    return standings.after_hand(winner, points, fields.flag_of(entry, "kaluki"))
+
+
+def enter_round(bank: Bank, players: tuple[str, ...], entry: Request) -> Bank:
+    entry = fields.as_object("hands", entry, ("winner", "left", "bets", "passes", "won", "closing"))
+    closing, names = fields.flag_of(entry, "closing"), list(bank.board)
+    won = {
+        names[compartment_number(names, name)]: [as_number("won", s, 0, len(players) - 1) for s in fields.list_of(entry["won"], name, len(players))]
+        for name in fields.as_object("won", entry.get("won", {}))
+    }
+    if not closing:
+        if bank.ends_night:
+            raise InputError("the night was already over")
+        if not won.get(POKER):
+            raise InputError(f"nobody is marked as having won `{POKER}`")
+        bank = bank.ante()
+        held = [name for name in won if won[name] and name not in (POKER, KITTY) and bank.rules["claim.by"] == "holding"]
+        for name in held:
+            bank = bank.award(name, won.pop(name))
+        for seat, bet in enumerate(_per_seat(entry, "bets", len(players))):
+            if as_number("bets", bet or 0, 0, MOST_COINS) > bank.coins[seat]:
+                raise InputError(f"{players[seat]} bets {bet} with only {bank.coins[seat]}")
+            bank = bank.pay(seat, POKER, bet or 0)
+    for name, seats in won.items():
+        if seats and (closing or name != KITTY):
+            bank = bank.award(name, seats)
+    if closing:
+        return bank
+    winner, left = _winner(entry, players), _per_seat(entry, "left", len(players))
+    for seat, passes in enumerate(_per_seat(entry, "passes", len(players))):
+        if left[seat] is None and seat != winner:
+            raise InputError(f"the number of cards that {players[seat]} had left is missing")
+        fee = bank.rules["lead.pass_fee"] * (bank.rules["lead.no_colour"] == "pass-and-pay")
+        bank = bank.pay(seat, KITTY, fee * as_number("passes", passes or 0, 0, len(DECK)))
+    return bank.end_round(winner, [as_number("left", cards or 0, 0, len(DECK)) for cards in left])
+
+

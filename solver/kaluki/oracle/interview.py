@@ -1,0 +1,143 @@
+"""`interview`: work out a table's rules from its answers about concrete cards.
+
+The questions are data, and their answers come from the engine. What is still possible is kept
+as independent groups of settings, each with the combinations that fit every answer so far.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import cache
+from itertools import combinations, product
+from math import log2
+from typing import Any
+
+from kaluki.errors import InputError, quote, suggest
+from kaluki.oracle.door import Oracle, ruling
+from kaluki.oracle.operation import Reply, Request, as_object, flag_of
+from kaluki.rulesets.game import game_named
+from kaluki.rulesets.library import load, shipped_names
+from kaluki.rulesets.overlay import overlay_text
+from kaluki.rulesets.ruleset import RuleSet
+
+UNKNOWN = "don't know"
+Row = dict[str, Any]
+Group = list[Row]  # every row has the same keys
+
+
+class Question:
+    def __init__(self, id: str, table: Mapping[str, Any], bank: "Bank") -> None:
+        self.id, self.asks, self.table = id, table["asks"], table
+        self.about: list[str] = table["about"]
+        rows = (dict(zip(self.about, v, strict=True)) for v in product(*map(bank.choices.get, self.about)))
+        self._answers = {tuple(row.values()): self.answer(bank.base.changed(row)) for row in rows}
+        self.options = sorted(set(self._answers.values()), key=lambda a: (a != "yes", len(a), a))
+
+    def answer(self, rules: RuleSet) -> str:
+        """What a player who follows these rules would say."""
+        if "request" not in self.table:
+            value = rules.choices[self.about[0]].value
+            return str(value) if type(value) is int else rules.sentence(self.about[0])
+        try:
+            found = ruling(rules, self.table["request"], explain=False)[self.table.get("field", "legal")]
+        except InputError:
+            found = None
+        return "yes" if found is True else "no" if found in (False, None) else str(found)
+
+    def answer_in(self, row: Row) -> str:
+        return self._answers[tuple(row[key] for key in self.about)]
+
+    def describe(self) -> Reply:
+        return {"id": self.id, "asks": self.asks, "options": [*self.options, UNKNOWN]}
+
+
+class Bank:
+    def __init__(self) -> None:
+        self.game = game_named("rummy")
+        data = self.game.read("interview.toml")
+        self.choices: dict[str, Any] = data["choices"]
+        self.base = load(data["base"], data["with"])
+        self.questions = {id: Question(id, table, self) for id, table in data["question"].items()}
+
+    def joined(self, groups: list[Group], keys: list[str]) -> tuple[Group, list[Group]]:
+        """One group that covers the keys, and the groups that do not touch them."""
+        touched = [group for group in groups if any(key in group[0] for key in keys)]
+        fresh = [[{k: v} for v in self.choices[k]] for k in keys if not any(k in g[0] for g in touched)]
+        rows = [{k: v for part in parts for k, v in part.items()} for parts in product(*touched, *fresh)]
+        return rows, [group for group in groups if group not in touched]
+
+    def possible(self, answers: Iterable[tuple[str, str]]) -> list[Group] | None:
+        groups: list[Group] = []
+        for id, answer in answers:
+            question = self.questions[id]
+            rows, groups = self.joined(groups, question.about)
+            groups.append([row for row in rows if question.answer_in(row) == answer])
+            if not groups[-1]:
+                return None
+        return groups
+
+    def split(self, groups: list[Group], question: Question) -> float:
+        """How much the answer would tell, in bits. Nothing, once it is settled."""
+        seen = [
+            [dict(row) for row in {tuple((k, r[k]) for k in question.about if k in r): 0 for r in group}]
+            for group in groups
+        ]
+        rows, _ = self.joined([group for group in seen if group[0]], question.about)
+        shares = [n / len(rows) for n in Counter(map(question.answer_in, rows)).values()]
+        return round(-sum(share * log2(share) for share in shares), 6)
+
+    def clash(self, answers: list[tuple[str, str]]) -> list[tuple[str, str]]:
+        """A smallest group of answers that cannot all hold."""
+        needed = list(answers)
+        for answer in answers:
+            if self.possible(a for a in needed if a != answer) is None:
+                needed.remove(answer)
+        smaller = (g for size in range(2, len(needed)) for g in combinations(answers, size))
+        return list(next((group for group in smaller if self.possible(group) is None), needed))
+
+    def overlay_on(self, name: str, groups: list[Group]) -> Row:
+        rules = load(name)
+
+        def differences(row: Row) -> Row:
+            return {key: value for key, value in row.items() if rules.choices[key].value != value}
+
+        changes = differences(dict(self.base.changes)) if not rules["contract.deals"] else {}
+        for group in groups:
+            changes |= min(map(differences, group), key=len)
+        return {k: v for k, v in changes.items() if rules.changed(changes).matters(k)}
+
+
+bank = cache(Bank)
+
+
+def _interview(oracle: Oracle, request: Request) -> Reply:
+    questions, given = bank().questions, as_object("answers", request.get("answers", {}))
+    for id, answer in given.items():
+        if id not in questions:
+            raise InputError(f"{quote(id)} is not a question", suggest(id, questions))
+        if answer not in (options := questions[id].describe()["options"]):
+            raise InputError(f"{quote(answer)} is not an answer to `{id}`", suggest(answer, options))
+    answers = [(id, answer) for id, answer in given.items() if answer != UNKNOWN]
+    reply: Reply = {"asked": [{**questions[id].describe(), "answer": a} for id, a in given.items()]}
+    groups = bank().possible(answers)
+    if groups is None:
+        return {**reply, "clash": [{**questions[id].describe(), "answer": a} for id, a in bank().clash(answers)]}
+    gains = {id: bank().split(groups, q) for id, q in questions.items() if id not in given}
+    unsettled = [id for id in gains if gains[id] or flag_of(request, "all")]
+    if unsettled:
+        # Within the earliest stage that has any, so that the talk goes from melds to scoring.
+        chosen = min(unsettled, key=lambda id: (questions[id].table["stage"], -gains[id]))
+        reply["question"] = questions[chosen].describe()
+    overlays = {name: bank().overlay_on(name, groups) for name in shipped_names(bank().game.name)}
+    nearest = min(overlays, key=lambda name: len(overlays[name]))
+    rules = load(nearest, overlays[nearest])
+    return {
+        **reply,
+        "left": len(unsettled),
+        "nearest": nearest,
+        "changes": overlays[nearest],
+        "differences": [rules.sentence(key) for key in overlays[nearest]],
+        "file": overlay_text(nearest, overlays[nearest], ['title = "Our house rules"']),
+    }
+
+
+SERVICES = {"interview": (_interview, ("answers", "all"))}

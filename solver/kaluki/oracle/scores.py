@@ -1,0 +1,104 @@
+"""`score`: standings and money after a list of hands."""
+
+from typing import Any
+
+from kaluki.cards import DECK
+from kaluki.errors import InputError, at
+from kaluki.games.moves import Refusal, check_table_size
+from kaluki.games.rummy.melds import penalty
+from kaluki.games.rummy.pack import require_supply
+from kaluki.games.rummy.standings import Standings, sit_down
+from kaluki.games.stops.bank import Bank, open_bank
+from kaluki.oracle import operation as fields
+from kaluki.oracle.entries import enter_hand, enter_round
+from kaluki.oracle.operation import Operation, Reply, Request, as_number, verdict
+from kaluki.records.lines import check_names
+from kaluki.records.notation import compartment_number
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.rulesets.structures import KITTY, POKER
+from kaluki.rulesets.vocabulary.rummy import MOST_PLAYERS, MOST_POINTS
+from kaluki.rulesets.vocabulary.stops import MOST_COINS
+from kaluki.wording import listed
+
+MOST_HANDS = 10_000
+
+
+def _players(rules: RuleSet, request: Request) -> tuple[str, ...]:
+    given = fields.required(request, "players")
+    if not isinstance(given, list):
+        given = [f"Player {n + 1}" for n in range(as_number("players", given, 1, MOST_PLAYERS))]
+    if not all(isinstance(name, str) for name in given):
+        raise fields.wrong_type("players", given, "a number or a list of names")
+    check_table_size(rules, len(names := check_names(given)))
+    return names
+
+
+def _score(rules: RuleSet, request: Request, explain: bool) -> Reply:
+    players, entries = _players(rules, request), fields.list_of(request, "hands", MOST_HANDS)
+    rows: list[Reply] = []
+    reply: Reply = {"legal": True, "players": list(players), "rows": rows}
+    if rules.game.name == "stops":
+        bank, closed = open_bank(rules, len(players)), False
+        for i, entry in enumerate(entries):
+            with at(f"entry {i + 1}"):
+                bank = enter_round(bank, players, entry)
+            closed = entry.get("closing", False)
+            rows.append({"label": "closing" if closed else f"round {i + 1}", "totals": list(bank.coins)})
+        reply |= bank.describe((bank.ends_night or closed) and not bank.unclaimed)
+    else:
+        standings = sit_down(rules, len(players))
+        for i, entry in enumerate(entries):
+            with at(f"entry {i + 1}"):
+                after = enter_hand(standings, players, entry)
+            if isinstance(after, Refusal):
+                reply |= {**verdict(rules, after.breaches, explain), "at": i}
+                break
+            standings = after
+            label = next((k.replace("_", "-") for k in ("buy_in", "retire", "void") if k in entry), f"hand {after.deals}")
+            rows.append({"label": label, "totals": list(after.scores)})
+        reply |= standings.describe()
+    return {**reply, "details": _details(reply)} if explain else reply
+
+
+def _details(reply: Reply) -> list[str]:
+    players, pool = reply["players"], "the pool" if "pool" in reply else "the board"
+    details = [
+        f"{players[seat]} is out{', and may buy in' if seat in reply['may_buy_in'] else ''}."
+        for seat in reply.get("out", ())
+    ]
+    for debt in reply["debts"]:
+        payee = pool if debt["to"] is None else players[debt["to"]]
+        details.append(f"{players[debt['from']]} owes {payee} {debt['amount']}.")
+    if left := [f"{name} {coins}" for name, coins in reply.get("board", {}).items() if coins]:
+        details.append(f"On the board: {', '.join(left)}.")
+    return details
+
+
+def _summary(reply: Reply) -> str:
+    if not reply["legal"]:
+        return "Not a legal buy-in."
+    players, out = reply["players"], reply.get("out", ())
+    totals = reply.get("scores") or reply["coins"]
+    standing = ", ".join(f"{players[s]} {total}{' (out)' * (s in out)}" for s, total in enumerate(totals))
+    winners = [players[seat] for seat in reply["winners"]]
+    won = f" {listed(winners)} {'wins' if len(winners) == 1 else 'share the win'}." if winners else ""
+    money = f" Money: {', '.join(f'{m:+}' for m in reply['money'])}." if any(reply.get("money", ())) else ""
+    return f"{standing}.{won}{money}"
+
+
+def _rests_on(request: Request, reply: Reply) -> list[str]:
+    if "coins" in reply:
+        return ["board.compartments"]
+    return ["stakes.payers", "stakes.pool"] * any(reply["money"])
+
+
+OPERATIONS = {
+    "score": Operation(
+        _score,
+        ("players", "hands"),
+        ("legal", "scores", "out", "may_buy_in", "money", "winners", "coins"),
+        _summary,
+        ("penalty", "score", "match", "stakes", "buyin"),
+        _rests_on,
+    )
+}

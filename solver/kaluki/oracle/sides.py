@@ -1,0 +1,75 @@
+"""`sides`: one question under several rule sets, with those that agree grouped together."""
+
+from collections.abc import Sequence
+
+from kaluki.errors import InputError, quote, suggest
+from kaluki.oracle.door import RULINGS, Oracle, ruling
+from kaluki.oracle.operation import Reply, Request, as_object, list_of, required, text_of
+from kaluki.rulesets.provenance import origin
+from kaluki.rulesets.ruleset import RuleSet
+
+MOST_RULE_SETS = 20
+
+
+def side_by_side(rule_sets: Sequence[RuleSet], request: Request) -> Reply:
+    replies: dict[str, Reply] = {}
+    errors = []
+    for rules in rule_sets:
+        try:
+            replies[rules.name] = ruling(rules, request)
+        except InputError as error:
+            if error.code != "impossible":
+                raise
+            errors.append(error)
+            replies[rules.name] = {"summary": "This position cannot arise.", "details": [error.hint or str(error)]}
+    if len(errors) == len(rule_sets):
+        raise errors[0]
+    return {"replies": replies, "groups": grouped(replies)}
+
+
+def grouped(replies: dict[str, Reply]) -> list[Reply]:
+    """All that is shown of some rulings. A note lists the rule sets that it applies to."""
+    groups: dict[object, Reply] = {}
+    for name, reply in replies.items():
+        reasons, details = reply.get("reasons", []), reply.get("details", [])
+        key = (reply["summary"], *details, *(reason["text"] for reason in reasons))
+        group = groups.setdefault(
+            key,
+            {
+                "rule_sets": [],
+                "legal": reply.get("legal"),
+                "summary": reply["summary"],
+                "details": details,
+                "reasons": [{k: reason[k] for k in ("id", "text", "says")} | {"origins": []} for reason in reasons],
+                "otherwise": [],
+                "assumptions": [],
+            },
+        )
+        group["rule_sets"].append(name)
+        for shown, reason in zip(group["reasons"], reasons, strict=True):
+            _note(shown["origins"], {"text": origin(reason)}, name)
+        for other in reply.get("otherwise", ()):
+            _note(group["otherwise"], other, name)
+        for sentence in reply.get("assumptions", ()):
+            _note(group["assumptions"], {"text": sentence}, name)
+    return list(groups.values())
+
+
+def _note(notes: list[Reply], note: Reply, name: str) -> None:
+    same = next((each for each in notes if note.items() <= each.items()), None)
+    if same is None:
+        notes.append(same := {**note, "rule_sets": []})
+    same["rule_sets"].append(name)
+
+
+def _sides(oracle: Oracle, request: Request) -> Reply:
+    question = as_object("request", required(request, "request"))
+    op = text_of(question, "op")
+    if op not in RULINGS:
+        raise InputError(f"{quote(op)} is not a ruling", suggest(op, RULINGS), "unknown-op")
+    names = list_of({"rule_sets": [], **request}, "rule_sets", MOST_RULE_SETS) or oracle.names(RULINGS[op][0] or "rummy")
+    changes = dict(oracle.changes_in(request))
+    return side_by_side([oracle.rules_for({"rules": name, "with": changes}) for name in names], question)
+
+
+SERVICES = {"sides": (_sides, ("request", "rule_sets"))}
