@@ -25,12 +25,14 @@ class Clause(NamedTuple):
     settings: tuple[str, ...]
     fixed: bool = False  # the engine's shapes depend on it, so no rule file may replace it
     is_house: bool = False
+    is_test: bool = True  # it gives yes or no, as every clause does; a formula may give a number
 
 
 def read_clause(id: str, table: Mapping[str, Any], terms: Mapping[str, Term]) -> Clause:
     key = "equals" if "equals" in table else "requires"
+    expect = table.get("type", "int") if key == "equals" else "bool"
     with at(key):
-        node = parse(table[key], terms, table.get("type", "int") if key == "equals" else "bool")
+        node = parse(table[key], terms, expect)
     for part in ("says", "refusal"):
         for name, _ in _BLANK.findall(table.get(part, "")):
             if name not in terms or (part == "says" and not terms[name].is_setting):
@@ -46,6 +48,7 @@ def read_clause(id: str, table: Mapping[str, Any], terms: Mapping[str, Term]) ->
         node=node,
         settings=tuple(sorted(name for name in names_in(node) if terms[name].is_setting)),
         fixed=table.get("fixed", False),
+        is_test=expect == "bool",
     )
 
 

@@ -11,7 +11,7 @@ STATUS_WORDS = {
     "open": "open question; our default",
     "assumed": "our assumption",
     "house": "house rule",
-    "unused": "not part of these rules",
+    "unused": "the source has no such rule",
 }
 _WEAKEST_FIRST = ("open", "assumed", "house", "stated", "unused")
 

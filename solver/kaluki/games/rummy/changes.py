@@ -56,12 +56,8 @@ def _grown(meld: Meld, cards: Cards) -> list[Meld]:
 
 def swap_cards(rules: RuleSet, meld: Meld, cards: Cards, own: bool) -> Change:
     """The legal swap that frees most jokers; failing that, the nearest miss."""
-    ways = [judge_change(rules, "swap", meld, way, cards, own) for way in _swapped(meld, cards)]
-    if ways:
-        return min(ways, key=lambda way: len(way.breaches))
-    miss = judge_change(rules, "swap", meld, meld, cards, own)
-    barred = tuple(b for b in miss.breaches if b.clause.fixed or b.clause.settings == ("swap.allowed",))
-    return Change(miss.facts, barred)
+    ways = (judge_change(rules, "swap", meld, way, cards, own) for way in _swapped(meld, cards) or [meld])
+    return min(ways, key=lambda way: len(way.breaches))
 
 
 def _swapped(meld: Meld, cards: Cards) -> list[Meld]:
@@ -79,3 +75,21 @@ def _swapped(meld: Meld, cards: Cards) -> list[Meld]:
         return []
     most = min(len(cards), sum(card >= WILD for card in meld.cards))
     return [as_set(meld.cards[:-freed] + cards, rank) for freed in range(most, 0, -1)]
+
+
+def cards_added(before: Meld, after: Meld) -> Cards:
+    """The cards that turn one meld into the other, or none if it does not lie within it."""
+    cards = list(after.cards)
+    pushed = 0
+    for card in before.cards:
+        if card in cards:
+            cards.remove(card)
+        elif card >= WILD and card & ~WILD in cards:
+            pushed += 1
+        else:
+            return ()
+    for _ in range(pushed):
+        if not cards or max(cards) < WILD:
+            return ()
+        cards.remove(max(cards))
+    return tuple(cards)

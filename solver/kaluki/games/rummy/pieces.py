@@ -12,7 +12,7 @@ from typing import NamedTuple
 from kaluki.cards import DECK, JOKER, RANKS, SUITS, WILD, Cards, rank_after, rank_of, suit_of
 from kaluki.games.moves import Move
 from kaluki.games.rummy import tally as tallies
-from kaluki.games.rummy.changes import judge_change, swap_cards
+from kaluki.games.rummy.changes import cards_added, judge_change, swap_cards
 from kaluki.games.rummy.facts import RUN, SET, Meld
 from kaluki.games.rummy.melds import MeldJudge
 from kaluki.games.rummy.shapes import as_set, track
@@ -165,7 +165,7 @@ class Pieces:
                 continue
             # In one move if the clauses allow it, or else by way of a smaller addition.
             for before, so_far in found.items():
-                cards = _difference(before, after)
+                cards = cards_added(before, after)
                 if not cards:
                     continue
                 change = judge_change(self.rules, "layoff", before, after, cards, own)
@@ -232,21 +232,3 @@ def _grown(meld: Meld, naturals: int, jokers: int) -> Iterator[Meld]:
                 break
             if length >= below + size:
                 yield from (Meld(RUN, row) for row, _, spare in rows if spare <= jokers)
-
-
-def _difference(before: Meld, after: Meld) -> Cards:
-    """The cards that turn one meld into the other, or none if it does not lie within it."""
-    cards = list(after.cards)
-    pushed = 0
-    for card in before.cards:
-        if card in cards:
-            cards.remove(card)
-        elif card >= WILD and card & ~WILD in cards:
-            pushed += 1
-        else:
-            return ()
-    for _ in range(pushed):
-        if not cards or max(cards) < WILD:
-            return ()
-        cards.remove(max(cards))
-    return tuple(cards)

@@ -1,0 +1,67 @@
+"""The command line. It shows answers, and decides nothing."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from kaluki.errors import InputError, Undecided, quote, suggest
+
+# Each command's module. One is imported only when it is needed, which keeps a ruling quick.
+SECTIONS = {
+    "Settle an argument": {
+        **dict.fromkeys(("meld", "open", "add", "swap", "hand", "penalty", "poker", "lead"), "rulings"),
+        "rules": "rules",
+    },
+    "At the table": {"referee": "documents", "score": "documents", "play": "play"},
+    "House rules": {"interview": "interview", "lint": "proofs", "book": "book"},
+    "Proofs": dict.fromkeys(("edges", "compare", "prove"), "proofs"),
+    "For programs": {"oracle": "oracle", "crosscheck": "crosscheck", "vectors": "crosscheck", "schema": "oracle"},
+}
+_MODULES = {name: module for commands in SECTIONS.values() for name, module in commands.items()}
+BAD_INPUT, UNDECIDED = 2, 3
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in _MODULES:
+            ctx.fail(f"{quote(cmd_name)} is not a command. {suggest(cmd_name, _MODULES)}")
+        command: click.Command = getattr(import_module(f"kaluki.cli.{_MODULES[cmd_name]}"), f"{cmd_name}_command")
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name, self.get_command(ctx, name).get_short_help_str(66)) for name in names])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (InputError, Undecided) as error:
+            from kaluki.cli.output import fail
+
+            fail(ctx, error, UNDECIDED if isinstance(error, Undecided) else BAD_INPUT)
+        except KeyboardInterrupt:
+            ctx.exit(130)
+
+
+@click.group("kaluki", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="kaluki")
+def main() -> None:
+    """A verified rulebook for Kaluki and Caliente.
+
+    \b
+    kaluki meld AH 2H 3H
+    kaluki open KS KH JK / 3D 4D 5D --rules classic
+    kaluki book -o book --serve
+
+    Exit status: 0 yes or a plain report, 1 no, 2 bad input, 3 undecided.
+    """
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")

@@ -1,0 +1,47 @@
+"""The options that commands share."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import click
+
+from kaluki.errors import at
+from kaluki.rulesets.library import load, shipped_names
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.rulesets.settings import read_change
+
+F = TypeVar("F", bound=Callable[..., Any])
+Changes = dict[str, Any]
+
+
+def _changes(ctx: click.Context, param: click.Parameter, texts: Sequence[str]) -> Changes:
+    with at("--with"):
+        return dict(map(read_change, texts))
+
+
+def _remember_json(ctx: click.Context, param: click.Parameter, wanted: bool) -> bool:
+    ctx.meta["json"] = wanted
+    return wanted
+
+
+with_option = click.option(
+    "--with", "changes", multiple=True, metavar="KEY=VALUE", callback=_changes, help="Change one rule. May be repeated."
+)
+json_option = click.option(
+    "--json", "as_json", is_flag=True, is_eager=True, callback=_remember_json, help="Print JSON and nothing else."
+)
+
+
+def rules_options(otherwise: str, multiple: bool = False) -> Callable[[F], F]:
+    option = click.option("--rules", "source", multiple=multiple, metavar="NAME_OR_FILE", help=f"The rule set. Default: {otherwise}.")
+    return lambda command: option(with_option(command))
+
+
+def chosen(source: str | None, changes: Changes) -> RuleSet:
+    rules = load(named(source))
+    with at("--with"):
+        return rules.changed(changes)
+
+
+def named(source: str | None) -> str:
+    return shipped_names()[0] if source is None else source

@@ -1,0 +1,39 @@
+"""`kaluki oracle` and `kaluki schema`."""
+
+import json
+import os
+import sys
+
+import click
+
+from kaluki.cli.options import Changes, chosen, rules_options
+from kaluki.oracle import Oracle
+from kaluki.oracle.pipe import serve
+from kaluki.oracle.schemas import SCHEMAS
+
+
+@click.command("oracle")
+@rules_options("each request names its own")
+def oracle_command(source: str | None, changes: Changes) -> None:
+    """Answer JSON requests on standard input, one to a line.
+
+    \b
+    echo '{"op": "meld", "rules": "classic", "cards": ["QH", "KH", "AH"]}' | kaluki oracle
+    """
+    defaults = {"with": changes} if changes else {}
+    if source:
+        chosen(source, changes)
+    oracle = Oracle(defaults={**defaults, "rules": source} if source else defaults)
+    with open(sys.stdout.fileno(), "wb", closefd=False) as replies:
+        serve(oracle, lambda size: os.read(sys.stdin.fileno(), size), replies)
+
+
+@click.command("schema")
+@click.argument("name", type=click.Choice(list(SCHEMAS)))
+def schema_command(name: str) -> None:
+    """Print a JSON Schema of the protocol, or of rule files.
+
+    \b
+    kaluki schema request > request.schema.json
+    """
+    click.echo(json.dumps(SCHEMAS[name](), indent=2))

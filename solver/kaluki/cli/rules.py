@@ -1,0 +1,42 @@
+"""`kaluki rules`."""
+
+import click
+
+from kaluki.cli.options import Changes, chosen, json_option, rules_options
+from kaluki.cli.output import print_json, say, show_table
+from kaluki.oracle import Oracle
+from kaluki.oracle.catalogue import describe
+from kaluki.rulesets.provenance import origin
+from kaluki.rulesets.settings import as_typed
+
+
+@click.command("rules")
+@click.argument("name", required=False)
+@rules_options("list them all")
+@json_option
+def rules_command(name: str | None, source: str | None, changes: Changes, as_json: bool) -> None:
+    """List the rule sets, or show one with its sources.
+
+    \b
+    kaluki rules
+    kaluki rules british
+    """
+    if not (name or source or changes):
+        reply = Oracle().ask({"op": "rules"})
+        rows = [(each["name"], each["title"], each["about"]) for each in reply["rule_sets"]]
+        return print_json(reply) if as_json else show_table(("Name", "Title", "About"), rows)
+    reply = describe(chosen(name or source, changes))
+    if as_json:
+        return print_json(reply)
+    say(reply["title"] + (f" (extends {reply['extends']})" if reply["extends"] else ""), bold=True)
+    say(f"{reply['about']}\n\nSettings".lstrip())
+    for setting in reply["settings"]:
+        say(f"{setting['key']} = {as_typed(setting['value'])}  [{origin(setting)}]", 1, fg="yellow" if setting["status"] == "open" else None)
+        say(f"{setting['says']} {setting['why']}".strip(), 2, dim=True)
+        for other in setting["others"]:
+            say(f"or {as_typed(other['value'])}: {other['says']}", 2, dim=True)
+    say("\nClauses")
+    for clause in reply["clauses"]:
+        say(f"{clause['id']}: {clause['says']}  [{origin(clause)}]", 1)
+    sources = {s["source"]["title"]: s["source"]["url"] for s in reply["settings"] if s["source"]}
+    return say("\n".join(["\nSources", *(f"  {title} {url}".rstrip() for title, url in sources.items())]))

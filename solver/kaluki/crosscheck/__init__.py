@@ -1,0 +1,1 @@
+"""Test other programs against the oracle."""

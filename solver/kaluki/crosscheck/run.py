@@ -1,0 +1,120 @@
+"""One cross-check, from `hello` to the report's data."""
+
+import json
+import shlex
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+
+from kaluki.crosscheck.adapter import Adapter, Fault
+from kaluki.crosscheck.cases import SCOPES, Case, build_cases, ops_of
+from kaluki.crosscheck.diagnosis import diagnose, nearest_rule_set
+from kaluki.crosscheck.findings import Finding, group
+from kaluki.crosscheck.style import read_style
+from kaluki.crosscheck.verdicts import AGREED, ERRORED, FIELDS, STATUSES, Outcome, judge
+from kaluki.oracle.door import RULINGS, ruling
+from kaluki.oracle.operation import Reply
+from kaluki.oracle.phrasing import question
+from kaluki.rulesets.library import load, shipped_names
+from kaluki.rulesets.overlay import overlay_text
+from kaluki.rulesets.provenance import describe_clause
+from kaluki.rulesets.ruleset import RuleSet
+
+Progress = Callable[[str, int, int], None]
+
+
+def default_rules(adapter: Adapter) -> str:
+    games = [game for op in read_style(adapter.hello).ops if (game := RULINGS[op][0])]
+    return shipped_names(games[0] if games else None)[0]
+
+
+class Run:
+    """`source` is the name or path by which the user gave the rules."""
+
+    def __init__(self, adapter: Adapter, rules: RuleSet, source: str, progress: Progress = lambda *_: None) -> None:
+        self.adapter, self.rules, self.source, self.progress = adapter, rules, source, progress
+        self.style = read_style(adapter.hello)
+        self.outcomes: list[Outcome] = []
+
+    def named(self, request: Reply) -> Reply:
+        changes = {"with": dict(self.rules.changes)} if self.rules.changes else {}
+        return {"op": request["op"], "rules": self.source, **changes, **request}
+
+    def ask(self, cases: Sequence[Case], rules: RuleSet) -> list[Outcome]:
+        outcomes = []
+        answers = self.adapter.ask([self.named(case.request) for case in cases])
+        for case, answer in zip(cases, answers, strict=True):
+            outcomes.append(judge(rules, case, answer))
+            if len(outcomes) % 200 == 0:
+                self.progress("asking", len(outcomes), len(cases))
+        return outcomes
+
+    def examine(self, seed: int, thorough: bool, find_nearest: bool = False) -> None:
+        self.progress("making cases", 0, 0)
+        self.outcomes = self.ask(build_cases(self.rules, self.style, seed, thorough), self.rules)
+        if find_nearest and any(outcome.differs for outcome in self.outcomes):
+            nearest = nearest_rule_set(self.rules, self.outcomes)
+            if nearest.name != self.rules.name:
+                self.rules, self.source = nearest, nearest.name
+                self.examine(seed, thorough)
+
+    def report(self, known: Collection[str] = ()) -> Reply:
+        failing = {o.case.id for o in self.outcomes if o.differs or o.status == ERRORED}
+        fresh = [o for o in self.outcomes if o.case.id not in known] if known else self.outcomes
+        self.progress("looking for a house rule", 0, 0)
+        changes, explained = diagnose(self.rules, fresh)
+        fitted = self.rules.changed(changes)
+        self.progress("shrinking failures", 0, 0)
+        failures = [o for o in explained if o.differs or o.status == ERRORED]
+        findings = group(fitted, self.style, failures, lambda cases: self.ask(cases, fitted))
+        counts = Counter(outcome.status for outcome in self.outcomes)
+        compared = [o for o in self.outcomes if o.differs or o.status == AGREED]
+        mended = sorted(set(known) - failing)
+        report = {
+            "ok": bool(compared) and failing <= set(known) and not mended and not self.adapter.strays,
+            "rules": self.source,
+            "with": dict(self.rules.changes),
+            "counts": {status: counts[status] for status in STATUSES},
+            "compared": len(compared),
+            "ops": {op: dict(Counter(o.status for o in self.outcomes if o.case.request["op"] == op)) for op in ops_of(self.rules, self.style)},
+            "clauses": self._coverage(compared),
+            "diagnosis": None,
+            "findings": [self._describe(fitted, finding) for finding in findings],
+            "stray_lines": self.adapter.strays[:5],
+            "known_failures": len(failing & set(known)),
+            "no_longer_failing": mended,
+            "failing": sorted(failing),
+        }
+        if changes:
+            report["diagnosis"] = {
+                "with": changes,
+                "says": [fitted.sentence(key) for key in changes],
+                "explains": sum(a.differs and not b.differs for a, b in zip(fresh, explained, strict=True)),
+                "file": overlay_text(self.source, fitted.changes),
+            }
+        return report
+
+    def _coverage(self, compared: Sequence[Outcome]) -> Reply:
+        hit = {id for o in compared for f in ("broken", "stopped_by", "unclaimed_by") for id in o.case.truth.get(f, ())}
+        scopes = {scope for op in ops_of(self.rules, self.style) for scope in SCOPES.get(op, ())}
+        missed = [c.id for c in self.rules.clauses.values() if c.scope in scopes and c.id not in hit]
+        return {"exercised": [id for id in self.rules.clauses if id in hit], "not_exercised": missed}
+
+    def _describe(self, rules: RuleSet, finding: Finding) -> Reply:
+        outcome = finding.smallest
+        request, answer = outcome.case.request, outcome.answer
+        truth, line = ruling(rules, request), shlex.quote(json.dumps(self.named(request)))
+        fields = FIELDS[request["op"]]
+        return {
+            "id": outcome.case.id,
+            "status": outcome.status,
+            "problem": outcome.problem,
+            "failures": finding.failures,
+            "question": question(request),
+            "request": self.named(request),
+            "answer": None if isinstance(answer, Fault) else {k: v for k, v in answer.items() if k != "id"},
+            "expected": {field: truth[field] for field in fields if field in truth},
+            "explanation": [truth["summary"], *truth.get("details", ()), *(r["text"] for r in truth.get("reasons", ()))],
+            "rules": [describe_clause(rules, rules.clauses[id]) for id in outcome.broken],
+            "stderr": answer.stderr if isinstance(answer, Fault) else "",
+            "reproduce": f"printf '%s\\n' '{{\"op\": \"hello\"}}' {line} | {shlex.join(self.adapter.command)}" if self.adapter.command else "",
+        }

@@ -1,0 +1,45 @@
+"""Caliente questions that lie on or near an edge."""
+
+from collections.abc import Iterator
+from random import Random
+
+from kaluki.cards import ACE, DECK, KING, NAMES, Cards, names, rank_after, rank_of, suit_of
+from kaluki.games.moves import Refusal
+from kaluki.games.stops.poker import HAND
+from kaluki.games.stops.sequences import Position, lead
+from kaluki.oracle.operation import Reply
+from kaluki.rulesets.ruleset import RuleSet
+
+
+def _hands(chance: Random, players: int, least: int, most: int) -> tuple[Cards, ...]:
+    """From a few ranks or suits, so that ties, straights and long sequences are common."""
+    top, span, suits = chance.randint(ACE, KING), chance.randint(5, KING), chance.sample(range(4), chance.randint(1, 4))
+    ranks = [rank_after(top, -step) for step in range(span)]
+    pack = sorted(DECK, key=lambda c: (rank_of(c) not in ranks) + (suit_of(c) not in suits) + chance.random())
+    size = min(chance.randint(least, most), len(DECK) // players)
+    return tuple(tuple(pack[seat : size * players : players]) for seat in range(players))
+
+
+def _stops(rules: RuleSet, chance: Random) -> Reply:
+    hands = _hands(chance, chance.randint(2, min(4, rules["players.max"])), 1, 7)
+    first = chance.randrange(len(hands))
+    position, leads = Position(rules, hands, first), []
+    for _ in range(chance.randint(1, 6)):
+        if (seat := position.leader) is None:
+            break
+        card = chance.choice(position.hands[seat] if chance.random() < 0.15 else list(position.leads(seat)))
+        leads.append(NAMES[card])
+        if isinstance(after := lead(position, seat, card), Refusal):
+            break
+        position = after
+    return {"op": "stops", "hands": list(map(names, hands)), "leader": first, "leads": leads}
+
+
+def requests(rules: RuleSet, op: str, seed: int, thorough: bool) -> Iterator[tuple[str, Reply]]:
+    chance = Random(f"{seed}:{op}")
+    for _ in range(20_000 if thorough else 1500) if op in ("poker", "stops") else ():
+        if op == "stops":
+            yield "near the edge", _stops(rules, chance)
+        else:
+            hands = _hands(chance, chance.randint(2, 3), HAND, chance.choice([HAND, 7, 16]))
+            yield "near the edge", {"op": op, "hands": list(map(names, hands))}

@@ -1,0 +1,24 @@
+"""For each scope, the space of cases that Z3 searches."""
+
+from collections.abc import Callable, Sequence
+
+from kaluki.proofs.situations.base import Situation
+from kaluki.proofs.situations.leads import LeadSituation
+from kaluki.proofs.situations.melds import ChangeSituation, MeldSituation, OpeningSituation
+from kaluki.proofs.situations.staged import StagedSituation
+from kaluki.proofs.situations.turns import TurnSituation
+from kaluki.rulesets.ruleset import RuleSet
+
+_OF_CARDS: dict[str, Callable[[str, Sequence[RuleSet]], Situation]] = {
+    "meld": MeldSituation,
+    "opening": OpeningSituation,
+    "layoff": ChangeSituation,
+    "swap": ChangeSituation,
+    "turn": TurnSituation,
+    "lead": LeadSituation,
+}
+
+
+def situation(scope: str, rule_sets: Sequence[RuleSet]) -> Situation:
+    """Large enough for all these rule sets."""
+    return _OF_CARDS.get(scope, StagedSituation)(scope, rule_sets)

@@ -1,0 +1,34 @@
+"""Check a Python function against the oracle, from pytest or any other runner."""
+
+import os
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+from kaluki import api
+from kaluki.crosscheck.adapter import FunctionAdapter
+from kaluki.crosscheck.report import as_text
+from kaluki.crosscheck.run import Run
+from kaluki.oracle import PROTOCOL
+from kaluki.rulesets.ruleset import RuleSet
+
+__all__ = ["assert_agrees"]
+
+
+def assert_agrees(
+    answer: Callable[[dict[str, Any]], dict[str, Any]],
+    rules: api.Rules,
+    *,
+    ops: Sequence[str] = ("meld",),
+    order: str = "any",
+    jokers: str = "inferred",
+    thorough: bool = False,
+    known: Collection[str] = (),
+) -> None:
+    """`answer` takes a request and returns a reply. The failure's message is the whole report."""
+    __tracebackhide__ = True
+    adapter = FunctionAdapter(answer, {"protocol": PROTOCOL, "ops": list(ops), "order": order, "jokers": jokers})
+    run = Run(adapter, api.rules(rules), rules.name if isinstance(rules, RuleSet) else os.fspath(rules))
+    run.examine(0, thorough)
+    report = run.report(set(known))
+    if not report["ok"]:
+        raise AssertionError(as_text(report))
