@@ -6,6 +6,7 @@ python tests/selfplay.py RULES HANDS
 import sys
 from collections import Counter
 from itertools import count
+from random import Random
 
 from kaluki.cards import DECK, unpinned
 from kaluki.games.moves import Refusal
@@ -15,7 +16,6 @@ from kaluki.records.games import engine_for
 from kaluki.records.notation import read_move, write_move
 from kaluki.records.table import Table, new_record
 from kaluki.rulesets.library import load
-from random import Random
 
 
 def check_state(state):

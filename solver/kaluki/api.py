@@ -47,7 +47,9 @@ def rules(source: Rules, changes: Mapping[str, Any] | None = None) -> RuleSet:
     >>> rules("classic", {"opening.count": "sum"})["opening.count"]
     'sum'
     """
-    return (source if isinstance(source, RuleSet) else load(os.fspath(source))).changed(changes or {})
+    return (source if isinstance(source, RuleSet) else load(os.fspath(source))).changed(
+        changes or {}
+    )
 
 
 _load = rules
@@ -65,13 +67,17 @@ def meld(cards: Cards, rules: Rules, *, ordered: bool = False) -> Ruling:
     return _ruling(reply, reply["value"], reply["readings"])
 
 
-def opening(melds: str | Sequence[Cards], rules: Rules, *, ordered: bool = False, deal: int = 1) -> Ruling:
+def opening(
+    melds: str | Sequence[Cards], rules: Rules, *, ordered: bool = False, deal: int = 1
+) -> Ruling:
     """Do these melds open? `deal` picks the contract, where the rules have them.
 
     >>> bool(opening(["KS KH JK", "3D 4D 5D"], "british"))
     True
     """
-    reply = ruling(_load(rules), {"op": "opening", "melds": melds, "ordered": ordered, "deal": deal})
+    reply = ruling(
+        _load(rules), {"op": "opening", "melds": melds, "ordered": ordered, "deal": deal}
+    )
     return _ruling(reply, reply["points"], reply["melds"])
 
 

@@ -26,8 +26,12 @@ def assert_agrees(
 ) -> None:
     """`answer` takes a request and returns a reply. The failure's message is the whole report."""
     __tracebackhide__ = True
-    adapter = FunctionAdapter(answer, {"protocol": PROTOCOL, "ops": list(ops), "order": order, "jokers": jokers})
-    run = Run(adapter, api.rules(rules), rules.name if isinstance(rules, RuleSet) else os.fspath(rules))
+    adapter = FunctionAdapter(
+        answer, {"protocol": PROTOCOL, "ops": list(ops), "order": order, "jokers": jokers}
+    )
+    run = Run(
+        adapter, api.rules(rules), rules.name if isinstance(rules, RuleSet) else os.fspath(rules)
+    )
     run.examine(0, thorough)
     report = run.report(set(known))
     if not report["ok"]:

@@ -12,13 +12,20 @@ from kaluki.errors import InputError, Undecided, quote, suggest
 # Each command's module. One is imported only when it is needed, which keeps a ruling quick.
 SECTIONS = {
     "Settle an argument": {
-        **dict.fromkeys(("meld", "open", "add", "swap", "hand", "penalty", "poker", "lead"), "rulings"),
+        **dict.fromkeys(
+            ("meld", "open", "add", "swap", "hand", "penalty", "poker", "lead"), "rulings"
+        ),
         "rules": "rules",
     },
     "At the table": {"referee": "documents", "score": "documents", "play": "play"},
     "House rules": {"interview": "interview", "lint": "proofs", "book": "book"},
     "Proofs": dict.fromkeys(("edges", "compare", "prove"), "proofs"),
-    "For programs": {"oracle": "oracle", "crosscheck": "crosscheck", "vectors": "crosscheck", "schema": "oracle"},
+    "For programs": {
+        "oracle": "oracle",
+        "crosscheck": "crosscheck",
+        "vectors": "crosscheck",
+        "schema": "oracle",
+    },
 }
 _MODULES = {name: module for commands in SECTIONS.values() for name, module in commands.items()}
 BAD_INPUT, UNDECIDED = 2, 3
@@ -31,13 +38,17 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in _MODULES:
             ctx.fail(f"{quote(cmd_name)} is not a command. {suggest(cmd_name, _MODULES)}")
-        command: click.Command = getattr(import_module(f"kaluki.cli.{_MODULES[cmd_name]}"), f"{cmd_name}_command")
+        command: click.Command = getattr(
+            import_module(f"kaluki.cli.{_MODULES[cmd_name]}"), f"{cmd_name}_command"
+        )
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in SECTIONS.items():
             with formatter.section(title):
-                formatter.write_dl([(name, self.get_command(ctx, name).get_short_help_str(66)) for name in names])
+                formatter.write_dl(
+                    [(name, self.get_command(ctx, name).get_short_help_str(66)) for name in names]
+                )
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -50,7 +61,11 @@ class _Commands(click.Group):
             ctx.exit(130)
 
 
-@click.group("kaluki", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    "kaluki",
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(package_name="kaluki")
 def main() -> None:
     """A verified rulebook for Kaluki and Caliente.

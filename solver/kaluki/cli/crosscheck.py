@@ -16,7 +16,9 @@ from kaluki.oracle.door import RULINGS
 
 _file = click.Path(path_type=Path, dir_okay=False)
 _seed = click.option("--seed", type=int, default=0, help="Picks the near-legal cases.")
-_thorough = click.option("--thorough", is_flag=True, help="Also every legal meld and its neighbours.")
+_thorough = click.option(
+    "--thorough", is_flag=True, help="Also every legal meld and its neighbours."
+)
 
 
 @click.command("crosscheck", context_settings={"allow_interspersed_args": False})
@@ -24,7 +26,13 @@ _thorough = click.option("--thorough", is_flag=True, help="Also every legal meld
 @rules_options("the one nearest to the adapter's answers")
 @_thorough
 @_seed
-@click.option("--timeout", type=click.FloatRange(0.01, 3600), default=5, show_default=True, help="Seconds to wait for each answer.")
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0.01, 3600),
+    default=5,
+    show_default=True,
+    help="Seconds to wait for each answer.",
+)
 @click.option("--known", type=_file, help="Failures that are known. They must keep failing.")
 @click.option("--write-known", type=_file, help="Save this run's failures as the known ones.")
 @click.option("--junit", type=_file, help="Also write a JUnit XML report.")
@@ -70,7 +78,10 @@ def crosscheck_command(
     if as_json:
         print_json(report)
     else:
-        say(("" if source else f"The nearest rule set is `{report['rules']}`.\n\n") + reports.as_text(report))
+        say(
+            ("" if source else f"The nearest rule set is `{report['rules']}`.\n\n")
+            + reports.as_text(report)
+        )
     if junit:
         write_text(junit, reports.as_junit(report))
     if write_known:
@@ -80,14 +91,23 @@ def crosscheck_command(
 
 @click.command("vectors")
 @rules_options("the first that `kaluki rules` lists")
-@click.option("--op", "ops", multiple=True, type=click.Choice(list(RULINGS)), help="Only this operation.")
+@click.option(
+    "--op", "ops", multiple=True, type=click.Choice(list(RULINGS)), help="Only this operation."
+)
 @click.option("--order", type=click.Choice(ORDERS), default=ORDERS[0], show_default=True)
 @click.option("--jokers", type=click.Choice(JOKERS), default=JOKERS[0], show_default=True)
 @_thorough
 @_seed
 @click.option("-o", "--output", type=_file, help="Write to a file, not to standard output.")
 def vectors_command(
-    source: str | None, changes: Changes, ops: Sequence[str], order: str, jokers: str, thorough: bool, seed: int, output: Path | None
+    source: str | None,
+    changes: Changes,
+    ops: Sequence[str],
+    order: str,
+    jokers: str,
+    thorough: bool,
+    seed: int,
+    output: Path | None,
 ) -> None:
     """Export the cross-check's cases, for programs with no pipe.
 
@@ -99,7 +119,10 @@ def vectors_command(
     from kaluki.crosscheck.cases import build_cases
     from kaluki.rulesets.game import game_named
 
-    rules, fields = chosen(source, changes), {"rules": named(source), **({"with": changes} if changes else {})}
+    rules, fields = (
+        chosen(source, changes),
+        {"rules": named(source), **({"with": changes} if changes else {})},
+    )
     for op in ops:
         rules.require_game(game_named(RULINGS[op][0] or rules.game.name), op)
     with progress("Making cases"):

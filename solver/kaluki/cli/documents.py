@@ -49,7 +49,11 @@ def referee_command(file: Path, source: str | None, changes: Changes, as_json: b
     else:
         show_reply(reply["rules"], reply)
         view = reply["position"]
-        say(f"\n{view['news']} Now {view['expected']}.".replace("\n ", "\n") if reply["legal"] else "\nThe position before that move:")
+        say(
+            f"\n{view['news']} Now {view['expected']}.".replace("\n ", "\n")
+            if reply["legal"]
+            else "\nThe position before that move:"
+        )
         show_position(view)
     finish(reply["legal"])
 
@@ -78,7 +82,11 @@ def score_command(file: Path, source: str | None, changes: Changes, as_json: boo
     if as_json:
         print_json(reply)
     else:
-        show_table(["", *reply["players"]], [[row["label"], *row["totals"]] for row in reply["rows"]], numbers=True)
+        show_table(
+            ["", *reply["players"]],
+            [[row["label"], *row["totals"]] for row in reply["rows"]],
+            numbers=True,
+        )
         say()
         show_reply(reply["rules"], reply)
     finish(reply["legal"])

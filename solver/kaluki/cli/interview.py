@@ -14,9 +14,16 @@ _BACK = "back"
 
 
 @click.command("interview")
-@click.option("-o", "--output", type=click.Path(path_type=Path, dir_okay=False), help="Save the rule file here.")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path, dir_okay=False),
+    help="Save the rule file here.",
+)
 @click.option("--force", is_flag=True, help="Replace that file without asking.")
-@click.option("--all", "ask_all", is_flag=True, help="Also ask what is settled already, to check the answers.")
+@click.option(
+    "--all", "ask_all", is_flag=True, help="Also ask what is settled already, to check the answers."
+)
 def interview_command(output: Path | None, force: bool, ask_all: bool) -> None:
     """Find out which Kaluki you play, and write it down.
 
@@ -39,13 +46,23 @@ def interview_command(output: Path | None, force: bool, ask_all: bool) -> None:
             answers[reply["question"]["id"]] = answer
         elif answers:
             answers.popitem()
-    say(f"\nThe nearest rule set is `{reply['nearest']}`{', but:' if reply['differences'] else '.'}", bold=True)
+    say(
+        f"\nThe nearest rule set is `{reply['nearest']}`{', but:' if reply['differences'] else '.'}",
+        bold=True,
+    )
     for difference in reply["differences"]:
         say(difference, 1)
     say(f"\n{reply['file']}")
     if output:
-        if output.exists() and not force and _read(f"{output} is there already. Replace it? [y/N] ") not in ("y", "yes"):
-            raise InputError(f"{output} was left as it is", "The rules are printed above; --force replaces the file.")
+        if (
+            output.exists()
+            and not force
+            and _read(f"{output} is there already. Replace it? [y/N] ") not in ("y", "yes")
+        ):
+            raise InputError(
+                f"{output} was left as it is",
+                "The rules are printed above; --force replaces the file.",
+            )
         write_text(output, reply["file"])
         say(f"Saved. Try: kaluki book -o book --rules {output} --serve")
 
@@ -76,4 +93,6 @@ def _resolve(clash: list[Reply]) -> str:
     for number, each in enumerate(clash, 1):
         say(f"{number}) {each['asks']} You said: {each['answer']}", 1)
     typed = _read(f"Which one will you answer again? [{len(clash)}] > ")
-    return str({str(number): each for number, each in enumerate(clash, 1)}.get(typed, clash[-1])["id"])
+    return str(
+        {str(number): each for number, each in enumerate(clash, 1)}.get(typed, clash[-1])["id"]
+    )

@@ -25,15 +25,31 @@ def _remember_json(ctx: click.Context, param: click.Parameter, wanted: bool) -> 
 
 
 with_option = click.option(
-    "--with", "changes", multiple=True, metavar="KEY=VALUE", callback=_changes, help="Change one rule. May be repeated."
+    "--with",
+    "changes",
+    multiple=True,
+    metavar="KEY=VALUE",
+    callback=_changes,
+    help="Change one rule. May be repeated.",
 )
 json_option = click.option(
-    "--json", "as_json", is_flag=True, is_eager=True, callback=_remember_json, help="Print JSON and nothing else."
+    "--json",
+    "as_json",
+    is_flag=True,
+    is_eager=True,
+    callback=_remember_json,
+    help="Print JSON and nothing else.",
 )
 
 
 def rules_options(otherwise: str, multiple: bool = False) -> Callable[[F], F]:
-    option = click.option("--rules", "source", multiple=multiple, metavar="NAME_OR_FILE", help=f"The rule set. Default: {otherwise}.")
+    option = click.option(
+        "--rules",
+        "source",
+        multiple=multiple,
+        metavar="NAME_OR_FILE",
+        help=f"The rule set. Default: {otherwise}.",
+    )
     return lambda command: option(with_option(command))
 
 

@@ -23,7 +23,14 @@ def say(text: str = "", depth: int = 0, **style: Any) -> None:
     margin = "  " * depth
     if sys.stdout.isatty() and "\n" not in text:
         width = min(100, shutil.get_terminal_size().columns)
-        text = textwrap.fill(text, width, initial_indent=margin, subsequent_indent=margin + "  ", break_on_hyphens=False, break_long_words=False)
+        text = textwrap.fill(
+            text,
+            width,
+            initial_indent=margin,
+            subsequent_indent=margin + "  ",
+            break_on_hyphens=False,
+            break_long_words=False,
+        )
     else:
         text = textwrap.indent(text, margin)
     click.secho(text, color=False if os.environ.get("NO_COLOR") else None, **style)
@@ -55,7 +62,12 @@ def show_groups(groups: Sequence[Reply], depth: int = 0) -> None:
 
         if number and not depth:
             say()
-        say(f"{', '.join(group['rule_sets'])}: {group['summary']}", depth, bold=True, fg=_COLOURS[group["legal"]])
+        say(
+            f"{', '.join(group['rule_sets'])}: {group['summary']}",
+            depth,
+            bold=True,
+            fg=_COLOURS[group["legal"]],
+        )
         for detail in group["details"]:
             say(detail, depth + 1)
         for reason in group["reasons"]:
@@ -64,7 +76,10 @@ def show_groups(groups: Sequence[Reply], depth: int = 0) -> None:
             say(f"Rule {reason['id']}: {reason['says']} [{origins}]", depth + 2, dim=True)
         for other in group["otherwise"]:
             say(f"The text doesn't say{only(other)}: {other['asks']}", depth + 1, fg="yellow")
-            say(f"Read another way: {other['says']} Then: {other['summary']} [--with {other['key']}={as_typed(other['value'])}]", depth + 2)
+            say(
+                f"Read another way: {other['says']} Then: {other['summary']} [--with {other['key']}={as_typed(other['value'])}]",
+                depth + 2,
+            )
         for assumption in group["assumptions"]:
             say(f"Our assumption{only(assumption)}: {assumption['text']}", depth + 1, dim=True)
 
@@ -73,7 +88,9 @@ def show_reply(name: str, reply: Reply, depth: int = 0) -> None:
     show_groups(grouped({name: reply}), depth)
 
 
-def show_table(headings: Sequence[str], rows: Sequence[Sequence[object]], numbers: bool = False) -> None:
+def show_table(
+    headings: Sequence[str], rows: Sequence[Sequence[object]], numbers: bool = False
+) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -81,7 +98,9 @@ def show_table(headings: Sequence[str], rows: Sequence[Sequence[object]], number
 
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for column, heading in enumerate(headings):
-        table.add_column(Text(heading), justify="right" if numbers and column else "left", overflow="fold")
+        table.add_column(
+            Text(heading), justify="right" if numbers and column else "left", overflow="fold"
+        )
     for row in rows:
         table.add_row(*(Text(str(cell)) for cell in row))
     Console(width=None if sys.stdout.isatty() else 160).print(table)
@@ -98,7 +117,9 @@ def progress(title: str) -> Iterator[Callable[..., None]]:
     from rich.progress import BarColumn, Progress, SpinnerColumn, TimeElapsedColumn
 
     columns = (SpinnerColumn(), "{task.description}", BarColumn(), TimeElapsedColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    with Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+    ) as bar:
         task = bar.add_task(title, total=None)
         yield lambda stage, done=0, total=0: bar.update(
             task, description=escape(f"{title}: {stage}"), completed=done, total=total or None

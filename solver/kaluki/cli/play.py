@@ -31,7 +31,12 @@ _file = click.Path(path_type=Path, readable=False)
 @click.option("--bots-only", is_flag=True, help="Watch the bots play.")
 @click.option("--seed", type=click.IntRange(0, 10**18), help="The same seed deals the same cards.")
 @click.option("--hands", type=click.IntRange(1), help="Stop after this many hands.")
-@click.option("--save", type=_file, metavar="FILE", help="A new file for the record. Default: kaluki-game-N.txt.")
+@click.option(
+    "--save",
+    type=_file,
+    metavar="FILE",
+    help="A new file for the record. Default: kaluki-game-N.txt.",
+)
 @click.option("--resume", type=_file, metavar="FILE", help="Go on with a saved game.")
 @json_option
 def play_command(
@@ -58,11 +63,18 @@ def play_command(
         raise InputError("--json goes with --bots-only")
     if resume and (source or changes or players or save or seed is not None):
         raise InputError("--resume takes the rules, the players and the seed from the record")
-    path = resume or save or next(p for n in count(1) if not (p := Path(f"kaluki-game-{n}.txt")).exists())
+    path = (
+        resume
+        or save
+        or next(p for n in count(1) if not (p := Path(f"kaluki-game-{n}.txt")).exists())
+    )
     if resume:
         record = read_text(resume, LARGEST_FILE)
     elif path.is_file():
-        raise InputError(f"{path} is there already", f"Go on with it with --resume {path}, or save under another name.")
+        raise InputError(
+            f"{path} is there already",
+            f"Go on with it with --resume {path}, or save under another name.",
+        )
     else:
         record = _new_record(named(source), changes, players, bots_only, seed, path)
     with at(str(path)):
@@ -73,19 +85,31 @@ def play_command(
     finally:
         write_text(path, table.record)
         if not as_json:
-            say(f"\nSaved in {path}." + ("" if table.state.over else f" Go on with: kaluki play --resume {path}"))
+            say(
+                f"\nSaved in {path}."
+                + ("" if table.state.over else f" Go on with: kaluki play --resume {path}")
+            )
     if as_json:
         print_json({"record": str(path), "position": table.view(None)})
 
 
-def _new_record(source: str, changes: Changes, players: int | None, bots_only: bool, seed: int | None, path: Path) -> str:
+def _new_record(
+    source: str,
+    changes: Changes,
+    players: int | None,
+    bots_only: bool,
+    seed: int | None,
+    path: Path,
+) -> str:
     rules = chosen(source, changes)
     players = rules["players.min"] if players is None else players
     check_table_size(rules, players)
     names = [*BOTS, "Silver"] if bots_only else [YOU, *BOTS]
     if source.lower() not in shipped_names():
         source = Path(os.path.relpath(source, path.parent)).as_posix()
-    return new_record(rules, source, names[:players], secrets.randbelow(10**9) if seed is None else seed)
+    return new_record(
+        rules, source, names[:players], secrets.randbelow(10**9) if seed is None else seed
+    )
 
 
 def _run(table: Table, path: Path, people: Sequence[str], hands: int | None, quiet: bool) -> None:
@@ -95,7 +119,9 @@ def _run(table: Table, path: Path, people: Sequence[str], hands: int | None, qui
         state, move = table.state, None
         if state.to_act != watcher or state.phase == "closing":
             move = table.bot_move()
-        elif state.phase == "between" and table.engine.legal_moves(state) == [Move("deal", seat=watcher)]:
+        elif state.phase == "between" and table.engine.legal_moves(state) == [
+            Move("deal", seat=watcher)
+        ]:
             move = Move("deal", seat=watcher)
         if move and move.verb == "deal":
             if not deals_left:
@@ -114,7 +140,10 @@ def _run(table: Table, path: Path, people: Sequence[str], hands: int | None, qui
             if table.state.phase in ("between", "over") and table.state.news:
                 show_position(table.view(None))
     if not quiet:
-        say(f"Winner: {', '.join(table.state.players[seat] for seat in table.view(None)['winners'])}", bold=True)
+        say(
+            f"Winner: {', '.join(table.state.players[seat] for seat in table.view(None)['winners'])}",
+            bold=True,
+        )
 
 
 def _ask_and_make(table: Table) -> bool:
@@ -125,7 +154,9 @@ def _ask_and_make(table: Table) -> bool:
     while True:
         moves = table.engine.legal_moves(state)
         try:
-            typed = input(f"{', '.join(dict.fromkeys(move.verb for move in moves))}, hint or help> ").strip()
+            typed = input(
+                f"{', '.join(dict.fromkeys(move.verb for move in moves))}, hint or help> "
+            ).strip()
         except EOFError:
             return False
         if typed.lower() in ("quit", "q", "exit"):
@@ -149,5 +180,7 @@ def _make(table: Table, typed: str) -> bool:
         say(str(error), 1, fg="red")
         return False
     if refusal:
-        show_reply(rules.name, {**verdict(rules, refusal.breaches, True), "summary": "Not allowed."}, 1)
+        show_reply(
+            rules.name, {**verdict(rules, refusal.breaches, True), "summary": "Not allowed."}, 1
+        )
     return not refusal

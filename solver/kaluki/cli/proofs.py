@@ -24,9 +24,16 @@ _STATUS_COLOURS = {"proved": "green", "undecided": "yellow"}
 
 @click.command("edges")
 @rules_options(_FIRST)
-@click.option("--topic", "topics", multiple=True, help="Only this topic, such as aces, jokers, opening or swaps.")
+@click.option(
+    "--topic",
+    "topics",
+    multiple=True,
+    help="Only this topic, such as aces, jokers, opening or swaps.",
+)
 @json_option
-def edges_command(source: str | None, changes: Changes, topics: Sequence[str], as_json: bool) -> None:
+def edges_command(
+    source: str | None, changes: Changes, topics: Sequence[str], as_json: bool
+) -> None:
     """Find the smallest case that breaks each rule.
 
     Each comes beside its nearest legal neighbour. With --json, one case to a line.
@@ -40,7 +47,9 @@ def edges_command(source: str | None, changes: Changes, topics: Sequence[str], a
     with progress("Searching") as step:
         findings = edges(rules, topics, progress=step)
     if as_json:
-        for case in cases(findings, {"rules": named(source), **({"with": changes} if changes else {})}):
+        for case in cases(
+            findings, {"rules": named(source), **({"with": changes} if changes else {})}
+        ):
             print_json(case)
         return
     topic = None
@@ -48,13 +57,23 @@ def edges_command(source: str | None, changes: Changes, topics: Sequence[str], a
         if finding["topic"] != topic:
             say(f"{chr(10) if topic else ''}{finding['topic'].upper()}", bold=True)
             topic = finding["topic"]
-        say(f"{finding['clause']}: {finding['title']}" if "clause" in finding else finding["title"], 1, bold=finding["verdict"] != "off")
+        say(
+            f"{finding['clause']}: {finding['title']}" if "clause" in finding else finding["title"],
+            1,
+            bold=finding["verdict"] != "off",
+        )
         if "why" in finding:
             say(f"{_VERDICTS.get(finding['verdict'], '')} {finding['why']}".strip(), 2, dim=True)
         for case in finding["cases"]:
             reply = case["reply"]
-            why = [reason["text"] for reason in reply.get("reasons", ())] or reply.get("details", [])[:1]
-            say(" ".join([question(case["request"]), "->", reply["summary"], *why]), 2, fg="green" if reply["legal"] else "red")
+            why = [reason["text"] for reason in reply.get("reasons", ())] or reply.get(
+                "details", []
+            )[:1]
+            say(
+                " ".join([question(case["request"]), "->", reply["summary"], *why]),
+                2,
+                fg="green" if reply["legal"] else "red",
+            )
 
 
 @click.command("compare")
@@ -88,7 +107,10 @@ def compare_command(first: str, second: str, changes: Changes, as_json: bool) ->
         show_groups(grouped(dict(zip(names, brief, strict=True))), 1)
         say()
     say(f"{count(len(result['differences']), 'difference')} between {listed(names)}.", bold=True)
-    for verdict, words in (("proved", "Proved to agree on"), ("bounded", "No difference within the bounds on")):
+    for verdict, words in (
+        ("proved", "Proved to agree on"),
+        ("bounded", "No difference within the bounds on"),
+    ):
         if scopes := [scope for scope, found in result["agree"].items() if found == verdict]:
             say(f"{words}: {', '.join(scopes)}.")
     finish(not result["differences"])
@@ -97,9 +119,21 @@ def compare_command(first: str, second: str, changes: Changes, as_json: bool) ->
 @click.command("prove")
 @click.argument("claim", required=False)
 @rules_options("every shipped one; for a CLAIM, the first")
-@click.option("--given", default="legal", show_default=True, metavar="FORMULA", help="The cases that the claim is about.")
-@click.option("--scope", help="What it is about: meld (the default), opening, layoff, swap, turn, lead, ...")
-@click.option("--other", metavar="NAME_OR_FILE", help="The rule set that `other.legal` and `other.value` speak of.")
+@click.option(
+    "--given",
+    default="legal",
+    show_default=True,
+    metavar="FORMULA",
+    help="The cases that the claim is about.",
+)
+@click.option(
+    "--scope", help="What it is about: meld (the default), opening, layoff, swap, turn, lead, ..."
+)
+@click.option(
+    "--other",
+    metavar="NAME_OR_FILE",
+    help="The rule set that `other.legal` and `other.value` speak of.",
+)
 @click.option("--theorem", "ids", multiple=True, metavar="ID", help="Only this shipped theorem.")
 @json_option
 def prove_command(
@@ -125,11 +159,26 @@ def prove_command(
 
     if claim is not None:
         rules = chosen(source, changes)
-        work = [(Theorem("claim", " ".join(claim.split()), claim, given=given, scope=scope or next(iter(rules.game.facts))), rules)]
+        work = [
+            (
+                Theorem(
+                    "claim",
+                    " ".join(claim.split()),
+                    claim,
+                    given=given,
+                    scope=scope or next(iter(rules.game.facts)),
+                ),
+                rules,
+            )
+        ]
     elif scope or other or given != "legal":
         raise InputError("--given, --scope and --other go with a CLAIM")
     else:
-        rule_sets = [chosen(source, changes)] if source or changes else [chosen(name, {}) for name in shipped_names()]
+        rule_sets = (
+            [chosen(source, changes)]
+            if source or changes
+            else [chosen(name, {}) for name in shipped_names()]
+        )
         work = [(theorem, rules) for rules in rule_sets for theorem in theorems_for(rules)]
         known = dict.fromkeys(theorem.id for theorem, _ in work)
         for id in (id for id in ids if id not in known):
@@ -150,10 +199,17 @@ def prove_command(
 
 def _show_theorems(results: list[Reply]) -> None:
     for result in results:
-        readings = f" (under all {result['readings']} readings)" if result["status"] == "proved" and result["readings"] > 1 else ""
+        readings = (
+            f" (under all {result['readings']} readings)"
+            if result["status"] == "proved" and result["readings"] > 1
+            else ""
+        )
         bounded = f" Bounds: {result['bounds']}." if result.get("bounded") else ""
         colour = _STATUS_COLOURS.get(result["status"], "red")
-        say(f"{result['status']:9} {result['rules']}: {result['says']}{readings}{bounded}", fg=colour)
+        say(
+            f"{result['status']:9} {result['rules']}: {result['says']}{readings}{bounded}",
+            fg=colour,
+        )
         if result["status"] in ("vacuous", "undecided"):
             say(result.get("why", "No case meets the premise, so this proves nothing."), 2)
         example = result.get("example", {})
@@ -162,10 +218,18 @@ def _show_theorems(results: list[Reply]) -> None:
         if "facts" in example:
             say(", ".join(f"{name} = {value}" for name, value in example["facts"].items()), 2)
         elif example:
-            say(f"{'Counterexample' if result['status'] == 'false' else 'Smallest'}: {question(example['request'])}", 2)
-            for name, reply in zip((result["rules"], result["other"]), example["replies"], strict=False):
+            say(
+                f"{'Counterexample' if result['status'] == 'false' else 'Smallest'}: {question(example['request'])}",
+                2,
+            )
+            for name, reply in zip(
+                (result["rules"], result["other"]), example["replies"], strict=False
+            ):
                 show_reply(name, reply, 2)
-    say(f"{sum(result['status'] == 'proved' for result in results)} of {len(results)} proved.", bold=True)
+    say(
+        f"{sum(result['status'] == 'proved' for result in results)} of {len(results)} proved.",
+        bold=True,
+    )
 
 
 @click.command("lint")
@@ -194,5 +258,8 @@ def lint_command(file: str | None, source: str | None, changes: Changes, as_json
         say(fault["message"], fg="red")
         for id in (id for id in fault["clauses"] if id in rules.clauses):
             say(f"{id}: {rules.says(rules.clauses[id])}", 1)
-    say(f"{file or source}: {count(len(faults), 'fault') if faults else 'no fault found'}.", bold=True)
+    say(
+        f"{file or source}: {count(len(faults), 'fault') if faults else 'no fault found'}.",
+        bold=True,
+    )
     finish(not faults)

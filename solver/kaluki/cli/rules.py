@@ -31,12 +31,18 @@ def rules_command(name: str | None, source: str | None, changes: Changes, as_jso
     say(reply["title"] + (f" (extends {reply['extends']})" if reply["extends"] else ""), bold=True)
     say(f"{reply['about']}\n\nSettings".lstrip())
     for setting in reply["settings"]:
-        say(f"{setting['key']} = {as_typed(setting['value'])}  [{origin(setting)}]", 1, fg="yellow" if setting["status"] == "open" else None)
+        say(
+            f"{setting['key']} = {as_typed(setting['value'])}  [{origin(setting)}]",
+            1,
+            fg="yellow" if setting["status"] == "open" else None,
+        )
         say(f"{setting['says']} {setting['why']}".strip(), 2, dim=True)
         for other in setting["others"]:
             say(f"or {as_typed(other['value'])}: {other['says']}", 2, dim=True)
     say("\nClauses")
     for clause in reply["clauses"]:
         say(f"{clause['id']}: {clause['says']}  [{origin(clause)}]", 1)
-    sources = {s["source"]["title"]: s["source"]["url"] for s in reply["settings"] if s["source"]}
-    return say("\n".join(["\nSources", *(f"  {title} {url}".rstrip() for title, url in sources.items())]))
+    sources = {s["title"]: s["url"] for setting in reply["settings"] for s in setting["sources"]}
+    return say(
+        "\n".join(["\nSources", *(f"  {title} {url}".rstrip() for title, url in sources.items())])
+    )

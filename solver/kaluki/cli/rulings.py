@@ -14,8 +14,12 @@ from kaluki.oracle.sides import side_by_side
 from kaluki.rulesets.library import shipped_names
 
 Words = Sequence[str]
-_ordered = click.option("--ordered", is_flag=True, help="A run is given low to high, and a joker stands where it lies.")
-_deal = click.option("--deal", type=int, default=1, help="The deal's number, where the rules have contracts.")
+_ordered = click.option(
+    "--ordered", is_flag=True, help="A run is given low to high, and a joker stands where it lies."
+)
+_deal = click.option(
+    "--deal", type=int, default=1, help="The deal's number, where the rules have contracts."
+)
 _own = click.option("--own", is_flag=True, help="The meld is the player's own.")
 
 
@@ -23,7 +27,9 @@ def _ruling(name: str, metavar: str) -> Callable[[Callable[..., Reply]], click.C
     """Make a command from a function that turns its words into a request."""
 
     def decorate(build: Callable[..., Reply]) -> click.Command:
-        def run(words: Words, source: Words, changes: Changes, as_json: bool, **options: Any) -> None:
+        def run(
+            words: Words, source: Words, changes: Changes, as_json: bool, **options: Any
+        ) -> None:
             request = build(" ".join(words), **options)
             names = source or shipped_names(RULINGS[request["op"]][0])
             sides = side_by_side([chosen(each, changes) for each in names], request)
@@ -36,7 +42,9 @@ def _ruling(name: str, metavar: str) -> Callable[[Callable[..., Reply]], click.C
 
         run.__dict__.update(build.__dict__)
         options = rules_options("all of the game's, side by side", multiple=True)(json_option(run))
-        return click.command(name, help=build.__doc__)(click.argument("words", nargs=-1, required=True, metavar=metavar)(options))
+        return click.command(name, help=build.__doc__)(
+            click.argument("words", nargs=-1, required=True, metavar=metavar)(options)
+        )
 
     return decorate
 
@@ -44,7 +52,9 @@ def _ruling(name: str, metavar: str) -> Callable[[Callable[..., Reply]], click.C
 def _either_side(text: str, word: str) -> tuple[str, str]:
     cards, found, meld = text.lower().partition(f" {word} ")
     if not found:
-        raise InputError(f"the word `{word}` is missing", f"Write the cards, then `{word}`, then the meld.")
+        raise InputError(
+            f"the word `{word}` is missing", f"Write the cards, then `{word}`, then the meld."
+        )
     return cards, meld
 
 
@@ -100,11 +110,17 @@ def swap_command(text: str, own: bool) -> Reply:
 
 @_ruling("hand", "CARDS...")
 @click.option("--opened", is_flag=True, help="The player opened in an earlier turn.")
-@click.option("--table", multiple=True, metavar="MELDS", help="Other players' melds, with / between them.")
-@click.option("--own", multiple=True, metavar="MELDS", help="The player's own melds. Implies --opened.")
+@click.option(
+    "--table", multiple=True, metavar="MELDS", help="Other players' melds, with / between them."
+)
+@click.option(
+    "--own", multiple=True, metavar="MELDS", help="The player's own melds. Implies --opened."
+)
 @click.option("--took", metavar="CARD", help="The card drawn, if it came from the discards.")
 @_deal
-def hand_command(hand: str, opened: bool, table: Words, own: Words, took: str | None, deal: int) -> Reply:
+def hand_command(
+    hand: str, opened: bool, table: Words, own: Words, took: str | None, deal: int
+) -> Reply:
     """Can this hand open, and what is the most it can lay?
 
     Give the hand as it is after the draw.
@@ -113,8 +129,16 @@ def hand_command(hand: str, opened: bool, table: Words, own: Words, took: str | 
     kaluki hand KS KH KD JK 3D 4D 5D 9C 2S
     kaluki hand 6H 9C 9D 2S --opened --table "5H JK 7H / QC QD QS" --rules british
     """
-    mine, theirs = ([meld for text in texts for meld in text.split("/") if meld.strip()] for texts in (own, table))
-    position = {"table": "/".join(mine + theirs), "own": list(range(len(mine))), "took": took, "deal": deal}
+    mine, theirs = (
+        [meld for text in texts for meld in text.split("/") if meld.strip()]
+        for texts in (own, table)
+    )
+    position = {
+        "table": "/".join(mine + theirs),
+        "own": list(range(len(mine))),
+        "took": took,
+        "deal": deal,
+    }
     return {"op": "best", "hand": hand, "opened": opened or bool(mine), **position}
 
 
@@ -139,8 +163,15 @@ def poker_command(hands: str) -> Reply:
 
 
 @_ruling("lead", "CARDS...")
-@click.option("--hands", required=True, metavar="HANDS", help="Every hand, clockwise, with / between them.")
-@click.option("--leader", type=click.IntRange(1), default=1, help="Who leads first, or played last, counted from 1.")
+@click.option(
+    "--hands", required=True, metavar="HANDS", help="Every hand, clockwise, with / between them."
+)
+@click.option(
+    "--leader",
+    type=click.IntRange(1),
+    default=1,
+    help="Who leads first, or played last, counted from 1.",
+)
 @click.option("--after", metavar="CARD", help="The card that last stopped play.")
 def lead_command(leads: str, hands: str, leader: int, after: str | None) -> Reply:
     """What happens in Caliente if this card is led?

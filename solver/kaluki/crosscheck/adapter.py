@@ -56,7 +56,11 @@ class FunctionAdapter:
             except Exception as error:
                 yield Fault("crash", f"raised {error!r}")
             else:
-                yield reply if isinstance(reply, dict) else Fault("type", f"returned {quote(reply)}, not a dict")
+                yield (
+                    reply
+                    if isinstance(reply, dict)
+                    else Fault("type", f"returned {quote(reply)}, not a dict")
+                )
 
 
 class _Process:
@@ -65,15 +69,23 @@ class _Process:
     def __init__(self, command: Sequence[str]) -> None:
         pipe = subprocess.PIPE
         try:
-            self.child = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, start_new_session=True)
+            self.child = subprocess.Popen(
+                command, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, start_new_session=True
+            )
         except (OSError, ValueError) as error:
             problem = f"the adapter {quote(command[0])} could not be started ({getattr(error, 'strerror', error)})"
-            raise InputError(problem, "It is run without a shell: give the program, then its arguments.") from None
+            raise InputError(
+                problem, "It is run without a shell: give the program, then its arguments."
+            ) from None
         self.batches: Queue[list[bytes | None] | None] = Queue(16)
         self.outbox: Queue[bytes | None] = Queue()
         self.lines: Iterator[bytes | None] = iter(())
         self.stderr, self.stopped = b"", False
-        jobs = ((self._write, self.child.stdin), (self._read, self.child.stdout), (self._listen, self.child.stderr))
+        jobs = (
+            (self._write, self.child.stdin),
+            (self._read, self.child.stdout),
+            (self._listen, self.child.stderr),
+        )
         self.threads = [Thread(target=job, args=(stream,), daemon=True) for job, stream in jobs]
         for thread in self.threads:
             thread.start()
@@ -122,7 +134,9 @@ class _Process:
             self.child.wait(grace)
         self.stopped = True
         with suppress(OSError):
-            os.killpg(self.child.pid, signal.SIGKILL) if hasattr(os, "killpg") else self.child.kill()
+            os.killpg(self.child.pid, signal.SIGKILL) if hasattr(
+                os, "killpg"
+            ) else self.child.kill()
         self.child.wait()
         self.threads[-1].join(1)
         return "\n".join(printable(self.stderr.decode(errors="replace")).strip().split("\n")[-12:])
@@ -155,7 +169,9 @@ class CommandAdapter:
     def _start(self) -> Fault | None:
         self._process = _Process(self.command)
         self._process.outbox.put(b'{"op": "hello"}\n')
-        reply = self._receive(None, max(self.timeout, _SHORTEST_START) if self.hello else self.timeout)
+        reply = self._receive(
+            None, max(self.timeout, _SHORTEST_START) if self.hello else self.timeout
+        )
         if isinstance(reply, Fault):
             return reply
         self.hello = self.hello or reply
@@ -176,7 +192,9 @@ class CommandAdapter:
             try:
                 line = self._process.next_line(deadline)
             except Empty:
-                return self._fail("hang", f"gave no answer within {timeout:g} seconds (does it flush its output?)")
+                return self._fail(
+                    "hang", f"gave no answer within {timeout:g} seconds (does it flush its output?)"
+                )
             except EOFError:
                 return self._fail("crash", "stopped, with exit status STATUS")
             if line is None:
@@ -191,7 +209,9 @@ class CommandAdapter:
                 return reply
             if line.strip() and len(self.strays) < MOST_STRAY_LINES:
                 self.strays.append(printable(line.decode(errors="replace"))[:200].strip())
-        return self._fail("flood", f"flooded its output with {MOST_STRAY_LINES} lines that are not replies")
+        return self._fail(
+            "flood", f"flooded its output with {MOST_STRAY_LINES} lines that are not replies"
+        )
 
     def ask(self, requests: Sequence[Reply]) -> Iterator[Reply | Fault]:
         """All the requests go out at once. After a fault, a new process gets the rest."""
@@ -200,11 +220,16 @@ class CommandAdapter:
             spent = self._crashes >= MOST_CRASHES or self._hangs >= MOST_HANGS
             if not self._process and (spent or self._start()):
                 self._crashes = MOST_CRASHES
-                yield from [Fault("abandoned", "was not asked, having failed too often")] * (len(requests) - done)
+                yield from [Fault("abandoned", "was not asked, having failed too often")] * (
+                    len(requests) - done
+                )
                 return
             assert self._process
             first, self._sent = self._sent + 1, self._sent + len(requests) - done
-            lines = (json.dumps({"id": id, **request}) + "\n" for id, request in enumerate(requests[done:], first))
+            lines = (
+                json.dumps({"id": id, **request}) + "\n"
+                for id, request in enumerate(requests[done:], first)
+            )
             self._process.outbox.put("".join(lines).encode())
             for id in range(first, self._sent + 1):
                 reply = self._receive(id, self.timeout)

@@ -39,8 +39,16 @@ class Case(NamedTuple):
 
     def vector(self, rules: Reply) -> Reply:
         op = self.request["op"]
-        expect = {field: self.truth[field] for field in operation(op).outcome if field in self.truth}
-        line = {"format": FORMAT, "id": self.id, "name": self.name, "request": {"op": op, **rules, **self.request}, "expect": expect}
+        expect = {
+            field: self.truth[field] for field in operation(op).outcome if field in self.truth
+        }
+        line = {
+            "format": FORMAT,
+            "id": self.id,
+            "name": self.name,
+            "request": {"op": op, **rules, **self.request},
+            "expect": expect,
+        }
         values = sorted({reading["value"] for reading in self.truth.get("readings", ())})
         return {**line, "values": values} if len(values) > 1 else line
 
@@ -57,7 +65,9 @@ def ops_of(rules: RuleSet, style: Style) -> list[str]:
     return [op for op in RULINGS if op in style.ops and RULINGS[op][0] in (None, rules.game.name)]
 
 
-def _requests(rules: RuleSet, style: Style, seed: int, thorough: bool) -> Iterator[tuple[str, Reply]]:
+def _requests(
+    rules: RuleSet, style: Style, seed: int, thorough: bool
+) -> Iterator[tuple[str, Reply]]:
     ops = ops_of(rules, style)
     scopes = [scope for op in ops for scope in SCOPES.get(op, ())]
     for finding in edges(rules, scopes=scopes) if scopes else ():
@@ -69,7 +79,9 @@ def _requests(rules: RuleSet, style: Style, seed: int, thorough: bool) -> Iterat
 def build_cases(rules: RuleSet, style: Style, seed: int = 0, thorough: bool = False) -> list[Case]:
     cases: dict[str, Case | None] = {}
     for name, request in _requests(rules, style, seed, thorough):
-        arranged = style.arrange({key: value for key, value in request.items() if (key, value) != ("own", False)})
+        arranged = style.arrange(
+            {key: value for key, value in request.items() if (key, value) != ("own", False)}
+        )
         if arranged and (key := repr(arranged)) not in cases:
             cases[key] = case_for(rules, arranged, name)
     return [case for case in cases.values() if case]

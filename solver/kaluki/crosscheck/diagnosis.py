@@ -35,7 +35,11 @@ def _alternatives(rules: RuleSet, sections: set[str]) -> Iterator[tuple[str, Any
         house = rules.game.read("interview.toml")["choices"]
     for key, setting in rules.game.settings.items():
         if key.partition(".")[0] in sections:
-            known = [v for each in (rules, *shipped) for v in (each.choices[key].value, *each.choices[key].others)]
+            known = [
+                v
+                for each in (rules, *shipped)
+                for v in (each.choices[key].value, *each.choices[key].others)
+            ]
             for value in dict.fromkeys([*known, *setting.sentences, *house.get(key, ())]):
                 if value != rules.choices[key].value:
                     yield key, value
@@ -47,11 +51,17 @@ def diagnose(rules: RuleSet, outcomes: Sequence[Outcome]) -> tuple[dict[str, Any
     current = list(outcomes)
     while failures := _sample([o for o in current if o.differs], _FAILURES_TRIED):
         base = rules.changed(changes)
-        sections = {section for o in failures for section in operation(o.case.request["op"]).sections}
+        sections = {
+            section for o in failures for section in operation(o.case.request["op"]).sections
+        }
         hopes = []
         for key, value in _alternatives(base, sections):
             trial = base.changed({key: value})
-            relevant = (o for o in failures if key.partition(".")[0] in operation(o.case.request["op"]).sections)
+            relevant = (
+                o
+                for o in failures
+                if key.partition(".")[0] in operation(o.case.request["op"]).sections
+            )
             if fixed := sum(rejudge(trial, outcome).status == AGREED for outcome in relevant):
                 hopes.append((fixed, key, value, trial))
         for _, key, value, trial in sorted(hopes, key=lambda hope: -hope[0]):

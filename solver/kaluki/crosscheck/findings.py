@@ -33,7 +33,10 @@ def _traits(outcome: Outcome) -> frozenset[str]:
     naturals = [card for card in cards if not card.startswith("JK")]
     traits = {"joker": len(naturals) < len(cards), "doubled": len(set(naturals)) < len(naturals)}
     for reading in truth.get("readings", ())[:1]:
-        traits |= {reading["kind"]: True, "ace": any(c.removeprefix("JK=")[0] == "A" for c in reading["cards"])}
+        traits |= {
+            reading["kind"]: True,
+            "ace": any(c.removeprefix("JK=")[0] == "A" for c in reading["cards"]),
+        }
     return frozenset(trait for trait, holds in traits.items() if holds)
 
 
@@ -49,7 +52,11 @@ def _cause(rules: RuleSet, outcome: Outcome) -> tuple[str, ...]:
 def _parts(outcome: Outcome) -> Iterator[Reply]:
     """The simpler questions that an answer rests on."""
     request, truth = outcome.case.request, outcome.case.truth
-    laid = [move["cards"] for move in request.get("moves") or truth.get("moves", ()) if move["move"] == "meld"]
+    laid = [
+        move["cards"]
+        for move in request.get("moves") or truth.get("moves", ())
+        if move["move"] == "meld"
+    ]
     grown = [truth["result"]] if truth.get("result") else []
     for cards in [*request.get("melds", ()), *laid, *grown, *request.get("table", ())]:
         yield {"op": "meld", "cards": cards}
@@ -68,8 +75,14 @@ def _smaller(request: Reply) -> Iterator[Reply]:
 
 def _shrink(rules: RuleSet, outcome: Outcome, ask: Ask) -> Outcome:
     while outcome.status != ERRORED:
-        cases = [case for request in _smaller(outcome.case.request) if (case := case_for(rules, request))]
-        same = [o for o in ask(cases) if o.problem == outcome.problem and set(o.broken) <= set(outcome.broken)]
+        cases = [
+            case for request in _smaller(outcome.case.request) if (case := case_for(rules, request))
+        ]
+        same = [
+            o
+            for o in ask(cases)
+            if o.problem == outcome.problem and set(o.broken) <= set(outcome.broken)
+        ]
         if not same:
             break
         outcome = min(same, key=_size)
@@ -84,7 +97,9 @@ def _traced(rules: RuleSet, style: Style, failures: Sequence[Outcome], ask: Ask)
             arranged = filter(None, map(style.arrange, _parts(outcome)))
             parts[i] = [case for request in arranged if (case := case_for(rules, request))]
     answers = iter(ask([case for cases in parts.values() for case in cases]))
-    causes = {i: [o for o in [next(answers) for _ in cases] if o.differs] for i, cases in parts.items()}
+    causes = {
+        i: [o for o in [next(answers) for _ in cases] if o.differs] for i, cases in parts.items()
+    }
     return [(causes.get(i) or [outcome])[0] for i, outcome in enumerate(failures)]
 
 
@@ -94,13 +109,22 @@ def group(rules: RuleSet, style: Style, failures: Sequence[Outcome], ask: Ask) -
         for attempt in range(2):
             cause, traits = _cause(rules, outcome), _traits(outcome)
             # A failure of several clauses at once belongs with any one of them that is known.
-            known = next((i for i, (c, t, _) in enumerate(found) if (c == cause or c[0] in outcome.broken) and t <= traits), None)
+            known = next(
+                (
+                    i
+                    for i, (c, t, _) in enumerate(found)
+                    if (c == cause or c[0] in outcome.broken) and t <= traits
+                ),
+                None,
+            )
             if known is not None:
                 finding = found[known][2]
                 found[known] = (*found[known][:2], finding._replace(failures=finding.failures + 1))
                 break
             if attempt:
-                found.append((cause, traits if len(cause) > 1 else frozenset(), Finding(outcome, 1)))
+                found.append(
+                    (cause, traits if len(cause) > 1 else frozenset(), Finding(outcome, 1))
+                )
             else:
                 outcome = _shrink(rules, outcome, ask)
     return sorted((finding for *_, finding in found), key=lambda f: f.smallest.status == ERRORED)

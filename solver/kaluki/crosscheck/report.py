@@ -24,7 +24,10 @@ def read_known(path: Path) -> set[str]:
         if re.fullmatch(r"[a-z]+-[0-9a-f]{12}", entry):
             ids.add(entry)
         elif entry not in ("", KNOWN_HEADING):
-            raise InputError(f"{path}:{number}: {quote(entry)} is not a case id", "`--write-known` writes this file.")
+            raise InputError(
+                f"{path}:{number}: {quote(entry)} is not a case id",
+                "`--write-known` writes this file.",
+            )
     return ids
 
 
@@ -38,14 +41,20 @@ def _finding(finding: Reply) -> str:
         lines.append(f"yours:  {json.dumps(finding['answer'], default=repr)[:400]}")
     lines += [f"oracle: {json.dumps(finding['expected'])}", " ".join(finding["explanation"])]
     lines += [f"Rule {rule['id']}: {rule['says']}" for rule in finding["rules"]]
-    lines += ["Its standard error ended:", indent(finding["stderr"], "  | ")] * bool(finding["stderr"])
+    lines += ["Its standard error ended:", indent(finding["stderr"], "  | ")] * bool(
+        finding["stderr"]
+    )
     return "\n".join(lines + [finding["reproduce"]] * bool(finding["reproduce"]))
 
 
 def _diagnosis(report: Reply) -> str:
     diagnosis = report["diagnosis"]
     changes = listed(f"`{key}={as_typed(value)}`" for key, value in diagnosis["with"].items())
-    verb = "Comes nearer to" if any(f["status"] != "errored" for f in report["findings"]) else "Agrees with"
+    verb = (
+        "Comes nearer to"
+        if any(f["status"] != "errored" for f in report["findings"])
+        else "Agrees with"
+    )
     return (
         f"{verb} `{report['rules']}` if {changes}. That explains {count(diagnosis['explains'], 'disagreement')}.\n"
         f"{' '.join(diagnosis['says'])}\nIf that is your house rule, save this and pass it to --rules:\n\n"
@@ -59,7 +68,11 @@ def _troubles(report: Reply) -> Iterator[tuple[str, str, str]]:
         yield "failure", "The answers fit other rules", _diagnosis(report)
     for finding in report["findings"]:
         kind = "error" if finding["status"] == "errored" else "failure"
-        yield kind, f"{finding['problem']} ({count(finding['failures'], 'case')})", _finding(finding)
+        yield (
+            kind,
+            f"{finding['problem']} ({count(finding['failures'], 'case')})",
+            _finding(finding),
+        )
     if report["stray_lines"]:
         text = "\n".join(["Send anything but replies to standard error.", *report["stray_lines"]])
         yield "error", "The adapter printed stray lines", text
@@ -72,12 +85,27 @@ def _troubles(report: Reply) -> Iterator[tuple[str, str, str]]:
 
 def as_text(report: Reply) -> str:
     counts, clauses = report["counts"], report["clauses"]
-    parts = [f"{n}. {title}\n{indent(text, '   ')}\n" for n, (_, title, text) in enumerate(_troubles(report), 1)]
-    tally = ", ".join(f"{n:,} {s.replace('not_best', 'legal but not the best')}" for s, n in counts.items() if n or s != "not_best")
-    known = f" {report['known_failures']:,} of the failures are known." if report["known_failures"] else ""
-    parts.append(f"Against `{report['rules']}`, on {listed(report['ops']) or 'no operation'}: {tally}.{known}")
+    parts = [
+        f"{n}. {title}\n{indent(text, '   ')}\n"
+        for n, (_, title, text) in enumerate(_troubles(report), 1)
+    ]
+    tally = ", ".join(
+        f"{n:,} {s.replace('not_best', 'legal but not the best')}"
+        for s, n in counts.items()
+        if n or s != "not_best"
+    )
+    known = (
+        f" {report['known_failures']:,} of the failures are known."
+        if report["known_failures"]
+        else ""
+    )
+    parts.append(
+        f"Against `{report['rules']}`, on {listed(report['ops']) or 'no operation'}: {tally}.{known}"
+    )
     parts.append(f"Clauses exercised: {', '.join(clauses['exercised']) or 'none'}.")
-    parts += [f"Not exercised: {', '.join(clauses['not_exercised'])}."] * bool(clauses["not_exercised"])
+    parts += [f"Not exercised: {', '.join(clauses['not_exercised'])}."] * bool(
+        clauses["not_exercised"]
+    )
     return printable("\n".join([*parts, "PASS" if report["ok"] else "FAIL"]))
 
 
@@ -85,13 +113,22 @@ def as_junit(report: Reply) -> str:
     suite = ElementTree.Element("testsuite", name=printable(f"kaluki crosscheck {report['rules']}"))
     for op, counts in report["ops"].items():
         if counts.get("agreed"):
-            ElementTree.SubElement(suite, "testcase", classname="kaluki", name=f"{op}: answers that agree")
+            ElementTree.SubElement(
+                suite, "testcase", classname="kaluki", name=f"{op}: answers that agree"
+            )
         if counts.get("unsupported"):
-            case = ElementTree.SubElement(suite, "testcase", classname="kaluki", name=f"{op}: unsupported")
+            case = ElementTree.SubElement(
+                suite, "testcase", classname="kaluki", name=f"{op}: unsupported"
+            )
             ElementTree.SubElement(case, "skipped", message=count(counts["unsupported"], "case"))
     for kind, title, text in _troubles(report):
         case = ElementTree.SubElement(suite, "testcase", classname="kaluki", name=printable(title))
         ElementTree.SubElement(case, kind, message=printable(title)).text = printable(text)
-    for attribute, path in (("tests", "testcase"), ("failures", "*/failure"), ("errors", "*/error"), ("skipped", "*/skipped")):
+    for attribute, path in (
+        ("tests", "testcase"),
+        ("failures", "*/failure"),
+        ("errors", "*/error"),
+        ("skipped", "*/skipped"),
+    ):
         suite.set(attribute, str(len(suite.findall(path))))
     return ElementTree.tostring(suite, encoding="unicode", xml_declaration=True) + "\n"

@@ -4,7 +4,23 @@ from collections.abc import Callable, Iterator
 from itertools import combinations, product
 from random import Random
 
-from kaluki.cards import ACE, DECK, JOKER, KING, NAMES, RANKS, SUITS, WILD, Cards, card, names, rank_after, rank_of, suit_of, unpinned
+from kaluki.cards import (
+    ACE,
+    DECK,
+    JOKER,
+    KING,
+    NAMES,
+    RANKS,
+    SUITS,
+    WILD,
+    Cards,
+    card,
+    names,
+    rank_after,
+    rank_of,
+    suit_of,
+    unpinned,
+)
 from kaluki.errors import InputError
 from kaluki.games.rummy.facts import RUN, Meld
 from kaluki.games.rummy.melds import MeldJudge
@@ -20,13 +36,24 @@ LONGEST = len(RANKS) + 1
 def every_shape(rules: RuleSet, longest: int, spare: int = 0) -> Iterator[Meld]:
     """Each set and run that the pack can supply, or could with `spare` more of everything."""
     jokers, copies = rules["pack.jokers"] + spare, rules["pack.decks"] + spare
-    for rank, counts, wild in product(range(ACE, KING + 1), product(range(copies + 1), repeat=len(SUITS)), range(jokers + 1)):
+    for rank, counts, wild in product(
+        range(ACE, KING + 1), product(range(copies + 1), repeat=len(SUITS)), range(jokers + 1)
+    ):
         if 0 < sum(counts) + wild <= longest:
-            yield as_set((*(card(rank, s) for s, n in enumerate(counts) for _ in range(n)), *[JOKER] * wild), rank)
-    for size, suit, start in product(range(1, min(longest, LONGEST + spare) + 1), range(len(SUITS)), range(ACE, KING + 1)):
+            yield as_set(
+                (*(card(rank, s) for s, n in enumerate(counts) for _ in range(n)), *[JOKER] * wild),
+                rank,
+            )
+    for size, suit, start in product(
+        range(1, min(longest, LONGEST + spare) + 1), range(len(SUITS)), range(ACE, KING + 1)
+    ):
         places = track(suit, start, size)
-        for wild_places in (c for n in range(min(jokers, size) + 1) for c in combinations(range(size), n)):
-            yield Meld(RUN, tuple(p if i in wild_places else p ^ WILD for i, p in enumerate(places)))
+        for wild_places in (
+            c for n in range(min(jokers, size) + 1) for c in combinations(range(size), n)
+        ):
+            yield Meld(
+                RUN, tuple(p if i in wild_places else p ^ WILD for i, p in enumerate(places))
+            )
 
 
 def row(cards: Cards) -> Cards:
@@ -40,7 +67,14 @@ def neighbours(cards: Cards) -> Iterator[Cards]:
         rank, suit, rest = rank_of(cards[i]), suit_of(cards[i]), cards[:i] + cards[i + 1 :]
         step = card(rank_after(rank, 1 if i else -1), suit)
         twin = card(rank_of(cards[i - 1]), suit_of(cards[i - 1]))
-        for changed in ((), (step,), (twin,), (card(rank, suit ^ 1),), (cards[i], step), (cards[i], card(rank, suit ^ 2))):
+        for changed in (
+            (),
+            (step,),
+            (twin,),
+            (card(rank, suit ^ 1),),
+            (cards[i], step),
+            (cards[i], card(rank, suit ^ 2)),
+        ):
             if rest + changed:
                 yield row(rest + changed)
 
@@ -51,16 +85,25 @@ class Dealer:
 
     def shape(self, longest: int = LONGEST) -> Cards:
         chance = self.chance
-        size = min(longest, chance.choice([3, 3, 3, 4, 4, 5, 5, chance.randint(2, LONGEST), LONGEST]))
+        size = min(
+            longest, chance.choice([3, 3, 3, 4, 4, 5, 5, chance.randint(2, LONGEST), LONGEST])
+        )
         rank = chance.choice([ACE, KING, chance.randint(ACE, KING), chance.randint(ACE, KING)])
         if chance.random() < 0.4:
-            suits = chance.sample(range(len(SUITS)), len(SUITS)) * 2 if chance.random() < 0.7 else chance.sample([0, 1, 2, 3] * 2, 8)
+            suits = (
+                chance.sample(range(len(SUITS)), len(SUITS)) * 2
+                if chance.random() < 0.7
+                else chance.sample([0, 1, 2, 3] * 2, 8)
+            )
             cards = [card(rank, suit) for suit in suits[:size]]
             wild = min(len(cards), self.jokers())
             return as_set((*cards[wild:], *[JOKER] * wild), rank).cards
         start = rank if chance.random() < 0.5 else rank_after(rank, 1 - size)
         wild_places = chance.sample(range(size), min(size, self.jokers()))
-        return tuple(p if i in wild_places else p ^ WILD for i, p in enumerate(track(chance.randrange(len(SUITS)), start, size)))
+        return tuple(
+            p if i in wild_places else p ^ WILD
+            for i, p in enumerate(track(chance.randrange(len(SUITS)), start, size))
+        )
 
     def jokers(self) -> int:
         return self.chance.choice([0, 0, 1, 1, self.chance.randint(0, self.rules["pack.jokers"])])
@@ -80,13 +123,19 @@ class Dealer:
         """A card that somebody might try on this meld."""
         anchor = self.chance.choice([meld[0], meld[-1], max(meld)])
         rank = rank_after(rank_of(anchor), self.chance.choice([0, 0, 0, -1, 1, -2, 2]))
-        return card(rank, suit_of(anchor) if self.chance.random() < 0.6 else self.chance.randrange(len(SUITS)))
+        return card(
+            rank,
+            suit_of(anchor) if self.chance.random() < 0.6 else self.chance.randrange(len(SUITS)),
+        )
 
     def meld(self) -> Reply:
         return {"op": "meld", "cards": names(self.near())}
 
     def opening(self) -> Reply:
-        melds = [self.legal(7) if self.chance.random() < 0.9 else self.near()[:9] for _ in range(self.chance.choice([1, 1, 2, 2, 3]))]
+        melds = [
+            self.legal(7) if self.chance.random() < 0.9 else self.near()[:9]
+            for _ in range(self.chance.choice([1, 1, 2, 2, 3]))
+        ]
         return {"op": "opening", "melds": list(map(names, melds))}
 
     def penalty(self) -> Reply:
@@ -96,23 +145,49 @@ class Dealer:
         meld = self.legal()
         cards = [self.beside(meld) for _ in range(self.chance.choice([1, 1, 1, 2]))]
         if self.chance.random() < 0.2:
-            cards[0] = cards[0] | WILD if rank_of(meld[0]) != rank_of(meld[1]) else card(rank_of(meld[0]), 0) | JOKER
-        return {"op": "layoff", "meld": names(meld), "cards": names(cards), "own": self.chance.random() < 0.1}
+            cards[0] = (
+                cards[0] | WILD
+                if rank_of(meld[0]) != rank_of(meld[1])
+                else card(rank_of(meld[0]), 0) | JOKER
+            )
+        return {
+            "op": "layoff",
+            "meld": names(meld),
+            "cards": names(cards),
+            "own": self.chance.random() < 0.1,
+        }
 
     def swap(self) -> Reply:
         meld = max((self.legal(6) for _ in range(3)), key=lambda cards: max(cards) >= WILD)
         cards = [self.beside((max(meld),)) for _ in range(self.chance.choice([1, 1, 2]))]
-        return {"op": "swap", "meld": names(meld), "cards": names(cards), "own": self.chance.random() < 0.1}
+        return {
+            "op": "swap",
+            "meld": names(meld),
+            "cards": names(cards),
+            "own": self.chance.random() < 0.1,
+        }
 
     def best(self) -> Reply:
-        chance, table = self.chance, [self.legal(5) for _ in range(self.chance.choice([0, 0, 1, 2]))]
+        chance, table = (
+            self.chance,
+            [self.legal(5) for _ in range(self.chance.choice([0, 0, 1, 2]))],
+        )
         first = self.legal(5)
-        hand = [*first, *(first if chance.random() < 0.3 else self.shape(5)), *map(self.beside, [first, *table])]
+        hand = [
+            *first,
+            *(first if chance.random() < 0.3 else self.shape(5)),
+            *map(self.beside, [first, *table]),
+        ]
         held: list[int] = []
         for each in map(unpinned, [*hand, *chance.sample(DECK, chance.randint(0, 3))]):
             held += [] if shortage(self.rules, [*held, each, *sum(table, ())]) else [each]
         chance.shuffle(held)
-        return {"op": "best", "hand": names(held[:14]), "opened": chance.random() < 0.6, "table": list(map(names, table))}
+        return {
+            "op": "best",
+            "hand": names(held[:14]),
+            "opened": chance.random() < 0.6,
+            "table": list(map(names, table)),
+        }
 
     def turn(self) -> Reply:
         request = self.best()
@@ -120,7 +195,10 @@ class Dealer:
             plan = ruling(self.rules, {**request, "opened": True}, explain=False)
         except InputError:
             return self.turn() if self.chance.random() < 0.9 else request
-        moves = [*plan["moves"], *({"move": "discard", "cards": [name]} for name in plan.get("left", [])[:1])]
+        moves = [
+            *plan["moves"],
+            *({"move": "discard", "cards": [name]} for name in plan.get("left", [])[:1]),
+        ]
         took = {"took": self.chance.choice(request["hand"])} if self.chance.random() < 0.4 else {}
         return {**request, "op": "turn", **took, "moves": moves}
 
@@ -129,7 +207,10 @@ class Dealer:
         hands = []
         for _ in range(self.chance.randint(1, 3)):
             winner, limit = self.chance.randrange(players), self.rules["match.limit"]
-            left = [0 if seat == winner else self.chance.choice([10, 25, limit // 2, limit // 2 + 1]) for seat in range(players)]
+            left = [
+                0 if seat == winner else self.chance.choice([10, 25, limit // 2, limit // 2 + 1])
+                for seat in range(players)
+            ]
             hands.append({"winner": winner, "left": left, "kaluki": self.chance.random() < 0.3})
         return {"op": "score", "players": players, "hands": hands}
 
@@ -148,7 +229,11 @@ _SEEDED: dict[str, tuple[Callable[[Dealer], Reply], int]] = {
 
 def requests(rules: RuleSet, op: str, seed: int, thorough: bool) -> Iterator[tuple[str, Reply]]:
     if op == "meld":
-        yield from (("a small meld", {"op": op, "cards": names(m.cards)}) for m in every_shape(rules, 4) if len(m.cards) > 1)
+        yield from (
+            ("a small meld", {"op": op, "cards": names(m.cards)})
+            for m in every_shape(rules, 4)
+            if len(m.cards) > 1
+        )
     if op == "penalty":
         yield from (("one card", {"op": op, "cards": [NAMES[card]]}) for card in (*DECK, JOKER))
     make, number = _SEEDED.get(op, (Dealer.meld, 0))
@@ -158,4 +243,6 @@ def requests(rules: RuleSet, op: str, seed: int, thorough: bool) -> Iterator[tup
         for meld in every_shape(rules, 2 * LONGEST):
             if not dealer.judge.examine(meld)[1]:
                 yield "a legal meld", {"op": op, "cards": names(meld.cards)}
-                yield from (("a neighbour", {"op": op, "cards": names(c)}) for c in neighbours(meld.cards))
+                yield from (
+                    ("a neighbour", {"op": op, "cards": names(c)}) for c in neighbours(meld.cards)
+                )

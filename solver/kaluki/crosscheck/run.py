@@ -14,7 +14,7 @@ from kaluki.crosscheck.verdicts import AGREED, ERRORED, FIELDS, STATUSES, Outcom
 from kaluki.oracle.door import RULINGS, ruling
 from kaluki.oracle.operation import Reply
 from kaluki.oracle.phrasing import question
-from kaluki.rulesets.library import load, shipped_names
+from kaluki.rulesets.library import shipped_names
 from kaluki.rulesets.overlay import overlay_text
 from kaluki.rulesets.provenance import describe_clause
 from kaluki.rulesets.ruleset import RuleSet
@@ -30,7 +30,9 @@ def default_rules(adapter: Adapter) -> str:
 class Run:
     """`source` is the name or path by which the user gave the rules."""
 
-    def __init__(self, adapter: Adapter, rules: RuleSet, source: str, progress: Progress = lambda *_: None) -> None:
+    def __init__(
+        self, adapter: Adapter, rules: RuleSet, source: str, progress: Progress = lambda *_: None
+    ) -> None:
         self.adapter, self.rules, self.source, self.progress = adapter, rules, source, progress
         self.style = read_style(adapter.hello)
         self.outcomes: list[Outcome] = []
@@ -70,12 +72,18 @@ class Run:
         compared = [o for o in self.outcomes if o.differs or o.status == AGREED]
         mended = sorted(set(known) - failing)
         report = {
-            "ok": bool(compared) and failing <= set(known) and not mended and not self.adapter.strays,
+            "ok": bool(compared)
+            and failing <= set(known)
+            and not mended
+            and not self.adapter.strays,
             "rules": self.source,
             "with": dict(self.rules.changes),
             "counts": {status: counts[status] for status in STATUSES},
             "compared": len(compared),
-            "ops": {op: dict(Counter(o.status for o in self.outcomes if o.case.request["op"] == op)) for op in ops_of(self.rules, self.style)},
+            "ops": {
+                op: dict(Counter(o.status for o in self.outcomes if o.case.request["op"] == op))
+                for op in ops_of(self.rules, self.style)
+            },
             "clauses": self._coverage(compared),
             "diagnosis": None,
             "findings": [self._describe(fitted, finding) for finding in findings],
@@ -88,16 +96,28 @@ class Run:
             report["diagnosis"] = {
                 "with": changes,
                 "says": [fitted.sentence(key) for key in changes],
-                "explains": sum(a.differs and not b.differs for a, b in zip(fresh, explained, strict=True)),
+                "explains": sum(
+                    a.differs and not b.differs for a, b in zip(fresh, explained, strict=True)
+                ),
                 "file": overlay_text(self.source, fitted.changes),
             }
         return report
 
     def _coverage(self, compared: Sequence[Outcome]) -> Reply:
-        hit = {id for o in compared for f in ("broken", "stopped_by", "unclaimed_by") for id in o.case.truth.get(f, ())}
+        hit = {
+            id
+            for o in compared
+            for f in ("broken", "stopped_by", "unclaimed_by")
+            for id in o.case.truth.get(f, ())
+        }
         scopes = {scope for op in ops_of(self.rules, self.style) for scope in SCOPES.get(op, ())}
-        missed = [c.id for c in self.rules.clauses.values() if c.scope in scopes and c.id not in hit]
-        return {"exercised": [id for id in self.rules.clauses if id in hit], "not_exercised": missed}
+        missed = [
+            c.id for c in self.rules.clauses.values() if c.scope in scopes and c.id not in hit
+        ]
+        return {
+            "exercised": [id for id in self.rules.clauses if id in hit],
+            "not_exercised": missed,
+        }
 
     def _describe(self, rules: RuleSet, finding: Finding) -> Reply:
         outcome = finding.smallest
@@ -111,10 +131,18 @@ class Run:
             "failures": finding.failures,
             "question": question(request),
             "request": self.named(request),
-            "answer": None if isinstance(answer, Fault) else {k: v for k, v in answer.items() if k != "id"},
+            "answer": None
+            if isinstance(answer, Fault)
+            else {k: v for k, v in answer.items() if k != "id"},
             "expected": {field: truth[field] for field in fields if field in truth},
-            "explanation": [truth["summary"], *truth.get("details", ()), *(r["text"] for r in truth.get("reasons", ()))],
+            "explanation": [
+                truth["summary"],
+                *truth.get("details", ()),
+                *(r["text"] for r in truth.get("reasons", ())),
+            ],
             "rules": [describe_clause(rules, rules.clauses[id]) for id in outcome.broken],
             "stderr": answer.stderr if isinstance(answer, Fault) else "",
-            "reproduce": f"printf '%s\\n' '{{\"op\": \"hello\"}}' {line} | {shlex.join(self.adapter.command)}" if self.adapter.command else "",
+            "reproduce": f"printf '%s\\n' '{{\"op\": \"hello\"}}' {line} | {shlex.join(self.adapter.command)}"
+            if self.adapter.command
+            else "",
         }

@@ -13,9 +13,15 @@ from kaluki.rulesets.ruleset import RuleSet
 
 def _hands(chance: Random, players: int, least: int, most: int) -> tuple[Cards, ...]:
     """From a few ranks or suits, so that ties, straights and long sequences are common."""
-    top, span, suits = chance.randint(ACE, KING), chance.randint(5, KING), chance.sample(range(4), chance.randint(1, 4))
+    top, span, suits = (
+        chance.randint(ACE, KING),
+        chance.randint(5, KING),
+        chance.sample(range(4), chance.randint(1, 4)),
+    )
     ranks = [rank_after(top, -step) for step in range(span)]
-    pack = sorted(DECK, key=lambda c: (rank_of(c) not in ranks) + (suit_of(c) not in suits) + chance.random())
+    pack = sorted(
+        DECK, key=lambda c: (rank_of(c) not in ranks) + (suit_of(c) not in suits) + chance.random()
+    )
     size = min(chance.randint(least, most), len(DECK) // players)
     return tuple(tuple(pack[seat : size * players : players]) for seat in range(players))
 
@@ -27,7 +33,9 @@ def _stops(rules: RuleSet, chance: Random) -> Reply:
     for _ in range(chance.randint(1, 6)):
         if (seat := position.leader) is None:
             break
-        card = chance.choice(position.hands[seat] if chance.random() < 0.15 else list(position.leads(seat)))
+        card = chance.choice(
+            position.hands[seat] if chance.random() < 0.15 else list(position.leads(seat))
+        )
         leads.append(NAMES[card])
         if isinstance(after := lead(position, seat, card), Refusal):
             break

@@ -26,26 +26,39 @@ class Style(NamedTuple):
         if request.get("own") is True and not self.own:
             return None
         chance, arranged = Random(text), dict(request)
-        ordered = self.jokers == "positional" or (self.order == "ascending" and self.jokers == "declared")
+        ordered = self.jokers == "positional" or (
+            self.order == "ascending" and self.jokers == "declared"
+        )
 
         def new_meld(cards: Sequence[str]) -> list[str]:
             row = self._jokers(cards)
-            return row if ordered or self.order == "ascending" else sorted(row, key=lambda _: chance.random())
+            return (
+                row
+                if ordered or self.order == "ascending"
+                else sorted(row, key=lambda _: chance.random())
+            )
 
         if op == "meld":
             arranged |= {"cards": new_meld(request["cards"]), "ordered": ordered}
         elif op == "opening":
             arranged |= {"melds": list(map(new_meld, request["melds"])), "ordered": ordered}
         elif op in ("layoff", "swap"):
-            arranged |= {"meld": self._jokers(request["meld"]), "cards": self._jokers(request["cards"])}
+            arranged |= {
+                "meld": self._jokers(request["meld"]),
+                "cards": self._jokers(request["cards"]),
+            }
         if "table" in request:
             arranged["table"] = list(map(self._jokers, request["table"]))
         if "moves" in request:
-            arranged["moves"] = [{**move, "cards": self._jokers(move["cards"])} for move in request["moves"]]
+            arranged["moves"] = [
+                {**move, "cards": self._jokers(move["cards"])} for move in request["moves"]
+            ]
         return arranged
 
     def _jokers(self, cards: Sequence[str]) -> list[str]:
-        return list(cards) if self.jokers == "declared" else [card.partition("=")[0] for card in cards]
+        return (
+            list(cards) if self.jokers == "declared" else [card.partition("=")[0] for card in cards]
+        )
 
 
 def read_style(hello: Reply) -> Style:
@@ -53,7 +66,11 @@ def read_style(hello: Reply) -> Style:
         return InputError(f"the adapter's `hello` has {quote(value)} in `{field}`", hint)
 
     if hello.get("protocol") != PROTOCOL or hello["protocol"] is True:
-        raise refuse("protocol", hello.get("protocol", "nothing"), f"This version of kaluki speaks protocol {PROTOCOL}.")
+        raise refuse(
+            "protocol",
+            hello.get("protocol", "nothing"),
+            f"This version of kaluki speaks protocol {PROTOCOL}.",
+        )
     ops = hello.get("ops")
     if not isinstance(ops, list) or not ops:
         raise refuse("ops", ops, 'List what it answers, as in ["meld", "opening"].')
@@ -63,4 +80,9 @@ def read_style(hello: Reply) -> Style:
     for field, choices in (("order", ORDERS), ("jokers", JOKERS)):
         if hello.get(field, choices[0]) not in choices:
             raise refuse(field, hello[field], suggest(hello[field], choices))
-    return Style(tuple(ops), hello.get("order", ORDERS[0]), hello.get("jokers", JOKERS[0]), hello.get("own") is True)
+    return Style(
+        tuple(ops),
+        hello.get("order", ORDERS[0]),
+        hello.get("jokers", JOKERS[0]),
+        hello.get("own") is True,
+    )

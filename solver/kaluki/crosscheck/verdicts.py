@@ -7,12 +7,18 @@ from typing import Any, NamedTuple
 from kaluki.cards import JOKER, unpinned
 from kaluki.crosscheck.adapter import Fault
 from kaluki.crosscheck.cases import Case, case_for
-from kaluki.errors import InputError, quote
+from kaluki.errors import InputError
 from kaluki.oracle.door import ruling
 from kaluki.oracle.operation import Reply, as_cards
 from kaluki.rulesets.ruleset import RuleSet
 
-AGREED, DISAGREED, NOT_BEST, UNSUPPORTED, ERRORED = STATUSES = ("agreed", "disagreed", "not_best", "unsupported", "errored")
+AGREED, DISAGREED, NOT_BEST, UNSUPPORTED, ERRORED = STATUSES = (
+    "agreed",
+    "disagreed",
+    "not_best",
+    "unsupported",
+    "errored",
+)
 _NONE = type(None)
 FIELDS: dict[str, dict[str, tuple[type, ...]]] = {
     "meld": {"legal": (bool,), "value": (int, _NONE)},
@@ -22,9 +28,21 @@ FIELDS: dict[str, dict[str, tuple[type, ...]]] = {
     "swap": {"legal": (bool,), "freed": (int, _NONE), "result": (list, _NONE)},
     "best": {"moves": (list,), "laid": (int,)},
     "turn": {"legal": (bool,)},
-    "score": {"legal": (bool,), "scores": (list,), "out": (list,), "money": (list,), "winners": (list,)},
+    "score": {
+        "legal": (bool,),
+        "scores": (list,),
+        "out": (list,),
+        "money": (list,),
+        "winners": (list,),
+    },
     "poker": {"winners": (list,), "best": (list,)},
-    "stops": {"legal": (bool,), "played": (list,), "claims": (dict,), "out": (int, _NONE), "leader": (int, _NONE)},
+    "stops": {
+        "legal": (bool,),
+        "played": (list,),
+        "claims": (dict,),
+        "out": (int, _NONE),
+        "leader": (int, _NONE),
+    },
 }
 
 
@@ -51,7 +69,9 @@ def judge(rules: RuleSet, case: Case, answer: Reply | Fault) -> Outcome:
     given = {field: answer[field] for field in types if field in answer}
     given = {f: int(v) if type(v) is float and v.is_integer() else v for f, v in given.items()}
     if not given:
-        return Outcome(case, answer, ERRORED, f"The reply has none of {', '.join(f'`{f}`' for f in types)}")
+        return Outcome(
+            case, answer, ERRORED, f"The reply has none of {', '.join(f'`{f}`' for f in types)}"
+        )
     for field, value in given.items():
         if type(value) not in types[field]:
             return Outcome(case, answer, ERRORED, f"The reply's `{field}` has the wrong type")
@@ -69,10 +89,18 @@ def _compare(rules: RuleSet, case: Case, given: Reply) -> tuple[str, str, tuple[
     # A value with no verdict beside it implies one.
     said = given.get("legal", given["value"] is not None if "value" in given else legal)
     if said != legal:
-        return DISAGREED, "Allows what the rules refuse" if said else "Refuses what the rules allow", broken
+        return (
+            DISAGREED,
+            "Allows what the rules refuse" if said else "Refuses what the rules allow",
+            broken,
+        )
     for field, value in given.items() if legal or truth.get("points") is not None else ():
         if field == "result":
-            if value is not None and (fault := _changed_meld(rules, case, value, given.get("freed", truth.get("freed", 0)))):
+            if value is not None and (
+                fault := _changed_meld(
+                    rules, case, value, given.get("freed", truth.get("freed", 0))
+                )
+            ):
                 return fault
         elif not _matches(rules, case, field, value):
             return DISAGREED, f"Gives the wrong `{field}`", ()
@@ -84,22 +112,38 @@ def _matches(rules: RuleSet, case: Case, field: str, value: Any) -> bool:
     if field == "value":
         return value in [reading["value"] for reading in truth["readings"]]
     if field == "points" and value != truth["points"] and request["op"] == "opening":
-        melds = ({"op": "meld", "cards": cards, "ordered": request["ordered"]} for cards in request["melds"])
-        choices = [{r["value"]: r["cards"] for r in ruling(rules, meld, False)["readings"]}.values() for meld in melds]
-        return any(ruling(rules, {**request, "melds": list(m)}, False)["points"] == value for m in product(*choices))
+        melds = (
+            {"op": "meld", "cards": cards, "ordered": request["ordered"]}
+            for cards in request["melds"]
+        )
+        choices = [
+            {r["value"]: r["cards"] for r in ruling(rules, meld, False)["readings"]}.values()
+            for meld in melds
+        ]
+        return any(
+            ruling(rules, {**request, "melds": list(m)}, False)["points"] == value
+            for m in product(*choices)
+        )
     if field == "best":
-        return [b.get("category", t["category"]) if isinstance(b, dict) else b for b, t in zip(value, truth[field], strict=False)] == [t["category"] for t in truth[field]]
+        return [
+            b.get("category", t["category"]) if isinstance(b, dict) else b
+            for b, t in zip(value, truth[field], strict=False)
+        ] == [t["category"] for t in truth[field]]
     if field in ("winners", "out") and isinstance(value, list):
         return sorted(value, key=repr) == truth.get(field)
     return bool(value == truth.get(field))
 
 
-def _changed_meld(rules: RuleSet, case: Case, result: list[Any], freed: Any) -> tuple[str, str, tuple[str, ...]] | None:
+def _changed_meld(
+    rules: RuleSet, case: Case, result: list[Any], freed: Any
+) -> tuple[str, str, tuple[str, ...]] | None:
     request = case.request
     verdict = ruling(rules, {"op": "meld", "cards": result}, False)
     if not verdict["legal"]:
         return DISAGREED, "Leaves an illegal meld on the table", tuple(verdict["broken"])
-    expected = Counter(map(unpinned, as_cards("meld", request["meld"] + request["cards"]))) - Counter({JOKER: freed or 0})
+    expected = Counter(
+        map(unpinned, as_cards("meld", request["meld"] + request["cards"]))
+    ) - Counter({JOKER: freed or 0})
     if Counter(map(unpinned, as_cards("result", result))) != expected:
         return DISAGREED, "Loses or invents a card in the changed meld", ()
     return None
@@ -109,13 +153,23 @@ def _best(rules: RuleSet, case: Case, given: Reply) -> tuple[str, str, tuple[str
     laid = given.get("laid")
     if "moves" in given:
         turn, hand = {**case.request, "op": "turn"}, dict.fromkeys([*case.request["hand"], "JK"])
-        endings: list[list[Reply]] = [[], *([{"move": "discard", "cards": [card]}] for card in hand)]
-        tries = [(ruling(rules, {**turn, "moves": given["moves"] + end}, False), end) for end in endings]
+        endings: list[list[Reply]] = [
+            [],
+            *([{"move": "discard", "cards": [card]}] for card in hand),
+        ]
+        tries = [
+            (ruling(rules, {**turn, "moves": given["moves"] + end}, False), end) for end in endings
+        ]
         played = next(((reply, end) for reply, end in tries if reply["legal"]), None)
         if not played:
-            telling = min((reply for reply, _ in tries), key=lambda reply: any(b.startswith("move-") for b in reply["broken"]))
+            telling = min(
+                (reply for reply, _ in tries),
+                key=lambda reply: any(b.startswith("move-") for b in reply["broken"]),
+            )
             return DISAGREED, "Returns an illegal play", tuple(telling["broken"])
-        discards = sum(isinstance(m, dict) and m.get("move") == "discard" for m in given["moves"] + played[1])
+        discards = sum(
+            isinstance(m, dict) and m.get("move") == "discard" for m in given["moves"] + played[1]
+        )
         shown = len(case.request["hand"]) - len(played[0]["hand"]) - discards
         if laid not in (None, shown):
             return DISAGREED, "Gives moves that do not lay `laid` cards", ()

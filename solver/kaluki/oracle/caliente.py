@@ -15,7 +15,9 @@ from kaluki.wording import listed
 def _hands(rules: RuleSet, request: Request, also: Cards = ()) -> tuple[Cards, ...]:
     hands = tuple(fields.groups_of(request, "hands", rules["players.max"]))
     if not hands or not all(hands):
-        raise InputError("`hands` needs at least one hand, and each at least one card", code="bad-request")
+        raise InputError(
+            "`hands` needs at least one hand, and each at least one card", code="bad-request"
+        )
     check_deck(sum(hands, also))
     return hands
 
@@ -28,7 +30,9 @@ def _poker(rules: RuleSet, request: Request, explain: bool) -> Reply:
     hands, ace_low = _hands(rules, request), rules["poker.ace_low"]
     for hand in hands:
         if len(hand) < poker.HAND:
-            raise InputError(f"{quote(spell(hand))} is short of the {poker.HAND} cards of a poker hand")
+            raise InputError(
+                f"{quote(spell(hand))} is short of the {poker.HAND} cards of a poker hand"
+            )
     fives = [poker.best_five(hand, ace_low) for hand in hands]
     best = [{"category": poker.CATEGORIES[s[0]], "cards": names(cards)} for s, cards in fives]
     reply: Reply = {"winners": poker.showdown(dict(enumerate(hands)), ace_low), "best": best}
@@ -43,7 +47,9 @@ def _poker(rules: RuleSet, request: Request, explain: bool) -> Reply:
 def _poker_summary(reply: Reply) -> str:
     winners = reply["winners"]
     who = listed(map(_player, winners)).capitalize()
-    return f"{who} {'wins' if len(winners) == 1 else 'tie'}: {reply['best'][winners[0]]['category']}."
+    return (
+        f"{who} {'wins' if len(winners) == 1 else 'tie'}: {reply['best'][winners[0]]['category']}."
+    )
 
 
 def _stops(rules: RuleSet, request: Request, explain: bool) -> Reply:
@@ -53,10 +59,15 @@ def _stops(rules: RuleSet, request: Request, explain: bool) -> Reply:
     position, details = Position(rules, hands, first, after), []
     breaches: Breaches = ()
     held = held_claims(rules, hands) if after is None else {}
-    details += [f"{name} goes to {listed(map(_player, seats))}, for being held." for name, seats in held.items()]
+    details += [
+        f"{name} goes to {listed(map(_player, seats))}, for being held."
+        for name, seats in held.items()
+    ]
     for card in fields.cards_of(request, "leads", at_least=0)[: len(DECK)]:
         if position.out is not None:
-            facts = Facts(in_turn=True, in_order=False, available=True, expected="the round is over")
+            facts = Facts(
+                in_turn=True, in_order=False, available=True, expected="the round is over"
+            )
             breaches = rules.scope("move").check(facts)
             break
         holder = position.holder(card)
@@ -86,8 +97,13 @@ def _stops(rules: RuleSet, request: Request, explain: bool) -> Reply:
 
 def _story(before: Position, after: Position) -> list[str]:
     (seat, led), *rest = after.played[len(before.played) :]
-    plays = [f"{_player(seat).capitalize()} leads {NAMES[led]}", *(f"{_player(s)} plays {NAMES[c]}" for s, c in rest)]
-    won = [f"{_player(s).capitalize()} wins {name}." for name, s in after.claims[len(before.claims) :]]
+    plays = [
+        f"{_player(seat).capitalize()} leads {NAMES[led]}",
+        *(f"{_player(s)} plays {NAMES[c]}" for s, c in rest),
+    ]
+    won = [
+        f"{_player(s).capitalize()} wins {name}." for name, s in after.claims[len(before.claims) :]
+    ]
     notes = map(after.rules.refusal, after.missed[len(before.missed) :] + after.stop)
     return [" ".join([", ".join(plays) + ".", *won, *notes])]
 

@@ -22,7 +22,11 @@ def describe(rules: RuleSet) -> Reply:
         {**describe_clause(rules, c), "scope": c.scope, "topic": c.topic, "requires": c.text}
         for c in rules.clauses.values()
     ]
-    return {**heading(rules), "settings": [describe_setting(rules, k) for k in keys], "clauses": clauses}
+    return {
+        **heading(rules),
+        "settings": [describe_setting(rules, k) for k in keys],
+        "clauses": clauses,
+    }
 
 
 def _rules(oracle: Oracle, request: Request) -> Reply:

@@ -13,12 +13,21 @@ from kaluki.wording import count
 
 
 def _change(
-    rules: RuleSet, request: Request, explain: bool, judge: Callable[[RuleSet, Meld, Cards, bool], Change]
+    rules: RuleSet,
+    request: Request,
+    explain: bool,
+    judge: Callable[[RuleSet, Meld, Cards, bool], Change],
 ) -> tuple[Reply, Change]:
-    lying, cards, own = cards_of(request, "meld"), cards_of(request, "cards"), flag_of(request, "own")
+    lying, cards, own = (
+        cards_of(request, "meld"),
+        cards_of(request, "cards"),
+        flag_of(request, "own"),
+    )
     within_limit(lying + cards)
     readings = rules.part(MeldJudge).table_readings(lying)
-    change = min((judge(rules, meld, cards, own) for meld in readings), key=lambda c: len(c.breaches))
+    change = min(
+        (judge(rules, meld, cards, own) for meld in readings), key=lambda c: len(c.breaches)
+    )
     reply = verdict(rules, change.breaches, explain)
     reply["reading"] = names(change.facts.before.meld.cards)
     reply["result"] = None if change.breaches else names(change.after.cards)
@@ -54,7 +63,9 @@ OPERATIONS = {
         _swap,
         _FIELDS,
         ("legal", "freed"),
-        lambda reply: f"Frees {count(reply['freed'], 'joker')}." if reply["legal"] else "Frees no joker.",
+        lambda reply: (
+            f"Frees {count(reply['freed'], 'joker')}." if reply["legal"] else "Frees no joker."
+        ),
         (*MELD_SECTIONS, "swap"),
     ),
 }

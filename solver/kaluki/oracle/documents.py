@@ -30,9 +30,15 @@ def _referee(oracle: Oracle, request: Request) -> Reply:
     for last in replay(header, lines):
         moves += not last.refusal
         if wants_frames and not last.refusal and len(frames) < MOST_FRAMES:
-            frames.append({"line": last.line.number, "text": last.line.text, "view": view(last.state, None)})
+            frames.append(
+                {"line": last.line.number, "text": last.line.text, "view": view(last.state, None)}
+            )
     reply = verdict(rules, last.refusal.breaches if last and last.refusal else (), True)
-    reply |= {"rules": rules.name, "moves": moves, "position": view(last.state if last else start(header), None)}
+    reply |= {
+        "rules": rules.name,
+        "moves": moves,
+        "position": view(last.state if last else start(header), None),
+    }
     reply["summary"] = f"Every move is legal: {count(moves, 'move')}."
     if last and last.refusal:
         reply |= {"line": last.line.number, "text": last.line.text}
@@ -41,7 +47,9 @@ def _referee(oracle: Oracle, request: Request) -> Reply:
     return {**reply, "frames": frames} if wants_frames else reply
 
 
-def _other_readings(header: Header, lines: Sequence[Line], refused: Line, reasons: list[Reply]) -> Reply:
+def _other_readings(
+    header: Header, lines: Sequence[Line], refused: Line, reasons: list[Reply]
+) -> Reply:
     """The open questions under which the record would get past this line."""
     rules, otherwise = header.rules, []
     so_far = [line for line in lines if line.number <= refused.number]
@@ -50,9 +58,16 @@ def _other_readings(header: Header, lines: Sequence[Line], refused: Line, reason
         setting = rules.game.settings[key]
         for value in rules.choices[key].others:
             if _passes(header._replace(rules=rules.changed({key: value})), so_far):
-                words = {"asks": setting.asks, "says": setting.sentence(value), "summary": "The move is legal."}
+                words = {
+                    "asks": setting.asks,
+                    "says": setting.sentence(value),
+                    "summary": "The move is legal.",
+                }
                 otherwise.append({"key": key, "value": value, **words})
-    return {"depends_on": list(dict.fromkeys(each["key"] for each in otherwise)), "otherwise": otherwise}
+    return {
+        "depends_on": list(dict.fromkeys(each["key"] for each in otherwise)),
+        "otherwise": otherwise,
+    }
 
 
 def _passes(header: Header, lines: Sequence[Line]) -> bool:
@@ -75,10 +90,18 @@ def _new_sheet(rules: RuleSet, request: Request) -> str:
 
 def _sheet(oracle: Oracle, request: Request) -> Reply:
     """`players` starts a sheet; `hand` (what was typed for each seat) or `line` adds to it."""
-    text = _new_sheet(oracle.rules_for(request), request) if "players" in request else text_of(request, "sheet")
+    text = (
+        _new_sheet(oracle.rules_for(request), request)
+        if "players" in request
+        else text_of(request, "sheet")
+    )
     header, lines = _open(oracle, request, text, "scores")
     if "hand" in request or "line" in request:
-        line = write_hand(list(header.players), _texts(request, "hand")) if "hand" in request else text_of(request, "line")
+        line = (
+            write_hand(list(header.players), _texts(request, "hand"))
+            if "hand" in request
+            else text_of(request, "line")
+        )
         text = f"{text.rstrip()}\n{line}\n"
         header, lines = _open(oracle, request, text, "scores")
     entries = []
@@ -86,9 +109,13 @@ def _sheet(oracle: Oracle, request: Request) -> Reply:
         with each.place:
             entries.append(read_entry(header, each))
     try:
-        reply = ruling(header.rules, {"op": "score", "players": list(header.players), "hands": entries})
+        reply = ruling(
+            header.rules, {"op": "score", "players": list(header.players), "hands": entries}
+        )
     except InputError as error:
-        message = re.sub(r"^entry (\d+)", lambda n: f"line {lines[int(n[1]) - 1].number}", error.message)
+        message = re.sub(
+            r"^entry (\d+)", lambda n: f"line {lines[int(n[1]) - 1].number}", error.message
+        )
         raise InputError(message, error.hint, error.code) from None
     if not reply["legal"]:
         reply["line"] = lines[reply["at"]].number

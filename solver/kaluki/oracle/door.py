@@ -84,7 +84,9 @@ class Oracle:
         if op in RULINGS:
             return ruling(self.rules_for(request), request, flag_of(request, "explain", True))
         if op not in SERVICES:
-            raise InputError(f"{quote(op)} is not an operation", suggest(op, [*RULINGS, *SERVICES]), "unknown-op")
+            raise InputError(
+                f"{quote(op)} is not an operation", suggest(op, [*RULINGS, *SERVICES]), "unknown-op"
+            )
         service, fields = import_module(f"kaluki.oracle.{SERVICES[op]}").SERVICES[op]
         _refuse_strays(request, frozenset((*_COMMON_FIELDS, *fields)))
         reply: Reply = service(self, request)

@@ -18,12 +18,26 @@ def doubts(operation: Operation, rules: RuleSet, request: Request, reply: Reply)
             for other in choice.others:
                 if summary := _differs(operation, rules, request, reply, key, other):
                     says = setting.sentence(other)
-                    otherwise.append({"key": key, "value": other, "asks": setting.asks, "says": says, "summary": summary})
+                    otherwise.append(
+                        {
+                            "key": key,
+                            "value": other,
+                            "asks": setting.asks,
+                            "says": says,
+                            "summary": summary,
+                        }
+                    )
         elif choice.status == "assumed":
             others = [choice.value + 1] if type(choice.value) is int else setting.sentences
-            if any(_differs(operation, rules, request, reply, key, v) for v in others if v != choice.value):
+            if any(
+                _differs(operation, rules, request, reply, key, v)
+                for v in others
+                if v != choice.value
+            ):
                 assumes.add(key)
-    assumed = [k for k, choice in rules.choices.items() if k in assumes and choice.status == "assumed"]
+    assumed = [
+        k for k, choice in rules.choices.items() if k in assumes and choice.status == "assumed"
+    ]
     return {
         "depends_on": list(dict.fromkeys(each["key"] for each in otherwise)),
         "otherwise": otherwise,

@@ -3,21 +3,18 @@
 from typing import Any
 
 from kaluki.cards import DECK
-from kaluki.errors import InputError, at
-from kaluki.games.moves import Refusal, check_table_size
+from kaluki.errors import InputError
+from kaluki.games.moves import Refusal
 from kaluki.games.rummy.melds import penalty
 from kaluki.games.rummy.pack import require_supply
-from kaluki.games.rummy.standings import Standings, sit_down
-from kaluki.games.stops.bank import Bank, open_bank
+from kaluki.games.rummy.standings import Standings
+from kaluki.games.stops.bank import Bank
 from kaluki.oracle import operation as fields
-from kaluki.oracle.operation import Operation, Reply, Request, as_number, verdict
-from kaluki.records.lines import check_names
+from kaluki.oracle.operation import Request, as_number
 from kaluki.records.notation import compartment_number
-from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.structures import KITTY, POKER
-from kaluki.rulesets.vocabulary.rummy import MOST_PLAYERS, MOST_POINTS
+from kaluki.rulesets.vocabulary.rummy import MOST_POINTS
 from kaluki.rulesets.vocabulary.stops import MOST_COINS
-from kaluki.wording import listed
 
 
 def _per_seat(entry: Request, key: str, players: int) -> list[Any]:
@@ -33,8 +30,12 @@ def _winner(entry: Request, players: tuple[str, ...]) -> int:
     return as_number("winner", entry["winner"], 0, len(players) - 1)
 
 
-def enter_hand(standings: Standings, players: tuple[str, ...], entry: Request) -> Standings | Refusal:
-    entry = fields.as_object("hands", entry, ("winner", "left", "kaluki", "buy_in", "retire", "void"))
+def enter_hand(
+    standings: Standings, players: tuple[str, ...], entry: Request
+) -> Standings | Refusal:
+    entry = fields.as_object(
+        "hands", entry, ("winner", "left", "kaluki", "buy_in", "retire", "void")
+    )
     last = len(players) - 1
     if "buy_in" in entry:
         seat = as_number("buy_in", entry["buy_in"], 0, last)
@@ -69,7 +70,10 @@ def enter_round(bank: Bank, players: tuple[str, ...], entry: Request) -> Bank:
     entry = fields.as_object("hands", entry, ("winner", "left", "bets", "passes", "won", "closing"))
     closing, names = fields.flag_of(entry, "closing"), list(bank.board)
     won = {
-        names[compartment_number(names, name)]: [as_number("won", s, 0, len(players) - 1) for s in fields.list_of(entry["won"], name, len(players))]
+        names[compartment_number(names, name)]: [
+            as_number("won", s, 0, len(players) - 1)
+            for s in fields.list_of(entry["won"], name, len(players))
+        ]
         for name in fields.as_object("won", entry.get("won", {}))
     }
     if not closing:
@@ -78,7 +82,11 @@ def enter_round(bank: Bank, players: tuple[str, ...], entry: Request) -> Bank:
         if not won.get(POKER):
             raise InputError(f"nobody is marked as having won `{POKER}`")
         bank = bank.ante()
-        held = [name for name in won if won[name] and name not in (POKER, KITTY) and bank.rules["claim.by"] == "holding"]
+        held = [
+            name
+            for name in won
+            if won[name] and name not in (POKER, KITTY) and bank.rules["claim.by"] == "holding"
+        ]
         for name in held:
             bank = bank.award(name, won.pop(name))
         for seat, bet in enumerate(_per_seat(entry, "bets", len(players))):
@@ -97,5 +105,3 @@ def enter_round(bank: Bank, players: tuple[str, ...], entry: Request) -> Bank:
         fee = bank.rules["lead.pass_fee"] * (bank.rules["lead.no_colour"] == "pass-and-pay")
         bank = bank.pay(seat, KITTY, fee * as_number("passes", passes or 0, 0, len(DECK)))
     return bank.end_round(winner, [as_number("left", cards or 0, 0, len(DECK)) for cards in left])
-
-

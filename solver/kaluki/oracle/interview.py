@@ -28,7 +28,10 @@ class Question:
     def __init__(self, id: str, table: Mapping[str, Any], bank: "Bank") -> None:
         self.id, self.asks, self.table = id, table["asks"], table
         self.about: list[str] = table["about"]
-        rows = (dict(zip(self.about, v, strict=True)) for v in product(*map(bank.choices.get, self.about)))
+        rows = (
+            dict(zip(self.about, v, strict=True))
+            for v in product(*map(bank.choices.get, self.about))
+        )
         self._answers = {tuple(row.values()): self.answer(bank.base.changed(row)) for row in rows}
         self.options = sorted(set(self._answers.values()), key=lambda a: (a != "yes", len(a), a))
 
@@ -38,7 +41,9 @@ class Question:
             value = rules.choices[self.about[0]].value
             return str(value) if type(value) is int else rules.sentence(self.about[0])
         try:
-            found = ruling(rules, self.table["request"], explain=False)[self.table.get("field", "legal")]
+            found = ruling(rules, self.table["request"], explain=False)[
+                self.table.get("field", "legal")
+            ]
         except InputError:
             found = None
         return "yes" if found is True else "no" if found in (False, None) else str(found)
@@ -61,8 +66,12 @@ class Bank:
     def joined(self, groups: list[Group], keys: list[str]) -> tuple[Group, list[Group]]:
         """One group that covers the keys, and the groups that do not touch them."""
         touched = [group for group in groups if any(key in group[0] for key in keys)]
-        fresh = [[{k: v} for v in self.choices[k]] for k in keys if not any(k in g[0] for g in touched)]
-        rows = [{k: v for part in parts for k, v in part.items()} for parts in product(*touched, *fresh)]
+        fresh = [
+            [{k: v} for v in self.choices[k]] for k in keys if not any(k in g[0] for g in touched)
+        ]
+        rows = [
+            {k: v for part in parts for k, v in part.items()} for parts in product(*touched, *fresh)
+        ]
         return rows, [group for group in groups if group not in touched]
 
     def possible(self, answers: Iterable[tuple[str, str]]) -> list[Group] | None:
@@ -78,7 +87,10 @@ class Bank:
     def split(self, groups: list[Group], question: Question) -> float:
         """How much the answer would tell, in bits. Nothing, once it is settled."""
         seen = [
-            [dict(row) for row in {tuple((k, r[k]) for k in question.about if k in r): 0 for r in group}]
+            [
+                dict(row)
+                for row in {tuple((k, r[k]) for k in question.about if k in r): 0 for r in group}
+            ]
             for group in groups
         ]
         rows, _ = self.joined([group for group in seen if group[0]], question.about)
@@ -115,12 +127,17 @@ def _interview(oracle: Oracle, request: Request) -> Reply:
         if id not in questions:
             raise InputError(f"{quote(id)} is not a question", suggest(id, questions))
         if answer not in (options := questions[id].describe()["options"]):
-            raise InputError(f"{quote(answer)} is not an answer to `{id}`", suggest(answer, options))
+            raise InputError(
+                f"{quote(answer)} is not an answer to `{id}`", suggest(answer, options)
+            )
     answers = [(id, answer) for id, answer in given.items() if answer != UNKNOWN]
     reply: Reply = {"asked": [{**questions[id].describe(), "answer": a} for id, a in given.items()]}
     groups = bank().possible(answers)
     if groups is None:
-        return {**reply, "clash": [{**questions[id].describe(), "answer": a} for id, a in bank().clash(answers)]}
+        return {
+            **reply,
+            "clash": [{**questions[id].describe(), "answer": a} for id, a in bank().clash(answers)],
+        }
     gains = {id: bank().split(groups, q) for id, q in questions.items() if id not in given}
     unsettled = [id for id in gains if gains[id] or flag_of(request, "all")]
     if unsettled:

@@ -52,18 +52,27 @@ def _meld_details(readings: list[MeldFacts]) -> list[str]:
     if len(readings) > _READINGS_SHOWN:
         details.append(f"There are {len(readings)} readings in all.")
     jokers = (NAMES[card] for facts in readings for card in facts.meld.cards if card & WILD)
-    stands = [pin if pin[-1] in "CDHS" else f"any {pin}" for pin in (name[3:] for name in dict.fromkeys(jokers))]
+    stands = [
+        pin if pin[-1] in "CDHS" else f"any {pin}"
+        for pin in (name[3:] for name in dict.fromkeys(jokers))
+    ]
     if len(stands) > 2 * _READINGS_SHOWN:
         stands[2 * _READINGS_SHOWN :] = ["others"]
     if len(readings) == 1 and stands:
-        details.append(f"The {'joker stands' if readings[0].jokers == 1 else 'jokers stand'} for {listed(stands)}.")
+        details.append(
+            f"The {'joker stands' if readings[0].jokers == 1 else 'jokers stand'} for {listed(stands)}."
+        )
     elif stands:
         details.append(f"A joker can stand for {listed(stands, 'or')}. The highest reading counts.")
     return details
 
 
 def _meld_summary(reply: Reply) -> str:
-    return f"A {reply['readings'][0]['kind']} worth {reply['value']}." if reply["legal"] else "Not a meld."
+    return (
+        f"A {reply['readings'][0]['kind']} worth {reply['value']}."
+        if reply["legal"]
+        else "Not a meld."
+    )
 
 
 def _opening(rules: RuleSet, request: Request, explain: bool) -> Reply:
@@ -95,12 +104,16 @@ def _penalty(rules: RuleSet, request: Request, explain: bool) -> Reply:
     points = [penalty(rules, card) for card in cards]
     reply: Reply = {"points": sum(points)}
     if explain and len(cards) > 1:
-        reply["details"] = [f"{spell(map(unpinned, cards))}: {' + '.join(map(str, points))} = {sum(points)}."]
+        reply["details"] = [
+            f"{spell(map(unpinned, cards))}: {' + '.join(map(str, points))} = {sum(points)}."
+        ]
     return reply
 
 
 OPERATIONS = {
-    "meld": Operation(_meld, ("cards", "ordered"), ("legal", "value"), _meld_summary, MELD_SECTIONS),
+    "meld": Operation(
+        _meld, ("cards", "ordered"), ("legal", "value"), _meld_summary, MELD_SECTIONS
+    ),
     "opening": Operation(
         _opening,
         ("melds", "ordered", "deal"),

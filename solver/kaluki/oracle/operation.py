@@ -114,5 +114,9 @@ def as_object(key: str, value: Any, keys: tuple[str, ...] | None = None) -> Requ
         raise wrong_type(key, value, "an object")
     for each in value if keys else ():
         if keys and each not in keys:
-            raise InputError(f"{quote(each)} is not a field of `{key}`", "It takes " + ", ".join(keys) + ".", "bad-request")
+            raise InputError(
+                f"{quote(each)} is not a field of `{key}`",
+                "It takes " + ", ".join(keys) + ".",
+                "bad-request",
+            )
     return value

@@ -12,7 +12,9 @@ def _row(cards: str | Sequence[str]) -> str:
 
 
 def _rows(groups: str | Sequence[Any]) -> list[str]:
-    return [_row(group).strip() for group in (groups.split("/") if isinstance(groups, str) else groups)]
+    return [
+        _row(group).strip() for group in (groups.split("/") if isinstance(groups, str) else groups)
+    ]
 
 
 def _position(request: Request) -> str:
@@ -26,7 +28,11 @@ def _position(request: Request) -> str:
 def _move(move: Any) -> str:
     if isinstance(move, str):
         return move
-    return {"meld": "lay", "swap": "swap in"}.get(move["move"], move["move"]) + " " + _row(move["cards"])
+    return (
+        {"meld": "lay", "swap": "swap in"}.get(move["move"], move["move"])
+        + " "
+        + _row(move["cards"])
+    )
 
 
 def _entry(entry: Request) -> str:
@@ -34,9 +40,15 @@ def _entry(entry: Request) -> str:
         return f"player {entry['buy_in'] + 1} buys in"
     if "winner" not in entry:
         return ", ".join(entry)
-    left = [f"player {s + 1} with {p if isinstance(p, int) else _row(p)}" for s, p in enumerate(entry["left"]) if p]
+    left = [
+        f"player {s + 1} with {p if isinstance(p, int) else _row(p)}"
+        for s, p in enumerate(entry["left"])
+        if p
+    ]
     how = " with a kaluki" * entry.get("kaluki", False)
-    return f"player {entry['winner'] + 1} goes out{how}" + (f", leaving {listed(left)}" if left else "")
+    return f"player {entry['winner'] + 1} goes out{how}" + (
+        f", leaving {listed(left)}" if left else ""
+    )
 
 
 def question(request: Request) -> str:
@@ -46,7 +58,10 @@ def question(request: Request) -> str:
     """
     op, whose = request["op"], "your own " if request.get("own") is True else ""
     deal = f"In deal {request['deal']}: " if "deal" in request else ""
-    hands = " ".join(f"Player {s} holds {hand}." for s, hand in enumerate(_rows(request.get("hands", []) if op != "score" else []), 1))
+    hands = " ".join(
+        f"Player {s} holds {hand}."
+        for s, hand in enumerate(_rows(request.get("hands", []) if op != "score" else []), 1)
+    )
     match op:
         case "meld":
             return _row(request["cards"])
@@ -66,8 +81,14 @@ def question(request: Request) -> str:
             return f"{hands} Who wins the poker?"
         case "stops":
             who = f"Player {request['leader'] + 1}"
-            start = f"{who} stopped play with {request['after']}." if request.get("after") else f"{who} has the first lead."
-            return f"{hands} {start} " + (f"Lead {_row(request['leads'])}?" if request["leads"] else "Who leads?")
+            start = (
+                f"{who} stopped play with {request['after']}."
+                if request.get("after")
+                else f"{who} has the first lead."
+            )
+            return f"{hands} {start} " + (
+                f"Lead {_row(request['leads'])}?" if request["leads"] else "Who leads?"
+            )
         case "score":
             return "; then ".join(map(_entry, request["hands"])).replace("p", "P", 1) + "."
     moves = [line for line in request["record"].splitlines()[3:] if line]

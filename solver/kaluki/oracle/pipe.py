@@ -37,7 +37,9 @@ def line_batches(read: Callable[[int], bytes]) -> Iterator[list[bytes | None]]:
 
 def answer_line(oracle: Oracle, line: bytes | None) -> str:
     if line is None:
-        return _encode(error_reply(None, "too-large", f"the line is over the limit of {LONGEST_LINE:,} bytes"))
+        return _encode(
+            error_reply(None, "too-large", f"the line is over the limit of {LONGEST_LINE:,} bytes")
+        )
     try:
         request = _decode(line.decode().lstrip("\ufeff"))
     except (ValueError, RecursionError) as error:

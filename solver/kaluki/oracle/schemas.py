@@ -28,7 +28,12 @@ def _maybe(schema: Schema) -> Schema:
 
 
 def _object(properties: Schema, *required: str, closed: bool = True) -> Schema:
-    return {"type": "object", "properties": properties, "required": list(required), "additionalProperties": not closed}
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(required),
+        "additionalProperties": not closed,
+    }
 
 
 def _titled(title: str, schema: Schema) -> Schema:
@@ -37,7 +42,9 @@ def _titled(title: str, schema: Schema) -> Schema:
 
 def _move(cards: Schema) -> Schema:
     verbs = {"enum": ["meld", "add", "swap", "discard"]}
-    return _object({"move": verbs, "cards": cards, "meld": _WHOLE, "below": _WHOLE}, "move", "cards")
+    return _object(
+        {"move": verbs, "cards": cards, "meld": _WHOLE, "below": _WHOLE}, "move", "cards"
+    )
 
 
 def _request() -> Schema:
@@ -52,30 +59,50 @@ def _request() -> Schema:
         "moves": _list(_either(_move(cards), _TEXT)),
         "players": _either(_WHOLE, _list(_TEXT)),
     }
-    special = {"best": {"own": _list(_WHOLE)}, "turn": {"own": _list(_WHOLE)}, "score": {"hands": _list({"type": "object"})}}
+    special = {
+        "best": {"own": _list(_WHOLE)},
+        "turn": {"own": _list(_WHOLE)},
+        "score": {"hands": _list({"type": "object"})},
+    }
     optional = ("ordered", "opened", "own", "took", "after", "deal", "table")
     common = {"id": {}, "rules": _TEXT, "with": {"type": "object"}, "explain": _FLAG}
     rulings = [
         _object(
-            {"op": {"const": op}, **common, **{f: fields[f] for f in operation(op).fields}, **special.get(op, {})},
+            {
+                "op": {"const": op},
+                **common,
+                **{f: fields[f] for f in operation(op).fields},
+                **special.get(op, {}),
+            },
             "op",
             *(field for field in operation(op).fields if field not in optional),
         )
         for op in RULINGS
     ]
-    return {"oneOf": [*rulings, _object({"op": {"enum": list(SERVICES)}, **common}, "op", closed=False)]}
+    return {
+        "oneOf": [*rulings, _object({"op": {"enum": list(SERVICES)}, **common}, "op", closed=False)]
+    }
 
 
 def _reply() -> Schema:
     cards, seats = _list(_CARD), _list(_WHOLE)
-    readings = _list(_object({"kind": {"enum": ["set", "run"]}, "cards": cards, "value": _WHOLE}, "kind", "cards", "value"))
+    readings = _list(
+        _object(
+            {"kind": {"enum": ["set", "run"]}, "cards": cards, "value": _WHOLE},
+            "kind",
+            "cards",
+            "value",
+        )
+    )
     fields = {
         "id": {},
         "error": _object({"code": _TEXT, "message": _TEXT}, "code", "message"),
         **dict.fromkeys(("legal", "unsupported", "opens", "opened"), _FLAG),
         **dict.fromkeys(("value", "points", "leader", "at"), _maybe(_WHOLE)),
         **dict.fromkeys(("freed", "laid", "protocol", "pool", "pass_fee"), _WHOLE),
-        **dict.fromkeys(("broken", "depends_on", "assumes", "assumptions", "details", "ops"), _list(_TEXT)),
+        **dict.fromkeys(
+            ("broken", "depends_on", "assumes", "assumptions", "details", "ops"), _list(_TEXT)
+        ),
         **dict.fromkeys(("reading", "left", "hand", "played"), cards),
         **dict.fromkeys(("winners", "scores", "coins", "may_buy_in", "passed"), seats),
         "readings": readings,
@@ -88,22 +115,44 @@ def _reply() -> Schema:
         "out": _maybe(_either(_WHOLE, _FLAG, seats)),
         "money": _list({"type": "integer"}),
         "summary": _TEXT,
-        "reasons": _list(_object({"id": _TEXT, "text": _TEXT, "says": _TEXT}, "id", "text", "says", closed=False)),
-        "otherwise": _list(_object({"key": _TEXT, "summary": _TEXT}, "key", "value", "summary", closed=False)),
+        "reasons": _list(
+            _object({"id": _TEXT, "text": _TEXT, "says": _TEXT}, "id", "text", "says", closed=False)
+        ),
+        "otherwise": _list(
+            _object({"key": _TEXT, "summary": _TEXT}, "key", "value", "summary", closed=False)
+        ),
     }
     return _object(fields, closed=False)
 
 
 def _case() -> Schema:
-    fields = {"format": {"const": 1}, "id": _TEXT, "name": _TEXT, "topic": _TEXT, "values": _list(_WHOLE)}
-    return _object({**fields, "request": _request(), "expect": _reply()}, "name", "request", "expect", closed=False)
+    fields = {
+        "format": {"const": 1},
+        "id": _TEXT,
+        "name": _TEXT,
+        "topic": _TEXT,
+        "values": _list(_WHOLE),
+    }
+    return _object(
+        {**fields, "request": _request(), "expect": _reply()},
+        "name",
+        "request",
+        "expect",
+        closed=False,
+    )
 
 
 def _setting(setting: Setting) -> Schema:
     kinds: list[Schema] = [{"enum": list(setting.sentences)}] if setting.sentences else []
-    kinds += [{"type": "integer", "minimum": setting.range[0], "maximum": setting.range[1]}] if setting.range else []
+    kinds += (
+        [{"type": "integer", "minimum": setting.range[0], "maximum": setting.range[1]}]
+        if setting.range
+        else []
+    )
     value = _either(*kinds) if kinds else {"type": "array"}
-    stated = _object({"value": value, "options": _list(value), "source": _TEXT, "why": _TEXT}, "value")
+    stated = _object(
+        {"value": value, "options": _list(value), "source": _TEXT, "why": _TEXT}, "value"
+    )
     open_question = _object({"default": value, "or": _list(value), "why": _TEXT}, "default")
     return {"description": setting.asks, **_either(value, stated, open_question)}
 
@@ -120,11 +169,17 @@ def _rule_file() -> Schema:
         "format": {"const": FORMAT},
         "game": {"enum": list(FACTS)},
         **dict.fromkeys(("extends", "title", "about", "stated_by"), _TEXT),
-        "source": {"type": "object", "additionalProperties": _object(dict.fromkeys(Source._fields, _TEXT))},
+        "source": {
+            "type": "object",
+            "additionalProperties": _object(dict.fromkeys(Source._fields, _TEXT)),
+        },
         "clause": {"type": "object", "additionalProperties": clause},
         **{section: _object(settings) for section, settings in sections.items()},
     }
-    return {**_object(fields, "format"), **_either({"required": ["extends"]}, {"required": ["game"]})}
+    return {
+        **_object(fields, "format"),
+        **_either({"required": ["extends"]}, {"required": ["game"]}),
+    }
 
 
 SCHEMAS: dict[str, Callable[[], Schema]] = {

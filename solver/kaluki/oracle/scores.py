@@ -1,23 +1,15 @@
 """`score`: standings and money after a list of hands."""
 
-from typing import Any
-
-from kaluki.cards import DECK
-from kaluki.errors import InputError, at
+from kaluki.errors import at
 from kaluki.games.moves import Refusal, check_table_size
-from kaluki.games.rummy.melds import penalty
-from kaluki.games.rummy.pack import require_supply
-from kaluki.games.rummy.standings import Standings, sit_down
-from kaluki.games.stops.bank import Bank, open_bank
+from kaluki.games.rummy.standings import sit_down
+from kaluki.games.stops.bank import open_bank
 from kaluki.oracle import operation as fields
 from kaluki.oracle.entries import enter_hand, enter_round
 from kaluki.oracle.operation import Operation, Reply, Request, as_number, verdict
 from kaluki.records.lines import check_names
-from kaluki.records.notation import compartment_number
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.rulesets.structures import KITTY, POKER
-from kaluki.rulesets.vocabulary.rummy import MOST_PLAYERS, MOST_POINTS
-from kaluki.rulesets.vocabulary.stops import MOST_COINS
+from kaluki.rulesets.vocabulary.rummy import MOST_PLAYERS
 from kaluki.wording import listed
 
 MOST_HANDS = 10_000
@@ -43,7 +35,9 @@ def _score(rules: RuleSet, request: Request, explain: bool) -> Reply:
             with at(f"entry {i + 1}"):
                 bank = enter_round(bank, players, entry)
             closed = entry.get("closing", False)
-            rows.append({"label": "closing" if closed else f"round {i + 1}", "totals": list(bank.coins)})
+            rows.append(
+                {"label": "closing" if closed else f"round {i + 1}", "totals": list(bank.coins)}
+            )
         reply |= bank.describe((bank.ends_night or closed) and not bank.unclaimed)
     else:
         standings = sit_down(rules, len(players))
@@ -54,7 +48,10 @@ def _score(rules: RuleSet, request: Request, explain: bool) -> Reply:
                 reply |= {**verdict(rules, after.breaches, explain), "at": i}
                 break
             standings = after
-            label = next((k.replace("_", "-") for k in ("buy_in", "retire", "void") if k in entry), f"hand {after.deals}")
+            label = next(
+                (k.replace("_", "-") for k in ("buy_in", "retire", "void") if k in entry),
+                f"hand {after.deals}",
+            )
             rows.append({"label": label, "totals": list(after.scores)})
         reply |= standings.describe()
     return {**reply, "details": _details(reply)} if explain else reply
@@ -79,10 +76,18 @@ def _summary(reply: Reply) -> str:
         return "Not a legal buy-in."
     players, out = reply["players"], reply.get("out", ())
     totals = reply.get("scores") or reply["coins"]
-    standing = ", ".join(f"{players[s]} {total}{' (out)' * (s in out)}" for s, total in enumerate(totals))
+    standing = ", ".join(
+        f"{players[s]} {total}{' (out)' * (s in out)}" for s, total in enumerate(totals)
+    )
     winners = [players[seat] for seat in reply["winners"]]
-    won = f" {listed(winners)} {'wins' if len(winners) == 1 else 'share the win'}." if winners else ""
-    money = f" Money: {', '.join(f'{m:+}' for m in reply['money'])}." if any(reply.get("money", ())) else ""
+    won = (
+        f" {listed(winners)} {'wins' if len(winners) == 1 else 'share the win'}." if winners else ""
+    )
+    money = (
+        f" Money: {', '.join(f'{m:+}' for m in reply['money'])}."
+        if any(reply.get("money", ()))
+        else ""
+    )
     return f"{standing}.{won}{money}"
 
 

@@ -21,7 +21,10 @@ def side_by_side(rule_sets: Sequence[RuleSet], request: Request) -> Reply:
             if error.code != "impossible":
                 raise
             errors.append(error)
-            replies[rules.name] = {"summary": "This position cannot arise.", "details": [error.hint or str(error)]}
+            replies[rules.name] = {
+                "summary": "This position cannot arise.",
+                "details": [error.hint or str(error)],
+            }
     if len(errors) == len(rule_sets):
         raise errors[0]
     return {"replies": replies, "groups": grouped(replies)}
@@ -40,7 +43,10 @@ def grouped(replies: dict[str, Reply]) -> list[Reply]:
                 "legal": reply.get("legal"),
                 "summary": reply["summary"],
                 "details": details,
-                "reasons": [{k: reason[k] for k in ("id", "text", "says")} | {"origins": []} for reason in reasons],
+                "reasons": [
+                    {k: reason[k] for k in ("id", "text", "says")} | {"origins": []}
+                    for reason in reasons
+                ],
                 "otherwise": [],
                 "assumptions": [],
             },
@@ -67,9 +73,13 @@ def _sides(oracle: Oracle, request: Request) -> Reply:
     op = text_of(question, "op")
     if op not in RULINGS:
         raise InputError(f"{quote(op)} is not a ruling", suggest(op, RULINGS), "unknown-op")
-    names = list_of({"rule_sets": [], **request}, "rule_sets", MOST_RULE_SETS) or oracle.names(RULINGS[op][0] or "rummy")
+    names = list_of({"rule_sets": [], **request}, "rule_sets", MOST_RULE_SETS) or oracle.names(
+        RULINGS[op][0] or "rummy"
+    )
     changes = dict(oracle.changes_in(request))
-    return side_by_side([oracle.rules_for({"rules": name, "with": changes}) for name in names], question)
+    return side_by_side(
+        [oracle.rules_for({"rules": name, "with": changes}) for name in names], question
+    )
 
 
 SERVICES = {"sides": (_sides, ("request", "rule_sets"))}

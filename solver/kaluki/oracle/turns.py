@@ -29,16 +29,23 @@ def _positions(rules: RuleSet, request: Request) -> list[Turn]:
     """The position, once for each way to read the table."""
     hand = tuple(map(unpinned, fields.cards_of(request, "hand")))
     if len(hand) > LARGEST_HAND:
-        raise InputError(f"a hand of {len(hand)} cards is over the limit of {LARGEST_HAND}", code="too-large")
+        raise InputError(
+            f"a hand of {len(hand)} cards is over the limit of {LARGEST_HAND}", code="too-large"
+        )
     request = {"table": [], "own": [], **request}
     table, took = fields.groups_of(request, "table", MOST_CARDS), fields.card_of(request, "took")
-    own = [fields.as_number("own", i, 0, len(table) - 1) for i in fields.list_of(request, "own", MOST_CARDS)]
+    own = [
+        fields.as_number("own", i, 0, len(table) - 1)
+        for i in fields.list_of(request, "own", MOST_CARDS)
+    ]
     if took and took not in hand:
         raise InputError(f"the card taken, {NAMES[took]}, is not in the hand", code="impossible")
     require_supply(rules, hand + sum(table, ()))
     readings = [rules.part(MeldJudge).table_readings(cards) for cards in table]
     if prod(map(len, readings)) > MOST_TABLE_READINGS:
-        raise InputError("the table can be read in too many ways", "Pin its jokers, as in JK=7H.", "too-large")
+        raise InputError(
+            "the table can be read in too many ways", "Pin its jokers, as in JK=7H.", "too-large"
+        )
     opened, contract = fields.flag_of(request, "opened"), contract_in(rules, request)
     flags = tuple(i in own for i in range(len(table)))
     return [Turn(rules, hand, opened, contract, melds, flags, took) for melds in product(*readings)]
@@ -62,7 +69,9 @@ def _read_move(data: Any, turn: Turn) -> Move:
         data = fields.as_object("moves", data, ("move", "cards", "meld", "below"))
         move = Move(fields.text_of(data, "move"), fields.cards_of(data, "cards"))
         if move.verb in ("add", "swap"):
-            move = move._replace(number=fields.as_number("meld", fields.required(data, "meld"), 0, 99))
+            move = move._replace(
+                number=fields.as_number("meld", fields.required(data, "meld"), 0, 99)
+            )
         if "below" in data:
             move = move._replace(below=fields.as_number("below", data["below"], 0, MOST_CARDS))
     if move.verb not in _VERBS or (move.verb == "discard" and len(move.cards) > 1):
@@ -78,7 +87,11 @@ def in_words(turn: Turn, moves: tuple[Move, ...]) -> list[str]:
             sentences.append(f"Lay {cards}.")
         else:
             meld = spell(turn.table[move.number].cards)
-            sentences.append(f"Add {cards} to {meld}." if move.verb == "add" else f"Swap {cards} for a joker in {meld}.")
+            sentences.append(
+                f"Add {cards} to {meld}."
+                if move.verb == "add"
+                else f"Swap {cards} for a joker in {meld}."
+            )
         after = step(turn, move)
         assert isinstance(after, Turn)
         turn = after
@@ -110,9 +123,15 @@ def _best(rules: RuleSet, request: Request, explain: bool) -> Reply:
 
 def _add_near_miss(reply: Reply, turn: Turn) -> None:
     miss = near_miss(turn)
-    reply["nearest"] = {"melds": list(map(names, miss.melds)), "points": miss.points, "wanted": names(miss.wanted)}
+    reply["nearest"] = {
+        "melds": list(map(names, miss.melds)),
+        "points": miss.points,
+        "wanted": names(miss.wanted),
+    }
     nearest = " / ".join(map(spell, miss.melds))
-    reply["details"].append(f"The nearest it comes is {nearest}." if nearest else "It holds no meld that counts.")
+    reply["details"].append(
+        f"The nearest it comes is {nearest}." if nearest else "It holds no meld that counts."
+    )
     if miss.wanted:
         reply["details"].append(f"One more card would open it: {listed(names(miss.wanted), 'or')}.")
     if nearest:
@@ -141,14 +160,22 @@ def _play_out(turn: Turn, moves: list[Any]) -> tuple[Turn, int | None, Breaches]
         with at(f"move {i + 1}"):
             move = _read_move(data, turn)
         if ended:
-            return turn, i, move_breaches(turn.rules, in_order=False, expected="the discard ends the turn")
+            return (
+                turn,
+                i,
+                move_breaches(turn.rules, in_order=False, expected="the discard ends the turn"),
+            )
         ended = move.verb == "discard"
         after = advance(turn, move) if ended else step(turn, move)
         if isinstance(after, Refusal):
             return turn, i, after.breaches
         turn = after
     if turn.hand and not ended:
-        return turn, len(moves), move_breaches(turn.rules, in_order=False, expected="the turn must end with a discard")
+        return (
+            turn,
+            len(moves),
+            move_breaches(turn.rules, in_order=False, expected="the turn must end with a discard"),
+        )
     return turn, len(moves), () if ended else end_breaches(turn, None)
 
 
@@ -160,7 +187,13 @@ def _turn(rules: RuleSet, request: Request, explain: bool) -> Reply:
     if breaches:
         return {**reply, "at": index}
     table = [names(meld.cards) for meld in turn.table]
-    return {**reply, "hand": names(in_hand_order(turn.hand)), "table": table, "opened": turn.is_open, "out": not turn.hand}
+    return {
+        **reply,
+        "hand": names(in_hand_order(turn.hand)),
+        "table": table,
+        "opened": turn.is_open,
+        "out": not turn.hand,
+    }
 
 
 def _turn_summary(reply: Reply) -> str:
@@ -176,6 +209,8 @@ def _fixed_table(request: Request, reply: Reply) -> list[str]:
 _FIELDS = ("hand", "opened", "table", "own", "took", "deal")
 _SECTIONS = (*MELD_SECTIONS, "opening", "contract", "draw", "discard", "layoff", "swap", "out")
 OPERATIONS = {
-    "best": Operation(_best, _FIELDS, ("legal", "laid", "opens"), _best_summary, _SECTIONS, _fixed_table),
+    "best": Operation(
+        _best, _FIELDS, ("legal", "laid", "opens"), _best_summary, _SECTIONS, _fixed_table
+    ),
     "turn": Operation(_turn, (*_FIELDS, "moves"), ("legal",), _turn_summary, _SECTIONS),
 }

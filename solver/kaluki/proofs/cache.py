@@ -23,7 +23,11 @@ def cache_folder() -> Path:
 @cache
 def _code_digest() -> str:
     package = Path(__file__).parent.parent
-    sources = [path for floor in ("rulesets", "games", "records", "oracle", "proofs") for path in (package / floor).rglob("*.py")]
+    sources = [
+        path
+        for floor in ("rulesets", "games", "records", "oracle", "proofs")
+        for path in (package / floor).rglob("*.py")
+    ]
     paths = sorted([*sources, *package.glob("*.py"), *bundled("rules").rglob("*.toml")])
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 

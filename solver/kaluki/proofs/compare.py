@@ -11,7 +11,7 @@ from kaluki.oracle.operation import Reply
 from kaluki.proofs.edges import Progress
 from kaluki.proofs.inquiry import Inquiry, Witness, put
 from kaluki.proofs.situations.scenes import hand_scored
-from kaluki.proofs.terms import Z, all_of, both, equal
+from kaluki.proofs.terms import Z, both, equal
 from kaluki.rulesets.provenance import deciding_settings
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -25,14 +25,25 @@ _VALUES = {
 
 def compare(first: RuleSet, second: RuleSet, progress: Progress = lambda _: None) -> Reply:
     if first.game is not second.game:
-        raise InputError(f"`{first.name}` is {first.game.title} and `{second.name}` is {second.game.title}, so they cannot be compared", code="wrong-game")
+        raise InputError(
+            f"`{first.name}` is {first.game.title} and `{second.name}` is {second.game.title}, so they cannot be compared",
+            code="wrong-game",
+        )
     pair, differences, agree = [first, second], [], {}
     for scope in first.game.facts:
-        clauses = [{c.id: rules.scope(scope).nodes[c.id] for c in rules.scope(scope).active} for rules in pair]
+        clauses = [
+            {c.id: rules.scope(scope).nodes[c.id] for c in rules.scope(scope).active}
+            for rules in pair
+        ]
         if not any(clauses) or (scope == "move"):
             continue
         progress(scope)
-        rests_on = {"opening": ["meld"], "layoff": ["meld"], "swap": ["meld"], "turn": ["meld", "opening", "layoff", "swap"]}
+        rests_on = {
+            "opening": ["meld"],
+            "layoff": ["meld"],
+            "swap": ["meld"],
+            "turn": ["meld", "opening", "layoff", "swap"],
+        }
         firm = all(agree.get(earlier) == "proved" for earlier in rests_on.get(scope, ()))
         if clauses[0] == clauses[1] and scope not in ("meld", "opening", "follow"):
             found, verdict = [], "proved"
@@ -43,10 +54,19 @@ def compare(first: RuleSet, second: RuleSet, progress: Progress = lambda _: None
             agree[scope] = verdict
     shown = {key for difference in differences for key in difference["settings"]}
     # Z3 has looked at these settings wherever a clause mentions them, and found what they change.
-    examined = {key for rules in pair for scope in agree for c in rules.scope(scope).clauses.values() for key in c.settings}
+    examined = {
+        key
+        for rules in pair
+        for scope in agree
+        for c in rules.scope(scope).clauses.values()
+        for key in c.settings
+    }
     examined |= set(_VALUES) if "meld" in agree else set()
     for key in first.choices:
-        if first[key] != second[key] and first.matters(key) and second.matters(key) and key not in shown:
+        differs = (
+            first[key] != second[key] and first.choices[key].value != second.choices[key].value
+        )
+        if differs and first.matters(key) and second.matters(key) and key not in shown:
             difference = _of_setting(first, second, key)
             if difference["request"] or key not in examined or key.startswith(("lead.no", "pack.")):
                 differences.append(difference)
@@ -54,7 +74,13 @@ def compare(first: RuleSet, second: RuleSet, progress: Progress = lambda _: None
 
 
 def _difference(topic: str, title: str, keys: list[str], witness: Witness) -> Reply:
-    return {"topic": topic, "title": title, "settings": keys, "request": witness.request, "replies": witness.replies}
+    return {
+        "topic": topic,
+        "title": title,
+        "settings": keys,
+        "request": witness.request,
+        "replies": witness.replies,
+    }
 
 
 def _in_scope(inquiry: Inquiry) -> tuple[list[Reply], str]:
@@ -69,7 +95,11 @@ def _in_scope(inquiry: Inquiry) -> tuple[list[Reply], str]:
         return found, ""
     if not inquiry.space.is_complete:
         widest = inquiry.widest()
-        contracts = [rules["contract.deals"] for rules in inquiry.rule_sets if rules.matters("contract.deals")]
+        contracts = [
+            rules["contract.deals"]
+            for rules in inquiry.rule_sets
+            if rules.matters("contract.deals")
+        ]
         if not widest.solver.find(widest.legal[0] != widest.legal[1]) and len(set(contracts)) <= 1:
             return [], "proved"
     if inquiry.solver.find(fair, inquiry.legal[0] != inquiry.legal[1]):
@@ -83,11 +113,15 @@ def _refusals(inquiry: Inquiry, side: int, fair: Z) -> Iterator[Reply]:
     unlisted: list[Z] = []
     refused = both(fair, inquiry.legal[1 - side], z3.Not(inquiry.legal[side]))
     while witness := inquiry.witness(refused, *unlisted, first=[inquiry.breaches(side)]):
-        clause = rules.clauses[next(id for id in witness.replies[side][inquiry.space.broken_field] if id in holds)]
+        clause = rules.clauses[
+            next(id for id in witness.replies[side][inquiry.space.broken_field] if id in holds)
+        ]
         unlisted.append(holds[clause.id])
         keys = [key for key in clause.settings if rules[key] != other[key]]
         title = f"Under {rules.name}: {rules.says(clause)}"
-        yield _difference(clause.topic, title, [k for k in keys if k in deciding_settings(rules, clause)], witness)
+        yield _difference(
+            clause.topic, title, [k for k in keys if k in deciding_settings(rules, clause)], witness
+        )
 
 
 def _values(inquiry: Inquiry) -> Iterator[Reply]:
@@ -96,9 +130,13 @@ def _values(inquiry: Inquiry) -> Iterator[Reply]:
     found = False
     for key, where in _VALUES.items():
         differs = first[key] != second[key] if key in first.values else not found
-        if differs and (witness := inquiry.witness(unequal, *inquiry.legal, inquiry.formula(where))):
+        if differs and (
+            witness := inquiry.witness(unequal, *inquiry.legal, inquiry.formula(where))
+        ):
             found = True
-            title = first.game.settings[key].asks if key in first.values else "What is a meld worth?"
+            title = (
+                first.game.settings[key].asks if key in first.values else "What is a meld worth?"
+            )
             yield _difference("values", title, [key] * (key in first.values), witness)
 
 
@@ -108,23 +146,44 @@ def _points(inquiry: Inquiry, fair: Z) -> Iterator[Reply]:
     if first["opening.count"] != second["opening.count"]:
         facts = inquiry.space.facts(first)
         if witness := inquiry.witness(fair, z3.Not(equal(facts.best, facts.total))):
-            yield _difference("opening", first.game.settings["opening.count"].asks, ["opening.count"], witness)
+            yield _difference(
+                "opening", first.game.settings["opening.count"].asks, ["opening.count"], witness
+            )
 
 
 def _probes(first: RuleSet, second: RuleSet) -> Iterator[Reply]:
     """Small requests in which the settings that no clause mentions come out."""
     if first.game.name == "stops":
-        yield {"op": "poker", "hands": [["AH", "2C", "3D", "4S", "5H"], ["9C", "9D", "2H", "4C", "7S"]]}
+        yield {
+            "op": "poker",
+            "hands": [["AH", "2C", "3D", "4S", "5H"], ["9C", "9D", "2H", "4C", "7S"]],
+        }
         yield {"op": "stops", "hands": [["KD", "2H"], ["5S", "9S"]], "leader": 0, "leads": ["KD"]}
         for card in reversed(DECK):
-            yield {"op": "stops", "hands": [[NAMES[card], "3C" if NAMES[card] != "3C" else "3S"]], "leader": 0, "leads": [NAMES[card]]}
+            yield {
+                "op": "stops",
+                "hands": [[NAMES[card], "3C" if NAMES[card] != "3C" else "3S"]],
+                "leader": 0,
+                "leads": [NAMES[card]],
+            }
         return
     yield from ({"op": "penalty", "cards": [NAMES[card]]} for card in (JOKER, *DECK))
-    players = max(min(3, first["players.max"], second["players.max"]), first["players.min"], second["players.min"])
-    edges = sorted(rules[key] + extra for rules in (first, second) for key, extra in (("match.limit", 1), ("match.target", 0)))
+    players = max(
+        min(3, first["players.max"], second["players.max"]),
+        first["players.min"],
+        second["players.min"],
+    )
+    edges = sorted(
+        rules[key] + extra
+        for rules in (first, second)
+        for key, extra in (("match.limit", 1), ("match.target", 0))
+    )
     stories = [[hand_scored(players, 10)], [{**hand_scored(players, 10), "kaluki": True}]]
     stories += [[hand_scored(players, points)] for points in edges]
-    stories += [[{"winner": 0, "left": [0, points, *[10] * (players - 2)]}, {"buy_in": 1}] for points in edges]
+    stories += [
+        [{"winner": 0, "left": [0, points, *[10] * (players - 2)]}, {"buy_in": 1}]
+        for points in edges
+    ]
     yield from ({"op": "score", "players": players, "hands": hands} for hands in stories)
 
 
@@ -136,8 +195,17 @@ def _of_setting(first: RuleSet, second: RuleSet, key: str) -> Reply:
             replies = [put(rules, request, explain=False) for rules in (first, hybrid, second)]
         except InputError:
             continue
-        own, *others = ([reply.get(field) for field in operation(request["op"]).outcome] for reply in replies)
+        own, *others = (
+            [reply.get(field) for field in operation(request["op"]).outcome] for reply in replies
+        )
         if own not in others:
-            return {**difference, "request": request, "replies": [put(first, request), put(second, request)]}
-    replies = [{"summary": rules.sentence(key), "value": rules.choices[key].value} for rules in (first, second)]
+            return {
+                **difference,
+                "request": request,
+                "replies": [put(first, request), put(second, request)],
+            }
+    replies = [
+        {"summary": rules.sentence(key), "value": rules.choices[key].value}
+        for rules in (first, second)
+    ]
     return {**difference, "request": None, "replies": replies}

@@ -38,20 +38,29 @@ def topics(rules: RuleSet) -> dict[str, set[str]]:
 
 
 def edges(
-    rules: RuleSet, wanted: Collection[str] = (), scopes: Collection[str] = (), progress: Progress = lambda _: None
+    rules: RuleSet,
+    wanted: Collection[str] = (),
+    scopes: Collection[str] = (),
+    progress: Progress = lambda _: None,
 ) -> list[Reply]:
     """Findings by topic. Each has `cases`, or a `verdict` on why it has none."""
     known = topics(rules)
     for topic in wanted:
         if topic not in known:
-            raise InputError(f"{quote(topic)} is not a topic", f"{suggest(topic, known)} All: {', '.join(known)}.")
+            raise InputError(
+                f"{quote(topic)} is not a topic",
+                f"{suggest(topic, known)} All: {', '.join(known)}.",
+            )
     needed = {scope for topic in wanted or known for scope in known[topic]}
     found: list[Reply] = []
     for scope in rules.game.facts:
         if scope in needed and scope in (scopes or needed):
             progress(scope)
             found += remembered(("edges", scope), [rules], partial(_in_scope, rules, scope))
-    return sorted((f for f in found if f["topic"] in (wanted or known)), key=lambda f: list(known).index(f["topic"]))
+    return sorted(
+        (f for f in found if f["topic"] in (wanted or known)),
+        key=lambda f: list(known).index(f["topic"]),
+    )
 
 
 def _case(name: str, witness: Witness, inquiry: Inquiry) -> Reply:
@@ -70,9 +79,18 @@ def _in_scope(rules: RuleSet, scope: str) -> list[Reply]:
         first += [~getattr(facts, edge["most"])] if "most" in edge else []
         where = inquiry.formula(edge["where"])
         if witness := inquiry.witness(where, first=[*first, inquiry.breaches()]):
-            found.append({**finding, "verdict": "shown", "cases": [_case(edge["name"], witness, inquiry)]})
+            found.append(
+                {**finding, "verdict": "shown", "cases": [_case(edge["name"], witness, inquiry)]}
+            )
         elif not z3.is_false(z3.simplify(where)) and not inquiry.solver.find(where):
-            found.append({**finding, "verdict": "none", "why": f"There is none. Searched: {inquiry.space.bounds}.", "cases": []})
+            found.append(
+                {
+                    **finding,
+                    "verdict": "none",
+                    "why": f"There is none. Searched: {inquiry.space.bounds}.",
+                    "cases": [],
+                }
+            )
     return found
 
 
@@ -90,7 +108,11 @@ def _of_clause(inquiry: Inquiry, clause: Clause) -> Reply:
     rules, id = inquiry.rule_sets[0], clause.id
     finding: Reply = {"topic": clause.topic, "clause": id, "title": rules.says(clause), "cases": []}
     if id not in inquiry.holds[0]:
-        return {**finding, "verdict": "off", "why": "Its formula is true whatever the cards, under these settings."}
+        return {
+            **finding,
+            "verdict": "off",
+            "why": "Its formula is true whatever the cards, under these settings.",
+        }
     witness = inquiry.witness(inquiry.alone(id))
     if witness:
         finding["verdict"] = "shown"
@@ -99,7 +121,10 @@ def _of_clause(inquiry: Inquiry, clause: Clause) -> Reply:
         finding |= {"verdict": verdict, "why": f"No case breaks it and nothing else.{within}"}
         witness = inquiry.witness(z3.Not(inquiry.holds[0][id]), first=[inquiry.breaches()])
     else:
-        finding |= {"verdict": "unshown", "why": "Some facts break it alone, but no position was found to show them."}
+        finding |= {
+            "verdict": "unshown",
+            "why": "Some facts break it alone, but no position was found to show them.",
+        }
     if witness:
         finding["cases"].append(_case(f"breaks {id}", witness, inquiry))
         if neighbour := inquiry.nearest_legal(witness):
@@ -112,4 +137,9 @@ def cases(findings: list[Reply], rules: Reply) -> Iterator[Reply]:
     for finding in findings:
         for case in finding["cases"]:
             request = {"op": case["request"]["op"], **rules, **case["request"]}
-            yield {"name": case["name"], "request": request, "expect": case["expect"], "topic": finding["topic"]}
+            yield {
+                "name": case["name"],
+                "request": request,
+                "expect": case["expect"],
+                "topic": finding["topic"],
+            }

@@ -56,10 +56,14 @@ class Slots:
         """Each meld has one form: used slots first, and a set sorted with its jokers last."""
         rules = [z3.Implies(b, a) for a, b in pairwise(self.used)]
         rules.append(z3.Implies(self.is_run, self.used[0]))
-        for used, wild, rank, face in zip(self.used, self.wild, self.ranks, self.faces, strict=True):
+        for used, wild, rank, face in zip(
+            self.used, self.wild, self.ranks, self.faces, strict=True
+        ):
             ranked = both(z3.ULE(ACE, rank), z3.ULE(rank, KING))
             rules.append(z3.If(used, ranked, both(z3.Not(wild), face == 0)))
-        in_set = [z3.Implies(wild, suit == 0) for wild, suit in zip(self.wild, self.suits, strict=True)]
+        in_set = [
+            z3.Implies(wild, suit == 0) for wild, suit in zip(self.wild, self.suits, strict=True)
+        ]
         for i in self.places[1:]:
             sorted_in = both(self.real[i - 1], z3.ULE(self.faces[i - 1], self.faces[i]))
             in_set.append(z3.Implies(self.real[i], sorted_in))
@@ -76,27 +80,43 @@ class Slots:
         is_run = model[self.is_run]
         flags = WILD if is_run else JOKER
         slots = range(model[self.size])
-        return Meld(RUN if is_run else SET, tuple(model[self.faces[i]] | flags * model[self.wild[i]] for i in slots))
+        return Meld(
+            RUN if is_run else SET,
+            tuple(model[self.faces[i]] | flags * model[self.wild[i]] for i in slots),
+        )
 
     def order(self) -> list[Z]:
         """After the size, what makes one example plainer than another."""
         slots = [
-            choose(used, z3.Concat(bit(z3.Xor(wild, used)), rank - _PLAINEST_RANK, suit ^ _PLAINEST_SUIT), 0)
-            for used, wild, rank, suit in zip(self.used, self.wild, self.ranks, self.suits, strict=True)
+            choose(
+                used,
+                z3.Concat(bit(z3.Xor(wild, used)), rank - _PLAINEST_RANK, suit ^ _PLAINEST_SUIT),
+                0,
+            )
+            for used, wild, rank, suit in zip(
+                self.used, self.wild, self.ranks, self.suits, strict=True
+            )
         ]
         return [self.jokers, self.most_copies, bit(z3.Not(self.is_run)), *slots]
 
     def distance_from(self, meld: Meld) -> Z:
         """Cards that only one of the two has, in whatever place."""
         theirs = [(card(rank_of(each), suit_of(each)), each >= WILD) for each in meld.cards]
-        same = [[both(self.faces[i] == face, self.wild[i] == wild) for face, wild in theirs] for i in self.places]
+        same = [
+            [both(self.faces[i] == face, self.wild[i] == wild) for face, wild in theirs]
+            for i in self.places
+        ]
         new = (both(used, z3.Not(any_of(row))) for used, row in zip(self.used, same, strict=True))
         return count([*new, *(z3.Not(any_of(column)) for column in zip(*same, strict=True))])
 
     def with_joker_at(self, place: Z) -> "Slots":
         twin = copy(self)
-        twin.__dict__ = {k: vars(self)[k] for k in ("is_run", "used", "ranks", "suits", "faces", "places")}
-        twin.wild = [any_of([wild, both(place == i, self.used[i])]) for i, wild in enumerate(self.wild)]
+        twin.__dict__ = {
+            k: vars(self)[k] for k in ("is_run", "used", "ranks", "suits", "faces", "places")
+        }
+        twin.wild = [
+            any_of([wild, both(place == i, self.used[i])]) for i, wild in enumerate(self.wild)
+        ]
         return twin
 
     def copies_of(self, face: Z) -> Z:
@@ -112,7 +132,9 @@ class Slots:
 
     @cached_property
     def suited(self) -> list[Z]:
-        return [z3.If(self.is_run, used, real) for used, real in zip(self.used, self.real, strict=True)]
+        return [
+            z3.If(self.is_run, used, real) for used, real in zip(self.used, self.real, strict=True)
+        ]
 
     @cached_property
     def suit_counts(self) -> list[Z]:
@@ -145,12 +167,17 @@ class Slots:
 
     @cached_property
     def one_rank(self) -> Z:
-        return all_of(z3.Implies(self.used[i], self.ranks[i] == self.ranks[0]) for i in self.places[1:])
+        return all_of(
+            z3.Implies(self.used[i], self.ranks[i] == self.ranks[0]) for i in self.places[1:]
+        )
 
     @cached_property
     def one_suit(self) -> Z:
         return any_of(
-            all_of(z3.Implies(has, suit == each) for has, suit in zip(self.suited, self.suits, strict=True))
+            all_of(
+                z3.Implies(has, suit == each)
+                for has, suit in zip(self.suited, self.suits, strict=True)
+            )
             for each in range(len(SUITS))
         )
 
@@ -173,11 +200,16 @@ class Slots:
 
     @cached_property
     def ace_high(self) -> Z:
-        return both(self.is_run, any_of(both(self.last[i], self.ranks[i] == ACE) for i in self.places[1:]))
+        return both(
+            self.is_run, any_of(both(self.last[i], self.ranks[i] == ACE) for i in self.places[1:])
+        )
 
     @cached_property
     def ace_inside(self) -> Z:
-        return both(self.is_run, any_of(both(self.used[i + 1], self.ranks[i] == ACE) for i in self.places[1:-1]))
+        return both(
+            self.is_run,
+            any_of(both(self.used[i + 1], self.ranks[i] == ACE) for i in self.places[1:-1]),
+        )
 
     @cached_property
     def jokers_side_by_side(self) -> Z:
@@ -210,7 +242,10 @@ class Slots:
 
 def _present(words: Sequence[str], first: int, values: list[Z], counted: list[Z]) -> dict[str, Z]:
     pairs = list(zip(counted, values, strict=True))
-    return {word: any_of(both(ok, value == n) for ok, value in pairs) for n, word in enumerate(words, first)}
+    return {
+        word: any_of(both(ok, value == n) for ok, value in pairs)
+        for n, word in enumerate(words, first)
+    }
 
 
 class MeldFacts:
@@ -238,19 +273,32 @@ class Growth:
 
     def _shifted(self) -> list[tuple[Z, list[tuple[int, int]]]]:
         length = len(self.after.places)
-        return [(self.below == k, [(i, i + k) for i in self.before.places if i + k < length]) for k in range(length)]
+        return [
+            (self.below == k, [(i, i + k) for i in self.before.places if i + k < length])
+            for k in range(length)
+        ]
 
     def keeps_its_cards(self) -> Z:
         before, after = self.before, self.after
 
         def stays(i: int, j: int) -> Z:
-            same = both(after.faces[j] == before.faces[i], z3.Implies(after.wild[j], before.wild[i]))
+            same = both(
+                after.faces[j] == before.faces[i], z3.Implies(after.wild[j], before.wild[i])
+            )
             return z3.Implies(before.used[i], same)
 
-        in_run = any_of(both(shift, *(stays(i, j) for i, j in pairs)) for shift, pairs in self._shifted())
+        in_run = any_of(
+            both(shift, *(stays(i, j) for i, j in pairs)) for shift, pairs in self._shifted()
+        )
         in_run = both(in_run, at_most(total([before.size, self.below]), after.size))
-        in_set = both(self.below == 0, after.ranks[0] == before.ranks[0], *map(at_most, before.suit_counts, after.suit_counts))
-        return both(after.shaped, after.is_run == before.is_run, z3.If(before.is_run, in_run, in_set))
+        in_set = both(
+            self.below == 0,
+            after.ranks[0] == before.ranks[0],
+            *map(at_most, before.suit_counts, after.suit_counts),
+        )
+        return both(
+            after.shaped, after.is_run == before.is_run, z3.If(before.is_run, in_run, in_set)
+        )
 
     def is_layoff(self) -> Z:
         """Possibly of no cards."""
@@ -270,7 +318,9 @@ class Growth:
         for shift, pairs in self._shifted():
             for i, j in pairs:
                 moved[i].append(both(shift, real[j]))
-        return count(both(self.before.is_run, wild[i], any_of(moved[i])) for i in self.before.places)
+        return count(
+            both(self.before.is_run, wild[i], any_of(moved[i])) for i in self.before.places
+        )
 
     @cached_property
     def matches(self) -> Z:

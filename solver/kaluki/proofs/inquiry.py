@@ -1,12 +1,11 @@
 """One scope under one or two rule sets, loaded into Z3, with every witness replayed."""
 
-from collections.abc import Mapping, Sequence
-from operator import attrgetter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import z3
 
-from kaluki.errors import InputError, Undecided
+from kaluki.errors import InputError
 from kaluki.oracle.door import Oracle
 from kaluki.oracle.operation import Reply, Request
 from kaluki.proofs.situations import Situation, situation
@@ -23,7 +22,9 @@ _RETRIES = 8
 EXTRA_TERMS: dict[str, dict[str, Term]] = {
     "meld": {
         "opens": flag("the meld opens by itself"),
-        "jokered.legal": flag("the meld is legal with one natural card replaced by a joker pinned to it"),
+        "jokered.legal": flag(
+            "the meld is legal with one natural card replaced by a joker pinned to it"
+        ),
         "jokered.value": number(MOST_POINTS, "its value then"),
         "other.legal": flag("the meld is legal under the other rule set"),
         "other.value": number(MOST_POINTS, "its value there"),
@@ -48,14 +49,20 @@ def put(rules: RuleSet, request: Request, explain: bool = True) -> Reply:
 
 def claim_terms(rules: RuleSet, scope: str) -> dict[str, Term]:
     """A scope's vocabulary, with what claims may speak of besides."""
-    terms = rules.game.terms(scope) | EXTRA_TERMS.get(scope, {}) | {"legal": flag("no clause is broken")}
+    terms = (
+        rules.game.terms(scope)
+        | EXTRA_TERMS.get(scope, {})
+        | {"legal": flag("no clause is broken")}
+    )
     for id, formula in rules.scope(scope).formulas.items():
         terms[id.replace("-", "_")] = Term("bool" if formula.is_test else "int", formula.says)
     return terms
 
 
 class Inquiry:
-    def __init__(self, scope: str, rule_sets: Sequence[RuleSet], space: Situation | None = None) -> None:
+    def __init__(
+        self, scope: str, rule_sets: Sequence[RuleSet], space: Situation | None = None
+    ) -> None:
         self.scope, self.rule_sets = scope, rule_sets
         self.space = space or situation(scope, rule_sets)
         self.solver = Solver([*self.space.given, *map(self.space.possible, rule_sets)])
@@ -71,7 +78,9 @@ class Inquiry:
         return Inquiry(self.scope, self.rule_sets, StagedSituation(self.scope, self.rule_sets))
 
     def alone(self, id: str, side: int = 0) -> Z:
-        return all_of(z3.Not(term) if each == id else term for each, term in self.holds[side].items())
+        return all_of(
+            z3.Not(term) if each == id else term for each, term in self.holds[side].items()
+        )
 
     def breaches(self, side: int = 0) -> Z:
         return count(map(z3.Not, self.holds[side].values()))
@@ -128,7 +137,11 @@ class Inquiry:
                 return []
             if not expected and not reply["legal"] and self.space.is_exact(model):
                 return []
-            if self.scope == "meld" and not expected and reply["value"] != model[self.space.facts(rules).value]:
+            if (
+                self.scope == "meld"
+                and not expected
+                and reply["value"] != model[self.space.facts(rules).value]
+            ):
                 return []
             replies.append(reply)
         return replies

@@ -15,9 +15,8 @@ from kaluki.proofs.edges import Progress, never_decides
 from kaluki.proofs.inquiry import Inquiry
 from kaluki.proofs.situations.melds import OpeningSituation
 from kaluki.proofs.terms import Z, at_most, both
-from kaluki.proofs.theorems import Prover, theorems_for
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.wording import count, listed
+from kaluki.wording import listed
 
 _SMALL_GROUP = 3
 
@@ -41,9 +40,19 @@ def lint(rules: RuleSet, progress: Progress = lambda _: None) -> list[Reply]:
             shared = rules.game.scope(scope)[0]
             if clause.id in inquiry.holds[0] and (verdict := never_decides(inquiry, clause.id)):
                 within = "" if verdict == "proved" else f" Searched: {inquiry.space.bounds}."
-                found.append(_fault("never-matters", f"`{clause.id}` never decides anything: other clauses refuse all that it does.{within}", [clause.id]))
+                found.append(
+                    _fault(
+                        "never-matters",
+                        f"`{clause.id}` never decides anything: other clauses refuse all that it does.{within}",
+                        [clause.id],
+                    )
+                )
             elif clause.id not in inquiry.holds[0] and clause.id not in shared:
-                found.append(_fault("never-matters", f"`{clause.id}` is true whatever the cards.", [clause.id]))
+                found.append(
+                    _fault(
+                        "never-matters", f"`{clause.id}` is true whatever the cards.", [clause.id]
+                    )
+                )
         faults += found
     return faults
 
@@ -57,17 +66,27 @@ def _arithmetic(rules: RuleSet) -> Iterator[Reply]:
     if rules["players.min"] > players:
         yield _fault("players", "`players.min` is above `players.max`, so nobody can play.")
     if rules.game.name == "stops":
-        hand = (len(DECK) - rules["deal.out_of_play"]) // (players + (rules["deal.spare"] != "none"))
+        hand = (len(DECK) - rules["deal.out_of_play"]) // (
+            players + (rules["deal.spare"] != "none")
+        )
         if hand < HAND:
-            yield _fault("small-pack", f"The pack is too small: {players} players get {hand} cards, short of a poker hand.")
+            yield _fault(
+                "small-pack",
+                f"The pack is too small: {players} players get {hand} cards, short of a poker hand.",
+            )
         if (ante := rules["coins.ante"] * len(board(rules))) > rules["coins.start"]:
             yield _fault("ante", f"The ante of {ante} is more than a player starts with.")
         return
     if rules["opening.count"] == "contract" and not rules["contract.deals"]:
         yield _fault("no-opening", "Openings are by contract, but `contract.deals` lists none.")
-    dealt = max(contract_for(rules, deal).cards for deal in range(len(rules["contract.deals"]) or 1))
+    dealt = max(
+        contract_for(rules, deal).cards for deal in range(len(rules["contract.deals"]) or 1)
+    )
     if players * dealt + 1 >= (pack := len(whole_pack(rules))):
-        yield _fault("small-pack", f"The pack is too small: {players} hands of {dealt} leave no stock from {pack} cards.")
+        yield _fault(
+            "small-pack",
+            f"The pack is too small: {players} hands of {dealt} leave no stock from {pack} cards.",
+        )
 
 
 def _unmet(inquiry: Inquiry, need: Reply) -> Iterator[Reply]:
@@ -86,7 +105,10 @@ def _unmet(inquiry: Inquiry, need: Reply) -> Iterator[Reply]:
             f" in deal {deal + 1}" * (space.melds.deals > 1): both(
                 goals[""],
                 space.melds.deal == deal,
-                at_most(space.facts(rules).size, contract_for(rules, deal).cards + spare + rules["call.limit"]),
+                at_most(
+                    space.facts(rules).size,
+                    contract_for(rules, deal).cards + spare + rules["call.limit"],
+                ),
             )
             for deal in range(space.melds.deals)
         }
@@ -113,5 +135,9 @@ def _conflict(inquiry: Inquiry, goal: Z) -> list[str]:
     for id in suspects:
         if clashes(rest := [each for each in needed if each != id]):
             needed = rest
-    smaller = (group for size in range(1, min(len(needed), _SMALL_GROUP + 1)) for group in combinations(suspects, size))
+    smaller = (
+        group
+        for size in range(1, min(len(needed), _SMALL_GROUP + 1))
+        for group in combinations(suspects, size)
+    )
     return list(next(filter(clashes, smaller), needed))

@@ -33,9 +33,14 @@ class Theorem(NamedTuple):
 
 @cache
 def shipped(game: str) -> list[Theorem]:
-    data = tomllib.loads((bundled("rules") / "theorems" / f"{game}.toml").read_text(encoding="utf-8"))
+    data = tomllib.loads(
+        (bundled("rules") / "theorems" / f"{game}.toml").read_text(encoding="utf-8")
+    )
     return [
-        Theorem(id, **{"changes": table.pop("with", {}), **table, "rules": tuple(table.get("rules", ()))})
+        Theorem(
+            id,
+            **{"changes": table.pop("with", {}), **table, "rules": tuple(table.get("rules", ()))},
+        )
         for id, table in data["theorem"].items()
     ]
 
@@ -51,9 +56,13 @@ def theorems_for(rules: RuleSet) -> list[Theorem]:
 def _readings(rules: RuleSet, theorem: Theorem) -> Iterator[RuleSet]:
     bound = rules.scope(theorem.scope)
     keys = sorted({key for c in (bound.clauses | bound.formulas).values() for key in c.settings})
-    choices = {k: rules.choices[k] for k in keys if theorem.every_reading and rules.choices[k].others}
+    choices = {
+        k: rules.choices[k] for k in keys if theorem.every_reading and rules.choices[k].others
+    }
     for values in product(*((choice.value, *choice.others) for choice in choices.values())):
-        yield rules.changed({k: v for k, v in zip(choices, values, strict=True) if v != choices[k].value})
+        yield rules.changed(
+            {k: v for k, v in zip(choices, values, strict=True) if v != choices[k].value}
+        )
 
 
 class Prover:
@@ -66,11 +75,23 @@ class Prover:
         """The status is proved, false, vacuous (nothing meets the premise) or undecided."""
         rules.game.terms(theorem.scope)
         others = [other or load(theorem.other)] if other or theorem.other else []
-        result: Reply = {"id": theorem.id, "says": theorem.says, "rules": rules.name, "scope": theorem.scope}
-        result |= {"other": others[0].name if others else None, "given": theorem.given, "claim": " ".join((theorem.claim or theorem.example).split())}
+        result: Reply = {
+            "id": theorem.id,
+            "says": theorem.says,
+            "rules": rules.name,
+            "scope": theorem.scope,
+        }
+        result |= {
+            "other": others[0].name if others else None,
+            "given": theorem.given,
+            "claim": " ".join((theorem.claim or theorem.example).split()),
+        }
         for number, reading in enumerate(_readings(rules.changed(theorem.changes), theorem), 1):
             try:
-                result |= {"readings": number, **_decide(self._inquiry(theorem.scope, reading, *others), theorem)}
+                result |= {
+                    "readings": number,
+                    **_decide(self._inquiry(theorem.scope, reading, *others), theorem),
+                }
             except Undecided as error:
                 result |= {"status": "undecided", "why": str(error)}
             if result["status"] != "proved" or theorem.example:
@@ -82,13 +103,21 @@ def _decide(inquiry: Inquiry, theorem: Theorem) -> Reply:
     with at("the premise"):
         given = inquiry.formula(theorem.given)
     with at("the claim"):
-        sought = inquiry.formula(theorem.example) if theorem.example else z3.Not(inquiry.formula(theorem.claim))
+        sought = (
+            inquiry.formula(theorem.example)
+            if theorem.example
+            else z3.Not(inquiry.formula(theorem.claim))
+        )
     result: Reply = {"bounds": inquiry.space.bounds, "bounded": not inquiry.space.is_complete}
     if not inquiry.solver.find(given):
         return {**result, "status": "vacuous"}
     if not inquiry.solver.find(given, sought):
         return {**result, "status": "false" if theorem.example else "proved"}
-    return {**result, "status": "proved" if theorem.example else "false", "example": _example(inquiry, theorem, given, sought)}
+    return {
+        **result,
+        "status": "proved" if theorem.example else "false",
+        "example": _example(inquiry, theorem, given, sought),
+    }
 
 
 def _example(inquiry: Inquiry, theorem: Theorem, *formulas: Z) -> Reply:

@@ -56,9 +56,13 @@ def read_lines(text: str, kind: str) -> list[Line]:
             lines.append(Line(number, words, head.strip().casefold(), rest.strip()))
     first = re.fullmatch(r"kaluki (\w+) (\d{1,9})", lines[0].text.lower()) if lines else None
     if not first or first[1] != kind:
-        raise InputError(f"line {lines[0].number if lines else 1}: the file must start `kaluki {kind} {FORMAT}`")
+        raise InputError(
+            f"line {lines[0].number if lines else 1}: the file must start `kaluki {kind} {FORMAT}`"
+        )
     if int(first[2]) != FORMAT:
-        raise InputError(f"line {lines[0].number}: this version of kaluki reads format {FORMAT}, not {first[2]}")
+        raise InputError(
+            f"line {lines[0].number}: this version of kaluki reads format {FORMAT}, not {first[2]}"
+        )
     return lines[1:]
 
 
@@ -88,7 +92,9 @@ def read_header(
     rules = rules.changed(changes)
     with given["players"].place:
         listed = given["players"].rest
-        header = Header(rules, check_names(re.split("[,;]" if re.search("[,;]", listed) else " ", listed)))
+        header = Header(
+            rules, check_names(re.split("[,;]" if re.search("[,;]", listed) else " ", listed))
+        )
         check_table_size(rules, len(header.players))
     if "seed" in given:
         with given["seed"].place:
@@ -101,12 +107,19 @@ def read_header(
 
 def header_text(kind: str, rules: str, changes: Mapping[str, Any], players: Iterable[str]) -> str:
     changed = [f"with: {key} = {as_typed(value)}" for key, value in changes.items()]
-    lines = [f"kaluki {kind} {FORMAT}", f"rules: {rules}", *changed, f"players: {', '.join(players)}"]
+    lines = [
+        f"kaluki {kind} {FORMAT}",
+        f"rules: {rules}",
+        *changed,
+        f"players: {', '.join(players)}",
+    ]
     return "\n".join(lines) + "\n"
 
 
 def check_names(typed: Iterable[str]) -> tuple[str, ...]:
-    names = tuple(unicodedata.normalize("NFC", " ".join(name.split())) for name in typed if name.strip())
+    names = tuple(
+        unicodedata.normalize("NFC", " ".join(name.split())) for name in typed if name.strip()
+    )
     for name in names:
         if len(name) > LONGEST_NAME or not name.isprintable() or re.search("[:,;#]", name):
             hint = f"A name has at most {LONGEST_NAME} characters, and none of : , ; #"

@@ -32,7 +32,9 @@ _SYNONYMS = {"lay": "meld", "throw": "discard", "buyin": "buy-in", "win": "wins"
 
 def read_move(text: str, forms: Mapping[str, str], state: Any, seat: int = 0) -> Move:
     """A table meld is given by its number, or by enough of its cards to tell it from the rest."""
-    text = re.sub(r"(?i)^buys?[ -]in$", "buy-in", re.sub(r"(?i)^raises? to ", "bet ", " ".join(text.split())))
+    text = re.sub(
+        r"(?i)^buys?[ -]in$", "buy-in", re.sub(r"(?i)^raises? to ", "bet ", " ".join(text.split()))
+    )
     typed, _, rest = text.partition(" ")
     word = typed.lower()
     verb = word if word in forms else _SYNONYMS.get(word.removesuffix("s"), word.removesuffix("s"))
@@ -63,7 +65,9 @@ def compartment_number(names: list[str], typed: str) -> int:
     for number, name in enumerate(names):
         if name.lower() == typed.lower():
             return number
-    raise InputError(f"{quote(typed)} is not a compartment", "The board has " + ", ".join(names) + ".")
+    raise InputError(
+        f"{quote(typed)} is not a compartment", "The board has " + ", ".join(names) + "."
+    )
 
 
 def _table_meld(state: Any, text: str) -> int:
@@ -79,7 +83,9 @@ def _table_meld(state: Any, text: str) -> int:
     if len(found) != 1:
         table = "; ".join(f"{i} is {spell(meld.cards)}" for i, meld in enumerate(state.table, 1))
         hint = f"Give its number: {table}." if table else "The table is empty."
-        raise InputError(f"{'more than one' if found else 'no'} meld on the table holds {quote(text)}", hint)
+        raise InputError(
+            f"{'more than one' if found else 'no'} meld on the table holds {quote(text)}", hint
+        )
     return found[0]
 
 

@@ -22,7 +22,9 @@ _RUMMY_KEYS = ("hand", "table", "opened", "discards", "stock", "turn", "scores",
 _STOPS_KEYS = ("hand", "spare", "coins", "board", "leader", "after")
 
 
-def _keyed(state: Any, lines: Sequence[Line], keys: Sequence[str]) -> Iterator[tuple[Line, str, int]]:
+def _keyed(
+    state: Any, lines: Sequence[Line], keys: Sequence[str]
+) -> Iterator[tuple[Line, str, int]]:
     """Each line with its key, and the seat that `hand` and `table` name."""
     seen = set()
     for line in lines:
@@ -31,7 +33,9 @@ def _keyed(state: Any, lines: Sequence[Line], keys: Sequence[str]) -> Iterator[t
             if state.seed is not None:
                 raise InputError("a record with a seed deals its own cards, and takes no position")
             if key not in keys:
-                raise InputError(f"{quote(key)} is no part of a position in this game", suggest(key, keys))
+                raise InputError(
+                    f"{quote(key)} is no part of a position in this game", suggest(key, keys)
+                )
             if bool(name) != (key in ("hand", "table")):
                 raise InputError(f"write `{key}{'' if name else ' NAME'}:`")
             if key != "table" and line.head in seen:
@@ -59,7 +63,9 @@ def set_up_rummy(state: rummy.State, lines: Sequence[Line]) -> rummy.State:
             elif key == "hand":
                 given[seat] = _cards_or_unseen(line.rest)
                 if not 0 < len(given[seat]) < MOST_CARDS or state.standings.out[seat]:
-                    raise InputError(f"a hand holds 1 to {MOST_CARDS - 1} cards, and a player who is out has none")
+                    raise InputError(
+                        f"a hand holds 1 to {MOST_CARDS - 1} cards, and a player who is out has none"
+                    )
                 state = state._replace(hands=put(state.hands, seat, given[seat]))
             else:
                 state = _rummy_line(state, key, seat, line.rest)
@@ -98,7 +104,9 @@ def _rummy_line(state: rummy.State, key: str, seat: int, text: str) -> rummy.Sta
     for each, score in by_name(state.players, text).items():
         scores[each] = read_number(score, HIGHEST_SCORE)
         if state.rules.scope("standing").reckon("is-out", Facts(score=scores[each])):
-            raise InputError(f"{state.players[each]} would be out with that score; leave them out of the players")
+            raise InputError(
+                f"{state.players[each]} would be out with that score; leave them out of the players"
+            )
     return state._replace(standings=state.standings._replace(scores=tuple(scores)))
 
 
@@ -107,7 +115,9 @@ def check_deck(cards: Sequence[int]) -> None:
         if card & WILD:
             raise InputError("this game has no jokers", code="impossible")
         if cards.count(card) > 1:
-            raise InputError(f"{NAMES[card]} is there twice, and the deck has one", code="impossible")
+            raise InputError(
+                f"{NAMES[card]} is there twice, and the deck has one", code="impossible"
+            )
 
 
 def set_up_stops(state: stops.State, lines: Sequence[Line]) -> stops.State:
@@ -121,23 +131,35 @@ def set_up_stops(state: stops.State, lines: Sequence[Line]) -> stops.State:
                 names = state.players if key == "coins" else list(state.bank.board)
                 balances = list(state.bank.balances)
                 for i, coins in by_name(names, line.rest).items():
-                    balances[i + len(state.players) * (key == "board")] = read_number(coins, MOST_COINS // 40)
+                    balances[i + len(state.players) * (key == "board")] = read_number(
+                        coins, MOST_COINS // 40
+                    )
                 state = state._replace(bank=state.bank._replace(balances=tuple(balances)))
             else:
-                given[key] = seat_of(state.players, line.rest) if key == "leader" else read_cards(line.rest)
+                given[key] = (
+                    seat_of(state.players, line.rest) if key == "leader" else read_cards(line.rest)
+                )
             if len(given.get("after", "?")) != 1:
                 raise InputError("`after:` takes the one card that stopped play")
-            seen = [*(c for hand in hands.values() for c in hand), *given["spare"], *given.get("after", ())]
+            seen = [
+                *(c for hand in hands.values() for c in hand),
+                *given["spare"],
+                *given.get("after", ()),
+            ]
             check_deck(seen)
     if state.seed is not None:
         return state
     if lacking := [name for seat, name in enumerate(state.players) if not hands.get(seat)]:
         hint = f"The cards follow by themselves, so every hand is needed: add `hand {lacking[0]}: CARDS`."
         raise InputError(f"{lacking[0]}'s hand is missing", hint)
-    state = state._replace(hands=tuple(hands[seat] for seat in sorted(hands)), spare=given["spare"], aside=())
+    state = state._replace(
+        hands=tuple(hands[seat] for seat in sorted(hands)), spare=given["spare"], aside=()
+    )
     state = state._replace(aside=tuple(card for card in DECK if card not in state.all_cards))
     if "leader" in given:
-        return await_lead(state, Position(state.rules, state.hands, given["leader"], *given.get("after", ())))
+        return await_lead(
+            state, Position(state.rules, state.hands, given["leader"], *given.get("after", ()))
+        )
     if "after" in given:
         raise InputError("`after:` needs a `leader:` line too")
     if state.rules["deal.spare"].startswith("swap") and not state.spare:

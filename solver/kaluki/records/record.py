@@ -74,7 +74,9 @@ def _read_line(line: Line, state: State) -> Move:
         where = "straight after `deal`" if _is_position(line) else "at the top of the record"
         raise InputError(f"{quote(line.head + ':')} belongs {where}")
     if ":" not in line.text:
-        raise InputError(f"{quote(line.text)} is not a move", f"Write it as in `{state.players[0]}: draw`.")
+        raise InputError(
+            f"{quote(line.text)} is not a move", f"Write it as in `{state.players[0]}: draw`."
+        )
     try:
         seat = seat_of(state.players, line.head)
     except InputError:

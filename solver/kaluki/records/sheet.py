@@ -52,11 +52,17 @@ def _set_winner(entry: dict[str, Any], seat: int) -> None:
 
 def _round(header: Header, entries: dict[int, str], closing: bool) -> dict[str, Any]:
     compartments, zeros = [c.name for c in board(header.rules)], [0] * len(header.players)
-    entry: dict[str, Any] = {"won": {}, "left": [None] * len(zeros), "bets": zeros, "closing": closing}
+    entry: dict[str, Any] = {
+        "won": {},
+        "left": [None] * len(zeros),
+        "bets": zeros,
+        "closing": closing,
+    }
     entry["passes"] = zeros.copy()
     for seat, text in entries.items():
         found = re.fullmatch(
-            r"(?i)(?:(out)|(\d+)(?: cards?)?(?: left)?)? ?(?:bet (\d+))? ?(?:passed (\d+))? ?(?:won (.+))?", text
+            r"(?i)(?:(out)|(\d+)(?: cards?)?(?: left)?)? ?(?:bet (\d+))? ?(?:passed (\d+))? ?(?:won (.+))?",
+            text,
         )
         if not found:
             hint = "Write `out` or the number of cards left, then any `bet N`, `passed N` and `won COMPARTMENTS`."
@@ -67,7 +73,9 @@ def _round(header: Header, entries: dict[int, str], closing: bool) -> dict[str, 
             if number:
                 entry[key][seat] = read_number(number, MOST_COINS)
         for name in (found[5] or "").split():
-            entry["won"].setdefault(compartments[compartment_number(compartments, name)], []).append(seat)
+            entry["won"].setdefault(
+                compartments[compartment_number(compartments, name)], []
+            ).append(seat)
     return entry
 
 
@@ -76,5 +84,9 @@ def write_hand(players: list[str], typed: list[str]) -> str:
     for text in typed:
         if re.search(r"[;#\n\r]", text):
             raise InputError(f"{quote(text)} is not points or cards")
-    entries = (f"{name} {text.replace(',', ' ').strip()}" for name, text in zip(players, typed, strict=False) if text.strip())
+    entries = (
+        f"{name} {text.replace(',', ' ').strip()}"
+        for name, text in zip(players, typed, strict=False)
+        if text.strip()
+    )
     return "hand: " + "; ".join(entries)

@@ -27,7 +27,9 @@ class Table:
         self.lines, self.moves = record.rstrip().split("\n"), len(lines)
         for step in replay(header, lines):
             if step.refusal:
-                raise InputError(f"line {step.line.number} is an illegal move", "`kaluki referee` explains it.")
+                raise InputError(
+                    f"line {step.line.number} is an illegal move", "`kaluki referee` explains it."
+                )
             self.state = step.state
 
     @property

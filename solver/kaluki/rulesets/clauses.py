@@ -24,6 +24,7 @@ class Clause(NamedTuple):
     node: Node
     settings: tuple[str, ...]
     fixed: bool = False  # the engine's shapes depend on it, so no rule file may replace it
+    basis: str = ""  # "source" or "ours", where its settings do not tell the whole story
     is_house: bool = False
     is_test: bool = True  # it gives yes or no, as every clause does; a formula may give a number
 
@@ -48,6 +49,7 @@ def read_clause(id: str, table: Mapping[str, Any], terms: Mapping[str, Term]) ->
         node=node,
         settings=tuple(sorted(name for name in names_in(node) if terms[name].is_setting)),
         fixed=table.get("fixed", False),
+        basis=table.get("basis", ""),
         is_test=expect == "bool",
     )
 

@@ -13,7 +13,7 @@ _STRINGS = r'"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*"|' + r"'''[\s\S]*?'''|'[^'\n]*'|#
 
 class Document:
     def __init__(self, name: str, text: str, trusted: bool = False) -> None:
-        self.name, self.text = name, text
+        self.name, self.text, self.trusted = name, text, trusted
         try:
             if not trusted:
                 _refuse_deep_keys(text)
@@ -33,11 +33,13 @@ class Document:
         line = self.text.split("\n")[int(found[1]) - 1].strip()
         hint = ""
         if re.search("[“”‘’]", line):
-            hint = "Use straight quotes (\"), not curly ones."
+            hint = 'Use straight quotes ("), not curly ones.'
         elif re.search(r"=\s*[A-Za-z]", line):
             hint = 'Words need quotes, as in count = "sum"; true and false are in small letters.'
         cause = reason[: found.start()].lower()
-        return InputError(f"{self.name}:{found[1]}: {quote(line)} is not valid TOML ({cause})", hint)
+        return InputError(
+            f"{self.name}:{found[1]}: {quote(line)} is not valid TOML ({cause})", hint
+        )
 
     def place(self, path: tuple[str, ...]) -> str:
         """The file, line and key. tomllib keeps no positions, so the line is looked for."""

@@ -28,7 +28,9 @@ def fold(node: Node, known: Mapping[str, Any]) -> Node:
         if args[0] not in known:
             return node
         value = known[args[0]]
-        return const(value if op == "name" else value == args[1] if op == "is" else args[1] in value)
+        return const(
+            value if op == "name" else value == args[1] if op == "is" else args[1] in value
+        )
     if op in ("and", "or"):
         decisive, neutral = (FALSE, TRUE) if op == "and" else (TRUE, FALSE)
         kept = []

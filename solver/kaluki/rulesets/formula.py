@@ -138,7 +138,9 @@ class _Checker:
         if kind == "word" and node.op == "name":
             return self.lookup("is", node.args[0], right)
         kind = "bool" if kind == "bool" else "int"
-        return Node("==", (node if kind == "bool" else self.typed(left, kind), self.typed(right, kind)))
+        return Node(
+            "==", (node if kind == "bool" else self.typed(left, kind), self.typed(right, kind))
+        )
 
     def member(self, item: ast.expr, group: ast.expr) -> Node:
         if isinstance(group, ast.Tuple | ast.List | ast.Set):

@@ -42,7 +42,10 @@ class Game:
         if scope not in self._scopes:
             data, terms = self.read(f"{scope}.toml"), self.terms(scope)
             clauses, formulas = (
-                {id: read_clause(id, {**table, "scope": scope}, terms) for id, table in part.items()}
+                {
+                    id: read_clause(id, {**table, "scope": scope}, terms)
+                    for id, table in part.items()
+                }
                 for part in (data.get("clause", {}), data.get("formula", {}))
             )
             self._scopes[scope] = clauses, formulas

@@ -3,6 +3,7 @@
 import os
 import tomllib
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -36,6 +37,8 @@ def _load(name: str, beside: Path, chain: tuple[Path, ...]) -> RuleSet:
     if name.lower() in shipped_names():
         return _shipped(name.lower())
     path = beside / name
+    if not os.path.isfile(path) and os.path.isfile(f"{path}.toml"):
+        path = Path(f"{path}.toml")
     if not os.path.isfile(path):
         if "." in name or os.sep in name:
             raise InputError(f"there is no rule file {quote(path)}", code="bad-rules")
@@ -54,6 +57,29 @@ def _load(name: str, beside: Path, chain: tuple[Path, ...]) -> RuleSet:
             parent = _load(file.extends, path.parent, (*chain, real))
     # A house file must never pass for the shipped rule set whose name it bears.
     return file.build(path.name if path.stem.lower() in shipped_names() else path.stem, parent)
+
+
+def export(rules: RuleSet) -> dict[str, Any]:
+    """House rules as plain data, for a place that cannot reach their files."""
+    texts: list[str] = []
+    base: RuleSet | None = rules
+    while base and base.text:
+        texts.insert(0, base.text)
+        base = base.parent
+    return {
+        "name": rules.name,
+        "base": base and base.name,
+        "texts": texts,
+        "with": dict(rules.changes),
+    }
+
+
+def restore(data: Mapping[str, Any]) -> RuleSet:
+    rules = _shipped(data["base"]) if data["base"] else None
+    for text in data["texts"]:
+        rules = RuleFile(Document(data["name"], text)).build(data["name"], rules)
+    assert rules
+    return replace(rules.changed(data["with"]), name=data["name"])
 
 
 @cache

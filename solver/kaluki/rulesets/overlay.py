@@ -6,7 +6,6 @@ from itertools import groupby
 from typing import Any
 
 from kaluki.rulesets.rulefile import FORMAT
-from kaluki.rulesets.ruleset import RuleSet
 
 
 def _line(key: str, value: Any) -> str:

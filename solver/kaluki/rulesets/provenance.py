@@ -5,15 +5,16 @@ from typing import Any
 from kaluki.rulesets.clauses import Clause
 from kaluki.rulesets.evaluate import fold
 from kaluki.rulesets.ruleset import RuleSet
+from kaluki.wording import listed
 
+# The weakest first.
 STATUS_WORDS = {
-    "stated": "stated by the source",
-    "open": "open question; our default",
+    "open": "our default on an open question",
     "assumed": "our assumption",
-    "house": "house rule",
+    "house": "a house rule",
+    "stated": "stated by the source",
     "unused": "the source has no such rule",
 }
-_WEAKEST_FIRST = ("open", "assumed", "house", "stated", "unused")
 
 
 def describe_setting(rules: RuleSet, key: str) -> dict[str, Any]:
@@ -24,7 +25,7 @@ def describe_setting(rules: RuleSet, key: str) -> dict[str, Any]:
         "asks": setting.asks,
         "says": setting.sentence(choice.value),
         "status": choice.status,
-        "source": choice.source and choice.source._asdict(),
+        "sources": [choice.source._asdict()] if choice.source else [],
         "why": choice.why,
         "others": [{"value": other, "says": setting.sentence(other)} for other in choice.others],
     }
@@ -41,26 +42,29 @@ def deciding_settings(rules: RuleSet, clause: Clause) -> list[str]:
 
 
 def describe_clause(rules: RuleSet, clause: Clause) -> dict[str, Any]:
+    """A clause stands only as firmly as the weakest setting that shapes it."""
     keys = deciding_settings(rules, clause)
-    choices = sorted((rules.choices[k] for k in keys), key=lambda c: _WEAKEST_FIRST.index(c.status))
-    status, source = "stated", rules.source
-    if clause.is_house:
-        status = "house"
-    elif choices and choices[0].status != "unused":
-        status, source = choices[0].status, choices[0].source
-    elif choices or not source:
-        status = "assumed"
+    choices = [rules.choices[key] for key in keys]
+    statuses = {"assumed" if choice.status == "unused" else choice.status for choice in choices}
+    sources = [choice.source for choice in choices if choice.source]
+    if clause.is_house or clause.basis == "ours":
+        statuses, sources = {"house" if clause.is_house else "assumed"}, []
+    elif clause.basis == "source" or not keys:
+        statuses.add("stated" if rules.source else "house")
+        sources += filter(None, [rules.source])
     return {
         "id": clause.id,
         "says": rules.says(clause),
-        "status": status,
-        "source": source._asdict() if source and status == "stated" else None,
+        "status": min(statuses, key=list(STATUS_WORDS).index),
+        "sources": [source._asdict() for source in dict.fromkeys(sources)],
         "settings": keys,
     }
 
 
 def origin(described: dict[str, Any]) -> str:
     """A described clause's or setting's standing, in a few words."""
+    stated = f"stated by {listed(source['title'] for source in described['sources'])}"
     if described["status"] == "stated":
-        return f"stated by {described['source']['title']}"
-    return STATUS_WORDS[described["status"]]
+        return stated
+    standing = STATUS_WORDS[described["status"]]
+    return f"partly {stated}, partly {standing}" if described["sources"] else standing

@@ -96,6 +96,7 @@ class RuleFile:
             house_clauses=clauses,
             source=parent.source if parent else source,
             parent=parent,
+            text="" if self.document.trusted else self.document.text,
         )
 
     def game(self) -> Game:

@@ -63,6 +63,7 @@ class RuleSet:
     house_clauses: Mapping[str, Clause]
     source: Source | None
     parent: "RuleSet | None" = None
+    text: str = ""  # of a house rule file
     changes: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

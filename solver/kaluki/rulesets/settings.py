@@ -65,7 +65,9 @@ class Setting:
         if type(value) is not int or not low <= value <= high:
             words = "".join(f', or "{word}"' for word in self.sentences)
             hint = "Write a number with no quotes." if isinstance(value, str) else ""
-            raise InputError(f"{quote(value)} is not a whole number from {low} to {high}{words}", hint)
+            raise InputError(
+                f"{quote(value)} is not a whole number from {low} to {high}{words}", hint
+            )
         return value
 
     def sentence(self, value: Any) -> str:

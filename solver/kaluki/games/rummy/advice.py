@@ -26,17 +26,32 @@ def near_miss(turn: Turn) -> NearMiss:
     def merit(tally: Tally) -> tuple[int, int, int]:
         toward_contract = min(tally.sets, contract.sets) + min(tally.runs, contract.runs)
         points = scope.reckon("opening-points", opening_facts(tally, contract))
-        return (toward_contract, -tally.melds, points) if toward_contract else (0, points, -tally.melds)
+        return (
+            (toward_contract, -tally.melds, points)
+            if toward_contract
+            else (0, points, -tally.melds)
+        )
 
     naturals, jokers = pack(turn.hand), turn.hand.count(JOKER)
     found: dict[tuple[int, int, Tally], tuple[Cards, ...]] = {(naturals, jokers, NOTHING): ()}
     ways = ((p, way) for p in turn.rules.part(Pieces).new_melds(naturals, jokers) for way in p.ways)
     counted = turn.duties.relevant
-    for option in leanest([Option(p.naturals, p.jokers, counted(way.tally), way.moves) for p, way in ways]):
+    for option in leanest(
+        [Option(p.naturals, p.jokers, counted(way.tally), way.moves) for p, way in ways]
+    ):
         queue = list(found)
         for state in queue:
-            after = (state[0] - option.naturals, state[1] - option.jokers, state[2].plus(option.tally))
-            if after[1] >= 0 and not after[0] & GUARDS and after not in found and merit(after[2]) > merit(state[2]):
+            after = (
+                state[0] - option.naturals,
+                state[1] - option.jokers,
+                state[2].plus(option.tally),
+            )
+            if (
+                after[1] >= 0
+                and not after[0] & GUARDS
+                and after not in found
+                and merit(after[2]) > merit(state[2])
+            ):
                 found[after] = (*found[state], option.moves[0].cards)
                 queue.append(after)
         if len(found) > MOST_STEPS // 10:

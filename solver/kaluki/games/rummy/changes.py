@@ -56,7 +56,10 @@ def _grown(meld: Meld, cards: Cards) -> list[Meld]:
 
 def swap_cards(rules: RuleSet, meld: Meld, cards: Cards, own: bool) -> Change:
     """The legal swap that frees most jokers; failing that, the nearest miss."""
-    ways = (judge_change(rules, "swap", meld, way, cards, own) for way in _swapped(meld, cards) or [meld])
+    ways = (
+        judge_change(rules, "swap", meld, way, cards, own)
+        for way in _swapped(meld, cards) or [meld]
+    )
     return min(ways, key=lambda way: len(way.breaches))
 
 

@@ -40,9 +40,14 @@ def deal(state: State) -> State:
     rules, standings = state.rules, state.standings
     dealer = next_playing(state, state.dealer - 1)
     order = [s for s in clockwise(dealer + 1, len(state.players)) if not standings.out[s]]
-    pack, dealt = shuffle(state, whole_pack(rules)), contract_for(rules, standings.deals).cards * len(order)
+    pack, dealt = (
+        shuffle(state, whole_pack(rules)),
+        contract_for(rules, standings.deals).cards * len(order),
+    )
     if dealt + 1 >= len(pack):
-        raise InputError(f"a pack of {len(pack)} cards is too small to deal {dealt}", code="impossible")
+        raise InputError(
+            f"a pack of {len(pack)} cards is too small to deal {dealt}", code="impossible"
+        )
     hands = {seat: pack[i : dealt : len(order)] for i, seat in enumerate(order)}
     return State(
         *state[:4],

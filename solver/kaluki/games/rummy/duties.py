@@ -77,7 +77,9 @@ class Duties:
 
     def _early(self, tally: Tally, early: Early, opens: bool) -> Early:
         never = not (self.opened or opens)
-        return Early(early.added or (never and tally.added > 0), early.swapped or (never and tally.freed > 0))
+        return Early(
+            early.added or (never and tally.added > 0), early.swapped or (never and tally.freed > 0)
+        )
 
     def breaches(self, tally: Tally, early: Early, end: Ending, took: Card = JOKER) -> Breaches:
         opens = self.opens(tally)
@@ -89,7 +91,13 @@ class Duties:
         return self.turn.check(facts)
 
     def _hopeless(
-        self, tally: Tally, early: Early, opens: bool, holds_taken: bool, can_swap: bool, best_is_final: bool = False
+        self,
+        tally: Tally,
+        early: Early,
+        opens: bool,
+        holds_taken: bool,
+        can_swap: bool,
+        best_is_final: bool = False,
     ) -> bool:
         """Tallies only grow, so a clause that fails on every larger tally rules the turn out."""
         ranges = _ranges(tally)

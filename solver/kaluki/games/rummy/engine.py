@@ -100,14 +100,18 @@ def _draw(state: State, move: Move) -> State | Refusal:
         return Refusal(move_breaches(state.rules, missing=f"The card on top is {NAMES[drawn[0]]}"))
     drawn = move.cards or drawn
     if from_discards and drawn == (UNSEEN,):
-        return Refusal(move_breaches(state.rules, missing="The top discard is not known, so name it"))
+        return Refusal(
+            move_breaches(state.rules, missing="The top discard is not known, so name it")
+        )
     turn = state.start_turn(state.hands[state.seat] + drawn, drawn[0] if from_discards else None)
     if can_finish(turn):
         return _with_turn(state._replace(phase="meld", callers=()), turn)
     if from_discards:
         return Refusal(unmet_duties(turn))
     # Only a house clause can do this, and `kaluki lint` reports it.
-    return _void(_with_turn(state, turn), "The rules leave no way to end this turn, so the hand is void.")
+    return _void(
+        _with_turn(state, turn), "The rules leave no way to end this turn, so the hand is void."
+    )
 
 
 def _call_breaches(state: State, seat: int) -> Breaches:

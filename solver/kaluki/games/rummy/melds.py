@@ -44,7 +44,9 @@ class MeldJudge:
             return MeldVerdict(readings, ())
         if refusals:
             return MeldVerdict([], min(refusals, key=len))
-        return MeldVerdict([], misshapen(self.check(MeldFacts(nearest_shape(cards, ordered), self.worth))))
+        return MeldVerdict(
+            [], misshapen(self.check(MeldFacts(nearest_shape(cards, ordered), self.worth)))
+        )
 
     def _as_laid(self, cards: Cards) -> MeldVerdict:
         """A joker stands where it lies if that is legal; otherwise any order will do."""

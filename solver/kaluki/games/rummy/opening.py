@@ -67,7 +67,9 @@ def judge_opening(
         breaches, points = scope.check(facts), scope.reckon("opening-points", facts)
         if impossible := tuple(breach for breach in breaches if breach.clause.fixed):
             return OpeningVerdict(verdicts, chosen, None, impossible)
-        outcomes.append(((len(breaches), -points), OpeningVerdict(verdicts, chosen, points, breaches)))
+        outcomes.append(
+            ((len(breaches), -points), OpeningVerdict(verdicts, chosen, points, breaches))
+        )
     return min(outcomes, key=lambda outcome: outcome[0])[1]
 
 

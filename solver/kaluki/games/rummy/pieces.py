@@ -213,7 +213,9 @@ def _grown(meld: Meld, naturals: int, jokers: int) -> Iterator[Meld]:
         places = track(suit_of(first), rank_after(rank_of(first), -below), LONGEST_RUN)
         places[below : below + size] = meld.cards
         # Each row carries the jokers in hand, counting those that real cards push along.
-        rows: list[tuple[Cards, int, int]] = [((), naturals, jokers + sum(c >= WILD for c in meld.cards))]
+        rows: list[tuple[Cards, int, int]] = [
+            ((), naturals, jokers + sum(c >= WILD for c in meld.cards))
+        ]
         for length, place in enumerate(places, 1):
             real = place & ~WILD
             longer = []

@@ -26,12 +26,16 @@ def can_finish(turn: Turn) -> bool:
     if UNSEEN in turn.hand:
         guesses = (False,) if turn.opened else (False, True)
         hopeless = turn.duties.hopeless
-        return bool(turn.hand) and not all(hopeless(turn.tally, turn.early, opens, True, True) for opens in guesses)
+        return bool(turn.hand) and not all(
+            hopeless(turn.tally, turn.early, opens, True, True) for opens in guesses
+        )
     return any_plan(turn) is not None
 
 
 def unmet_duties(turn: Turn) -> Breaches:
-    return min((end_breaches(turn, card) for card in discard_choices(turn.hand, turn.took)), key=len)
+    return min(
+        (end_breaches(turn, card) for card in discard_choices(turn.hand, turn.took)), key=len
+    )
 
 
 def advance(turn: Turn, move: Move) -> Turn | Refusal:
@@ -39,7 +43,9 @@ def advance(turn: Turn, move: Move) -> Turn | Refusal:
     if move.verb == "discard":
         hand, lacking = without(turn.hand, move.cards)
         if lacking:
-            return Refusal(move_breaches(turn.rules, missing=f"The hand does not hold {spell(lacking)}"))
+            return Refusal(
+                move_breaches(turn.rules, missing=f"The hand does not hold {spell(lacking)}")
+            )
         shown = turn._replace(hand=(*hand, move.cards[0]))
         if not can_end(shown, move.cards[0]):
             return Refusal(end_breaches(shown, move.cards[0]))

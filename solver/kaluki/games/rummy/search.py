@@ -15,7 +15,19 @@ from kaluki.errors import Undecided
 from kaluki.games.moves import Move
 from kaluki.games.rummy import tally as tallies
 from kaluki.games.rummy.duties import Early, ending
-from kaluki.games.rummy.pieces import FIELD, GUARDS, ONE, Option, Piece, Pieces, Way, leanest, lowest, pack, unpack
+from kaluki.games.rummy.pieces import (
+    FIELD,
+    GUARDS,
+    ONE,
+    Option,
+    Piece,
+    Pieces,
+    Way,
+    leanest,
+    lowest,
+    pack,
+    unpack,
+)
 from kaluki.games.rummy.tally import Tally
 from kaluki.games.rummy.turn import Turn, discard_choices
 
@@ -107,7 +119,9 @@ class _Search:
         children = []
         for i, (option, after) in enumerate(viable):
             if self.can_open(after):
-                children.append((self.least_left(*after[:2]), i, _Node(*after, node.moves + option.moves)))
+                children.append(
+                    (self.least_left(*after[:2]), i, _Node(*after, node.moves + option.moves))
+                )
         for bound, i, child in sorted(children):
             if bound < self.fewest:
                 yield from self.openings(child, [option for option, _ in viable[i:]])
@@ -174,7 +188,12 @@ class _Search:
         card: Card = 0
         if naturals & self.took_field:  # its duty is the likeliest to fail, so it goes first
             card = lowest(self.took_field)
-            candidates = (p for group in self.by_lowest.values() for p in group if p.naturals & self.took_field)
+            candidates = (
+                p
+                for group in self.by_lowest.values()
+                for p in group
+                if p.naturals & self.took_field
+            )
         elif naturals:
             card = lowest(naturals)
             candidates = self.by_lowest.get(card, ())
@@ -184,12 +203,20 @@ class _Search:
             children.append((kept + 1 + self.least_left(naturals - ONE[card], jokers), -1, None))
         for i, piece in enumerate(candidates):
             if self.fits(node, piece):
-                children.append((kept + self.least_left(naturals - piece.naturals, jokers - piece.jokers), i, piece))
+                children.append(
+                    (
+                        kept + self.least_left(naturals - piece.naturals, jokers - piece.jokers),
+                        i,
+                        piece,
+                    )
+                )
         for bound, _, chosen in sorted(children):
             if bound >= self.fewest or self.fewest <= self.good_enough:
                 break
             if chosen is None:
-                self.explore(_Node(naturals - ONE[card], *node[1:4], (*node.kept, card), node.changed))
+                self.explore(
+                    _Node(naturals - ONE[card], *node[1:4], (*node.kept, card), node.changed)
+                )
             else:
                 for way in chosen.ways:
                     if bound < self.fewest:
@@ -197,12 +224,18 @@ class _Search:
 
     def consider(self, node: _Node) -> None:
         left, took = node.kept + (JOKER,) * node.jokers, self.turn.took
-        if node.jokers < 0 or len(left) >= self.fewest or self.duties.opens(node.tally) != self.opens:
+        if (
+            node.jokers < 0
+            or len(left) >= self.fewest
+            or self.duties.opens(node.tally) != self.opens
+        ):
             return
         endings = (ending(left, card, took, node.tally) for card in discard_choices(left, took))
         if any(self.duties.allows(node.tally, self.early, end) for end in endings):
             core, rest = self.core.moves, node.moves[len(self.core.moves) :]
-            swaps, adds, melds = (tuple(m for m in rest if m.verb == v) for v in ("swap", "add", "meld"))
+            swaps, adds, melds = (
+                tuple(m for m in rest if m.verb == v) for v in ("swap", "add", "meld")
+            )
             first = swaps + core if self.core.jokers < 0 else core + swaps
             self.best, self.fewest = Plan(first + adds + melds, left, self.opens), len(left)
 
@@ -261,12 +294,16 @@ class _Search:
 
     def hopeless(self, stand: _Stand) -> bool:
         holds_taken = self.turn.took == JOKER or bool(stand[0] & self.took_field)
-        return self.duties.hopeless(stand[2], self.early, self.opens, holds_taken, bool(self.borrowable))
+        return self.duties.hopeless(
+            stand[2], self.early, self.opens, holds_taken, bool(self.borrowable)
+        )
 
     def count_step(self, steps: int = 1) -> None:
         self.steps += steps
         if self.steps > MOST_STEPS:
-            raise Undecided(f"the search for the best play passed its limit of {MOST_STEPS:,} steps")
+            raise Undecided(
+                f"the search for the best play passed its limit of {MOST_STEPS:,} steps"
+            )
 
 
 def _kinds(kept: Cards, took: Card | None) -> tuple[int, int]:

@@ -132,4 +132,6 @@ def on_table(meld: Meld) -> Meld:
     """Once a set is laid, its jokers stand for the rank and no particular suit."""
     if meld.kind == RUN:
         return meld
-    return as_set(tuple(JOKER if each & WILD else each for each in meld.cards), rank_of(meld.cards[0]))
+    return as_set(
+        tuple(JOKER if each & WILD else each for each in meld.cards), rank_of(meld.cards[0])
+    )

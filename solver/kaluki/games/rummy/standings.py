@@ -38,7 +38,9 @@ class Standings(NamedTuple):
         scores, money, playing = list(self.scores), list(self.money), self.playing
         stakes = Facts(losers=len(playing) - 1, kaluki=kaluki)
         for seat in playing:
-            facts = Facts(score=scores[seat], points=points[seat], won=seat == winner, kaluki=kaluki)
+            facts = Facts(
+                score=scores[seat], points=points[seat], won=seat == winner, kaluki=kaluki
+            )
             facts.others_points = sum(points[each] for each in playing if each != seat)
             scores[seat] += score.reckon("hand-points", facts) * score.reckon("hand-factor", facts)
             if seat == winner:

@@ -36,7 +36,9 @@ class Turn(NamedTuple):
     def counted(self) -> "Turn":
         examine, tally = self.rules.part(MeldJudge).examine, self.changes
         for meld in self.table[len(self.own) :]:
-            tally = tally.plus(tallies.marked(tallies.of_meld(examine(meld)[0]), meld.cards, self.took))
+            tally = tally.plus(
+                tallies.marked(tallies.of_meld(examine(meld)[0]), meld.cards, self.took)
+            )
         return self._replace(tally=tally)
 
     @property
@@ -76,12 +78,16 @@ def step(turn: Turn, move: Move) -> Turn | Refusal:
     """Lay a meld, add to one or swap a joker, without asking how the turn will end."""
     hand, lacking = without(turn.hand, move.cards)
     if lacking:
-        return Refusal(move_breaches(turn.rules, missing=f"The hand does not hold {spell(lacking)}"))
+        return Refusal(
+            move_breaches(turn.rules, missing=f"The hand does not hold {spell(lacking)}")
+        )
     if move.verb == "meld":
         verdict = turn.rules.part(MeldJudge).as_laid(move.cards)
         if verdict.breaches:
             return Refusal(verdict.breaches)
-        return turn._replace(hand=hand, table=(*turn.table, on_table(verdict.readings[0].meld))).counted()
+        return turn._replace(
+            hand=hand, table=(*turn.table, on_table(verdict.readings[0].meld))
+        ).counted()
     index, own = move.number, turn.is_own(move.number)
     if not 0 <= index < len(turn.table if move.verb == "add" else turn.own):
         missing = f"No meld {index + 1} was on the table when this turn began"

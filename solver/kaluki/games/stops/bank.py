@@ -26,7 +26,9 @@ class Bank(NamedTuple):
         return dict(zip(names, self.balances[self.players :], strict=True))
 
     def place(self, account: Account) -> int:
-        return account if isinstance(account, int) else self.players + list(self.board).index(account)
+        return (
+            account if isinstance(account, int) else self.players + list(self.board).index(account)
+        )
 
     def pay(self, payer: Account, payee: Account, owed: int) -> "Bank":
         source, target = self.place(payer), self.place(payee)
@@ -58,12 +60,16 @@ class Bank(NamedTuple):
     @property
     def ends_night(self) -> bool:
         reckon, compartments = self.rules.scope("round").reckon, len(self.board)
-        return any(reckon("ends-night", Facts(coins=c, compartments=compartments)) for c in self.coins)
+        return any(
+            reckon("ends-night", Facts(coins=c, compartments=compartments)) for c in self.coins
+        )
 
     @property
     def unclaimed(self) -> list[str]:
         """The compartments still to be played for once the night has ended."""
-        return [n for n, coins in self.board.items() if coins and self.rules["night.board"] == "poker"]
+        return [
+            n for n, coins in self.board.items() if coins and self.rules["night.board"] == "poker"
+        ]
 
     def describe(self, over: bool) -> Reply:
         gains = [coins - self.rules["coins.start"] for coins in self.coins]
@@ -75,7 +81,9 @@ class Bank(NamedTuple):
                 for payer, payee, amount in debts([*gains, -sum(gains)])
                 if payer < self.players
             ],
-            "winners": [s for s, coins in enumerate(self.coins) if over and coins == max(self.coins)],
+            "winners": [
+                s for s, coins in enumerate(self.coins) if over and coins == max(self.coins)
+            ],
         }
 
 

@@ -31,7 +31,9 @@ def apply(state: State, move: Move) -> State | Refusal:
 def legal_moves(state: State) -> list[Move]:
     """For the player to act."""
     seat = state.to_act
-    moves = [Move(verb) for verb in _VERBS[state.phase] if verb not in ("bid", "bet", "lead", "wins")]
+    moves = [
+        Move(verb) for verb in _VERBS[state.phase] if verb not in ("bid", "bet", "lead", "wins")
+    ]
     if state.phase == "lead":
         moves = [Move("lead", (card,)) for card in state.hands[seat]]
     elif state.phase in ("bid", "bet"):
@@ -132,7 +134,9 @@ def _bet(state: State, move: Move) -> State | Refusal:
     if waiting and len(still_in) > 1:
         return state._replace(waiting=waiting)
     ace_low = state.rules["poker.ace_low"]
-    winners = poker.showdown({s: state.hands[s] for s in _from_left(state) if s in still_in}, ace_low)
+    winners = poker.showdown(
+        {s: state.hands[s] for s in _from_left(state) if s in still_in}, ace_low
+    )
     best, cards = poker.best_five(state.hands[winners[0]], ace_low)
     how = f" with {poker.CATEGORIES[best[0]]}, {spell(cards)}" if len(still_in) > 1 else ""
     first = winners[0] if state.rules["lead.first"] == "poker-winner" else state.dealer
@@ -160,7 +164,9 @@ def _lead(state: State, move: Move) -> State | Refusal:
     if refusal := _refuse(state, move, in_turn=move.seat == state.to_act):
         return refusal
     if followed := after.played[len(before.played) + 1 :]:
-        state = state.told(f"Then {listed(f'{state.players[s]} plays {spell([c])}' for s, c in followed)}.")
+        state = state.told(
+            f"Then {listed(f'{state.players[s]} plays {spell([c])}' for s, c in followed)}."
+        )
     for compartment, seat in after.claims[len(before.claims) :]:
         state = _award(state, compartment, [seat])
     for breach in after.stop:
@@ -174,7 +180,9 @@ def _end_round(state: State, winner: int | None) -> State:
     else:
         bank = state.bank.end_round(winner, [len(hand) for hand in state.hands])
         won = count(bank.coins[winner] - state.bank.coins[winner], "coin")
-        state = state._replace(bank=bank).told(f"{state.players[winner]} is out, and takes {won} from {KITTY}.")
+        state = state._replace(bank=bank).told(
+            f"{state.players[winner]} is out, and takes {won} from {KITTY}."
+        )
     state = state._replace(waiting=(), dealer=_from_left(state)[0])
     return _close(state) if state.bank.ends_night else state._replace(phase="between")
 

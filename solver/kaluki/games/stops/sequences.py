@@ -108,7 +108,9 @@ def lead(position: Position, seat: int, led: Card) -> Position | Refusal:
 def _play(position: Position, seat: int, card: Card) -> Position:
     hand = tuple(each for each in position.hands[seat] if each != card)
     played = (*position.played, (seat, card))
-    position = position._replace(hands=put(position.hands, seat, hand), last=seat, after=card, played=played)
+    position = position._replace(
+        hands=put(position.hands, seat, hand), last=seat, after=card, played=played
+    )
     rules = position.rules
     for name, winners in rules.part(board) if rules["claim.by"] == "playing" else ():
         for cards in (cards for cards in winners if card in cards):
@@ -136,4 +138,6 @@ def held_claims(rules: RuleSet, hands: tuple[Cards, ...]) -> dict[str, list[int]
         name: [seat for seat, hand in enumerate(hands) if any(set(w) <= set(hand) for w in winners)]
         for name, winners in rules.part(board)
     }
-    return {name: seats for name, seats in claims.items() if seats and rules["claim.by"] == "holding"}
+    return {
+        name: seats for name, seats in claims.items() if seats and rules["claim.by"] == "holding"
+    }

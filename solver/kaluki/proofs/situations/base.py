@@ -15,7 +15,9 @@ from kaluki.rulesets.ruleset import RuleSet
 def verdicts(rules: RuleSet, scope: str, facts: Any) -> dict[str, Z]:
     """Whether each clause holds: the very formulas that the engine runs."""
     bound = rules.scope(scope)
-    return {c.id: to_z3(bound.nodes[c.id], lambda name: attrgetter(name)(facts)) for c in bound.active}
+    return {
+        c.id: to_z3(bound.nodes[c.id], lambda name: attrgetter(name)(facts)) for c in bound.active
+    }
 
 
 def legal(rules: RuleSet, scope: str, facts: Any) -> Z:

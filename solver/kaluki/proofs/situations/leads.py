@@ -15,7 +15,19 @@ from kaluki.games.moves import Facts
 from kaluki.oracle.operation import Reply
 from kaluki.proofs.situations.base import Situation, legal
 from kaluki.proofs.solver import Model
-from kaluki.proofs.terms import FALSE, TRUE, Z, all_of, any_of, at_most, bit, both, choose, count, total
+from kaluki.proofs.terms import (
+    FALSE,
+    TRUE,
+    Z,
+    all_of,
+    any_of,
+    at_most,
+    bit,
+    both,
+    choose,
+    count,
+    total,
+)
 from kaluki.rulesets.ruleset import RuleSet
 
 _SUITS = range(len(SUITS))
@@ -31,18 +43,31 @@ class LeadSituation(Situation):
         self.seat, self.suit = z3.FreshConst(z3.BitVecSort(4)), z3.FreshConst(z3.BitVecSort(2))
         self.seated = [any_of(cards != 0 for cards in hand) for hand in self.held]
         self.colour = [
-            any_of(both(hand[s] != 0, self.after_red != is_red(s)) for s in _SUITS) for hand in self.held
+            any_of(both(hand[s] != 0, self.after_red != is_red(s)) for s in _SUITS)
+            for hand in self.held
         ]
-        self.leads = [(seat, suit, both(self.seat == seat, self.suit == suit)) for seat, suit in product(self.seats, _SUITS)]
-        stopped = [both(z3.Not(self.first), z3.If(self.after_red, s == _RED_STOP, s == _BLACK_STOP)) for s in _SUITS]
+        self.leads = [
+            (seat, suit, both(self.seat == seat, self.suit == suit))
+            for seat, suit in product(self.seats, _SUITS)
+        ]
+        stopped = [
+            both(z3.Not(self.first), z3.If(self.after_red, s == _RED_STOP, s == _BLACK_STOP))
+            for s in _SUITS
+        ]
         self.in_suit = [total([*(hand[s] for hand in self.held), bit(stopped[s])]) for s in _SUITS]
-        cards_led = total(choose(chosen, self.held[seat][suit], 0) for seat, suit, chosen in self.leads)
+        cards_led = total(
+            choose(chosen, self.held[seat][suit], 0) for seat, suit, chosen in self.leads
+        )
         self.given = [
             self.seated[1],
             *(z3.Implies(b, a) for a, b in pairwise(self.seated)),
             *(at_most(cards, len(RANKS)) for cards in self.in_suit),
             z3.Implies(self.first, z3.Not(self.after_red)),
-            z3.If(self.holds, at_most(choose(self.lowest, 1, 2), cards_led), both(self.seat == 0, self.lowest)),
+            z3.If(
+                self.holds,
+                at_most(choose(self.lowest, 1, 2), cards_led),
+                both(self.seat == 0, self.lowest),
+            ),
         ]
         self.bounds = f"every position with 2 to {len(self.seats)} players, none of them out"
 
@@ -84,19 +109,33 @@ class LeadSituation(Situation):
         return all_of(at_most(cards, len(RANKS) // 2 - 1) for cards in self.in_suit)
 
     def _order(self) -> list[Z]:
-        flags = z3.Concat(*(bit(z3.Not(f)) for f in (self.holds, self.lowest, self.after_red, self.first)))
+        flags = z3.Concat(
+            *(bit(z3.Not(f)) for f in (self.holds, self.lowest, self.after_red, self.first))
+        )
         hands = [z3.Concat(*hand) for hand in self.held]
         # Seats and hands come first, as a sum over every seat at once is slow to make small.
-        return [count(self.seated), *(total(hand) for hand in self.held), flags, self.seat, *hands, self.suit]
+        return [
+            count(self.seated),
+            *(total(hand) for hand in self.held),
+            flags,
+            self.seat,
+            *hands,
+            self.suit,
+        ]
 
     def request(self, model: Model) -> Reply:
         order = [RANKS.index(name) + 1 for name in self.rule_sets[0]["cards.order"]]
         stop = card(order[-1], _RED_STOP if model[self.after_red] else _BLACK_STOP)
         ranks = order[1:-1:2] + order[0:-1:2] + order[-1:]
         packs = [iter([card(rank, suit) for rank in ranks]) for suit in _SUITS]
-        hands = [[[next(packs[s]) for _ in range(model[hand[s]])] for s in _SUITS] for hand in self.held]
+        hands = [
+            [[next(packs[s]) for _ in range(model[hand[s]])] for s in _SUITS] for hand in self.held
+        ]
         suit, choices = model[self.suit], hands[model[self.seat]][model[self.suit]]
         led = choices[0 if model[self.lowest] else 1] if model[self.holds] else card(order[0], suit)
-        request = {"op": "stops", "hands": [names(c for suit in hand for c in suit) for hand in hands if any(hand)]}
+        request = {
+            "op": "stops",
+            "hands": [names(c for suit in hand for c in suit) for hand in hands if any(hand)],
+        }
         after = {} if model[self.first] else {"after": NAMES[stop]}
         return {**request, "leader": 0, **after, "leads": [NAMES[led]]}

@@ -17,7 +17,6 @@ from kaluki.proofs.facts import ChangeFacts, Growth, MeldFacts, Slots, most_copi
 from kaluki.proofs.situations.base import Situation, legal
 from kaluki.proofs.solver import Model
 from kaluki.proofs.terms import (
-    FALSE,
     Z,
     all_of,
     any_of,
@@ -55,7 +54,11 @@ class Melds:
 
     def given(self) -> list[Z]:
         forms = [both(row.well_formed(), row.shaped) for row in self.rows]
-        return [*forms, z3.ULT(self.deal, self.deals), *(at_most(b.size, a.size) for a, b in pairwise(self.rows))]
+        return [
+            *forms,
+            z3.ULT(self.deal, self.deals),
+            *(at_most(b.size, a.size) for a, b in pairwise(self.rows)),
+        ]
 
     @cached_property
     def most_copies(self) -> Z:
@@ -63,14 +66,24 @@ class Melds:
 
     def order(self) -> list[Z]:
         sizes = [row.size for row in self.rows]
-        return [self.deal, count(row.used[0] for row in self.rows), *sizes, *(t for row in self.rows for t in row.order())]
+        return [
+            self.deal,
+            count(row.used[0] for row in self.rows),
+            *sizes,
+            *(t for row in self.rows for t in row.order()),
+        ]
 
     def facts(self, rules: RuleSet, all_legal: Z, copies: Z, counted: Sequence[Z] = ()) -> Facts:
         laid = list(zip(counted or [row.used[0] for row in self.rows], self.rows, strict=True))
         values = [choose(on, MeldFacts(row, rules).value, 0) for on, row in laid]
         contracts = [contract_for(rules, deal) for deal in range(self.deals)]
         same = (
-            both(on, also, a.is_run == b.is_run, z3.If(a.is_run, a.suits[0] == b.suits[0], a.ranks[0] == b.ranks[0]))
+            both(
+                on,
+                also,
+                a.is_run == b.is_run,
+                z3.If(a.is_run, a.suits[0] == b.suits[0], a.ranks[0] == b.ranks[0]),
+            )
             for (on, a), (also, b) in combinations(laid, 2)
         )
         return Facts(
@@ -120,8 +133,13 @@ class MeldSituation(Situation):
     def showable(self) -> Z:
         """Two cards show which kind is meant, and a misshapen meld is near enough to its kind."""
         slots = self.slots
-        rising = all_of(z3.Implies(used, z3.ULT(a, b)) for used, (a, b) in zip(slots.used[1:], pairwise(slots.ranks), strict=True))
-        near = z3.If(slots.is_run, both(rising, slots.ranks[0] != ACE), slots.ranks[0] == slots.ranks[1])
+        rising = all_of(
+            z3.Implies(used, z3.ULT(a, b))
+            for used, (a, b) in zip(slots.used[1:], pairwise(slots.ranks), strict=True)
+        )
+        near = z3.If(
+            slots.is_run, both(rising, slots.ranks[0] != ACE), slots.ranks[0] == slots.ranks[1]
+        )
         near = both(near, slots.jokers == 0, slots.used[2], at_most(slots.most_copies, 1))
         unlike_run = any_of([slots.is_run, slots.one_rank, at_most(slots.most_of_one_suit, 1)])
         return both(slots.used[1], any_of([slots.shaped, both(near, unlike_run)]))
@@ -150,12 +168,16 @@ class OpeningSituation(Situation):
 
     def __init__(self, scope: str, rule_sets: Sequence[RuleSet]) -> None:
         super().__init__(scope, rule_sets)
-        short = max(4, *(rules[key] for rules in rule_sets for key in ("run.min_size", "set.min_size")))
+        short = max(
+            4, *(rules[key] for rules in rule_sets for key in ("run.min_size", "set.min_size"))
+        )
         contracts = [c.sets + c.runs for rules in rule_sets for c in rules["contract.deals"]]
         lengths = [len(RANKS), short + 1, *[short] * (max([3, *contracts]) - 2)]
         self.melds = Melds([Slots(length) for length in lengths], rule_sets)
         self.given = [*self.melds.given(), self.melds.rows[0].used[0]]
-        self.bounds = f"openings of up to {len(lengths)} melds, of at most {listed(map(str, lengths))} cards"
+        self.bounds = (
+            f"openings of up to {len(lengths)} melds, of at most {listed(map(str, lengths))} cards"
+        )
 
     def _facts(self, rules: RuleSet) -> Any:
         return self.melds.facts(rules, self.melds.all_legal(rules), self.melds.most_copies)
@@ -167,7 +189,12 @@ class OpeningSituation(Situation):
         return all(model[self.facts(rules).all_legal] for rules in self.rule_sets)
 
     def comparable(self, first: RuleSet, second: RuleSet) -> Z:
-        fixed = [(rules, c.id) for rules in (first, second) for c in rules.scope(self.scope).active if c.fixed]
+        fixed = [
+            (rules, c.id)
+            for rules in (first, second)
+            for c in rules.scope(self.scope).active
+            if c.fixed
+        ]
         return all_of(self.verdicts(rules)[id] for rules, id in fixed)
 
     def request(self, model: Model) -> Reply:
@@ -193,9 +220,18 @@ class ChangeSituation(Situation):
         length = longest_meld(rule_sets)
         self.before, self.after, self.own = Slots(length), Slots(length + 1), z3.FreshBool()
         self.growth = growth = Growth(self.before, self.after)
-        link = both(growth.is_layoff(), growth.added != 0) if scope == "layoff" else growth.is_swap()
-        self.given = [self.before.well_formed(), self.after.well_formed(), self.before.used[0], link]
-        self.bounds = f"every legal meld, and every set or run of up to {length + 1} cards made from it"
+        link = (
+            both(growth.is_layoff(), growth.added != 0) if scope == "layoff" else growth.is_swap()
+        )
+        self.given = [
+            self.before.well_formed(),
+            self.after.well_formed(),
+            self.before.used[0],
+            link,
+        ]
+        self.bounds = (
+            f"every legal meld, and every set or run of up to {length + 1} cards made from it"
+        )
 
     def _facts(self, rules: RuleSet) -> Any:
         return change_facts(self.growth, rules, self.own)
@@ -205,7 +241,13 @@ class ChangeSituation(Situation):
 
     def showable(self) -> Z:
         """A swap that changes nothing stands for the offer of a wrong card."""
-        return any_of([self.scope == "layoff", self.growth.matches, both(self.before.is_run, self.before.jokers != 0)])
+        return any_of(
+            [
+                self.scope == "layoff",
+                self.growth.matches,
+                both(self.before.is_run, self.before.jokers != 0),
+            ]
+        )
 
     def comparable(self, first: RuleSet, second: RuleSet) -> Z:
         return both(self.facts(first).after_legal, self.facts(second).after_legal)
@@ -216,7 +258,14 @@ class ChangeSituation(Situation):
 
     def request(self, model: Model) -> Reply:
         before, after = self.before.read(model), self.after.read(model)
-        cards = cards_added(before, after) if self.scope == "layoff" else cards_offered(before, after)
+        cards = (
+            cards_added(before, after) if self.scope == "layoff" else cards_offered(before, after)
+        )
         wrong_suit = (max(before.cards) & WILD - 1) ^ 1
         own = {"own": True} if model[self.own] else {}
-        return {"op": self.scope, "meld": names(before.cards), "cards": names(cards or [wrong_suit]), **own}
+        return {
+            "op": self.scope,
+            "meld": names(before.cards),
+            "cards": names(cards or [wrong_suit]),
+            **own,
+        }

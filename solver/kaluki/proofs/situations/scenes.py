@@ -31,7 +31,13 @@ def _record(players: int, lines: list[str]) -> Reply:
 def _draw(rule_sets: RuleSets, facts: Facts) -> Reply:
     took = {"took": "7H"} if facts.from_discards else {}
     moves = [{"move": "discard", "cards": ["2C"]}]
-    return {"op": "turn", "hand": ["2C", "7H"], "opened": bool(facts.opened), **took, "moves": moves}
+    return {
+        "op": "turn",
+        "hand": ["2C", "7H"],
+        "opened": bool(facts.opened),
+        **took,
+        "moves": moves,
+    }
 
 
 def _call(rule_sets: RuleSets, facts: Facts) -> Reply:
@@ -41,7 +47,9 @@ def _call(rule_sets: RuleSets, facts: Facts) -> Reply:
         for seat, name in enumerate(_NAMES[:players]):
             lines += [f"{name}: draw", f"{name}: discard {NAMES[next(cards)]}"]
             lines += [] if seat else ["C: call", "B: allow"]
-    return _record(players, [*lines, "A: draw", f"A: discard {NAMES[next(cards)]}", f"{caller}: call"])
+    return _record(
+        players, [*lines, "A: draw", f"A: discard {NAMES[next(cards)]}", f"{caller}: call"]
+    )
 
 
 def _rummy_move(rule_sets: RuleSets, facts: Facts) -> Reply:
@@ -57,12 +65,16 @@ def _stops_record(rule_sets: RuleSets, coins: int, moves: Callable[[str, str], l
     dealer = _NAMES[players - 1]
     if rules["deal.spare"].startswith("swap"):
         lines += [f"spare: {spell(DECK[players :: players + 1][:5])}", f"{dealer}: keep"]
-    return _record(players, lines + moves(*(("A", "B") if rules["poker.betting"] == "left" else (dealer, "A"))))
+    return _record(
+        players, lines + moves(*(("A", "B") if rules["poker.betting"] == "left" else (dealer, "A")))
+    )
 
 
 def _stops_move(rule_sets: RuleSets, facts: Facts) -> Reply | None:
     verb = "check" if facts.in_order else "keep"
-    request = _stops_record(rule_sets, 5, lambda first, second: [f"{first if facts.in_turn else second}: {verb}"])
+    request = _stops_record(
+        rule_sets, 5, lambda first, second: [f"{first if facts.in_turn else second}: {verb}"]
+    )
     if facts.available:
         return request
     bid = request["record"].partition(": keep")[0] + ": sell\nA: bid 6\n"
@@ -70,7 +82,11 @@ def _stops_move(rule_sets: RuleSets, facts: Facts) -> Reply | None:
 
 
 def _bet(rule_sets: RuleSets, facts: Facts) -> Reply:
-    return _stops_record(rule_sets, facts.shortest, lambda a, b: [f"{a}: bet {facts.to_match}", f"{b}: bet {facts.stake}"])
+    return _stops_record(
+        rule_sets,
+        facts.shortest,
+        lambda a, b: [f"{a}: bet {facts.to_match}", f"{b}: bet {facts.stake}"],
+    )
 
 
 def hand_scored(players: int, points: int) -> Reply:
@@ -86,7 +102,11 @@ def _standing(rule_sets: RuleSets, facts: Facts) -> Reply:
 def _buy_in(rule_sets: RuleSets, facts: Facts) -> Reply:
     players, over = facts.others_in + 1, max(rules["match.limit"] for rules in rule_sets) + 1
     earlier = [hand_scored(players, over), {"buy_in": 1}] * facts.buyins
-    return {"op": "score", "players": players, "hands": [*earlier, hand_scored(players, over * facts.out), {"buy_in": 1}]}
+    return {
+        "op": "score",
+        "players": players,
+        "hands": [*earlier, hand_scored(players, over * facts.out), {"buy_in": 1}],
+    }
 
 
 def _stops(hands: Sequence[Cards], leads: Cards) -> Reply:
@@ -96,12 +116,16 @@ def _stops(hands: Sequence[Cards], leads: Cards) -> Reply:
 def _follow(rule_sets: RuleSets, facts: Facts) -> Reply:
     clubs, spades = SUITS.index("C"), SUITS.index("S")
     last, following = (card(RANKS.index(rank) + 1, clubs) for rank in (facts.last_rank, facts.rank))
-    return _stops([(last, card(5, spades)), (following,) * facts.held or (card(7, spades),)], (last,))
+    return _stops(
+        [(last, card(5, spades)), (following,) * facts.held or (card(7, spades),)], (last,)
+    )
 
 
 def _claim(rule_sets: RuleSets, facts: Facts) -> Reply | None:
     place = rule_sets[0].part(places)
-    choices = [c.winners for c in board(rule_sets[0]) if c.winners and len(c.winners[0]) == facts.size]
+    choices = [
+        c.winners for c in board(rule_sets[0]) if c.winners and len(c.winners[0]) == facts.size
+    ]
     winners = next((each for each in choices if len(each) > facts.taken), None)
     if not winners:
         return None
@@ -109,7 +133,9 @@ def _claim(rule_sets: RuleSets, facts: Facts) -> Reply | None:
     apart = [c for c in DECK if all(abs(place[rank_of(c)] - place[rank_of(g)]) > 1 for g in group)]
     stop, *_, spare = (c for c in apart if is_red(c) != is_red(group[0]))
     other = next(c for c in apart if is_red(c) == is_red(group[0]))
-    mine, theirs, leads = (group, (), group[:1]) if facts.one_player else (group[:1], group[1:], group[:1])
+    mine, theirs, leads = (
+        (group, (), group[:1]) if facts.one_player else (group[:1], group[1:], group[:1])
+    )
     if not facts.unbroken:
         mine, leads = (*mine, stop), (group[1], stop, group[0])
     if facts.taken:
@@ -120,13 +146,19 @@ def _claim(rule_sets: RuleSets, facts: Facts) -> Reply | None:
 
 SCENES = {
     ("rummy", "draw"): Scene("true", _draw),
-    ("rummy", "call"): Scene("calls_made <= 6 and (calls_made == 0 or not (opened or own_discard))", _call),
+    ("rummy", "call"): Scene(
+        "calls_made <= 6 and (calls_made == 0 or not (opened or own_discard))", _call
+    ),
     ("rummy", "move"): Scene("true", _rummy_move),
     ("rummy", "standing"): Scene("score <= 4000", _standing),
-    ("rummy", "buyin"): Scene("highest_in == 0 and players.min <= others_in + 1 <= players.max and buyins <= 10", _buy_in),
+    ("rummy", "buyin"): Scene(
+        "highest_in == 0 and players.min <= others_in + 1 <= players.max and buyins <= 10", _buy_in
+    ),
     ("stops", "move"): Scene("true", _stops_move),
     ("stops", "bet"): Scene("1 <= to_match <= shortest <= 1000", _bet),
-    ("stops", "follow"): Scene("same_suit and (place == last_place + 1 or last_place - place == 12)", _follow, "stopped_by"),
+    ("stops", "follow"): Scene(
+        "same_suit and (place == last_place + 1 or last_place - place == 12)", _follow, "stopped_by"
+    ),
     ("stops", "claim"): Scene(
         "size == 3 or size == 1 and one_player and unbroken and not taken", _claim, "unclaimed_by"
     ),

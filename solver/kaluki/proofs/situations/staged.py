@@ -27,7 +27,9 @@ class StagedSituation(Situation):
         self.game = rule_sets[0].game
         self.scene = SCENES.get((self.game.name, scope))
         self.broken_field = self.scene.broken_field if self.scene else self.broken_field
-        self.terms = {name: term for name, term in self.game.facts[scope].items() if term.type != "text"}
+        self.terms = {
+            name: term for name, term in self.game.facts[scope].items() if term.type != "text"
+        }
         self.variables: dict[str, Z] = {}
         self.values = {name: self._declare(name, term) for name, term in self.terms.items()}
 
@@ -40,7 +42,9 @@ class StagedSituation(Situation):
         high = term.high if term.type == "int" else len(term.words) - 1
         self.variables[name] = variable = z3.FreshConst(z3.BitVecSort(width(high)))
         self.given.append(z3.ULE(variable, high))
-        return variable if term.type == "int" else {w: variable == i for i, w in enumerate(term.words)}
+        return (
+            variable if term.type == "int" else {w: variable == i for i, w in enumerate(term.words)}
+        )
 
     def _facts(self, rules: RuleSet) -> Any:
         facts = Facts()
@@ -49,7 +53,9 @@ class StagedSituation(Situation):
             setattr(vars(facts).setdefault(group, Facts()) if group else facts, inner, value)
         if self.scope == "follow":
             place = [rules["cards.order"].index(rank) + 1 for rank in RANKS]
-            facts.place, facts.last_place = (look_up(self.variables[n], place) for n in ("rank", "last_rank"))
+            facts.place, facts.last_place = (
+                look_up(self.variables[n], place) for n in ("rank", "last_rank")
+            )
         return facts
 
     def showable(self) -> Z:

@@ -14,7 +14,21 @@ from kaluki.proofs.facts import Growth, Slots, most_copies
 from kaluki.proofs.situations.base import Situation, legal
 from kaluki.proofs.situations.melds import Melds, cards_offered, change_facts, meld_is_legal
 from kaluki.proofs.solver import Model
-from kaluki.proofs.terms import TRUE, Z, all_of, any_of, at_most, bit, both, choose, count, equal, largest, minus, total
+from kaluki.proofs.terms import (
+    TRUE,
+    Z,
+    all_of,
+    any_of,
+    at_most,
+    bit,
+    both,
+    choose,
+    count,
+    equal,
+    largest,
+    minus,
+    total,
+)
 from kaluki.rulesets.ruleset import RuleSet
 
 ORDINARY, TAKEN, WILD_CARD, NOTHING = range(4)  # what is discarded
@@ -29,13 +43,23 @@ class TableMeld:
     def given(self) -> Z:
         rows = (self.before, self.middle, self.after)
         absent = z3.Implies(self.after.used[0], self.before.used[0])
-        return both(*(row.well_formed() for row in rows), self.swap.is_swap(), self.layoff.is_layoff(), absent)
+        return both(
+            *(row.well_formed() for row in rows),
+            self.swap.is_swap(),
+            self.layoff.is_layoff(),
+            absent,
+        )
 
     def is_legal(self, rules: RuleSet) -> Z:
         return both(
             z3.Implies(self.before.used[0], meld_is_legal(self.before, rules)),
-            z3.Implies(self.swap.matches, legal(rules, "swap", change_facts(self.swap, rules, self.own))),
-            z3.Implies(self.layoff.added != 0, legal(rules, "layoff", change_facts(self.layoff, rules, self.own))),
+            z3.Implies(
+                self.swap.matches, legal(rules, "swap", change_facts(self.swap, rules, self.own))
+            ),
+            z3.Implies(
+                self.layoff.added != 0,
+                legal(rules, "layoff", change_facts(self.layoff, rules, self.own)),
+            ),
         )
 
     def copies_played(self, face: Z) -> Z:
@@ -47,7 +71,9 @@ class WholeTurn:
 
     def __init__(self, melds: Melds, table: list[TableMeld]) -> None:
         self.melds, self.table = melds, table
-        self.opened, self.took, self.keeps_taken, self.adds_first = (z3.FreshBool() for _ in range(4))
+        self.opened, self.took, self.keeps_taken, self.adds_first = (
+            z3.FreshBool() for _ in range(4)
+        )
         self.first = [z3.FreshBool() for _ in melds.rows]  # the melds laid before any swap
         self.taken = z3.FreshConst(z3.BitVecSort(6))
         self.kept, self.kept_jokers = (z3.FreshConst(z3.BitVecSort(5)) for _ in range(2))
@@ -56,9 +82,13 @@ class WholeTurn:
         self.freed = total(meld.swap.freed for meld in table)
         self.added = total(meld.layoff.added for meld in table)
         self.jokers_added = [minus(meld.after.jokers, meld.middle.jokers) for meld in table]
-        self.jokers_used = total([*(row.jokers for row in melds.rows), *self.jokers_added, self.kept_jokers])
+        self.jokers_used = total(
+            [*(row.jokers for row in melds.rows), *self.jokers_added, self.kept_jokers]
+        )
         self.holds_taken = [both(self.took, row.copies_of(self.taken) != 0) for row in melds.rows]
-        self.took_added = both(self.took, any_of(meld.copies_played(self.taken) != 0 for meld in table))
+        self.took_added = both(
+            self.took, any_of(meld.copies_played(self.taken) != 0 for meld in table)
+        )
         self.took_played = any_of([self.took_added, *self.holds_taken])
 
     def given(self) -> list[Z]:
@@ -66,16 +96,25 @@ class WholeTurn:
         return [
             *self.melds.given(),
             *(meld.given() for meld in self.table),
-            *(z3.Implies(first, row.used[0]) for first, row in zip(self.first, self.melds.rows, strict=True)),
+            *(
+                z3.Implies(first, row.used[0])
+                for first, row in zip(self.first, self.melds.rows, strict=True)
+            ),
             *(z3.Implies(self.discard == kind, test) for kind, test in enumerate(held)),
             at_most(self.freed, self.jokers_used),
             self.took == any_of([self.took_played, self.keeps_taken]),
-            z3.If(self.took, both(z3.ULE(DECK[0], self.taken), z3.ULE(self.taken, DECK[-1])), self.taken == 0),
+            z3.If(
+                self.took,
+                both(z3.ULE(DECK[0], self.taken), z3.ULE(self.taken, DECK[-1])),
+                self.taken == 0,
+            ),
         ]
 
     def steps_are_legal(self, rules: RuleSet) -> Z:
         draw = legal(rules, "draw", Facts(from_discards=self.took, opened=self.opened))
-        return both(draw, self.melds.all_legal(rules), *(meld.is_legal(rules) for meld in self.table))
+        return both(
+            draw, self.melds.all_legal(rules), *(meld.is_legal(rules) for meld in self.table)
+        )
 
     def facts(self, rules: RuleSet) -> Facts:
         new, first = self.melds.facts(rules, TRUE, 1), self.melds.facts(rules, TRUE, 1, self.first)
@@ -94,12 +133,19 @@ class WholeTurn:
             freed=self.freed,
             swapped_early=both(early, self.freed != 0),
             jokers_melded=new.jokers,
-            jokers_on_own=total(choose(m.own, n, 0) for m, n in zip(self.table, self.jokers_added, strict=True)),
-            jokers_on_others=total(choose(m.own, 0, n) for m, n in zip(self.table, self.jokers_added, strict=True)),
+            jokers_on_own=total(
+                choose(m.own, n, 0) for m, n in zip(self.table, self.jokers_added, strict=True)
+            ),
+            jokers_on_others=total(
+                choose(m.own, 0, n) for m, n in zip(self.table, self.jokers_added, strict=True)
+            ),
             took=self.took,
             took_melded=any_of(self.holds_taken),
             took_added=self.took_added,
-            took_value=largest(choose(holds, value, 0) for holds, value in zip(self.holds_taken, new.values, strict=True)),
+            took_value=largest(
+                choose(holds, value, 0)
+                for holds, value in zip(self.holds_taken, new.values, strict=True)
+            ),
             left=self.left,
             only_jokers_left=equal(self.left, self.kept_jokers),
             discards_taken=both(self.discard == TAKEN, z3.Not(self.took_played)),
@@ -119,15 +165,21 @@ class TurnSituation(Situation):
         rows = [*self.melds.rows, self.target.after]
         self.cards = total([*(row.size for row in rows), turn.left])
         self.jokers = total([*(row.jokers for row in rows), turn.kept_jokers])
-        self.copies = most_copies([*(face for row in rows for face in row.natural_faces), (turn.keeps_taken, turn.taken)])
-        has_hand = any_of([self.melds.rows[0].used[0], turn.added != 0, turn.freed != 0, at_most(2, turn.left)])
+        self.copies = most_copies(
+            [*(face for row in rows for face in row.natural_faces), (turn.keeps_taken, turn.taken)]
+        )
+        has_hand = any_of(
+            [self.melds.rows[0].used[0], turn.added != 0, turn.freed != 0, at_most(2, turn.left)]
+        )
         self.given = [*turn.given(), has_hand, at_most(turn.left, 6)]
 
     def _facts(self, rules: RuleSet) -> Any:
         return self.turn.facts(rules)
 
     def possible(self, rules: RuleSet) -> Z:
-        supply = both(at_most(self.copies, rules["pack.decks"]), at_most(self.jokers, rules["pack.jokers"]))
+        supply = both(
+            at_most(self.copies, rules["pack.decks"]), at_most(self.jokers, rules["pack.jokers"])
+        )
         return both(supply, self.turn.steps_are_legal(rules))
 
     def showable(self) -> Z:
@@ -140,7 +192,14 @@ class TurnSituation(Situation):
 
     def _order(self) -> list[Z]:
         turn, target = self.turn, self.target
-        flags = (z3.Not(turn.opened), turn.took, turn.adds_first, target.own, turn.keeps_taken, *turn.first)
+        flags = (
+            z3.Not(turn.opened),
+            turn.took,
+            turn.adds_first,
+            target.own,
+            turn.keeps_taken,
+            *turn.first,
+        )
         rows = (target.before, target.middle, target.after)
         return [
             self.cards,
@@ -156,21 +215,38 @@ class TurnSituation(Situation):
 
     def request(self, model: Model) -> Reply:
         turn, target = self.turn, self.target
-        before, middle, after = (row.read(model) for row in (target.before, target.middle, target.after))
+        before, middle, after = (
+            row.read(model) for row in (target.before, target.middle, target.after)
+        )
         swaps = [Move("swap", cards_offered(before, middle))] * (middle != before)
         adds = [Move("add", cards_added(middle, after))] * (after != middle)
-        melds = [(Move("meld", c), model[f]) for c, f in zip(self.melds.read(model), turn.first, strict=True) if c]
-        first, rest = ([move for move, early in melds if early == wanted] for wanted in (True, False))
+        melds = [
+            (Move("meld", c), model[f])
+            for c, f in zip(self.melds.read(model), turn.first, strict=True)
+            if c
+        ]
+        first, rest = (
+            [move for move, early in melds if early == wanted] for wanted in (True, False)
+        )
         moves = first + swaps + (adds + rest if model[turn.adds_first] else rest + adds)
         played = [unpinned(card) for move in moves for card in move.cards]
         taken = model[turn.taken]
         kept = _bystanders((*played, *after.cards, taken), model[turn.kept])
-        hand = [*played, *kept, *[JOKER] * model[turn.kept_jokers], *[taken] * model[turn.keeps_taken]]
+        hand = [
+            *played,
+            *kept,
+            *[JOKER] * model[turn.kept_jokers],
+            *[taken] * model[turn.keeps_taken],
+        ]
         for _ in range(model[turn.freed]):
             hand.remove(JOKER)
         if discard := (kept[:1], (taken,), (JOKER,), ())[model[turn.discard]]:
             moves.append(Move("discard", discard))
-        request: Reply = {"op": "turn", "hand": names(in_hand_order(hand)), "opened": bool(model[turn.opened])}
+        request: Reply = {
+            "op": "turn",
+            "hand": names(in_hand_order(hand)),
+            "opened": bool(model[turn.opened]),
+        }
         if before.cards:
             request |= {"table": [names(before.cards)], "own": [0] * model[target.own]}
         if taken:
@@ -182,4 +258,6 @@ def _bystanders(used: Cards, wanted: int) -> Cards:
     """Cards that have nothing to do with the example."""
     ranks = set(map(rank_of, used))
     spread = [DECK[(4 + 29 * i) % len(DECK)] for i in range(len(DECK))]
-    return tuple(sorted((card for card in spread if card not in used), key=lambda c: rank_of(c) in ranks))[:wanted]
+    return tuple(
+        sorted((card for card in spread if card not in used), key=lambda c: rank_of(c) in ranks)
+    )[:wanted]

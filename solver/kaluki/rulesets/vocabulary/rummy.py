@@ -16,7 +16,9 @@ MELD: Scope = {
     "one_rank": flag("all the cards are of one rank"),
     "one_suit": flag("all the cards are of one suit"),
     "in_sequence": flag("each card is one rank above the one before"),
-    "most_of_one_suit": number(MOST_CARDS, "cards in the commonest suit; a set's jokers spread out"),
+    "most_of_one_suit": number(
+        MOST_CARDS, "cards in the commonest suit; a set's jokers spread out"
+    ),
     "most_copies": number(MOST_CARDS, "copies of the commonest natural card"),
     "ace_low": flag("a run starts with an ace"),
     "ace_high": flag("a run ends with an ace"),

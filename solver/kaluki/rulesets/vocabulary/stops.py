@@ -13,7 +13,9 @@ SCOPES: dict[str, Scope] = {
         "changes_colour": flag("the card is of the other colour"),
         "lowest": flag("the card is the player's lowest of its suit"),
         "played_last": flag("the player played last, or has the first lead"),
-        "nearest": flag("going left from who played last, the player is first to hold the other colour"),
+        "nearest": flag(
+            "going left from who played last, the player is first to hold the other colour"
+        ),
         "last_has_colour": flag("who played last holds the other colour"),
         "anyone_has_colour": flag("somebody holds the other colour"),
         "card": text("the card led"),

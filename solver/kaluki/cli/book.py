@@ -1,0 +1,53 @@
+"""`kaluki book`."""
+
+from pathlib import Path
+
+import click
+
+from kaluki.cli.options import Changes, chosen, rules_options
+from kaluki.cli.output import progress, say
+
+
+@click.command("book")
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="A new folder, or an earlier book's.",
+)
+@rules_options("only the shipped ones")
+@click.option("--serve", is_flag=True, help="Then serve it, until interrupted.")
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    help="0.0.0.0 lets phones on your network read it.",
+)
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+def book_command(
+    output: Path, source: str | None, changes: Changes, serve: bool, host: str, port: int
+) -> None:
+    """Build the interactive rulebook, with your own rules in it.
+
+    The first build runs every proof and takes a minute or two. Later ones reuse them.
+
+    \b
+    kaluki book -o book --serve
+    kaluki book -o book --rules house.toml
+    """
+    from kaluki.site.book import build_book
+    from kaluki.site.server import open_server
+
+    rules = chosen(source, changes) if source or changes else None
+    server = open_server(output.resolve(), host, port) if serve else None
+    with progress("Building") as step:
+        note = build_book(output, rules, step)
+    say(f"The rulebook is in {output}.")
+    if note:
+        say(note, fg="yellow")
+    if server:
+        say(f"Serving http://{host}:{server.server_port}/ until you press Ctrl-C.", bold=True)
+        with server:
+            server.serve_forever()

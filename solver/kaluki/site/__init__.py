@@ -1,0 +1,1 @@
+"""The rulebook site. `live` also runs in the browser; `pages` is the Sphinx extension."""

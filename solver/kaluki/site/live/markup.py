@@ -1,0 +1,94 @@
+"""HTML in which text stays text, and cards are drawn."""
+
+import re
+from collections.abc import Iterable
+from html import escape
+
+from kaluki.cards import (
+    ANY_SUIT,
+    JOKER,
+    RANKS,
+    SUIT_SYMBOLS,
+    UNSEEN,
+    WILD,
+    is_red,
+    rank_of,
+    read_card,
+    spoken,
+    suit_of,
+)
+
+_RANK = r"(?:10|[2-9AJQK])"
+_CARD = rf"(?:JK(?:={_RANK}[CDHS]?)?|{_RANK}[CDHS])(?![\w=])"
+_ROW = re.compile(rf"(?<![\w=])({_CARD}(?: {_CARD})*)")
+
+
+class Html(str):
+    """Markup that is safe as it stands. Any other string is escaped."""
+
+
+Content = str | int | None | Iterable["Content"]
+
+
+def join(content: Content) -> Html:
+    if isinstance(content, str | int):
+        return content if isinstance(content, Html) else Html(escape(str(content)))
+    return Html("".join(map(join, content or ())))
+
+
+def tag(name: str, /, *content: Content, **attributes: str | int | bool | None) -> Html:
+    """`name` may carry classes.
+
+    >>> tag("p.note", "<b>", data_n=1)
+    '<p data-n="1" class="note">&lt;b&gt;</p>'
+    """
+    element, *classes = name.split(".")
+    attributes["class"] = " ".join(filter(None, classes)) or None
+    pairs = "".join(
+        f' {key.replace("_", "-")}="{escape("" if value is True else str(value))}"'
+        for key, value in attributes.items()
+        if value is not None and value is not False
+    )
+    closing = "" if element == "input" else f"</{element}>"
+    return Html(f"<{element}{pairs}>{join(content)}{closing}")
+
+
+def card(name: str) -> Html:
+    each = UNSEEN if name == "?" else read_card(name)
+    rank = RANKS[rank_of(each) - 1] if rank_of(each) else ""
+    suit = "" if each & ANY_SUIT else SUIT_SYMBOLS[suit_of(each)] + "\ufe0e"
+    if each == UNSEEN:
+        kind, face = "back", []
+    elif each & WILD:
+        kind, face = "joker", [tag("b", "★"), tag("i", "JK" if each == JOKER else rank + suit)]
+    else:
+        kind, face = "red" if is_red(each) else "black", [tag("b", rank), tag("i", suit)]
+    return tag(f"span.card.{kind}", face, role="img", aria_label=spoken(each))
+
+
+def row(cards: Iterable[str]) -> Html:
+    return tag("span.cards", map(card, cards))
+
+
+def prose(text: str) -> Html:
+    """A sentence, with the cards that it names drawn."""
+    return join(row(part.split()) if i % 2 else part for i, part in enumerate(_ROW.split(text)))
+
+
+def table(headings: Iterable[Content], rows: Iterable[Iterable[Content]], label: str) -> Html:
+    head = tag("thead", tag("tr", (tag("th", heading, scope="col") for heading in headings)))
+    lines = (
+        tag("tr", tag("th", first, scope="row"), (tag("td", cell) for cell in rest))
+        for first, *rest in rows
+    )
+    return tag(
+        "div.scroll",
+        tag("table.grid", head, tag("tbody", lines)),
+        tabindex=0,
+        role="region",
+        aria_label=label,
+    )
+
+
+def button(label: Content, action: str, value: str = "", classes: str = "") -> Html:
+    return tag(f"button.{classes}", label, type="button", data_action=action, data_value=value)

@@ -1,0 +1,69 @@
+"""The Sphinx extension. Pages are Jinja templates whose helpers run the engine and Z3."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from sphinx.application import Sphinx
+
+from kaluki.site.pages.directives import DIRECTIVES, SayRole
+from kaluki.site.pages.shelf import Shelf, shelf_of
+from kaluki.site.pages.templating import helpers, plain
+
+# A page for each rule set, made from a template unless the docs have their own.
+_GENERATED = {
+    "generated/rules": "rules.md",
+    "generated/sheets": "sheet.md",
+    "generated/boards": "board.md",
+}
+
+
+def _write_stubs(app: Sphinx) -> None:
+    shelf, source = shelf_of(app.config), Path(app.srcdir)
+    for slug, rules in shelf.by_slug.items():
+        pages = {f"{folder}/{slug}": template for folder, template in _GENERATED.items()}
+        if "board.compartments" not in rules.values:
+            del pages[f"generated/boards/{slug}"]
+        if not (source / "games" / f"{slug}.md").exists():
+            pages[f"games/{slug}"] = f"{rules.game.name}.md"
+        for page, template in pages.items():
+            (source / page).parent.mkdir(parents=True, exist_ok=True)
+            (source / f"{page}.md").write_text(
+                f"{{% extends {json.dumps(template)} %}}\n", encoding="utf-8"
+            )
+
+
+@cache
+def _jinja(source: Path, shelf: Shelf) -> Environment:
+    jinja = Environment(
+        loader=FileSystemLoader(source / "_chapters"), undefined=StrictUndefined, trim_blocks=True
+    )
+    jinja.globals |= helpers(shelf)
+    jinja.filters["plain"] = plain
+    return jinja
+
+
+def _render(app: Sphinx, docname: str, source: list[str]) -> None:
+    shelf, slug = shelf_of(app.config), docname.rpartition("/")[2]
+    app.env.temp_data["kaluki-rules"] = slug if slug in shelf.by_slug else None
+    template = _jinja(Path(app.srcdir), shelf).from_string(source[0])
+    source[0] = template.render(slug=slug, rules=shelf.by_slug.get(slug))
+
+
+def _add_static(app: Sphinx, config: Any) -> None:
+    config.html_static_path.append(str(Path(__file__).parent.parent / "static"))
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    app.add_config_value("kaluki_house", "", "env")
+    app.connect("config-inited", _add_static)
+    app.connect("builder-inited", _write_stubs)
+    app.connect("source-read", _render)
+    app.add_css_file("kaluki.css")
+    app.add_js_file("js/boot.js", loading_method="defer")
+    app.add_role("say", SayRole())
+    for name, directive in DIRECTIVES.items():
+        app.add_directive(name, directive)
+    return {"parallel_read_safe": True, "parallel_write_safe": True}

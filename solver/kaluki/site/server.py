@@ -1,0 +1,67 @@
+"""Serve a built book."""
+
+import gzip
+import os
+from functools import lru_cache, partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+
+from kaluki.errors import InputError
+
+_COMPRESSED = {
+    ".html": "text/html; charset=utf-8",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".mjs": "text/javascript",
+    ".wasm": "application/wasm",
+}
+
+
+@lru_cache(maxsize=256)
+def _packed(path: str, changed: int) -> bytes:
+    return gzip.compress(Path(path).read_bytes(), 6)
+
+
+class _Handler(SimpleHTTPRequestHandler):
+    def guess_type(self, path: Any) -> str:
+        return _COMPRESSED.get(os.path.splitext(path)[1]) or super().guess_type(path)
+
+    def do_GET(self) -> None:
+        path = self.translate_path(self.path)
+        if "gzip" not in self.headers.get("Accept-Encoding", "") or not (
+            path.endswith(tuple(_COMPRESSED)) and os.path.isfile(path)
+        ):
+            return super().do_GET()
+        body = _packed(path, os.stat(path).st_mtime_ns)
+        self.send_response(200)
+        self.send_header("Content-Type", self.guess_type(path))
+        self.send_header("Content-Encoding", "gzip")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+        return None
+
+    def end_headers(self) -> None:
+        fixed = "/_live/" in self.path and not self.path.endswith("manifest.json")
+        self.send_header("Cache-Control", "max-age=31536000, immutable" if fixed else "no-cache")
+        super().end_headers()
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """A line for each request would bury the address."""
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 64
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        """A browser that hangs up is no fault of ours."""
+
+
+def open_server(folder: Path, host: str, port: int) -> ThreadingHTTPServer:
+    try:
+        return _Server((host, port), partial(_Handler, directory=str(folder)))
+    except OSError as error:
+        raise InputError(
+            f"cannot serve on {host}, port {port} ({error.strerror})", "Choose another with --port."
+        ) from None

@@ -1,0 +1,51 @@
+// Keeps a whole build for offline use. `kaluki book` puts BUILD, its version and files, above this.
+const PREFIX = `kaluki ${registration.scope} `;
+const CACHE = PREFIX + BUILD.version;
+const isFixed = (url) => url.includes("_live/") && !url.endsWith("manifest.json");
+
+async function keep(cache, name) {
+  const earlier = isFixed(name) && (await caches.match(name));
+  if (earlier) return cache.put(name, earlier);
+  return cache.add(new Request(name, { cache: isFixed(name) ? "default" : "reload" }));
+}
+
+async function install() {
+  const cache = await caches.open(CACHE);
+  await Promise.all(BUILD.files.filter((name) => !isFixed(name)).map((name) => keep(cache, name)));
+  // The engine comes last, and not at all for somebody who is saving data and has not used it.
+  if (!navigator.connection?.saveData) {
+    await Promise.all(BUILD.files.filter(isFixed).map((name) => keep(cache, name)));
+  }
+  await skipWaiting();
+}
+
+async function activate() {
+  const stale = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== CACHE);
+  await Promise.all(stale.map((name) => caches.delete(name)));
+  await clients.claim();
+}
+
+async function respond(request) {
+  const cache = await caches.open(CACHE);
+  const url = request.url.replace(/[?#].*/, "").replace(/\/$/, "/index.html");
+  const kept = await cache.match(url);
+  if (kept && isFixed(url)) return kept;
+  try {
+    // The network goes first, so that a new build shows at once.
+    const response = await fetch(request, kept ? { signal: AbortSignal.timeout(4000) } : {});
+    if (response.ok && isFixed(url)) cache.put(url, response.clone());
+    return response.status >= 500 && kept ? kept : response;
+  } catch (error) {
+    if (kept) return kept;
+    throw error;
+  }
+}
+
+addEventListener("install", (event) => event.waitUntil(install()));
+addEventListener("activate", (event) => event.waitUntil(activate()));
+addEventListener("fetch", (event) => {
+  const { request } = event;
+  if (request.method === "GET" && request.url.startsWith(registration.scope)) {
+    event.respondWith(respond(request));
+  }
+});
