@@ -47,7 +47,8 @@ def interview_command(output: Path | None, force: bool, ask_all: bool) -> None:
         elif answers:
             answers.popitem()
     say(
-        f"\nThe nearest rule set is `{reply['nearest']}`{', but:' if reply['differences'] else '.'}",
+        "\nThe nearest rule set is "
+        f"`{reply['nearest']}`{', but:' if reply['differences'] else '.'}",
         bold=True,
     )
     for difference in reply["differences"]:

@@ -77,7 +77,8 @@ def show_groups(groups: Sequence[Reply], depth: int = 0) -> None:
         for other in group["otherwise"]:
             say(f"The text doesn't say{only(other)}: {other['asks']}", depth + 1, fg="yellow")
             say(
-                f"Read another way: {other['says']} Then: {other['summary']} [--with {other['key']}={as_typed(other['value'])}]",
+                f"Read another way: {other['says']} Then: {other['summary']} [--with "
+                f"{other['key']}={as_typed(other['value'])}]",
                 depth + 2,
             )
         for assumption in group["assumptions"]:

@@ -141,7 +141,8 @@ def _run(table: Table, path: Path, people: Sequence[str], hands: int | None, qui
                 show_position(table.view(None))
     if not quiet:
         say(
-            f"Winner: {', '.join(table.state.players[seat] for seat in table.view(None)['winners'])}",
+            "Winner: "
+            f"{', '.join(table.state.players[seat] for seat in table.view(None)['winners'])}",
             bold=True,
         )
 

@@ -219,7 +219,8 @@ def _show_theorems(results: list[Reply]) -> None:
             say(", ".join(f"{name} = {value}" for name, value in example["facts"].items()), 2)
         elif example:
             say(
-                f"{'Counterexample' if result['status'] == 'false' else 'Smallest'}: {question(example['request'])}",
+                f"{'Counterexample' if result['status'] == 'false' else 'Smallest'}: "
+                f"{question(example['request'])}",
                 2,
             )
             for name, reply in zip(

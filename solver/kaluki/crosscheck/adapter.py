@@ -73,7 +73,10 @@ class _Process:
                 command, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, start_new_session=True
             )
         except (OSError, ValueError) as error:
-            problem = f"the adapter {quote(command[0])} could not be started ({getattr(error, 'strerror', error)})"
+            problem = (
+                f"the adapter {quote(command[0])} could not be started "
+                f"({getattr(error, 'strerror', error)})"
+            )
             raise InputError(
                 problem, "It is run without a shell: give the program, then its arguments."
             ) from None

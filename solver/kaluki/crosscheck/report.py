@@ -56,8 +56,10 @@ def _diagnosis(report: Reply) -> str:
         else "Agrees with"
     )
     return (
-        f"{verb} `{report['rules']}` if {changes}. That explains {count(diagnosis['explains'], 'disagreement')}.\n"
-        f"{' '.join(diagnosis['says'])}\nIf that is your house rule, save this and pass it to --rules:\n\n"
+        f"{verb} `{report['rules']}` if {changes}. That explains "
+        f"{count(diagnosis['explains'], 'disagreement')}.\n"
+        f"{' '.join(diagnosis['says'])}\nIf that is your house rule, "
+        "save this and pass it to --rules:\n\n"
         f"{indent(diagnosis['file'], '    ')}"
     ).rstrip()
 
@@ -100,7 +102,8 @@ def as_text(report: Reply) -> str:
         else ""
     )
     parts.append(
-        f"Against `{report['rules']}`, on {listed(report['ops']) or 'no operation'}: {tally}.{known}"
+        f"Against `{report['rules']}`, on {listed(report['ops']) or 'no operation'}: "
+        f"{tally}.{known}"
     )
     parts.append(f"Clauses exercised: {', '.join(clauses['exercised']) or 'none'}.")
     parts += [f"Not exercised: {', '.join(clauses['not_exercised'])}."] * bool(

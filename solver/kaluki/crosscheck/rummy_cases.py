@@ -109,7 +109,9 @@ class Dealer:
         return self.chance.choice([0, 0, 1, 1, self.chance.randint(0, self.rules["pack.jokers"])])
 
     def legal(self, longest: int = LONGEST) -> Cards:
-        """Gives up on rules under which hardly anything is legal; the oracle then drops the case."""
+        """Gives up on rules under which hardly anything is legal; the oracle then drops the
+        case.
+        """
         for _ in range(50):
             if self.judge.judge(cards := self.shape(longest), True).readings:
                 break

@@ -142,7 +142,10 @@ class Run:
             ],
             "rules": [describe_clause(rules, rules.clauses[id]) for id in outcome.broken],
             "stderr": answer.stderr if isinstance(answer, Fault) else "",
-            "reproduce": f"printf '%s\\n' '{{\"op\": \"hello\"}}' {line} | {shlex.join(self.adapter.command)}"
+            "reproduce": (
+                f"printf '%s\\n' '{{\"op\": \"hello\"}}' {line} | "
+                f"{shlex.join(self.adapter.command)}"
+            )
             if self.adapter.command
             else "",
         }

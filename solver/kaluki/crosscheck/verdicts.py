@@ -150,7 +150,7 @@ def _changed_meld(
 
 
 def _best(rules: RuleSet, case: Case, given: Reply) -> tuple[str, str, tuple[str, ...]]:
-    laid = given.get("laid")
+    laid: Any = given.get("laid")
     if "moves" in given:
         turn, hand = {**case.request, "op": "turn"}, dict.fromkeys([*case.request["hand"], "JK"])
         endings: list[list[Reply]] = [

@@ -25,7 +25,7 @@ def _open(oracle: Oracle, request: Request, text: str, kind: str) -> tuple[Heade
 def _referee(oracle: Oracle, request: Request) -> Reply:
     header, lines = _open(oracle, request, text_of(request, "record"), "record")
     rules, view = header.rules, engine_for(header.rules).view
-    wants_frames, frames, moves = flag_of(request, "frames"), [], 0
+    wants_frames, frames, moves = flag_of(request, "frames"), list[Reply](), 0
     last: Step | None = None
     for last in replay(header, lines):
         moves += not last.refusal

@@ -50,7 +50,7 @@ def enter_hand(
         raise InputError("the match was already over")
     if fields.flag_of(entry, "void"):
         return standings
-    winner, points, seen = _winner(entry, players), [], []
+    winner, points, seen = _winner(entry, players), [], list[int]()
     for seat, left in enumerate(_per_seat(entry, "left", len(players))):
         if standings.out[seat] and (left or seat == winner):
             raise InputError(f"{players[seat]} is out of the match")

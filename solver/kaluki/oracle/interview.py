@@ -30,7 +30,7 @@ class Question:
         self.about: list[str] = table["about"]
         rows = (
             dict(zip(self.about, v, strict=True))
-            for v in product(*map(bank.choices.get, self.about))
+            for v in product(*map(bank.choices.__getitem__, self.about))
         )
         self._answers = {tuple(row.values()): self.answer(bank.base.changed(row)) for row in rows}
         self.options = sorted(set(self._answers.values()), key=lambda a: (a != "yes", len(a), a))
@@ -114,7 +114,8 @@ class Bank:
 
         changes = differences(dict(self.base.changes)) if not rules["contract.deals"] else {}
         for group in groups:
-            changes |= min(map(differences, group), key=len)
+            fewest = min(map(differences, group), key=len)
+            changes |= fewest
         return {k: v for k, v in changes.items() if rules.changed(changes).matters(k)}
 
 

@@ -60,7 +60,8 @@ def _meld_details(readings: list[MeldFacts]) -> list[str]:
         stands[2 * _READINGS_SHOWN :] = ["others"]
     if len(readings) == 1 and stands:
         details.append(
-            f"The {'joker stands' if readings[0].jokers == 1 else 'jokers stand'} for {listed(stands)}."
+            f"The {'joker stands' if readings[0].jokers == 1 else 'jokers stand'} "
+            f"for {listed(stands)}."
         )
     elif stands:
         details.append(f"A joker can stand for {listed(stands, 'or')}. The highest reading counts.")
@@ -94,7 +95,10 @@ def _opening_summary(reply: Reply) -> str:
     if reply["points"] is None:
         return "Does not open."
     if "contract" in reply:
-        return f"{'Opens' if reply['legal'] else 'Does not open'}: the contract is {reply['contract']}."
+        return (
+            f"{'Opens' if reply['legal'] else 'Does not open'}: "
+            f"the contract is {reply['contract']}."
+        )
     points = count(reply["points"], "point")
     return f"Opens, with {points}." if reply["legal"] else f"Does not open, with {points}."
 

@@ -49,7 +49,7 @@ def as_cards(key: str, value: Any) -> Cards:
     """A list of cards, or one string of them."""
     if type(value) is str:
         return read_cards(value)
-    if not isinstance(value, list | tuple) or not all([type(card) is str for card in value]):
+    if not isinstance(value, list | tuple) or not {*map(type, value)} <= {str}:
         raise wrong_type(key, value, 'a list of cards such as ["10H", "JK"]')
     return within_limit(tuple(map(read_card, value)))
 

@@ -20,7 +20,10 @@ def _rows(groups: str | Sequence[Any]) -> list[str]:
 def _position(request: Request) -> str:
     table = _rows(request.get("table") or [])
     melds = [f"{'your own ' * (i in request.get('own', ()))}{meld}" for i, meld in enumerate(table)]
-    words = f"You have {'' if request.get('opened') else 'not '}opened, and hold {_row(request['hand'])}."
+    words = (
+        f"You have {'' if request.get('opened') else 'not '}opened, "
+        f"and hold {_row(request['hand'])}."
+    )
     words += f" You took {request['took']} from the discards." if request.get("took") else ""
     return words + (f" The table has {' / '.join(melds)}." if melds else "")
 

@@ -148,7 +148,10 @@ def _best_summary(reply: Reply) -> str:
         return f"Cannot open, but can lay {cards}." if reply["laid"] else "Cannot open."
     if not reply["laid"]:
         return "Nothing can be laid."
-    return f"{'Opens, and lays' if reply['opens'] else 'Lays'} {cards}{', to go out' if len(reply['left']) <= 1 else ''}."
+    return (
+        f"{'Opens, and lays' if reply['opens'] else 'Lays'} {cards}"
+        f"{', to go out' if len(reply['left']) <= 1 else ''}."
+    )
 
 
 def _play_out(turn: Turn, moves: list[Any]) -> tuple[Turn, int | None, Breaches]:

@@ -26,10 +26,11 @@ _VALUES = {
 def compare(first: RuleSet, second: RuleSet, progress: Progress = lambda _: None) -> Reply:
     if first.game is not second.game:
         raise InputError(
-            f"`{first.name}` is {first.game.title} and `{second.name}` is {second.game.title}, so they cannot be compared",
+            f"`{first.name}` is {first.game.title} and `{second.name}` is "
+            f"{second.game.title}, so they cannot be compared",
             code="wrong-game",
         )
-    pair, differences, agree = [first, second], [], {}
+    pair, differences, agree = [first, second], list[Reply](), dict[str, str]()
     for scope in first.game.facts:
         clauses = [
             {c.id: rules.scope(scope).nodes[c.id] for c in rules.scope(scope).active}
@@ -46,7 +47,7 @@ def compare(first: RuleSet, second: RuleSet, progress: Progress = lambda _: None
         }
         firm = all(agree.get(earlier) == "proved" for earlier in rests_on.get(scope, ()))
         if clauses[0] == clauses[1] and scope not in ("meld", "opening", "follow"):
-            found, verdict = [], "proved"
+            found, verdict = list[Reply](), "proved"
         else:
             found, verdict = _in_scope(Inquiry(scope, pair))
         differences += found

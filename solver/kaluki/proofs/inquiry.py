@@ -8,7 +8,8 @@ import z3
 from kaluki.errors import InputError
 from kaluki.oracle.door import Oracle
 from kaluki.oracle.operation import Reply, Request
-from kaluki.proofs.situations import Situation, situation
+from kaluki.proofs.situations import situation
+from kaluki.proofs.situations.base import Situation
 from kaluki.proofs.situations.staged import StagedSituation
 from kaluki.proofs.solver import Model, Solver
 from kaluki.proofs.terms import Signed, Z, all_of, any_of, count, to_z3
@@ -107,7 +108,7 @@ class Inquiry:
 
     def witness(self, *formulas: Z, first: Sequence[Z] = ()) -> Witness | None:
         """The smallest showable case, once the engine has ruled on it just as Z3 did."""
-        order, excluded = [*first, *self.space.order], []
+        order, excluded = [*first, *self.space.order], list[Z]()
         for _ in range(_RETRIES):
             model = self.solver.smallest(order, self.showable, *formulas, *excluded)
             if not model:

@@ -43,7 +43,8 @@ def lint(rules: RuleSet, progress: Progress = lambda _: None) -> list[Reply]:
                 found.append(
                     _fault(
                         "never-matters",
-                        f"`{clause.id}` never decides anything: other clauses refuse all that it does.{within}",
+                        f"`{clause.id}` never decides anything: other clauses "
+                        f"refuse all that it does.{within}",
                         [clause.id],
                     )
                 )
@@ -72,7 +73,8 @@ def _arithmetic(rules: RuleSet) -> Iterator[Reply]:
         if hand < HAND:
             yield _fault(
                 "small-pack",
-                f"The pack is too small: {players} players get {hand} cards, short of a poker hand.",
+                f"The pack is too small: {players} players get {hand} "
+                "cards, short of a poker hand.",
             )
         if (ante := rules["coins.ante"] * len(board(rules))) > rules["coins.start"]:
             yield _fault("ante", f"The ante of {ante} is more than a player starts with.")

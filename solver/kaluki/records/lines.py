@@ -78,7 +78,10 @@ def read_header(
     for key in ("players",) if instead else ("rules", "players"):
         if key not in given:
             if size < len(lines):
-                problem = f"line {lines[size].number}: a `{key}:` line must come before {quote(lines[size].text)}"
+                problem = (
+                    f"line {lines[size].number}: a `{key}:` line must come "
+                    f"before {quote(lines[size].text)}"
+                )
                 raise InputError(problem)
             raise InputError(f"the `{key}:` line is missing")
     if instead:

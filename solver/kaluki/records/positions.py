@@ -64,7 +64,8 @@ def set_up_rummy(state: rummy.State, lines: Sequence[Line]) -> rummy.State:
                 given[seat] = _cards_or_unseen(line.rest)
                 if not 0 < len(given[seat]) < MOST_CARDS or state.standings.out[seat]:
                     raise InputError(
-                        f"a hand holds 1 to {MOST_CARDS - 1} cards, and a player who is out has none"
+                        f"a hand holds 1 to {MOST_CARDS - 1} cards, and "
+                        "a player who is out has none"
                     )
                 state = state._replace(hands=put(state.hands, seat, given[seat]))
             else:
@@ -150,7 +151,10 @@ def set_up_stops(state: stops.State, lines: Sequence[Line]) -> stops.State:
     if state.seed is not None:
         return state
     if lacking := [name for seat, name in enumerate(state.players) if not hands.get(seat)]:
-        hint = f"The cards follow by themselves, so every hand is needed: add `hand {lacking[0]}: CARDS`."
+        hint = (
+            "The cards follow by themselves, so every hand is "
+            f"needed: add `hand {lacking[0]}: CARDS`."
+        )
         raise InputError(f"{lacking[0]}'s hand is missing", hint)
     state = state._replace(
         hands=tuple(hands[seat] for seat in sorted(hands)), spare=given["spare"], aside=()

@@ -61,11 +61,15 @@ def _round(header: Header, entries: dict[int, str], closing: bool) -> dict[str, 
     entry["passes"] = zeros.copy()
     for seat, text in entries.items():
         found = re.fullmatch(
-            r"(?i)(?:(out)|(\d+)(?: cards?)?(?: left)?)? ?(?:bet (\d+))? ?(?:passed (\d+))? ?(?:won (.+))?",
+            r"(?i)(?:(out)|(\d+)(?: cards?)?(?: left)?)? ?(?:bet (\d+))? "
+            r"?(?:passed (\d+))? ?(?:won (.+))?",
             text,
         )
         if not found:
-            hint = "Write `out` or the number of cards left, then any `bet N`, `passed N` and `won COMPARTMENTS`."
+            hint = (
+                "Write `out` or the number of cards left, then any `bet "
+                "N`, `passed N` and `won COMPARTMENTS`."
+            )
             raise InputError(f"{quote(text)} cannot be read", hint)
         if found[1]:
             _set_winner(entry, seat)

@@ -107,7 +107,10 @@ class _Checker:
                 return Node(_ARITHMETIC[type(op)], parts), "int"
             case ast.Compare(left, ops, rest):
                 return Node("and", tuple(map(self.compare, [left, *rest], ops, rest))), "bool"
-        hint = "Formulas have and, or, not, if-else, comparisons, in, +, - and *; no calls or division."
+        hint = (
+            "Formulas have and, or, not, if-else, comparisons, in, "
+            "+, - and *; no calls or division."
+        )
         raise InputError(f"{quote(ast.unparse(tree))} is not allowed in a formula", hint)
 
     def name(self, tree: ast.expr) -> tuple[Node, str]:

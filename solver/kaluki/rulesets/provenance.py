@@ -32,7 +32,9 @@ def describe_setting(rules: RuleSet, key: str) -> dict[str, Any]:
 
 
 def deciding_settings(rules: RuleSet, clause: Clause) -> list[str]:
-    """The settings that shape a clause here, leaving out those in branches that are switched off."""
+    """The settings that shape a clause here, leaving out those in branches that are switched
+    off.
+    """
     whole = fold(clause.node, rules.values)
     return [
         key

@@ -1,12 +1,14 @@
 """What a setting may hold, and where its value came from."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from kaluki.errors import InputError, quote, suggest
 from kaluki.rulesets.formula import Term
 from kaluki.rulesets.structures import STRUCTURES
+from kaluki.wording import count
 
 
 class Source(NamedTuple):
@@ -74,7 +76,10 @@ class Setting:
         if self.structure:
             return self.says.replace("{}", STRUCTURES[self.structure].describe(value))
         if type(value) is int:
-            return self.says.replace("{}", str(value))
+            # A noun in the blank is counted: "{card}" gives "1 card" or "2 cards".
+            return re.sub(
+                r"\{(.*?)\}", lambda m: count(value, m[1]) if m[1] else str(value), self.says
+            )
         return self.sentences[value]
 
 

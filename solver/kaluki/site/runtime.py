@@ -84,7 +84,9 @@ def _write_engine(path: Path) -> None:
 
 
 def _slim(folder: Path) -> None:
-    """Cut the library to what the engine imports, and compile both. Without Node they stay whole."""
+    """Cut the library to what the engine imports, and compile both. Without Node they stay
+    whole.
+    """
     if node := shutil.which("node"):
         subprocess.run(
             [node, str(_HERE / "slim.mjs"), str(folder)],

@@ -177,7 +177,9 @@ class Pieces:
         return found
 
     def changes(self, meld: Meld, index: int, own: bool, naturals: int, jokers: int) -> list[Piece]:
-        """Swaps and then additions. Two that take the same cards are the same to the rest of a turn."""
+        """Swaps and then additions. Two that take the same cards are the same to the rest of a
+        turn.
+        """
         found: dict[tuple[int, int, int], Piece] = {}
         for swapped, first in self.swaps(meld, index, own, naturals).items():
             rest = naturals - first.naturals

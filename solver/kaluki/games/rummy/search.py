@@ -148,7 +148,7 @@ class _Search:
 
     @cached_property
     def by_value(self) -> list[Option]:
-        options = {}
+        options: dict[_Stand, tuple[int, Option]] = {}
         for piece in self.melds:
             for way in piece.ways:
                 key = (piece.naturals, piece.jokers, self.tally_of(piece, way))
@@ -167,8 +167,9 @@ class _Search:
         if self.hopeless(core[:3]):
             return
         if not opens and not self.turn.opened and self.nothing_may_be_laid(core):
-            return self.consider(core._replace(kept=unpack(core.naturals)))
-        return self.explore(core)
+            self.consider(core._replace(kept=unpack(core.naturals)))
+        else:
+            self.explore(core)
 
     def nothing_may_be_laid(self, node: _Node) -> bool:
         """The usual lot of a hand that cannot open, found without looking at the table."""

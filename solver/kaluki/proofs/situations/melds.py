@@ -35,7 +35,9 @@ from kaluki.wording import listed
 
 
 def longest_meld(rule_sets: Sequence[RuleSet]) -> int:
-    """The fixed clauses allow nothing longer than ace to ace, or than a rank's every card and joker."""
+    """The fixed clauses allow nothing longer than ace to ace, or than a rank's every card and
+    joker.
+    """
     sets = (len(SUITS) * rules["pack.decks"] + rules["pack.jokers"] for rules in rule_sets)
     return int(max(len(RANKS) + 1, *sets))
 

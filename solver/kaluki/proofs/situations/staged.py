@@ -1,4 +1,6 @@
-"""Scopes whose facts are a few plain numbers and flags. Z3 picks the facts, and a scene shows them."""
+"""Scopes whose facts are a few plain numbers and flags. Z3 picks the facts, and a scene shows
+them.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -18,7 +20,9 @@ from kaluki.rulesets.ruleset import RuleSet
 
 
 class StagedSituation(Situation):
-    """Also the widest view of any scope: every value of every fact, whether or not cards give it."""
+    """Also the widest view of any scope: every value of every fact, whether or not cards give
+    it.
+    """
 
     bounds = "every value of the scope's facts, within their declared ranges"
 

@@ -156,7 +156,10 @@ class WholeTurn:
 
 class TurnSituation(Situation):
     is_complete = False
-    bounds = "turns with up to three new melds, of at most 8, 4 and 4 cards, and one table meld of at most 5"
+    bounds = (
+        "turns with up to three new melds, of at most 8, 4 and 4 "
+        "cards, and one table meld of at most 5"
+    )
 
     def __init__(self, scope: str, rule_sets: Sequence[RuleSet]) -> None:
         super().__init__(scope, rule_sets)

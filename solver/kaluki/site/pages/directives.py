@@ -43,7 +43,9 @@ class _Drawn(SphinxDirective):
 
 
 class Example(_Drawn):
-    """A ruling, run now. `:expect: legal=false` or `:expect: NAME value=20; …` fails the build if wrong."""
+    """A ruling, run now. `:expect: legal=false` or `:expect: NAME value=20; …` fails the build
+    if wrong.
+    """
 
     required_arguments = 1
     _TEXTS = ("cards", "melds", "meld", "hand", "table", "took", "hands", "leads", "after")
@@ -70,7 +72,8 @@ class Example(_Drawn):
             found = sides["replies"][(name or names)[0]].get(field)
             if found != wanted:
                 raise ValueError(
-                    f"the example states {expectation.strip()}, but the engine gives {json.dumps(found)}"
+                    f"the example states {expectation.strip()}, but the "
+                    f"engine gives {json.dumps(found)}"
                 )
         return tools.figure(
             request, tools.paint.groups(sides["groups"], named=not names), "".join(names), changes

@@ -44,6 +44,7 @@ _FLAGS = {
     "own": "It is my own meld",
     "ordered": "Jokers stand where they lie",
 }
+_SELDOM = ("ordered", "deal")
 
 
 def _choice(
@@ -119,14 +120,19 @@ class Tools(Reference):
 
     def settle(self) -> Html:
         ops = tag(
-            "div.ops",
-            (_choice("op", op, label, op == "meld") for op, label in _OPS.items()),
-            role="radiogroup",
-            aria_label="The question",
+            "select", (tag("option", label, value=op) for op, label in _OPS.items()), name="op"
+        )
+        top = tag(
+            "div.inline", tag("label.field", "Question", ops), self._rules("All, side by side")
         )
         cards = (_field(name, label, True) for name, label in _CARD_FIELDS.items())
-        others = (_field(name, label, False) for name, label in (_OTHER_FIELDS | _FLAGS).items())
-        form = tag("form", ops, cards, _pad(), others, self._rules("All, side by side"))
+        others = {
+            name: _field(name, label, False) for name, label in (_OTHER_FIELDS | _FLAGS).items()
+        }
+        more = tag(
+            "details.more", tag("summary", "More options"), [others.pop(name) for name in _SELDOM]
+        )
+        form = tag("form", top, cards, _pad(), others.values(), more)
         share = tag(
             "p.actions",
             button("Copy the link", "share", classes="quiet"),
@@ -236,7 +242,7 @@ class Tools(Reference):
         )
 
     def _drills(self, slug: str) -> Iterator[Html]:
-        rules, seen = self.shelf.by_slug[slug], set()
+        rules, seen = self.shelf.by_slug[slug], set[str]()
         for finding in self.shelf.edges(rules):
             for case in finding["cases"]:
                 request, reply = case["request"], case["reply"]

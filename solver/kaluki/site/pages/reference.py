@@ -124,7 +124,9 @@ class Reference:
         )
 
     def broken(self, rules: RuleSet, *ids: str) -> Html:
-        """The smallest case that breaks the first of these clauses in force, and its legal neighbour."""
+        """The smallest case that breaks the first of these clauses in force, and its legal
+        neighbour.
+        """
         found = [
             f for id in ids for f in self.shelf.edges(rules) if f.get("clause") == id and f["cases"]
         ]

@@ -48,7 +48,9 @@ class Shelf:
 
     def comparison(self, rules: RuleSet) -> Reply | None:
         base = self.baseline(rules)
-        return base and dict(remembered("compare", [base, rules], lambda: compare(base, rules)))
+        if not base:
+            return None
+        return dict(remembered("compare", [base, rules], lambda: compare(base, rules)))
 
     def demo_record(self, rules: RuleSet) -> str:
         """One hand between bots: of a few seeds, the one that shows most in fewest moves."""

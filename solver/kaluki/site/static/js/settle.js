@@ -15,8 +15,7 @@ export function start(tool) {
     target?.classList.remove("target");
     target = input;
     target?.classList.add("target");
-    const pad = form.querySelector(".pad");
-    pad.hidden = !target;
+    form.querySelector(".pad").hidden = !target;
   }
 
   function showFields() {
@@ -24,6 +23,8 @@ export function start(tool) {
       label.hidden = !label.dataset.ops.split(" ").includes(form.elements.op.value);
     }
     for (const keys of form.querySelectorAll(".keys")) keys.hidden = keys.dataset.suit !== form.elements.suit.value;
+    const more = form.querySelector(".more");
+    more.hidden = !more.querySelector("label:not([hidden])");
     const usable = inputs.filter((input) => "cards" in input.dataset && !input.parentElement.hidden);
     aimAt(usable.includes(target) ? target : usable[0]);
   }
