@@ -23,8 +23,8 @@ RULINGS: dict[str, tuple[str | None, str]] = {
     "best": ("rummy", "turns"),
     "turn": ("rummy", "turns"),
     "score": (None, "scores"),
-    "poker": ("stops", "caliente"),
-    "stops": ("stops", "caliente"),
+    "poker": ("stops", "stops"),
+    "stops": ("stops", "stops"),
 }
 SERVICES = {
     "hello": "catalogue",

@@ -164,7 +164,8 @@ def by_name(names: Sequence[str], text: str) -> dict[int, str]:
                 break
         else:
             word = part.split()[0]
-            if not entries or (" " in part and word.isalpha() and "Did" in suggest(word, names)):
+            is_card = " of " in part.lower() or word.lower() in ("jk", "joker") or len(word) < 3
+            if not entries or (word.isalpha() and not is_card):
                 raise InputError(f"{quote(word)} is not a name here", suggest(word, names))
             last = next(reversed(entries))
             entries[last] = f"{entries[last]} {part}".strip()

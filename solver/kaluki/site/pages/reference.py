@@ -7,7 +7,7 @@ from kaluki.oracle.sides import grouped
 from kaluki.rulesets.provenance import describe_clause, describe_setting, origin
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import tables
-from kaluki.site.live.links import link_to
+from kaluki.site.live.links import FORMAT, link_to
 from kaluki.site.live.markup import Html, join, prose, row, table, tag
 from kaluki.site.live.rulings import Painter
 from kaluki.site.pages.shelf import Shelf
@@ -31,13 +31,17 @@ class Reference:
     ) -> Html:
         href = f"{self.root}tools/settle.html#{link_to(request, rules, changes)}"
         if request["op"] == "referee":
-            href = f"{self.root}tools/replay.html#{urlencode({'v': 1, 'rules': rules, 'record': request['record']})}"
+            href = self._replay_link(request["record"], rules)
         return tag(
             "div.example",
             self.paint.asked(request),
             answer,
             tag("a.try", "Change it and try again", href=href),
         )
+
+    def _replay_link(self, record: str, rules: str = "") -> str:
+        fields = urlencode({"v": FORMAT, "rules": rules, "record": record})
+        return f"{self.root}tools/replay.html#{fields}"
 
     def _case(self, rules: RuleSet, case: Reply) -> Html:
         return self.figure(case["request"], self.paint.reply(rules.name, case["reply"]), rules.name)
@@ -253,7 +257,7 @@ class Reference:
             tag("li", tag("strong", prose(frame["text"])), " ", prose(frame["view"]["news"]))
             for frame in rest
         )
-        href = f"{self.root}tools/replay.html#{urlencode({'v': 1, 'record': record})}"
+        href = self._replay_link(record)
         ends = [tables.position(rules, view) for view in (first["view"], reply["position"])]
         opening = tag("p", prose(first["view"]["news"]))
         return tag(

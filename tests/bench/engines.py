@@ -1,0 +1,164 @@
+from itertools import combinations
+from random import Random
+from statistics import median
+from time import perf_counter
+
+import treys
+from phevaluator.card import Card
+from phevaluator.evaluator import evaluate_cards
+from rummikub_solver import RuleSet as Rummikub
+from rummikub_solver import SolverMode
+
+import kaluki
+from kaluki.cards import DECK, JOKER, NAMES, WILD, names, rank_after, rank_of, suit_of
+from kaluki.crosscheck.rummy_cases import Dealer
+from kaluki.games.rummy.opening import contract_for
+from kaluki.games.rummy.pack import shortage
+from kaluki.games.rummy.search import best_plan
+from kaluki.games.rummy.turn import Turn
+from kaluki.games.stops.poker import best_five, strength
+from kaluki.proofs.compare import compare
+from kaluki.proofs.solver import Solver
+from kaluki.proofs.theorems import Prover, theorems_for
+from kaluki.records.table import Table, new_record
+
+
+def timed(function, *arguments):
+    started = perf_counter()
+    result = function(*arguments)
+    return perf_counter() - started, result
+
+
+def best_play():
+    """No verdict is cached beforehand, beyond one hand to warm up each side."""
+    rules, peer, chance = (
+        kaluki.rules("classic", {"out.discard": "optional"}),
+        Rummikub(),
+        Random(0),
+    )
+
+    def ours(hand):
+        return len(hand) - len(best_plan(Turn(rules, hand, True, contract_for(rules, 0))).left)
+
+    def theirs(hand):
+        state = peer.new_game()
+        state.initial = False
+        tiles = (
+            peer.tiles[-1 if c == JOKER else 13 * suit_of(c) + rank_after(rank_of(c), -1) - 1]
+            for c in hand
+        )
+        state.add_rack(*tiles)
+        solution = peer.solve(state, SolverMode.TILE_COUNT)
+        return len(solution.tiles) if solution else 0
+
+    hands = [(*chance.sample(DECK * 2, 12), JOKER, JOKER) for _ in range(501)]
+    runs = [(timed(ours, hand), timed(theirs, hand)) for hand in hands][1:]
+    mine, other = (median(run[side][0] for run in runs) for side in (0, 1))
+    closest = min(b[0] / a[0] for a, b in runs)
+    yield (
+        other >= 25 * mine,
+        f"best play, 14 cards with 2 jokers: {mine * 1000:.2f} ms, {other / mine:.0f} "
+        "x faster than rummikub-solver (at least 25)",
+    )
+    yield closest > 1, f"the closest of those 500 hands: {closest:.1f} x faster"
+    plain = [tuple(chance.sample(DECK * 2, 14)) for _ in range(100)]
+    agree = all(a[1] >= b[1] for a, b in runs) and all(ours(hand) == theirs(hand) for hand in plain)
+    yield agree, "answers: never below the peer's with jokers, and equal on 100 hands without"
+
+
+def crowded_table():
+    chance, times = Random(0), []
+    dealer = Dealer(kaluki.rules("bicycle"), chance)
+    for number in range(300):
+        table, pack = [], list(DECK * 2)
+        while len(table) < 8:
+            if max(meld := dealer.legal(5)) < WILD and not shortage(
+                dealer.rules, [*meld, *sum(table, ())]
+            ):
+                table.append(meld)
+        for card in sum(table, ()):
+            pack.remove(card)
+        request = {
+            "op": "best",
+            "rules": "bicycle",
+            "table": list(map(names, table)),
+            "opened": number % 2 == 0,
+        }
+        times.append(
+            timed(
+                kaluki.ask,
+                {
+                    **request,
+                    "hand": names([*chance.sample(pack, 12), *[JOKER] * 4]),
+                    "explain": False,
+                },
+            )[0]
+        )
+    yield (
+        max(times) < 0.2,
+        f"16 cards, 4 jokers, 8 table melds: median {median(times) * 1000:.0f} "
+        f"ms, slowest of 300 {max(times) * 1000:.0f} ms",
+    )
+
+
+def replay():
+    rules = kaluki.rules("kalooki-40", {"match.deals": 100})
+    table, records = Table(new_record(rules, rules.name, "AB", 0), kaluki.rules), {}
+    while table.moves < 3000:
+        table.make(table.bot_move())
+        records[table.moves] = table.record if table.moves in (300, 3000) else None
+    short, long = (
+        min(timed(kaluki.ask, {"op": "referee", "record": records[n]})[0] for _ in range(5))
+        for n in (300, 3000)
+    )
+    yield (
+        long <= 13 * short,
+        f"a record of 3,000 moves: {long:.2f} s, {long / short:.1f} x one of 300",
+    )
+
+
+def poker():
+    chance, spelled = (
+        Random(0),
+        {card: NAMES[card].replace("10", "T").capitalize() for card in DECK},
+    )
+
+    def all_subsets(ids):
+        return min(evaluate_cards(*five) for five in combinations(ids, 5))
+
+    def each(function, hands):
+        return min(timed(lambda: [function(hand) for hand in hands])[0] for _ in range(3)) / len(
+            hands
+        )
+
+    large = [tuple(chance.sample(DECK, 24)) for _ in range(20)]
+    ours = each(best_five, large)
+    peer = each(all_subsets, [[Card.to_id(spelled[card]) for card in hand] for hand in large])
+    yield (
+        peer >= 1000 * ours,
+        f"best five of 24: {ours * 1e6:.0f} µs, {peer / ours:,.0f} x "
+        "faster than phevaluator (at least 1,000)",
+    )
+    sevens, evaluator = [tuple(chance.sample(DECK, 7)) for _ in range(5000)], treys.Evaluator()
+    ours = each(strength, sevens)
+    peer = each(
+        lambda hand: evaluator.evaluate(hand, []),
+        [[treys.Card.new(spelled[card]) for card in hand] for hand in sevens],
+    )
+    yield (
+        ours <= peer,
+        f"ranking 7 cards: {ours * 1e6:.1f} µs, {peer / ours:.1f} x faster than treys (at least 1)",
+    )
+
+
+def z3_queries():
+    prover, rule_sets = Prover(), list(map(kaluki.rules, kaluki.rule_sets()))
+    for rules in rule_sets:
+        for theorem in theorems_for(rules):
+            prover.prove(theorem, rules)
+        compare(rules.parent or next(each for each in rule_sets if each.game is rules.game), rules)
+    yield (
+        Solver.slowest_query < 1.5,
+        "the slowest Z3 query of the shipped theorems and "
+        f"comparisons: {Solver.slowest_query:.2f} s",
+    )

@@ -1,0 +1,89 @@
+import compileall
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from random import Random
+from statistics import median
+from time import perf_counter
+
+import kaluki
+from kaluki.cards import DECK, names, unpinned
+from kaluki.crosscheck.rummy_cases import Dealer
+
+KALUKI = Path(sys.executable).with_name("kaluki")
+ECHO = "import json, sys\nfor line in sys.stdin: print(json.dumps(json.loads(line)))"
+# Started from a small process, since a child's peak memory begins as its parent's.
+PEAK = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL); "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+
+
+def seconds(command, source=os.devnull):
+    buffered = {key: value for key, value in os.environ.items() if key != "PYTHONUNBUFFERED"}
+    with open(source) as lines:
+        started = perf_counter()
+        subprocess.run(command, stdin=lines, stdout=subprocess.DEVNULL, check=True, env=buffered)
+        return perf_counter() - started
+
+
+def in_turns(ours, peer, rounds, source=os.devnull):
+    return map(
+        median,
+        zip(*((seconds(ours, source), seconds(peer, source)) for _ in range(rounds)), strict=True),
+    )
+
+
+def cold_start():
+    compileall.compile_dir(Path(kaluki.__file__).parent, quiet=1)  # as an install does
+    ours, peer = in_turns(
+        [KALUKI, "meld", "5H", "6H", "JK"], [sys.executable, "-c", "import z3"], 25
+    )
+    yield (
+        ours <= 2 * peer,
+        f"cold `kaluki meld`, side by side: {ours * 1000:.0f} ms, "
+        f"{ours / peer:.2f} x `import z3` (at most 2)",
+    )
+
+
+def pipe():
+    chance, lines = Random(0), []
+    dealers = [Dealer(kaluki.rules(name), chance) for name in kaluki.rule_sets()[:3]]
+    for id in range(100_000):
+        dealer = chance.choice(dealers)
+        cards = (
+            [*map(unpinned, dealer.near())] if id % 4 else chance.sample(DECK, chance.randint(3, 5))
+        )
+        chance.shuffle(cards)
+        lines.append(
+            json.dumps(
+                {
+                    "id": id,
+                    "op": "meld",
+                    "rules": dealer.rules.name,
+                    "cards": names(cards),
+                    "explain": False,
+                }
+            )
+            + "\n"
+        )
+    with tempfile.NamedTemporaryFile("w") as file:
+        file.writelines(lines)
+        file.flush()
+        ours, peer = in_turns([KALUKI, "oracle"], [sys.executable, "-c", ECHO], 3, file.name)
+    yield (
+        ours <= 10 * peer,
+        f"100,000 meld requests: {ours:.1f} s, {ours / peer:.1f} x a bare echo loop (at most 10)",
+    )
+    command = [sys.executable, "-c", PEAK, KALUKI, "oracle"]
+    short, long = (
+        int(subprocess.check_output(command, input="".join(lines[:n]), text=True))
+        for n in (10_000, None)
+    )
+    yield (
+        long <= 1.1 * short,
+        f"peak memory for 100,000 requests: {long / short:.2f} x that for 10,000",
+    )

@@ -1,0 +1,38 @@
+"""A built book, served under a sub-path, and Chromium to read it."""
+
+import subprocess
+import tarfile
+from contextlib import contextmanager
+from threading import Thread
+
+from playwright.sync_api import sync_playwright
+
+from kaluki.site.server import open_server
+
+AXE = "axe-core@4.14.1"
+
+
+@contextmanager
+def served(folder):
+    with open_server(folder.parent, "127.0.0.1", 0) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/{folder.name}/"
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def chromium(path):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path)
+        try:
+            yield browser
+        finally:
+            browser.close()
+
+
+def axe_source(npm, folder):
+    subprocess.run([npm, "pack", "--silent", AXE], cwd=folder, check=True, capture_output=True)
+    with tarfile.open(next(folder.glob("axe-core*.tgz"))) as archive:
+        return archive.extractfile("package/axe.min.js").read().decode()

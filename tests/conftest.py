@@ -1,0 +1,36 @@
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from helpers import run
+
+EXAMPLES = int(os.environ.get("KALUKI_FUZZ", "150"))
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=EXAMPLES,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """One empty cache for the whole run: every proof is made afresh, and only once."""
+    if not hasattr(config, "workerinput"):
+        own = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+        os.environ.setdefault("PIP_CACHE_DIR", str(own / "pip"))
+        os.environ["XDG_CACHE_HOME"] = folder = tempfile.mkdtemp(prefix="kaluki-tests-")
+        config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
+
+
+@pytest.fixture
+def kaluki(tmp_path, monkeypatch):
+    """The command line, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    return run

@@ -1,0 +1,147 @@
+"""The fast search against two slow, separate answers."""
+
+from functools import cache
+from random import Random
+
+import pytest
+
+import kaluki
+from helpers import NO_JOKER_ACES, RUMMY, every_reading, house
+from kaluki.cards import DECK, JOKER, read_cards, unpinned
+from kaluki.crosscheck.rummy_cases import Dealer
+from kaluki.games.moves import Move
+from kaluki.games.rummy import search
+from kaluki.games.rummy.melds import MeldJudge
+from kaluki.games.rummy.opening import contract_for
+from kaluki.games.rummy.pack import shortage
+from kaluki.games.rummy.pieces import selections
+from kaluki.games.rummy.play import advance
+from kaluki.games.rummy.turn import Turn, can_end, step
+from kaluki.proofs.optimum import fewest_left
+from kaluki.rulesets.library import load
+
+
+def position(rules, chance, size, melds):
+    """Thick with jokers, doubled cards and cards that fit the table."""
+    dealer, table, hand = Dealer(rules, chance), [], []
+    while len(table) < melds:
+        if not shortage(rules, [*(cards := dealer.legal(4)), *sum(table, ())]):
+            table.append(cards)
+    while len(hand) < size:
+        wanted = [
+            dealer.legal(5),
+            [dealer.beside(m) for m in table],
+            [JOKER],
+            hand[-2:],
+            [chance.choice(DECK)],
+        ]
+        for card in map(unpinned, chance.choice(wanted)):
+            hand += [card] * (not shortage(rules, [card, *hand, *sum(table, ())]))
+    hand = tuple(hand[:size])
+    took = chance.choice([None, None, min(hand)]) if min(hand) != JOKER else None
+    lying = tuple(rules.part(MeldJudge).table_readings(cards)[0] for cards in table)
+    own = tuple(chance.random() < 0.3 for _ in table)
+    return Turn(rules, hand, chance.random() < 0.5, contract_for(rules, 0), lying, own, took)
+
+
+def searched(turn):
+    """What the plan leaves, once each of its moves has been accepted."""
+    plan = search.best_plan(turn)
+    for move in plan.moves if plan else ():
+        turn = advance(turn, move)
+        assert isinstance(turn, Turn), (move, turn)
+    assert not plan or sorted(turn.hand) == sorted(plan.left)
+    return plan and len(plan.left)
+
+
+@cache
+def by_every_sequence(turn):
+    """Tries every choice of cards for every move, in every order."""
+    results = [len(turn.hand)] * any(can_end(turn, card) for card in turn.hand or [None])
+    for cards in selections(turn.hand):
+        moves = [
+            Move("meld", facts.meld.cards)
+            for facts in turn.rules.part(MeldJudge).judge(cards).readings
+        ]
+        for index in range(len(turn.own)):
+            moves += [
+                Move("swap", cards, index),
+                *(Move("add", cards, index, below) for below in range(len(cards) + 1)),
+            ]
+        for after in {step(turn, move) for move in moves}:
+            if isinstance(after, Turn):
+                results.append(by_every_sequence(after._replace(hand=tuple(sorted(after.hand)))))
+    return min((left for left in results if left is not None), default=None)
+
+
+@pytest.mark.parametrize("name", RUMMY)
+def test_the_search_agrees_with_trying_everything_under_every_reading(name):
+    chance = Random(name)
+    for rules in every_reading(name):
+        for melds in (0, 1, 2):
+            turn = position(rules.changed({"opening.points": 24}), chance, 6 - melds, melds)
+            assert searched(turn) == by_every_sequence(turn), turn
+
+
+@pytest.mark.parametrize("name", RUMMY)
+@pytest.mark.parametrize(("size", "melds"), [(8, 0), (7, 1), (7, 2), (14, 0)])
+def test_the_search_agrees_with_z3(name, size, melds):
+    chance = Random(f"{name} {size} {melds}")
+    for _ in range(1 if size > 10 else 3):
+        turn = position(load(name, {"draw.discard": "to-meld"}), chance, size, melds)
+        assert searched(turn) == fewest_left(turn), turn
+
+
+ODD_CLAUSES = """
+[clause.even]
+says = "Runs have an even length."
+requires = "kind != 'run' or size in (4, 6)"
+[clause.one-by-one]
+scope = "layoff"
+says = "Cards are added one at a time."
+requires = "added == 1"
+[clause.not-one]
+scope = "turn"
+says = "Nobody adds exactly one card."
+requires = "added != 1"
+"""
+
+
+@pytest.mark.parametrize("text", [NO_JOKER_ACES, ODD_CLAUSES])
+def test_house_clauses_are_a_black_box_to_the_search(tmp_path, text):
+    rules, chance = load(house(tmp_path, text, "british")), Random(5)
+    for _ in range(25):
+        turn = position(rules, chance, 5, 1)
+        assert searched(turn) == by_every_sequence(turn), turn
+
+
+def test_a_hand_that_cannot_open_is_told_how_near_it_comes():
+    reply = kaluki.ask({"op": "best", "rules": "classic", "hand": "KS KH KD 3D 4D 5D 9C"})
+    assert reply["nearest"] == {"melds": [["KD", "KH", "KS"]], "points": 30, "wanted": ["KC", "JK"]}
+
+
+def test_past_its_work_limit_the_search_is_undecided(monkeypatch, kaluki):
+    monkeypatch.setattr(search, "MOST_STEPS", 3)
+    assert kaluki("hand 2S 3S 4S 5S 6S 6H 6D JK --opened --rules classic").exit_code == 3
+
+
+def test_a_joker_that_could_not_be_played_cannot_be_taken():
+    rules = load("british")
+    table = tuple(rules.part(MeldJudge).table_readings(read_cards("5H JK 7H")))
+    turn = Turn(rules, read_cards("6H 2C KD"), True, contract_for(rules, 0), table, (False,))
+    refusal = advance(turn, Move("swap", read_cards("6H")))
+    assert [breach.clause.id for breach in refusal.breaches] == ["turn-joker-new"]
+
+
+@pytest.mark.parametrize(
+    ("request_", "message"),
+    [
+        ({"hand": "5H 5H", "table": "5H 6H 7H"}, "5H would be in play 3 times"),
+        ({"hand": "2C", "table": "5H 6H 9H"}, "cannot be on the table"),
+        ({"hand": "2C", "took": "3C"}, "not in the hand"),
+        ({"hand": " ".join(["2C"] * 25)}, "limit of 24"),
+    ],
+)
+def test_impossible_positions_are_refused(request_, message):
+    with pytest.raises(kaluki.InputError, match=message):
+        kaluki.ask({"op": "best", "rules": "classic", **request_})

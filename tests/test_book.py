@@ -1,0 +1,58 @@
+"""Building the book."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from kaluki.errors import InputError
+from kaluki.site import book, runtime
+
+
+def test_a_folder_that_it_did_not_make_is_left_alone(kaluki):
+    Path("mine").mkdir()
+    Path("mine/index.html").write_text("precious")
+    assert kaluki("book -o mine").exit_code == 2
+    assert [path.read_text() for path in Path("mine").iterdir()] == ["precious"]
+
+
+def test_without_npm_it_still_builds_and_a_rebuild_keeps_added_files(kaluki, monkeypatch, tmp_path):
+    pages = iter(["old.html", "new.html"])
+
+    def one_page(scratch, site, house):
+        site.mkdir()
+        (site / next(pages)).write_text("page")
+
+    monkeypatch.setattr(book, "_prove", lambda *_: None)
+    monkeypatch.setattr(book, "_run_sphinx", one_page)
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    assert "Install Node.js" in kaluki("book -o out").output
+    Path("out/CNAME").write_text("ours")
+    assert kaluki("book -o out").exit_code == 0
+    assert {path.name for path in Path("out").glob("[!.]*")} == {"CNAME", "new.html", "sw.js"}
+
+
+def test_a_runtime_with_the_wrong_hash_is_refused(monkeypatch, tmp_path):
+    npm = tmp_path / "npm"
+    npm.write_text(f"#!/bin/sh\necho other > {runtime.PYODIDE.replace('@', '-')}.tgz\n")
+    npm.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    with pytest.raises(InputError, match="hash"):
+        runtime.fetch_pyodide()
+
+
+@pytest.mark.parametrize(("value", "builds"), [(31, True), (32, False)])
+def test_an_example_with_a_wrong_result_fails_the_build(tmp_path, value, builds):
+    conf = "extensions = ['myst_parser', 'kaluki.site.pages']\ninclude_patterns = ['index.md']"
+    (tmp_path / "conf.py").write_text(conf)
+    page = (
+        f"# T\n```{{example}} meld\n:rules: classic\n:cards: QH "
+        f"KH AH\n:expect: value={value}\n```\n"
+    )
+    (tmp_path / "index.md").write_text(page)
+    command = [sys.executable, "-m", "sphinx", "-W", "-q", tmp_path, tmp_path / "out"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert (result.returncode == 0, "the engine gives 31" in result.stderr) == (builds, not builds)

@@ -1,0 +1,200 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from helpers import NO_JOKER_ACES, ROOT, house, need
+from kaluki.oracle import Oracle
+from kaluki.oracle.schemas import SCHEMAS
+from kaluki.testing import assert_agrees
+
+FAULTY = ROOT / "tests/adapters/faulty.py"
+pytestmark = pytest.mark.xdist_group("crosscheck")
+
+
+@pytest.fixture
+def check(kaluki):
+    def run(fault, options="--rules classic", plays=None):
+        result = kaluki(
+            f"crosscheck --json {options} --",
+            sys.executable,
+            FAULTY,
+            fault,
+            json.dumps(plays or {}),
+        )
+        report = json.loads(result.stdout)
+        assert result.exit_code == (0 if report["ok"] else 1)
+        return report
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("fault", "rules", "problem", "clause", "cards"),
+    [
+        ("doubled", "classic", "Allows", "run-sequence", 3),
+        ("set-of-five", "classic", "Allows", "set-suits", 5),
+        ("fourteen", "classic", "Allows", "run-ace-low", 14),
+        ("last-suit", "classic", "Allows", "run-suit", 4),
+        ("joker-13", "classic", "Gives the wrong `value`", None, 3),
+        ("suit-blind", "bicycle", "Allows", "swap-card", 1),
+        ("five-card", "british", "Leaves an illegal meld", "set-suits", 1),
+        ("one-copy", "classic", "Legal, but not the best", None, 0),
+        ("keeps-none", "classic", "Returns an illegal play", None, 0),
+        ("more-than", "classic", "Refuses", None, 0),
+    ],
+)
+def test_a_fault_is_one_finding_and_no_house_rule(check, fault, rules, problem, clause, cards):
+    report = check(fault, f"--rules {rules}")
+    finding = report["findings"][0]
+    assert report["diagnosis"] is None
+    assert len(report["findings"]) == 1 or fault == "keeps-none"
+    assert finding["problem"].startswith(problem)
+    assert clause in [None, *(rule["id"] for rule in finding["rules"])]
+    assert len(finding["request"].get("cards", ())) == cards
+
+
+def test_a_finding_can_be_reproduced_by_its_command(check):
+    finding = check("doubled")["findings"][0]
+    output = subprocess.run(
+        finding["reproduce"], shell=True, capture_output=True, text=True, check=True
+    )
+    assert json.loads(output.stdout.splitlines()[-1]) == finding["answer"]
+
+
+def test_a_lead_that_passes_for_ever_is_caught(check):
+    finding = check("endless", "--rules caliente --timeout 2")["findings"][0]
+    assert "no answer within" in finding["problem"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "ops", "style"),
+    [
+        ("british", "meld opening penalty layoff swap best turn score", {}),
+        ("caliente", "poker stops", {}),
+        ("classic", "meld opening", {"order": "ascending", "jokers": "positional"}),
+        ("classic", "meld", {"jokers": "declared"}),
+        ("classic", "meld", {"jokers": "none"}),
+    ],
+)
+def test_a_correct_adapter_passes(check, monkeypatch, rules, ops, style):
+    monkeypatch.setenv("OPS", ops)
+    monkeypatch.setenv("STYLE", json.dumps(style))
+    report = check("none", f"--rules {rules}")
+    assert report["ok"]
+    assert list(report["ops"]) == ops.split()
+    assert all(counts["agreed"] > 50 for counts in report["ops"].values())
+
+
+def test_the_javascript_example_passes(kaluki):
+    assert (
+        kaluki(
+            "crosscheck --rules classic --", need("node"), ROOT / "docs/programs/adapter.mjs"
+        ).exit_code
+        == 0
+    )
+
+
+def test_a_house_rule_is_diagnosed_and_its_file_then_passes(check):
+    plays = {"rules": "classic", "with": {"opening.count": "sum", "run.ace": "either"}}
+    report = check("none", plays=plays)
+    assert (report["diagnosis"]["with"], report["findings"]) == (plays["with"], [])
+    Path("offered.toml").write_text(report["diagnosis"]["file"])
+    assert check("none", "--rules offered.toml", plays)["ok"]
+
+
+def test_a_bug_is_told_apart_from_a_house_rule(check):
+    report = check("doubled", plays={"with": {"run.ace": "either"}})
+    assert report["diagnosis"]["with"] == {"run.ace": "either"}
+    assert [rule["id"] for finding in report["findings"] for rule in finding["rules"]] == [
+        "run-sequence"
+    ]
+
+
+def test_the_nearest_rule_set_is_found(check):
+    report = check("none", "", {"rules": "british"})
+    assert (report["rules"], report["ok"]) == ("british", True)
+
+
+def test_a_house_clause_is_checked(check, tmp_path):
+    report = check("plain", f"--rules {house(tmp_path, NO_JOKER_ACES)}", {"rules": "classic"})
+    assert "no-joker-aces" in [
+        rule["id"] for finding in report["findings"] for rule in finding["rules"]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        ("crash", "exit status 7"),
+        ("hang", "no answer"),
+        ("flood", "flooded"),
+        ("id", "wrong id"),
+        ("type", "wrong type"),
+    ],
+)
+def test_a_bad_adapter_is_reported_and_never_taken_to_say_illegal(check, fault, words):
+    report = check(fault, "--rules classic --timeout 2")
+    finding = next(each for each in report["findings"] if words in each["problem"])
+    assert (report["ok"], report["counts"]["disagreed"]) == (False, 0)
+    assert fault == "type" or "the last words" in finding["stderr"]
+    assert report["counts"]["agreed"]
+    for pid in Path("pids").read_text().split() if fault == "hang" else ():
+        state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True)
+        assert state.stdout.strip()[:1] in ("", "Z")
+
+
+def test_stray_lines_and_an_empty_run_fail(check):
+    assert check("stray")["stray_lines"][0] == "debug: got here"
+    assert not check("shy")["ok"]
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        (["no-such-program"], "could not be started"),
+        ([sys.executable, "-c", "1/0"], "ZeroDivisionError"),
+        ([sys.executable, "-c", "print('{}')"], "`protocol`"),
+    ],
+)
+def test_an_adapter_that_does_not_start(kaluki, command, words):
+    result = kaluki("crosscheck --", *command)
+    assert (result.exit_code, words in result.stderr) == (2, True)
+
+
+def test_known_failures_must_keep_failing(check):
+    check("doubled", "--rules classic --write-known known.txt --junit junit.xml")
+    assert ElementTree.parse("junit.xml").getroot().get("failures") == "1"
+    assert check("doubled", "--rules classic --known known.txt")["ok"]
+    assert check("plain", "--rules classic --known known.txt")["no_longer_failing"]
+
+
+def test_a_function_is_checked_directly():
+    oracle = Oracle()
+    assert_agrees(lambda request: oracle.ask({**request, "explain": False}), "classic")
+    with pytest.raises(AssertionError, match="Allows what the rules refuse"):
+        assert_agrees(lambda request: {"legal": True}, "classic")
+
+
+def test_vectors_are_reproducible_cases_with_stable_ids(kaluki):
+    text = kaluki("vectors --rules classic --op meld --op penalty").stdout
+    command = [sys.executable, "-m", "kaluki", "vectors", "--op", "meld", "--op", "penalty"]
+    assert (
+        subprocess.run(
+            command, capture_output=True, text=True, env={**os.environ, "PYTHONHASHSEED": "9"}
+        ).stdout
+        == text
+    )
+    cases, validator = (
+        list(map(json.loads, text.splitlines())),
+        Draft202012Validator(SCHEMAS["case"]()),
+    )
+    assert len({case["id"] for case in cases}) == len(cases)
+    for case in cases[::40]:
+        validator.validate(case)
+        assert case["expect"].items() <= Oracle().ask(case["request"]).items()

@@ -1,0 +1,83 @@
+"""Whole games, by self-play."""
+
+import pytest
+
+import kaluki
+import selfplay
+from helpers import RUMMY, STOPS, every_reading
+from kaluki.games.moves import Move
+from kaluki.records.table import Table, new_record
+from kaluki.rulesets.library import load
+
+
+def refereed(table):
+    rules = table.state.rules
+    reply = kaluki.ask({"op": "referee", "record": table.record, "rules": rules.name})
+    return reply["legal"] and reply["position"] == table.view(None)
+
+
+@pytest.mark.parametrize("name", RUMMY)
+def test_a_match_plays_to_its_end_and_its_record_is_accepted(name):
+    rules = load(name)
+    table = selfplay.play(rules, rules["players.min"], seed=1)
+    assert table.view(None)["winners"]
+    assert refereed(table)
+
+
+@pytest.mark.parametrize("name", RUMMY + STOPS)
+def test_every_reading_plays(name):
+    for seed, rules in enumerate(every_reading(name)):
+        assert refereed(selfplay.play(rules, 3, seed, hands=1, wild=0.2))
+
+
+@pytest.mark.parametrize("name", STOPS)
+@pytest.mark.parametrize("players", range(2, 9))
+def test_a_night_plays_to_its_end(name, players):
+    table = selfplay.play(load(name, {"coins.start": 30}), players, seed=players, wild=0.2)
+    view = table.view(None)
+    assert view["winners"]
+    assert sum(view["coins"]) == 30 * players
+    assert refereed(table)
+
+
+def dealt(name, players, seed=0):
+    table = Table(new_record(load(name), name, "ABCDEFG"[:players], seed), load)
+    table.make(Move("deal"))
+    return table
+
+
+@pytest.mark.parametrize("name", RUMMY + STOPS)
+def test_a_view_hides_the_other_hands(name):
+    hands = dealt(name, 3).view(1)["hands"]
+    assert [set(hand) == {"?"} for hand in hands] == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("name", "players", "sizes"),
+    [
+        ("classic", 2, [13, 13]),
+        ("bicycle", 2, [15, 15]),
+        ("caliente", 5, [9, 10, 10, 10, 9]),
+        ("tripoley", 3, [13] * 3),
+    ],
+)
+def test_the_deal(name, players, sizes):
+    assert list(map(len, dealt(name, players).state.hands)) == sizes
+
+
+def test_an_illegal_move_changes_nothing():
+    table = dealt("classic", 2)
+    before = table.state, table.record
+    assert table.make(Move("discard", table.state.hands[1][:1], seat=1))
+    assert (table.state, table.record) == before
+
+
+def test_the_stock_is_shuffled_once_and_then_the_hand_is_void():
+    table, news = dealt("classic", 2), []
+    while table.state.phase != "between":
+        table.make(Move("draw", seat=table.state.seat))
+        news += [table.state.news] * bool(table.state.news)
+        if table.state.turn:
+            table.make(Move("discard", table.state.turn.hand[-1:], seat=table.state.seat))
+    assert ["shuffled" in news[0], "void" in news[1], len(news)] == [True, True, 2]
+    assert table.state.standings.scores == (0, 0)

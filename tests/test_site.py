@@ -1,0 +1,287 @@
+"""The built site in real Chromium, at a phone's size."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+from urllib.parse import unquote, urldefrag
+
+import pytest
+from playwright.sync_api import expect
+
+from browser import axe_source, chromium, served
+from helpers import CASES, NO_JOKER_ACES, house, need, run
+from kaluki.oracle import Oracle
+from kaluki.site import book as builder
+from kaluki.site.live.bridge import Bridge
+from kaluki.site.live.links import read_link
+
+pytestmark = pytest.mark.xdist_group("site")
+expect.set_options(timeout=60_000)
+TITLE = "Our <b>*rules*</b> {{ 1 }}"
+TOOLS = ["settle", "drills", "practice", "replay", "scores", "interview"]
+
+
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    rules = house(folder, f'title = "{TITLE}"\n{NO_JOKER_ACES}', "british", "sunday.toml")
+    result = run("book -o", folder / "sub-path", "--rules", rules)
+    assert result.exit_code == 0, result.output
+    return folder / "sub-path"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    need("npm")
+    with chromium(need("chromium", "chromium-browser", "google-chrome")) as launched:
+        yield launched
+
+
+@pytest.fixture
+def visit(browser, book):
+    contexts, troubles = [], []
+    with served(book) as root:
+
+        def open_page(path, **options):
+            options = {
+                "viewport": {"width": 360, "height": 740},
+                "service_workers": "block",
+                **options,
+            }
+            contexts.append(browser.new_context(base_url=root, **options))
+            page = contexts[-1].new_page()
+            page.set_default_timeout(60_000)
+            page.on("pageerror", troubles.append)
+            page.on(
+                "request",
+                lambda r: (
+                    r.url.startswith((root, "blob:", "data:", "file:")) or troubles.append(r.url)
+                ),
+            )
+            page.goto(path)
+            return page
+
+        yield open_page
+        for context in contexts:
+            context.close()
+    assert troubles == []
+
+
+def tap(page, name):
+    page.get_by_role("button", name=name, exact=True).first.click()
+
+
+def test_every_link_and_anchor_leads_somewhere(book):
+    pages = {path: path.read_text() for path in book.rglob("*.html")}
+    bridge = Bridge(
+        json.loads((book / "_live/manifest.json").read_text())["house"]
+        if (book / "_live").exists()
+        else ""
+    )
+    for path, text in pages.items():
+        for href in set(re.findall(r'href="(?!https?:)([^"]+)"', text)):
+            target, anchor = urldefrag(href.replace("&amp;", "&"))
+            target = (path.parent / unquote(target.partition("?")[0])).resolve() if target else path
+            assert target.exists(), (path, href)
+            if target.name == "settle.html" and "=" in anchor and "sunday" not in anchor:
+                assert "problem" not in bridge.settle(read_link(anchor))["html"], anchor
+            elif anchor and "=" not in anchor:
+                assert f'id="{anchor}"' in pages[target], (path, href)
+
+
+def test_a_chapter_reads_without_javascript_and_names_stay_text(visit):
+    page = visit("games/house.html", java_script_enabled=False)
+    expect(page.locator("h1")).to_contain_text(TITLE)
+    expect(page.locator("article")).to_contain_text("A joker never stands for an ace.")
+    expect(page.get_by_role("img", name="queen of spades").first).to_be_visible()
+
+
+def test_settle_by_tapping_then_switch_a_question_and_send_the_link(visit):
+    page = visit("tools/settle.html")
+    page.select_option("[name=op]", "opening")
+    page.select_option("[name=rules]", "classic")
+    page.fill("[name=melds]", "KS KH JK /")  # while the engine is still loading
+    page.get_by_role("radio", name="diamonds").check()
+    for rank in ("three", "four", "five"):
+        tap(page, f"{rank} of diamonds")
+    expect(page.locator(".verdict")).to_contain_text("Does not open, with 30")
+    tap(page, "Read it that way")
+    expect(page.locator(".verdict")).to_contain_text("Opens, with 42")
+    expect(visit(page.url).locator(".verdict")).to_contain_text("Opens, with 42")
+
+
+def test_a_worked_example_opens_in_settle_it(visit):
+    page = visit("games/caliente.html")
+    page.get_by_role("link", name="Change it and try again").first.click()
+    expect(page.locator(".verdict")).to_contain_text("Player 1 wins: flush")
+
+
+def test_the_browser_gives_the_same_replies_as_cpython(visit):
+    script = """async (requests) => {
+        const { startEngine } = await import("./_static/js/engine.js");
+        const tool = Object.assign(document.createElement("div"), { innerHTML: ('<p '
+        'class="status">') });
+        const { ask } = startEngine(tool);
+        return Promise.all(requests.map((request) => ask("ask", request)));
+    }"""
+    requests = [case["request"] for case in CASES] + [
+        {"op": "play", "rules": "jamaican", "seed": 5},
+        {"op": "fly"},
+    ]
+    assert visit("index.html").evaluate(script, requests) == json.loads(
+        json.dumps(list(map(Oracle().answer, requests)))
+    )
+
+
+def test_drills(visit):
+    page = visit("tools/drills.html")
+    page.locator(".quiz .actions").wait_for()
+    if page.locator(".quiz input").count():
+        page.fill(".quiz input", "1")
+    page.locator(".quiz button").first.press("Enter")
+    expect(page.locator(".quiz")).to_contain_text("of 1 so far")
+    expect(page.locator(".quiz .ruling")).to_be_visible()
+
+
+def test_a_practice_hand_explains_a_refusal_and_can_be_played_out_by_hints(visit):
+    page = visit("tools/practice.html#seed=3")
+    tap(page, "Draw from the stock")
+    page.locator(".picks button").first.click()
+    tap(page, "Lay as a meld")
+    expect(page.locator(".answer")).to_contain_text("The rule:")
+    for _ in range(200):
+        if page.get_by_role("button", name="Deal the next hand").count():
+            break
+        tap(page, "Hint")
+        tap(page, "Make the first move")
+        page.locator(".answer .doubt").wait_for(state="detached")
+    expect(page.locator(".answer")).to_contain_text("goes out")
+
+
+def test_replay_steps_through_both_games_and_referees_a_pasted_record(visit):
+    page = visit("tools/replay.html")
+    tap(page, "A hand of Caliente")
+    expect(page.locator(".frame .board")).to_contain_text("4 coins")
+    first = page.inner_text(".frame")
+    tap(page, "Next")
+    assert page.inner_text(".frame") != first
+    tap(page, "Back")
+    assert page.inner_text(".frame") == first
+    page.fill(
+        "textarea",
+        "kaluki record 1\nrules: classic\nplayers: <i>A, B\n<i>A: draw\n<i>A: meld AH 2H 3H",
+    )
+    tap(page, "Referee it")
+    expect(page.locator(".answer")).to_contain_text("Line 5 is illegal: <i>A: meld")
+
+
+def test_the_score_keeper_survives_a_reload_undoes_and_exports(visit, tmp_path):
+    page = visit("tools/scores.html")
+    page.select_option("[name=rules]", "classic")
+    page.fill("[name=players]", "<b>Ann, Bob, Cy")
+    tap(page, "Start")
+    tap(page, "<b>Ann: out")
+    page.fill("[name=seat-1]", "151")
+    page.fill("[name=seat-2]", "KH, 5S")
+    tap(page, "Add the hand")
+    tap(page, "Bob buys in")
+    expect(page.locator(".verdict")).to_contain_text("<b>Ann 0, Bob 15, Cy 15")
+    page.reload()
+    tap(page, "Undo")
+    expect(page.locator(".verdict")).to_contain_text("Bob 151 (out)")
+    with page.expect_download() as download:
+        tap(page, "Export")
+    assert json.loads(run("score --json", download.value.path()).stdout)["scores"] == [0, 151, 15]
+    page.evaluate("localStorage.setItem(localStorage.key(0), 'rubbish')")
+    page.reload()
+    expect(page.locator(".notice")).to_contain_text("damaged")
+    assert page.evaluate("localStorage.getItem(localStorage.key(0))") == "rubbish"
+
+
+def test_the_interview_gives_a_rule_file(visit):
+    page = visit("tools/interview.html")
+    tap(page, "No")
+    expect(page.locator(".answer")).to_contain_text("Your answers (1)")
+    with page.expect_download() as download:
+        tap(page, "Save the rule file")
+    assert run("meld 5C 6C 7C --rules", download.value.path()).exit_code == 1
+
+
+def test_failures_give_a_plain_message(visit, book):
+    expect(visit("tools/settle.html#v=9&op=meld").locator(".answer")).to_contain_text(
+        "link is damaged"
+    )
+    expect(visit((book / "tools/settle.html").as_uri()).locator(".status")).to_contain_text(
+        "cannot run from a file"
+    )
+    page = visit("index.html")
+    page.context.route("**/*.wasm", lambda route: route.abort())
+    page.goto("tools/settle.html")
+    page.fill("[name=cards]", "5H 6H")
+    expect(page.locator(".status")).to_contain_text("could not be loaded")
+    expect(page.locator("[name=cards]")).to_have_value("5H 6H")
+
+
+def test_it_works_offline_and_a_new_build_replaces_the_old(browser, book, tmp_path):
+    copy = Path(shutil.copytree(book, tmp_path / "copy"))
+    page = browser.new_context().new_page()
+    with served(copy) as root:
+        page.goto(root)
+        page.evaluate("navigator.serviceWorker.ready.then(() => {})")
+        (copy / "more/glossary.html").write_text("<h1>Newer</h1>")
+        builder._add_offline_copy(copy)
+        page.evaluate("""async () => {
+            const worker = navigator.serviceWorker;
+            while (!worker.controller) await new Promise((later) => setTimeout(later, 50));
+            const changed = new Promise((done) => (worker.oncontrollerchange = done));
+            await (await worker.ready).update();
+            await changed;
+        }""")
+    page.goto(root + "more/glossary.html")
+    expect(page.locator("h1")).to_have_text("Newer")
+    assert len(page.evaluate("caches.keys()")) == 1
+    page.goto(root + "tools/settle.html#v=1&op=meld&rules=sunday&cards=AH+AS+JK")
+    expect(page.locator(".answer")).to_contain_text("A joker never stands for an ace")
+    page.context.close()
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_pages_fit_a_phone_and_axe_finds_nothing_serious(visit, scheme, tmp_path):
+    axe, page = axe_source(need("npm"), tmp_path), visit("index.html", color_scheme=scheme)
+    paths = [
+        "index",
+        "games/classic",
+        "games/caliente",
+        "more/arguments",
+        "generated/rules/caliente",
+        "programs/guide",
+        "programs/protocol",
+    ]
+    for path in [
+        *(f"{path}.html" for path in paths),
+        *(
+            f"tools/{tool}.html#{'v=1&op=meld&cards=AH+2H+3H' * (tool == 'settle')}"
+            for tool in TOOLS
+        ),
+    ]:
+        page.goto(path)
+        if any(tool in path for tool in ("settle", "practice", "interview")):
+            page.locator(".answer button, .table button").first.wait_for()
+        page.evaluate(axe)
+        found = page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]
+        serious = [
+            (v["id"], v["nodes"][0]["html"])
+            for v in found
+            if v["impact"] in ("serious", "critical")
+        ]
+        assert serious == [], path
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+
+
+def test_each_summary_and_board_prints_on_one_sheet(visit, book):
+    page = visit("index.html")
+    for path in [*book.glob("generated/sheets/*.html"), *book.glob("generated/boards/*.html")]:
+        page.goto(path.relative_to(book).as_posix())
+        for paper in ("A4", "Letter"):
+            assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1, path
