@@ -103,17 +103,17 @@ def crowded_table():
 
 def replay():
     rules = kaluki.rules("kalooki-40", {"match.deals": 100})
-    table, records = Table(new_record(rules, rules.name, "AB", 0), kaluki.rules), {}
-    while table.moves < 3000:
+    table, records = Table(new_record(rules, rules.name, "ABCD", 0), kaluki.rules), {}
+    while table.moves < 6000:
         table.make(table.bot_move())
-        records[table.moves] = table.record if table.moves in (300, 3000) else None
+        records[table.moves] = table.record if table.moves in (600, 6000) else None
     short, long = (
         min(timed(kaluki.ask, {"op": "referee", "record": records[n]})[0] for _ in range(5))
-        for n in (300, 3000)
+        for n in (600, 6000)
     )
     yield (
         long <= 13 * short,
-        f"a record of 3,000 moves: {long:.2f} s, {long / short:.1f} x one of 300",
+        f"a record of 6,000 moves: {long:.2f} s, {long / short:.1f} x one of 600",
     )
 
 

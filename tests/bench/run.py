@@ -1,11 +1,13 @@
 """Each figure beside a peer, in one run: python tests/bench/run.py [NAME...]"""
 
+import gc
 import os
 import sys
 import tempfile
 
 import engines
 import processes
+import rulebook
 
 BENCHES = {
     "cold": processes.cold_start,
@@ -15,12 +17,15 @@ BENCHES = {
     "replay": engines.replay,
     "poker": engines.poker,
     "z3": engines.z3_queries,
+    "site": rulebook.live_tools,
 }
 
 if __name__ == "__main__":
     missed = 0
     with tempfile.TemporaryDirectory() as os.environ["XDG_CACHE_HOME"]:
         for name in sys.argv[1:] or BENCHES:
+            gc.collect()
+            gc.freeze()  # or the collector would charge us for what the peers imported
             for holds, line in BENCHES[name]():
                 print("ok    " if holds else "MISSED", line, flush=True)
                 missed += not holds

@@ -26,7 +26,7 @@ class RuleFile:
             raise InputError(f"{document.name}: `format` is missing", hint)
         with self.at("format"):
             if type(self.data["format"]) is not int or self.data["format"] != FORMAT:
-                hint = f"This version of kaluki reads `format = {FORMAT}`."
+                hint = f"This version of kaluki reads `format = {FORMAT}`, with no quotes."
                 raise InputError(f"{quote(self.data['format'])} is not a known format", hint)
         self.extends = self.text("extends")
         self.sources = {id: self.source(id) for id in self.table("source")}

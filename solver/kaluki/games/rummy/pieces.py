@@ -92,7 +92,7 @@ class Pieces:
         self._runs = lru_cache(1 << 13)(self._find_runs)
         self._sets = lru_cache(1 << 12)(self._find_sets)
         self._swaps = lru_cache(1 << 10)(self._find_swaps)
-        self._additions = lru_cache(1 << 12)(self._find_additions)
+        self._additions = lru_cache(1 << 8)(self._find_additions)
 
     def new_melds(self, naturals: int, jokers: int) -> list[Piece]:
         found = [piece for n in range(1, jokers + 1) if (piece := self._piece((), n))]
@@ -115,19 +115,22 @@ class Pieces:
 
     def _find_runs(self, naturals: int, jokers: int) -> list[Piece]:
         held = unpack(naturals)
+        # Twice round the circle of ranks, each card with its place.
+        circle = [(c, rank_of(c) + lap) for lap in (0, len(RANKS)) for c in dict.fromkeys(held)]
         gaps: dict[Cards, int] = {}
 
-        def extend(row: Cards, used: int) -> None:
-            for card in dict.fromkeys(held):
-                need = used + (rank_of(card) - rank_of(row[-1]) - 1) % len(RANKS)
-                fits = need <= jokers and len(row) + need < LONGEST_RUN
-                if fits and row.count(card) < held.count(card):
+        def extend(row: Cards, last: int, used: int) -> None:
+            for i in range(last + 1, len(circle)):
+                card, need = circle[i][0], used + circle[i][1] - circle[last][1] - 1
+                if need > jokers or len(row) + need >= LONGEST_RUN:
+                    return
+                if card != row[0] or held.count(card) > 1:
                     key = tuple(sorted((*row, card)))
                     gaps[key] = min(need, gaps.get(key, need))
-                    extend((*row, card), need)
+                    extend((*row, card), i, need)
 
-        for card in dict.fromkeys(held):
-            extend((card,), 0)
+        for first in range(len(circle) // 2):
+            extend((circle[first][0],), first, 0)
         choices = ((cards, n) for cards, least in gaps.items() for n in range(least, jokers + 1))
         return [piece for cards, n in choices if (piece := self._piece(cards, n))]
 

@@ -1,11 +1,10 @@
 """The best way to finish a turn: branch and bound, with the clauses as the only judge.
 
-The bound is the fewest cards that could be left if there were no duties and each table meld
-could be changed any number of times. A player who has not opened first picks the melds that
-open, most valuable first, because they shape everything else.
+A player who has not opened first picks the melds that open, most valuable first, because they
+shape everything else.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import islice, product
 from typing import NamedTuple
@@ -14,6 +13,7 @@ from kaluki.cards import JOKER, WILD, Card, Cards
 from kaluki.errors import Undecided
 from kaluki.games.moves import Move
 from kaluki.games.rummy import tally as tallies
+from kaluki.games.rummy.bound import NO_WAY, lower_bound
 from kaluki.games.rummy.duties import Early, ending
 from kaluki.games.rummy.pieces import (
     FIELD,
@@ -32,7 +32,6 @@ from kaluki.games.rummy.tally import Tally
 from kaluki.games.rummy.turn import Turn, discard_choices
 
 MOST_STEPS = 1_000_000
-_NO_WAY = 1000
 _Stand = tuple[int, int, Tally]  # the first three fields of a node
 
 
@@ -58,7 +57,7 @@ def best_plan(turn: Turn) -> Plan | None:
 
 
 def any_plan(turn: Turn) -> Plan | None:
-    return _Search(turn, _NO_WAY - 1).run()
+    return _Search(turn, NO_WAY - 1).run()
 
 
 class _Search:
@@ -75,8 +74,7 @@ class _Search:
         self.melds = self.pieces.new_melds(self.naturals, self.jokers + self.borrowable)
         self.took_field = ONE.get(turn.took or 0, 0) * FIELD
         self.best: Plan | None = None
-        self.fewest, self.steps = _NO_WAY, 0
-        self.least: dict[int, int] = {}
+        self.fewest, self.steps = NO_WAY, 0
         self.seen: set[object] = set()
 
     def run(self) -> Plan | None:
@@ -103,7 +101,7 @@ class _Search:
             self.count_step()
             node = _Node(self.naturals, self.jokers, self.duties.relevant(turn.changes))
             for meld, piece in choice:
-                if not self.fits(node, piece):
+                if not self.fits(node.naturals, node, piece):
                     break
                 tally = tallies.marked(tallies.of_meld(examine(meld)[0]), meld.cards, turn.took)
                 node = self.lay(node, piece, self.duties.relevant(tally), piece.ways[0].moves)
@@ -179,49 +177,43 @@ class _Search:
 
     def explore(self, node: _Node) -> None:
         self.count_step()
-        key = (*node[:3], node.changed, self.opens, self.early, _kinds(node.kept, self.turn.took))
+        naturals, jokers, kept = node.naturals, node.jokers, node.kept
+        while True:
+            card, candidates = self.next_card(naturals)
+            fitting = [piece for piece in candidates if self.fits(naturals, node, piece)]
+            if fitting or not card:
+                break
+            naturals, kept = naturals - ONE[card], (*kept, card)
+        node = _Node(naturals, jokers, node.tally, node.moves, kept, node.changed)
+        key = (*node[:3], node.changed, self.opens, self.early, _kinds(kept, self.turn.took))
         if key in self.seen or self.hopeless(node[:3]):
             return
         self.seen.add(key)
-        naturals, jokers, kept = node.naturals, node.jokers, len(node.kept)
-        candidates: Iterable[Piece] = self.by_lowest.get(0, ())
-        children: list[tuple[int, int, Piece | None]] = []
-        card: Card = 0
-        if naturals & self.took_field:  # its duty is the likeliest to fail, so it goes first
-            card = lowest(self.took_field)
-            candidates = (
-                p
-                for group in self.by_lowest.values()
-                for p in group
-                if p.naturals & self.took_field
-            )
-        elif naturals:
-            card = lowest(naturals)
-            candidates = self.by_lowest.get(card, ())
+        children = [
+            (self.least_left(naturals - piece.naturals, jokers - piece.jokers), i)
+            for i, piece in enumerate(fitting)
+        ]
+        if card:
+            children.append((1 + self.least_left(naturals - ONE[card], jokers), -1))
         else:
             self.consider(node)
-        if card:
-            children.append((kept + 1 + self.least_left(naturals - ONE[card], jokers), -1, None))
-        for i, piece in enumerate(candidates):
-            if self.fits(node, piece):
-                children.append(
-                    (
-                        kept + self.least_left(naturals - piece.naturals, jokers - piece.jokers),
-                        i,
-                        piece,
-                    )
-                )
-        for bound, _, chosen in sorted(children):
-            if bound >= self.fewest or self.fewest <= self.good_enough:
-                break
-            if chosen is None:
-                self.explore(
-                    _Node(naturals - ONE[card], *node[1:4], (*node.kept, card), node.changed)
-                )
-            else:
-                for way in chosen.ways:
-                    if bound < self.fewest:
-                        self.explore(self.lay(node, chosen, self.tally_of(chosen, way), way.moves))
+        for least, i in sorted(children):
+            for way in fitting[i].ways if i >= 0 else (None,):
+                if len(kept) + least >= self.fewest or self.fewest <= self.good_enough:
+                    return
+                if way is None:
+                    self.explore(node._replace(naturals=naturals - ONE[card], kept=(*kept, card)))
+                else:
+                    tally = self.tally_of(fitting[i], way)
+                    self.explore(self.lay(node, fitting[i], tally, way.moves))
+
+    def next_card(self, naturals: int) -> tuple[Card, Iterable[Piece]]:
+        """The card to decide on, and its pieces. A taken card's duty is likeliest to fail."""
+        if naturals & self.took_field:
+            pieces = (piece for group in self.by_lowest.values() for piece in group)
+            return lowest(self.took_field), (p for p in pieces if p.naturals & self.took_field)
+        card = naturals and lowest(naturals)
+        return card, self.by_lowest.get(card, ())
 
     def consider(self, node: _Node) -> None:
         left, took = node.kept + (JOKER,) * node.jokers, self.turn.took
@@ -251,27 +243,13 @@ class _Search:
             groups.setdefault(piece.naturals and lowest(piece.naturals), []).append(piece)
         return groups
 
-    def least_left(self, naturals: int, jokers: int) -> int:
-        if not naturals:
-            return _NO_WAY if jokers < 0 else 0 if 0 in self.by_lowest else jokers
-        key = naturals << 6 | jokers + self.borrowable
-        least = self.least.get(key)
-        if least is None:
-            self.count_step()
-            card, least, spare = lowest(naturals), _NO_WAY, jokers + self.borrowable
-            for need, laid, _, _ in self.by_lowest.get(card, ()):
-                if laid <= spare and not (rest := naturals - need) & GUARDS:
-                    least = min(least, self.least_left(rest, jokers - laid))
-                    if not least:
-                        break
-            if least > 1:
-                least = min(least, 1 + self.least_left(naturals - ONE[card], jokers))
-            self.least[key] = least
-        return least
+    @cached_property
+    def least_left(self) -> Callable[[int, int], int]:
+        return lower_bound(self.by_lowest, self.borrowable, self.jokers, self.count_step)
 
-    def fits(self, node: _Node, piece: Piece) -> bool:
+    def fits(self, naturals: int, node: _Node, piece: Piece) -> bool:
         return not (
-            (node.naturals - piece.naturals) & GUARDS
+            (naturals - piece.naturals) & GUARDS
             or piece.jokers > node.jokers + self.borrowable
             or node.changed >> piece.target + 1 & 1
         )

@@ -33,7 +33,13 @@ class Painter:
         return self.groups(grouped({name: reply}), named)
 
     def groups(self, groups: Sequence[Reply], named: bool = True) -> Html:
-        return tag("div.rulings", (self._group(group, named) for group in groups))
+        glance = tag("ul.glance", map(self._glance, groups)) if len(groups) > 2 else None
+        return tag("div.rulings", glance, (self._group(group, named) for group in groups))
+
+    def _glance(self, group: Reply) -> Html:
+        look, mark = _LOOKS[group["legal"]]
+        verdict = tag("strong", tag("span.mark", mark, aria_hidden="true"), prose(group["summary"]))
+        return tag(f"li.{look}", verdict, " ", self.titles(group["rule_sets"]))
 
     def _group(self, group: Reply, named: bool) -> Html:
         look, mark = _LOOKS[group["legal"]]

@@ -1,0 +1,67 @@
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+from kaluki.site.book import build_book
+
+sys.path.append(str(Path(__file__).parent.parent))
+from browser import chromium, served
+
+QUESTIONS = {
+    "meld": ("cards", ["AH 2H 3H", "5H 6H JK", "9C 9D 9H 9S JK", "QS JK JK", "7D 8D 10D"]),
+    "opening": ("melds", ["KS KH JK / 3D 4D 5D", "9H 10H JH QH KH", "AC AD AH / 2C 3C 4C 5C"]),
+    "best": (
+        "hand",
+        [
+            "KS KH KD JK 3D 4D 5D 9C 2S 7H 7C QD AS 6C",
+            "2C 3C 5D 6D 8H 8S 9C 10S JH QH KD AC 4S JK",
+            "5H 6H 7H 7C 7S 2D 9D JD QS KC 3S 4C AH 10C",
+        ],
+    ),
+}
+TIME_TO_RULING = """([name, text]) => new Promise((done) => {
+    const input = document.querySelector(`[name=${name}]`), started = performance.now();
+    new MutationObserver(() => done(performance.now() - started))
+        .observe(document.querySelector(".answer"), { childList: true });
+    input.value = text;
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+})"""
+
+
+def live_tools():
+    path = shutil.which("chromium") or shutil.which("google-chrome")
+    if not (path and shutil.which("npm")):
+        yield False, "the site was not measured: it needs Chromium and npm"
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        build_book(Path(folder, "book"), None)
+        with served(Path(folder, "book")) as root, chromium(path) as browser:
+            yield from _measure(browser, root)
+
+
+def _measure(browser, root):
+    times = []
+    for _ in range(3):
+        page, finished = browser.new_context(service_workers="block").new_page(), []
+        page.context.on("response", finished.append)
+        started = perf_counter()
+        page.goto(f"{root}tools/settle.html#v=1&op=meld&cards=AH+2H+3H")
+        page.wait_for_selector(".verdict")
+        times.append(perf_counter() - started)
+        page.wait_for_timeout(3000)
+    size = sum(int(response.headers.get("content-length", 0)) for response in finished)
+    yield (
+        True,
+        f"first live answer, empty cache, on loopback: {median(times):.1f} s, {size / 1e6:.1f} MB",
+    )
+    for op, (name, texts) in QUESTIONS.items():
+        page.select_option("[name=op]", op)
+        page.wait_for_timeout(300)
+        slowest = max(page.evaluate(TIME_TO_RULING, [name, text]) for text in texts)
+        yield (
+            slowest <= 100,
+            f"then `{op}` under every rule set, slowest: {slowest:.0f} ms (at most 100)",
+        )
