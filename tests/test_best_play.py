@@ -63,7 +63,7 @@ def by_every_sequence(turn):
             Move("meld", facts.meld.cards)
             for facts in turn.rules.part(MeldJudge).judge(cards).readings
         ]
-        for index in range(len(turn.own)):
+        for index in range(len(turn.table if turn.tally.freed else turn.own)):
             moves += [
                 Move("swap", cards, index),
                 *(Move("add", cards, index, below) for below in range(len(cards) + 1)),

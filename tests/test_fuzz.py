@@ -78,7 +78,7 @@ def bent(draw, value):
 
 
 def is_reply(reply):
-    return bool(reply["error"]["message"]) if "error" in reply else bool(reply)
+    return reply["error"]["code"] != "internal" if "error" in reply else bool(reply)
 
 
 @given(st.text() | damaged(["10♥ queen of spades, JK=7H 🂡 joker"]))

@@ -74,7 +74,7 @@ def test_each_difference_shows_under_the_oracle(kaluki):
 def test_a_change_that_changes_nothing_is_proved_to():
     result = compare(load("classic"), load("classic", {"set.max_size": 8}))
     assert result["differences"] == []
-    assert (result["agree"]["meld"], result["agree"]["opening"]) == ("proved", "proved")
+    assert {"meld", "opening"} <= set(result["agree"])
 
 
 @pytest.mark.parametrize(
@@ -105,6 +105,12 @@ def test_a_house_clause_shows_in_edges_and_compare(tmp_path):
     assert edges(rules, ["house"])[0]["cases"][0]["request"] == difference["request"]
 
 
+def test_a_difference_with_no_example_is_still_listed(tmp_path):
+    text = '[clause.no-pairs]\nscope = "claim"\nsays = "x"\nrequires = "size != 2"'
+    result = compare(load("caliente"), load(house(tmp_path, text, "caliente")))
+    assert (len(result["differences"]), "claim" in result["agree"]) == (1, False)
+
+
 def test_the_gap_in_caliente_is_found(kaluki):
     result = kaluki("prove --rules caliente --json")
     gap = json.loads(result.stdout)["theorems"][0]["example"]
@@ -122,6 +128,12 @@ def test_the_gap_in_caliente_is_found(kaluki):
         ("--theorem no-set-of-five --with set.repeat_suits=true", 1, "Counterexample"),
         ("--theorem three-cards-never-open --with opening.points=33", 1, "AH"),
         ("'loser_pays <= 1' --scope settlement", 1, "kaluki = True"),
+        ("'melds <= 3' --scope opening", 3, "bounded"),
+        ("'size <= 15' --given true", 3, "bounded"),
+        ("'best >= 40' --scope opening", 0, "proved"),
+        ("jokered.legal --given 'legal and jokers == 0 and size == 3'", 0, "proved"),
+        ("'size >= 3' --other caliente", 2, "cannot be compared"),
+        ("own --scope layoff --other bicycle", 2, "only a claim about melds"),
         ("'sise > 2'", 2, "Did you mean `size`"),
     ],
 )
@@ -159,6 +171,7 @@ def clauses(**requires):
             ["a", "b"],
         ),
         ("classic", clauses(idle="size >= 2"), "never-matters", ["idle"]),
+        ("classic", clauses(small="left <= 5 or opened") + "scope = 'turn'", "stranded", ["small"]),
         ("classic", "[pack]\ndecks = 1", "small-pack", []),
         ("caliente", "[lead]\nnobody = 'nothing'", "stuck", []),
     ],

@@ -38,6 +38,8 @@ STORED = ROOT / "tests/stored"
         ),
         ("referee", RECORD + "Ann: draw\nAnn: meld AH 2X 3H", 2, "line 5: `2X` is not a card"),
         ("referee", RECORD + "Ann: drwa", 2, "Did you mean `draw`"),
+        ("referee", RECORD + "Ann: draw\nAnn: add 5H to 0", 2, "numbered from 1"),
+        ("referee", RECORD + "table Bob: 5H JK JK", 2, "Pin its jokers"),
         ("referee", RECORD + "Anne: draw", 2, "line 4"),
         ("referee", RECORD + "hand Ann: 5H 5H\nhand Bob: 5H", 2, "line 5"),
         ("referee", RECORD + "table Bob: 5H 6H 9H", 2, "cannot be on the table"),

@@ -19,7 +19,7 @@ _VERDICTS = {
     "proved": "Never decides anything (proved).",
     "bounded": "Decides nothing within the bounds.",
 }
-_STATUS_COLOURS = {"proved": "green", "undecided": "yellow"}
+_STATUS_COLOURS = {"proved": "green", "undecided": "yellow", "bounded": "yellow"}
 
 
 @click.command("edges")
@@ -107,12 +107,8 @@ def compare_command(first: str, second: str, changes: Changes, as_json: bool) ->
         show_groups(grouped(dict(zip(names, brief, strict=True))), 1)
         say()
     say(f"{count(len(result['differences']), 'difference')} between {listed(names)}.", bold=True)
-    for verdict, words in (
-        ("proved", "Proved to agree on"),
-        ("bounded", "No difference within the bounds on"),
-    ):
-        if scopes := [scope for scope, found in result["agree"].items() if found == verdict]:
-            say(f"{words}: {', '.join(scopes)}.")
+    if result["agree"]:
+        say(f"Proved: the two allow the same in every case of {listed(result['agree'])}.")
     finish(not result["differences"])
 
 
@@ -194,7 +190,9 @@ def prove_command(
     else:
         _show_theorems(results)
     statuses = {result["status"] for result in results} - {"proved"}
-    click.get_current_context().exit(3 if statuses == {"undecided"} else bool(statuses))
+    click.get_current_context().exit(
+        1 if statuses - {"undecided", "bounded"} else 3 * bool(statuses)
+    )
 
 
 def _show_theorems(results: list[Reply]) -> None:
@@ -204,12 +202,13 @@ def _show_theorems(results: list[Reply]) -> None:
             if result["status"] == "proved" and result["readings"] > 1
             else ""
         )
-        bounded = f" Bounds: {result['bounds']}." if result.get("bounded") else ""
         colour = _STATUS_COLOURS.get(result["status"], "red")
         say(
-            f"{result['status']:9} {result['rules']}: {result['says']}{readings}{bounded}",
+            f"{result['status']:9} {result['rules']}: {result['says']}{readings}",
             fg=colour,
         )
+        if result["status"] == "bounded":
+            say(f"Not proved, though no counterexample is among {result['bounds']}.", 2)
         if result["status"] in ("vacuous", "undecided"):
             say(result.get("why", "No case meets the premise, so this proves nothing."), 2)
         example = result.get("example", {})

@@ -8,7 +8,7 @@ from kaluki.games.moves import Refusal
 from kaluki.games.rummy.melds import penalty
 from kaluki.games.rummy.pack import require_supply
 from kaluki.games.rummy.standings import Standings
-from kaluki.games.stops.bank import Bank
+from kaluki.games.stops.bank import Bank, pass_fee
 from kaluki.oracle import operation as fields
 from kaluki.oracle.operation import Request, as_number
 from kaluki.records.notation import compartment_number
@@ -93,6 +93,9 @@ def enter_round(bank: Bank, players: tuple[str, ...], entry: Request) -> Bank:
             if as_number("bets", bet or 0, 0, MOST_COINS) > bank.coins[seat]:
                 raise InputError(f"{players[seat]} bets {bet} with only {bank.coins[seat]}")
             bank = bank.pay(seat, POKER, bet or 0)
+        bets = [bet or 0 for bet in _per_seat(entry, "bets", len(players))]
+        if any(bets[seat] < max(bets) for seat in won[POKER]):
+            raise InputError(f"whoever won `{POKER}` must have matched the highest bet")
     for name, seats in won.items():
         if seats and (closing or name != KITTY):
             bank = bank.award(name, seats)
@@ -102,6 +105,8 @@ def enter_round(bank: Bank, players: tuple[str, ...], entry: Request) -> Bank:
     for seat, passes in enumerate(_per_seat(entry, "passes", len(players))):
         if left[seat] is None and seat != winner:
             raise InputError(f"the number of cards that {players[seat]} had left is missing")
-        fee = bank.rules["lead.pass_fee"] * (bank.rules["lead.no_colour"] == "pass-and-pay")
+        if bool(left[seat]) == (seat == winner):
+            raise InputError(f"{players[seat]} has cards left unless they went out, and none if so")
+        fee = pass_fee(bank.rules)
         bank = bank.pay(seat, KITTY, fee * as_number("passes", passes or 0, 0, len(DECK)))
     return bank.end_round(winner, [as_number("left", cards or 0, 0, len(DECK)) for cards in left])

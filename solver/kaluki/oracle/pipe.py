@@ -49,6 +49,9 @@ def answer_line(oracle: Oracle, line: bytes | None) -> str:
         return _encode(oracle.answer(request))
     except RecursionError:
         return _encode(error_reply(None, "too-large", "the request is nested too deeply"))
+    except Exception as error:  # a fault of ours must not cost the caller the rest of the stream
+        id = request.get("id") if isinstance(request, dict) else None
+        return _encode(error_reply(id, "internal", f"a fault in kaluki: {error!r}"))
 
 
 def serve(oracle: Oracle, read: Callable[[int], bytes], sink: BinaryIO) -> None:

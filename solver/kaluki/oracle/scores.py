@@ -34,6 +34,8 @@ def _score(rules: RuleSet, request: Request, explain: bool) -> Reply:
         for i, entry in enumerate(entries):
             with at(f"entry {i + 1}"):
                 bank = enter_round(bank, players, entry)
+                if closed and not entry.get("closing"):
+                    raise InputError("the night was already over")
             closed = entry.get("closing", False)
             rows.append(
                 {"label": "closing" if closed else f"round {i + 1}", "totals": list(bank.coins)}
@@ -93,7 +95,9 @@ def _summary(reply: Reply) -> str:
 
 def _rests_on(request: Request, reply: Reply) -> list[str]:
     if "coins" in reply:
-        return ["board.compartments"]
+        ended = ["night.checked", "night.end"] * bool(reply["winners"] or 0 in reply["coins"])
+        tied = ["night.tie"] * (len(reply["winners"]) > 1)
+        return ["board.compartments", *["round.short"] * (0 in reply["coins"]), *ended, *tied]
     return ["stakes.payers", "stakes.pool"] * any(reply["money"])
 
 
@@ -103,7 +107,7 @@ OPERATIONS = {
         ("players", "hands"),
         ("legal", "scores", "out", "may_buy_in", "money", "winners", "coins"),
         _summary,
-        ("penalty", "score", "match", "stakes", "buyin"),
+        ("penalty", "score", "match", "stakes", "buyin", "lead"),
         _rests_on,
     )
 }

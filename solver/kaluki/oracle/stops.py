@@ -4,6 +4,7 @@ from kaluki.cards import DECK, NAMES, Cards, names, spell
 from kaluki.errors import InputError, quote
 from kaluki.games.moves import Facts, Refusal
 from kaluki.games.stops import poker
+from kaluki.games.stops.bank import pass_fee
 from kaluki.games.stops.sequences import Position, held_claims, lead
 from kaluki.oracle import operation as fields
 from kaluki.oracle.operation import Operation, Reply, Request, verdict
@@ -88,8 +89,7 @@ def _stops(rules: RuleSet, request: Request, explain: bool) -> Reply:
         "stopped_by": [breach.clause.id for breach in position.stop],
         "unclaimed_by": [breach.clause.id for breach in position.missed],
     }
-    fee = rules["lead.pass_fee"] * (rules["lead.no_colour"] == "pass-and-pay")
-    reply["pass_fee"] = fee if reply["passed"] else 0
+    reply["pass_fee"] = pass_fee(rules) if reply["passed"] else 0
     if shared := {name: seats for name, seats in held.items() if len(seats) > 1}:
         reply["shared"] = shared
     return {**reply, "details": details} if explain else reply

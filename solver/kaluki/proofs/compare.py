@@ -12,6 +12,7 @@ from kaluki.proofs.edges import Progress
 from kaluki.proofs.inquiry import Inquiry, Witness, put
 from kaluki.proofs.situations.scenes import hand_scored
 from kaluki.proofs.terms import Z, both, equal
+from kaluki.rulesets.formula import Node
 from kaluki.rulesets.provenance import deciding_settings
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -23,55 +24,67 @@ _VALUES = {
 }
 
 
-def compare(first: RuleSet, second: RuleSet, progress: Progress = lambda _: None) -> Reply:
+# A scope's cases are made of those of earlier scopes.
+_RESTS_ON = {
+    "opening": ["meld"],
+    "layoff": ["meld"],
+    "swap": ["meld"],
+    "turn": ["meld", "opening", "layoff", "swap"],
+}
+
+
+def require_one_game(first: RuleSet, second: RuleSet) -> None:
     if first.game is not second.game:
-        raise InputError(
-            f"`{first.name}` is {first.game.title} and `{second.name}` is "
-            f"{second.game.title}, so they cannot be compared",
-            code="wrong-game",
-        )
-    pair, differences, agree = [first, second], list[Reply](), dict[str, str]()
+        games = " and ".join(f"`{rules.name}` is {rules.game.title}" for rules in (first, second))
+        raise InputError(f"{games}, so they cannot be compared", code="wrong-game")
+
+
+def compare(first: RuleSet, second: RuleSet, progress: Progress = lambda _: None) -> Reply:
+    """`agree` lists the scopes in which Z3 has proved that the same moves are legal."""
+    require_one_game(first, second)
+    pair, differences, agree = [first, second], list[Reply](), list[str]()
+    harmless, suspect = set[str](), set[str]()
     for scope in first.game.facts:
-        clauses = [
-            {c.id: rules.scope(scope).nodes[c.id] for c in rules.scope(scope).active}
-            for rules in pair
-        ]
-        if not any(clauses) or (scope == "move"):
+        bound = [rules.scope(scope) for rules in pair]
+        clauses = [{c.id: each.nodes[c.id] for c in each.active} for each in bound]
+        if not any(clauses) or scope == "move":
             continue
         progress(scope)
-        rests_on = {
-            "opening": ["meld"],
-            "layoff": ["meld"],
-            "swap": ["meld"],
-            "turn": ["meld", "opening", "layoff", "swap"],
-        }
-        firm = all(agree.get(earlier) == "proved" for earlier in rests_on.get(scope, ()))
-        if clauses[0] == clauses[1] and scope not in ("meld", "opening", "follow"):
-            found, verdict = list[Reply](), "proved"
-        else:
-            found, verdict = _in_scope(Inquiry(scope, pair))
+        found, proved = list[Reply](), True
+        # Identical clauses can still differ where the facts depend on the rules.
+        if clauses[0] != clauses[1] or scope in ("meld", "opening", "follow"):
+            found, proved = _in_scope(Inquiry(scope, pair))
+        if not (found or proved):
+            found = list(_unshown(pair, clauses))
         differences += found
-        if not found and verdict and firm:
-            agree[scope] = verdict
+        keys = {key for each in bound for c in each.clauses.values() for key in c.settings}
+        (harmless if proved else suspect).update(keys, _VALUES if scope == "meld" else ())
+        if proved and all(earlier in agree for earlier in _RESTS_ON.get(scope, ())):
+            agree.append(scope)
     shown = {key for difference in differences for key in difference["settings"]}
-    # Z3 has looked at these settings wherever a clause mentions them, and found what they change.
-    examined = {
-        key
-        for rules in pair
-        for scope in agree
-        for c in rules.scope(scope).clauses.values()
-        for key in c.settings
-    }
-    examined |= set(_VALUES) if "meld" in agree else set()
-    for key in first.choices:
-        differs = (
-            first[key] != second[key] and first.choices[key].value != second.choices[key].value
-        )
-        if differs and first.matters(key) and second.matters(key) and key not in shown:
+    for key, setting in first.game.settings.items():
+        same = first[key] == second[key] or first.choices[key].value == second.choices[key].value
+        if not same and first.matters(key) and second.matters(key) and key not in shown:
             difference = _of_setting(first, second, key)
-            if difference["request"] or key not in examined or key.startswith(("lead.no", "pack.")):
+            if difference["request"] or key not in harmless - suspect or setting.beyond_clauses:
                 differences.append(difference)
     return {"rules": [first.name, second.name], "differences": differences, "agree": agree}
+
+
+def _unshown(pair: list[RuleSet], clauses: list[dict[str, Node]]) -> Iterator[Reply]:
+    """House clauses that are not proved harmless, though no example was found."""
+    for id, clause in {**pair[0].house_clauses, **pair[1].house_clauses}.items():
+        if clauses[0].get(id) != clauses[1].get(id):
+            says = [r.says(r.clauses[id]) if id in r.clauses else "No such rule." for r in pair]
+            title = f"The clause `{id}`, for which no example was found"
+            replies = [{"summary": sentence} for sentence in says]
+            yield {
+                "topic": clause.topic,
+                "title": title,
+                "settings": [],
+                "request": None,
+                "replies": replies,
+            }
 
 
 def _difference(topic: str, title: str, keys: list[str], witness: Witness) -> Reply:
@@ -84,8 +97,8 @@ def _difference(topic: str, title: str, keys: list[str], witness: Witness) -> Re
     }
 
 
-def _in_scope(inquiry: Inquiry) -> tuple[list[Reply], str]:
-    """The differences, and if there are none, whether that is `proved` or only `bounded`."""
+def _in_scope(inquiry: Inquiry) -> tuple[list[Reply], bool]:
+    """The differences that can be shown, and whether it is proved that there are none."""
     fair = inquiry.solver.define(inquiry.space.comparable(*inquiry.rule_sets))
     found = [*_refusals(inquiry, 0, fair), *_refusals(inquiry, 1, fair)]
     if inquiry.scope == "meld":
@@ -93,19 +106,12 @@ def _in_scope(inquiry: Inquiry) -> tuple[list[Reply], str]:
     if inquiry.scope == "opening" and not found:
         found += _points(inquiry, fair)
     if found:
-        return found, ""
-    if not inquiry.space.is_complete:
-        widest = inquiry.widest()
-        contracts = [
-            rules["contract.deals"]
-            for rules in inquiry.rule_sets
-            if rules.matters("contract.deals")
-        ]
-        if not widest.solver.find(widest.legal[0] != widest.legal[1]) and len(set(contracts)) <= 1:
-            return [], "proved"
-    if inquiry.solver.find(fair, inquiry.legal[0] != inquiry.legal[1]):
-        return [], ""
-    return [], "proved" if inquiry.space.is_complete else "bounded"
+        return found, False
+    if inquiry.space.is_complete:
+        return [], not inquiry.solver.find(fair, inquiry.legal[0] != inquiry.legal[1])
+    widest, rule_sets = inquiry.widest(), inquiry.rule_sets
+    contracts = {rules["contract.deals"] for rules in rule_sets if rules.matters("contract.deals")}
+    return [], len(contracts) <= 1 and not widest.solver.find(widest.legal[0] != widest.legal[1])
 
 
 def _refusals(inquiry: Inquiry, side: int, fair: Z) -> Iterator[Reply]:

@@ -36,30 +36,27 @@ def lint(rules: RuleSet, progress: Progress = lambda _: None) -> list[Reply]:
         found: list[Reply] = []
         for need in own:
             found += [] if any(f["kind"] == "no-meld" for f in found) else _unmet(inquiry, need)
-        for clause in house if not found else ():
-            shared = rules.game.scope(scope)[0]
-            if clause.id in inquiry.holds[0] and (verdict := never_decides(inquiry, clause.id)):
-                within = "" if verdict == "proved" else f" Searched: {inquiry.space.bounds}."
-                found.append(
-                    _fault(
-                        "never-matters",
-                        f"`{clause.id}` never decides anything: other clauses "
-                        f"refuse all that it does.{within}",
-                        [clause.id],
-                    )
-                )
-            elif clause.id not in inquiry.holds[0] and clause.id not in shared:
-                found.append(
-                    _fault(
-                        "never-matters", f"`{clause.id}` is true whatever the cards.", [clause.id]
-                    )
-                )
-        faults += found
+        faults += found or [fault for clause in house for fault in _idle(inquiry, clause.id)]
     return faults
+
+
+def _idle(inquiry: Inquiry, id: str) -> Iterator[Reply]:
+    if id not in inquiry.holds[0]:
+        # Making a shipped clause always true is how it is switched off.
+        if id not in inquiry.rule_sets[0].game.scope(inquiry.scope)[0]:
+            yield _fault("never-matters", f"`{id}` is true whatever the cards.", [id])
+    elif never_decides(inquiry, id) == "proved":
+        message = f"`{id}` never decides anything: other clauses refuse all that it does."
+        yield _fault("never-matters", message, [id])
 
 
 def _fault(kind: str, message: str, clauses: list[str] | None = None) -> Reply:
     return {"kind": kind, "message": message, "clauses": clauses or []}
+
+
+def _largest_deal(rules: RuleSet) -> int:
+    deals = range(len(rules["contract.deals"]) or 1)
+    return max(contract_for(rules, deal).cards for deal in deals)
 
 
 def _arithmetic(rules: RuleSet) -> Iterator[Reply]:
@@ -81,9 +78,7 @@ def _arithmetic(rules: RuleSet) -> Iterator[Reply]:
         return
     if rules["opening.count"] == "contract" and not rules["contract.deals"]:
         yield _fault("no-opening", "Openings are by contract, but `contract.deals` lists none.")
-    dealt = max(
-        contract_for(rules, deal).cards for deal in range(len(rules["contract.deals"]) or 1)
-    )
+    dealt = _largest_deal(rules)
     if players * dealt + 1 >= (pack := len(whole_pack(rules))):
         yield _fault(
             "small-pack",
@@ -100,16 +95,22 @@ def _unmet(inquiry: Inquiry, need: Reply) -> Iterator[Reply]:
     if "when" in need and not inquiry.solver.find(inquiry.formula(need["when"])):
         return
     goals = {"": inquiry.formula(need["some"])}
+    if need.get("every_hand_size"):
+        sizes = range(2, _largest_deal(rules) + 2)
+        goals = {
+            f" with {n} cards": both(goals[""], inquiry.formula(f"left == {n}")) for n in sizes
+        }
     if isinstance(space, OpeningSituation):
         # The opening must fit a hand, with any card that has to be discarded.
-        spare = rules["out.discard"] == "optional"
+        called = rules["call.limit"] * (1 + rules["call.extra_cards"])
+        spare = called + (rules["out.discard"] == "optional")
         goals = {
             f" in deal {deal + 1}" * (space.melds.deals > 1): both(
                 goals[""],
                 space.melds.deal == deal,
                 at_most(
                     space.facts(rules).size,
-                    contract_for(rules, deal).cards + spare + rules["call.limit"],
+                    contract_for(rules, deal).cards + spare,
                 ),
             )
             for deal in range(space.melds.deals)

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 import z3
 
-from kaluki.errors import Undecided, at
+from kaluki.errors import InputError, Undecided, at
 from kaluki.files import bundled
 from kaluki.oracle.operation import Reply
+from kaluki.proofs.compare import require_one_game
 from kaluki.proofs.inquiry import Inquiry, put
 from kaluki.proofs.situations.staged import StagedSituation
 from kaluki.proofs.terms import Z
@@ -72,9 +73,15 @@ class Prover:
         self._inquiry = cache(lambda scope, *rule_sets: Inquiry(scope, rule_sets))
 
     def prove(self, theorem: Theorem, rules: RuleSet, other: RuleSet | None = None) -> Reply:
-        """The status is proved, false, vacuous (nothing meets the premise) or undecided."""
+        """The status is proved, false, vacuous (nothing meets the premise), bounded or
+        undecided.
+        """
         rules.game.terms(theorem.scope)
         others = [other or load(theorem.other)] if other or theorem.other else []
+        for second in others:
+            require_one_game(rules, second)
+            if theorem.scope != "meld":
+                raise InputError("only a claim about melds can speak of another rule set")
         result: Reply = {
             "id": theorem.id,
             "says": theorem.says,
@@ -99,25 +106,32 @@ class Prover:
         return result
 
 
-def _decide(inquiry: Inquiry, theorem: Theorem) -> Reply:
+def _formulas(inquiry: Inquiry, theorem: Theorem) -> tuple[Z, Z]:
+    """The premise, and what a counterexample or an example must be like."""
     with at("the premise"):
         given = inquiry.formula(theorem.given)
     with at("the claim"):
-        sought = (
-            inquiry.formula(theorem.example)
-            if theorem.example
-            else z3.Not(inquiry.formula(theorem.claim))
-        )
-    result: Reply = {"bounds": inquiry.space.bounds, "bounded": not inquiry.space.is_complete}
+        sought = inquiry.formula(theorem.example or theorem.claim)
+    return given, sought if theorem.example else z3.Not(sought)
+
+
+def _decide(inquiry: Inquiry, theorem: Theorem) -> Reply:
+    given, sought = _formulas(inquiry, theorem)
+    space, result = inquiry.space, {"bounds": inquiry.space.bounds}
     if not inquiry.solver.find(given):
         return {**result, "status": "vacuous"}
-    if not inquiry.solver.find(given, sought):
-        return {**result, "status": "false" if theorem.example else "proved"}
-    return {
-        **result,
-        "status": "proved" if theorem.example else "false",
-        "example": _example(inquiry, theorem, given, sought),
-    }
+    if inquiry.solver.find(given, sought):
+        example = _example(inquiry, theorem, given, sought)
+        return {**result, "status": "proved" if theorem.example else "false", "example": example}
+    if theorem.example:
+        return {**result, "status": "false"}
+    if space.is_complete:
+        # A premise that reaches the edge of the space may hold of cases beyond it too.
+        whole = not inquiry.solver.find(given, space.at_its_edge())
+    else:
+        widest = inquiry.widest()
+        whole = not widest.solver.find(*_formulas(widest, theorem))
+    return {**result, "status": "proved" if whole else "bounded"}
 
 
 def _example(inquiry: Inquiry, theorem: Theorem, *formulas: Z) -> Reply:

@@ -72,7 +72,9 @@ def compartment_number(names: list[str], typed: str) -> int:
 
 def _table_meld(state: Any, text: str) -> int:
     if text.isdigit():
-        return read_number(text, 100) - 1
+        if not read_number(text, 100):
+            raise InputError("melds on the table are numbered from 1")
+        return int(text) - 1
     wanted = read_cards(text)
 
     def holds(meld: Cards) -> bool:

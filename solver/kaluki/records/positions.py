@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from kaluki.cards import DECK, MOST_CARDS, NAMES, UNSEEN, WILD, Cards, read_cards, unpinned
+from kaluki.cards import DECK, MOST_CARDS, NAMES, UNSEEN, WILD, Cards, read_cards, spell, unpinned
 from kaluki.errors import InputError, quote, suggest
 from kaluki.games.moves import Facts, put
 from kaluki.games.rummy import state as rummy
@@ -86,7 +86,10 @@ def set_up_rummy(state: rummy.State, lines: Sequence[Line]) -> rummy.State:
 def _rummy_line(state: rummy.State, key: str, seat: int, text: str) -> rummy.State:
     if key == "table":
         for cards in re.split(r"[/|]", text):
-            meld = state.rules.part(MeldJudge).table_readings(read_cards(cards))[0]
+            meld, *others = state.rules.part(MeldJudge).table_readings(read_cards(cards))
+            if others:
+                hint = f"Pin its jokers, as in {spell(meld.cards)} or {spell(others[0].cards)}."
+                raise InputError(f"{quote(cards.strip())} can be read in more than one way", hint)
             state = state._replace(table=(*state.table, meld), owners=(*state.owners, seat))
         return state._replace(opened=state.opened | {seat}, has_laid=state.has_laid | {seat})
     if key == "opened":

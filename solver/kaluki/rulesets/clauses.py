@@ -24,7 +24,7 @@ class Clause(NamedTuple):
     node: Node
     settings: tuple[str, ...]
     fixed: bool = False  # the engine's shapes depend on it, so no rule file may replace it
-    basis: str = ""  # "source" or "ours", where its settings do not tell the whole story
+    basis: str = ""  # "source", "ours" or a setting, where its formula does not show its standing
     is_house: bool = False
     is_test: bool = True  # it gives yes or no, as every clause does; a formula may give a number
 

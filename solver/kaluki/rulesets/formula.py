@@ -24,6 +24,7 @@ class Term(NamedTuple):
     high: int = 1
     words: tuple[str, ...] = ()
     is_setting: bool = False
+    is_reserved: bool = False  # play takes it for granted, so no house clause may rest on it
 
 
 class Node(NamedTuple):

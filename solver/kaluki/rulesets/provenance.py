@@ -45,7 +45,7 @@ def deciding_settings(rules: RuleSet, clause: Clause) -> list[str]:
 
 def describe_clause(rules: RuleSet, clause: Clause) -> dict[str, Any]:
     """A clause stands only as firmly as the weakest setting that shapes it."""
-    keys = deciding_settings(rules, clause)
+    keys = deciding_settings(rules, clause) + [clause.basis] * (clause.basis in rules.choices)
     choices = [rules.choices[key] for key in keys]
     statuses = {"assumed" if choice.status == "unused" else choice.status for choice in choices}
     sources = [choice.source for choice in choices if choice.source]

@@ -147,7 +147,7 @@ class RuleFile:
                     raise InputError("the engine depends on this one, so it cannot be replaced")
                 table = {"scope": shared[id].scope, "topic": shared[id].topic, **table}
             scope = table.setdefault("scope", next(iter(game.facts)))
-            terms = game.terms(scope)
+            terms = {name: t for name, t in game.terms(scope).items() if not t.is_reserved}
             if scope == "move" or not game.scope(scope)[0]:
                 raise InputError(f"the scope {quote(scope)} takes no house clauses")
             return read_clause(id, table, terms)._replace(is_house=True)

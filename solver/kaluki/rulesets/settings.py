@@ -41,6 +41,7 @@ class Setting:
         # A number may also be given as a word, which stands for a number or another setting.
         self.stands_for: dict[str, int | str] = table.get("stands_for", {})
         self.unused = table.get("unused")
+        self.beyond_clauses: bool = table.get("beyond_clauses", False)
         self.only_if: str = table.get("only_if", "")
 
     @property

@@ -55,6 +55,7 @@ class Duties:
         self.hopeless = lru_cache(_CACHED)(self._hopeless)
         self.toward_opening = lru_cache(_CACHED)(self._toward_opening)
         self.counts_points = self._mask.best or self._mask.total
+        self.minds_early_swaps = any("swapped_early" in names_in(n) for n in self.turn_nodes)
         self.relevant = lru_cache(_CACHED)(lambda tally: Tally._make(map(mul, tally, self._mask)))
         self.fewest_left = next((n for n in range(MOST_CARDS) if self._may_leave(n)), 0)
 

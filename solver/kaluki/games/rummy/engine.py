@@ -65,6 +65,9 @@ def _buy_in(state: State, move: Move) -> State | Refusal:
 
 
 def _retire(state: State, move: Move) -> State | Refusal:
+    if not state.standings.out[move.seat]:
+        expected = f"{state.players[move.seat]} is still in, and has no buy-in to turn down"
+        return Refusal(move_breaches(state.rules, in_order=False, expected=expected))
     return state._replace(standings=state.standings.retire(move.seat))
 
 
@@ -108,7 +111,7 @@ def _draw(state: State, move: Move) -> State | Refusal:
         return _with_turn(state._replace(phase="meld", callers=()), turn)
     if from_discards:
         return Refusal(unmet_duties(turn))
-    # Only a house clause can do this, and `kaluki lint` reports it.
+    # Only a house clause can do this.
     return _void(
         _with_turn(state, turn), "The rules leave no way to end this turn, so the hand is void."
     )

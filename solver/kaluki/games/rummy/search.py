@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from kaluki.cards import JOKER, WILD, Card, Cards
 from kaluki.errors import Undecided
-from kaluki.games.moves import Move
+from kaluki.games.moves import Move, Refusal
 from kaluki.games.rummy import tally as tallies
 from kaluki.games.rummy.bound import NO_WAY, lower_bound
 from kaluki.games.rummy.duties import Early, ending
@@ -29,9 +29,10 @@ from kaluki.games.rummy.pieces import (
     unpack,
 )
 from kaluki.games.rummy.tally import Tally
-from kaluki.games.rummy.turn import Turn, discard_choices
+from kaluki.games.rummy.turn import Turn, discard_choices, step
 
 MOST_STEPS = 1_000_000
+_STEPS_IN_A_SEARCH = 200
 _Stand = tuple[int, int, Tally]  # the first three fields of a node
 
 
@@ -53,15 +54,35 @@ class _Node(NamedTuple):
 @lru_cache(maxsize=16)  # a hint, a bot and the list of moves often ask about the same turn
 def best_plan(turn: Turn) -> Plan | None:
     """The legal end of this turn that leaves fewest cards, if there is any legal end."""
-    return _Search(turn, turn.duties.fewest_left).run()
+    return _plan(turn, turn.duties.fewest_left)
 
 
 def any_plan(turn: Turn) -> Plan | None:
-    return _Search(turn, NO_WAY - 1).run()
+    return _plan(turn, NO_WAY - 1)
+
+
+def _plan(turn: Turn, good_enough: int) -> Plan | None:
+    search = _Search(turn, good_enough)
+    plan = search.run()
+    if not (search.borrowable and turn.duties.minds_early_swaps) or turn.is_open:
+        return plan
+    # A joker freed after opening may still join the opening melds, which a search that lays each
+    # meld whole cannot see. It is rare, so first ask whether the order of swaps costs anything.
+    dream = search.fewest > good_enough and _Search(turn, good_enough, any_order=True).run()
+    if not dream or len(dream.left) >= search.fewest:
+        return plan
+    for opening, after in _Search(turn, good_enough).unaided_openings():
+        rest = _plan(after, good_enough)
+        if rest and (not plan or len(rest.left) < len(plan.left)):
+            plan = rest._replace(moves=opening + rest.moves)
+            if len(plan.left) <= max(good_enough, len(dream.left)):
+                break
+    return plan
 
 
 class _Search:
-    def __init__(self, turn: Turn, good_enough: int) -> None:
+    def __init__(self, turn: Turn, good_enough: int, any_order: bool = False) -> None:
+        self.swaps_are_late = any_order or turn.is_open
         self.turn, self.duties, self.good_enough = turn, turn.duties, good_enough
         self.pieces = turn.rules.part(Pieces)
         self.naturals, self.jokers = pack(turn.hand), turn.hand.count(JOKER)
@@ -88,6 +109,17 @@ class _Search:
             if self.fewest <= self.good_enough:
                 break
         return self.best
+
+    def unaided_openings(self) -> Iterator[tuple[tuple[Move, ...], Turn]]:
+        """Each way to open with no freed joker, and the turn as it then stands."""
+        for start in self.starts():
+            for core in self.openings(start, self.by_value):
+                after: Turn | Refusal = self.turn
+                for move in core.moves:
+                    after = step(after, move) if isinstance(after, Turn) else after
+                if isinstance(after, Turn):
+                    self.count_step(_STEPS_IN_A_SEARCH)
+                    yield core.moves, after
 
     def starts(self) -> Iterator[_Node]:
         """Each way to extend the melds already laid in this turn, beginning with none."""
@@ -160,7 +192,7 @@ class _Search:
 
     def finish(self, core: _Node, opens: bool) -> None:
         self.core, self.opens = core, opens
-        borrowed = opens and core.jokers < 0
+        borrowed = opens and core.jokers < 0 and not self.swaps_are_late
         self.early = Early(self.turn.early.added, self.turn.early.swapped or borrowed)
         if self.hopeless(core[:3]):
             return

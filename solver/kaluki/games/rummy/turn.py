@@ -47,7 +47,7 @@ class Turn(NamedTuple):
 
     def is_own(self, index: int) -> bool:
         """A meld laid in this turn is still being built, so the rules on own melds pass it by."""
-        return index < len(self.own) and self.own[index]
+        return 0 <= index < len(self.own) and self.own[index]
 
 
 def move_breaches(
@@ -94,6 +94,9 @@ def step(turn: Turn, move: Move) -> Turn | Refusal:
         return Refusal(move_breaches(turn.rules, missing=missing))
     if move.verb == "add":
         change = add_cards(turn.rules, turn.table[index], move.cards, own, move.below)
+        if not change.breaches and move.below not in (None, change.facts.below):
+            missing = f"These cards cannot grow that meld {move.below} places downward"
+            return Refusal(move_breaches(turn.rules, missing=missing))
         tally = tallies.of_addition(move.cards, own)
         early = turn.early._replace(added=turn.early.added or not turn.is_open)
     else:

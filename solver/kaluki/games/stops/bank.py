@@ -87,5 +87,9 @@ class Bank(NamedTuple):
         }
 
 
+def pass_fee(rules: RuleSet) -> int:
+    return rules.scope("round").reckon("pass-fee", Facts())
+
+
 def open_bank(rules: RuleSet, players: int) -> Bank:
     return Bank(rules, players, (rules["coins.start"],) * players + (0,) * len(rules.part(board)))

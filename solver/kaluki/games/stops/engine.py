@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from kaluki.cards import DECK, spell
 from kaluki.games.moves import Facts, Move, Refusal, clockwise, put, shuffled
 from kaluki.games.stops import poker
+from kaluki.games.stops.bank import pass_fee
 from kaluki.games.stops.sequences import Position, held_claims, lead
 from kaluki.games.stops.state import State
 from kaluki.rulesets.structures import KITTY, POKER
@@ -150,8 +151,8 @@ def await_lead(state: State, position: Position) -> State:
         return _end_round(state, position.out)
     if passers := position.passers(leader):
         state = state.told(f"The lead passes to {state.players[leader]}.")
-    for seat in passers if state.rules["lead.no_colour"] == "pass-and-pay" else ():
-        state = state._replace(bank=state.bank.pay(seat, KITTY, state.rules["lead.pass_fee"]))
+    for seat in passers:
+        state = state._replace(bank=state.bank.pay(seat, KITTY, pass_fee(state.rules)))
     return state._replace(phase="lead", waiting=(leader,))
 
 

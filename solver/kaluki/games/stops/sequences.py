@@ -48,7 +48,7 @@ class Position(NamedTuple):
             holds=led in hand,
             after_red=after_red,
             changes_colour=is_red(led) != after_red,
-            lowest=all(place[rank_of(led)] <= other for other in suit),
+            lowest=all(place.get(rank_of(led), 0) <= other for other in suit),
             played_last=seat == self.last,
             nearest=holders[:1] == [seat],
             last_has_colour=self.last in holders,

@@ -8,7 +8,7 @@ from typing import Any
 
 from kaluki.oracle.operation import Reply
 from kaluki.proofs.solver import Model
-from kaluki.proofs.terms import TRUE, Z, all_of, count, to_z3
+from kaluki.proofs.terms import FALSE, TRUE, Z, all_of, count, to_z3
 from kaluki.rulesets.ruleset import RuleSet
 
 
@@ -59,6 +59,10 @@ class Situation(ABC):
     def possible(self, rules: RuleSet) -> Z:
         """The position could arise under these rules."""
         return TRUE
+
+    def at_its_edge(self) -> Z:
+        """The case is as large as any here, so that larger ones are left out."""
+        return FALSE
 
     def showable(self) -> Z:
         """The case makes a plain example. Proofs do not assume this."""

@@ -120,7 +120,12 @@ class MeldSituation(Situation):
         super().__init__(scope, rule_sets)
         self.slots = Slots(longest_meld(rule_sets) + 1)
         self.joker_place = z3.FreshConst(z3.BitVecSort(5))
-        self.given = [self.slots.well_formed(), self.slots.used[0]]
+        replaced = any_of(both(self.joker_place == i, r) for i, r in enumerate(self.slots.real))
+        self.given = [
+            self.slots.well_formed(),
+            self.slots.used[0],
+            any_of(self.slots.real) == replaced,
+        ]
         self.bounds = f"every row of 1 to {len(self.slots.places)} cards, as a set and as a run"
 
     def _facts(self, rules: RuleSet) -> Any:
@@ -128,6 +133,9 @@ class MeldSituation(Situation):
 
     def _order(self) -> list[Z]:
         return [self.slots.size, *self.slots.order()]
+
+    def at_its_edge(self) -> Z:
+        return self.slots.used[-1]
 
     def distance_from(self, model: Model) -> Z:
         return self.slots.distance_from(self.slots.read(model))
@@ -237,6 +245,9 @@ class ChangeSituation(Situation):
 
     def _facts(self, rules: RuleSet) -> Any:
         return change_facts(self.growth, rules, self.own)
+
+    def at_its_edge(self) -> Z:
+        return self.after.used[-1]
 
     def possible(self, rules: RuleSet) -> Z:
         return meld_is_legal(self.before, rules)

@@ -9,7 +9,7 @@ from kaluki.cards import DECK, JOKER, NAMES, Cards, in_hand_order, names, rank_o
 from kaluki.games.moves import Facts, Move
 from kaluki.games.rummy.changes import cards_added
 from kaluki.oracle.operation import Reply
-from kaluki.oracle.turns import move_data
+from kaluki.oracle.turns import LARGEST_HAND, move_data
 from kaluki.proofs.facts import Growth, Slots, most_copies
 from kaluki.proofs.situations.base import Situation, legal
 from kaluki.proofs.situations.melds import Melds, cards_offered, change_facts, meld_is_legal
@@ -174,7 +174,7 @@ class TurnSituation(Situation):
         has_hand = any_of(
             [self.melds.rows[0].used[0], turn.added != 0, turn.freed != 0, at_most(2, turn.left)]
         )
-        self.given = [*turn.given(), has_hand, at_most(turn.left, 6)]
+        self.given = [*turn.given(), has_hand, at_most(turn.left, LARGEST_HAND)]
 
     def _facts(self, rules: RuleSet) -> Any:
         return self.turn.facts(rules)

@@ -45,7 +45,9 @@ OPENING: Scope = {
     "pure_runs": number(MOST_CARDS, "runs with no joker"),
     "size": number(MOST_CARDS, "cards in all"),
     "jokers": number(MOST_CARDS, "jokers in all"),
-    "most_copies": number(MOST_CARDS, "copies of the commonest natural card"),
+    "most_copies": MELD["most_copies"]._replace(
+        means="copies of the commonest natural card; not for house clauses", is_reserved=True
+    ),
     "total": number(MOST_POINTS, "the sum of the melds' values"),
     "best": number(MOST_POINTS, "the value of the best meld"),
     "repeats": flag("two sets share a rank, or two runs a suit"),

@@ -184,11 +184,7 @@ class Reference:
             for d in differences
             if not d["request"]
         ]
-        proved = [
-            scope
-            for scope, verdict in comparison["agree"].items()
-            if verdict == "proved" and scope in ("meld", "opening", "lead")
-        ]
+        proved = [scope for scope in comparison["agree"] if scope in ("meld", "opening")]
         return join(
             [
                 tag("p", f"Z3 proves that the two agree on every {' and every '.join(proved)}.")
@@ -232,6 +228,7 @@ class Reference:
             "false": "Not true of these rules",
             "vacuous": "Does not arise",
             "undecided": "Undecided",
+            "bounded": "True as far as searched",
         }
         return tag(
             "li",
