@@ -46,6 +46,7 @@ def check(kaluki):
         ("five-card", "british", "Leaves an illegal meld", "set-suits", 1),
         ("one-copy", "classic", "Legal, but not the best", None, 0),
         ("keeps-none", "classic", "Returns an illegal play", None, 0),
+        ("one-joker", "classic", "Refuses", None, 3),
         ("more-than", "classic", "Refuses", None, 0),
     ],
 )
@@ -64,7 +65,7 @@ def test_a_finding_can_be_reproduced_by_its_command(check):
     output = subprocess.run(
         finding["reproduce"], shell=True, capture_output=True, text=True, check=True
     )
-    assert json.loads(output.stdout.splitlines()[-1]) == finding["answer"]
+    assert json.loads(output.stdout.splitlines()[-1]).items() >= finding["answer"].items()
 
 
 def test_a_lead_that_passes_for_ever_is_caught(check):
@@ -114,6 +115,11 @@ def test_a_bug_is_told_apart_from_a_house_rule(check):
     assert [rule["id"] for finding in report["findings"] for rule in finding["rules"]] == [
         "run-sequence"
     ]
+
+
+def test_two_settings_that_fit_only_together_are_found(check):
+    plays = {"with": {"run.ace": "either", "run.both_aces": False}}
+    assert check("plain", plays=plays)["diagnosis"]["with"] == plays["with"]
 
 
 def test_the_nearest_rule_set_is_found(check):

@@ -49,8 +49,8 @@ def test_the_check_figures(name, figures):
     ) == figures
 
 
-def engine_as_formula(rules, slots, value):
-    """A decision diagram of the engine's list: true of a listed meld at its listed value."""
+def engine_as_formulas(rules, slots, values):
+    """A decision diagram of the engine's list: true of a listed meld that passes a value test."""
     shared = {}
 
     def node(rows, depth):
@@ -78,13 +78,13 @@ def engine_as_formula(rules, slots, value):
         node([facts for facts in readings if (facts.kind == RUN) == run], 0)
         for run in (True, False)
     ]
-    terms = []
-    for depth, ended, branches in shared:
-        end = both(z3.Not(slots.used[depth]), value(ended[0])) if ended else FALSE
-        terms.append(
-            any_of([end, *(both(holds(depth, card), terms[child]) for card, child in branches)])
-        )
-    return z3.If(slots.is_run, terms[roots[0]], terms[roots[1]])
+    for value in values:
+        terms = []
+        for depth, ended, branches in shared:
+            end = both(z3.Not(slots.used[depth]), value(ended[0])) if ended else FALSE
+            steps = (both(holds(depth, card), terms[child]) for card, child in branches)
+            terms.append(any_of([end, *steps]))
+        yield z3.If(slots.is_run, terms[roots[0]], terms[roots[1]])
 
 
 @pytest.mark.xdist_group("melds")
@@ -99,11 +99,9 @@ def test_z3_finds_no_meld_on_which_it_differs_from_the_engine(name, changes):
     rules = load(name, changes)
     inquiry = Inquiry("meld", [rules])
     value = inquiry.space.facts(rules).value
-    listed = engine_as_formula(
-        rules, inquiry.space.slots, cache(lambda points: equal(value, points))
-    )
     # Legal means listed at this very value; and whatever is listed, at any value, is legal.
-    listed_at_all = engine_as_formula(rules, inquiry.space.slots, lambda points: True)
+    tests = cache(lambda points: equal(value, points)), lambda points: True
+    listed, listed_at_all = engine_as_formulas(rules, inquiry.space.slots, tests)
     assert inquiry.solver.find(inquiry.legal[0], z3.Not(listed)) is None
     assert inquiry.solver.find(z3.Not(inquiry.legal[0]), listed_at_all) is None
 

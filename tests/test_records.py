@@ -50,14 +50,16 @@ STORED = ROOT / "tests/stored"
             2,
             "Bob's hand is missing",
         ),
-        ("referee", SHEET, 2, "must start `kaluki record 1`"),
+        ("referee", SHEET, 2, "is for `kaluki score`"),
         (
             "score",
             SHEET + "hand: Ann out, Bob jack of spades, 5H, Jack 151",
             0,
-            "Ann 0, Bob 15, Jack 151 (out)",
+            "Ann: 0, Bob: 15, Jack: 151 (out)",
         ),
         ("score", SHEET + "hand: Ann out; Bob 5; Jack 7\nbuy-in: Bob", 1, "Line 5 is illegal"),
+        ("score", SHEET + "hand: Ann out; Bob K 5 A; Jack 4", 0, "Bob: 26"),
+        ("score", SHEET + "hand: Ann out; Bob 5; Jack 4", 0, "Bob owes Ann 1"),
         ("score", SHEET + "hand: Ann out; Bob 5", 2, "line 4: Jack's points are missing"),
         ("score", SHEET + "hand: Ann out; Bob out; Jack 4", 2, "only one player"),
         ("score", SHEET + "hand: Ann out; Bob -5; Jack 4", 2, "line 4"),
@@ -66,7 +68,7 @@ STORED = ROOT / "tests/stored"
             SHEET.replace("classic", "caliente")
             + "round: Ann out bet 2 won poker QH; Bob 3 bet 2; Jack 5",
             0,
-            "Ann 111, Bob 87, Jack 87",
+            "Ann: 111, Bob: 87, Jack: 87",
         ),
     ],
     ids=lambda value: str(value)[-25:],
@@ -99,7 +101,7 @@ def test_a_person_is_told_why_and_the_record_is_saved_on_leaving(kaluki):
     result = kaluki("play --seed 3 --save g.txt", input="discard 2C\nnonsense\ndraw\nhint\nmoves\n")
     assert "Rule move-order" in result.output
     assert "`nonsense` is not a move" in result.output
-    assert Path("g.txt").read_text().endswith("You: draw\n")
+    assert Path("g.txt").read_text().endswith("South: draw\n")
 
 
 @pytest.mark.parametrize("path", sorted(STORED.glob("*.txt")), ids=lambda path: path.name)

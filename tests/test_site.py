@@ -154,7 +154,7 @@ def test_a_practice_hand_explains_a_refusal_and_can_be_played_out_by_hints(visit
         if page.get_by_role("button", name="Deal the next hand").count():
             break
         tap(page, "Hint")
-        tap(page, "Make the first move")
+        tap(page, "Do that")
         page.locator(".answer .doubt").wait_for(state="detached")
     expect(page.locator(".answer")).to_contain_text("goes out")
 
@@ -186,10 +186,10 @@ def test_the_score_keeper_survives_a_reload_undoes_and_exports(visit, tmp_path):
     page.fill("[name=seat-2]", "KH, 5S")
     tap(page, "Add the hand")
     tap(page, "Bob buys in")
-    expect(page.locator(".verdict")).to_contain_text("<b>Ann 0, Bob 15, Cy 15")
+    expect(page.locator(".verdict")).to_contain_text("<b>Ann: 0, Bob: 15, Cy: 15")
     page.reload()
     tap(page, "Undo")
-    expect(page.locator(".verdict")).to_contain_text("Bob 151 (out)")
+    expect(page.locator(".verdict")).to_contain_text("Bob: 151 (out)")
     with page.expect_download() as download:
         tap(page, "Export")
     assert json.loads(run("score --json", download.value.path()).stdout)["scores"] == [0, 151, 15]

@@ -94,6 +94,8 @@ def answer(request):
         )
     if FAULT == "keeps-none":
         return {"moves": truth(request, opened=True)["moves"]}
+    if FAULT == "one-joker":
+        return {"legal": reply["legal"] and cards.count("JK") < 2}
     if FAULT == "more-than":
         return {"legal": reply["legal"] and reply["points"] > 40}
     while FAULT == "endless" and truth(request, **{"with": {"lead.nobody": "nothing"}}) != reply:

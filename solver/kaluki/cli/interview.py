@@ -85,7 +85,7 @@ def _ask(question: Reply, number: int) -> str | None:
     known = {**{o[0]: o for o in options if short and o.isalpha()}, **keys, _BACK: _BACK}
     known |= dict.fromkeys(("?", unknown, "dont know", "skip"), unknown)
     while (typed := _read(f"{' / '.join(keys)} / ? > ")) not in (*known, "done"):
-        say("Give one of those answers, or ? if your table does something else.", 1)
+        say("Give one of those answers, ? if your table does something else, back or done.", 1)
     return known.get(typed)
 
 

@@ -15,7 +15,7 @@ from kaluki.errors import InputError, at
 from kaluki.files import read_text, write_text
 from kaluki.games.moves import Move, check_table_size
 from kaluki.oracle.operation import verdict
-from kaluki.oracle.practice import BOTS, YOU, hint
+from kaluki.oracle.practice import BOTS, YOU, hint, told
 from kaluki.records.lines import LARGEST_FILE
 from kaluki.records.notation import write_move
 from kaluki.records.table import Table, new_record
@@ -104,7 +104,7 @@ def _new_record(
     rules = chosen(source, changes)
     players = rules["players.min"] if players is None else players
     check_table_size(rules, players)
-    names = [*BOTS, "Silver"] if bots_only else [YOU, *BOTS]
+    names = [*BOTS, "Copper"] if bots_only else [YOU, *BOTS]
     if source.lower() not in shipped_names():
         source = Path(os.path.relpath(source, path.parent)).as_posix()
     return new_record(
@@ -114,6 +114,8 @@ def _new_record(
 
 def _run(table: Table, path: Path, people: Sequence[str], hands: int | None, quiet: bool) -> None:
     watcher = next((seat for seat, name in enumerate(table.state.players) if name in people), None)
+    if watcher is not None:
+        say(f"You are {YOU}.")
     deals_left = hands or (MOST_BOT_DEALS if watcher is None else -1)
     while not table.state.over:
         state, move = table.state, None
@@ -134,7 +136,7 @@ def _run(table: Table, path: Path, people: Sequence[str], hands: int | None, qui
         elif table.make(move):
             raise InputError("the rules leave a bot no legal move", "`kaluki lint` may say why.")
         if not quiet and not table.lines[-1].endswith(": pass"):
-            say(table.lines[-1], bold=table.lines[-1] == "deal")
+            say(told(table, watcher), bold=table.lines[-1] == "deal")
             if table.state.news:
                 say(table.state.news, 1, fg="cyan")
             if table.state.phase in ("between", "over") and table.state.news:
@@ -168,7 +170,11 @@ def _ask_and_make(table: Table) -> bool:
         elif typed.lower() == "moves":
             say("\n".join(write_move(move, forms, state) for move in moves[:60]), 1)
         elif typed.lower() in ("", "help", "?"):
-            say("; ".join(forms.values()) + ". Also: hint, moves, quit.", 1)
+            verbs = {move.verb for move in moves}
+            fitting = (
+                f for v, f in forms.items() if v in verbs or ("discard" in verbs and "CARDS" in f)
+            )
+            say("; ".join(fitting) + ". Also: hint, moves, quit.", 1)
         elif _make(table, typed):
             return True
 

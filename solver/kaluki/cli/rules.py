@@ -30,7 +30,8 @@ def rules_command(name: str | None, source: str | None, changes: Changes, as_jso
         return print_json(reply)
     say(reply["title"] + (f" (extends {reply['extends']})" if reply["extends"] else ""), bold=True)
     say(f"{reply['about']}\n\nSettings".lstrip())
-    for setting in reply["settings"]:
+    unused = [setting for setting in reply["settings"] if setting["status"] == "unused"]
+    for setting in (each for each in reply["settings"] if each not in unused):
         say(
             f"{setting['key']} = {as_typed(setting['value'])}  [{origin(setting)}]",
             1,
@@ -39,6 +40,9 @@ def rules_command(name: str | None, source: str | None, changes: Changes, as_jso
         say(f"{setting['says']} {setting['why']}".strip(), 2, dim=True)
         for other in setting["others"]:
             say(f"or {as_typed(other['value'])}: {other['says']}", 2, dim=True)
+    if unused:
+        say("\nSettings for which the source has no rule")
+        say(", ".join(f"{each['key']} = {as_typed(each['value'])}" for each in unused), 1)
     say("\nClauses")
     for clause in reply["clauses"]:
         say(f"{clause['id']}: {clause['says']}  [{origin(clause)}]", 1)

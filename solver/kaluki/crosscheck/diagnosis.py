@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from kaluki.crosscheck.verdicts import AGREED, Outcome, rejudge
@@ -10,7 +11,7 @@ from kaluki.rulesets.library import load, shipped_names
 from kaluki.rulesets.ruleset import RuleSet
 
 _FAILURES_TRIED, _AGREEMENTS_TRIED = 300, 3000
-_FIXES_PER_BREAK = 10
+_FIXES_PER_BREAK, _RIVALS = 10, 3
 
 
 def _sample(outcomes: Sequence[Outcome], most: int) -> Sequence[Outcome]:
@@ -49,38 +50,65 @@ def diagnose(rules: RuleSet, outcomes: Sequence[Outcome]) -> tuple[dict[str, Any
     """The changes that explain most, and the outcomes under them."""
     changes: dict[str, Any] = {}
     current = list(outcomes)
-    while failures := _sample([o for o in current if o.differs], _FAILURES_TRIED):
-        base = rules.changed(changes)
-        sections = {
-            section for o in failures for section in operation(o.case.request["op"]).sections
-        }
-        hopes = []
-        for key, value in _alternatives(base, sections):
-            trial = base.changed({key: value})
-            relevant = (
-                o
-                for o in failures
-                if key.partition(".")[0] in operation(o.case.request["op"]).sections
-            )
-            if fixed := sum(rejudge(trial, outcome).status == AGREED for outcome in relevant):
-                hopes.append((fixed, key, value, trial))
-        for _, key, value, trial in sorted(hopes, key=lambda hope: -hope[0]):
-            if after := _if_better(trial, current):
-                changes[key], current = value, after
-                break
-        else:
-            break
-    return {k: v for k, v in changes.items() if v != rules.choices[k].value}, current
+    best = changes, current
+    while step := _best_change(rules.changed(changes), current):
+        changes, current = {**changes, **step[0]}, step[1]
+        # True house rules upset next to nothing that agreed, though one may need the next for that.
+        pairs = list(zip(outcomes, current, strict=True))
+        fixed = sum(old.differs and new.status == AGREED for old, new in pairs)
+        if (
+            _FIXES_PER_BREAK * sum(old.status == AGREED and new.differs for old, new in pairs)
+            < fixed
+        ):
+            best = changes, current
+    changes, current = best
+    for key in list(changes):
+        others = {k: v for k, v in changes.items() if k != key}
+        without = [
+            rejudge(rules.changed(others), new) if old.differs or new.differs else new
+            for old, new in zip(outcomes, current, strict=True)
+        ]
+        if changes[key] == rules.choices[key].value or _part_of_a_bug(without, current):
+            changes = others
+            current = [rejudge(rules.changed(others), outcome) for outcome in current]
+    return changes, current
+
+
+def _part_of_a_bug(without: Sequence[Outcome], with_it: Sequence[Outcome]) -> bool:
+    """A program that refuses any two jokers also refuses two side by side, and that is no rule."""
+    fixed = [
+        a for a, b in zip(without, with_it, strict=True) if a.differs and not b.differs and a.traits
+    ]
+    problems = {outcome.problem for outcome in fixed}
+    left = [o.traits for o in with_it if o.differs and o.problem in problems and o.traits]
+    common = frozenset.intersection(*left) if left else frozenset()
+    return bool(common) and all(common <= outcome.traits for outcome in fixed)
+
+
+def _best_change(
+    rules: RuleSet, outcomes: Sequence[Outcome]
+) -> tuple[dict[str, Any], list[Outcome]] | None:
+    failures = _sample([o for o in outcomes if o.differs], _FAILURES_TRIED)
+    sections = {o.case.request["op"]: operation(o.case.request["op"]).sections for o in failures}
+    hopes = []
+    for key, value in _alternatives(rules, set().union(*sections.values())):
+        trial, section = rules.changed({key: value}), key.partition(".")[0]
+        relevant = (o for o in failures if section in sections[o.case.request["op"]])
+        if fixed := sum(rejudge(trial, outcome).status == AGREED for outcome in relevant):
+            hopes.append((fixed, {key: value}))
+    hopes.sort(key=lambda hope: -hope[0])
+    better = ((change, _if_better(rules.changed(change), outcomes)) for _, change in hopes)
+    steps = list(islice(((change, after) for change, after in better if after), _RIVALS))
+    return min(steps, key=lambda step: sum(o.differs for o in step[1]), default=None)
 
 
 def _if_better(trial: RuleSet, outcomes: Sequence[Outcome]) -> list[Outcome] | None:
-    """A true house rule explains failures and upsets next to nothing that agreed."""
     retried = {i: rejudge(trial, o) for i, o in enumerate(outcomes) if o.differs}
     credit = sum(outcome.status == AGREED for outcome in retried.values())
     for i, outcome in enumerate(outcomes):
         if outcome.status == AGREED:
             retried[i] = rejudge(trial, outcome)
-            credit -= _FIXES_PER_BREAK * retried[i].differs
+            credit -= retried[i].differs
             if credit <= 0:
                 return None
     return [retried.get(i, outcome) for i, outcome in enumerate(outcomes)]

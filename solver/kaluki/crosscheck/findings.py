@@ -24,22 +24,6 @@ def _size(outcome: Outcome) -> tuple[int, int]:
     return text.count(","), text.count("JK")
 
 
-def _traits(outcome: Outcome) -> frozenset[str]:
-    """What stands out in a case for which no clause can be blamed."""
-    request, truth = outcome.case.request, outcome.case.truth
-    if request["op"] not in ("meld", "penalty"):
-        return frozenset()
-    cards = request["cards"]
-    naturals = [card for card in cards if not card.startswith("JK")]
-    traits = {"joker": len(naturals) < len(cards), "doubled": len(set(naturals)) < len(naturals)}
-    for reading in truth.get("readings", ())[:1]:
-        traits |= {
-            reading["kind"]: True,
-            "ace": any(c.removeprefix("JK=")[0] == "A" for c in reading["cards"]),
-        }
-    return frozenset(trait for trait, holds in traits.items() if holds)
-
-
 def _cause(rules: RuleSet, outcome: Outcome) -> tuple[str, ...]:
     if isinstance(outcome.answer, Fault):
         return (outcome.answer.kind,)
@@ -107,7 +91,7 @@ def group(rules: RuleSet, style: Style, failures: Sequence[Outcome], ask: Ask) -
     found: list[tuple[tuple[str, ...], frozenset[str], Finding]] = []
     for outcome in sorted(_traced(rules, style, failures, ask), key=_size):
         for attempt in range(2):
-            cause, traits = _cause(rules, outcome), _traits(outcome)
+            cause, traits = _cause(rules, outcome), outcome.traits
             # A failure of several clauses at once belongs with any one of them that is known.
             known = next(
                 (
@@ -127,4 +111,7 @@ def group(rules: RuleSet, style: Style, failures: Sequence[Outcome], ask: Ask) -
                 )
             else:
                 outcome = _shrink(rules, outcome, ask)
-    return sorted((finding for *_, finding in found), key=lambda f: f.smallest.status == ERRORED)
+    return sorted(
+        (finding for *_, finding in found),
+        key=lambda f: (f.smallest.status == ERRORED, _cause(rules, f.smallest) == ("abandoned",)),
+    )

@@ -36,6 +36,8 @@ def known_text(report: Reply) -> str:
 
 
 def _finding(finding: Reply) -> str:
+    if "was not asked" in finding["problem"]:
+        return "Mend the faults above, and these cases will be asked."
     lines = [finding["question"]]
     if finding["answer"] is not None:
         lines.append(f"yours:  {json.dumps(finding['answer'], default=repr)[:400]}")
@@ -49,7 +51,10 @@ def _finding(finding: Reply) -> str:
 
 def _diagnosis(report: Reply) -> str:
     diagnosis = report["diagnosis"]
-    changes = listed(f"`{key}={as_typed(value)}`" for key, value in diagnosis["with"].items())
+    changes = listed(
+        f"`{key}={as_typed(value)}`"
+        for key, value in {**report["with"], **diagnosis["with"]}.items()
+    )
     verb = (
         "Comes nearer to"
         if any(f["status"] != "errored" for f in report["findings"])

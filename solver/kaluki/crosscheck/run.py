@@ -122,7 +122,10 @@ class Run:
     def _describe(self, rules: RuleSet, finding: Finding) -> Reply:
         outcome = finding.smallest
         request, answer = outcome.case.request, outcome.answer
-        truth, line = ruling(rules, request), shlex.quote(json.dumps(self.named(request)))
+        truth, line = (
+            ruling(rules, request),
+            shlex.quote(json.dumps({"id": 1, **self.named(request)})),
+        )
         fields = FIELDS[request["op"]]
         return {
             "id": outcome.case.id,

@@ -57,6 +57,20 @@ class Outcome(NamedTuple):
     def differs(self) -> bool:
         return self.status in (DISAGREED, NOT_BEST)
 
+    @property
+    def traits(self) -> frozenset[str]:
+        """What stands out in a case for which no clause can be blamed."""
+        if self.broken or self.case.request["op"] not in ("meld", "penalty"):
+            return frozenset()
+        cards = self.case.request["cards"]
+        naturals = [card for card in cards if not card.startswith("JK")]
+        jokers, doubled = len(cards) - len(naturals), len(set(naturals)) < len(naturals)
+        traits = {"joker": jokers > 0, "jokers": jokers > 1, "doubled": doubled}
+        for reading in self.case.truth.get("readings", ())[:1] if jokers < 2 else ():
+            has_ace = any(card.removeprefix("JK=")[0] == "A" for card in reading["cards"])
+            traits |= {reading["kind"]: True, "ace": has_ace}
+        return frozenset(trait for trait, holds in traits.items() if holds)
+
 
 def judge(rules: RuleSet, case: Case, answer: Reply | Fault) -> Outcome:
     if isinstance(answer, Fault):

@@ -28,7 +28,7 @@ def _referee(oracle: Oracle, request: Request) -> Reply:
     wants_frames, frames, moves = flag_of(request, "frames"), list[Reply](), 0
     last: Step | None = None
     for last in replay(header, lines):
-        moves += not last.refusal
+        moves += not last.refusal and bool(last.line.rest)
         if wants_frames and not last.refusal and len(frames) < MOST_FRAMES:
             frames.append(
                 {"line": last.line.number, "text": last.line.text, "view": view(last.state, None)}

@@ -26,7 +26,7 @@ def _per_seat(entry: Request, key: str, players: int) -> list[Any]:
 
 def _winner(entry: Request, players: tuple[str, ...]) -> int:
     if "winner" not in entry:
-        raise InputError("nobody is marked as out")
+        raise InputError("nobody is marked as out", "Write `out` for the player who went out.")
     return as_number("winner", entry["winner"], 0, len(players) - 1)
 
 
@@ -109,4 +109,5 @@ def enter_round(bank: Bank, players: tuple[str, ...], entry: Request) -> Bank:
             raise InputError(f"{players[seat]} has cards left unless they went out, and none if so")
         fee = pass_fee(bank.rules)
         bank = bank.pay(seat, KITTY, fee * as_number("passes", passes or 0, 0, len(DECK)))
-    return bank.end_round(winner, [as_number("left", cards or 0, 0, len(DECK)) for cards in left])
+    most = -(-len(DECK) // len(players))
+    return bank.end_round(winner, [as_number("left", cards or 0, 0, most) for cards in left])

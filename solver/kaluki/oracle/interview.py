@@ -38,8 +38,10 @@ class Question:
     def answer(self, rules: RuleSet) -> str:
         """What a player who follows these rules would say."""
         if "request" not in self.table:
-            value = rules.choices[self.about[0]].value
-            return str(value) if type(value) is int else rules.sentence(self.about[0])
+            key = self.about[-1]
+            if not rules.matters(key):
+                return "no"
+            return str(rules[key]) if type(rules[key]) is int else rules.sentence(key)
         try:
             found = ruling(rules, self.table["request"], explain=False)[
                 self.table.get("field", "legal")
@@ -84,8 +86,8 @@ class Bank:
                 return None
         return groups
 
-    def split(self, groups: list[Group], question: Question) -> float:
-        """How much the answer would tell, in bits. Nothing, once it is settled."""
+    def outlook(self, groups: list[Group], question: Question) -> Counter[str]:
+        """The answers that are still possible, each with the number of readings that give it."""
         seen = [
             [
                 dict(row)
@@ -94,7 +96,12 @@ class Bank:
             for group in groups
         ]
         rows, _ = self.joined([group for group in seen if group[0]], question.about)
-        shares = [n / len(rows) for n in Counter(map(question.answer_in, rows)).values()]
+        return Counter(map(question.answer_in, rows))
+
+    def split(self, groups: list[Group], question: Question) -> float:
+        """How much the answer would tell, in bits. Nothing, once it is settled."""
+        outlook = self.outlook(groups, question)
+        shares = [n / outlook.total() for n in outlook.values()]
         return round(-sum(share * log2(share) for share in shares), 6)
 
     def clash(self, answers: list[tuple[str, str]]) -> list[tuple[str, str]]:
@@ -144,7 +151,10 @@ def _interview(oracle: Oracle, request: Request) -> Reply:
     if unsettled:
         # Within the earliest stage that has any, so that the talk goes from melds to scoring.
         chosen = min(unsettled, key=lambda id: (questions[id].table["stage"], -gains[id]))
-        reply["question"] = questions[chosen].describe()
+        reply["question"] = asked = questions[chosen].describe()
+        if gains[chosen]:
+            possible = bank().outlook(groups, questions[chosen])
+            asked["options"] = [o for o in asked["options"] if o in possible or o == UNKNOWN]
     overlays = {name: bank().overlay_on(name, groups) for name in shipped_names(bank().game.name)}
     nearest = min(overlays, key=lambda name: len(overlays[name]))
     rules = load(nearest, overlays[nearest])

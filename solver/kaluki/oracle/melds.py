@@ -88,6 +88,9 @@ def _opening(rules: RuleSet, request: Request, explain: bool) -> Reply:
         reply["contract"] = str(contract)
     if explain:
         reply["details"] = [f"{_sum(facts)}." for facts in found.chosen]
+        two_melds = 2 * min(rules["set.min_size"], rules["run.min_size"])
+        if any(v.breaches and len(m) >= two_melds for v, m in zip(found.melds, melds, strict=True)):
+            reply["details"].append("If you meant several melds, put / between them.")
     return reply
 
 

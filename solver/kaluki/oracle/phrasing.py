@@ -54,6 +54,12 @@ def _entry(entry: Request) -> str:
     )
 
 
+def _lead(request: Request) -> str:
+    leads, hands = _row(request["leads"]), _rows(request["hands"])
+    holder = next((s for s, hand in enumerate(hands, 1) if leads in hand.split()), None)
+    return f"Player {holder} leads {leads}." if holder else f"Led: {leads}."
+
+
 def question(request: Request) -> str:
     """
     >>> question({"op": "layoff", "meld": ["5H", "6H", "7H"], "cards": ["8H"]})
@@ -89,9 +95,7 @@ def question(request: Request) -> str:
                 if request.get("after")
                 else f"{who} has the first lead."
             )
-            return f"{hands} {start} " + (
-                f"Lead {_row(request['leads'])}?" if request["leads"] else "Who leads?"
-            )
+            return f"{hands} {start} " + (_lead(request) if request["leads"] else "Who leads?")
         case "score":
             return "; then ".join(map(_entry, request["hands"])).replace("p", "P", 1) + "."
     moves = [line for line in request["record"].splitlines()[3:] if line]

@@ -1,5 +1,6 @@
 """`play`: one person against bots. The record is the whole state, so nothing is kept here."""
 
+from kaluki.cards import NAMES
 from kaluki.games.rummy.search import best_plan
 from kaluki.games.rummy.state import State
 from kaluki.oracle.door import Oracle
@@ -9,9 +10,9 @@ from kaluki.records.lines import seat_of
 from kaluki.records.notation import write_move
 from kaluki.records.table import Table, new_record
 
-YOU = "You"
-MOST_CHOICES = 26
-BOTS = ("North", "East", "West", "South", "Red", "Black", "Gold")
+YOU = "South"
+_AMOUNTS_OFFERED = 4
+BOTS = ("North", "East", "West", "Silver", "Red", "Black", "Gold")
 
 
 def hint(table: Table) -> Reply:
@@ -25,6 +26,25 @@ def hint(table: Table) -> Reply:
         ]
         return {"move": move, "words": words}
     return {"move": move, "words": [f"You might {move}."]}
+
+
+def told(table: Table, seat: int | None) -> str:
+    """The last move, with the card if this seat has just drawn it."""
+    state, line = table.state, table.lines[-1]
+    if isinstance(state, State) and state.turn and state.seat == seat and line.endswith(": draw"):
+        return f"{line} {NAMES[state.turn.hand[-1]]}"
+    return line
+
+
+def _choices(table: Table) -> list[str]:
+    """Moves to offer as buttons: no two that do the same, and only the smallest amounts."""
+    state, engine = table.state, table.engine
+    moves = [] if state.over or state.phase == "meld" else engine.legal_moves(state)
+    amounts = [move for move in moves if move.number][:_AMOUNTS_OFFERED]
+    distinct = {engine.apply(state, move): move for move in reversed(moves) if not move.number}
+    return [
+        write_move(m, engine.forms, state) for m in moves if m in (*distinct.values(), *amounts)
+    ]
 
 
 def _play(oracle: Oracle, request: Request) -> Reply:
@@ -46,20 +66,13 @@ def _play(oracle: Oracle, request: Request) -> Reply:
         log += (
             []
             if move.verb == "pass"
-            else [table.lines[-1], *[table.state.news] * bool(table.state.news)]
+            else [told(table, you), *[table.state.news] * bool(table.state.news)]
         )
         waits = table.state.over or table.state.to_act == you or table.state.phase == "between"
         move = None if waits else table.bot_move()
     reply = verdict(table.state.rules, refusal.breaches if refusal else (), True)
     reply |= {"rules": table.state.rules.name, "record": table.record, "you": you, "log": log}
-    listed = (
-        []
-        if table.state.over or table.state.phase == "meld"
-        else table.engine.legal_moves(table.state)
-    )
-    reply["choices"] = [
-        write_move(move, table.engine.forms, table.state) for move in listed[:MOST_CHOICES]
-    ]
+    reply["choices"] = _choices(table)
     reply["view"] = table.view(None if table.state.phase == "between" else you)
     return (
         {**reply, "hint": hint(table)}

@@ -1,6 +1,6 @@
 """`score`: standings and money after a list of hands."""
 
-from kaluki.errors import at
+from kaluki.errors import InputError, at
 from kaluki.games.moves import Refusal, check_table_size
 from kaluki.games.rummy.standings import sit_down
 from kaluki.games.stops.bank import open_bank
@@ -56,7 +56,7 @@ def _score(rules: RuleSet, request: Request, explain: bool) -> Reply:
             )
             rows.append({"label": label, "totals": list(after.scores)})
         reply |= standings.describe()
-    return {**reply, "details": _details(reply)} if explain else reply
+    return {**reply, "details": _details(reply)} if explain and reply["legal"] else reply
 
 
 def _details(reply: Reply) -> list[str]:
@@ -65,9 +65,12 @@ def _details(reply: Reply) -> list[str]:
         f"{players[seat]} is out{', and may buy in' if seat in reply['may_buy_in'] else ''}."
         for seat in reply.get("out", ())
     ]
-    for debt in reply["debts"]:
-        payee = pool if debt["to"] is None else players[debt["to"]]
-        details.append(f"{players[debt['from']]} owes {payee} {debt['amount']}.")
+    debts = [(players[debt["from"]], debt["to"], debt["amount"]) for debt in reply["debts"]]
+    details += [
+        f"{name} owes {players[to]} {amount}." for name, to, amount in debts if to is not None
+    ]
+    if pooled := [f"{name} {amount}" for name, to, amount in debts if to is None]:
+        details.append(f"Put into {pool}: {', '.join(pooled)}.")
     if left := [f"{name} {coins}" for name, coins in reply.get("board", {}).items() if coins]:
         details.append(f"On the board: {', '.join(left)}.")
     return details
@@ -79,18 +82,19 @@ def _summary(reply: Reply) -> str:
     players, out = reply["players"], reply.get("out", ())
     totals = reply.get("scores") or reply["coins"]
     standing = ", ".join(
-        f"{players[s]} {total}{' (out)' * (s in out)}" for s, total in enumerate(totals)
+        f"{players[s]}: {total}{' (out)' * (s in out)}" for s, total in enumerate(totals)
     )
     winners = [players[seat] for seat in reply["winners"]]
     won = (
         f" {listed(winners)} {'wins' if len(winners) == 1 else 'share the win'}." if winners else ""
     )
-    money = (
-        f" Money: {', '.join(f'{m:+}' for m in reply['money'])}."
-        if any(reply.get("money", ()))
-        else ""
+    # Another reading's ruling has no details beside it, so its summary must tell of the money.
+    money = ", ".join(
+        f"{name} {coins:+}"
+        for name, coins in zip(players, reply.get("money", ()), strict=False)
+        if coins
     )
-    return f"{standing}.{won}{money}"
+    return f"{standing}.{won}" + (f" Money: {money}." if money and "details" not in reply else "")
 
 
 def _rests_on(request: Request, reply: Reply) -> list[str]:

@@ -113,7 +113,7 @@ def _stops_summary(reply: Reply) -> str:
         return "Not a legal lead."
     won = "".join(f" {name} to {_player(seat)}." for name, seat in reply["claims"].items())
     if reply["out"] is not None:
-        return f"{_player(reply['out']).capitalize()} is out.{won}"
+        return f"{_player(reply['out']).capitalize()} goes out.{won}"
     if reply["leader"] is None:
         return f"Nobody may lead.{won}"
     fee = f" Each who passes pays {reply['pass_fee']}." if reply["pass_fee"] else ""

@@ -22,6 +22,7 @@ POSITION_KEYS = (
     *("spare", "coins", "board", "leader", "after"),
 )
 KEYWORDS = (*HEADER_KEYS, *POSITION_KEYS, "deal", "round", "buy-in", "retire", "closing", "kaluki")
+_READERS = {"record": "referee", "scores": "score"}
 Finder = Callable[[str], RuleSet]
 
 
@@ -55,6 +56,8 @@ def read_lines(text: str, kind: str) -> list[Line]:
             head, _, rest = words.partition(":")
             lines.append(Line(number, words, head.strip().casefold(), rest.strip()))
     first = re.fullmatch(r"kaluki (\w+) (\d{1,9})", lines[0].text.lower()) if lines else None
+    if first and first[1] != kind and first[1] in _READERS:
+        raise InputError(f"line {lines[0].number}: this file is for `kaluki {_READERS[first[1]]}`")
     if not first or first[1] != kind:
         raise InputError(
             f"line {lines[0].number if lines else 1}: the file must start `kaluki {kind} {FORMAT}`"

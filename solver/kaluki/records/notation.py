@@ -27,7 +27,14 @@ STOPS_FORMS = {
     **{verb: verb for verb in ("check", "call", "fold", "keep", "swap", "sell", "pass")},
     **{verb: verb for verb in ("showdown", "deal")},
 }
-_SYNONYMS = {"lay": "meld", "throw": "discard", "buyin": "buy-in", "win": "wins", "passe": "pass"}
+_SYNONYMS = {
+    "lay": "meld",
+    "play": "lead",
+    "throw": "discard",
+    "buyin": "buy-in",
+    "win": "wins",
+    "passe": "pass",
+}
 
 
 def read_move(text: str, forms: Mapping[str, str], state: Any, seat: int = 0) -> Move:
@@ -36,6 +43,10 @@ def read_move(text: str, forms: Mapping[str, str], state: Any, seat: int = 0) ->
         r"(?i)^buys?[ -]in$", "buy-in", re.sub(r"(?i)^raises? to ", "bet ", " ".join(text.split()))
     )
     typed, _, rest = text.partition(" ")
+    if "/" in text or re.search(rf"(?i)[,;] ?(?:then )?(?:{'|'.join(forms)})", text):
+        raise InputError(
+            f"{quote(text)} is more than one move", "Write one move, or one meld, to a line."
+        )
     word = typed.lower()
     verb = word if word in forms else _SYNONYMS.get(word.removesuffix("s"), word.removesuffix("s"))
     if verb not in forms:
@@ -56,7 +67,9 @@ def read_move(text: str, forms: Mapping[str, str], state: Any, seat: int = 0) ->
         rest, below = parts[1], int(parts[3]) if parts[3] else None
         move = move._replace(number=_table_meld(state, parts[2]), below=below)
     cards = read_cards(rest)
-    if (rest and not cards) or (len(cards) > 1 and "CARDS" not in form):
+    if len(cards) > 1 and "CARDS" not in form:
+        raise InputError(f"you can {verb} only one card, and this is {len(cards)}")
+    if rest and not cards:
         raise misfit
     return move._replace(cards=cards if "CARDS" in form else tuple(map(unpinned, cards)))
 

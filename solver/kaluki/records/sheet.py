@@ -3,8 +3,9 @@
 import re
 from typing import Any
 
-from kaluki.cards import names, read_cards
+from kaluki.cards import SUITS, card, names, read_card, read_cards, read_rank
 from kaluki.errors import InputError, quote, suggest
+from kaluki.games.rummy.melds import penalty
 from kaluki.games.stops.sequences import board
 from kaluki.records.lines import Header, Line, by_name, read_number, seat_of
 from kaluki.records.notation import compartment_number
@@ -40,9 +41,21 @@ def _hand(header: Header, entries: dict[int, str]) -> dict[str, Any]:
             raise InputError(f"{header.players[seat]} needs points, cards, `out` or `kaluki`")
         elif re.fullmatch(r"[-+]?[\d.]+", text):
             hand["left"][seat] = read_number(text, MOST_POINTS)
+        elif any(map(read_rank, text.split())) and " of " not in text.lower():
+            hand["left"][seat] = sum(_points(header, word) for word in text.split())
         else:
             hand["left"][seat] = names(read_cards(text))
     return hand
+
+
+def _points(header: Header, word: str) -> int:
+    """A card, or a rank alone where its suit makes no difference."""
+    rank = read_rank(word) if word.lower() != "j" else None
+    cards = [card(rank, suit) for suit in range(len(SUITS))] if rank else [read_card(word)]
+    points, *others = {penalty(header.rules, each) for each in cards}
+    if others:
+        raise InputError(f"{quote(word)} needs its suit, since the suits count differently")
+    return points
 
 
 def _set_winner(entry: dict[str, Any], seat: int) -> None:

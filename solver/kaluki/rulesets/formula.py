@@ -51,7 +51,7 @@ def parse(text: str, terms: Mapping[str, Term], expect: str = "bool") -> Node:
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         column = getattr(error, "offset", None)
         place = f" at column {column}" if column else ""
-        hint = "Write it as in `size >= 3 and kind == 'run'`."
+        hint = "Compare with ==, as in `size >= 3 and kind == 'run'`."
         raise InputError(f"the formula {quote(text)} cannot be read{place}", hint) from None
     level: list[ast.AST] = [tree]
     for _ in range(DEEPEST_FORMULA):
@@ -118,6 +118,8 @@ class _Checker:
         name = tree.id if isinstance(tree, ast.Name) else ast.unparse(tree)
         term = self.terms.get(name)
         if term is None or term.type == "text":
+            if any(name in each.words for each in self.terms.values()):
+                raise InputError(f"{quote(name)} is a word, so it needs quotes: '{name}'")
             usable = (name for name, term in self.terms.items() if term.type != "text")
             raise InputError(f"{quote(name)} is no fact or setting here", suggest(name, usable))
         return Node("name", (name,)), term.type

@@ -45,13 +45,15 @@ def deciding_settings(rules: RuleSet, clause: Clause) -> list[str]:
 
 def describe_clause(rules: RuleSet, clause: Clause) -> dict[str, Any]:
     """A clause stands only as firmly as the weakest setting that shapes it."""
-    keys = deciding_settings(rules, clause) + [clause.basis] * (clause.basis in rules.choices)
-    choices = [rules.choices[key] for key in keys]
+    keys = deciding_settings(rules, clause)
+    choices = [
+        rules.choices[k] for k in ([clause.basis] if clause.basis in rules.choices else keys)
+    ]
     statuses = {"assumed" if choice.status == "unused" else choice.status for choice in choices}
     sources = [choice.source for choice in choices if choice.source]
     if clause.is_house or clause.basis == "ours":
         statuses, sources = {"house" if clause.is_house else "assumed"}, []
-    elif clause.basis == "source" or not keys:
+    elif clause.basis == "source" or not choices:
         statuses.add("stated" if rules.source else "house")
         sources += filter(None, [rules.source])
     return {

@@ -11,6 +11,7 @@ from kaluki.rulesets.document import Document
 from kaluki.rulesets.game import Game, game_named
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import Choice, Setting, Source
+from kaluki.wording import listed
 
 FORMAT = 1
 MOST_CLAUSES = 100
@@ -114,7 +115,11 @@ class RuleFile:
     def section(self, game: Game, section: str, source: Source | None) -> dict[str, Choice]:
         if not isinstance(self.data[section], dict):
             with self.at(section):
-                raise InputError("no such key", suggest(section, [*HEADINGS, *game.settings]))
+                meant = [quote(key) for key in game.settings if key.endswith(f".{section}")]
+                hint = f"Did you mean {listed(meant, 'or')}?" * bool(meant)
+                raise InputError(
+                    "no such key", hint or suggest(section, [*HEADINGS, *game.settings])
+                )
         if not self.data[section] and not any(k.startswith(f"{section}.") for k in game.settings):
             with self.at(section):
                 raise InputError("no such section", suggest(section, game.settings))
@@ -126,6 +131,8 @@ class RuleFile:
                 cited = self.cited(section, name, "source") or source
                 entry = {**entry, "why": self.text(section, name, "why")}
             try:
+                if name in HEADINGS:
+                    raise InputError("this belongs at the top of the file, above every [section]")
                 setting = game.setting(f"{section}.{name}")
                 choices[setting.key] = _choice(setting, entry, cited)
             except InputError:

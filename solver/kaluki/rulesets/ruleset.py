@@ -133,7 +133,7 @@ class RuleSet:
         def look_up(name: str) -> Any:
             return self.values[name] if name in self.values else attrgetter(name)(breach.facts)
 
-        return fill(breach.clause.refusal or breach.clause.says, look_up)
+        return fill(breach.clause.refusal or f"That breaks the rule {breach.clause.id}.", look_up)
 
     def require_game(self, game: Game, question: str) -> None:
         if self.game is not game:

@@ -1,6 +1,7 @@
 """Scores, eliminations, buy-ins and money, from hand to hand."""
 
 from collections.abc import Sequence
+from operator import add
 from typing import NamedTuple
 
 from kaluki.games.moves import Facts, Refusal, Reply, debts, put
@@ -91,7 +92,11 @@ class Standings(NamedTuple):
         return self._replace(money=money, pool=odd, winners=winners)
 
     def describe(self) -> Reply:
-        pool = len(self.money)
+        stake, price = self.rules["stakes.entry"], self.rules["buyin.price"]
+        # Until the pool is won, what went into it is owed to no player.
+        pooled = [0 if self.winners else stake + price * buyins for buyins in self.buyins]
+        owed: list[tuple[int, int | None, int]] = [*debts([*map(add, self.money, pooled)])]
+        owed += [(seat, None, amount) for seat, amount in enumerate(pooled) if amount]
         return {
             "scores": list(self.scores),
             "out": [seat for seat, out in enumerate(self.out) if out],
@@ -99,10 +104,7 @@ class Standings(NamedTuple):
             "buyins": list(self.buyins),
             "money": list(self.money),
             "pool": self.pool,
-            "debts": [
-                {"from": payer, "to": None if payee == pool else payee, "amount": amount}
-                for payer, payee, amount in debts([*self.money, self.pool])
-            ],
+            "debts": [{"from": payer, "to": to, "amount": amount} for payer, to, amount in owed],
             "winners": list(self.winners),
         }
 

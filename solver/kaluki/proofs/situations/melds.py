@@ -205,7 +205,8 @@ class OpeningSituation(Situation):
             for c in rules.scope(self.scope).active
             if c.fixed
         ]
-        return all_of(self.verdicts(rules)[id] for rules, id in fixed)
+        same_values = map(equal, self.facts(first).values, self.facts(second).values)
+        return all_of([*same_values, *(self.verdicts(rules)[id] for rules, id in fixed)])
 
     def request(self, model: Model) -> Reply:
         melds = [names(cards) for cards in self.melds.read(model) if cards]

@@ -8,7 +8,6 @@ from kaluki.cards import names, read_cards
 from kaluki.errors import InputError, Undecided, quote
 from kaluki.oracle.door import RULINGS, SERVICES, Oracle
 from kaluki.oracle.operation import Reply
-from kaluki.oracle.sides import grouped
 from kaluki.rulesets.library import load, restore, shipped_names
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import links, tables
@@ -129,7 +128,7 @@ class Bridge:
                     tag("strong", "Hint. "),
                     prose(" ".join(reply["hint"]["words"])),
                     " ",
-                    button("Make the first move", "move", reply["hint"]["move"], "small"),
+                    button("Do that", "move", reply["hint"]["move"], "small"),
                 )
             ]
         bar = tag("p.actions", over or [actions, button("Hint", "hint", classes="quiet")])
@@ -137,6 +136,7 @@ class Bridge:
             "html": join([tables.position(self.oracle.find(name), view, reply["you"]), bar]),
             "notes": join(notes),
             "record": reply["record"],
+            "rules": name,
         }
 
     def scores(self, message: Reply) -> Reply:
@@ -145,9 +145,13 @@ class Bridge:
             reply["players"],
             [s for s in range(len(reply["players"])) if s not in reply.get("out", ())],
         )
-        ruled = self.paint.groups(
-            grouped({reply["rules"]: {**reply, "legal": reply["legal"] and None, "otherwise": []}})
-        )
+        verdict = tag("p.verdict", reply["summary"])
+        shown = {
+            **reply,
+            "summary": "The accounts",
+            "legal": reply["legal"] and None,
+            "otherwise": [],
+        }
         offers = [
             [
                 button(f"{players[seat]} buys in", "line", f"buy-in: {players[seat]}"),
@@ -156,12 +160,13 @@ class Bridge:
             for seat in reply.get("may_buy_in", ())
         ]
         html = join(
-            [tables.scores(reply) if reply["rows"] else None, ruled, tag("p.actions", offers)]
+            [tables.scores(reply) if reply["rows"] else None, verdict, tag("p.actions", offers)]
         )
         entry = None if reply["winners"] else _entry_form(players, playing)
         return {
             "html": html,
             "entry": entry,
+            "accounts": self.paint.reply(reply["rules"], shown),
             "sheet": reply["sheet"],
             "entries": len(reply["rows"]),
             "legal": reply["legal"],

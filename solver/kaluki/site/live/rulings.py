@@ -1,5 +1,6 @@
 """Draw rulings."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 
 from kaluki.oracle.operation import Reply, Request
@@ -27,7 +28,9 @@ class Painter:
         return ", ".join(self.find(name).title for name in names)
 
     def asked(self, request: Request) -> Html:
-        return tag(f"p.asked.op-{request['op']}", prose(question(request)))
+        hands_apart = re.split(r"(Player \d holds [^.]*)\. ", question(request))
+        lines = (tag("span.line", prose(line)) for line in hands_apart if line)
+        return tag(f"span.asked.op-{request['op']}", lines)
 
     def reply(self, name: str, reply: Reply, named: bool = False) -> Html:
         return self.groups(grouped({name: reply}), named)

@@ -24,7 +24,7 @@ def board_of(rules: RuleSet, coins: Mapping[str, int] | None = None) -> Html:
         tag(
             "div.well",
             face(winners),
-            tag("span.well-name", name),
+            None if winners else tag("span.well-name", name),
             tag("span.coins", count(coins[name], "coin")) if coins else None,
         )
         for name, winners in board(rules)
@@ -32,7 +32,7 @@ def board_of(rules: RuleSet, coins: Mapping[str, int] | None = None) -> Html:
     return tag("div.board", wells)
 
 
-def _seat(view: Reply, seat: int, picks: bool) -> Html:
+def _seat(view: Reply, seat: int, yours: bool) -> Html:
     cards = view["hands"][seat] if view["hands"] else []
     if "coins" in view:
         notes = count(view["coins"][seat], "coin") + ", folded" * (seat in view["folded"])
@@ -41,7 +41,7 @@ def _seat(view: Reply, seat: int, picks: bool) -> Html:
             "out" if seat in view["out"] else "opened" if seat in view["opened"] else "not opened"
         )
     seen = [name for name in cards if name != "?"]
-    if picks:
+    if yours:
         hand = tag(
             "span.cards.picks",
             (
@@ -52,6 +52,7 @@ def _seat(view: Reply, seat: int, picks: bool) -> Html:
                     data_action="pick",
                     data_value=n,
                     aria_pressed="false",
+                    disabled=view["phase"] != "meld",
                 )
                 for n in seen
             ),
@@ -63,7 +64,7 @@ def _seat(view: Reply, seat: int, picks: bool) -> Html:
         if "?" in cards
         else None
     )
-    name = tag("p.seat-name", tag("strong", view["players"][seat]), f" {notes}")
+    name = tag("p.seat-name", tag("strong", view["players"][seat] + " (you)" * yours), f" {notes}")
     return tag(f"div.seat.{'to-act' * (view['to_act'] == seat)}", name, hand, unseen)
 
 
@@ -96,7 +97,7 @@ def position(rules: RuleSet, view: Reply, you: int | None = None) -> Html:
         )
         middle = [piles, tag("div.melds", _melds(view, melding))]
     others = (_seat(view, seat, False) for seat in range(len(view["players"])) if seat != you)
-    return tag("div.felt", others, middle, None if you is None else _seat(view, you, melding))
+    return tag("div.felt", others, middle, None if you is None else _seat(view, you, True))
 
 
 def frames(rules: RuleSet, refereed: Reply) -> list[Html]:

@@ -6,7 +6,7 @@ from kaluki.cards import RANKS, SUIT_SYMBOLS, SUIT_WORDS, SUITS
 from kaluki.oracle.phrasing import question
 from kaluki.site.live import tables
 from kaluki.site.live.links import QUESTIONS
-from kaluki.site.live.markup import Content, Html, button, card, prose, tag
+from kaluki.site.live.markup import Content, Html, button, card, tag
 from kaluki.site.pages.reference import Reference
 
 _OPS = {
@@ -173,7 +173,7 @@ class Tools(Reference):
             tag("p.actions", actions),
             hidden=True,
         )
-        return self._tool("scores", tag("div.notice"), start, sheet)
+        return self._tool("scores", start, sheet, tag("div.notice"), tag("div.accounts"))
 
     def interview(self) -> Html:
         actions = [
@@ -266,9 +266,7 @@ class Tools(Reference):
                 answer = (
                     str(reply["value"]) if worth else "Legal" if reply["legal"] else "Not legal"
                 )
-                summary = tag(
-                    "summary", tag("span.asked", prose(question(request))), " ", tag("strong", asks)
-                )
+                summary = tag("summary", self.paint.asked(request), " ", tag("strong", asks))
                 yield tag(
                     "details.edge",
                     summary,

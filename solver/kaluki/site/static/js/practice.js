@@ -1,5 +1,15 @@
 import { inTurn, onAction, onSubmit, startEngine } from "./engine.js";
 
+const KEY = `kaluki practice ${location.pathname}`;
+
+function remember(use) {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return null; // the game then lasts as long as the page
+  }
+}
+
 export function start(tool) {
   const { ask, ready } = startEngine(tool);
   const [form, table, notes] = ["form", ".table", ".answer"].map((part) => tool.querySelector(part));
@@ -12,9 +22,11 @@ export function start(tool) {
       const reply = await ask("practice", "seed" in message ? message : { record, ...message });
       notes.innerHTML = reply.notes ?? reply.error;
       if (reply.error || reply.record === record) return;
+      remember((store) => store.setItem(KEY, reply.record));
+      form.elements.rules.value = reply.rules;
       const hadFocus = tool.contains(document.activeElement);
       [record, picked, table.innerHTML] = [reply.record, [], reply.html];
-      if (hadFocus) table.querySelector("button")?.focus({ preventScroll: true });
+      if (hadFocus) table.querySelector("button:enabled")?.focus({ preventScroll: true });
     });
   const withCards = (words) => (number) => {
     if (picked.length) return send({ move: words(picked.map((card) => card.dataset.value).join(" "), number) });
@@ -35,6 +47,9 @@ export function start(tool) {
     swap: withCards((cards, meld) => `swap ${cards} in ${meld}`),
   });
   onSubmit(form, newGame);
-  newGame(Number(new URLSearchParams(location.hash.slice(1)).get("seed")));
+  form.addEventListener("change", () => newGame());
+  const kept = remember((store) => store.getItem(KEY));
+  if (kept) send({ record: kept });
+  else newGame(Number(new URLSearchParams(location.hash.slice(1)).get("seed")));
   return ready;
 }

@@ -36,6 +36,7 @@ export function start(tool) {
     }
     ({ sheet, entries } = reply);
     [answer.innerHTML, hand.innerHTML] = [reply.html, reply.entry ?? ""];
+    tool.querySelector(".accounts").innerHTML = reply.accounts;
     [setUp.hidden, panel.hidden] = [true, false];
     if (saving) save(sheet, "players" in message);
     return true;
