@@ -100,7 +100,7 @@ def answer(request):
         return {"legal": reply["legal"] and reply["points"] > 40}
     while FAULT == "endless" and truth(request, **{"with": {"lead.nobody": "nothing"}}) != reply:
         time.sleep(1)
-    return misbehave(reply, cards)
+    return {"unsupported": True} if FAULT == "shy" else misbehave(reply, cards)
 
 
 def misbehave(reply, cards):
@@ -120,7 +120,7 @@ def misbehave(reply, cards):
         if FAULT == "stray":
             print("debug: got here")
         return {"id": {"id": "x", "legal": False}, "type": {"legal": "false"}}.get(FAULT, reply)
-    return {"unsupported": True} if FAULT == "shy" else reply
+    return reply
 
 
 for line in sys.stdin:

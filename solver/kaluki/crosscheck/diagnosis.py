@@ -11,7 +11,8 @@ from kaluki.rulesets.library import load, shipped_names
 from kaluki.rulesets.ruleset import RuleSet
 
 _FAILURES_TRIED, _AGREEMENTS_TRIED = 300, 3000
-_FIXES_PER_BREAK, _RIVALS = 10, 3
+_FIXES_PER_BREAK, _NO_COINCIDENCE = 10, 4
+_HOPES_TRIED, _RIVALS = 12, 2
 
 
 def _sample(outcomes: Sequence[Outcome], most: int) -> Sequence[Outcome]:
@@ -39,6 +40,7 @@ def _alternatives(rules: RuleSet, sections: set[str]) -> Iterator[tuple[str, Any
             known = [
                 v
                 for each in (rules, *shipped)
+                if each.matters(key)
                 for v in (each.choices[key].value, *each.choices[key].others)
             ]
             for value in dict.fromkeys([*known, *setting.sentences, *house.get(key, ())]):
@@ -94,9 +96,11 @@ def _best_change(
     for key, value in _alternatives(rules, set().union(*sections.values())):
         trial, section = rules.changed({key: value}), key.partition(".")[0]
         relevant = (o for o in failures if section in sections[o.case.request["op"]])
-        if fixed := sum(rejudge(trial, outcome).status == AGREED for outcome in relevant):
+        fixed = sum(rejudge(trial, outcome).status == AGREED for outcome in relevant)
+        if fixed >= min(_NO_COINCIDENCE, len(failures)):
             hopes.append((fixed, {key: value}))
     hopes.sort(key=lambda hope: -hope[0])
+    del hopes[_HOPES_TRIED:]
     better = ((change, _if_better(rules.changed(change), outcomes)) for _, change in hopes)
     steps = list(islice(((change, after) for change, after in better if after), _RIVALS))
     return min(steps, key=lambda step: sum(o.differs for o in step[1]), default=None)

@@ -43,7 +43,9 @@ def put(items: Sequence[T], index: int, item: T) -> tuple[T, ...]:
 def check_table_size(rules: RuleSet, players: int) -> None:
     least, most = rules["players.min"], rules["players.max"]
     if not least <= players <= most:
-        raise InputError(f"`{rules.name}` is for {least} to {most} players, not {players}")
+        raise InputError(
+            f"`{rules.name}` is for {least} to {most} players, not {players}", code="impossible"
+        )
 
 
 def debts(balances: Sequence[int]) -> list[tuple[int, int, int]]:

@@ -64,12 +64,14 @@ class Solver:
             model = self.find()
             for term in order if model else ():
                 assert model
+                # Most terms are forced by those before them, which the first guess shows at once.
                 low, high = 0, model[term]
+                guess = high - 1
                 while low < high:
-                    guess = low if high - low < 4 or not low else (low + high) // 2
                     if better := self.find(z3.ULE(term, guess)):
                         model, high = better, better[term]
                     else:
                         low = guess + 1
+                    guess = max(low, (low + high) // 2 - 1) if low else 0
                 self._z3.add(term == high)
             return model
