@@ -102,10 +102,10 @@ def crowded_table():
 
 
 def replay():
-    rules = kaluki.rules("kalooki-40", {"match.deals": 100})
+    rules = kaluki.rules("british", {"match.limit": 5000})
     table, records = Table(new_record(rules, rules.name, "ABCD", 0), kaluki.rules), {}
     while table.moves < 6000:
-        table.make(table.bot_move())
+        assert table.make(table.bot_move()) is None
         records[table.moves] = table.record if table.moves in (600, 6000) else None
     short, long = (
         min(timed(kaluki.ask, {"op": "referee", "record": records[n]})[0] for _ in range(5))

@@ -59,7 +59,7 @@ def _measure(browser, root):
     )
     for op, (name, texts) in QUESTIONS.items():
         page.select_option("[name=op]", op)
-        page.wait_for_timeout(300)
+        page.wait_for_timeout(1000)
         slowest = max(page.evaluate(TIME_TO_RULING, [name, text]) for text in texts)
         yield (
             slowest <= 100,

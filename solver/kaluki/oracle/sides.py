@@ -3,20 +3,21 @@
 from collections.abc import Sequence
 
 from kaluki.errors import InputError, quote, suggest
-from kaluki.oracle.door import RULINGS, Oracle, ruling
-from kaluki.oracle.operation import Reply, Request, as_object, list_of, required, text_of
+from kaluki.oracle.door import RULINGS, Oracle, operation, ruling
+from kaluki.oracle.operation import Reply, Request, as_object, flag_of, list_of, required, text_of
 from kaluki.rulesets.provenance import origin
 from kaluki.rulesets.ruleset import RuleSet
 
 MOST_RULE_SETS = 20
 
 
-def side_by_side(rule_sets: Sequence[RuleSet], request: Request) -> Reply:
+def side_by_side(rule_sets: Sequence[RuleSet], request: Request, explain: bool = True) -> Reply:
     replies: dict[str, Reply] = {}
     errors = []
     for rules in rule_sets:
         try:
-            replies[rules.name] = ruling(rules, request)
+            replies[rules.name] = reply = ruling(rules, request, explain)
+            reply.setdefault("summary", operation(request["op"]).summary(reply))
         except InputError as error:
             if error.code != "impossible":
                 raise
@@ -78,7 +79,9 @@ def _sides(oracle: Oracle, request: Request) -> Reply:
     )
     changes = dict(oracle.changes_in(request))
     return side_by_side(
-        [oracle.rules_for({"rules": name, "with": changes}) for name in names], question
+        [oracle.rules_for({"rules": name, "with": changes}) for name in names],
+        question,
+        flag_of(request, "explain", True),
     )
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from kaluki.cards import Card
-from kaluki.games.rummy.pieces import BITS, GUARDS, ONE, Piece
+from kaluki.games.rummy.pieces import BITS, FIELD, GUARDS, ONE, Piece
 
 NO_WAY = 1000
+_ONES = sum(ONE.values())
 
 
 def lower_bound(
@@ -22,7 +23,19 @@ def lower_bound(
     ]
     top = len(known) - 1
 
+    # With no joker left, most cards can join nothing, and are counted without a search.
+    reachable = 0
+    for pieces in by_lowest.values():
+        for need, laid, _, _ in pieces:
+            if laid <= 0 or borrowable:
+                reachable |= need
+    stranded = ~(((reachable | reachable >> 1) & _ONES) * FIELD)
+
     def solve(naturals: int, spare: int) -> int:
+        if not spare and (idle := naturals & stranded):
+            left = known[0].get(naturals - idle)
+            left = solve(naturals - idle, 0) if left is None else left
+            return left + idle.bit_count() + (idle & ~_ONES).bit_count()
         card, least = ((naturals & -naturals).bit_length() - 1) // BITS, NO_WAY
         for need, laid, _, _ in by_lowest.get(card, ()):
             if laid <= spare and not (rest := naturals - need) & GUARDS:

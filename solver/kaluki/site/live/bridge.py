@@ -39,7 +39,7 @@ class Bridge:
         for module in {*(module for _, module in RULINGS.values()), *SERVICES.values()}:
             import_module(f"kaluki.oracle.{module}")
         for op, field in (("opening", "melds"), ("best", "hand")):
-            self.settle({"op": op, field: "KS KH KD"})
+            self.settle({"op": op, field: "KS KH KD 3D 4D 5D", "in_full": True})
 
     def handle(self, tool: str, message: str) -> str:
         method: Callable[[Reply], Reply] = getattr(self, tool)
@@ -58,6 +58,8 @@ class Bridge:
         return {"form": form}
 
     def settle(self, form: Reply) -> Reply:
+        """A best play's doubts take many more searches, so its verdicts go out ahead of them."""
+        brief = form["op"] == "best" and not form.get("in_full")
         chips = [
             button(f"{change} ✕", "unchange", change, "small") for change in form.get("with", ())
         ]
@@ -67,14 +69,14 @@ class Bridge:
             if request is None:
                 answer = tag("p.rule", "Tap or type the cards, and the ruling shows here.")
             else:
-                groups = self.oracle.ask(request)["groups"]
+                groups = self.oracle.ask({**request, "explain": not brief})["groups"]
                 asked = (
                     None if form["op"] == "raw" else self.paint.asked(_spelled(request["request"]))
                 )
                 answer = join([asked, self.paint.groups(groups)])
         except (InputError, Undecided) as error:
             answer = problem(str(error))
-        return {"html": join([changed, answer]), "link": links.write_link(form)}
+        return {"html": join([changed, answer]), "link": links.write_link(form), "brief": brief}
 
     def replay(self, message: Reply) -> Reply:
         chosen = {"rules": message["rules"]} if message.get("rules") else {}

@@ -52,6 +52,16 @@ def _render(app: Sphinx, docname: str, source: list[str]) -> None:
     source[0] = template.render(slug=slug, rules=shelf.by_slug.get(slug))
 
 
+def _level_captions(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any
+) -> None:
+    """Sphinx marks the sidebar's captions as headings, without the level that a reader needs."""
+    navigation = context.get("furo_navigation_tree", "")
+    context["furo_navigation_tree"] = navigation.replace(
+        'role="heading"', 'role="heading" aria-level="2"'
+    )
+
+
 def _add_static(app: Sphinx, config: Any) -> None:
     config.html_static_path.append(str(Path(__file__).parent.parent / "static"))
 
@@ -61,6 +71,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", _add_static)
     app.connect("builder-inited", _write_stubs)
     app.connect("source-read", _render)
+    app.connect("html-page-context", _level_captions, priority=900)
     app.add_css_file("kaluki.css")
     app.add_js_file("js/boot.js", loading_method="defer")
     app.add_role("say", SayRole())

@@ -1,5 +1,7 @@
 import { onAction, onSubmit, startEngine } from "./engine.js";
 
+const PAUSE_IN_TYPING = 500;
+
 export function start(tool) {
   const { ask, ready } = startEngine(tool);
   const form = tool.querySelector("form");
@@ -10,6 +12,7 @@ export function start(tool) {
   let target = form.elements.cards;
   let edits = 0;
   let busy = false;
+  let wake;
 
   function aimAt(input) {
     target?.classList.remove("target");
@@ -29,19 +32,30 @@ export function start(tool) {
     aimAt(usable.includes(target) ? target : usable[0]);
   }
 
+  function show(reply) {
+    answer.innerHTML = reply.html ?? reply.error;
+    if (reply.link) history.replaceState(null, "", `#${reply.link}`);
+    return reply;
+  }
+
   // Only the latest state is asked about, however fast the taps come.
   async function update() {
     showFields();
     edits += 1;
+    wake?.();
     if (busy) return;
     busy = true;
     for (let shown = -1; shown !== edits; ) {
       shown = edits;
       const fields = inputs.map((input) => [input.name, input.type === "checkbox" ? (input.checked ? "1" : "") : input.value]);
       const { op, rules } = form.elements;
-      const reply = await ask("settle", { ...Object.fromEntries(fields), op: op.value, rules: rules.value, with: changes });
-      answer.innerHTML = reply.html ?? reply.error;
-      if (reply.link) history.replaceState(null, "", `#${reply.link}`);
+      const question = { ...Object.fromEntries(fields), op: op.value, rules: rules.value, with: changes };
+      if (!show(await ask("settle", question)).brief) continue;
+      await new Promise((later) => {
+        wake = later;
+        setTimeout(later, PAUSE_IN_TYPING);
+      });
+      if (shown === edits) show(await ask("settle", { ...question, in_full: true }));
     }
     busy = false;
   }
