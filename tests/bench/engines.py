@@ -52,7 +52,8 @@ def best_play():
         return len(solution.tiles) if solution else 0
 
     hands = [(*chance.sample(DECK * 2, 12), JOKER, JOKER) for _ in range(501)]
-    runs = [(timed(ours, hand), timed(theirs, hand)) for hand in hands][1:]
+    sides = ([timed(side, hand) for hand in hands][1:] for side in (ours, theirs))
+    runs = list(zip(*sides, strict=True))
     mine, other = (median(run[side][0] for run in runs) for side in (0, 1))
     closest = min(b[0] / a[0] for a, b in runs)
     yield (
@@ -107,10 +108,17 @@ def replay():
     while table.moves < 6000:
         assert table.make(table.bot_move()) is None
         records[table.moves] = table.record if table.moves in (600, 6000) else None
-    short, long = (
-        min(timed(kaluki.ask, {"op": "referee", "record": records[n]})[0] for _ in range(5))
-        for n in (600, 6000)
-    )
+
+    def cold(moves, salt):
+        """A setting that has no bearing here makes new rules, with nothing cached."""
+        request = {
+            "op": "referee",
+            "record": records[moves],
+            "with": {"match.target": moves // 10 + salt},
+        }
+        return timed(kaluki.ask, request)[0]
+
+    short, long = (min(cold(moves, salt) for salt in range(3)) for moves in (600, 6000))
     yield (
         long <= 13 * short,
         f"a record of 6,000 moves: {long:.2f} s, {long / short:.1f} x one of 600",

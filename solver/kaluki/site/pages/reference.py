@@ -49,12 +49,12 @@ class Reference:
     def say(self, rules: RuleSet, key: str) -> Html:
         status = rules.choices[key].status
         href = f"{self.root}generated/rules/{self.paint.slug(rules.name)}.html#setting-{key}"
-        badge = (
-            [" ", tag(f"a.badge.{status}", _BADGES[status], href=href)]
-            if status in _BADGES
-            else None
-        )
-        return join([prose(rules.sentence(key)), badge])
+        if status not in _BADGES:
+            return prose(rules.sentence(key))
+        # Tied to the last word, or a line break would seem to hang it on the next sentence.
+        most, _, last = rules.sentence(key).rpartition(" ")
+        badge = tag(f"a.badge.{status}", _BADGES[status], href=href)
+        return join([prose(f"{most} "), tag("span.tied", last, " ", badge)])
 
     def _setting(self, rules: RuleSet, key: str, anchor: bool) -> Html:
         setting = describe_setting(rules, key)
