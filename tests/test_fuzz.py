@@ -153,5 +153,9 @@ def test_protocol_lines(line):
     )
 )
 def test_links(link):
-    reply = json.loads(BRIDGE.handle("link", json.dumps({"link": link})))
-    assert "problem" in reply["error"] if "error" in reply else BRIDGE.settle(reply["form"])["html"]
+    reply = BRIDGE.use("link", {"link": link})
+    assert (
+        "problem" in reply["error"]
+        if "error" in reply
+        else BRIDGE.use("settle", reply["form"])["html"]
+    )

@@ -85,7 +85,7 @@ def test_every_link_and_anchor_leads_somewhere(book):
             target = (path.parent / unquote(target.partition("?")[0])).resolve() if target else path
             assert target.exists(), (path, href)
             if target.name == "settle.html" and "=" in anchor and "sunday" not in anchor:
-                assert "problem" not in bridge.settle(read_link(anchor))["html"], anchor
+                assert "problem" not in bridge.use("settle", read_link(anchor))["html"], anchor
             elif anchor and "=" not in anchor:
                 assert f'id="{anchor}"' in pages[target], (path, href)
 

@@ -18,8 +18,8 @@ SECTIONS = {
         "rules": "rules",
     },
     "At the table": {"referee": "documents", "score": "documents", "play": "play"},
-    "House rules": {"interview": "interview", "lint": "proofs", "book": "book"},
-    "Proofs": dict.fromkeys(("edges", "compare", "prove"), "proofs"),
+    "House rules": {"interview": "interview", "lint": "lint", "book": "book"},
+    "Proofs": {"edges": "edges", "compare": "compare", "prove": "prove"},
     "For programs": {
         "oracle": "oracle",
         "crosscheck": "crosscheck",

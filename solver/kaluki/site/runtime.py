@@ -29,7 +29,7 @@ _BROWSER_CODE = (
     "records/*.py",
     "oracle/*.py",
     "site/__init__.py",
-    "site/live/*.py",
+    "site/live/**/*.py",
 )
 _HERE = Path(__file__).parent
 

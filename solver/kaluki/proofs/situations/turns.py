@@ -31,7 +31,7 @@ from kaluki.proofs.terms import (
 )
 from kaluki.rulesets.ruleset import RuleSet
 
-ORDINARY, TAKEN, WILD_CARD, NOTHING = range(4)  # what is discarded
+TAKEN, WILD_CARD = 1, 2  # what is discarded; 0 is any other card, and 3 is none
 
 
 class TableMeld:

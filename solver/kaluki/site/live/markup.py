@@ -90,5 +90,9 @@ def table(headings: Iterable[Content], rows: Iterable[Iterable[Content]], label:
     )
 
 
-def button(label: Content, action: str, value: str = "", classes: str = "") -> Html:
-    return tag(f"button.{classes}", label, type="button", data_action=action, data_value=value)
+def button(
+    label: Content, action: str, value: str = "", classes: str = "", **more: str | int
+) -> Html:
+    return tag(
+        f"button.{classes}", label, type="button", data_action=action, data_value=value, **more
+    )

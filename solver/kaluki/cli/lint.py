@@ -1,0 +1,40 @@
+"""`kaluki lint`."""
+
+import click
+
+from kaluki.cli.options import Changes, chosen, json_option, rules_options
+from kaluki.cli.output import finish, print_json, progress, say
+from kaluki.wording import count
+
+
+@click.command("lint")
+@click.argument("file", required=False)
+@rules_options("the FILE")
+@json_option
+def lint_command(file: str | None, source: str | None, changes: Changes, as_json: bool) -> None:
+    """Find what is wrong with a rule file.
+
+    Exits 1 for a fault, and 2 if the file cannot be read.
+
+    \b
+    kaluki lint house.toml
+    """
+    from kaluki.proofs.lint import lint
+
+    if not (file or source):
+        raise click.UsageError("Missing argument 'FILE'.")
+    rules = chosen(file or source, changes)
+    with progress("Checking") as step:
+        faults = lint(rules, step)
+    if as_json:
+        print_json({"faults": faults})
+        finish(not faults)
+    for fault in faults:
+        say(fault["message"], fg="red")
+        for id in (id for id in fault["clauses"] if id in rules.clauses):
+            say(f"{id}: {rules.says(rules.clauses[id])}", 1)
+    say(
+        f"{file or source}: {count(len(faults), 'fault') if faults else 'no fault found'}.",
+        bold=True,
+    )
+    finish(not faults)
