@@ -8,6 +8,7 @@ from helpers import RUMMY, STOPS, every_reading
 from kaluki.games.moves import Move
 from kaluki.records.table import Table, new_record
 from kaluki.rulesets.library import load
+from kaluki.site.live.bridge import Bridge
 
 
 def refereed(table):
@@ -81,3 +82,15 @@ def test_the_stock_is_shuffled_once_and_then_the_hand_is_void():
             table.make(Move("discard", table.state.turn.hand[-1:], seat=table.state.seat))
     assert ["shuffled" in news[0], "void" in news[1], len(news)] == [True, True, 2]
     assert table.state.standings.scores == (0, 0)
+
+
+@pytest.mark.parametrize("name", RUMMY + STOPS)
+def test_the_practice_tool_can_be_played_by_its_hints(name):
+    bridge = Bridge("")
+    record = bridge.use("practice", {"rules": name, "seed": 2})["record"]
+    for _ in range(10):
+        hint = kaluki.ask({"op": "play", "record": record, "hint": True}).get("hint")
+        if hint:
+            after = bridge.use("practice", {"record": record, "move": hint["move"]})["record"]
+            assert len(after) > len(record)
+            record = after

@@ -41,10 +41,10 @@ def _choices(table: Table) -> list[str]:
     state, engine = table.state, table.engine
     moves = [] if state.over or state.phase == "meld" else engine.legal_moves(state)
     amounts = [move for move in moves if move.number][:_AMOUNTS_OFFERED]
-    distinct = {engine.apply(state, move): move for move in reversed(moves) if not move.number}
-    return [
-        write_move(m, engine.forms, state) for m in moves if m in (*distinct.values(), *amounts)
-    ]
+    results = [engine.apply(state, move) for move in moves if not move.number]
+    plain = [move for move in moves if not move.number]
+    distinct = [move for i, move in enumerate(plain) if results[i] not in results[:i]]
+    return [write_move(move, engine.forms, state) for move in distinct + amounts]
 
 
 def _play(oracle: Oracle, request: Request) -> Reply:
