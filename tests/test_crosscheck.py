@@ -38,6 +38,7 @@ def check(kaluki):
     ("fault", "rules", "problem", "clause", "cards"),
     [
         ("doubled", "classic", "Allows", "run-sequence", 3),
+        ("span-only", "classic", "Allows", "run-sequence", 3),
         ("set-of-five", "classic", "Allows", "set-suits", 5),
         ("fourteen", "classic", "Allows", "run-ace-low", 14),
         ("last-suit", "classic", "Allows", "run-suit", 4),

@@ -94,6 +94,13 @@ def answer(request):
         )
     if FAULT == "keeps-none":
         return {"moves": truth(request, opened=True)["moves"]}
+    if (
+        FAULT == "span-only"
+        and len(suits) == 1
+        and 3 <= len(cards) <= 13
+        and len(cards) - len(real) <= 2
+    ):
+        return {"legal": spread <= len(cards)}
     if FAULT == "one-joker":
         return {"legal": reply["legal"] and cards.count("JK") < 2}
     if FAULT == "more-than":

@@ -1,7 +1,7 @@
 """Shrink failures, and group them by cause."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from kaluki.crosscheck.adapter import Fault
 from kaluki.crosscheck.cases import Case, case_for
@@ -14,9 +14,23 @@ Ask = Callable[[Sequence[Case]], list[Outcome]]
 _MOST_TRACED = 3000
 
 
-class Finding(NamedTuple):
+@dataclass
+class Finding:
     smallest: Outcome
-    failures: int
+    cause: tuple[str, ...]
+    failures: int = 0
+    always_doubled: bool = True
+
+    def covers(self, cause: tuple[str, ...], outcome: Outcome) -> bool:
+        """A failure of several clauses at once belongs with any one of them that is known."""
+        if self.cause[0] in outcome.broken:
+            return True
+        return self.cause == cause and (len(cause) == 1 or self.smallest.traits <= outcome.traits)
+
+    def add(self, outcome: Outcome) -> None:
+        naturals = [c for c in outcome.case.request.get("cards", ()) if not c.startswith("JK")]
+        self.failures += 1
+        self.always_doubled &= bool(outcome.broken) and len(set(naturals)) < len(naturals)
 
 
 def _size(outcome: Outcome) -> tuple[int, int]:
@@ -88,30 +102,22 @@ def _traced(rules: RuleSet, style: Style, failures: Sequence[Outcome], ask: Ask)
 
 
 def group(rules: RuleSet, style: Style, failures: Sequence[Outcome], ask: Ask) -> list[Finding]:
-    found: list[tuple[tuple[str, ...], frozenset[str], Finding]] = []
+    findings: list[Finding] = []
+
+    def home_of(outcome: Outcome) -> Finding | None:
+        cause = _cause(rules, outcome)
+        return next((finding for finding in findings if finding.covers(cause, outcome)), None)
+
     for outcome in sorted(_traced(rules, style, failures, ask), key=_size):
-        for attempt in range(2):
-            cause, traits = _cause(rules, outcome), outcome.traits
-            # A failure of several clauses at once belongs with any one of them that is known.
-            known = next(
-                (
-                    i
-                    for i, (c, t, _) in enumerate(found)
-                    if (c == cause or c[0] in outcome.broken) and t <= traits
-                ),
-                None,
-            )
-            if known is not None:
-                finding = found[known][2]
-                found[known] = (*found[known][:2], finding._replace(failures=finding.failures + 1))
-                break
-            if attempt:
-                found.append(
-                    (cause, traits if len(cause) > 1 else frozenset(), Finding(outcome, 1))
-                )
-            else:
-                outcome = _shrink(rules, outcome, ask)
-    return sorted(
-        (finding for *_, finding in found),
-        key=lambda f: (f.smallest.status == ERRORED, _cause(rules, f.smallest) == ("abandoned",)),
-    )
+        home = home_of(outcome)
+        if not home:
+            smallest = _shrink(rules, outcome, ask)
+            if not (home := home_of(smallest)):
+                findings.append(home := Finding(smallest, _cause(rules, smallest)))
+        home.add(outcome)
+    # Overlooking a doubled card breaks whichever clause the card happens to meet.
+    doubled = sorted((f for f in findings if f.always_doubled), key=lambda f: -f.failures)
+    for finding in doubled[1:]:
+        doubled[0].failures += finding.failures
+        findings.remove(finding)
+    return sorted(findings, key=lambda f: (f.smallest.status == ERRORED, f.cause == ("abandoned",)))

@@ -1,6 +1,7 @@
 // Keeps a whole build for offline use. `kaluki book` puts BUILD, its version and files, above this.
 const PREFIX = `kaluki ${registration.scope} `;
 const CACHE = PREFIX + BUILD.version;
+const PATIENCE = 4000;
 const isFixed = (url) => url.includes("_live/") && !url.endsWith("manifest.json");
 
 async function keep(cache, name) {
@@ -31,8 +32,9 @@ async function respond(request) {
   const kept = await cache.match(url);
   if (kept && isFixed(url)) return kept;
   try {
-    // The network goes first, so that a new build shows at once.
-    const response = await fetch(request, kept ? { signal: AbortSignal.timeout(4000) } : {});
+    // The network goes first, so that a new build shows at once, but it may not dawdle.
+    const patience = new Promise((giveUp) => kept && setTimeout(giveUp, PATIENCE, kept));
+    const response = await Promise.race([fetch(request), patience]);
     if (response.ok && isFixed(url)) cache.put(url, response.clone());
     return response.status >= 500 && kept ? kept : response;
   } catch (error) {
