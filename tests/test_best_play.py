@@ -68,7 +68,7 @@ def by_every_sequence(turn):
                 Move("swap", cards, index),
                 *(Move("add", cards, index, below) for below in range(len(cards) + 1)),
             ]
-        for after in {step(turn, move) for move in moves}:
+        for after in (step(turn, move) for move in moves):
             if isinstance(after, Turn):
                 results.append(by_every_sequence(after._replace(hand=tuple(sorted(after.hand)))))
     return min((left for left in results if left is not None), default=None)

@@ -46,7 +46,7 @@ def check(kaluki):
         ("suit-blind", "bicycle", "Allows", "swap-card", 1),
         ("five-card", "british", "Leaves an illegal meld", "set-suits", 1),
         ("one-copy", "classic", "Legal, but not the best", None, 0),
-        ("keeps-none", "classic", "Returns an illegal play", None, 0),
+        ("bad-play", "classic", "Returns an illegal play", None, 0),
         ("one-joker", "classic", "Refuses", None, 3),
         ("more-than", "classic", "Refuses", None, 0),
     ],
@@ -55,7 +55,7 @@ def test_a_fault_is_one_finding_and_no_house_rule(check, fault, rules, problem, 
     report = check(fault, f"--rules {rules}")
     finding = report["findings"][0]
     assert report["diagnosis"] is None
-    assert len(report["findings"]) == 1 or fault == "keeps-none"
+    assert len(report["findings"]) == 1
     assert finding["problem"].startswith(problem)
     assert clause in [None, *(rule["id"] for rule in finding["rules"])]
     assert len(finding["request"].get("cards", ())) == cards

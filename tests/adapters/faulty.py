@@ -15,7 +15,7 @@ OPS = {
     "suit-blind": ["swap"],
     "five-card": ["swap"],
     "one-copy": ["best"],
-    "keeps-none": ["best"],
+    "bad-play": ["best"],
     "endless": ["stops"],
     "more-than": ["opening"],
 }
@@ -92,8 +92,11 @@ def answer(request):
                 )
             }
         )
-    if FAULT == "keeps-none":
-        return {"moves": truth(request, opened=True)["moves"]}
+    if FAULT == "bad-play":
+        melds = [move for move in reply["moves"] if move["move"] == "meld"]
+        pairs = [move["cards"][:2] for move in melds if "JK" not in "".join(move["cards"])]
+        short = [{"move": "meld", "cards": [a, b]} for a, b in pairs if a[0] != b[0]]
+        return {"moves": short or reply["moves"]}
     if (
         FAULT == "span-only"
         and len(suits) == 1

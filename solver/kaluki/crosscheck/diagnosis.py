@@ -44,8 +44,13 @@ def _alternatives(rules: RuleSet, sections: set[str]) -> Iterator[tuple[str, Any
                 for v in (each.choices[key].value, *each.choices[key].others)
             ]
             for value in dict.fromkeys([*known, *setting.sentences, *house.get(key, ())]):
-                if value != rules.choices[key].value:
+                if value != rules.choices[key].value and _playable(rules.changed({key: value})):
                     yield key, value
+
+
+def _playable(rules: RuleSet) -> bool:
+    """Not, for one, an opening by contract where no contracts are listed."""
+    return not any(value == () and rules.matters(key) for key, value in rules.values.items())
 
 
 def diagnose(rules: RuleSet, outcomes: Sequence[Outcome]) -> tuple[dict[str, Any], list[Outcome]]:
