@@ -6,7 +6,7 @@ import z3
 
 from kaluki.cards import DECK, JOKER, NAMES
 from kaluki.errors import InputError
-from kaluki.oracle.door import operation
+from kaluki.oracle.door import RULINGS, operation
 from kaluki.oracle.operation import Reply
 from kaluki.proofs.edges import Progress
 from kaluki.proofs.inquiry import Inquiry, Witness, put
@@ -87,6 +87,11 @@ def _unshown(pair: list[RuleSet], clauses: list[dict[str, Node]]) -> Iterator[Re
             }
 
 
+def _outcome(request: Reply, reply: Reply) -> list[object]:
+    fields = operation(request["op"]).outcome if request["op"] in RULINGS else ("legal",)
+    return [reply.get(field) for field in fields]
+
+
 def _difference(topic: str, title: str, keys: list[str], witness: Witness) -> Reply:
     return {
         "topic": topic,
@@ -124,6 +129,8 @@ def _refusals(inquiry: Inquiry, side: int, fair: Z) -> Iterator[Reply]:
             next(id for id in witness.replies[side][inquiry.space.broken_field] if id in holds)
         ]
         unlisted.append(holds[clause.id])
+        if len({repr(_outcome(witness.request, reply)) for reply in witness.replies}) == 1:
+            continue  # the two reach the same ruling by different roads
         keys = [key for key in clause.settings if rules[key] != other[key]]
         title = f"Under {rules.name}: {rules.says(clause)}"
         yield _difference(
@@ -202,9 +209,7 @@ def _of_setting(first: RuleSet, second: RuleSet, key: str) -> Reply:
             replies = [put(rules, request, explain=False) for rules in (first, hybrid, second)]
         except InputError:
             continue
-        own, *others = (
-            [reply.get(field) for field in operation(request["op"]).outcome] for reply in replies
-        )
+        own, *others = (_outcome(request, reply) for reply in replies)
         if own not in others:
             return {
                 **difference,
