@@ -41,7 +41,7 @@ def grouped(replies: dict[str, Reply]) -> list[Reply]:
             key,
             {
                 "rule_sets": [],
-                "legal": reply.get("legal"),
+                "legal": _look(reply),
                 "summary": reply["summary"],
                 "details": details,
                 "reasons": [
@@ -60,6 +60,13 @@ def grouped(replies: dict[str, Reply]) -> list[Reply]:
         for sentence in reply.get("assumptions", ()):
             _note(group["assumptions"], {"text": sentence}, name)
     return list(groups.values())
+
+
+def _look(reply: Reply) -> bool | None:
+    """Yes, no or neither. "Cannot open" and "Nobody may lead" break no rule, but are not a yes."""
+    halted = "played" in reply and reply["leader"] is None and reply["out"] is None
+    legal: bool | None = reply.get("legal")
+    return None if legal and (halted or reply.get("laid") == 0) else legal
 
 
 def _note(notes: list[Reply], note: Reply, name: str) -> None:

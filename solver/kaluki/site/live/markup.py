@@ -20,7 +20,7 @@ from kaluki.cards import (
 
 _RANK = r"(?:10|[2-9AJQK])"
 _CARD = rf"(?:JK(?:={_RANK}[CDHS]?)?|{_RANK}[CDHS])(?![\w=])"
-_ROW = re.compile(rf"(?<![\w=])({_CARD}(?: {_CARD})*)")
+_ROW = re.compile(rf"(?<![\w=])({_CARD}(?: {_CARD})*[.,:?]?)")
 
 
 class Html(str):
@@ -72,7 +72,14 @@ def row(cards: Iterable[str]) -> Html:
 
 def prose(text: str) -> Html:
     """A sentence, with the cards that it names drawn."""
-    return join(row(part.split()) if i % 2 else part for i, part in enumerate(_ROW.split(text)))
+    return join(_drawn(part) if i % 2 else part for i, part in enumerate(_ROW.split(text)))
+
+
+def _drawn(part: str) -> Html:
+    """Punctuation stays on the line of the last card."""
+    cards = part.rstrip(".,:?")
+    *most, last = cards.split()
+    return tag("span.cards", map(card, most), tag("span.tied", card(last), part[len(cards) :]))
 
 
 def table(headings: Iterable[Content], rows: Iterable[Iterable[Content]], label: str) -> Html:
