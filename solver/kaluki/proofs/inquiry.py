@@ -101,6 +101,11 @@ class Inquiry:
         bound = rules.scope(self.scope)
         if name == "legal":
             return self.legal[side]
+        # A clause that is just this fact has it digested already, and a second copy is slow to
+        # match.
+        for id, defined in self.holds[side].items():
+            if bound.nodes[id] == Node("name", (name,)):
+                return defined
         if (id := name.replace("_", "-")) in bound.formulas:
             result = self._term(bound.nodes[id])
             return result if z3.is_bool(result) else Signed(result)
