@@ -31,7 +31,7 @@ def book_command(
 ) -> None:
     """Build the interactive rulebook, with your own rules in it.
 
-    The first build runs every proof and takes a minute or two. Later ones reuse them.
+    The first build runs every proof and takes a few minutes. Later ones reuse them.
 
     \b
     kaluki book -o book --serve

@@ -29,6 +29,7 @@ class Solver:
     def __init__(self, given: Iterable[Z]) -> None:
         self._z3 = z3.SolverFor("QF_BV")
         self._z3.set("timeout", int(SECONDS_PER_QUERY * 1000))
+        self._z3.set("phase", "always_false")  # empty slots first: most cases are small
         self._z3.add(*given)
 
     def define(self, formula: Z) -> Z:
