@@ -7,7 +7,7 @@ import pytest
 
 import kaluki
 from helpers import NO_JOKER_ACES, RELATIVES, RUMMY, clause_text, every_reading, extended, house
-from kaluki.cards import read_cards
+from kaluki.card_reading import read_cards
 from kaluki.games.moves import Move
 from kaluki.games.rummy import search
 from kaluki.games.rummy.best_play import best_plan

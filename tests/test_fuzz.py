@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import CASES, ROOT
-from kaluki.cards import NAMES, read_cards, spell
+from kaluki.card_reading import read_cards
+from kaluki.cards import NAMES, spell
 from kaluki.errors import InputError
 from kaluki.formulas.evaluate import as_function
 from kaluki.oracle import Oracle

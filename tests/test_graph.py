@@ -80,6 +80,8 @@ def changes():
         for key, setting in game_named(game).settings.items():
             bearing = next((rules for rules in rule_sets if rules.matters(key)), rule_sets[0])
             is_read = not (setting.is_assumption or setting.is_unchecked)
+            if key.startswith("mistake.") and not key.startswith("mistake.misdeal."):
+                continue  # the other mistakes' settings are made and read by the same code
             for rules in dict.fromkeys([rule_sets[0], bearing] if is_read else []):
                 yield pytest.param(rules, key, id=f"{rules.name}-{key}")
 

@@ -9,7 +9,8 @@ import pytest
 import kaluki
 from hard_hands import hard_request
 from helpers import ROOT, RUMMY, clause_text, every_reading, extended
-from kaluki.cards import DECK, JOKER, ONE, pack, read_cards
+from kaluki.card_reading import read_cards
+from kaluki.cards import DECK, JOKER, ONE, pack
 from kaluki.formulas.implication import plainly_implies
 from kaluki.games.rummy import choices, search
 from kaluki.games.rummy.best_play import _is_legal, best_plan, best_plan_again, could_open

@@ -100,7 +100,7 @@ def test_another_board_is_a_new_file(tmp_path):
 def test_shipped_files_fit_the_schema_and_cite_or_explain_every_setting(name):
     validate(tomllib.loads((ROOT / "rules" / f"{name}.toml").read_text()), SCHEMAS["rules"]())
     for key, choice in load(name).choices.items():
-        assert choice.source or choice.why or choice.status == "unused", key
+        assert choice.source or choice.why or choice.is_unset, key
 
 
 def test_no_rule_set_is_named_in_python_logic():

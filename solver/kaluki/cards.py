@@ -1,16 +1,12 @@
-"""Cards as numbers: reading them, writing them, and all arithmetic on their bits.
+"""Cards as numbers: their names, and all arithmetic on their bits.
 
 A card is a small integer, so that hands sort, hash and pack cheaply: rank * 4 + suit, with
 one flag for a joker and one for a joker whose suit is not fixed.
 """
 
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import reduce
 from operator import and_, or_
-from typing import Any
-
-from kaluki.errors import InputError, quote
 
 Card = int
 Cards = tuple[Card, ...]
@@ -109,7 +105,6 @@ NAMES = {card: RANKS[rank_of(card) - 1] + SUITS[suit_of(card)] for card in DECK}
 NAMES |= {card | WILD: f"JK={NAMES[card]}" for card in DECK}
 NAMES |= {card(rank, 0) | JOKER: f"JK={name}" for rank, name in enumerate(RANKS, 1)}
 NAMES[JOKER] = "JK"
-_BY_NAME = {name: card for card, name in NAMES.items()}
 NAMES[UNSEEN] = "?"
 
 
@@ -123,7 +118,7 @@ def spell(cards: Iterable[Card]) -> str:
 
 def stands_for(joker: Card) -> str:
     """
-    >>> [stands_for(joker) for joker in read_cards("JK=7H JK=7")]
+    >>> [stands_for(joker) for joker in (as_joker(card(7, 2)), rank_joker(7))]
     ['7H', 'any 7']
     """
     return NAMES[as_natural(joker)] if has_suit(joker) else f"any {RANKS[rank_of(joker) - 1]}"
@@ -131,7 +126,7 @@ def stands_for(joker: Card) -> str:
 
 def spoken(card: Card) -> str:
     """
-    >>> [spoken(card) for card in read_cards("QS JK=7")]
+    >>> [spoken(each) for each in (card(12, 3), rank_joker(7))]
     ['queen of spades', 'joker as seven']
     """
     if card in (JOKER, UNSEEN):
@@ -145,105 +140,6 @@ def spoken(card: Card) -> str:
 def in_hand_order(cards: Iterable[Card]) -> Cards:
     """By suit, ace high, jokers last: as a player fans them."""
     return tuple(sorted(cards, key=lambda c: (c & WILD, c & 3, rank_after(rank_of(c), -1))))
-
-
-_RANK_SPELLINGS = {
-    spelling.lower(): rank
-    for rank, spellings in enumerate(zip(RANKS, RANK_WORDS, strict=True), 1)
-    for spelling in spellings
-} | {"t": 10}
-_SUIT_SPELLINGS = {
-    spelling.lower(): suit
-    for suit, word in enumerate(SUIT_WORDS)
-    for spelling in (SUITS[suit], word, word[:-1], SUIT_SYMBOLS[suit], "♧♢♡♤"[suit])
-}
-_SPELLING = "Write a rank and a suit, such as 10H, QS or queen of spades; a joker is JK."
-
-
-def read_cards(text: str) -> Cards:
-    """Cards as people type them.
-
-    >>> spell(read_cards("t♥, queen of spades joker JK=7h 🂡"))
-    '10H QS JK JK=7H AS'
-    """
-    if len(text) > 50 * MOST_CARDS:
-        raise InputError(f"{quote(text)} is too long to be cards", code="too-large")
-    text = re.sub("[\ufe0e\ufe0f]", "", " ".join(text.split()))
-    text = re.sub("[\U0001f0a0-\U0001f0ff]", _from_glyph, text)
-    text = re.sub(r" ?= ?", "=", text)
-    text = re.sub(r"(?i) of (?=\S)| (?=(?:club|diamond|heart|spade)s?\b)", "~", text)
-    text = re.sub(r"(?<=\w) ?([♣♦♥♠♧♢♡♤])", r"\1 ", text)
-    return within_limit(tuple(map(_read_word, re.findall(r"[^\s,;]+", text))))
-
-
-def read_card(text: str) -> Card:
-    if text in _BY_NAME:
-        return _BY_NAME[text]
-    cards = read_cards(text)
-    if len(cards) != 1:
-        raise InputError(f"{quote(text)} is not one card", _SPELLING, "bad-card")
-    return cards[0]
-
-
-def read_card_list(texts: Iterable[str]) -> Cards:
-    return within_limit(tuple(map(read_card, texts)))
-
-
-def as_printed(items: Sequence[Any]) -> Cards:
-    """The quick way to read a list, if it has only names as we print them. Else no cards."""
-    try:
-        return tuple(map(_BY_NAME.__getitem__, items)) if len(items) <= MOST_CARDS else ()
-    except (KeyError, TypeError):
-        return ()
-
-
-def read_rank(text: str) -> int | None:
-    return _RANK_SPELLINGS.get(text.lower())
-
-
-def within_limit(cards: Cards) -> Cards:
-    if len(cards) > MOST_CARDS:
-        raise InputError(f"{len(cards)} cards are over the limit of {MOST_CARDS}", code="too-large")
-    return cards
-
-
-def _read_word(typed: str) -> Card:
-    word, equals, pin = typed.lower().partition("=")
-    found: Card | None
-    if word not in ("jk", "joker"):
-        found = None if equals else _read_natural(word)
-    elif not equals:
-        found = JOKER
-    elif pin in _RANK_SPELLINGS:
-        found = card(_RANK_SPELLINGS[pin], 0) | JOKER
-    else:
-        natural = _read_natural(pin)
-        found = natural and natural | WILD
-    if found:
-        return found
-    shown = quote(typed.replace("~", " of "))
-    if typed.lower() == "j":
-        hint = "A jack needs its suit, such as JH; a joker is JK."
-        raise InputError(f"{shown} could be a jack or a joker", hint, "bad-card")
-    raise InputError(f"{shown} is not a card", _SPELLING, "bad-card")
-
-
-def _read_natural(word: str) -> Card | None:
-    rank, _, suit = word.partition("~") if "~" in word else (word[:-1], "", word[-1:])
-    if rank in _RANK_SPELLINGS and suit in _SUIT_SPELLINGS:
-        return card(_RANK_SPELLINGS[rank], _SUIT_SPELLINGS[suit])
-    return None
-
-
-def _from_glyph(match: re.Match[str]) -> str:
-    row, place = divmod(ord(match[0]) - 0x1F0A0, 16)
-    knight = 12  # Unicode's rows have a knight between the jack and the queen
-    if row > 3 or place in (0, knight) or (row, place) == (0, 15):
-        return match[0]
-    if place == 15:
-        return " JK "
-    rank = place - 1 if place > knight else place
-    return f" {RANKS[rank - 1]}{'SHDC'[row]} "
 
 
 # Natural cards packed into one integer, with a three-bit count for each card of the deck. Packed

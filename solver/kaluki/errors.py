@@ -15,7 +15,8 @@ class InputError(ValueError):
         self.has_place = False
 
     def __str__(self) -> str:
-        return f"{self.message}. {self.hint}" if self.hint else self.message
+        stop = "" if self.message.endswith("?") else "."
+        return f"{self.message}{stop} {self.hint}" if self.hint else self.message
 
 
 class Undecided(Exception):

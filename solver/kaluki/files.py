@@ -3,6 +3,7 @@
 import codecs
 import os
 import re
+import stat
 from pathlib import Path
 
 from kaluki.errors import InputError
@@ -51,8 +52,12 @@ def write_text(path: Path, text: str) -> None:
         if path.exists() and not path.is_file():
             path.write_text(text, encoding="utf-8")  # a device or a pipe must not be replaced
             return
+        if target.exists() and _is_read_only(target):
+            raise InputError(f"{path}: is read-only, and has been left as it is")
         try:
             with draft.open("w", encoding="utf-8", newline="\n") as file:
+                if target.exists():
+                    draft.chmod(stat.S_IMODE(target.stat().st_mode))
                 file.write(text)
                 file.flush()
                 os.fsync(file.fileno())
@@ -61,6 +66,11 @@ def write_text(path: Path, text: str) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"{path}: cannot be written ({error.strerror})") from None
+
+
+def _is_read_only(path: Path) -> bool:
+    """Renaming would replace it all the same, and an administrator may write to anything."""
+    return not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222)
 
 
 def bundled(folder: str) -> Path:

@@ -6,7 +6,8 @@ import subprocess
 import sys
 import time
 
-from kaluki.cards import rank_of, read_cards
+from kaluki.card_reading import read_cards
+from kaluki.cards import rank_of
 from kaluki.oracle import Oracle
 
 FAULT, ORACLE = sys.argv[1], Oracle()

@@ -1,9 +1,11 @@
 """The command line. It shows answers, and decides nothing."""
 
 import io
+import os
 import sys
+from contextlib import suppress
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -16,6 +18,7 @@ SECTIONS = {
         **dict.fromkeys(
             ("meld", "open", "add", "swap", "hand", "penalty", "poker", "lead"), "rulings"
         ),
+        "mistake": "mistake",
         "rules": "rules",
     },
     "At the table": {"referee": "documents", "score": "documents", "play": "play"},
@@ -29,7 +32,7 @@ SECTIONS = {
     },
 }
 _MODULES = {name: module for commands in SECTIONS.values() for name, module in commands.items()}
-BAD_INPUT, UNDECIDED = 2, 3
+BAD_INPUT, UNDECIDED, INTERRUPTED, CLOSED_PIPE = 2, 3, 130, 141
 
 
 class _Commands(click.Group):
@@ -59,7 +62,29 @@ class _Commands(click.Group):
 
             fail(ctx, error, UNDECIDED if isinstance(error, Undecided) else BAD_INPUT)
         except KeyboardInterrupt:
-            ctx.exit(130)
+            ctx.exit(INTERRUPTED)
+        except OSError as error:
+            _leave_after(error)
+
+    def make_context(self, *arguments: Any, **options: Any) -> click.Context:
+        try:
+            return super().make_context(*arguments, **options)
+        except OSError as error:  # from printing the help or the version
+            _leave_after(error)
+
+
+def _leave_after(error: OSError) -> NoReturn:
+    """A full disk or a closed pipe is no ruling, so the status must not look like one."""
+    is_closed_pipe = isinstance(error, BrokenPipeError)
+    with suppress(OSError):
+        sys.stdout.flush()
+    with suppress(OSError, io.UnsupportedOperation):
+        # Python would try once more to flush what is left, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if not is_closed_pipe:
+        with suppress(OSError):
+            click.echo(f"error: {error.filename or 'the output'}: {error.strerror}", err=True)
+    sys.exit(CLOSED_PIPE if is_closed_pipe else BAD_INPUT)
 
 
 @click.group(

@@ -13,7 +13,7 @@ from kaluki.cli.output import finish, print_json, say
 from kaluki.cli.progress import solver_progress
 from kaluki.crosscheck.style import JOKERS, ORDERS, Style
 from kaluki.files import write_text
-from kaluki.oracle.registry import RULINGS, operation_under
+from kaluki.oracle.registry import CHECKABLE, operation_under
 
 _file = click.Path(path_type=Path, dir_okay=False)
 _seed = click.option("--seed", type=int, default=0, help="Picks the near-legal cases.")
@@ -93,7 +93,7 @@ def crosscheck_command(
 @click.command("vectors")
 @rules_options("the first that `kaluki rules` lists")
 @click.option(
-    "--op", "ops", multiple=True, type=click.Choice(list(RULINGS)), help="Only this operation."
+    "--op", "ops", multiple=True, type=click.Choice(list(CHECKABLE)), help="Only this operation."
 )
 @click.option("--order", type=click.Choice(ORDERS), default=ORDERS[0], show_default=True)
 @click.option("--jokers", type=click.Choice(JOKERS), default=JOKERS[0], show_default=True)
@@ -123,7 +123,7 @@ def vectors_command(
     for op in ops:
         operation_under(rules, op)  # refuses one of the other game
     with solver_progress("Making vectors") as step:
-        style = Style(tuple(ops or RULINGS), order, jokers)
+        style = Style(tuple(ops or CHECKABLE), order, jokers)
         cases = build_cases(rules, style, seed, thorough, step)
         vectors = (case.vector(rules, naming(source, changes)) for case in cases)
         text = "".join(json.dumps(vector) + "\n" for vector in vectors)

@@ -111,4 +111,7 @@ def show_table(
         )
     for row in rows:
         table.add_row(*(Text(str(cell)) for cell in row))
-    Console(width=None if sys.stdout.isatty() else 160).print(table)
+    console = Console(width=None if sys.stdout.isatty() else 160)
+    with console.capture() as drawn:  # rich would meet a closed pipe with a status of its own
+        console.print(table)
+    click.echo(drawn.get(), nl=False)

@@ -13,6 +13,7 @@ from kaluki.cli.options import Changes, chosen, json_option, named, rules_option
 from kaluki.cli.output import print_json, say, show_explanation
 from kaluki.cli.position import show_position
 from kaluki.cli.progress import progress
+from kaluki.cli.signals import ending_cleanly
 from kaluki.errors import InputError, at
 from kaluki.files import read_text, write_text
 from kaluki.games.moves import Move, check_table_size
@@ -42,6 +43,7 @@ _file = click.Path(path_type=Path, readable=False)
 )
 @click.option("--resume", type=_file, metavar="FILE", help="Go on with a saved game.")
 @json_option
+@ending_cleanly()
 def play_command(
     source: str | None,
     changes: Changes,

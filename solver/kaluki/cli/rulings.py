@@ -1,7 +1,7 @@
 """Commands that ask one question about some cards."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -11,7 +11,7 @@ from kaluki.cli.output import finish, print_json, show_groups
 from kaluki.cli.progress import progress
 from kaluki.errors import InputError
 from kaluki.oracle.fields import Json
-from kaluki.oracle.registry import games_of
+from kaluki.oracle.registry import games_side_by_side
 from kaluki.oracle.services.sides import side_by_side
 from kaluki.rulesets.library import main_names
 
@@ -52,6 +52,23 @@ def _given(fields: Json) -> Json:
     return {name: value for name, value in fields.items() if value is not None}
 
 
+def rule_and_show(request: Json, source: Words, changes: Changes, as_json: bool) -> NoReturn:
+    names = source or [name for game in games_side_by_side(request) for name in main_names(game)]
+    rule_sets = [chosen(each, changes) for each in names]
+    with progress("Thinking"):
+        sides = side_by_side(rule_sets, request)
+    replies = list(sides["replies"].values())
+    if as_json:
+        print_json(replies[0] if len(source) == 1 else sides)
+    else:
+        show_groups(sides["groups"])
+    decided = [reply for reply in replies if not reply.get("undecided")]
+    is_yes = any(reply.get("legal", True) for reply in decided)
+    if not is_yes and len(decided) < len(replies):
+        click.get_current_context().exit(UNDECIDED)
+    finish(is_yes)
+
+
 def _ruling(name: str, metavar: str) -> Callable[[Callable[..., Json]], click.Command]:
     """Make a command from a function that turns its words into a request."""
 
@@ -59,21 +76,7 @@ def _ruling(name: str, metavar: str) -> Callable[[Callable[..., Json]], click.Co
         def run(
             words: Words, source: Words, changes: Changes, as_json: bool, **options: Any
         ) -> None:
-            request = build(" ".join(words), **options)
-            names = source or main_names(games_of(request["op"])[0])
-            rule_sets = [chosen(each, changes) for each in names]
-            with progress("Thinking"):
-                sides = side_by_side(rule_sets, request)
-            replies = list(sides["replies"].values())
-            if as_json:
-                print_json(replies[0] if len(source) == 1 else sides)
-            else:
-                show_groups(sides["groups"])
-            decided = [reply for reply in replies if not reply.get("undecided")]
-            is_yes = any(reply.get("legal", True) for reply in decided)
-            if not is_yes and len(decided) < len(replies):
-                click.get_current_context().exit(UNDECIDED)
-            finish(is_yes)
+            rule_and_show(build(" ".join(words), **options), source, changes, as_json)
 
         run.__dict__.update(build.__dict__)
         options = rules_options("all of the game's, side by side", multiple=True)(json_option(run))

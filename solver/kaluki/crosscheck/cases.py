@@ -9,7 +9,7 @@ from kaluki.crosscheck import house_cases, rummy_cases, stops_cases
 from kaluki.crosscheck.style import Style
 from kaluki.errors import InputError, Undecided
 from kaluki.oracle.fields import Json
-from kaluki.oracle.registry import RULINGS_BY_GAME, operation_under
+from kaluki.oracle.registry import CHECKABLE_BY_GAME, operation_under
 from kaluki.oracle.rulings import bare_reply
 from kaluki.progress import Progress, unwatched
 from kaluki.proofs.edges import edges
@@ -64,7 +64,7 @@ def case_for(rules: RuleSet, request: Json, name: str = "") -> Case | None:
 
 
 def ops_of(rules: RuleSet, style: Style) -> list[str]:
-    return [op for op in RULINGS_BY_GAME[rules.game.name] if op in style.ops]
+    return [op for op in CHECKABLE_BY_GAME[rules.game.name] if op in style.ops]
 
 
 def _revisions_of(rules: RuleSet, op: str) -> list[RuleSet]:

@@ -8,7 +8,7 @@ from kaluki.cards import JOKER, NAMES
 from kaluki.errors import InputError, quote, suggest
 from kaluki.oracle import PROTOCOL
 from kaluki.oracle.fields import Json
-from kaluki.oracle.registry import RULINGS
+from kaluki.oracle.registry import CHECKABLE
 
 ORDERS = ("any", "ascending")
 JOKERS = ("inferred", "none", "positional", "declared")
@@ -84,8 +84,8 @@ def read_style(hello: Json) -> Style:
     if not isinstance(ops, list) or not ops:
         raise refuse("ops", ops, 'List what it answers, as in ["meld", "opening"].')
     for op in ops:
-        if not isinstance(op, str) or op not in RULINGS:
-            raise refuse("ops", op, suggest(op, RULINGS))
+        if not isinstance(op, str) or op not in CHECKABLE:
+            raise refuse("ops", op, suggest(op, CHECKABLE))
     for field, choices in (("order", ORDERS), ("jokers", JOKERS)):
         if hello.get(field, choices[0]) not in choices:
             raise refuse(field, hello[field], suggest(hello[field], choices))

@@ -4,7 +4,8 @@ from collections import Counter
 from itertools import product
 from typing import Any, NamedTuple
 
-from kaluki.cards import JOKER, read_card_list, unpinned
+from kaluki.card_reading import read_card_list
+from kaluki.cards import JOKER, unpinned
 from kaluki.crosscheck.adapter import Fault
 from kaluki.crosscheck.cases import Case, case_for
 from kaluki.errors import InputError

@@ -28,7 +28,7 @@ def doubts(
     bearing = rules.graph.settings(f"operation.{operation.name}")
     declared, otherwise, assumes = operation.rests_on(request, result), [], []
     for key, choice in rules.choices.items():
-        if choice.status == "open" and key in bearing:
+        if choice.is_in_doubt and key in bearing:
             for value in choice.others:
                 if (summary := other_ruling(key, value)) is not None:
                     otherwise.append(other_reading(rules, key, value, summary))

@@ -8,8 +8,10 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from kaluki.cards import Card, Cards, as_printed, read_card, read_card_list, read_cards, unpinned
+from kaluki.card_reading import as_printed, read_card, read_card_list, read_cards
+from kaluki.cards import Card, Cards, unpinned
 from kaluki.errors import InputError, at, quote
+from kaluki.wording import listed
 
 Json = Mapping[str, Any]
 T = TypeVar("T")
@@ -27,7 +29,13 @@ def wrong_type(key: str, value: object, wanted: str) -> InputError:
     return InputError(f"`{key}` must be {wanted}, not {quote(value)}", code="bad-request")
 
 
+def as_whole(value: object) -> object:
+    """JSON and its schemas do not tell 23.0 from 23."""
+    return int(value) if type(value) is float and value.is_integer() else value
+
+
 def in_range(key: str, value: object, low: int, high: int) -> int:
+    value = as_whole(value)
     if type(value) is not int or not low <= value <= high:
         raise wrong_type(key, value, f"a whole number from {low} to {high}")
     return value
@@ -68,15 +76,32 @@ class Text(Field):
         return value
 
 
+class OneOf(Field):
+    """One of some words. `options` gives each with its label, and is called only when needed."""
+
+    schema = TEXT
+
+    def __init__(self, options: Callable[[], Mapping[str, str]], label: str = "") -> None:
+        super().__init__(label)
+        self.options = options
+
+    def read(self, key: str, value: Any) -> str:
+        word = "-".join(Text().read(key, value).lower().split())
+        if word not in self.options():
+            hint = f"Choose from {listed(map(quote, self.options()), 'or')}."
+            raise InputError(f"{quote(value)} is not a choice for `{key}`", hint, "bad-request")
+        return word
+
+
 class Whole(Field):
     """Its range depends on the rules or on other fields, so the ruling checks that."""
 
     schema = WHOLE
 
     def read(self, key: str, value: Any) -> int:
-        if type(value) is not int:
+        if type(number := as_whole(value)) is not int:
             raise wrong_type(key, value, "a whole number")
-        return value
+        return number
 
 
 class Seat(Whole):

@@ -1,7 +1,7 @@
 """What an operation is. Its schemas, link fields, form and directive options are derived."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from kaluki.formulas.evaluate import Record
@@ -70,6 +70,14 @@ class Operation(ABC, Generic[RequestT, ResultT]):
 
     def judged_case(self, rules: RuleSet, request: RequestT, result: ResultT) -> Record | None:
         """The case that decides which rules a yes names. See `grounds.toml`."""
+        return None
+
+    def settings_behind(self, result: ResultT) -> Sequence[str]:
+        """Settings to name as grounds, besides those of `grounds.toml`."""
+        return ()
+
+    def games_for(self, data: Json) -> list[str] | None:
+        """The games to show it under side by side, if not only the first that has it."""
         return None
 
     def rests_on(self, request: RequestT, result: ResultT) -> list[str]:

@@ -4,21 +4,26 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
+from kaluki.oracle.fields import Json
 from kaluki.oracle.operation import Operation, Service
 from kaluki.rulesets.game import game_named
 from kaluki.rulesets.ruleset import RuleSet
 
-RULINGS_BY_GAME = {
+CHECKABLE_BY_GAME = {  # those that `crosscheck` asks of other programs
     "rummy": ("meld", "opening", "penalty", "layoff", "swap", "best", "turn", "score"),
     "stops": ("score", "poker", "stops"),
 }
-RULINGS = tuple(dict.fromkeys(op for ops in RULINGS_BY_GAME.values() for op in ops))
+CHECKABLE = tuple(dict.fromkeys(op for ops in CHECKABLE_BY_GAME.values() for op in ops))
+_OF_ANY_GAME = ("mistake",)
+RULINGS_BY_GAME = {game: (*ops, *_OF_ANY_GAME) for game, ops in CHECKABLE_BY_GAME.items()}
+RULINGS = (*CHECKABLE, *_OF_ANY_GAME)
 SERVICES = ("hello", "rules", "sides", "referee", "sheet", "play", "interview")
 
 
 @cache
 def operation(game: str, op: str) -> Operation[Any, Any]:
-    found: Operation[Any, Any] = import_module(f"kaluki.oracle.{game}.{op}").OPERATION
+    module = f"kaluki.oracle.{op}" if op in _OF_ANY_GAME else f"kaluki.oracle.{game}.{op}"
+    found: Operation[Any, Any] = import_module(module).OPERATION
     return found
 
 
@@ -30,6 +35,12 @@ def service(op: str) -> Service[Any]:
 
 def games_of(op: str) -> list[str]:
     return [game for game, ops in RULINGS_BY_GAME.items() if op in ops]
+
+
+def games_side_by_side(request: Json) -> list[str]:
+    """Those whose rule sets answer a request that names none."""
+    first = games_of(request["op"])[0]
+    return operation(first, request["op"]).games_for(request) or [first]
 
 
 def operation_under(rules: RuleSet, op: str) -> Operation[Any, Any]:

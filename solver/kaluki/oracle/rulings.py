@@ -4,7 +4,7 @@ from typing import Any
 
 from kaluki.oracle.doubts import doubts
 from kaluki.oracle.fields import Json
-from kaluki.oracle.grounds import grounds
+from kaluki.oracle.grounds import Cited, ground_of_setting, grounds
 from kaluki.oracle.operation import Operation, RequestT, ResultT
 from kaluki.oracle.registry import operation_under
 from kaluki.oracle.replies import Answer, Explanation, Ground, reasons
@@ -46,6 +46,8 @@ def explained(
     is_allowed, cited = reply.get("legal", True) and not faults, []
     if is_allowed:
         cited = grounds(rules, operation.name, operation.judged_case(rules, request, result))
+        behind = operation.settings_behind(result)
+        cited += [Cited(ground_of_setting(rules, key), [key]) for key in behind]
     spoken_of = {key for fault in faults for key in fault["settings"]}
     spoken_of |= {key for each in cited for key in each.settings}
     rests_on = [each.ground for each in cited]

@@ -11,6 +11,7 @@ from kaluki.oracle.replies import ErrorReply, Explained
 from kaluki.rulesets.clauses import CLAUSE_KEYS
 from kaluki.rulesets.facts import FACT_KEYS, FORMULA_KEYS
 from kaluki.rulesets.game import game_named, index
+from kaluki.rulesets.mistakes import SECTION as MISTAKES
 from kaluki.rulesets.rulefile import CITING_KEYS, FORMAT
 from kaluki.rulesets.settings import Setting, Source
 
@@ -84,10 +85,12 @@ def _setting(setting: Setting) -> Schema:
 def _rule_file() -> Schema:
     games = list(map(game_named, index()))
     sections: dict[str, dict[str, Schema]] = {}
-    for game in games:
-        for key, setting in game.settings.items():
-            section, _, inner = key.partition(".")
-            sections.setdefault(section, {})[inner] = _setting(setting)
+    for key in dict.fromkeys(key for game in games for key in game.settings):
+        section, _, inner = key.rpartition(".")
+        forms = [_setting(game.settings[key]) for game in games if key in game.settings]
+        sections.setdefault(section, {})[inner] = either(forms)
+    tables = {name: object_with({**entries, **_CITING}) for name, entries in sections.items()}
+    mistakes = {name.partition(".")[2]: tables.pop(name) for name in sections if "." in name}
     scopes = {"enum": list(dict.fromkeys(s for game in games for s in game.scopes + game.items))}
     fact = object_with(dict.fromkeys(FACT_KEYS, TEXT), ["equals"])
     formula = object_with({**dict.fromkeys(FORMULA_KEYS, TEXT), "scope": scopes}, ["equals"])
@@ -102,7 +105,8 @@ def _rule_file() -> Schema:
         "clause": by_name(clause),
         "formula": by_name(formula),
         "fact": {**by_name(by_name(fact)), "propertyNames": scopes},
-        **{section: object_with({**settings, **_CITING}) for section, settings in sections.items()},
+        MISTAKES: object_with(mistakes),
+        **tables,
     }
     has_a_game = either([{"required": ["extends"]}, {"required": ["game"]}])
     return {**object_with(fields, ["format"]), **has_a_game}

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from enum import Enum
 from typing import Any
 
-from kaluki.cards import JOKER, Cards, has_joker, names, read_cards, spell, unpinned
+from kaluki.card_reading import read_cards
+from kaluki.cards import JOKER, Cards, has_joker, names, spell, unpinned
 from kaluki.errors import InputError, quote, suggest
 from kaluki.games.moves import Move
 from kaluki.records.lines import read_number

@@ -4,17 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from kaluki.cards import (
-    DECK,
-    MOST_CARDS,
-    NAMES,
-    UNSEEN,
-    Cards,
-    is_wild,
-    read_cards,
-    spell,
-    unpinned,
-)
+from kaluki.card_reading import read_cards
+from kaluki.cards import DECK, MOST_CARDS, NAMES, UNSEEN, Cards, is_wild, spell, unpinned
 from kaluki.errors import InputError, quote, suggest
 from kaluki.formulas.evaluate import Record
 from kaluki.games.moves import put

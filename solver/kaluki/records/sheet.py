@@ -2,7 +2,8 @@
 
 import re
 
-from kaluki.cards import MOST_CARDS, SUITS, Cards, card, read_card, read_cards, read_rank
+from kaluki.card_reading import read_card, read_cards, read_rank
+from kaluki.cards import MOST_CARDS, SUITS, Cards, card
 from kaluki.errors import InputError, quote, suggest
 from kaluki.games.rummy.melds import penalty
 from kaluki.games.stops.sequences import board

@@ -10,6 +10,7 @@ from kaluki.formulas.parse import Names
 from kaluki.rulesets.clauses import Clause, read_clause
 from kaluki.rulesets.definitions import Definitions
 from kaluki.rulesets.facts import Fact, read_given
+from kaluki.rulesets.mistakes import read_mistakes
 from kaluki.rulesets.settings import Setting
 
 
@@ -53,6 +54,9 @@ class Game:
         self.settings = {key: Setting(key, table) for key, table in data["setting"].items()}
         for key, table in self.read("optional.toml")["setting"].items():
             self.settings[key] = Setting(key, table, is_optional=True)
+        self.mistakes = read_mistakes(self.read("mistakes.toml"))
+        for mistake in self.mistakes.values():
+            self.settings |= {setting.key: setting for setting in mistake.settings()}
         self.definitions = Definitions(self)
         self._files: dict[str, ScopeFile] = {}
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from kaluki.formulas.nodes import Node, walk
+from kaluki.rulesets.mistakes import PARTS
 
 if TYPE_CHECKING:
     from kaluki.rulesets.definitions import Definitions
@@ -61,6 +62,8 @@ class Graph:
             return named_by(fact.typed.node) if fact else []
         entry = self._game.engine.get(kind, {}).get(rest, {})
         edges = [*entry.get("uses", ()), *(SETTING + key for key in entry.get("settings", ()))]
+        if entry.get("reads_mistakes"):
+            edges += [SETTING + key for key in self._mistake_keys()]
         if kind == "scope":
             edges += [fact_vertex(rest, each) for each in (LEGAL, *self._game.scope(rest).results)]
         return edges
@@ -111,7 +114,11 @@ class Graph:
     def read_by_python(self) -> set[str]:
         """The settings that no proof about formulas can show to be harmless."""
         entries = (entry for kind in self._game.engine.values() for entry in kind.values())
-        return {key for entry in entries for key in entry.get("settings", ())}
+        declared = {key for entry in entries for key in entry.get("settings", ())}
+        return declared.union(self._mistake_keys())
+
+    def _mistake_keys(self) -> list[str]:
+        return [each.key(part) for each in self._game.mistakes.values() for part in PARTS]
 
     def cycle(self, start: str) -> list[str]:
         """A shortest path from a vertex back to itself, if there is one."""

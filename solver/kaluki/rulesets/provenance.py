@@ -14,6 +14,7 @@ from kaluki.wording import listed
 # The weakest first.
 STATUS_WORDS = {
     "open": "our default on an open question",
+    "suggested": "our suggestion",
     "assumed": "our assumption",
     "house": "a house rule",
     "option": "an option that the source gives",
@@ -155,6 +156,8 @@ def origin(described: Credit, with_places: bool = True) -> str:
     status, standing = described["status"], STATUS_WORDS[described["status"]]
     if status == "stated":
         return f"stated by {cited}"
+    if status == "suggested":
+        return f"{standing}, after {cited}" if cited else standing
     if status == "option":
         return f"{standing}: {cited}"
     if described["standing"] == TWO_WAYS:

@@ -9,6 +9,7 @@ from kaluki.rulesets.catalogue import changes_for
 from kaluki.rulesets.definitions import Definitions
 from kaluki.rulesets.document import Document
 from kaluki.rulesets.game import Game, game_named
+from kaluki.rulesets.mistakes import SECTION as MISTAKES
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import Choice, Setting, Source, as_typed, giving_way
 from kaluki.wording import listed
@@ -57,7 +58,9 @@ class RuleFile:
         source = self.cited("stated_by")
         own: dict[str, Choice] = {}
         for section in self.data:
-            if section not in HEADINGS:
+            if section == MISTAKES:
+                own |= self.mistakes(game, source)
+            elif section not in HEADINGS:
                 own |= self.section(game, section, source)
         own = self.used(game, own) | own
         choices = (
@@ -72,7 +75,7 @@ class RuleFile:
                 if setting.unused is None:
                     hint = "Set it, or extend a rule set that does."
                     raise InputError(f"{self.document.name}: {quote(key)} is missing", hint)
-                choices[key] = Choice(setting.read(setting.unused), "unused")
+                choices[key] = setting.suggestion or Choice(setting.read(setting.unused), "unused")
         rules = RuleSet(
             name=name,
             title=self.text("title") or name,
@@ -153,19 +156,29 @@ class RuleFile:
         if not self.data[section] and not any(k.startswith(f"{section}.") for k in game.settings):
             with self.at(section):
                 raise InputError("no such section", suggest(section, game.settings))
-        choices, of_the_section = {}, self.citation(section, otherwise=(source, ""))
-        for name, entry in self.data[section].items():
+        return self.entries(game, source, section)
+
+    def mistakes(self, game: Game, source: Source | None) -> dict[str, Choice]:
+        choices: dict[str, Choice] = {}
+        for id in self.table(MISTAKES, keys=game.mistakes):
+            choices |= self.entries(game, source, MISTAKES, id)
+        return choices
+
+    def entries(self, game: Game, source: Source | None, *path: str) -> dict[str, Choice]:
+        choices, entries = {}, self.table(*path)
+        of_the_section = self.citation(*path, otherwise=(source, ""))
+        for name, entry in entries.items():
             if name in CITING_KEYS:
                 continue
             cited = of_the_section
             if isinstance(entry, dict):
-                self.table(section, name, keys=CHOICE_KEYS)
-                cited = self.citation(section, name, otherwise=of_the_section)
-                entry = {**entry, "why": self.text(section, name, "why")}
-            with self.at(section, name):
+                self.table(*path, name, keys=CHOICE_KEYS)
+                cited = self.citation(*path, name, otherwise=of_the_section)
+                entry = {**entry, "why": self.text(*path, name, "why")}
+            with self.at(*path, name):
                 if name in HEADINGS:
                     raise InputError("this belongs at the top of the file, above every [section]")
-                setting = game.setting(f"{section}.{name}")
+                setting = game.setting(".".join((*path, name)))
                 choices[setting.key] = _choice(setting, entry, cited)
         return choices
 

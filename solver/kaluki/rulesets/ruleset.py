@@ -204,7 +204,7 @@ class RuleSet:
 
     def is_worth_showing(self, key: str) -> bool:
         """It has a bearing, and is not a rare setting that nobody has set."""
-        is_unset = self.game.settings[key].is_optional and self.choices[key].status == "unused"
+        is_unset = self.game.settings[key].is_optional and self.choices[key].is_unset
         return not is_unset and self.matters(key)
 
     @property

@@ -20,12 +20,22 @@ class Choice(NamedTuple):
     """One rule set's value for a setting."""
 
     value: Any
-    status: str  # stated, option, open, assumed, house or unused
+    status: str  # stated, option, open, assumed, suggested, house or unused
     source: Source | None = None
     others: tuple[Any, ...] = ()  # an open question's other readings, or a source's options
     why: str = ""
     at: str = ""  # the place in the source
     is_conflict: bool = False  # it is open since the text says two things, and is not silent
+
+    @property
+    def is_unset(self) -> bool:
+        """No rule file speaks of it."""
+        return self.status in ("unused", "suggested")
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """It is ours, and there are other readings."""
+        return self.status in ("open", "suggested")
 
     def settled_as(self, value: Any) -> "Choice":
         """A table's own value. It keeps the credit if the source states it, or offers it."""
@@ -55,6 +65,10 @@ class Setting:
         # A number may also be given as a word, which stands for a number or another setting.
         self.stands_for: dict[str, int | str] = table.get("stands_for", {})
         self.unused = table.get("unused")
+        # Where no source has such a rule and one is needed, `unused` is a suggestion of ours.
+        self.suggestion: Choice | None = None
+        if "suggested_or" in table:
+            self.suggestion = Choice(self.unused, "suggested", None, tuple(table["suggested_or"]))
         self.only_if: str = table.get("only_if", "")
         self.gives_way_to: list[str] = table.get("gives_way_to", [])
 
@@ -72,6 +86,7 @@ class Setting:
 
     def read(self, value: Any) -> Any:
         """The value in its standard form, or an error that says what would do."""
+        value = _with_whole_numbers(value)
         if self.structure:
             return STRUCTURES[self.structure].read(value)
         if True in self.sentences:
@@ -116,6 +131,13 @@ class Setting:
                 r"\{(.*?)\}", lambda m: count(value, m[1]) if m[1] else str(value), self.says
             )
         return self.sentences[value]
+
+
+def _with_whole_numbers(value: Any, depth: int = 2) -> Any:
+    """JSON and its schemas do not tell 40.0 from 40."""
+    if isinstance(value, list) and depth:
+        return [_with_whole_numbers(each, depth - 1) for each in value]
+    return int(value) if type(value) is float and value.is_integer() else value
 
 
 def giving_way(

@@ -4,7 +4,8 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from typing import Annotated
 
-from kaluki.cards import Cards, names, spell, within_limit
+from kaluki.card_reading import within_limit
+from kaluki.cards import Cards, names, spell
 from kaluki.formulas.evaluate import Record
 from kaluki.games.rummy.changes import Change
 from kaluki.games.rummy.melds import TableJudge

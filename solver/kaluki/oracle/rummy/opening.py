@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple, NotRequired
 
-from kaluki.cards import MOST_CARDS, Cards, spell, within_limit
+from kaluki.card_reading import within_limit
+from kaluki.cards import MOST_CARDS, Cards, spell
 from kaluki.errors import InputError
 from kaluki.formulas.evaluate import Record
 from kaluki.games.rummy.opening import OpeningVerdict, contract_for, judge_opening, opening_of

@@ -10,7 +10,7 @@ from kaluki.oracle.fields import Json, ListOf, Object, Text
 from kaluki.oracle.grouping import Group, grouped
 from kaluki.oracle.operation import Service
 from kaluki.oracle.reading import Changes, Explain, op_of
-from kaluki.oracle.registry import RULINGS, games_of
+from kaluki.oracle.registry import RULINGS, games_side_by_side
 from kaluki.oracle.replies import Answer, Explanation
 from kaluki.oracle.rulings import brief_answer, full_answer
 from kaluki.rulesets.ruleset import RuleSet
@@ -71,7 +71,9 @@ def sides(oracle: Oracle, request: SidesRequest) -> SidesReply:
         raise InputError(f"{quote(op)} is not a ruling", suggest(op, RULINGS), "unknown-op")
     if "use" in request.request:
         raise InputError("`use` belongs beside `request`, not inside it", code="bad-request")
-    names = request.rule_sets or oracle.names(games_of(op)[0])
+    names = request.rule_sets or [
+        name for game in games_side_by_side(request.request) for name in oracle.names(game)
+    ]
     rule_sets = [oracle.rules_for(name, request.with_) for name in names]
     return side_by_side(rule_sets, request.request, request.explain)
 

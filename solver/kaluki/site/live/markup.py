@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from html import escape
 
+from kaluki.card_reading import read_card
 from kaluki.cards import (
     JOKER,
     RANKS,
@@ -13,7 +14,6 @@ from kaluki.cards import (
     is_red,
     is_wild,
     rank_of,
-    read_card,
     spoken,
     suit_of,
 )

@@ -7,6 +7,7 @@ from kaluki.oracle.fields import Json
 from kaluki.oracle.grouping import Group, Note, SharedGround, SharedReading, SharedReason, grouped
 from kaluki.oracle.replies import Explanation
 from kaluki.rulesets.library import relative_names
+from kaluki.rulesets.mistakes import SECTION as MISTAKES
 from kaluki.rulesets.provenance import why_it_is_open
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import as_typed
@@ -32,8 +33,11 @@ class Renderer:
     def rules_page(self, name: str, anchor: str = "") -> str:
         if name in relative_names():
             return self.chapter(name)
-        page = f"{self.root}generated/rules/{'house' if name == self.house else name}.html"
+        page = f"{self.root}generated/rules/{self._slug(name)}.html"
         return f"{page}#{anchor}" if anchor else page
+
+    def _slug(self, name: str) -> str:
+        return "house" if name == self.house else name
 
     def titles(self, names: Sequence[str]) -> str:
         return ", ".join(self.find(name).title for name in names)
@@ -89,7 +93,10 @@ class Renderer:
         anchor = id if id in rules.clauses else ""
         if id in rules.choices and rules.is_worth_showing(id):
             anchor = f"setting-{id}"
-        link = tag("a", rule["says"], href=self.rules_page(name, anchor))
+        href = self.rules_page(name, anchor)
+        if id.startswith(f"{MISTAKES}.") and name not in relative_names():
+            href = f"{self.root}generated/mistakes/{self._slug(name)}.html#{id.split('.')[1]}"
+        link = tag("a", rule["says"], href=href)
         origins = "; ".join(note["text"] + self._only(group, note) for note in rule["origins"])
         return tag("p.rule", "The rule: ", link, " ", tag("span.origin", sentence(origins)))
 

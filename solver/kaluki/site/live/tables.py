@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from kaluki.cards import RANKS, has_joker, names, rank_of, read_card_list
+from kaluki.card_reading import read_card_list
+from kaluki.cards import RANKS, has_joker, names, rank_of
 from kaluki.games.rummy.state import View as RummyView
 from kaluki.games.stops.sequences import board
 from kaluki.oracle.scores import Totals

@@ -17,6 +17,7 @@ from kaluki.site.pages.templating import helpers, plain
 _GENERATED = {
     "generated/rules": "rules.md",
     "generated/sheets": "sheet.md",
+    "generated/mistakes": "mistakes.md",
     "generated/boards": "board.md",
 }
 

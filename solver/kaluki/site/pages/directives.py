@@ -14,7 +14,7 @@ from kaluki.oracle.fields import Flag
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.form import questions
 from kaluki.site.live.markup import Html, join
-from kaluki.site.pages import examples, findings, forms, named_rules, settings, theorems
+from kaluki.site.pages import examples, findings, forms, mistakes, named_rules, settings, theorems
 from kaluki.site.pages.contents import contents_for
 from kaluki.site.pages.page import Page
 
@@ -127,6 +127,7 @@ DIRECTIVES: dict[str, type[SphinxDirective]] = {
     "relative": _of_rules(settings.relative),
     "named-rules": _of_the_book(named_rules.named_rules),
     "summary": _of_rules(settings.summary),
+    "mistakes": _of_rules(mistakes.mistakes),
     "clauses": _of_rules(findings.clauses),
     "broken": _of_rules(findings.broken),
     "gallery": _of_rules(findings.gallery),

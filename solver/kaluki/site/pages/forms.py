@@ -1,5 +1,6 @@
 """The tools as they are before any script runs. The markup is in `templates/`."""
 
+from collections.abc import Mapping
 from graphlib import TopologicalSorter
 from itertools import pairwise
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from kaluki.cards import RANKS, SUIT_WORDS, SUITS
-from kaluki.oracle.fields import CardGroups, CardList, Flag, OneCard
+from kaluki.oracle.fields import CardGroups, CardList, Flag, OneCard, OneOf
 from kaluki.oracle.rummy.position import OwnMelds
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import tables
@@ -35,6 +36,7 @@ class Input(NamedTuple):
     is_flag: bool
     takes_cards: bool
     is_rare: bool
+    options: Mapping[str, str]  # if it is a list to choose from
 
 
 def inputs() -> list[Input]:
@@ -45,7 +47,11 @@ def inputs() -> list[Input]:
         for name, declared in own.items():
             field = declared.field
             takes_cards = isinstance(field, CardList | CardGroups | OneCard | OwnMelds)
-            new = Input(name, field.label, [], isinstance(field, Flag), takes_cards, field.is_rare)
+            is_flag, options = (
+                isinstance(field, Flag),
+                field.options() if isinstance(field, OneOf) else {},
+            )
+            new = Input(name, field.label, [], is_flag, takes_cards, field.is_rare, options)
             found.setdefault(name, new).ops.append(op)
             order.add(name)
         for earlier, later in pairwise(own):

@@ -83,7 +83,7 @@ def relative(page: Page, rules: RuleSet) -> Html:
 
 def sources(page: Page, rules: RuleSet) -> Html:
     items = []
-    credited = (*rules.choices.values(), *rules.credits.values())
+    credited = [c for c in (*rules.choices.values(), *rules.credits.values()) if not c.is_unset]
     for source in dict.fromkeys(each.source for each in credited if each.source):
         is_on_the_web = source.url.startswith(("http://", "https://"))
         title = tag("a", source.title, href=source.url) if is_on_the_web else source.title
@@ -108,7 +108,7 @@ def summary(page: Page, rules: RuleSet) -> Html:
     headings = rules.game.read("settings.toml")["headings"]
     for key, choice in rules.choices.items():
         is_checked = not rules.game.settings[key].is_unchecked
-        if rules.matters(key) and choice.status != "unused" and is_checked:
+        if rules.matters(key) and not choice.is_unset and is_checked:
             mark = "*" if choice.status in ("open", "assumed") else ""
             item = tag("li", prose(rules.sentence(key)), mark)
             sections.setdefault(headings[key.partition(".")[0]], []).append(item)

@@ -8,10 +8,20 @@ function keyOf(change) {
   return change.split("=")[0];
 }
 
-/** @param {HTMLInputElement} input */
+/** @param {HTMLInputElement | HTMLSelectElement} input */
 function textOf(input) {
   if (input.type !== "checkbox") return input.value;
-  return input.checked ? "1" : "";
+  return input.matches(":checked") ? "1" : "";
+}
+
+/**
+ * @param {HTMLInputElement | HTMLSelectElement} input
+ * @param {string} text
+ */
+function fill(input, text) {
+  if (input instanceof HTMLSelectElement && !text) input.selectedIndex = 0;
+  else if (input instanceof HTMLInputElement && input.type === "checkbox") input.checked = ["1", "true"].includes(text);
+  else input.value = text;
 }
 
 /** @param {HTMLElement} tool */
@@ -21,7 +31,10 @@ export function start(tool) {
   const op = part(form, "[name=op]", HTMLSelectElement);
   const rules = part(form, "[name=rules]", HTMLSelectElement);
   const answer = part(tool, ".answer", HTMLElement);
-  const inputs = parts(form, "[data-ops] input", HTMLInputElement);
+  const inputs = [
+    ...parts(form, "[data-ops] input", HTMLInputElement),
+    ...parts(form, "[data-ops] select", HTMLSelectElement),
+  ];
   /** @type {string[]} */
   let changes = [];
   /** @type {HTMLInputElement | undefined} */
@@ -100,11 +113,7 @@ export function start(tool) {
       return;
     }
     const { typed } = reply.form;
-    for (const input of inputs) {
-      const text = typed[input.name] ?? "";
-      if (input.type === "checkbox") input.checked = ["1", "true"].includes(text);
-      else input.value = text;
-    }
+    for (const input of inputs) fill(input, typed[input.name] ?? "");
     op.value = typed.op;
     rules.value = reply.form.rules;
     changes = reply.form.changes;

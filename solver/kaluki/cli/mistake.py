@@ -1,0 +1,49 @@
+"""`kaluki mistake`."""
+
+from collections.abc import Sequence
+
+import click
+
+from kaluki.cli.options import Changes, chosen, json_option, rules_options
+from kaluki.cli.output import print_json, say, show_table
+from kaluki.cli.rulings import rule_and_show
+from kaluki.rulesets.game import game_named, index
+from kaluki.rulesets.mistakes import moments
+
+
+@click.command("mistake")
+@click.argument("words", nargs=-1, metavar="[WHAT]")
+@click.option("--noticed", metavar="WHEN", help=f"{', '.join(moments())}. Default: the first.")
+@rules_options("all that it can happen in, side by side", multiple=True)
+@json_option
+def mistake_command(
+    words: Sequence[str],
+    noticed: str | None,
+    source: Sequence[str],
+    changes: Changes,
+    as_json: bool,
+) -> None:
+    """Something went wrong at the table: what now?
+
+    With no WHAT, it lists the mistakes.
+
+    \b
+    kaluki mistake short-opening --noticed same-hand
+    kaluki mistake drew twice --rules classic
+    kaluki mistake failing-to-follow --noticed after-the-hand
+    """
+    if words:
+        when = {} if noticed is None else {"noticed": noticed}
+        rule_and_show({"op": "mistake", "what": " ".join(words), **when}, source, changes, as_json)
+    games = dict.fromkeys(chosen(each, changes).game for each in source) or map(game_named, index())
+    listed = [
+        {"game": game.title, "what": each.id, "title": each.title, "fault": each.fault}
+        for game in games
+        for each in game.mistakes.values()
+    ]
+    if as_json:
+        return print_json({"mistakes": listed, "moments": list(moments())})
+    rows = [(each["game"], each["what"], each["fault"]) for each in listed]
+    show_table(("Game", "WHAT", "The fault"), rows)
+    say()
+    return show_table(("WHEN", "Noticed"), [(id, each.label) for id, each in moments().items()])

@@ -1,0 +1,100 @@
+"""A game's mistakes at the table, and the settings that each of them makes."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any, NamedTuple
+
+from kaluki.files import bundled
+from kaluki.rulesets.settings import Choice, Setting, Source
+
+SECTION = "mistake"
+PARTS = ("until", "remedy", "late", "fine")
+STAND = "stand"
+_HIGHEST_FINE = 1000
+
+
+class Moment(NamedTuple):
+    """When a mistake is noticed."""
+
+    label: str
+    in_time: str
+    hand_is_over: bool = False
+
+
+@cache
+def _shared() -> dict[str, Any]:
+    return tomllib.loads((bundled("rules") / "games" / "mistakes.toml").read_text("utf-8"))
+
+
+@cache
+def moments() -> dict[str, Moment]:
+    """The earliest first."""
+    return {id: Moment(**table) for id, table in _shared()["moment"].items()}
+
+
+def needs_the_hand(remedy: str) -> bool:
+    return bool(_shared()["remedy"][remedy].get("needs_the_hand"))
+
+
+def once_the_hand_is_over() -> str:
+    return str(_shared()["remedy"][STAND]["once_over"])
+
+
+class Mistake:
+    def __init__(self, id: str, table: Mapping[str, Any], of_the_game: Mapping[str, Any]) -> None:
+        self.id, self._table = id, table
+        self.title: str = table["title"]
+        self.fault: str = table["fault"]
+        self.other_names: list[str] = table.get("also", [])
+        self.scopes: list[str] = table.get("breaks", {}).get("scopes", [])
+        self.topics: list[str] = table.get("breaks", {}).get("topics", [])
+        self.fine_is_in: str = of_the_game["fine_is_in"]
+        self.fine_says: str = of_the_game["fine_says"]
+        usual = {id: each["says"] for id, each in _shared()["remedy"].items() if "says" in each}
+        self.remedies: dict[str, str] = usual | table["says"]
+
+    def key(self, part: str) -> str:
+        return f"{SECTION}.{self.id}.{part}"
+
+    def settings(self) -> Iterator[Setting]:
+        for part, table in self._setting_tables().items():
+            value, *others = self._table[part]
+            cited = self._table.get("after", {}).get(part)
+            source = Source(**_shared()["source"][cited]) if cited else None
+            setting = Setting(self.key(part), {**table, "unused": value}, is_optional=True)
+            setting.suggestion = Choice(value, "suggested", source, tuple(others))
+            yield setting
+
+    def _setting_tables(self) -> dict[str, dict[str, Any]]:
+        title, name = self.title, self.title[0].lower() + self.title[1:]
+        return {
+            "until": {
+                "asks": f"Until when can {name} be put right?",
+                "choices": {
+                    id: f"{title} can be put right if {moment.in_time}."
+                    for id, moment in moments().items()
+                },
+            },
+            "remedy": {
+                "asks": f"How is {name} put right?",
+                "choices": self._remedies_after(f"If noticed in time, {name}"),
+            },
+            "late": {
+                "asks": f"What if {name} is noticed too late?",
+                "choices": self._remedies_after(f"If noticed too late, {name}"),
+            },
+            "fine": {
+                "asks": f"Is there a fine for {name}?",
+                "range": [0, _HIGHEST_FINE],
+                "says": f"{title} costs {{{self.fine_is_in}}}.",
+                "says_of_none": f"{title} carries no fine.",
+            },
+        }
+
+    def _remedies_after(self, words: str) -> dict[str, str]:
+        return {id: f"{words} {_shared()['remedy'][id]['in_short']}." for id in self.remedies}
+
+
+def read_mistakes(data: Mapping[str, Any]) -> dict[str, Mistake]:
+    return {id: Mistake(id, table, data) for id, table in data[SECTION].items()}
