@@ -34,6 +34,20 @@ RECORDS += [
     for case in CASES
     if "record" in case["request"]
 ]
+RECORDS += [
+    "Friday\nrules: british\n1. Ann picks up 7H, lays 6, 7, 8 of clubs / 2S-3S-4S (taken back)\n"
+    "Ann throws ♠9. Bo draws from the stock\nBo: meld KS KH KD\nBo: fined 5, let stand\n"
+    "Bo swaps 6H for the joker in Ann’s run\nredeal\njoin: Cy 40\ndeal\nBo: counts 5",
+    "rules: caliente\nhand Ann: 5H 6H QH 2C\nhand Bo: 7H KH 3S\nleader: Ann\nAnn leads 5H, 6H\n"
+    "Bo passes\nBo: put right\nAnn takes Q&K\nAnn: taken back\nBo raises by 2",
+]
+SHEETS += [
+    "rules: bicycle\nNight\nHand\tAnn\tBo\tCy\n1\t0\t23\t40\nfine\t\t5\n"
+    "2\tout\t3 kings\t9\nTotal\t1\t2\t3",
+    "rules: rami\nPlayer,1,2,Total\nAnn,-10,15,5\nBo,23,kaluki,23\n",
+    "rules: classic\nAnn 0 Bo 23+25 Cy KH 5S = 15\nDan joins at 40\nBo is fined 50\nleave: Ann",
+    "rules: caliente\n- Ann out won poker, 7,8,9; Bo 3 bet 2 won Q&K\njoin: Cy\ntotal: Ann 5",
+]
 RULE_FILES = re.findall(r"(?s)```toml\n(.*?)```", DOCS)
 WORDS = sorted({*re.findall(r"[\w.-]+|\S", DOCS), *NAMES.values(), "\n", "-1", "9" * 30, "²"})
 ANYTHING = st.recursive(
@@ -111,17 +125,27 @@ def test_rule_files(text):
 @given(damaged(RECORDS))
 def test_records(text):
     assert is_reply(ORACLE.answer({"op": "referee", "record": text}))
+    assert is_reply(
+        ORACLE.answer({"op": "referee", "record": text, "go_on": True, "explain": False})
+    )
 
 
 @given(damaged(SHEETS))
 def test_score_sheets(text):
-    assert is_reply(ORACLE.answer({"op": "sheet", "sheet": text}))
+    assert is_reply(ORACLE.answer({"op": "sheet", "sheet": text, "csv": True}))
 
 
 SERVICES = [
     {"op": "sides", "request": {"op": "penalty", "cards": ["JK"]}, "rule_sets": ["classic"]},
     {"op": "sheet", "rules": "classic", "players": ["A", "B"], "hand": ["out", "5"]},
     {"op": "play", "rules": "classic", "seed": 1, "move": "draw", "hint": True},
+    {"op": "mistake", "rules": "classic", "what": "misdeal", "noticed": "same-hand"},
+    {
+        "op": "score",
+        "rules": "classic",
+        "players": 3,
+        "hands": [{"join": 2, "points": 5}, {"fine": 1, "points": 5}, {"leave": 0}],
+    },
     {"op": "interview", "answers": {"corner": "yes"}},
     {
         "op": "score",

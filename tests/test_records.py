@@ -42,8 +42,8 @@ STORED = ROOT / "tests/stored"
         ("referee", RECORD + "Ann: draw\nAnn: add 5H to 0", 2, "numbered from 1"),
         ("referee", RECORD + "table Bob: 5H JK JK", 2, "Pin its jokers"),
         ("referee", RECORD + "Anne: draw", 2, "line 4"),
-        ("referee", RECORD + "hand Ann: 5H 5H\nhand Bob: 5H", 2, "line 5"),
-        ("referee", RECORD + "table Bob: 5H 6H 9H", 2, "cannot be on the table"),
+        ("referee", RECORD + "hand Ann: 5H 5H\nhand Bob: 5H", 1, "a faulty pack"),
+        ("referee", RECORD + "table Bob: 5H 6H 9H", 1, "a wrong meld"),
         ("referee", RECORD.replace("1", "2"), 2, "reads format 1"),
         (
             "referee",
@@ -54,16 +54,16 @@ STORED = ROOT / "tests/stored"
         ("referee", SHEET, 2, "is for `kaluki score`"),
         (
             "score",
-            SHEET + "hand: Ann out, Bob jack of spades, 5H, Jack 151",
+            SHEET + "hand: Ann out, Bob jack of spades, 5H, Jack 51",
             0,
-            "Ann: 0, Bob: 15, Jack: 151 (out)",
+            "Ann: 0, Bob: 15, Jack: 51",
         ),
         ("score", SHEET + "hand: Ann out; Bob 5; Jack 7\nbuy-in: Bob", 1, "Line 5 is illegal"),
         ("score", SHEET + "hand: Ann out; Bob K 5 A; Jack 4", 0, "Bob: 26"),
         ("score", SHEET + "hand: Ann out; Bob 5; Jack 4", 0, "Bob owes 1 unit to Ann"),
         ("score", SHEET + "hand: Ann out; Bob 5", 2, "line 4: Jack's points are missing"),
         ("score", SHEET + "hand: Ann out; Bob out; Jack 4", 2, "only one player"),
-        ("score", SHEET + "hand: Ann out; Bob -5; Jack 4", 2, "line 4"),
+        ("score", SHEET + "hand: Ann out; Bob 5.5; Jack 4", 2, "line 4"),
         (
             "score",
             SHEET.replace("classic", "caliente")

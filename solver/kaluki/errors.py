@@ -14,6 +14,12 @@ class InputError(ValueError):
         self.message, self.hint, self.code = message, hint, code
         self.has_place = False
 
+    @property
+    def line(self) -> int:
+        """That its place names, or 0."""
+        number = self.message.partition(":")[0].removeprefix("line ")
+        return int(number) if number.isdecimal() else 0
+
     def __str__(self) -> str:
         stop = "" if self.message.endswith("?") else "."
         return f"{self.message}{stop} {self.hint}" if self.hint else self.message
@@ -61,6 +67,7 @@ def suggest(word: object, choices: Iterable[str]) -> str:
 
     known = list(choices)
     typed = str(word).lower()[:LONGEST_QUOTE]
-    if near := get_close_matches(typed, known, n=1, cutoff=0.6 if len(known) <= 12 else 0):
-        return f"Did you mean {quote(near[0])}?"
+    by_small = {each.lower(): each for each in known}
+    if near := get_close_matches(typed, by_small, n=1, cutoff=0.6 if len(known) <= 12 else 0):
+        return f"Did you mean {quote(by_small[near[0]])}?"
     return "Choose from " + ", ".join(map(quote, known)) + "." if known else ""

@@ -8,13 +8,18 @@ from kaluki.cli.options import Changes, json_option, rules_options
 from kaluki.cli.output import finish, print_json, say, show_explanation, show_table
 from kaluki.cli.position import show_position
 from kaluki.cli.progress import progress
-from kaluki.errors import at
-from kaluki.files import read_text
+from kaluki.errors import InputError, at
+from kaluki.files import read_text, write_text
 from kaluki.oracle import Oracle
+from kaluki.oracle.export import as_csv
+from kaluki.oracle.scores import Totals
 from kaluki.oracle.services.referee import RefereeRequest, referee
 from kaluki.oracle.services.sheet import SheetRequest, add_up
+from kaluki.records.grid import GRID_READINGS
 from kaluki.records.lines import LARGEST_FILE
 from kaluki.rulesets.library import load
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.wording import listed
 
 _file = click.argument("file", type=click.Path(path_type=Path, readable=False))
 _rules = rules_options("the one that the file names")
@@ -22,49 +27,96 @@ _rules = rules_options("the one that the file names")
 
 def _oracle_for(file: Path, source: str | None) -> Oracle:
     """A rule file that the document names is looked for beside it."""
-    house = {source: load(source)} if source else {}
-    return Oracle(house, loader=lambda name: load(name, beside=file.parent))
+
+    def find(name: str) -> RuleSet:
+        try:
+            return load(name, beside=file.parent)
+        except InputError as error:
+            beside = sorted(each.name for each in file.parent.glob("*.toml"))
+            if error.has_place or not beside or any(name in (each, each[:-5]) for each in beside):
+                raise
+            hint = (
+                f"If its rule file has been renamed, give it with --rules: {listed(beside, 'or')}."
+            )
+            raise InputError(error.message, f"{error.hint} {hint}".strip(), error.code) from None
+
+    return Oracle({source: load(source)} if source else {}, loader=find)
 
 
 @click.command("referee")
 @_file
 @_rules
+@click.option(
+    "--go-on", is_flag=True, help="List every mistake, and play on where that can be done."
+)
 @json_option
-def referee_command(file: Path, source: str | None, changes: Changes, as_json: bool) -> None:
-    """Replay a game record, and stop at the first illegal move.
+def referee_command(
+    file: Path, source: str | None, changes: Changes, go_on: bool, as_json: bool
+) -> None:
+    """Replay a game record, and say what to do about a mistake.
 
-    Exits 1 for an illegal move, and 2 for a typing error. A record looks like this:
+    Exits 1 for an illegal move that the record does not settle, and 2 for a typing error. A record
+    looks like this:
 
     \b
     kaluki record 1
     rules: classic
     players: Ann, Bob
     Ann: draw
-    Ann: meld KS KH KD
+    Ann: meld KS KH KD (taken back)
     Ann: discard 2C
+    Bob picks up 2C and throws the 9 of hearts
     """
     oracle, text = _oracle_for(file, source), read_text(file, LARGEST_FILE)
-    request = RefereeRequest(text, rules=source or None, with_=changes)
+    request = RefereeRequest(text, rules=source or None, with_=changes, go_on=go_on)
     with progress("Replaying"), at(str(file)):
-        reply, explanation = referee(oracle, request)
+        reply, explanation, faults = referee(oracle, request)
     if as_json:
         print_json(reply)
     else:
+        for fault in faults:
+            show_explanation(reply["rules"], fault)
+            say()
         show_explanation(reply["rules"], explanation)
         view = reply["position"]
         now = f"{view['news']} Now {view['expected']}.".lstrip()
         say()
-        say(now if reply["legal"] else "The position before that move:")
+        say(now if reply["legal"] or go_on else "The position there:")
         show_position(view)
+        if not (reply["legal"] or go_on):
+            say(
+                "\nTo see every mistake, and what to do if it is noticed later, add --go-on.",
+                dim=True,
+            )
     finish(reply["legal"])
 
 
 @click.command("score")
 @_file
 @_rules
+@click.option("--grid", type=click.Choice(GRID_READINGS), help="What the numbers of a grid are.")
+@click.option("--csv", "wants_csv", is_flag=True, help="Print the sheet as CSV, for a spreadsheet.")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FILE",
+    help="Save it as CSV.",
+)
 @json_option
-def score_command(file: Path, source: str | None, changes: Changes, as_json: bool) -> None:
+def score_command(
+    file: Path,
+    source: str | None,
+    changes: Changes,
+    grid: str | None,
+    wants_csv: bool,
+    output: Path | None,
+    as_json: bool,
+) -> None:
     """Add up a score sheet: who is out, and who owes what.
+
+    Exits 1 if an entry is illegal or cannot be right. With --rules, FILE may also be a grid saved
+    from a spreadsheet.
 
     \b
     kaluki scores 1
@@ -74,6 +126,8 @@ def score_command(file: Path, source: str | None, changes: Changes, as_json: boo
     hand: Ann out; Bob 23; Cat KH 5S JK
     hand: Bob kaluki; Ann 40; Cat 125
     buy-in: Cat
+    fine: Bob 25
+    join: Dan
 
     A Caliente round is written like this:
 
@@ -82,12 +136,27 @@ def score_command(file: Path, source: str | None, changes: Changes, as_json: boo
     """
     oracle, text = _oracle_for(file, source), read_text(file, LARGEST_FILE)
     with progress("Adding up"), at(str(file)):
-        sheet = add_up(oracle, SheetRequest(text, rules=source or None, with_=changes))
+        request = SheetRequest(text, rules=source or None, with_=changes, grid=grid, csv=wants_csv)
+        sheet = add_up(oracle, request)
+    if output:
+        if output.exists() and output.samefile(file):
+            raise InputError(f"{output} is the sheet itself", "Save the CSV under another name.")
+        write_text(output, f"\ufeff{as_csv(sheet.totals)}")  # Excel needs the mark to read UTF-8
     if as_json:
         print_json(sheet.reply)
+    elif wants_csv and not output:
+        click.echo(sheet.reply["csv"], nl=False)
     else:
-        rows = [[row["label"], *row["totals"]] for row in sheet.totals.rows]
-        show_table(["", *sheet.totals.players], rows, numbers=True)
+        _show_totals(sheet.totals)
         say()
         show_explanation(sheet.rules.name, sheet.explanation)
-    finish(not sheet.totals.breaches)
+    finish(sheet.totals.is_sound)
+
+
+def _show_totals(totals: Totals) -> None:
+    flagged, rows = totals.flags_by_row(), []
+    for number, row in enumerate(totals.rows):
+        cells = (totals.cell(row, seat) for seat in range(len(totals.players)))
+        label = f"{row['label']} (!)" if number in flagged else row["label"]
+        rows.append([label, *(f"{points} {total:>4}" for points, total in cells)])
+    show_table(["", *totals.players], rows, numbers=True)

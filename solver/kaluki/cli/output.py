@@ -82,6 +82,8 @@ def _show_notes(group: Group, depth: int) -> None:
         show_rule(reason, depth + 1)
     for ground in group["grounds"]:
         show_rule(ground, depth)
+    for advice in group["advice"]:
+        say(advice, depth, fg="cyan")
     for other in group["otherwise"]:
         say(
             f"{why_it_is_open(other['standing'])}{only(other)}: {other['asks']}", depth, fg="yellow"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kaluki.cli.output import say
 from kaluki.games.rummy.state import View as RummyView
-from kaluki.oracle.views import seat_in_words, seen_cards
+from kaluki.oracle.views import money_in_words, seat_in_words, seen_cards
 from kaluki.records.games import View
 from kaluki.wording import count
 
@@ -22,6 +22,8 @@ def show_position(view: View) -> None:
         say(f"{view['players'][seat]} ({seat_in_words(view, seat)}): {_hand(cards)}", 1)
     if view["game"] == "rummy":
         _show_melds_and_piles(view)
+        if money := money_in_words(view):
+            say(money, 1)
     else:
         say("Board: " + ", ".join(f"{name} {coins}" for name, coins in view["board"].items()), 1)
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from kaluki.games.stewards import OTHER
 from kaluki.rulesets.mistakes import (
     STAND,
     Mistake,
@@ -11,8 +12,6 @@ from kaluki.rulesets.mistakes import (
 )
 from kaluki.rulesets.ruleset import Breaches, RuleSet
 from kaluki.wording import count
-
-OTHER = "other"
 
 
 class Prescription(NamedTuple):

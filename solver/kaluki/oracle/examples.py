@@ -6,7 +6,7 @@ from kaluki.oracle.registry import RULINGS, operation_under
 from kaluki.oracle.replies import Answer
 from kaluki.oracle.rulings import bare_reply, full_answer
 from kaluki.oracle.services.referee import RefereeRequest, referee
-from kaluki.records.lines import read_header, read_lines
+from kaluki.records.header import read_document
 from kaluki.rulesets.ruleset import RuleSet
 
 
@@ -14,7 +14,8 @@ def example_answer(rules: RuleSet, request: Json) -> Answer[Json]:
     if request["op"] in RULINGS:
         return full_answer(rules, request)
     refereed = RefereeRequest(record=request["record"], rules=rules.name, explain=False)
-    return referee(Oracle({rules.name: rules}), refereed)
+    reply, explanation, _ = referee(Oracle({rules.name: rules}), refereed)
+    return Answer(reply, explanation)
 
 
 def example_reply(rules: RuleSet, request: Json) -> Json:
@@ -34,8 +35,7 @@ def question_lines(rules: RuleSet, request: Json) -> list[str]:
     if request["op"] in RULINGS:
         operation = operation_under(rules, request["op"])
         return operation.question(operation.reader.read(request))
-    lines = read_lines(request["record"], "record")
-    _, (_deal, *moves) = read_header(lines, Oracle().find, rules, {})
+    _, (_deal, *moves) = read_document(request["record"], "record", Oracle().find, rules, {})
     return ["; ".join(line.text for line in moves) + "."]
 
 

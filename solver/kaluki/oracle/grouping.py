@@ -39,6 +39,7 @@ class Group(TypedDict):
     grounds: list[SharedGround]
     otherwise: list[SharedReading]
     assumptions: list[Note]
+    advice: list[str]
 
 
 def grouped(explanations: Mapping[str, Explanation]) -> list[Group]:
@@ -74,6 +75,7 @@ def _empty_group(explanation: Explanation) -> Group:
         "grounds": [],
         "otherwise": [],
         "assumptions": [],
+        "advice": list(explanation.advice),
     }
 
 

@@ -78,13 +78,14 @@ class Explanation(NamedTuple):
     otherwise: Sequence[OtherReading] = ()
     assumptions: Sequence[str] = ()
     grounds: Sequence[Ground] = ()
+    advice: Sequence[str] = ()  # what to do about it
 
     def without_grounds(self) -> "Explanation":
         """For an example that stands beside its rule."""
-        return self._replace(grounds=())
+        return self._replace(grounds=(), advice=())
 
     def without_doubts(self) -> "Explanation":
-        return self._replace(otherwise=(), assumptions=(), grounds=())
+        return self._replace(otherwise=(), assumptions=(), grounds=(), advice=())
 
 
 class Answer(NamedTuple, Generic[ReplyT]):

@@ -1,13 +1,15 @@
 """What `score` is like in both games."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from typing import Any, TypedDict, TypeVar
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from operator import sub
+from typing import Any, NamedTuple, NotRequired, TypedDict, TypeVar
 
 from kaluki.errors import InputError
 from kaluki.games.moves import Debt
 from kaluki.oracle.fields import TEXT, WHOLE, Field, Json, in_range, require_at_most, wrong_type
-from kaluki.records.lines import check_names
+from kaluki.oracle.replies import Count
+from kaluki.records.names import check_names
 from kaluki.rulesets.limits import MOST_PLAYERS
 from kaluki.rulesets.ruleset import Breaches
 from kaluki.wording import count, listed
@@ -33,13 +35,29 @@ class Players(Field):
 
 class Row(TypedDict):
     label: str
+    points: list[int]  # what this entry adds to each total
     totals: list[int]
+    away: NotRequired[list[int]]
+
+
+class Impossible(TypedDict):
+    at: Count  # the entry
+    reason: str
 
 
 class ScoreReply(TypedDict):
     legal: bool
     players: list[str]
     rows: list[Row]
+    impossible: NotRequired[list[Impossible]]
+
+
+class Flag(NamedTuple):
+    """Why an entry cannot be right. It is added up all the same."""
+
+    entry: int
+    row: int
+    reason: str
 
 
 @dataclass(kw_only=True)
@@ -47,11 +65,60 @@ class Totals:
     """Some entries added up, as far as they are legal."""
 
     players: tuple[str, ...]
-    rows: list[Row]
-    winners: Sequence[int]
+    rows: list[Row] = field(default_factory=list)
+    entries: list[str] = field(default_factory=list)  # each row's, in a few words
+    flags: list[Flag] = field(default_factory=list)
+    winners: Sequence[int] = ()
     out: Sequence[int] = ()
+    away: Sequence[int] = ()
     may_buy_in: Sequence[int] = ()
-    breaches: Breaches = ()  # of the entry after the last row
+    breaches: Breaches = ()
+    refused_at: int = 0  # the entry that has them
+
+    @property
+    def is_sound(self) -> bool:
+        return not (self.breaches or self.flags)
+
+    def add_row(
+        self,
+        label: str,
+        entry: str,
+        before: Sequence[int],
+        after: Sequence[int],
+        away: Collection[int],
+    ) -> None:
+        row: Row = {"label": label, "points": [*map(sub, after, before)], "totals": list(after)}
+        self.rows.append({**row, "away": sorted(away)} if away else row)
+        self.entries.append(entry)
+
+    def flag(self, entry: int, reasons: Iterable[str]) -> None:
+        """They go with the latest row."""
+        self.flags += [Flag(entry, len(self.rows) - 1, reason) for reason in reasons]
+
+    def flags_by_row(self) -> dict[int, list[str]]:
+        found: dict[int, list[str]] = {}
+        for each in self.flags:
+            found.setdefault(each.row, []).append(each.reason)
+        return found
+
+    def flags_in_words(self) -> list[str]:
+        return [f"Entry {each.entry + 1} cannot be right. {each.reason}" for each in self.flags]
+
+    def reply(self) -> ScoreReply:
+        reply: ScoreReply = {
+            "legal": not self.breaches,
+            "players": list(self.players),
+            "rows": self.rows,
+        }
+        if self.flags:
+            reply["impossible"] = [{"at": each.entry, "reason": each.reason} for each in self.flags]
+        return reply
+
+    def cell(self, row: Row, seat: int) -> tuple[str, str]:
+        """The points of an entry, if any, and the total after it."""
+        if seat in row.get("away", ()):
+            return "", ""
+        return f"{row['points'][seat]:+}" if row["points"][seat] else "", str(row["totals"][seat])
 
 
 def by_seat(key: str, values: Sequence[T | None] | None, players: int) -> Sequence[T | None]:
@@ -71,7 +138,7 @@ def winner_among(winner: int | None, players: int) -> int:
 
 def standing_in_words(totals: Totals, figures: Sequence[int], out: Collection[int] = ()) -> str:
     each = [
-        f"{name}: {figure} (out)" if seat in out else f"{name}: {figure}"
+        f"{name}: {figure}{' (out)' if seat in out else ' (left)' if seat in totals.away else ''}"
         for seat, (name, figure) in enumerate(zip(totals.players, figures, strict=True))
     ]
     words = f"{', '.join(each)}."
@@ -80,16 +147,14 @@ def standing_in_words(totals: Totals, figures: Sequence[int], out: Collection[in
     return words
 
 
-def debts_in_words(
-    players: Sequence[str], debts: Sequence[Debt], pool: str, unit: str
-) -> list[str]:
+def debts_in_words(players: Sequence[str], debts: Sequence[Debt]) -> list[str]:
     sentences, pooled = [], []
     for debt in debts:
         payer, payee, amount = players[debt["from"]], debt["to"], debt["amount"]
         if payee is None:
-            pooled.append(f"{count(amount, unit)} from {payer}")
+            pooled.append(f"{count(amount, 'unit')} from {payer}")
         else:
-            sentences.append(f"{payer} owes {count(amount, unit)} to {players[payee]}.")
+            sentences.append(f"{payer} owes {count(amount, 'unit')} to {players[payee]}.")
     if pooled:
-        sentences.append(f"Put into {pool}: {listed(pooled)}.")
+        sentences.append(f"Put into the pool: {listed(pooled)}.")
     return sentences

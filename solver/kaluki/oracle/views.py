@@ -8,6 +8,8 @@ from kaluki.wording import count
 
 
 def seat_in_words(view: View, seat: int) -> str:
+    if seat in view["away"]:
+        return "not at the table"
     if view["game"] == "stops":
         coins = count(view["coins"][seat], "coin")
         return f"{coins}, folded" if seat in view["folded"] else coins
@@ -19,3 +21,13 @@ def seat_in_words(view: View, seat: int) -> str:
 
 def seen_cards(hand: Sequence[str]) -> list[str]:
     return [name for name in hand if name != NAMES[UNSEEN]]
+
+
+def money_in_words(view: View) -> str:
+    """Of a Kaluki match, once any has changed hands."""
+    if view["game"] != "rummy" or not any(debt["to"] is not None for debt in view["debts"]):
+        return ""
+    balances = ", ".join(
+        f"{name} {money:+}" for name, money in zip(view["players"], view["money"], strict=True)
+    )
+    return f"Money: {balances}." + (f" The pool holds {view['pool']}." if view["pool"] else "")

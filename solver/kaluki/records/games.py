@@ -9,11 +9,17 @@ from kaluki.games.rummy import bot as rummy_bot
 from kaluki.games.rummy import deal as rummy_deal
 from kaluki.games.rummy import engine as rummy_engine
 from kaluki.games.rummy import state as rummy_state
+from kaluki.games.rummy import steward as rummy_steward
+from kaluki.games.stewards import Steward
 from kaluki.games.stops import bot as stops_bot
 from kaluki.games.stops import engine as stops_engine
 from kaluki.games.stops import state as stops_state
-from kaluki.records import notation, positions
+from kaluki.games.stops import steward as stops_steward
+from kaluki.records import notation
 from kaluki.records.lines import Line
+from kaluki.records.positions import rummy as rummy_position
+from kaluki.records.positions import stops as stops_position
+from kaluki.records.positions.keyed import Slips
 from kaluki.rulesets.ruleset import RuleSet
 
 State = rummy_state.State | stops_state.State
@@ -21,12 +27,13 @@ View = rummy_state.View | stops_state.View
 
 
 class Engine(NamedTuple):
-    start: Callable[[RuleSet, Sequence[str], int | None, int], State]
+    start: Callable[[RuleSet, Sequence[str], int | None, int, frozenset[int]], State]
     apply: Callable[[Any, Move], State | Refusal]
     legal_moves: Callable[[Any], list[Move]]
     view: Callable[[Any, int | None], View]
     choose: Callable[[Any, Random], Move]
-    set_up: Callable[[Any, Sequence[Line]], State]
+    set_up: Callable[[Any, Sequence[Line]], tuple[State, Slips]]
+    steward: Callable[[Any], Steward]
     forms: notation.Forms
     draw_seats: Callable[[RuleSet, Sequence[str], int], Sequence[str]]
 
@@ -38,7 +45,8 @@ _ENGINES = {
         legal_moves=rummy_engine.legal_moves,
         view=rummy_state.view,
         choose=rummy_bot.choose,
-        set_up=positions.set_up_rummy,
+        set_up=rummy_position.set_up,
+        steward=rummy_steward.Steward,
         forms=notation.RUMMY_FORMS,
         draw_seats=rummy_deal.draw_seats,
     ),
@@ -48,7 +56,8 @@ _ENGINES = {
         legal_moves=stops_engine.legal_moves,
         view=stops_state.view,
         choose=stops_bot.choose,
-        set_up=positions.set_up_stops,
+        set_up=stops_position.set_up,
+        steward=stops_steward.Steward,
         forms=notation.STOPS_FORMS,
         draw_seats=lambda rules, players, seed: players,
     ),

@@ -1,16 +1,19 @@
-"""Read and write one move."""
+"""Read and write moves."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import Enum
-from typing import Any
+from typing import Any, NamedTuple
 
-from kaluki.card_reading import read_cards
-from kaluki.cards import JOKER, Cards, has_joker, names, spell, unpinned
+from kaluki.card_reading import is_card_word, read_cards
+from kaluki.cards import NAMES, UNSEEN, Cards, names, unpinned
 from kaluki.errors import InputError, quote, suggest
 from kaluki.games.moves import Move
-from kaluki.records.lines import read_number
-from kaluki.rulesets.limits import MOST_COINS
+from kaluki.records.compartments import read_compartments
+from kaluki.records.lines import plainer, read_number
+from kaluki.records.table_melds import meld_named, split_melds
+from kaluki.records.verbs import Said, read_verb
+from kaluki.rulesets.limits import MOST_COINS, MOST_POINTS
 
 
 class Takes(Enum):
@@ -45,87 +48,221 @@ STOPS_FORMS: Forms = {
     **dict.fromkeys(("showdown", "deal"), Takes.NOTHING),
 }
 _PREPOSITIONS = {Takes.CARDS_TO_A_MELD: "to", Takes.CARDS_IN_A_MELD: "in"}
-_SYNONYMS = {
-    "lay": "meld",
-    "play": "lead",
-    "throw": "discard",
-    "buyin": "buy-in",
-    "win": "wins",
-    "passe": "pass",
-}
+_TARGET = re.compile(r"(?i)(.+) (?:to|in|into|on|onto|from) (.+?)(?: below (\d\d?))?")
+_STOCK = r"(?:stock|deck|pack|draw)(?: ?pile)?"
+_DISCARDS = r"(?:discards?(?: pile)?|up-?card)"
+_PILE = re.compile(
+    rf"(?i)(?:^| )(?:(?:(?:from|off)(?: of)? |the |top |of )+|(?=\S+(?: pile)?$))"
+    rf"(?:(?P<draw>{_STOCK})|(?P<take>{_DISCARDS}))\b"
+)
+_A_JOKER = r"(?:the |a |both |two )?(?:jokers?|jk)"
+_IDLE = re.compile(
+    r"(?i) (?:on the table|to go out|to open)$|^(?:the |their |his |her )?(?:spare|own)?(?: ?hand)$"
+)
+
+
+class Reading(NamedTuple):
+    moves: list[Move]
+    note: str = ""  # how it was read, if that is not plain
+
+
+def phrases(game: str, text: str) -> list[str]:
+    """Cut a line of several moves before each verb that follows a card or a stop.
+
+    >>> phrases("rummy", "takes the discard, then melds KS, KH, KD discards 2C (taken back)")
+    ['takes the discard', 'melds KS, KH, KD', 'discards 2C', 'taken back']
+    """
+    words = re.sub(r"([,;.(])(?=[A-Za-z]{3})", r"\1 ", plainer(text)).split()
+    found: list[list[str]] = [[]]
+    for i, word in enumerate(words):
+        last = words[i - 1].lower() if i else ""
+        is_after_a_stop = last.endswith(tuple(",;.(/|")) or last in ("then", "and", "&", "-", "but")
+        is_after_a_card = last[-1:].isdigit() or (is_card_word(last) and last not in ("the", "of"))
+        if (is_after_a_stop or is_after_a_card) and read_verb(
+            game, _bare(" ".join(words[i : i + 5]))
+        ):
+            found.append([])
+        found[-1].append(word)
+    trimmed = (
+        re.sub(r"(?i)(?:(?:^| )(?:then|and|but|[&-])|[ ,;.(/|])+$", "", " ".join(each))
+        for each in found
+    )
+    return [each if "(" in each else each.rstrip(")") for each in trimmed if each]
+
+
+def _bare(text: str) -> str:
+    return re.split(r"[,;.()!]", text, maxsplit=1)[0].strip()
 
 
 def read_move(text: str, forms: Forms, state: Any, seat: int = 0) -> Move:
-    """A table meld is given by its number, or by enough of its cards to tell it from the rest."""
-    text = re.sub(
-        r"(?i)^buys?[ -]in$", "buy-in", re.sub(r"(?i)^raises? to ", "bet ", " ".join(text.split()))
-    )
-    typed, _, rest = text.partition(" ")
-    if "/" in text or re.search(rf"(?i)[,;] ?(?:then )?(?:{'|'.join(forms)})", text):
-        raise InputError(
-            f"{quote(text)} is more than one move", "Write one move, or one meld, to a line."
-        )
-    word = typed.lower()
-    verb = word if word in forms else _SYNONYMS.get(word.removesuffix("s"), word.removesuffix("s"))
-    if verb not in forms:
-        hint = "Write `raise to` and the whole bet." if verb == "raise" else suggest(word, forms)
-        raise InputError(f"{quote(typed)} is not a move", hint)
-    takes, move = forms[verb], Move(verb, seat=seat)
-    misfit = InputError(f"{quote(text)} is not in the form `{usage(verb, forms)}`")
-    if takes is not Takes.ANY_CARD_DRAWN and bool(rest) == (takes is Takes.NOTHING):
-        raise misfit
-    if takes is Takes.COINS:
-        return move._replace(number=read_number(rest, MOST_COINS))
-    if takes is Takes.COMPARTMENT:
-        return move._replace(number=compartment_number(list(state.bank.board), rest))
-    if takes in _PREPOSITIONS:
-        parts = re.fullmatch(r"(?i)(.+) (?:to|in|into|on) (?:meld )?(.+?)(?: below (\d\d?))?", rest)
-        if not parts:
-            raise misfit
-        rest, below = parts[1], int(parts[3]) if parts[3] else None
-        move = move._replace(number=_table_meld(state, parts[2]), below=below)
-    cards = read_cards(rest)
-    if rest and not cards:
-        raise misfit
-    if takes not in (Takes.ONE_CARD, Takes.ANY_CARD_DRAWN):
-        return move._replace(cards=cards)
+    """Just one, of those that the engine knows."""
+    first, *others = phrases(state.rules.game.name, text) or [""]
+    moves = [] if others else read_phrase(first, forms, state, seat).moves
+    if len(moves) != 1:
+        raise InputError(f"{quote(text)} is more than one move", "Make one move, or lay one meld.")
+    if moves[0].verb not in forms:
+        raise InputError(f"{quote(text)} is not a move", suggest(first.split()[0], forms))
+    return moves[0]
+
+
+def read_phrase(text: str, forms: Forms, state: Any, seat: int) -> Reading:
+    """One verb, and what goes with it."""
+    said = read_verb(state.rules.game.name, text)
+    if not said:
+        typed = text.partition(" ")[0]
+        raise InputError(f"{quote(typed)} is not a move", suggest(typed, forms))
+    said = said._replace(rest=_IDLE.sub("", said.rest))
+    readers = _RUMMY_READERS if forms is RUMMY_FORMS else _STOPS_READERS
+    reading = readers.get(said.meaning, _plain)(said, state)
+    if reading is None:
+        verb = "meld" if said.meaning == "play" else said.meaning
+        form = usage(verb, forms) if verb in forms else verb
+        raise InputError(f"{quote(text)} is not in the form `{form}`")
+    return Reading([move._replace(seat=seat) for move in reading.moves], reading.note)
+
+
+def _plain(said: Said, state: Any) -> Reading | None:
+    return None if said.rest else Reading([Move(said.meaning)])
+
+
+def _one_card(verb: str, text: str) -> Cards:
+    cards = tuple(map(unpinned, read_cards(re.sub(r"(?i)^a (?=\S+$)(?!of)(?=\S{2,3}$)", "", text))))
     if len(cards) > 1:
         raise InputError(f"you can {verb} only one card, and this is {len(cards)}")
-    return move._replace(cards=tuple(map(unpinned, cards)))
+    return cards
+
+
+def _draw(said: Said, state: Any) -> Reading | None:
+    if said.meaning == "take" and re.match(rf"(?i){_A_JOKER}\b.* (?:with|for|using) ", said.rest):
+        return _swap(said, state)
+    pile = _PILE.search(said.rest)
+    named = _PILE.sub(" ", said.rest).strip(" ,:")
+    is_any_card = bool(re.fullmatch(r"(?i)(?:a|one|the top) card|one", named))
+    cards = () if is_any_card else _one_card("draw", named.strip("()"))
+    if pile:
+        return Reading([Move("draw" if pile["draw"] else "take", cards)])
+    if said.meaning == "draw" or (said.meaning == "take" and not is_any_card):
+        return Reading([Move(said.meaning, cards)])
+    if not cards:
+        hint = "Write `draw` for the stock, or `take` for the discard."
+        raise InputError("did the card come from the stock, or from the discards?", hint)
+    top = getattr(state, "discards", ())[-1:]
+    if top == cards:
+        return Reading([Move("take", cards)])
+    if top == (UNSEEN,):
+        note = f"{NAMES[cards[0]]} is read as the top discard. For the stock, write `draw`."
+        return Reading([Move("take", cards)], note)
+    return Reading([Move("draw", cards)])
+
+
+def _discard(said: Said, state: Any) -> Reading | None:
+    cards = _one_card("discard", said.rest)
+    return Reading([Move("discard", cards)]) if cards else None
+
+
+def _lay(said: Said, state: Any) -> Reading | None:
+    if _TARGET.fullmatch(said.rest):
+        return _add(said, state)
+    melds, note = split_melds(state.rules, said.rest, joins=True)
+    if not (melds and all(melds)):
+        return None
+    if said.meaning == "play" and len(melds) == len(melds[0]) == 1:
+        card = NAMES[melds[0][0]]
+        hint = f"Write `discard {card}`, or `add {card} to` and the meld."
+        raise InputError(f"is {card} discarded, or added to a meld?", hint)
+    return Reading([Move("meld", cards) for cards in melds], note)
+
+
+def _change(verb: str, text: str, state: Any) -> Move | None:
+    parts = _TARGET.fullmatch(text)
+    given, target, below = parts.groups() if parts else (text, "", None)
+    if not (cards := read_cards(given)):
+        return None
+    return Move(verb, cards, meld_named(state, target, verb, cards), int(below) if below else None)
+
+
+def _add(said: Said, state: Any) -> Reading | None:
+    parts = re.split(r"(?i)(?:[,;]| and)+ ", said.rest)
+    each_has_its_meld = all(map(_TARGET.fullmatch, parts))
+    moves = [_change("add", part, state) for part in (parts if each_has_its_meld else [said.rest])]
+    return Reading([move for move in moves if move]) if all(moves) else None
+
+
+def _swap(said: Said, state: Any) -> Reading | None:
+    text = re.sub(rf"(?i) (?:for|with) {_A_JOKER}\b", "", said.rest)
+    if turned := re.fullmatch(
+        rf"(?i){_A_JOKER}( (?:in|from|on) .+?)? (?:with|for|using) (.+)", text
+    ):
+        text = turned[2] + (turned[1] or "")
+    move = _change("swap", text, state)
+    return move and Reading([move])
+
+
+def _call(said: Said, state: Any) -> Reading | None:
+    cards = _one_card("call", re.sub(r"(?i)^(?:for )?(?:it|the discard)?", "", said.rest))
+    top = getattr(state, "discards", ())[-1:]
+    if cards and top and top not in (cards, (UNSEEN,)):
+        raise InputError(f"only the top discard can be called, and that is {NAMES[top[0]]}")
+    return Reading([Move("call")])
+
+
+def _out(said: Said, state: Any) -> Reading | None:
+    if re.fullmatch(r"(?i)(?:with )?(?:a )?(?:kaluki|kalooki)|", said.rest):
+        return Reading([Move("out")])
+    hint = "Write that move, such as `discard 2C`, and then `goes out` if you wish."
+    raise InputError("were the last cards discarded, or laid on the table?", hint)
+
+
+def _amount(text: str, most: int) -> int:
+    return read_number(re.sub(r"(?i) ?(?:coins?|chips?|points?|pts)$", "", text), most)
+
+
+def _counts(said: Said, state: Any) -> Reading | None:
+    return Reading([Move("counts", number=_amount(said.rest, MOST_POINTS))]) if said.rest else None
+
+
+def _lead(said: Said, state: Any) -> Reading | None:
+    cards = map(unpinned, read_cards(said.rest))
+    moves = [Move("lead", (card,)) for card in cards]
+    return Reading(moves) if moves else None
+
+
+def _coins(said: Said, state: Any) -> Reading | None:
+    if not said.rest:
+        return None
+    coins, standing = _amount(said.rest, MOST_COINS), max(state.stakes, default=0)
+    if said.meaning == "raise" and standing:
+        hint = f"Write `raise to {coins}` or `raise by {coins}`."
+        raise InputError(f"is the bet now {coins}, or {standing + coins}?", hint)
+    number = coins + standing if said.meaning == "raise-by" else coins
+    return Reading([Move("bid" if said.meaning == "bid" else "bet", number=number)])
+
+
+def _wins(said: Said, state: Any) -> Reading | None:
+    moves = [Move("wins", number=number) for number in read_compartments(state.rules, said.rest)]
+    return Reading(moves) if moves else None
+
+
+_Reader = Callable[[Said, Any], Reading | None]
+_RUMMY_READERS: dict[str, _Reader] = {
+    **dict.fromkeys(("draw", "take", "pick"), _draw),
+    **dict.fromkeys(("meld", "play"), _lay),
+    "add": _add,
+    "swap": _swap,
+    "discard": _discard,
+    "call": _call,
+    "out": _out,
+    "counts": _counts,
+}
+_STOPS_READERS: dict[str, _Reader] = {
+    "lead": _lead,
+    **dict.fromkeys(("bet", "bid", "raise", "raise-by"), _coins),
+    "wins": _wins,
+}
 
 
 def usage(verb: str, forms: Forms) -> str:
     return f"{verb} {forms[verb].value}".strip()
-
-
-def compartment_number(board: list[str], typed: str) -> int:
-    for number, name in enumerate(board):
-        if name.lower() == typed.lower():
-            return number
-    raise InputError(
-        f"{quote(typed)} is not a compartment", "The board has " + ", ".join(board) + "."
-    )
-
-
-def _table_meld(state: Any, text: str) -> int:
-    if text.isdigit():
-        if not read_number(text, 100):
-            raise InputError("melds on the table are numbered from 1")
-        return int(text) - 1
-    wanted = read_cards(text)
-
-    def holds(meld: Cards) -> bool:
-        return all(c in meld or (c == JOKER and has_joker(meld)) for c in wanted)
-
-    found = [i for i, meld in enumerate(state.table) if holds(meld.cards)]
-    found = [i for i in found if len(state.table[i].cards) == len(wanted)][:1] or found
-    if len(found) != 1:
-        table = "; ".join(f"{i} is {spell(meld.cards)}" for i, meld in enumerate(state.table, 1))
-        hint = f"Give its number: {table}." if table else "The table is empty."
-        raise InputError(
-            f"{'more than one' if found else 'no'} meld on the table holds {quote(text)}", hint
-        )
-    return found[0]
 
 
 def write_move(move: Move, forms: Forms, state: Any) -> str:

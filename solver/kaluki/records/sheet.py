@@ -1,121 +1,220 @@
 """Read a score sheet into the entries that the oracle's `score` takes."""
 
 import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from kaluki.card_reading import read_card, read_cards, read_rank
-from kaluki.cards import MOST_CARDS, SUITS, Cards, card
+from kaluki.cards import MOST_CARDS
 from kaluki.errors import InputError, quote, suggest
-from kaluki.games.rummy.melds import penalty
-from kaluki.games.stops.sequences import board
-from kaluki.records.entries import BuyIn, Calls, Hand, Retire, Round, RummyEntry, Void
-from kaluki.records.lines import Header, Line, by_name, read_number, seat_of
-from kaluki.records.notation import compartment_number
-from kaluki.rulesets.limits import MOST_COINS, MOST_POINTS
-
-_HEADS = {"rummy": ("hand", "buy-in", "retire", "calls"), "stops": ("round", "closing")}
-_SYNONYMS = {
-    "deal": "hand",
-    "buyin": "buy-in",
-    "buy in": "buy-in",
-    "buys in": "buy-in",
-    "call": "calls",
-}
-_WENT_OUT = re.compile(r"(?i)(out|kaluki|kalooki)(?: (?:in )?round (\d+))?")
-_SEAT_IN_A_ROUND = re.compile(
-    r"(?i)(?:(?P<out>out)|(?P<left>\d+)(?: cards?)?(?: left)?)? ?(?:bet (?P<bet>\d+))? "
-    r"?(?:passed (?P<passes>\d+))? ?(?:won (?P<won>.+))?"
+from kaluki.records.entries import (
+    BuyIn,
+    Calls,
+    Entry,
+    Fine,
+    Join,
+    Leave,
+    Retire,
+    Scores,
+    Sum,
+    Void,
 )
+from kaluki.records.grid import POINTS, TOTALS, Grid, GridRow, find_grid, is_number
+from kaluki.records.hands import read_hand, read_player, signed, the_winner
+from kaluki.records.header import Header
+from kaluki.records.lines import Line, read_number
+from kaluki.records.names import by_name, leading_name, seat_of
+from kaluki.records.remarks import ABOUT_PLAYERS, Remark, remarks_in
+from kaluki.records.rounds import read_round
+from kaluki.records.verbs import read_verb
+from kaluki.rulesets.limits import HIGHEST_SCORE
+
+_HEADS = {
+    "rummy": ("hand", "buy-in", "retire", "calls", "fine", "bonus", "join", "leave", "total"),
+    "stops": ("round", "closing", "fine", "join", "leave", "total"),
+}
+_LABEL = re.compile(
+    r"(?i)(?:(hand|round|deal|game|calls?|closing|totals?) ?\d*|\d+)"
+    r"(?: ?[:.)]| -|(?<=\d) |\t)[ ,]*(.*)"
+)
+_VOID = re.compile(r"(?i)void|misdeal|no score|re-?dealt?")
+_ONE_PLAYER: dict[str, type[BuyIn | Retire]] = {"buy-in": BuyIn, "retire": Retire}
 
 
-def read_entry(header: Header, line: Line) -> RummyEntry | Round:
-    heads = _HEADS[header.rules.game.name]
-    head = re.sub(r" \d+$", "", line.head)
-    head = _SYNONYMS.get(head, head)
-    head = heads[0] if head in ("hand", "round") else head
-    if head not in heads:
-        raise InputError(f"{quote(line.head)} is not a line of a score sheet", suggest(head, heads))
-    if head == "buy-in":
-        return BuyIn(seat_of(header.players, line.rest))
-    if head == "retire":
-        return Retire(seat_of(header.players, line.rest))
-    if head == "hand" and line.rest.lower() == "void":
-        return Void()
-    entries = by_name(header.players, line.rest)
-    if head == "calls":
-        made = {seat: read_number(text or "1", MOST_CARDS) for seat, text in entries.items()}
-        return Calls([made.get(seat) for seat in range(len(header.players))])
-    return _hand(header, entries) if head == "hand" else _round(header, entries, head == "closing")
+class Read(NamedTuple):
+    line: Line
+    entry: Entry
 
 
-def _hand(header: Header, entries: dict[int, str]) -> Hand:
-    left: list[Cards | int | None] = [None] * len(header.players)
-    winner, kaluki, unopened, round = None, False, [], None
-    for seat, written in entries.items():
-        text = re.sub(r"(?i)\bunopened\b", "", written).strip(" ,")
-        if text != written.strip(" ,"):
-            unopened.append(seat)
-            if not text:
-                continue
-        if went_out := _WENT_OUT.fullmatch(text):
-            winner, kaluki = _only_winner(winner, seat), went_out[1].lower() != "out"
-            round = read_number(went_out[2], MOST_POINTS) if went_out[2] else None
-        elif not text:
-            raise InputError(f"{header.players[seat]} needs points, cards, `out` or `kaluki`")
-        elif re.fullmatch(r"[-+]?[\d.]+", text):
-            left[seat] = read_number(text, MOST_POINTS)
-        elif any(map(read_rank, text.split())) and " of " not in text.lower():
-            points = sum(_points(header, word) for word in text.split())
-            left[seat] = read_number(str(points), MOST_POINTS)
-        else:
-            left[seat] = read_cards(text)
-    return Hand(winner, left, kaluki, unopened, round=round)
+class Reading(NamedTuple):
+    entries: list[Read]
+    notes: list[str]
+    grid: str = ""  # what the numbers of a grid are taken for, if the sheet leaves that open
 
 
-def _points(header: Header, word: str) -> int:
-    """A card, or a rank alone where its suit makes no difference."""
-    rank = read_rank(word) if word.lower() != "j" else None
-    cards = [card(rank, suit) for suit in range(len(SUITS))] if rank else [read_card(word)]
-    points, *others = {penalty(header.rules, each) for each in cards}
-    if others:
-        raise InputError(f"{quote(word)} needs its suit, since the suits count differently")
-    return points
+def readings(header: Header, lines: Sequence[Line]) -> list[Reading]:
+    """One, unless the sheet is a grid that does not say whether it holds points or totals."""
+    grid = find_grid(lines)
+    if not grid:
+        notes: list[str] = []
+        return [
+            Reading([each for line in lines for each in _of_a_line(header, line, notes)], notes)
+        ]
+    if header.grid or header.rules.game.name != "rummy" or any(row.totals for row in grid.rows):
+        return [_of_a_grid(header, lines, grid, header.grid or POINTS)._replace(grid="")]
+    return [_of_a_grid(header, lines, grid, kind) for kind in (POINTS, TOTALS)]
 
 
-def _only_winner(earlier: int | None, seat: int) -> int:
-    if earlier is not None:
-        raise InputError("only one player goes out")
-    return seat
+def _of_a_line(header: Header, line: Line, notes: list[str]) -> list[Read]:
+    with line.place:
+        found: list[str] = []
+        text = line.text if leading_name(header.players, line.text) else line.without_bullet().text
+        entries = _entries(header, text, found)
+    notes += [f"Line {line.number}: {note}" for note in found]
+    return [Read(line, entry) for entry in entries]
 
 
-def _round(header: Header, entries: dict[int, str], closing: bool) -> Round:
-    compartments = [each.name for each in board(header.rules)]
-    numbers: dict[str, list[int | None]] = {
-        part: [None] * len(header.players) for part in ("left", "bet", "passes")
+def _entries(header: Header, text: str, notes: list[str]) -> Sequence[Entry]:
+    game, players = header.rules.game.name, header.players
+    labelled = _LABEL.fullmatch(text)
+    if not labelled and (about_players := _about_players(header, text)) is not None:
+        return about_players
+    label, rest = ((labelled[1] or "").lower(), labelled[2]) if labelled else ("", text)
+    if game == "rummy" and _VOID.fullmatch(rest):
+        return [Void()]
+    is_foreign = label.startswith("call") if game == "stops" else label == "closing"
+    if is_foreign or not (labelled or leading_name(players, text)):
+        head = text.partition(":")[0]
+        hint = suggest(head.split(" ")[0], [*_HEADS[game], *players])
+        raise InputError(f"{quote(head)} is not a line of a score sheet", hint)
+    said = by_name(players, rest)
+    if label.startswith("call"):
+        made = {seat: read_number(each or "1", MOST_CARDS) for seat, each in said.items()}
+        return [Calls([made.get(seat) for seat in range(len(players))])]
+    if label.startswith("total"):
+        return [_sum(header, said)]
+    return [_hand_or_round(header, said, label == "closing", notes)]
+
+
+def _hand_or_round(
+    header: Header, said: Mapping[int, str], closing: bool, notes: list[str]
+) -> Entry:
+    if header.rules.game.name == "stops":
+        return read_round(header, said, closing)
+    hand, found = read_hand(header, said)
+    notes += found
+    return hand
+
+
+def _sum(header: Header, said: Mapping[int, str]) -> Sum:
+    totals = {seat: signed(text, HIGHEST_SCORE) for seat, text in said.items() if text}
+    return Sum([totals.get(seat) for seat in range(len(header.players))])
+
+
+def _about_players(header: Header, text: str) -> Sequence[Entry] | None:
+    """A buy-in, a fine and the like, written as `buy-in: Bo` or as `Bo buys in`."""
+    game, players = header.rules.game.name, header.players
+    named = leading_name(players, text)
+    said = read_verb(
+        game,
+        re.sub(r"(?: \d+)?: ?", " ", named[1].lstrip(" :-") if named else text, count=1).strip(
+            " ."
+        ),
+    )
+    if said and said.meaning in _ONE_PLAYER:
+        seats = [named[0]] if named else list(by_name(players, said.rest))
+        if (
+            not seats
+            or (named and said.rest)
+            or (not named and any(by_name(players, said.rest).values()))
+        ):
+            raise InputError(f"{quote(text)} must name a player, and no more")
+        return [_ONE_PLAYER[said.meaning](seat) for seat in seats]
+    is_holding = named and said and said.meaning == "leave" and said.rest not in ("", "early")
+    if said and said.meaning in ABOUT_PLAYERS and not is_holding:
+        return [_of_a_remark(header, remark) for remark in remarks_in(game, players, text) or ()]
+    return None
+
+
+def _of_a_remark(header: Header, remark: Remark) -> Entry:
+    meaning, seat, amount = remark
+    assert seat is not None
+    if meaning in ("join", "leave"):
+        return Join(seat, amount) if meaning == "join" else Leave(seat)
+    if amount is None:
+        raise InputError(f"the amount for {header.players[seat]} is missing")
+    return Fine(seat, amount, is_bonus=meaning == "bonus")
+
+
+def _of_a_grid(header: Header, lines: Sequence[Line], grid: Grid, kind: str) -> Reading:
+    above = [line for line in lines if line.number < grid.starts_at]
+    notes = [f"Line {line.number} is taken for a title." for line in above]
+    with next(line for line in lines if line.number == grid.starts_at).place:
+        seats = [seat_of(header.players, name) for name in grid.names]
+        if len(set(seats)) < len(seats):
+            raise InputError("two columns have the same name")
+    entries = []
+    for row in grid.rows:
+        with row.line.place:
+            entries += [Read(row.line, each) for each in _of_a_row(header, seats, row, kind, notes)]
+    return Reading(entries, notes, kind)
+
+
+def _of_a_row(
+    header: Header, seats: list[int], row: GridRow, kind: str, notes: list[str]
+) -> Iterator[Entry]:
+    said = {
+        seat: cell for seat, cell in zip(seats, row.cells, strict=True) if cell not in ("", "-")
     }
-    winner, won = None, dict[str, list[int]]()
-    for seat, text in entries.items():
-        found = _SEAT_IN_A_ROUND.fullmatch(text)
-        if not found:
-            hint = (
-                "Write `out` or the number of cards left, then any `bet "
-                "N`, `passed N` and `won COMPARTMENTS`."
-            )
-            raise InputError(f"{quote(text)} cannot be read", hint)
-        if found["out"]:
-            winner = _only_winner(winner, seat)
-        for part, by_seat in numbers.items():
-            if found[part]:
-                by_seat[seat] = read_number(found[part], MOST_COINS)
-        for typed in (found["won"] or "").split():
-            won.setdefault(compartments[compartment_number(compartments, typed)], []).append(seat)
-    return Round(winner, numbers["left"], won, numbers["bet"], numbers["passes"], closing)
+    label, meant = (
+        row.label.rstrip(":").lower(),
+        read_verb(header.rules.game.name, row.label.rstrip(":")),
+    )
+    if re.fullmatch(r"(?:grand |final )?(?:totals?|sum|score)", label):
+        yield _sum(header, said)
+    elif meant and not meant.rest and meant.meaning in ("fined", "bonus") and kind == POINTS:
+        for seat, cell in said.items():
+            yield Fine(seat, abs(signed(cell)), is_bonus=meant.meaning == "bonus")
+    elif meant and not meant.rest and meant.meaning == "buy-in":
+        yield from map(BuyIn, said)
+    elif _VOID.fullmatch(label) or any(map(_VOID.fullmatch, said.values())):
+        yield Void()
+    elif ":" in label or leading_name(header.players, row.label):
+        yield from _entries(header, row.label, notes)
+    elif said:
+        yield _of_cells(header, said, label, kind, notes)
+    elif re.search("[a-z]{3}", label) and not re.fullmatch(r"(hand|round|deal|game) ?\d*", label):
+        notes.append(f"Line {row.line.number} has no scores, and is passed over.")
+    if row.totals:
+        yield _sum(header, dict(zip(seats, row.totals, strict=True)))
+
+
+def _of_cells(
+    header: Header, said: Mapping[int, str], label: str, kind: str, notes: list[str]
+) -> Entry:
+    if header.rules.game.name != "rummy":
+        return _hand_or_round(header, said, label == "closing", notes)
+    numbers: dict[int, int | None] = {
+        s: signed(c, HIGHEST_SCORE) for s, c in said.items() if is_number(c)
+    }
+    words = {
+        seat: read_player(header, seat, cell) for seat, cell in said.items() if seat not in numbers
+    }
+    if not all(each.went_out for each in words.values()):
+        return _hand_or_round(header, said, False, notes)
+    numbers |= {seat: each.left for seat, each in words.items() if isinstance(each.left, int)}
+    winner = the_winner(header, list(words))
+    if marked := re.search(r"\((.+) (out|kaluki)\)$", label):  # as our export writes it
+        winner = seat_of(header.players, marked[1])
+    is_kaluki = label.endswith("kaluki)") or any(each.kaluki for each in words.values())
+    by_seat = [numbers.get(seat) for seat in range(len(header.players))]
+    return Scores(by_seat, kind == TOTALS, winner, is_kaluki)
 
 
 def write_hand(players: list[str], typed: list[str]) -> str:
     """One hand's line, from what was typed for each player."""
-    for text in typed:
+    for name, text in zip(players, typed, strict=False):
         if re.search(r"[;#\n\r]", text):
-            raise InputError(f"{quote(text)} is not points or cards")
+            raise InputError(f"{name}: {quote(text)} is not points or cards")
     entries = (
         f"{name} {text.replace(',', ' ').strip()}"
         for name, text in zip(players, typed, strict=False)

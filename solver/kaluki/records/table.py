@@ -6,9 +6,10 @@ from random import Random
 from kaluki.errors import InputError
 from kaluki.games.moves import Move, Refusal
 from kaluki.records.games import View, engine_for
-from kaluki.records.lines import Finder, check_names, header_text, read_header, read_lines
+from kaluki.records.header import Finder, header_text, read_document
+from kaluki.records.names import check_names
 from kaluki.records.notation import read_move
-from kaluki.records.record import line_for, replay, start
+from kaluki.records.record import line_for, replay
 from kaluki.rulesets.ruleset import RuleSet
 
 
@@ -20,18 +21,16 @@ def new_record(rules: RuleSet, rules_name: str, players: Sequence[str], seed: in
 
 class Table:
     def __init__(self, record: str, find: Finder) -> None:
-        header, lines = read_header(read_lines(record, "record"), find, None, {})
+        header, lines = read_document(record, "record", find, None, {})
         if header.seed is None:
             raise InputError("this record has no `seed:` line, so its game cannot be played on")
-        self.engine, self.state = engine_for(header.rules), start(header)
+        replayed = replay(header, lines)
+        for fault in replayed.unsettled:
+            problem = f"line {fault.line.number} is an illegal move"
+            raise InputError(problem, "`kaluki referee` explains it.")
+        self.engine, self.state = engine_for(header.rules), replayed.state
         self.lines, self.moves = record.rstrip().split("\n"), len(lines)
         self.last_move = Move("deal")
-        for step in replay(header, lines):
-            if step.refusal:
-                raise InputError(
-                    f"line {step.line.number} is an illegal move", "`kaluki referee` explains it."
-                )
-            self.state = step.state
 
     @property
     def record(self) -> str:

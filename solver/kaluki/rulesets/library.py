@@ -1,6 +1,7 @@
 """Find rule sets by name or by path."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
@@ -47,6 +48,17 @@ def load(name: str, changes: Mapping[str, Any] | None = None, beside: Path = Pat
     return _load(name, beside, ()).changed(changes or {})
 
 
+def shipped_called(words: str) -> RuleSet | None:
+    """By its name or title, in any spelling of the game's own name."""
+
+    def plain(text: str) -> str:
+        return re.sub(r"kal(?:u|oo)kie?|'s|’s|\brules\b|\W", "", text.casefold().replace("é", "e"))
+
+    wanted = plain(words)
+    every = map(shipped, shipped_names()) if wanted else ()
+    return next((each for each in every if wanted in (plain(each.name), plain(each.title))), None)
+
+
 def _load(name: str, beside: Path, chain: tuple[Path, ...]) -> RuleSet:
     if name.lower() in main_names():
         return shipped(name.lower())
@@ -59,6 +71,8 @@ def _load(name: str, beside: Path, chain: tuple[Path, ...]) -> RuleSet:
     if not os.path.isfile(path):
         if "." in name or os.sep in name:
             raise InputError(f"there is no rule file {quote(path)}", code="bad-rules")
+        if called := shipped_called(name):
+            return called
         hint = suggest(name, shipped_names())
         raise InputError(f"{quote(name)} is not a rule set or a file", hint, "bad-rules")
     real = path.resolve()

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from kaluki.cards import UNSEEN, Card, Cards
 from kaluki.errors import InputError
-from kaluki.games.moves import check_table_size, clockwise, put, shuffled
+from kaluki.games.moves import clockwise, put, shuffled
 from kaluki.games.rummy.opening import contract_for
-from kaluki.games.rummy.pack import at_table, whole_pack
+from kaluki.games.rummy.pack import whole_pack
 from kaluki.games.rummy.standings import sit_down
 from kaluki.games.rummy.state import State
 from kaluki.rulesets.ruleset import RuleSet
@@ -20,10 +20,15 @@ def draw_seats(rules: RuleSet, players: Sequence[str], seed: int) -> tuple[str, 
     return tuple(players[seat] for seat in clockwise(players.index(drawn[0]), len(players)))
 
 
-def start(rules: RuleSet, players: Sequence[str], seed: int | None, dealer: int = 0) -> State:
-    check_table_size(rules, len(players))
-    rules = at_table(rules, len(players))
-    return State(rules, tuple(players), seed, sit_down(rules, len(players)), dealer)
+def start(
+    rules: RuleSet,
+    players: Sequence[str],
+    seed: int | None,
+    dealer: int = 0,
+    late: frozenset[int] = frozenset(),
+) -> State:
+    standings = sit_down(rules, len(players), late)
+    return State(standings.rules, tuple(players), seed, standings, dealer)
 
 
 def next_playing(state: State, seat: int) -> int:

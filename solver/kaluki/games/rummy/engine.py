@@ -10,10 +10,11 @@ from kaluki.games.rummy.opening import opening_of
 from kaluki.games.rummy.pack import shortage
 from kaluki.games.rummy.play import advance, can_finish, candidate_moves, unmet_duties
 from kaluki.games.rummy.standings import Outcome
-from kaluki.games.rummy.state import State
+from kaluki.games.rummy.state import Ending, State
 from kaluki.games.rummy.turn import Turn, move_breaches
 from kaluki.rulesets.ruleset import Breaches
 
+STOCK_RAN_OUT = "The stock has run out"
 _VERBS = {
     "between": ("deal", "buy-in", "retire"),
     "draw": ("draw", "take", "call", "pass"),
@@ -23,6 +24,8 @@ _VERBS = {
 
 
 def apply(state: State, move: Move) -> State | Refusal:
+    if state.why_void and move.verb not in _VERBS["between"]:
+        return Refusal(move_breaches(state.rules, why_void=state.why_void))
     in_order = move.verb in _VERBS[state.phase] and not (state.over and move.verb != "buy-in")
     if move.verb in ("call", "pass"):
         in_turn = move.seat != state.seat and not state.standings.out[move.seat]
@@ -34,10 +37,18 @@ def apply(state: State, move: Move) -> State | Refusal:
             state.rules, in_turn=in_turn, in_order=in_order, player=name, expected=state.expected
         )
         return Refusal(breaches[:1])
-    after = _HANDLERS[move.verb](state._replace(news="") if state.news else state, move)
+    after = carry_out(state, move)
     if state.seed is None and not isinstance(after, Refusal):
-        return _missing(state, shortage(state.rules, after.all_cards)) or after
+        problem = shortage(state.rules, after.all_cards)
+        # A faulty pack is a fault once, and the table may play on with it.
+        if problem and problem != shortage(state.rules, state.all_cards):
+            return Refusal(move_breaches(state.rules, missing=problem))
     return after
+
+
+def carry_out(state: State, move: Move) -> State | Refusal:
+    """A move that is in turn and in order, without asking whether the pack has its cards."""
+    return _HANDLERS[move.verb](state._replace(news="") if state.news else state, move)
 
 
 def legal_moves(state: State) -> list[Move]:
@@ -76,11 +87,11 @@ def _retire(state: State, move: Move) -> State | Refusal:
     return state._replace(standings=state.standings.retire(move.seat))
 
 
-def _from_stock(state: State) -> tuple[State, Cards]:
+def from_stock(state: State) -> tuple[State, Cards]:
     """The top card, after any reshuffle; or none, and a void hand."""
     if not state.stock:
         if state.reshuffles >= state.rules["stock.reshuffles"] or len(state.discards) <= 1:
-            return _void(state, "The stock has run out, so the hand is void."), ()
+            return void(state, STOCK_RAN_OUT), ()
         state = state._replace(
             stock=shuffle(state, state.discards[:-1]),
             discards=state.discards[-1:],
@@ -101,7 +112,7 @@ def _draw(state: State, move: Move) -> State | Refusal:
     if breaches := state.rules.scope("draw").check(case):
         return Refusal(breaches)
     if not from_discards:
-        state, drawn = _from_stock(state)
+        state, drawn = from_stock(state)
         if not drawn:
             return state
     elif state.discards and state.may_take:
@@ -117,13 +128,11 @@ def _draw(state: State, move: Move) -> State | Refusal:
         )
     turn = state.start_turn(state.hands[state.seat] + drawn, drawn[0] if from_discards else None)
     if can_finish(turn):
-        return _with_turn(state._replace(phase="meld", callers=()), turn)
+        return with_turn(state._replace(phase="meld", callers=()), turn)
     if from_discards:
         return Refusal(unmet_duties(turn))
     # A rule against some discards can leave a player with nothing to throw.
-    return _void(
-        _with_turn(state, turn), "The rules leave no way to end this turn, so the hand is void."
-    )
+    return void(with_turn(state, turn), "The rules leave no way to end this turn")
 
 
 def _call_breaches(state: State, seat: int) -> Breaches:
@@ -150,14 +159,14 @@ def _allow(state: State, move: Move) -> State | Refusal:
     calls = put(state.calls, caller, state.calls[caller] + 1)
     state = state._replace(calls=calls, standings=state.standings.pay_for_calls(caller, 1))
     for _ in range(state.rules["call.extra_cards"]):
-        state, extra = _from_stock(state)
+        state, extra = from_stock(state)
         if not extra:
             break
         drawn += extra
     return state._replace(hands=put(state.hands, caller, state.hands[caller] + drawn))
 
 
-def _with_turn(state: State, turn: Turn) -> State:
+def with_turn(state: State, turn: Turn) -> State:
     owners = state.owners + (state.seat,) * (len(turn.table) - len(state.owners))
     hands = put(state.hands, state.seat, turn.hand)
     return state._replace(turn=turn, hands=hands, table=turn.table, owners=owners)
@@ -166,17 +175,20 @@ def _with_turn(state: State, turn: Turn) -> State:
 def _play(state: State, move: Move) -> State | Refusal:
     assert state.turn
     turn = advance(state.turn, move)
-    if isinstance(turn, Refusal):
-        return turn
-    state = _with_turn(state, turn)
+    return turn if isinstance(turn, Refusal) else after_play(state, turn, move)
+
+
+def after_play(state: State, turn: Turn, move: Move) -> State:
+    """`turn` has the move in it already."""
+    state = with_turn(state, turn)
     if move.verb == "discard":
         state = state._replace(discards=state.discards + move.cards)
     if not turn.hand:
         return _go_out(state, turn)
-    return _next_turn(state, turn) if move.verb == "discard" else state
+    return next_turn(state, turn) if move.verb == "discard" else state
 
 
-def _next_turn(state: State, turn: Turn) -> State:
+def next_turn(state: State, turn: Turn) -> State:
     seat, is_open = state.seat, turn.is_open
     if is_open and not turn.opened:
         opening = opening_of(state.rules, turn.new_melds, turn.moment)
@@ -207,11 +219,19 @@ def _go_out(state: State, turn: Turn) -> State:
     news = f"{state.players[seat]} goes out{' with a kaluki' if kaluki else ''}."
     if any(UNSEEN in hand for hand in state.hands):
         news += " Cards that nobody saw are not scored."
-    return _void(state._replace(standings=state.standings.after_hand(outcome)), news)
+    scored = state._replace(
+        standings=state.standings.after_hand(outcome),
+        opened=state.opened | {seat},
+        ending=Ending(state.standings, outcome),
+    )
+    return _end_hand(scored, news)
 
 
-def _void(state: State, news: str) -> State:
-    """End the hand as it stands, and pass the deal."""
+def void(state: State, why: str) -> State:
+    return _end_hand(state._replace(why_void=why), f"{why}, so the hand is void.")
+
+
+def _end_hand(state: State, news: str) -> State:
     dealer = (state.dealer + 1) % len(state.players)
     return state._replace(phase="between", turn=None, callers=(), dealer=dealer, news=news)
 

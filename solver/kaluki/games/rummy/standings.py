@@ -1,13 +1,14 @@
 """Scores, eliminations, buy-ins and money, from hand to hand."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from operator import add
 from typing import NamedTuple, TypedDict
 
 from kaluki.cards import Cards
 from kaluki.errors import InputError
 from kaluki.formulas.evaluate import Record
-from kaluki.games.moves import Debt, Refusal, debts, put
+from kaluki.games.moves import Debt, Refusal, check_table_size, debts, put
+from kaluki.games.rummy.pack import at_table
 from kaluki.games.rummy.rows import Holding, Moment, score_cases, standing_row
 from kaluki.rulesets.ruleset import Breaches, RuleSet
 
@@ -25,6 +26,7 @@ class Outcome(NamedTuple):
 class Accounts(TypedDict):
     scores: list[int]
     out: list[int]
+    away: list[int]  # yet to join, or gone
     may_buy_in: list[int]
     buyins: list[int]
     money: list[int]
@@ -44,6 +46,13 @@ class Standings(NamedTuple):
     just_out: tuple[int, ...] = ()  # over the limit in the last hand, and yet to buy in or retire
     deals: int = 0
     winners: tuple[int, ...] = ()  # once the match is over
+    share: int = 0  # of the pool, which each winner has then had
+    late: frozenset[int] = frozenset()  # yet to join. They count as out, as do those who have gone.
+    gone: frozenset[int] = frozenset()
+
+    @property
+    def away(self) -> frozenset[int]:
+        return self.late | self.gone
 
     @property
     def playing(self) -> list[int]:
@@ -91,26 +100,76 @@ class Standings(NamedTuple):
             raise InputError(f"a score passes the limit of {limits.high:,}", code="too-large")
         return score
 
-    def after_hand(self, outcome: Outcome) -> "Standings":
-        score, settlement, standing = map(self.rules.scope, ("score", "settlement", "standing"))
-        scores, money, playing = list(self.scores), list(self.money), self.playing
+    def points_for(self, outcome: Outcome) -> dict[int, int]:
+        """What the hand adds to each score."""
+        reckon = self.rules.scope("score").reckon
+        return {
+            seat: reckon("hand_points", case) * reckon("hand_factor", case)
+            + reckon("hand_bonus", case)
+            for seat, case in zip(self.playing, self._score_cases(outcome), strict=True)
+        }
+
+    def after_hand(self, outcome: Outcome, written: Mapping[int, int] | None = None) -> "Standings":
+        """`written` has any points that a sheet gives as they were scored."""
+        reckon, money = self.rules.scope("settlement").reckon, list(self.money)
         stakes = Record(payers=self._others(outcome.winner), kaluki=outcome.kaluki)
-        for seat, case in zip(playing, self._score_cases(outcome), strict=True):
-            points = score.reckon("hand_points", case) * score.reckon("hand_factor", case)
-            points += score.reckon("hand_bonus", case)
-            scores[seat] = self._within_range(scores[seat] + points)
+        for seat in self.playing:
             if seat == outcome.winner:
-                money[seat] += settlement.reckon("winner_collects", stakes)
+                money[seat] += reckon("winner_collects", stakes)
             else:
-                money[seat] -= settlement.reckon("loser_pays", stakes)
-        just_out = tuple(s for s in playing if standing.reckon("is_out", Record(score=scores[s])))
-        return self._replace(
-            scores=tuple(scores),
-            money=tuple(money),
-            out=tuple(out or seat in just_out for seat, out in enumerate(self.out)),
-            just_out=just_out,
-            deals=self.deals + 1,
-        )._settled()
+                money[seat] -= reckon("loser_pays", stakes)
+        paid = self._replace(money=tuple(money), just_out=(), deals=self.deals + 1)
+        return paid.adding({**self.points_for(outcome), **(written or {})})
+
+    def against(self, points: int) -> int:
+        """What a fine of so many points adds to a score."""
+        return points if self.rules["score.method"] == "losers" else -points
+
+    def adding(self, points: Mapping[int, int], in_play: bool = False) -> "Standings":
+        """Between hands, this may put a player out, bring one back or change who has won."""
+        scores = tuple(
+            self._within_range(score + points.get(seat, 0))
+            for seat, score in enumerate(self.scores)
+        )
+        if in_play:
+            return self._replace(scores=scores)
+        reckon, at_stake = self.rules.scope("standing").reckon, {*self.playing, *self.just_out}
+        over = tuple(s for s in sorted(at_stake) if reckon("is_out", Record(score=scores[s])))
+        out = tuple(seat in over or seat not in at_stake for seat in range(len(scores)))
+        return self._reopened()._replace(scores=scores, out=out, just_out=over)._settled()
+
+    def _reopened(self) -> "Standings":
+        money = (coins - self.share * (s in self.winners) for s, coins in enumerate(self.money))
+        pool = self.pool + self.share * len(self.winners)
+        return self._replace(money=tuple(money), pool=pool, winners=(), share=0)
+
+    def join(self, seat: int, name: str, score: int | None = None) -> "Standings":
+        """One who comes back pays no second stake, and does not gain by having been away."""
+        if seat not in self.away:
+            raise InputError(f"{name} is at the table already")
+        if self.winners:
+            raise InputError(f"the match was over before {name} joined")
+        check_table_size(self.rules, max(len(self.playing) + 1, self.rules["players.min"]))
+        if score is None:
+            to_match = self.playing if self.rules["match.join"] == "worst" else []
+            to_match += [seat] if seat in self.gone else []
+            score = max((self.scores[each] for each in to_match), key=self.against, default=0)
+        paid = self._pay_in(seat, self.rules["stakes.entry"] if seat in self.late else 0)
+        return paid._replace(
+            rules=at_table(self.rules, len(self.playing) + 1),
+            scores=put(self.scores, seat, self._within_range(score)),
+            out=put(self.out, seat, False),
+            late=self.late - {seat},
+            gone=self.gone - {seat},
+        )
+
+    def leave(self, seat: int, name: str) -> "Standings":
+        """What they put into the pool stays there."""
+        if seat in self.away:
+            raise InputError(f"{name} is not at the table")
+        if self.winners or self.out[seat]:
+            return self.retire(seat)
+        return self._replace(out=put(self.out, seat, True), gone=self.gone | {seat})._settled()
 
     def buy_in(self, seat: int, name: str) -> "Standings | Refusal":
         scope, case = self.rules.scope("buyin"), self._buyin_case(seat, name)
@@ -154,7 +213,7 @@ class Standings(NamedTuple):
         money = list(self.money)
         for seat in winners:
             money[seat] += share
-        return self._replace(money=tuple(money), pool=odd, winners=winners)
+        return self._replace(money=tuple(money), pool=odd, winners=winners, share=share)
 
     def accounts(self) -> Accounts:
         # Until the pool is won, what went into it is owed to no player.
@@ -163,7 +222,8 @@ class Standings(NamedTuple):
         owed += [(seat, None, amount) for seat, amount in enumerate(pooled) if amount]
         return {
             "scores": list(self.scores),
-            "out": [seat for seat, out in enumerate(self.out) if out],
+            "out": [seat for seat, out in enumerate(self.out) if out and seat not in self.away],
+            "away": sorted(self.away),
             "may_buy_in": self.may_buy_in,
             "buyins": list(self.buyins),
             "money": list(self.money),
@@ -173,14 +233,16 @@ class Standings(NamedTuple):
         }
 
 
-def sit_down(rules: RuleSet, players: int) -> Standings:
-    stake = rules["stakes.entry"]
+def sit_down(rules: RuleSet, players: int, late: frozenset[int] = frozenset()) -> Standings:
+    check_table_size(rules, players - len(late))
+    stakes = tuple(0 if seat in late else rules["stakes.entry"] for seat in range(players))
     return Standings(
-        rules,
+        at_table(rules, players - len(late)),
         scores=(0,) * players,
-        money=(-stake,) * players,
-        pool=stake * players,
-        pooled=(stake,) * players,
+        money=tuple(-stake for stake in stakes),
+        pool=sum(stakes),
+        pooled=stakes,
         buyins=(0,) * players,
-        out=(False,) * players,
+        out=tuple(seat in late for seat in range(players)),
+        late=late,
     )

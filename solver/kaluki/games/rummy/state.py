@@ -7,9 +7,16 @@ from kaluki.games.moves import TableView
 from kaluki.games.rummy.opening import contract_for
 from kaluki.games.rummy.rows import Moment
 from kaluki.games.rummy.shapes import Meld
-from kaluki.games.rummy.standings import Accounts, Standings
+from kaluki.games.rummy.standings import Accounts, Outcome, Standings
 from kaluki.games.rummy.turn import Turn
 from kaluki.rulesets.ruleset import RuleSet
+
+
+class Ending(NamedTuple):
+    """How the last hand was scored, so that it can be counted again."""
+
+    before: Standings
+    outcome: Outcome
 
 
 class State(NamedTuple):
@@ -37,10 +44,17 @@ class State(NamedTuple):
     calls: tuple[int, ...] = ()
     may_take: bool = True  # no longer, once a call is allowed
     news: str = ""
+    why_void: str = ""
+    ending: Ending | None = None
 
     @property
     def over(self) -> bool:
         return bool(self.standings.winners)
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether a position is one from the middle of a hand."""
+        return bool(self.opened)
 
     @property
     def to_act(self) -> int:
@@ -100,7 +114,8 @@ def view(state: State, seat: int | None) -> View:
         names(in_hand_order(hand)) if seat in (None, each) else [NAMES[UNSEEN]] * len(hand)
         for each, hand in enumerate(state.hands)
     ]
-    contract = contract_for(state.rules, state.standings.deal_number)
+    shown = state.ending.before if state.ending else state.standings
+    contract = contract_for(state.rules, shown.deal_number)
     return {
         "game": "rummy",
         "players": list(state.players),

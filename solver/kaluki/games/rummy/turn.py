@@ -73,9 +73,10 @@ def move_breaches(
     missing: str = "",
     player: str = "",
     expected: str = "",
+    why_void: str = "",
 ) -> Breaches:
-    case = Record(in_turn=in_turn, in_order=in_order, available=not missing)
-    case.update(missing=missing, player=player, expected=expected)
+    case = Record(in_turn=in_turn, in_order=in_order, available=not missing, void=bool(why_void))
+    case.update(missing=missing or why_void, player=player, expected=expected)
     return rules.scope("move").check(case)
 
 

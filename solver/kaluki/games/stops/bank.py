@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 
+from kaluki.errors import InputError
 from kaluki.formulas.evaluate import Record
-from kaluki.games.moves import Debt, clockwise, debts, put
+from kaluki.games.moves import Debt, check_table_size, clockwise, put
 from kaluki.games.stops.sequences import board
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.structures import KITTY
@@ -15,7 +16,8 @@ Account = int | str  # a seat or a compartment
 class Accounts(TypedDict):
     coins: list[int]
     board: dict[str, int]
-    debts: list[Debt]
+    debts: list[Debt]  # none, since the coins themselves have moved
+    away: list[int]  # yet to join, or gone
     winners: list[int]
 
 
@@ -23,6 +25,7 @@ class Bank(NamedTuple):
     rules: RuleSet
     players: int
     balances: tuple[int, ...]  # the seats, then the compartments
+    away: frozenset[int] = frozenset()
 
     @property
     def coins(self) -> tuple[int, ...]:
@@ -77,15 +80,40 @@ class Bank(NamedTuple):
                 bank = bank.pay(seat, KITTY, self._reckon("owed_for_cards", seat, cards))
         return bank.award(KITTY, [winner])
 
+    def fine(self, seat: int, coins: int) -> "Bank":
+        if coins < 0:
+            hint = "Coins are never made here. Fine the others instead."
+            raise InputError("there is nobody to pay a bonus", hint)
+        return self.pay(seat, KITTY, coins)
+
+    def join(self, seat: int, name: str) -> "Bank":
+        if seat not in self.away:
+            raise InputError(f"{name} is at the table already")
+        if self.ends_night:
+            raise InputError(f"the night was over before {name} joined")
+        check_table_size(self.rules, max(len(self.seated) + 1, self.rules["players.min"]))
+        return self._replace(away=self.away - {seat})
+
+    def leave(self, seat: int, name: str) -> "Bank":
+        if seat in self.away:
+            raise InputError(f"{name} is not at the table")
+        if len(self.present) == 1:
+            raise InputError(f"{name} is the last at the table, so the night is over already")
+        return self._replace(away=self.away | {seat})
+
     @property
-    def _broke(self) -> list[int]:
-        return [seat for seat in range(self.players) if self._reckon("ends_night", seat)]
+    def present(self) -> list[int]:
+        return [seat for seat in range(self.players) if seat not in self.away]
+
+    @property
+    def broke(self) -> list[int]:
+        return [seat for seat in self.present if self._reckon("ends_night", seat)]
 
     @property
     def seated(self) -> list[int]:
         """Who would be dealt in now."""
-        dropped = self._broke if self.rules["night.end"] == "last-player" else []
-        return [seat for seat in range(self.players) if seat not in dropped]
+        dropped = self.broke if self.rules["night.end"] == "last-player" else []
+        return [seat for seat in self.present if seat not in dropped]
 
     def dealer_from(self, seat: int) -> int:
         """The deal passes over anybody who has dropped out."""
@@ -96,9 +124,9 @@ class Bank(NamedTuple):
 
     @property
     def ends_night(self) -> bool:
-        if self.rules["night.end"] == "last-player":
-            return len(self.seated) <= 1
-        return bool(self._broke)
+        if len(self.seated) <= 1:
+            return True
+        return self.rules["night.end"] != "last-player" and bool(self.broke)
 
     @property
     def unclaimed(self) -> list[str]:
@@ -108,20 +136,16 @@ class Bank(NamedTuple):
         ]
 
     def accounts(self, over: bool) -> Accounts:
-        gains = [coins - self.rules["coins.start"] for coins in self.coins]
+        most = max(self.coins[seat] for seat in self.present)
         return {
             "coins": list(self.coins),
             "board": self.board,
-            "debts": [
-                {"from": payer, "to": None if payee == self.players else payee, "amount": amount}
-                for payer, payee, amount in debts([*gains, -sum(gains)])
-                if payer < self.players
-            ],
-            "winners": [
-                s for s, coins in enumerate(self.coins) if over and coins == max(self.coins)
-            ],
+            "debts": [],
+            "away": sorted(self.away),
+            "winners": [seat for seat in self.present if over and self.coins[seat] == most],
         }
 
 
-def open_bank(rules: RuleSet, players: int) -> Bank:
-    return Bank(rules, players, (rules["coins.start"],) * players + (0,) * len(rules.part(board)))
+def open_bank(rules: RuleSet, players: int, late: frozenset[int] = frozenset()) -> Bank:
+    balances = (rules["coins.start"],) * players + (0,) * len(rules.part(board))
+    return Bank(rules, players, balances, late)

@@ -7,7 +7,7 @@ from kaluki.formulas.evaluate import Record
 from kaluki.games.moves import Move, Refusal, clockwise, put, shuffled
 from kaluki.games.stops import poker, spare
 from kaluki.games.stops.sequences import Position, held_claims, label_of, lead
-from kaluki.games.stops.state import State, out_of_place
+from kaluki.games.stops.state import Award, State, out_of_place
 from kaluki.rulesets.structures import KITTY, POKER
 from kaluki.wording import count, listed
 
@@ -93,7 +93,8 @@ def _award(state: State, compartment: str, seats: Sequence[int], how: str = "") 
     state = state.with_news(
         f"{who} {verb} {count(share, 'coin')} from {label_of(state.rules, compartment)}{how}."
     )
-    return state._replace(bank=state.bank.award(compartment, seats))
+    awards = (*state.awards, *(Award(compartment, seat, share) for seat in seats))
+    return state._replace(bank=state.bank.award(compartment, seats), awards=awards)
 
 
 def _begin_poker(state: State) -> State:
@@ -148,13 +149,19 @@ def await_lead(state: State, position: Position) -> State:
 
 
 def _lead(state: State, move: Move) -> State | Refusal:
-    before = state.position
-    assert before
-    after = lead(before, move.seat, move.cards[0])
+    assert state.position
+    after = lead(state.position, move.seat, move.cards[0])
     if isinstance(after, Refusal):
         return after
     if refusal := out_of_place(state, move, in_turn=move.seat == state.to_act):
         return refusal
+    return after_lead(state, after)
+
+
+def after_lead(state: State, after: Position) -> State:
+    """Pay what a lead and its sequence have won, and find who leads next."""
+    before = state.position
+    assert before
     if followed := after.played[len(before.played) + 1 :]:
         state = state.with_news(
             f"Then {listed(f'{state.players[s]} plays {spell([c])}' for s, c in followed)}."
@@ -171,11 +178,15 @@ def _end_round(state: State, winner: int | None) -> State:
         state = state.with_news("Nobody may lead, so the round ends with no winner.")
     else:
         bank = state.bank.end_round(winner, [len(hand) for hand in state.hands])
-        won = count(bank.coins[winner] - state.bank.coins[winner], "coin")
-        state = state._replace(bank=bank).with_news(
-            f"{state.players[winner]} is out, and takes {won} from the {KITTY}."
-        )
+        won = Award(KITTY, winner, bank.coins[winner] - state.bank.coins[winner])
+        name, coins = state.players[winner], count(won.coins, "coin")
+        state = state._replace(bank=bank, awards=(*state.awards, won))
+        state = state.with_news(f"{name} is out, and takes {coins} from the {KITTY}.")
     state = state._replace(waiting=(), dealer=state.bank.dealer_from(state.seated[0]))
+    return between_rounds(state)
+
+
+def between_rounds(state: State) -> State:
     return _close(state) if state.bank.ends_night else state._replace(phase="between")
 
 

@@ -85,10 +85,17 @@ def lead(position: Position, seat: int, led: Card) -> Position | Refusal:
     """Lead a card, and play all that must follow it."""
     if breaches := position.lead_breaches(seat, led):
         return Refusal(breaches[:1] if breaches[0].clause.fixed else breaches)
+    return play_out(position, seat, led)
+
+
+def play_out(position: Position, seat: int, led: Card, last: Card | None = None) -> Position:
+    """With `last`, the sequence is broken off at that card, as when somebody fails to follow."""
     while True:
         position = _play(position, seat, led)
         if not position.hands[seat]:
             return position._replace(out=seat, stop=())
+        if led == last:
+            return position._replace(stop=())
         led, stop = follower(position, led)
         if stop:
             return position._replace(stop=stop)
@@ -96,7 +103,8 @@ def lead(position: Position, seat: int, led: Card) -> Position | Refusal:
 
 
 def _play(position: Position, seat: int, card: Card) -> Position:
-    hand = tuple(each for each in position.hands[seat] if each != card)
+    place = position.hands[seat].index(card)
+    hand = position.hands[seat][:place] + position.hands[seat][place + 1 :]
     played = (*position.played, (seat, card))
     position = position._replace(
         hands=put(position.hands, seat, hand), last=seat, after=card, played=played

@@ -11,6 +11,12 @@ from kaluki.games.stops.sequences import Position, places
 from kaluki.rulesets.ruleset import RuleSet
 
 
+class Award(NamedTuple):
+    compartment: str
+    seat: int
+    coins: int
+
+
 class State(NamedTuple):
     rules: RuleSet
     players: tuple[str, ...]
@@ -28,11 +34,17 @@ class State(NamedTuple):
     stakes: tuple[int, ...] = ()
     folded: frozenset[int] = frozenset()
     position: Position | None = None
+    awards: tuple[Award, ...] = ()  # in this round
     news: str = ""
 
     @property
     def over(self) -> bool:
         return self.phase == "over"
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether a position is one from the middle of a round."""
+        return bool(self.position and self.position.after)
 
     @property
     def to_act(self) -> int:
@@ -70,9 +82,15 @@ def out_of_place(
     return Refusal(state.rules.scope("move").check(case)[:1])
 
 
-def start(rules: RuleSet, players: Sequence[str], seed: int | None, dealer: int = 0) -> State:
-    check_table_size(rules, len(players))
-    return State(rules, tuple(players), seed, open_bank(rules, len(players)), dealer)
+def start(
+    rules: RuleSet,
+    players: Sequence[str],
+    seed: int | None,
+    dealer: int = 0,
+    late: frozenset[int] = frozenset(),
+) -> State:
+    check_table_size(rules, len(players) - len(late))
+    return State(rules, tuple(players), seed, open_bank(rules, len(players), late), dealer)
 
 
 class View(TableView, Accounts):

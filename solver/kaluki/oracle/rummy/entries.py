@@ -1,6 +1,7 @@
 """Read one Kaluki entry of a `score` request, and enter it in the standings."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from kaluki.cards import MOST_CARDS, Cards
 from kaluki.errors import InputError
@@ -8,6 +9,7 @@ from kaluki.games.moves import Refusal
 from kaluki.games.rummy.pack import require_supply
 from kaluki.games.rummy.scoring import needs_hand, needs_the_cards
 from kaluki.games.rummy.standings import Outcome, Standings
+from kaluki.oracle.entries import SHARED_KEYS, read_shared_entry, seat_in, wrong_totals
 from kaluki.oracle.fields import (
     CardList,
     Field,
@@ -20,14 +22,27 @@ from kaluki.oracle.fields import (
     require_at_most,
 )
 from kaluki.oracle.reading import optional, read_object
+from kaluki.oracle.rummy import written
 from kaluki.oracle.rummy.moment import round_in
 from kaluki.oracle.scores import by_seat, winner_among
-from kaluki.records.entries import BuyIn, Calls, Hand, Retire, RummyEntry, Void
+from kaluki.records.entries import (
+    BuyIn,
+    Calls,
+    Hand,
+    Join,
+    Leave,
+    Retire,
+    RummyEntry,
+    Scores,
+    SharedEntry,
+    Sum,
+    Void,
+)
 from kaluki.rulesets.limits import MOST_PLAYERS, MOST_POINTS
 from kaluki.wording import count
 
 _KEYS_OF_A_HAND = ("winner", "left", "kaluki", "opened", "unopened", "round")
-_KEYS = (*_KEYS_OF_A_HAND, "buy_in", "retire", "void", "calls")
+_KEYS = (*_KEYS_OF_A_HAND, "buy_in", "retire", "void", "calls", *SHARED_KEYS)
 
 
 class _CardsOrPoints(Field):
@@ -42,6 +57,8 @@ class EntryField(Field):
 
     def read(self, key: str, value: Any) -> RummyEntry:
         data = read_object(key, value, _KEYS)
+        if (shared := read_shared_entry(data)) is not None:
+            return shared
         if (seat := optional(data, "buy_in", Whole())) is not None:
             return BuyIn(seat)
         if (seat := optional(data, "retire", Whole())) is not None:
@@ -60,26 +77,94 @@ class EntryField(Field):
         )
 
 
-def enter(standings: Standings, players: tuple[str, ...], entry: RummyEntry) -> Standings | Refusal:
+class Entered(NamedTuple):
+    standings: Standings
+    impossible: Sequence[str] = ()  # why the entry cannot be right
+    outcome: Outcome | None = None
+
+
+def enter(standings: Standings, players: tuple[str, ...], entry: RummyEntry) -> Entered | Refusal:
+    if isinstance(entry, SharedEntry):
+        return _shared(standings, players, entry)
     if isinstance(entry, BuyIn):
         seat = in_range("buy_in", entry.seat, 0, len(players) - 1)
-        return standings.buy_in(seat, players[seat])
+        after = standings.buy_in(seat, players[seat])
+        return after if isinstance(after, Refusal) else Entered(after)
     if isinstance(entry, Retire):
         seat = in_range("retire", entry.seat, 0, len(players) - 1)
         if not standings.out[seat]:
             raise InputError(f"{players[seat]} is still in, and so has no buy-in to turn down")
-        return standings.retire(seat)
+        return Entered(standings.retire(seat))
     standings = standings.retire(*standings.just_out)
     if standings.winners:
         raise InputError("the match was already over")
     if isinstance(entry, Void):
-        return standings
+        return Entered(standings)
     if isinstance(entry, Calls):
-        return _pay_for_calls(standings, players, entry)
-    outcome = _outcome(standings, players, entry)
+        return Entered(_pay_for_calls(standings, players, entry))
+    return (
+        _scores(standings, players, entry)
+        if isinstance(entry, Scores)
+        else _hand(standings, players, entry)
+    )
+
+
+def _shared(standings: Standings, players: tuple[str, ...], entry: SharedEntry) -> Entered:
+    if isinstance(entry, Sum):
+        return Entered(standings, [*wrong_totals(entry, players, standings.scores)])
+    seat = seat_in(entry, players)
+    if isinstance(entry, Join):
+        return Entered(standings.join(seat, players[seat], entry.score))
+    if isinstance(entry, Leave):
+        return Entered(standings.leave(seat, players[seat]))
+    if seat in standings.away:
+        raise InputError(written.absence(standings, players, seat))
+    points = standings.against(-entry.amount if entry.is_bonus else entry.amount)
+    return Entered(standings.adding({seat: points}))
+
+
+def _scores(standings: Standings, players: tuple[str, ...], row: Scores) -> Entered:
+    if not (hand := written.of_a_grid(standings, players, row)):
+        return Entered(standings)
+    outcome, points = hand
+    impossible = [*written.impossible_scores(standings, players, outcome, points)]
+    winner, due = outcome.winner, standings.points_for(outcome)[outcome.winner]
+    if row.are_totals and points.get(winner, 0) < min(0, due):
+        impossible.append(
+            f"{players[winner]}'s total falls, with no bonus or buy-in to explain it."
+        )
+    return Entered(standings.after_hand(outcome, points), impossible, outcome)
+
+
+def _hand(standings: Standings, players: tuple[str, ...], hand: Hand) -> Entered | Refusal:
+    left, points = list(by_seat("left", hand.left, len(players))), {}
+    if hand.written:
+        in_play = {seat: left[seat] for seat in standings.playing}
+        if hand.winner is None:
+            hand = hand._replace(
+                winner=written.winner_by_numbers(standings, players, in_play, False)
+            )
+        assert hand.winner is not None
+        gain = left[hand.winner]
+        if isinstance(gain, int) and (gain < 0 or standings.rules["score.method"] == "winner"):
+            points, left[hand.winner] = {hand.winner: gain} if gain else {}, 0
+    outcome = _outcome(standings, players, hand._replace(left=left))
     if breaches := standings.breaches(outcome, players):
         return Refusal(breaches)
-    return standings.after_hand(outcome)
+    is_only_the_gain = any(gain > 0 for gain in points.values())
+    uncounted = {
+        seat for seat, each in enumerate(left) if each is None or (is_only_the_gain and not each)
+    }
+    impossible = [
+        *written.impossible_holdings(standings, players, outcome, hand.written, uncounted)
+    ]
+    below_zero = {
+        seat: each for seat, each in enumerate(left) if isinstance(each, int) and each < 0
+    }
+    counted = outcome._replace(
+        left=[0 if s in below_zero else each for s, each in enumerate(outcome.left)]
+    )
+    return Entered(standings.after_hand(counted, points | below_zero), impossible, outcome)
 
 
 def _pay_for_calls(standings: Standings, players: tuple[str, ...], entry: Calls) -> Standings:
@@ -113,17 +198,23 @@ def _outcome(standings: Standings, players: tuple[str, ...], hand: Hand) -> Outc
     for seat, left in enumerate(by_seat("left", hand.left, len(players))):
         name, opened = players[seat], seat not in unopened
         if standings.out[seat] and (left or seat == winner):
-            raise InputError(f"{name} is out of the match")
+            raise InputError(written.absence(standings, players, seat))
         if seat == winner and left:
             raise InputError(f"{name} went out, and so has nothing left")
         if not (standings.out[seat] or seat == winner or isinstance(left, tuple)):
             if left is None and (opened or needs_hand(rules, opened=False)):
-                raise InputError(f"{name}'s points are missing")
+                why = (
+                    "These rules have no flat score for never opening, so give the cards or points."
+                )
+                raise InputError(f"{name}'s points are missing", "" if opened else why)
             if needs_the_cards(rules, opened):
                 problem = (
                     f"these rules look at the cards left, and only points are given for {name}"
                 )
                 raise InputError(problem, "Write the cards, each with its suit.", "needs-cards")
         holdings.append(0 if left is None else left)
-    require_supply(rules, (card for left in holdings if isinstance(left, tuple) for card in left))
+    if not hand.written:  # a sheet is flagged instead, so that it still opens
+        require_supply(
+            rules, (card for left in holdings if isinstance(left, tuple) for card in left)
+        )
     return Outcome(winner, holdings, hand.kaluki, unopened, round_in(rules, hand.round))

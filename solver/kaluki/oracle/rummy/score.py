@@ -1,33 +1,43 @@
 """`score` in Kaluki: standings and money after a list of hands."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal, NotRequired
 
 from kaluki.cards import spell
 from kaluki.formulas.evaluate import Record
-from kaluki.games.moves import Refusal, check_table_size
-from kaluki.games.rummy.pack import at_table
+from kaluki.games.moves import Refusal
 from kaluki.games.rummy.standings import Accounts, sit_down
+from kaluki.oracle.entries import late_seats, shared_in_words, shared_label, shared_line
 from kaluki.oracle.fields import Json, Step, Steps
 from kaluki.oracle.operation import Operation, Words
 from kaluki.oracle.replies import Count, verdict
-from kaluki.oracle.rummy.entries import EntryField, enter
+from kaluki.oracle.rummy.entries import Entered, EntryField, enter
 from kaluki.oracle.scores import (
     MOST_ENTRIES,
     OUTCOME,
     Players,
-    Row,
     ScoreReply,
     Totals,
     debts_in_words,
     standing_in_words,
 )
-from kaluki.records.entries import BuyIn, Calls, Hand, Retire, RummyEntry, Void
-from kaluki.rulesets.ruleset import Breaches, RuleSet
+from kaluki.records.entries import (
+    BuyIn,
+    Calls,
+    Fine,
+    Hand,
+    Join,
+    Leave,
+    Retire,
+    RummyEntry,
+    SharedEntry,
+    Sum,
+)
+from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import count, listed
 
 Refused = Literal["hand", "buy-in"]
-_LABELS = {BuyIn: "buy-in", Retire: "retire", Void: "void", Calls: "calls"}
 
 
 @dataclass
@@ -39,8 +49,8 @@ class MatchRequest:
 @dataclass(kw_only=True)
 class Match(Totals):
     accounts: Accounts
-    refused: Refused
-    has_kaluki: bool
+    refused: Refused = "hand"
+    has_kaluki: bool = False
 
 
 class _Standing(ScoreReply, Accounts):
@@ -60,45 +70,34 @@ class MatchOperation(Operation[MatchRequest, Match]):
     outcome = OUTCOME
 
     def rule(self, rules: RuleSet, request: MatchRequest) -> Match:
-        check_table_size(rules, len(request.players))
-        standings = sit_down(at_table(rules, len(request.players)), len(request.players))
-        rows: list[Row] = []
-        breaches: Breaches = ()
-        refused: Refused = "hand"
-        has_kaluki = False
-        for step in request.hands:
+        players = request.players
+        standings = sit_down(rules, len(players), late_seats(request.hands, len(players)))
+        match = Match(players=players, accounts=standings.accounts())
+        for at, step in enumerate(request.hands):
             with step.reached() as entry:
-                after = enter(standings, request.players, entry)
-            if isinstance(after, Refusal):
-                breaches, refused = after.breaches, "buy-in" if isinstance(entry, BuyIn) else "hand"
+                entered = enter(standings, players, entry)
+            if isinstance(entered, Refusal):
+                match.breaches, match.refused_at = entered.breaches, at
+                match.refused = "buy-in" if isinstance(entry, BuyIn) else "hand"
                 break
-            standings = after
-            has_kaluki = has_kaluki or (isinstance(entry, Hand) and entry.kaluki)
-            label = _LABELS.get(type(entry), f"hand {after.deals}")
-            rows.append({"label": label, "totals": list(after.scores)})
-        accounts = standings.accounts()
-        return Match(
-            players=request.players,
-            rows=rows,
-            winners=accounts["winners"],
-            out=accounts["out"],
-            may_buy_in=accounts["may_buy_in"],
-            breaches=breaches,
-            accounts=accounts,
-            refused=refused,
-            has_kaluki=has_kaluki,
-        )
+            before, standings = standings, entered.standings
+            match.has_kaluki |= bool(entered.outcome and entered.outcome.kaluki)
+            if not isinstance(entry, Sum):
+                away = standings.away & before.away
+                match.add_row(
+                    *_labels(players, entry, entered), before.scores, standings.scores, away
+                )
+            match.flag(at, entered.impossible)
+        match.accounts = accounts = standings.accounts()
+        match.winners, match.may_buy_in = accounts["winners"], accounts["may_buy_in"]
+        match.out, match.away = accounts["out"], accounts["away"]
+        return match
 
     def reply(self, result: Match) -> Json:
-        standing: _Standing = {
-            "legal": not result.breaches,
-            "players": list(result.players),
-            "rows": result.rows,
-            **result.accounts,
-        }
+        standing: _Standing = {**result.reply(), **result.accounts}
         if not result.breaches:
             return standing
-        refusal = {"at": len(result.rows), "refused": result.refused}
+        refusal = {"at": result.refused_at, "refused": result.refused}
         return {**verdict(result.breaches), **standing, **refusal}
 
     def at_issue(self, reply: Json) -> dict[str, object]:
@@ -127,13 +126,11 @@ class MatchOperation(Operation[MatchRequest, Match]):
     def words(self, rules: RuleSet, request: MatchRequest, result: Match) -> Words:
         if result.breaches:
             return Words(faults=result.breaches)
-        details = []
+        details = result.flags_in_words()
         for seat in result.out:
             offer = ", and may buy in" if seat in result.may_buy_in else ""
             details.append(f"{result.players[seat]} is out{offer}.")
-        return Words(
-            details + debts_in_words(result.players, result.accounts["debts"], "the pool", "unit")
-        )
+        return Words(details + debts_in_words(result.players, result.accounts["debts"]))
 
     def judged_case(self, rules: RuleSet, request: MatchRequest, result: Match) -> Record:
         return Record(kaluki=result.has_kaluki)
@@ -146,7 +143,26 @@ class MatchOperation(Operation[MatchRequest, Match]):
 OPERATION = MatchOperation()
 
 
+def _labels(players: Sequence[str], entry: RummyEntry, entered: Entered) -> tuple[str, str]:
+    """A row's label, and the entry much as a sheet would have it."""
+    if outcome := entered.outcome:
+        label = f"hand {entered.standings.deals}"
+        return label, f"{label} ({players[outcome.winner]} {'kaluki' if outcome.kaluki else 'out'})"
+    match entry:
+        case Fine() | Join() | Leave():
+            return shared_label(entry), shared_line(entry, players)
+        case BuyIn(seat) | Retire(seat):
+            label = "buy-in" if isinstance(entry, BuyIn) else "retire"
+            return label, f"{label}: {players[seat]}"
+        case Calls(by_seat):
+            made = (f"{name} {n}" for name, n in zip(players, by_seat, strict=False) if n)
+            return "calls", f"calls: {', '.join(made)}"
+    return "void", "void"
+
+
 def _entry_in_words(entry: RummyEntry) -> str:
+    if isinstance(entry, SharedEntry):
+        return shared_in_words(entry, "point")
     match entry:
         case BuyIn(seat):
             return f"player {seat + 1} buys in"

@@ -15,7 +15,7 @@ from kaluki.oracle.reading import Changes, RulesName
 from kaluki.oracle.replies import Count, Reason, Verdict, judged, reasons
 from kaluki.oracle.rummy.moves import instructions
 from kaluki.records.games import State, View
-from kaluki.records.lines import seat_of
+from kaluki.records.names import seat_of
 from kaluki.records.notation import write_move
 from kaluki.records.table import Table, new_record
 from kaluki.rulesets.ruleset import Breaches

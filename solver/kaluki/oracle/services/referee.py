@@ -6,28 +6,33 @@ from dataclasses import dataclass
 from typing import Annotated, NamedTuple, NotRequired, TypedDict
 
 from kaluki.errors import InputError, Undecided
+from kaluki.games.rummy.engine import STOCK_RAN_OUT
 from kaluki.oracle.dispatch import Oracle
 from kaluki.oracle.doubts import open_questions, other_reading
+from kaluki.oracle.faults import FaultJson, advice, fault_in_words, fault_json
 from kaluki.oracle.fields import Flag, Json, Text
+from kaluki.oracle.grounds import ground_of_setting
 from kaluki.oracle.operation import Service
 from kaluki.oracle.reading import Changes, Explain, RulesName
 from kaluki.oracle.replies import (
-    Answer,
     Count,
     Explanation,
     Ground,
     OtherReading,
     Reason,
     Verdict,
-    judged,
+    broken,
     reasons,
 )
 from kaluki.oracle.unusual import unusual_grounds
+from kaluki.records.actions import Action, actions_in
+from kaluki.records.faults import Fault
 from kaluki.records.games import State, View, engine_for
-from kaluki.records.lines import Header, Line, read_header, read_lines
-from kaluki.records.record import replay, start
+from kaluki.records.header import Header, read_document
+from kaluki.records.lines import Line
+from kaluki.records.record import Replayed, replay_actions
 from kaluki.rulesets.revisions import Correction, corrections, notes_on_a_game, revision_of
-from kaluki.rulesets.ruleset import Breaches, RuleSet
+from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import count
 
 MOST_FRAMES = 2000
@@ -40,6 +45,7 @@ class RefereeRequest:
     rules: RulesName = None
     with_: Changes = None
     explain: Explain = True  # a legal record is replayed under each other reading, which is slow
+    go_on: Annotated[bool, Flag()] = False
 
 
 class Frame(TypedDict):
@@ -55,57 +61,40 @@ class RefereeReply(Verdict):
     moves: Count
     position: View
     summary: str
+    faults: list[FaultJson]
+    notes: list[str]  # on how it was read
     frames: NotRequired[list[Frame]]
     depends_on: NotRequired[list[str]]
     otherwise: NotRequired[list[OtherReading]]
-    # The rest are about an illegal line.
+    # The rest are about the first fault that the record does not settle.
     line: NotRequired[Count]
     text: NotRequired[str]
     reasons: NotRequired[list[Reason]]
     grounds: NotRequired[list[Ground]]
 
 
-class _Replayed(NamedTuple):
-    state: State
-    moves: int
-    frames: list[Frame]
-    refused: Line | None = None
-    breaches: Breaches = ()
+class Refereed(NamedTuple):
+    reply: RefereeReply
+    explanation: Explanation
+    faults: list[Explanation]  # those that the explanation does not tell of
 
 
 def open_document(
     oracle: Oracle, text: str, kind: str, rules: str | None, changes: Json | None
 ) -> tuple[Header, Sequence[Line]]:
     instead = None if rules is None else oracle.find(rules)
-    lines, changes = read_lines(text, kind), oracle.all_changes(changes)
-    return read_header(lines, oracle.find, instead, changes, is_sheet=kind == "scores")
-
-
-def _replayed(header: Header, lines: Sequence[Line], most_frames: int = 0) -> _Replayed:
-    state, moves, frames = start(header), 0, list[Frame]()
-    for line, state, refusal in replay(header, lines):
-        if refusal:
-            return _Replayed(state, moves, frames, line, refusal.breaches)
-        if line.rest:  # a deal is no move
-            moves += 1
-        if len(frames) < most_frames:
-            view = engine_for(header.rules).view(state, None)
-            frames.append({"line": line.number, "text": line.text, "view": view})
-    return _Replayed(state, moves, frames)
+    return read_document(text, kind, oracle.find, instead, oracle.all_changes(changes))
 
 
 def _under_other_readings(
-    header: Header, lines: Sequence[Line], keys: Iterable[str]
-) -> Iterator[tuple[str, object, _Replayed]]:
+    header: Header, actions: Sequence[Action], keys: Iterable[str]
+) -> Iterator[tuple[str, object, Replayed]]:
     rules = header.rules
     for key in keys:
         for value in rules.choices[key].others if rules.choices[key].status == "open" else ():
             with suppress(InputError, Undecided):
-                yield (
-                    key,
-                    value,
-                    _replayed(header._replace(rules=rules.changed({key: value})), lines),
-                )
+                other = header._replace(rules=rules.changed({key: value}))
+                yield key, value, replay_actions(other, actions)
 
 
 def _standing(state: State) -> object:
@@ -122,12 +111,12 @@ def _keys_to_vary(header: Header) -> list[str]:
     return [key for key in rules.choices if key not in dealt_by and rules.matters(key)]
 
 
-def _rests_on(header: Header, lines: Sequence[Line], result: _Replayed) -> list[OtherReading]:
+def _rests_on(header: Header, actions: Sequence[Action], result: Replayed) -> list[OtherReading]:
     """The other readings under which a legal record would fail, or be scored otherwise."""
     rules, found = header.rules, []
-    for key, value, other in _under_other_readings(header, lines, _keys_to_vary(header)):
-        if other.refused:
-            found.append(other_reading(rules, key, value, _illegal(other.refused)))
+    for key, value, other in _under_other_readings(header, actions, _keys_to_vary(header)):
+        if other.unsettled:
+            found.append(other_reading(rules, key, value, _illegal(other.unsettled[0].line)))
         elif _standing(other.state) != _standing(result.state):
             found.append(other_reading(rules, key, value, "The scores or the money would differ."))
     return found
@@ -137,56 +126,82 @@ def _illegal(line: Line) -> str:
     return f"Line {line.number} is illegal: {line.text}"
 
 
-def _explanation(
-    header: Header, lines: Sequence[Line], result: _Replayed, explain: bool
+def _of_a_legal_record(
+    header: Header, actions: Sequence[Action], result: Replayed, explain: bool
 ) -> Explanation:
-    rules, refused = header.rules, result.refused
-    details = notes_on_a_game(rules)
-    if not refused:
-        summary = f"Every move is legal: {count(result.moves, 'move')}."
-        otherwise = _rests_on(header, lines, result) if explain else ()
-        return Explanation(summary, is_yes=True, details=details, otherwise=otherwise)
-    faults = reasons(rules, result.breaches)
+    summary = f"Every move is legal: {count(result.moves, 'move')}."
+    if result.faults:
+        mistakes = count(len(result.faults), "mistake")
+        summary = f"{count(result.moves, 'move')}, with {mistakes} that the table settled."
+    return Explanation(
+        summary, True, otherwise=_rests_on(header, actions, result) if explain else ()
+    )
+
+
+def _of_a_fault(header: Header, actions: Sequence[Action], fault: Fault) -> Explanation:
+    rules, faults = header.rules, reasons(header.rules, fault.slip.breaches)
     keys = dict.fromkeys(key for reason in faults for key in reason["settings"])
-    so_far = [line for line in lines if line.number <= refused.number]
+    so_far = [action for action in actions if action.line.number <= fault.line.number]
     otherwise = [
         other_reading(rules, key, value, "The move is legal.")
         for key, value, other in _under_other_readings(header, so_far, keys)
-        if not other.refused
+        if not other.unsettled
     ]
 
     def is_legal_under(other: RuleSet) -> bool:
-        return not _replayed(header._replace(rules=other), so_far).refused
+        return not replay_actions(header._replace(rules=other), so_far).unsettled
 
     unnamed = [key for key in _keys_to_vary(header) if key not in keys]
     grounds = list(unusual_grounds(rules, unnamed, is_legal_under))
-    return Explanation(_illegal(refused), False, details, faults, otherwise, grounds=grounds)
+    if getattr(fault.before.state, "why_void", "") == STOCK_RAN_OUT:
+        grounds = [ground_of_setting(rules, "stock.reshuffles")]
+    told = advice(fault, has_gone_on=False)
+    return Explanation(
+        _illegal(fault.line), False, (), faults, otherwise, grounds=grounds, advice=told
+    )
 
 
-def referee(oracle: Oracle, request: RefereeRequest) -> Answer[RefereeReply]:
+def referee(oracle: Oracle, request: RefereeRequest) -> Refereed:
     header, lines = open_document(oracle, request.record, "record", request.rules, request.with_)
-    result = _replayed(header, lines, MOST_FRAMES if request.frames else 0)
-    explanation = _explanation(header, lines, result, request.explain)
+    actions, view = actions_in(header, lines), engine_for(header.rules).view
+    result = replay_actions(header, actions, request.go_on, MOST_FRAMES if request.frames else 0)
+    first = result.unsettled[0] if result.unsettled else None
+    if first:
+        explanation = _of_a_fault(header, actions, first)
+    else:
+        explanation = _of_a_legal_record(header, actions, result, request.explain)
     reply: RefereeReply = {
-        "legal": not result.breaches,
+        "legal": not first,
         "rules": header.rules.name,
         "revision": revision_of(header.rules),
         "moves": result.moves,
-        "position": engine_for(header.rules).view(result.state, None),
+        "position": view(result.state, None),
         "summary": explanation.summary,
+        "faults": [fault_json(fault) for fault in result.faults],
+        "notes": result.notes,
     }
     if corrected := corrections(header.rules):
         reply["corrected"] = corrected
-    if result.refused or request.explain:
+    if first or request.explain:
         reply = {**reply, **open_questions(list(explanation.otherwise))}
-    if result.refused:
-        line, text = result.refused.number, result.refused.text
-        reply = {**reply, "line": line, "text": text, "reasons": list(explanation.reasons)}
+    if first:
+        reply["broken"], reply["reasons"] = broken(first.slip.breaches), list(explanation.reasons)
+        reply["line"], reply["text"] = first.line.number, first.line.text
     if explanation.grounds:
         reply["grounds"] = list(explanation.grounds)
     if request.frames:
-        reply["frames"] = result.frames
-    return Answer(judged(result.breaches, reply), explanation)
+        reply["frames"] = [
+            {"line": line.number, "text": line.text, "view": view(state, None)}
+            for line, state in result.frames
+        ]
+    if first and request.go_on:
+        reply["summary"] = (
+            f"{count(len(result.faults), 'mistake')} in {count(result.moves, 'move')}."
+        )
+        explanation = Explanation(reply["summary"], is_yes=False)
+    told = [fault for fault in result.faults if request.go_on or fault is not first]
+    explanation = explanation._replace(details=[*notes_on_a_game(header.rules), *result.notes])
+    return Refereed(reply, explanation, [*map(fault_in_words, told)])
 
 
 SERVICE = Service(

@@ -1,21 +1,25 @@
 """`sheet`: add up a score sheet, given as text. It can also start one, and add a line."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple, NotRequired, TypedDict
 
 from kaluki.errors import InputError
 from kaluki.oracle.dispatch import Oracle
-from kaluki.oracle.fields import Json, ListOf, Step, Text, require_at_most
+from kaluki.oracle.export import as_csv
+from kaluki.oracle.fields import Flag, Json, ListOf, OneOf, Step, Text, require_at_most
 from kaluki.oracle.operation import Operation, Service
 from kaluki.oracle.reading import Changes, RulesName, missing
 from kaluki.oracle.registry import operation_under
 from kaluki.oracle.replies import Count, Explanation
 from kaluki.oracle.rulings import explained
-from kaluki.oracle.scores import MOST_ENTRIES, Totals
+from kaluki.oracle.scores import MOST_ENTRIES, Totals, standing_in_words
 from kaluki.oracle.services.referee import open_document
-from kaluki.records.entries import Round, RummyEntry
-from kaluki.records.lines import check_names, header_text
-from kaluki.records.sheet import read_entry, write_hand
+from kaluki.records.entries import Entry, Round
+from kaluki.records.grid import POINTS, TOTALS
+from kaluki.records.header import Header, header_text
+from kaluki.records.names import check_names
+from kaluki.records.sheet import Reading, readings, write_hand
 from kaluki.rulesets.limits import MOST_PLAYERS
 from kaluki.rulesets.revisions import (
     Correction,
@@ -28,6 +32,7 @@ from kaluki.rulesets.revisions import (
 from kaluki.rulesets.ruleset import RuleSet
 
 _TextBySeat = Annotated[list[str] | None, ListOf(Text(), MOST_PLAYERS)]
+_GRIDS = {POINTS: "each hand's points", TOTALS: "running totals"}
 
 
 @dataclass
@@ -38,6 +43,8 @@ class SheetRequest:
     line: Annotated[str | None, Text()] = None  # or a whole line
     rules: RulesName = None
     with_: Changes = None
+    grid: Annotated[str | None, OneOf(lambda: _GRIDS)] = None
+    csv: Annotated[bool, Flag()] = False
 
 
 class SheetReply(TypedDict):
@@ -47,6 +54,8 @@ class SheetReply(TypedDict):
     rules: str
     revision: Count
     sheet: str
+    notes: list[str]  # on how it was read
+    csv: NotRequired[str]
     corrected: NotRequired[list[Correction]]  # only if the totals would now differ
 
 
@@ -56,6 +65,12 @@ class Sheet(NamedTuple):
     totals: Totals
     explanation: Explanation
     reply: Json
+
+
+class _Added(NamedTuple):
+    reading: Reading
+    request: Any
+    totals: Totals
 
 
 def _text(oracle: Oracle, request: SheetRequest) -> str:
@@ -98,38 +113,88 @@ def _since_corrected(
     ]
 
 
+def _added(header: Header, reading: Reading) -> _Added:
+    steps: list[Step[Entry]] = []
+    dealer = header.dealer
+    for line, entry in reading.entries:
+        if isinstance(entry, Round):
+            entry, dealer = entry._replace(dealer=dealer), None
+        steps.append(Step(f"line {line.number}", entry))
+    require_at_most("hands", len(steps), MOST_ENTRIES)
+    score = operation_under(header.rules, "score")
+    request = score.request_type(players=header.players, hands=steps)
+    return _Added(reading, request, score.rule(header.rules, request))
+
+
+def _the_reading_that_fits(header: Header, ways: Sequence[Reading]) -> _Added:
+    """Of a grid's two. The one that makes more hands impossible gives way."""
+    fitting, errors = [], []
+    for reading in ways:
+        try:
+            fitting.append(_added(header, reading))
+        except InputError as error:
+            errors.append(error)
+    if not fitting:
+        raise max(errors, key=lambda error: error.line)
+    fewest = min(len(each.totals.flags) for each in fitting)
+    fitting = [each for each in fitting if len(each.totals.flags) == fewest]
+    ends = [each.totals.rows[-1]["totals"] if each.totals.rows else [] for each in fitting]
+    if ends[1:] and ends[0] != ends[1]:
+        hint = " ".join(
+            f"With `grid: {each.reading.grid}` above it, or --grid {each.reading.grid}, "
+            f"it ends {standing_in_words(each.totals, end)}"
+            for each, end in zip(fitting, ends, strict=True)
+        )
+        raise InputError(
+            f"does this grid hold {_GRIDS[POINTS]}, or {_GRIDS[TOTALS]}?", hint, "ambiguous"
+        )
+    return fitting[0]
+
+
 def add_up(oracle: Oracle, request: SheetRequest) -> Sheet:
     text = _text(oracle, request)
     header, lines = open_document(oracle, text, "scores", request.rules, request.with_)
-    entries: list[Step[RummyEntry | Round]] = []
-    for line in lines:
-        with line.place:
-            entry = read_entry(header, line)
-        if isinstance(entry, Round) and not entries:
-            entry = entry._replace(dealer=header.dealer)
-        entries.append(Step(f"line {line.number}", entry))
-    require_at_most("hands", len(entries), MOST_ENTRIES)
+    header = header._replace(grid=request.grid or header.grid)
+    reading, to_score, totals = _the_reading_that_fits(header, readings(header, lines))
     score = operation_under(header.rules, "score")
-    to_score = score.request_type(players=header.players, hands=entries)
-    totals: Totals = score.rule(header.rules, to_score)
     scored, explanation = explained(score, header.rules, to_score, totals)
+    notes = [*header.notes, *reading.notes]
+    if reading.grid and totals.rows[1:]:
+        notes.append(f"The grid is read as {_GRIDS[reading.grid]}.")
     own: SheetReply = {
         "rules": header.rules.name,
         "revision": revision_of(header.rules),
         "sheet": text,
+        "notes": notes,
     }
-    if notes := _since_corrected(header.rules, score, to_score, totals):
+    if request.csv:
+        own["csv"] = as_csv(totals)
+    if corrected := _since_corrected(header.rules, score, to_score, totals):
         own["corrected"] = _bearing_corrections(header.rules)
-        explanation = explanation._replace(details=[*explanation.details, *notes])
-        scored = {**scored, "details": explanation.details}
+    flagged = [reading.entries[flag.entry].line.number for flag in totals.flags]
+    flags = [
+        f"Line {n} cannot be right. {flag.reason}"
+        for n, flag in zip(flagged, totals.flags, strict=True)
+    ]
+    others = explanation.details[0 if totals.breaches else len(flags) :]  # it has them by entry
+    details = [*flags, *others, *corrected, *notes]
+    explanation = explanation._replace(details=details, is_yes=totals.is_sound)
+    if flagged:
+        own["line"] = flagged[0]
     if totals.breaches:
-        refused = lines[len(totals.rows)]
+        refused = reading.entries[totals.refused_at].line
         own["line"] = refused.number
         explanation = explanation._replace(
             summary=f"Line {refused.number} is illegal: {refused.text}"
         )
-    reply = {**scored, "summary": explanation.summary, **own}
-    return Sheet(header.rules, text, totals, explanation, reply)
+    words = {"summary": explanation.summary, "details": details}
+    return Sheet(
+        header.rules,
+        text,
+        totals,
+        explanation,
+        {**scored, **words, "legal": totals.is_sound, **own},
+    )
 
 
 SERVICE = Service(

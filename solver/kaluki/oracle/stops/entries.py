@@ -1,12 +1,14 @@
 """Read one Caliente round of a `score` request, and enter it in the bank."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import ceil
 from typing import Any
 
-from kaluki.cards import DECK
+from kaluki.cards import DECK, NAMES
 from kaluki.errors import InputError
 from kaluki.games.stops.bank import Bank
+from kaluki.games.stops.sequences import board, label_of
+from kaluki.oracle.entries import SHARED_KEYS, read_shared_entry, seat_in
 from kaluki.oracle.fields import (
     Field,
     Flag,
@@ -19,12 +21,13 @@ from kaluki.oracle.fields import (
 )
 from kaluki.oracle.reading import optional, read_object
 from kaluki.oracle.scores import by_seat, winner_among
-from kaluki.records.entries import Round
-from kaluki.records.notation import compartment_number
+from kaluki.records.compartments import compartment_number
+from kaluki.records.entries import Fine, Join, Leave, Round, StopsEntry
 from kaluki.rulesets.limits import MOST_COINS, MOST_PLAYERS
 from kaluki.rulesets.structures import KITTY, POKER
+from kaluki.wording import listed
 
-_KEYS = ("winner", "left", "bets", "passes", "won", "closing", "dealer")
+_KEYS = ("winner", "left", "bets", "passes", "won", "closing", "dealer", *SHARED_KEYS)
 _SEATS = ListOf(Whole(), MOST_PLAYERS)
 _NUMBER_BY_SEAT = ListOf(OrNull(Whole()), MOST_PLAYERS)
 
@@ -32,8 +35,10 @@ _NUMBER_BY_SEAT = ListOf(OrNull(Whole()), MOST_PLAYERS)
 class RoundField(Field):
     schema = Object.schema
 
-    def read(self, key: str, value: Any) -> Round:
+    def read(self, key: str, value: Any) -> StopsEntry:
         data = read_object(key, value, _KEYS)
+        if (shared := read_shared_entry(data)) is not None:
+            return shared
         won = optional(data, "won", Object()) or {}
         won = {name: _SEATS.read(name, seats) for name, seats in won.items()}
         if optional(data, "closing", Flag()):
@@ -49,6 +54,45 @@ class RoundField(Field):
         )
 
 
+def enter_shared(bank: Bank, players: tuple[str, ...], entry: Fine | Join | Leave) -> Bank:
+    seat = seat_in(entry, players)
+    if isinstance(entry, Leave):
+        return bank.leave(seat, players[seat])
+    if isinstance(entry, Join):
+        if entry.score is not None:
+            raise InputError("a late player starts with the usual coins, so give no number")
+        return bank.join(seat, players[seat])
+    if seat in bank.away:
+        raise InputError(_absence(bank, players, seat))
+    return bank.fine(seat, -entry.amount if entry.is_bonus else entry.amount)
+
+
+def _absence(bank: Bank, players: tuple[str, ...], seat: int) -> str:
+    return f"{players[seat]} {'is not at the table' if seat in bank.away else 'has dropped out'}"
+
+
+def impossible_in(bank: Bank, players: tuple[str, ...], entry: Round) -> Iterator[str]:
+    """Why the compartments cannot have gone as the entry says."""
+    rules, won = bank.rules, _winners_by_compartment(bank, entry)
+    cards_of = {each.name: each.winners for each in rules.part(board)}
+    holders: dict[int, tuple[int, str]] = {}
+    for name, seats in won.items():
+        label, who = label_of(rules, name), listed(players[seat] for seat in seats)
+        groups = cards_of[name]
+        can_be_shared = name == POKER or (len(groups) > 1 and rules["claim.by"] == "holding")
+        if len(set(seats)) < len(seats):
+            yield f"A player is given {label} twice."
+        elif seats[1:] and (entry.closing or not can_be_shared):
+            yield f"{who} cannot each win {label}."
+        elif name == KITTY and not entry.closing and seats != [entry.winner]:
+            yield f"{who} did not go out, and the kitty goes to the player who did."
+        for card in groups[0] if len(groups) == 1 and not (entry.closing or seats[1:]) else ():
+            seat, other = holders.setdefault(card, (seats[0], label))
+            if seat != seats[0]:
+                both = f"{players[seat]} wins {other} and {who} wins {label}"
+                yield f"{both}, but only one of them can hold {NAMES[card]}."
+
+
 def enter(bank: Bank, players: tuple[str, ...], entry: Round, dealer: int) -> Bank:
     won = _winners_by_compartment(bank, entry)
     if entry.closing:
@@ -61,7 +105,7 @@ def enter(bank: Bank, players: tuple[str, ...], entry: Round, dealer: int) -> Ba
     seated = bank.seated
     for seat in set(range(bank.players)) - set(seated):
         if seat == entry.winner or any(seat in seats for seats in won.values()):
-            raise InputError(f"{players[seat]} has dropped out")
+            raise InputError(_absence(bank, players, seat))
     bank = bank.ante(dealer)
     if bank.rules["claim.by"] == "holding":
         # These are paid before the poker, so the coins can be bet.
@@ -109,7 +153,7 @@ def _go_out(bank: Bank, players: tuple[str, ...], entry: Round, seated: list[int
     for seat, passes in enumerate(by_seat("passes", entry.passes, len(players))):
         if seat not in seated:
             if left[seat] or passes:
-                raise InputError(f"{players[seat]} has dropped out")
+                raise InputError(_absence(bank, players, seat))
             continue
         if left[seat] is None and seat != winner:
             raise InputError(f"the number of cards that {players[seat]} had left is missing")

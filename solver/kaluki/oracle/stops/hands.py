@@ -6,7 +6,7 @@ from typing import Annotated
 from kaluki.cards import Cards, spell
 from kaluki.errors import InputError
 from kaluki.oracle.fields import CardGroups, require_at_most
-from kaluki.records.positions import check_deck
+from kaluki.records.positions.stops import check_deck
 from kaluki.rulesets.limits import MOST_PLAYERS
 from kaluki.rulesets.ruleset import RuleSet
 

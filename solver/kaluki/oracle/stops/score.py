@@ -1,5 +1,6 @@
 """`score` in Caliente: everybody's coins after a list of rounds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -7,21 +8,26 @@ from kaluki.errors import InputError
 from kaluki.games.moves import check_table_size
 from kaluki.games.stops.bank import Accounts, open_bank
 from kaluki.games.stops.sequences import label_of
+from kaluki.oracle.entries import (
+    late_seats,
+    shared_in_words,
+    shared_label,
+    shared_line,
+    wrong_totals,
+)
 from kaluki.oracle.fields import Step, Steps, in_range
 from kaluki.oracle.operation import Operation, Words
 from kaluki.oracle.scores import (
     MOST_ENTRIES,
     OUTCOME,
     Players,
-    Row,
     ScoreReply,
     Totals,
-    debts_in_words,
     standing_in_words,
 )
-from kaluki.oracle.stops.entries import RoundField, enter
+from kaluki.oracle.stops.entries import RoundField, enter, enter_shared, impossible_in
 from kaluki.oracle.stops.hands import player
-from kaluki.records.entries import Round
+from kaluki.records.entries import Round, SharedEntry, StopsEntry, Sum
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import count, listed, sentence
 
@@ -29,16 +35,18 @@ from kaluki.wording import count, listed, sentence
 @dataclass
 class NightRequest:
     players: Annotated[tuple[str, ...], Players()]
-    hands: Annotated[list[Step[Round]], Steps("entry", RoundField(), MOST_ENTRIES)]
+    hands: Annotated[list[Step[StopsEntry]], Steps("entry", RoundField(), MOST_ENTRIES)]
 
 
 @dataclass(kw_only=True)
 class Night(Totals):
     accounts: Accounts
+    is_over: bool = False  # no more rounds are played
+    broke: Sequence[int] = ()
 
 
 class NightReply(ScoreReply, Accounts):
-    pass
+    over: bool
 
 
 class NightOperation(Operation[NightRequest, Night]):
@@ -48,28 +56,39 @@ class NightOperation(Operation[NightRequest, Night]):
     outcome = OUTCOME
 
     def rule(self, rules: RuleSet, request: NightRequest) -> Night:
-        check_table_size(rules, len(request.players))
-        bank, rows, is_closing = open_bank(rules, len(request.players)), list[Row](), False
-        dealer = bank.players - 1  # as in a record, the last player named deals first
-        for number, step in enumerate(request.hands, 1):
+        players, late = request.players, late_seats(request.hands, len(request.players))
+        check_table_size(rules, len(players) - len(late))
+        bank, rounds, is_closing = open_bank(rules, len(players), late), 0, False
+        night = Night(players=players, accounts=bank.accounts(over=False))
+        dealer = bank.present[-1]  # as in a record, the last player named deals first
+        for at, step in enumerate(request.hands):
+            before = bank
             with step.reached() as entry:
-                if entry.dealer is not None:
-                    dealer = in_range("dealer", entry.dealer, 0, bank.players - 1)
-                bank = enter(bank, request.players, entry, dealer)
-                dealer = bank.dealer_from(dealer + 1)
-                if is_closing and not entry.closing:
-                    raise InputError("the night was already over")
-            is_closing = entry.closing
-            label = "closing" if is_closing else f"round {number}"
-            rows.append({"label": label, "totals": list(bank.coins)})
-        accounts = bank.accounts(over=(bank.ends_night or is_closing) and not bank.unclaimed)
-        return Night(
-            players=request.players, rows=rows, winners=accounts["winners"], accounts=accounts
-        )
+                if isinstance(entry, Sum):
+                    night.flag(at, wrong_totals(entry, players, bank.coins))
+                    continue
+                if isinstance(entry, Round):
+                    if entry.dealer is not None:
+                        dealer = in_range("dealer", entry.dealer, 0, bank.players - 1)
+                    bank = enter(bank, players, entry, dealer := bank.dealer_from(dealer))
+                    if is_closing and not entry.closing:
+                        raise InputError("the night was already over")
+                    dealer, rounds, is_closing = dealer + 1, rounds + 1, entry.closing
+                    labels = ("closing" if is_closing else f"round {rounds}",) * 2
+                else:
+                    bank = enter_shared(bank, players, entry)
+                    labels = shared_label(entry), shared_line(entry, players)
+            night.add_row(*labels, before.coins, bank.coins, bank.away & before.away)
+            night.flag(
+                at, impossible_in(before, players, entry) if isinstance(entry, Round) else ()
+            )
+        night.is_over, night.broke = bank.ends_night or is_closing, bank.broke
+        night.accounts = bank.accounts(over=night.is_over and not bank.unclaimed)
+        night.winners, night.away = night.accounts["winners"], night.accounts["away"]
+        return night
 
     def reply(self, result: Night) -> NightReply:
-        players = list(result.players)
-        return {"legal": True, "players": players, "rows": result.rows, **result.accounts}
+        return {**result.reply(), **result.accounts, "over": result.is_over}
 
     def question(self, request: NightRequest) -> list[str]:
         rounds = [step.in_words(_round_in_words) for step in request.hands]
@@ -82,7 +101,15 @@ class NightOperation(Operation[NightRequest, Night]):
         return standing_in_words(result, result.accounts["coins"])
 
     def words(self, rules: RuleSet, request: NightRequest, result: Night) -> Words:
-        details = debts_in_words(result.players, result.accounts["debts"], "the board", "coin")
+        details = result.flags_in_words()
+        if result.is_over:
+            who = listed(result.players[seat] for seat in result.broke)
+            details.append(f"The night is over{f', as {who} cannot go on' if who else ''}.")
+        if result.is_over and not result.winners:
+            details.append(
+                "Play an open poker hand for each compartment that has coins, "
+                "and write who won each on a `closing:` line."
+            )
         on_board = result.accounts["board"].items()
         if left := [f"{coins} on {label_of(rules, name)}" for name, coins in on_board if coins]:
             details.append(f"Coins left on the board: {listed(left)}.")
@@ -102,7 +129,9 @@ class NightOperation(Operation[NightRequest, Night]):
 OPERATION = NightOperation()
 
 
-def _round_in_words(entry: Round) -> str:
+def _round_in_words(entry: StopsEntry) -> str:
+    if isinstance(entry, SharedEntry):
+        return shared_in_words(entry, "coin")
     events = [f"{player(seat)} bets {bet}" for seat, bet in enumerate(entry.bets or ()) if bet]
     events += [f"{listed(map(player, seats))} takes {name}" for name, seats in entry.won.items()]
     if entry.winner is not None:

@@ -62,6 +62,9 @@ def _call(rule_sets: RuleSets, facts: Facts) -> Json:
 
 
 def _rummy_move(rule_sets: RuleSets, facts: Facts) -> Json:
+    if facts.void:
+        lines = ["turn: A", "stock: 0", "discards: 4D", "A: draw", "A: discard 2C"]
+        return _record(_players(rule_sets), lines)
     draw = ["A: draw 9D"] if facts.in_order else []
     move = f"{'A' if facts.in_turn else 'B'}: discard {'2C' if facts.available else 'KS'}"
     return _record(_players(rule_sets), ["hand A: 2C 5H", "turn: A", *draw, move])
@@ -188,7 +191,9 @@ SCENES = {
         "calls_made <= 6 and (calls_made == 0 or not (opened or own_discard))",
         _call,
     ),
-    ("rummy", "move"): Scene(_MOVE, "true", _rummy_move),
+    ("rummy", "move"): Scene(
+        (*_MOVE, "void"), "not void or in_turn and in_order and available", _rummy_move
+    ),
     ("rummy", "standing"): Scene(("score",), "0 <= score <= 4000", _standing),
     ("rummy", "buyin"): Scene(
         ("out", "buyins", "others_in", "highest_in"),

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from kaluki.errors import InputError, Undecided, quote
 from kaluki.oracle import Oracle
 from kaluki.oracle.fields import Json
-from kaluki.rulesets.library import load, relative_names, restore, shipped_names
+from kaluki.rulesets.library import relative_names, restore, shipped, shipped_called, shipped_names
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.rulings import Renderer, problem
 from kaluki.site.live.tools import interview, practice, replay, scores, settle
@@ -18,6 +18,7 @@ _TOOLS: dict[str, Callable[[Oracle, Renderer, Json], Json]] = {
     "replay": replay.answer,
     "practice": practice.answer,
     "scores": scores.answer,
+    "renamed": scores.rules_to_choose,
     "interview": interview.answer,
 }
 
@@ -32,9 +33,11 @@ class Bridge:
                 return house
             if house and name in relative_names() and house.name == f"{name}.toml":
                 return house
-            if name.lower() not in shipped_names():
-                raise InputError(f"this rulebook has no rule set {quote(name)}", code="bad-rules")
-            return load(name)
+            if name.lower() in shipped_names():
+                return shipped(name.lower())
+            if called := shipped_called(name):
+                return called
+            raise InputError(f"this rulebook has no rule set {quote(name)}", code="bad-rules")
 
         self.oracle = Oracle({house.name: house} if house else {}, loader=find)
         self.render = Renderer(self.oracle.find, house.name if house else None, "../", live=True)

@@ -64,6 +64,7 @@ class Renderer:
             (tag("p", prose(detail)) for detail in group["details"]),
             (self._reason(group, reason) for reason in group["reasons"]),
             self._grounds(group),
+            (tag("p", prose(advice)) for advice in group["advice"]),
             (self._other_reading(group, other) for other in group["otherwise"]),
             (
                 tag("p.rule", f"Our assumption{self._only(group, note)}: ", note["text"])

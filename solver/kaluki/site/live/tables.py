@@ -8,10 +8,10 @@ from kaluki.games.rummy.state import View as RummyView
 from kaluki.games.stops.sequences import board
 from kaluki.oracle.scores import Totals
 from kaluki.oracle.services.referee import Frame, RefereeReply
-from kaluki.oracle.views import seat_in_words, seen_cards
+from kaluki.oracle.views import money_in_words, seat_in_words, seen_cards
 from kaluki.records.games import View
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.site.live.markup import Html, button, card, join, prose, row, table, tag
+from kaluki.site.live.markup import Content, Html, button, card, join, prose, row, table, tag
 from kaluki.wording import count
 
 
@@ -84,6 +84,8 @@ def position(rules: RuleSet, view: View, you: int | None = None) -> Html:
     else:
         is_melding = you is not None and view["phase"] == "meld"
         middle = [_piles(view), tag("div.melds", _melds(view, is_melding))]
+        if money := money_in_words(view):
+            middle.append(tag("p.piles", money))
     seats = range(len(view["players"]))
     others = (_seat(view, seat, is_yours=False) for seat in seats if seat != you)
     return tag("div.felt", others, middle, None if you is None else _seat(view, you, is_yours=True))
@@ -101,5 +103,14 @@ def frames(rules: RuleSet, refereed: RefereeReply) -> list[Html]:
 
 
 def scores(totals: Totals) -> Html:
-    rows: list[list[str | int]] = [[each["label"], *each["totals"]] for each in totals.rows]
-    return table(["After", *totals.players], rows, "Running totals")
+    flagged, rows = totals.flags_by_row(), list[list[Content]]()
+    for at, each in enumerate(totals.rows):
+        cells = (totals.cell(each, seat) for seat in range(len(totals.players)))
+        mark = tag("span.badge.open", "impossible") if at in flagged else None
+        rows.append(
+            [
+                [each["label"], " ", mark],
+                *([tag("small.points", points), " ", total] for points, total in cells),
+            ]
+        )
+    return table(["After", *totals.players], rows, "Each hand's points, and the running totals")

@@ -8,7 +8,7 @@ from kaluki.oracle.examples import example_answer
 from kaluki.oracle.fields import Json
 from kaluki.oracle.replies import Answer
 from kaluki.oracle.services.referee import RefereeReply, RefereeRequest, referee
-from kaluki.records.lines import change_lines
+from kaluki.records.header import change_lines
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.links import FORMAT, link_to
 from kaluki.site.live.markup import Html, tag

@@ -6,7 +6,7 @@ from kaluki.oracle import Oracle
 from kaluki.oracle.fields import Json
 from kaluki.oracle.services.referee import RefereeRequest, referee
 from kaluki.site.live import tables
-from kaluki.site.live.markup import Html
+from kaluki.site.live.markup import Html, join
 from kaluki.site.live.rulings import Renderer
 
 
@@ -17,10 +17,12 @@ class Replayed(TypedDict):
 
 
 def answer(oracle: Oracle, render: Renderer, message: Json) -> Replayed:
-    request = RefereeRequest(message["record"], frames=True, rules=message["rules"] or None)
-    reply, explanation = referee(oracle, request)
+    rules, go_on = message["rules"] or None, bool(message.get("go_on"))
+    request = RefereeRequest(message["record"], frames=True, rules=rules, go_on=go_on)
+    reply, explanation, faults = referee(oracle, request)
+    told = [render.explanation(reply["rules"], fault) for fault in faults]
     return {
-        "html": render.explanation(reply["rules"], explanation, named=True),
+        "html": join([render.explanation(reply["rules"], explanation, named=True), told]),
         "frames": tables.frames(oracle.find(reply["rules"]), reply),
         "legal": reply["legal"],
     }

@@ -6,6 +6,7 @@ export function start(tool) {
   const form = part(tool, "form", HTMLFormElement);
   const record = part(form, "textarea", HTMLTextAreaElement);
   const rules = part(form, "select", HTMLSelectElement);
+  const goOn = part(form, "[name=go_on]", HTMLInputElement);
   const slider = part(tool, "[type=range]", HTMLInputElement);
   const stage = part(tool, ".frame", HTMLElement);
   const answer = part(tool, ".answer", HTMLElement);
@@ -34,7 +35,7 @@ export function start(tool) {
   async function referee() {
     engine ??= startEngine(tool);
     tool.scrollIntoView();
-    const reply = await engine.ask("replay", { record: record.value, rules: rules.value });
+    const reply = await engine.ask("replay", { record: record.value, rules: rules.value, go_on: goOn.checked });
     answer.innerHTML = reply.error ?? reply.html;
     frames = reply.error === undefined ? reply.frames : [];
     show(reply.error === undefined && !reply.legal ? frames.length - 1 : 0);

@@ -13,6 +13,7 @@ export function start(tool) {
   const notice = part(tool, ".notice", HTMLElement);
   const queue = jobQueue();
   let sheet = "";
+  let csv = "";
   let entries = 0;
 
   /**
@@ -48,6 +49,7 @@ export function start(tool) {
       return false;
     }
     sheet = reply.sheet;
+    csv = reply.csv;
     entries = reply.entries;
     part(tool, ".answer", HTMLElement).innerHTML = reply.html;
     part(tool, ".accounts", HTMLElement).innerHTML = reply.accounts;
@@ -62,11 +64,16 @@ export function start(tool) {
     if (!saved) return;
     setUp.hidden = true;
     if (await show({ sheet: saved })) return;
+    setUp.hidden = false;
+    const renamed = await ask("renamed", { sheet: saved });
+    if (renamed.html) {
+      notice.innerHTML = renamed.html;
+      return;
+    }
     const keep = element("button", { type: "button" }, "Export it");
     keep.addEventListener("click", () => download("damaged-scores.txt", saved));
     notice.prepend(problem("The saved scores are damaged. They have been left as they are."));
     notice.append(element("pre", {}, saved.slice(0, DAMAGE_SHOWN)), element("p", { className: "actions" }, keep));
-    setUp.hidden = false;
   }
 
   // A player who is out has no field.
@@ -109,6 +116,12 @@ export function start(tool) {
       });
     },
     export: () => download("kaluki-scores.txt", sheet),
+    csv: () => download("kaluki-scores.csv", `\ufeff${csv}`),
+    rename(renamed) {
+      queue(async () => {
+        if (await show({ sheet: renamed })) save({ keepOld: true });
+      });
+    },
     new: () => setUp.toggleAttribute("hidden"),
   });
   addEventListener("storage", ({ key }) => {

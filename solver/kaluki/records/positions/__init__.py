@@ -1,0 +1,1 @@
+"""Set up a freshly dealt hand from a record's position lines."""
