@@ -7,8 +7,9 @@ import sys
 from collections import Counter
 from random import Random
 
-from kaluki.cards import DECK, NAMES, spell, unpinned
+from kaluki.cards import DECK, JOKER, NAMES, pack, spell, unpinned
 from kaluki.errors import InputError
+from kaluki.games.rummy.new_melds import NewMelds
 from kaluki.games.rummy.pack import whole_pack
 from kaluki.records.games import engine_for
 from kaluki.records.header import read_document
@@ -54,6 +55,8 @@ def wrong_move(state, chance):
         meld = chance.randint(1, max(1, len(state.table)))
         moves = ["draw", "take", "call", f"discard {card}", f"meld {spell(near)}"]
         moves += [f"add {card} to {meld}", f"swap {card} in {meld}"]
+        held = state.rules.part(NewMelds).pieces(pack(hand), hand.count(JOKER))
+        moves += [f"meld {spell(piece.ways[0].moves[0].cards)}" for piece in held[:3]]
         moves = ["counts 7"] if state.ending else moves
     return f"{state.players[seat]}: {chance.choice(moves)}"
 

@@ -59,7 +59,7 @@ def test_transcripts(kaluki, page, text):
 @pytest.mark.parametrize(("page", "text"), examples("text"))
 def test_records_and_sheets(kaluki, page, text):
     Path("f.txt").write_text(text)
-    result = kaluki("referee f.txt" if "record" in text else "score f.txt")
+    result = kaluki("referee f.txt" if "kaluki record" in text else "score f.txt")
     assert result.exit_code == 0, result.output
 
 

@@ -221,6 +221,33 @@ def test_the_score_keeper_survives_a_reload_undoes_and_exports(visit, tmp_path):
     assert page.evaluate("localStorage.getItem(localStorage.key(0))") == "rubbish"
 
 
+def test_a_saved_sheet_whose_rule_file_was_renamed_is_opened_under_the_rules_chosen(visit):
+    page = visit("tools/scores.html")
+    page.fill("[name=players]", "Ann, Bo")
+    tap(page, "Start")
+    expect(page.locator(".answer")).to_contain_text("Ann: 0")
+    saved = "kaluki scores 1\nrules: saturday\nplayers: =Ann, Bo\nhand: =Ann out; Bo KH\n"
+    page.evaluate("(text) => localStorage.setItem(localStorage.key(0), text)", saved)
+    page.reload()
+    expect(page.locator(".notice")).to_contain_text("“saturday”")
+    tap(page, TITLE)
+    expect(page.locator(".answer")).to_contain_text("Bo: 10")
+    with page.expect_download() as download:
+        tap(page, "Export CSV")
+    assert "Entry,'=Ann points" in Path(download.value.path()).read_text()
+
+
+def test_something_went_wrong_is_asked_by_choosing_and_has_a_link(visit):
+    page = visit("tools/settle.html")
+    page.select_option("[name=op]", "mistake")
+    page.select_option("[name=what]", "failing-to-follow")
+    page.select_option("[name=noticed]", "same-hand")
+    expect(page.locator(".answer .verdict").first).to_contain_text("The stop stands")
+    page.reload()
+    expect(page.locator(".answer .verdict").first).to_contain_text("The stop stands")
+    expect(page.locator("[name=noticed]")).to_have_value("same-hand")
+
+
 def test_the_interview_gives_a_rule_file(visit):
     page = visit("tools/interview.html")
     tap(page, "Rummy, with sets and runs, like Kaluki")
@@ -285,7 +312,7 @@ def test_it_works_offline_and_a_new_build_replaces_the_old(browser, book, tmp_pa
 
 def test_pages_fit_a_phone_and_axe_finds_nothing_serious(visit, tmp_path):
     axe, page = axe_source(need("npm"), tmp_path), visit("index.html")
-    reading = ["index", "games/classic", "games/caliente", "more/arguments"]
+    reading = ["index", "games/classic", "games/caliente", "generated/mistakes/classic"]
     reading += ["generated/rules/caliente", "programs/guide", "programs/protocol"]
     paths = [f"{name}.html" for name in reading] + [f"tools/{tool}.html" for tool in TOOLS]
     # The dark scheme changes only colours, so only the checks of colour are run again.
@@ -309,7 +336,8 @@ def test_pages_fit_a_phone_and_axe_finds_nothing_serious(visit, tmp_path):
 
 def test_each_summary_and_board_prints_on_one_sheet(visit, book):
     page = visit("index.html")
-    for path in [*book.glob("generated/sheets/*.html"), *book.glob("generated/boards/*.html")]:
+    kinds = ("sheets", "boards", "mistakes")
+    for path in (each for kind in kinds for each in book.glob(f"generated/{kind}/*.html")):
         page.goto(path.relative_to(book).as_posix())
         for paper in ("A4", "Letter"):
             assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1, path

@@ -7,6 +7,7 @@ import tempfile
 
 import engines
 import processes
+import reading
 import released
 import rulebook
 
@@ -17,6 +18,7 @@ BENCHES = {
     "table": engines.crowded_table,
     "hard": processes.hard_hands,
     "replay": engines.replay,
+    "reading": reading.long_evenings,
     "poker": engines.poker,
     "z3": engines.z3_queries,
     "site": rulebook.live_tools,

@@ -4,6 +4,7 @@ import csv
 import re
 import unicodedata
 from contextlib import AbstractContextManager
+from itertools import pairwise
 from typing import NamedTuple
 
 from kaluki.errors import InputError, at, quote
@@ -11,7 +12,8 @@ from kaluki.files import tidy
 
 LARGEST_FILE = 5_000_000
 LONGEST_LINE = 1000
-_COMMENT = re.compile(r"(?:^|\s)#")
+# A spreadsheet's errors start like a comment, and the rest of their row must not be lost.
+_COMMENT = re.compile(r"(?:^|\s)#(?!(?:N/A|(?:REF|VALUE|NUM|NULL|DIV/0)!|NAME\?)[\t,;])")
 _BULLET = re.compile(r"(?:[-*•·◦‣▪–—>]|\(?\d{1,5}[.)])\s+")
 _PLAINER = str.maketrans({"’": "'", "‘": "'", "ʼ": "'", "–": "-", "—": "-", "−": "-", "：": ":"})
 
@@ -45,10 +47,13 @@ def split_lines(text: str) -> list[Line]:
     if len(text) > LARGEST_FILE:
         raise InputError(f"over the limit of {LARGEST_FILE:,} characters", code="too-large")
     lines = []
-    for number, raw in enumerate(unicodedata.normalize("NFC", tidy(text)).split("\n"), 1):
+    rows = unicodedata.normalize("NFC", tidy(text)).split("\n")
+    for number, (raw, below) in enumerate(pairwise([*rows, ""]), 1):
         if len(raw) > LONGEST_LINE:
             raise InputError(f"line {number}: over the limit of {LONGEST_LINE} characters")
-        is_a_heading_row = re.match(r"#[\t,;|]", raw)
+        is_a_heading_row = re.match(r"[| ]*# ?[\t,;|]", raw) and re.match(
+            r"[| ]*(1 ?[\t,;|]|:?-)", below
+        )
         kept = raw if is_a_heading_row else _COMMENT.split(_lone_cell(raw), maxsplit=1)[0]
         if words := " ".join(kept.split()).rstrip(",; "):
             lines.append(Line(number, "", "", "", raw).with_text(words))

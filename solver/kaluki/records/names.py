@@ -84,7 +84,7 @@ def by_name(names: Sequence[str], text: str) -> dict[int, str]:
     """Split a list of entries that each start with a name.
 
     >>> by_name(["Al", "Jack"], "Al 5H, jack of spades; jack out")
-    {0: '5H, jack of spades', 1: 'out'}
+    {0: '5H jack of spades', 1: 'out'}
     >>> by_name(["Al", "Bo", "Jack"], "Al out Bo: 23 Jack - 40")
     {0: 'out', 1: '23', 2: '40'}
     """
@@ -134,4 +134,4 @@ def _go_on_with(entries: dict[int, str], piece: str, names: Sequence[str]) -> No
     if not entries or not (is_sheet_word(word) or is_short or " of " in piece.lower()):
         raise InputError(f"{quote(word.rstrip(':'))} is not a name here", suggest(word, names))
     last = next(reversed(entries))
-    entries[last] = f"{entries[last]}, {plainer(piece)}".strip(" ,")
+    entries[last] = f"{entries[last]} {plainer(piece)}".strip()

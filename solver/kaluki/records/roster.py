@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from kaluki.records.lines import Line, plainer
-from kaluki.records.names import KEYWORDS, LONGEST_NAME, check_names, find_seat, is_sheet_word
+from kaluki.records.names import (
+    KEYWORDS,
+    LONGEST_NAME,
+    check_names,
+    find_seat,
+    is_sheet_word,
+    leading_name,
+)
 from kaluki.records.remarks import REMARKS
 from kaluki.records.verbs import read_verb
 
@@ -122,7 +129,7 @@ def _comings_and_goings(game: str, line: Line, players: Sequence[str]) -> list[t
     )
     line = (first_cell if "\t" in line.raw[1:] or "," in line.raw else line).without_bullet()
     said = read_verb(game, line.text.replace(":", ": ", 1).replace("  ", " "))
-    if said and said.meaning in ("join", "leave") and find_seat(players, line.head) is None:
+    if said and said.meaning in ("join", "leave") and not leading_name(players, line.text):
         names = (
             re.sub(r"(?i)(?: (?:at|on|with))? -?\d+.*", "", each)
             for each in re.split("[,;]| and ", said.rest)

@@ -14,10 +14,10 @@ from kaluki.rulesets.limits import MOST_COINS
 
 # Each is taken out of the text in this order, so they may be written in any.
 _PARTS = {
-    "bet": re.compile(r"(?i)\bbets? (\d+)(?: coins?)?"),
-    "passes": re.compile(r"(?i)\bpass(?:ed|es) (\d+)(?: times?)?"),
-    "out": re.compile(r"(?i)(?:\b(?:goes|went|is|was) )?(?<![\w-])(out)\b"),
-    "won": re.compile(r"(?i)\b(?:won|wins|took|takes) (.+?)(?=[ ,]*(?:\d+ (?:cards?|left)\b|$))"),
+    "bet": re.compile(r"(?i)bets? (\d+)(?: coins?)?"),
+    "passes": re.compile(r"(?i)pass(?:ed|es) (\d+)(?: times?)?"),
+    "out": re.compile(r"(?i)(?:\b(?:goes|went|is|was) )?(?<![\w-])(out)(?=\b|\d|won)"),
+    "won": re.compile(r"(?i)(?:won|wins|took|takes) (.+?)(?=[ ,]*(?:\d+ (?:cards?|left)\b|$))"),
     "left": re.compile(r"(?i)(?:\b(?:has|had|with) )?(\d+)(?: cards?)?(?: left)?"),
 }
 _HOW = (

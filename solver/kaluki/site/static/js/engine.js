@@ -9,7 +9,8 @@ import { element, part, problem } from "./page.js";
  * @property {{ html: string, link: string, brief: boolean }} settle
  * @property {{ html: string, frames: string[], legal: boolean }} replay
  * @property {{ html: string, notes: string, record: string, rules: string }} practice
- * @property {{ html: string, entry: string | null, accounts: string, sheet: string, entries: number }} scores
+ * @property {{ html: string, entry: string | null, accounts: string, sheet: string, csv: string, entries: number }} scores
+ * @property {{ html?: string }} renamed
  * @property {{ html: string, file: string | null }} interview
  */
 

@@ -66,7 +66,7 @@ export function start(tool) {
     if (await show({ sheet: saved })) return;
     setUp.hidden = false;
     const renamed = await ask("renamed", { sheet: saved });
-    if (renamed.html) {
+    if (renamed.error === undefined && renamed.html) {
       notice.innerHTML = renamed.html;
       return;
     }
