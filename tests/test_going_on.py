@@ -26,6 +26,8 @@ def found(body, *header):
         ("Ann: draw | Ann: meld 5H 6H 7D | Ann: discard 2C", "wrong-meld", 0),
         ("opened: Ann | table Bo: QC QD QS | Ann: draw | Ann: add 5H to 1", "wrong-meld", 0),
         ("opened: Ann | table Bo: 5H JK 7H | Ann: draw | Ann: swap 6H in 1", "wrong-joker", 0),
+        ("Ann draws twice | Ann discards 2C", "wrong-draw", 0),
+        ("Ann draws and forgets to discard | Bo draws", "missing-discard", 0),
         ("Ann: draw | Ann: draw | Ann: discard 2C | Bo: draw", "wrong-draw", 0),
         ("Ann: draw | Bo: draw | Ann: discard 2C | Bo: discard 3C", "wrong-draw", 1),
         ("Ann: draw | Bo: draw | Bo: discard 3C | Cy: draw", "missing-discard", 0),
@@ -126,6 +128,28 @@ def test_a_legal_move_may_be_taken_back_at_once():
     assert refereed("Ann: draw | Ann: discard 2C (taken back) | Ann: discard 3C")["legal"]
     with pytest.raises(InputError, match="Bo has made no mistake in this hand, nor the last move"):
         refereed("Ann: draw | Bo: taken back")
+
+
+def test_only_the_cards_named_are_taken_back():
+    two = "opened: Ann | Ann: draw | Ann: meld 2C 2D 3S | Ann: meld 4C 5C 7C | "
+    reply = refereed(two + "Ann takes back 2C 2D 3S | Ann: let stand")
+    assert [meld["cards"] for meld in reply["position"]["table"]] == [["4C", "5C", "7C"]]
+    assert refereed("Ann draws 2C | Ann draws 5C | Ann puts 5C back, no fine")["legal"]
+    with pytest.raises(InputError, match="5H cannot be taken back here"):
+        refereed("Ann: draw | Ann: discard KS | Ann takes back 5H")
+
+
+def test_a_record_that_says_both_gets_a_question():
+    with pytest.raises(InputError, match="taken back, or did it stand"):
+        refereed(SHORT + "Ann: taken back | We let it stand")
+
+
+def test_an_unreadable_line_after_a_mistake_is_mentioned():
+    assert "Line 8 cannot be read" in refereed(SHORT + "never mind")["notes"][0]
+
+
+def test_play_goes_on_after_a_redeal():
+    assert refereed("Ann was dealt 14 cards | redeal | Ann draws | Ann discards 2C")["legal"]
 
 
 def test_fines_and_late_players_in_a_record():

@@ -5,12 +5,13 @@ one back, and remembers what is owed since. Like the engine's state, it never ch
 """
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any, NamedTuple, Self, TypeVar
 
-from kaluki.cards import Cards
+from kaluki.cards import Cards, unpinned
 from kaluki.games.moves import Move, Refusal
 from kaluki.rulesets.ruleset import Breaches
 
@@ -80,6 +81,15 @@ class Steward(ABC):
     @abstractmethod
     def left(self, seat: int) -> Self: ...
 
+    def moves_back(self, cards: Cards, earlier: "Steward") -> bool:
+        """Whether going to that table takes these cards out of view, or out of a hand."""
+        moved: Counter[int] = Counter()
+        for now, then in zip(
+            _held_and_shown(self.state), _held_and_shown(earlier.state), strict=True
+        ):
+            moved += now - then
+        return Counter(map(unpinned, cards)) <= moved
+
     def waiting(self, seat: int) -> Self:
         """With a player who may lay nothing more in this hand."""
         return self
@@ -91,6 +101,11 @@ class Steward(ABC):
     @property
     def hand_is_over(self) -> bool:
         return self.state.phase in ("between", "closing", "over")
+
+
+def _held_and_shown(state: Any) -> tuple[Counter[int], Counter[int]]:
+    held = Counter(card for hand in state.hands for card in hand)
+    return held, Counter(map(unpinned, state.all_cards)) - held
 
 
 def unless_refused(result: Any) -> Any:

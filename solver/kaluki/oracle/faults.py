@@ -79,7 +79,9 @@ def advice(fault: Fault, has_gone_on: bool) -> list[str]:
     lines = [f"The mistake: {mistake.title.lower()}. {fault.slip.words}".strip()]
     when = moments()[last].label.lower()
     if fault.is_settled:
-        done = [_AS_THE_RECORD_SAYS[fault.done]]
+        done = [
+            "the remedy was followed" if fault.is_by_the_rules else _AS_THE_RECORD_SAYS[fault.done]
+        ]
         done += [f"the fine was {count(fault.fined, mistake.fine_is_in)}"] if fault.fined else []
         return [
             *lines,

@@ -1,11 +1,10 @@
 """`mistake`: something went wrong, so what is to be done now? It serves both games."""
 
-import re
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, TypedDict
 
-from kaluki.errors import InputError, quote, suggest
+from kaluki.errors import InputError, quote
 from kaluki.games.prescriptions import Prescription, prescribe
 from kaluki.oracle.fields import Json, OneOf
 from kaluki.oracle.operation import Operation, Words
@@ -13,7 +12,7 @@ from kaluki.oracle.replies import Count
 from kaluki.rulesets.game import game_named, index
 from kaluki.rulesets.mistakes import Mistake, moments
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.wording import sentence
+from kaluki.wording import listed, sentence
 
 SILENCE = "The source of these rules does not say what to do about this."
 
@@ -42,11 +41,13 @@ class _What(OneOf):
     def read(self, key: str, value: object) -> str:
         if not isinstance(value, str):
             return super().read(key, value)
-        name = re.sub("^an?-", "", "-".join(value.lower().split()))
-        if name not in _by_name():
-            hint = f"{suggest(name, _by_name())} `kaluki mistake` lists them."
-            raise InputError(f"{quote(value)} is not a mistake that we know", hint, "bad-request")
-        return _by_name()[name].id
+        name = "-".join(value.lower().split())
+        # Other words round a name do no harm, as in "dealt too many cards".
+        named = {each.id for known, each in _by_name().items() if f"-{known}-" in f"-{name}-"}
+        if len(named) != 1:
+            hint = f"Choose from {listed(map(quote, sorted(named) or _titles()), 'or')}."
+            raise InputError(f"{quote(value)} is not one mistake that we know", hint, "bad-request")
+        return named.pop()
 
 
 def _moments() -> dict[str, str]:

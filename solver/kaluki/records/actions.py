@@ -14,6 +14,9 @@ from kaluki.records.verbs import read_verb
 
 _DEAL = re.compile(r"(?i)(?:deal|round|hand)(?: \d+)?[:.]?|(?:next|new) (?:hand|round)")
 
+# What a player fails to do shows in the next move.
+_NOT_DONE = re.compile(r"(?i)(?:forg[eo]ts? to|does not|doesn't|did not|didn't) (?:draw|discard)")
+
 
 class Action(NamedTuple):
     """What cannot be read is an error only once it is reached."""
@@ -31,7 +34,7 @@ class Action(NamedTuple):
 
 
 def actions_in(header: Header, lines: Sequence[Line]) -> list[Action]:
-    """The first deal need not be written."""
+    """The first deal need not be written, nor one straight after a `redeal`."""
     actions: list[Action] = []
     for written in lines:
         line = written if leading_name(header.players, written.text) else written.without_bullet()
@@ -41,7 +44,10 @@ def actions_in(header: Header, lines: Sequence[Line]) -> list[Action]:
         except InputError as error:
             found = [Action(line, error=error)]
         is_before_play = found and (found[0].is_deal or _is_arrival(found[0]))
-        if not is_before_play and all(map(_is_arrival, actions)):
+        is_after_a_redeal = (
+            bool(actions) and _is_a_redeal(actions[-1]) and not (found and found[0].remark)
+        )
+        if not is_before_play and (is_after_a_redeal or all(map(_is_arrival, actions))):
             actions.append(Action(Line(line.number, "deal", "deal", ""), position=[]))
         if position and actions[-1].position is not None:
             actions[-1].position.append(position)
@@ -56,11 +62,18 @@ def _is_arrival(action: Action) -> bool:
     return bool(action.remark and action.remark.meaning in ("join", "leave"))
 
 
+def _is_a_redeal(action: Action) -> bool:
+    return bool(action.remark and action.remark.meaning == "redeal")
+
+
 def _as_position(header: Header, line: Line) -> Line | None:
     """`Ann's hand:` is the same as `hand Ann:`."""
     named = leading_name(header.players, line.text)
     if named and (
-        owned := re.match(r"(?i) (hand|table|melds|holds|has)(?::|(?<=holds)) ?(.*)", named[1])
+        owned := re.match(
+            r"(?i) (hand|table|melds|holds|has|was dealt)(?::|(?<=holds)|(?<=dealt)) ?(.*)",
+            named[1],
+        )
     ):
         key = "table" if owned[1].lower() in ("table", "melds") else "hand"
         if owned[1].lower() != "melds" or "'" in line.head or "’" in line.head:
@@ -81,7 +94,8 @@ def _actions_of(header: Header, line: Line) -> Iterator[Action]:
         yield from (Action(line, remark=remark) for remark in remarks)
     else:
         for seat, text in _by_speaker(header, line.text):
-            for phrase in phrases(game, text) or [""]:
+            done = _NOT_DONE.sub("", text)
+            for phrase in phrases(game, done) if text else [""]:
                 yield _action(header, line, seat, phrase)
 
 

@@ -33,6 +33,7 @@ class Fault:
     noticed: str  # moves on with the record, until the record settles it
     done: str = STOOD
     is_settled: bool = False  # the record says what was done
+    is_by_the_rules: bool = False  # and that it was their own remedy
     fined: int = 0
 
     def prescription(self, noticed: str | None = None) -> Prescription:

@@ -46,7 +46,8 @@ def find_grid(lines: Sequence[Line]) -> Grid | None:
             if _are_hands(headings) and first and _is_name(first[0]):
                 return _turned(line, headings, below, delimiter)
             if _are_names(headings) and (
-                _has_scores(first, headings) or (not below and delimiter != " " and not i)
+                _has_scores(first, headings, delimiter)
+                or (not below and delimiter != " " and not i)
             ):
                 return _upright(line, headings, below, delimiter)
     return None
@@ -67,7 +68,8 @@ def _cells(line: Line, delimiter: str) -> list[str]:
     except csv.Error:
         return []
     # An apostrophe keeps a spreadsheet from reading a name as a formula.
-    return [re.sub(r"^'(?=[-=+@])", "", " ".join(cell.split())) for cell in cells]
+    cells = [re.sub(r"^'(?=[-=+@])", "", " ".join(cell.split())) for cell in cells]
+    return [re.sub(r"^\((\d+)\)$", r"-\1", cell) for cell in cells]  # an accountant's minus
 
 
 def _is_name(cell: str) -> bool:
@@ -100,16 +102,17 @@ def _are_hands(headings: Sequence[str]) -> bool:
     )
 
 
-def _has_scores(cells: Sequence[str], headings: Sequence[str]) -> bool:
+def _has_scores(cells: Sequence[str], headings: Sequence[str], delimiter: str) -> bool:
+    """As against a hand that is written out, which has names or a colon among its scores."""
+    if delimiter == " ":
+        return bool(cells) and all(re.fullmatch(r"(?i)[-+]?\d*|out|kal\w+", cell) for cell in cells)
     names = {cell.casefold() for cell in headings if cell}
-    repeats_a_name = any(cell.casefold().split(" ")[0] in names for cell in cells[1:])
-    scores = [cell for cell in cells if re.match(r"(?i)[-+]?\d|out|kal|\w\w ", cell)]
-    return (
-        bool(scores)
-        and len(cells) >= len(_columns(headings)) - 1
-        and not repeats_a_name
-        and not any(":" in cell for cell in cells[1:])
+    scores = [cells[i] for i in _columns(headings) if i < len(cells)]
+    is_written_out = any(
+        ":" in cell or cell.casefold().split(" ")[0] in names for cell in scores[1:]
     )
+    has_a_score = any(re.match(r"(?i)[-+]?\d|out|kal|\w\w ", cell) for cell in scores)
+    return has_a_score and len(scores) >= len(_columns(headings)) - 1 and not is_written_out
 
 
 def _upright(heading: Line, headings: list[str], below: Sequence[Line], delimiter: str) -> Grid:
@@ -139,6 +142,13 @@ def _upright(heading: Line, headings: list[str], below: Sequence[Line], delimite
             label, cells = line.text, []
         cells += [""] * (len(headings) - len(cells))
         rows.append(GridRow(line, label, [cells[i] for i in columns]))
+    if rows[1:] and not rows[-1].label and all(row.label for row in rows[:-1]):
+        sums = [
+            sum(int(c) for c in column if c.isdecimal())
+            for column in zip(*(row.cells for row in rows[:-1]), strict=True)
+        ]
+        if rows[-1].cells == [*map(str, sums)]:
+            rows[-1] = rows[-1]._replace(label="total")
     return _unpaired(Grid(heading.number, names, rows))
 
 

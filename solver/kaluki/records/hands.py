@@ -72,6 +72,9 @@ def read_player(header: Header, seat: int, written: str) -> Said:
     text = _IDLE.sub("", _POINTS.sub("", " ".join(text.split()).strip(" ,")))
     if not (text or marks):
         raise InputError(f"{name} needs points, cards, `out` or `kaluki`")
+    if re.search(r"(?i)\b(?:fined?|bonus|penalty)\b", text):
+        hint = f"Give it a line of its own, as in `fine: {name} 25`."
+        raise InputError(f"{name} has a fine or a bonus inside a hand", hint)
     with at(name):
         said = _went_out(written) or _went_out(text) or _left(header.rules, text)
     return said._replace(unopened=bool(marks), note=said.note and f"{name}'s {said.note}")

@@ -99,9 +99,12 @@ def by_name(names: Sequence[str], text: str) -> dict[int, str]:
                 raise InputError(f"{names[found[0]]} is named twice")
             else:
                 entries[found[0]] = _without_separator(names[found[0]], found[1])
-    return {
-        seat: re.sub(r"(?i)(?:^| )(?:and|&|[|/])$|\.$", "", each) for seat, each in entries.items()
-    }
+    shared = ""  # as in `Bo and Cy 20 each`
+    for seat in reversed(entries):
+        own = re.sub(r"(?i)(?:^| )(?:and|&|[|/])$|\.$", "", entries[seat])
+        shared = own.removesuffix(" each") if own.endswith(" each") else "" if own else shared
+        entries[seat] = shared or own
+    return entries
 
 
 def _cut_at_names(names: Sequence[str], part: str, is_run_together: bool) -> list[str]:

@@ -14,6 +14,7 @@ from kaluki.records.lines import plainer, read_number
 from kaluki.records.table_melds import meld_named, split_melds
 from kaluki.records.verbs import Said, read_verb
 from kaluki.rulesets.limits import MOST_COINS, MOST_POINTS
+from kaluki.wording import listed
 
 
 class Takes(Enum):
@@ -137,7 +138,11 @@ def _draw(said: Said, state: Any) -> Reading | None:
         return _swap(said, state)
     pile = _PILE.search(said.rest)
     named = _PILE.sub(" ", said.rest).strip(" ,:")
-    is_any_card = bool(re.fullmatch(r"(?i)(?:a|one|the top) card|one", named))
+    if re.fullmatch(r"(?i)twice|(?:2|two) cards", named) and said.meaning == "draw":
+        return Reading([Move("draw")] * 2)
+    is_any_card = bool(
+        re.fullmatch(r"(?i)(?:a|one|another|a second|the top) card|one|again", named)
+    )
     cards = () if is_any_card else _one_card("draw", named.strip("()"))
     if pile:
         return Reading([Move("draw" if pile["draw"] else "take", cards)])
@@ -240,6 +245,8 @@ def _coins(said: Said, state: Any) -> Reading | None:
 
 def _wins(said: Said, state: Any) -> Reading | None:
     moves = [Move("wins", number=number) for number in read_compartments(state.rules, said.rest)]
+    if said.rest and not moves:
+        raise InputError("which compartment is won?", f"The board has {listed(state.bank.board)}.")
     return Reading(moves) if moves else None
 
 

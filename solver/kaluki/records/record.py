@@ -6,8 +6,10 @@ back, or goes on in a way that makes sense only if it was.
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import islice, takewhile
 from typing import NamedTuple, TypeVar
 
+from kaluki.cards import spell
 from kaluki.errors import InputError
 from kaluki.games.moves import Move
 from kaluki.games.stewards import TAKE_BACK, TAKE_BACK_AND_WAIT, Slip, Steward
@@ -103,11 +105,19 @@ class _Replay:
             return whole
         first = whole.unsettled[0]
         first.noticed, first.done = first.first_noticed, faults.STOOD
+        self._note_what_is_unread()
         frames, found = (
             self._frames[: first.frames_before],
             self._faults[: self._faults.index(first) + 1],
         )
         return Replayed(first.before.state, first.moves_before, frames, found, self._notes)
+
+    def _note_what_is_unread(self) -> None:
+        later = takewhile(lambda action: not action.is_deal, self._actions[self._next :])
+        for action in islice((action for action in later if action.error), 1):
+            self._notes.append(
+                f"Line {action.line.number} cannot be read, and so settles nothing: {action.error}"
+            )
 
     def _is_stopped(self) -> bool:
         if len(self._open) >= MOST_FAULTS:
@@ -255,6 +265,8 @@ class _Replay:
             self._fine(remark, fault)
         elif remark.meaning == "redeal":
             self._redeal()
+        elif remark.cards:
+            self._take_back_cards(remark, theirs)
         elif remark.meaning == "taken-back" and self._last and (not fault or fault.is_settled):
             self._undo_a_legal_move(remark)
         elif not fault:
@@ -294,6 +306,20 @@ class _Replay:
             if not fault.is_settled:
                 fault.is_settled, fault.done = True, faults.REDEALT
 
+    def _take_back_cards(self, remark: Remark, theirs: Sequence[Fault]) -> None:
+        for fault in (each for each in reversed(theirs) if each.done == faults.STOOD):
+            ways = [
+                way for way in self._ways_back(fault) if self._table.moves_back(remark.cards, way)
+            ]
+            if ways:
+                self._go_back(fault, ways)
+                fault.is_settled = True
+                return
+        if not (self._last and self._table.moves_back(remark.cards, self._last[1])):
+            problem = f"{spell(remark.cards)} cannot be taken back here"
+            raise InputError(problem, "Only the cards of a mistake can, or of the last move.")
+        self._undo_a_legal_move(remark)
+
     def _undo_a_legal_move(self, remark: Remark) -> None:
         assert self._last
         move, before = self._last
@@ -304,6 +330,10 @@ class _Replay:
 
     def _settle(self, fault: Fault, meaning: str) -> None:
         prescribed, seat = fault.prescription(), fault.slip.seat
+        if meaning == "stands" and fault.done == faults.TAKEN_BACK:
+            problem = f"was the move on line {fault.line.number} taken back, or did it stand?"
+            raise InputError(problem, "The record says both.")
+        fault.is_by_the_rules = meaning == "put-right"
         remedy = {"stands": STAND, "taken-back": TAKE_BACK}.get(meaning, prescribed.remedy)
         if faults.done_by(remedy) == faults.REDEALT:
             self._redeal()
@@ -318,16 +348,20 @@ class _Replay:
             fault.fined += prescribed.fine
         fault.is_settled = True
 
+    def _ways_back(self, fault: Fault) -> list[Steward]:
+        return self._table.taken_back(fault.slip, fault.before, fault.noticed == faults.AT_ONCE)
+
     def _take_back(self, fault: Fault, must: bool) -> None:
-        table = self._table
-        ways = table.taken_back(fault.slip, fault.before, at_once=fault.noticed == faults.AT_ONCE)
-        if not ways and must:
+        if ways := self._ways_back(fault):
+            self._go_back(fault, ways)
+        elif must:
             problem = f"the move on line {fault.line.number} can no longer be taken back"
             raise InputError(problem, "Its cards have moved on. Write `let stand`, or `redeal`.")
-        if ways:
-            self._table, _ = self._best([(way, None) for way in ways])
-            fault.done = faults.TAKEN_BACK
-            self._table = self._table.with_fines(table.fines[len(self._table.fines) :])
+
+    def _go_back(self, fault: Fault, ways: Sequence[Steward]) -> None:
+        back, _ = self._best([(way, None) for way in ways])
+        self._table = back.with_fines(self._table.fines[len(back.fines) :])
+        fault.done = faults.TAKEN_BACK
 
 
 def _settles(remark: Remark, slip: Slip) -> bool:

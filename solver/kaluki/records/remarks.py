@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
+from kaluki.card_reading import read_cards
+from kaluki.cards import Cards
 from kaluki.errors import InputError, quote
 from kaluki.records.lines import plainer, read_number
 from kaluki.records.names import by_name, leading_name
@@ -23,11 +26,15 @@ class Remark(NamedTuple):
     meaning: str
     seat: int | None
     amount: int | None = None
+    cards: Cards = ()  # that are taken back, if it names them
 
 
 def read_remark(meaning: str, seat: int | None, text: str) -> Remark:
     """Any words after those that settle a fault are the writer's own."""
     text = plainer(text).strip(" .")
+    if meaning == "taken-back":
+        with suppress(InputError):
+            return Remark(meaning, seat, cards=read_cards(text))
     if meaning not in ABOUT_PLAYERS or not text or re.fullmatch(r"(?i)late|early|for .*", text):
         return Remark(meaning, seat)
     found = _AMOUNT.fullmatch(text)
@@ -44,20 +51,37 @@ def read_remark(meaning: str, seat: int | None, text: str) -> Remark:
 
 def remarks_in(game: str, players: Sequence[str], text: str) -> list[Remark] | None:
     """Those of a line such as `fine: Bo 50` or `Dan joins`. None for any other line."""
-    if named := leading_name(players, text):
-        said = read_verb(game, named[1].lstrip(" :,-"))
-        return (
-            [read_remark(said.meaning, named[0], said.rest)]
-            if said and said.meaning in REMARKS
-            else None
-        )
+    if leading_name(players, text):
+        return _by_player(game, players, text)
+    text = re.sub(r"(?i)^(?:we|they) ", "", text)
     said = read_verb(game, text.replace(":", ": ", 1).replace("  ", " ").strip(" .!"))
     if not said or said.meaning not in REMARKS:
         return None
     if said.meaning not in ABOUT_PLAYERS:
         named = leading_name(players, said.rest)
-        return [Remark(said.meaning, named[0] if named else None)]
+        return [read_remark(said.meaning, *named or (None, said.rest))]
     entries = by_name(players, said.rest.lstrip(" :-"))
     if not entries:
         raise InputError(f"{quote(text)} names no player")
     return [read_remark(said.meaning, seat, words) for seat, words in entries.items()]
+
+
+def _by_player(game: str, players: Sequence[str], text: str) -> list[Remark] | None:
+    """In `Bo is fined 25, Cy 10` the verb holds for both. A reason may name somebody too."""
+    stops = [
+        stop
+        for stop in re.finditer(r"(?:[,;]| and)+ ", text)
+        if leading_name(players, text[stop.end() :])
+    ]
+    starts, ends = [0, *(stop.end() for stop in stops)], [*(stop.start() for stop in stops), None]
+    remarks: list[Remark] = []
+    for start, end in zip(starts, ends, strict=True):
+        seat, words = leading_name(players, text[start:end]) or (None, "")
+        said = read_verb(game, words := words.strip(" :,-"))
+        if said and said.meaning in REMARKS:
+            remarks.append(read_remark(said.meaning, seat, said.rest))
+        elif remarks:
+            remarks.append(read_remark(remarks[-1].meaning, seat, words))
+        else:
+            return None
+    return remarks

@@ -23,7 +23,7 @@ from kaluki.records.hands import read_hand, read_player, signed, the_winner
 from kaluki.records.header import Header
 from kaluki.records.lines import Line, read_number
 from kaluki.records.names import by_name, leading_name, seat_of
-from kaluki.records.remarks import ABOUT_PLAYERS, Remark, remarks_in
+from kaluki.records.remarks import ABOUT_PLAYERS, Remark, read_remark, remarks_in
 from kaluki.records.rounds import read_round
 from kaluki.records.verbs import read_verb
 from kaluki.rulesets.limits import HIGHEST_SCORE
@@ -136,7 +136,7 @@ def _about_players(header: Header, text: str) -> Sequence[Entry] | None:
 
 
 def _of_a_remark(header: Header, remark: Remark) -> Entry:
-    meaning, seat, amount = remark
+    meaning, seat, amount, _ = remark
     assert seat is not None
     if meaning in ("join", "leave"):
         return Join(seat, amount) if meaning == "join" else Leave(seat)
@@ -169,11 +169,13 @@ def _of_a_row(
         row.label.rstrip(":").lower(),
         read_verb(header.rules.game.name, row.label.rstrip(":")),
     )
-    if re.fullmatch(r"(?:grand |final )?(?:totals?|sum|score)", label):
+    if re.fullmatch(r"(?:grand |final |sub-?)?(?:totals?|sum|score)", label):
         yield _sum(header, said)
     elif meant and not meant.rest and meant.meaning in ("fined", "bonus") and kind == POINTS:
         for seat, cell in said.items():
-            yield Fine(seat, abs(signed(cell)), is_bonus=meant.meaning == "bonus")
+            amount = cell.removeprefix("-") if meant.meaning == "bonus" else cell
+            if signed(amount):
+                yield _of_a_remark(header, read_remark(meant.meaning, seat, amount))
     elif meant and not meant.rest and meant.meaning == "buy-in":
         yield from map(BuyIn, said)
     elif _VOID.fullmatch(label) or any(map(_VOID.fullmatch, said.values())):

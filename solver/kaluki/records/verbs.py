@@ -12,7 +12,7 @@ _OF_ANY_GAME = {
     "deal": "deal",
     "out": "go out, out",
     "taken-back": "take back, take it back, take that back, take them back, put back, put it back, "
-    "undo, withdraw, correct, pay back",
+    "undo, withdraw, correct, pay back, give back, give it back, give them back",
     "stands": "stand, let stand, let it stand, it stands, allow to stand",
     "put-right": "put right, put it right",
     "redeal": "redeal, re-deal, deal again, new deal, misdeal, throw in",
@@ -64,6 +64,7 @@ _IRREGULAR = {
     "draw": "drew drawn",
     "drop": "dropped",
     "get": "got",
+    "give": "gave",
     "go": "went gone",
     "grab": "grabbed",
     "keep": "kept",
@@ -113,11 +114,12 @@ def read_verb(game: str, text: str) -> Said | None:
     >>> read_verb("rummy", "then picked up the 7H"), read_verb("rummy", "7H")
     (Said(meaning='pick', rest='the 7H'), None)
     """
+    text = re.sub(r"(?i)^(puts?|takes?|took|gives?|gave) (\S.{0,40}) back$", r"\1 back \2", text)
     lead_in = _LEAD_IN.match(text)
     for attempt in (text, text[lead_in.end() :]) if lead_in else (text,):
         words = attempt.split(" ", _MOST_WORDS)
         for size in range(min(len(words), _MOST_WORDS), 0, -1):
-            phrase = plainer(" ".join(words[:size])).lower().rstrip(":")
+            phrase = plainer(" ".join(words[:size])).lower().rstrip(":,")
             if meaning := _meanings(game).get(phrase):
                 return Said(meaning, " ".join(words[size:]))
     return None

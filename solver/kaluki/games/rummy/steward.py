@@ -178,7 +178,8 @@ class Steward(stewards.Steward):
         ways = [picked_up] if picked_up else []
         if not (at_once and move):
             return ways
-        if move.verb != "discard" and self.phase_and_seat == before.phase_and_seat:
+        has_played_on = self._steps_in(before.state)[len(before._steps_in(before.state)) + 1 :]
+        if self.phase_and_seat == before.phase_and_seat and not has_played_on:
             return [before, *ways, *before._earlier_in_the_turn(move)]
         return [*ways, before, *before._earlier_in_the_turn(move)]
 

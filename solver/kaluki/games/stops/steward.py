@@ -166,7 +166,7 @@ class Steward(stewards.Steward):
         return type(self)(state).with_fines(self.fines if is_same_night else ())
 
     def _with(self, bank: Bank) -> Self:
-        state = self.state._replace(bank=bank)
+        state = self.state._replace(bank=bank, news="")
         is_between = self.hand_is_over and bool(state.hands)
         return replace(self, state=engine.between_rounds(state) if is_between else state)
 

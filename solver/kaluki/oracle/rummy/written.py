@@ -11,6 +11,7 @@ from kaluki.records.entries import AsWritten, Scores
 from kaluki.wording import count, listed, sentence
 
 Players = Sequence[str]
+_IF_ABSENT = "For somebody who is not playing, add a `join: NAME` or `leave: NAME` line."
 
 
 def winner_by_numbers(
@@ -31,7 +32,8 @@ def winner_by_numbers(
         return lowest[0]
     who = listed((players[seat] for seat in lowest), "or")
     problem = f"who went out, {who}?" if lowest else "nobody is marked as out"
-    raise InputError(problem, "Write `out` for the player who went out.")
+    hint = "Write `out` for the player who went out."
+    raise InputError(problem, f"{hint} {_IF_ABSENT}" if lowest else hint)
 
 
 def of_a_grid(
@@ -60,7 +62,7 @@ def of_a_grid(
     if standings.rules["score.method"] == "winner":
         return outcome, in_play if in_play[winner] else {}
     for seat in set(standings.playing) - set(points) - {winner}:
-        raise InputError(f"{players[seat]}'s points are missing")
+        raise InputError(f"{players[seat]}'s points are missing", _IF_ABSENT)
     return outcome, points
 
 
