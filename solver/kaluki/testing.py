@@ -1,13 +1,14 @@
 """Check a Python function against the oracle, from pytest or any other runner."""
 
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from kaluki import api
 from kaluki.crosscheck.adapter import FunctionAdapter
+from kaluki.crosscheck.known import known_from
 from kaluki.crosscheck.report import as_text
-from kaluki.crosscheck.run import Run
+from kaluki.crosscheck.run import examined
 from kaluki.oracle import PROTOCOL
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -23,16 +24,17 @@ def assert_agrees(
     jokers: str = "inferred",
     thorough: bool = False,
     known: Collection[str] = (),
+    hello: Mapping[str, Any] | None = None,
 ) -> None:
     """`answer` takes a request and returns a reply. The failure's message is the whole report."""
     __tracebackhide__ = True
     adapter = FunctionAdapter(
-        answer, {"protocol": PROTOCOL, "ops": list(ops), "order": order, "jokers": jokers}
+        answer,
+        {"protocol": PROTOCOL, "ops": list(ops), "order": order, "jokers": jokers, **(hello or {})},
     )
-    run = Run(
-        adapter, api.rules(rules), rules.name if isinstance(rules, RuleSet) else os.fspath(rules)
+    source = rules.name if isinstance(rules, RuleSet) else os.fspath(rules)
+    report = examined(adapter, api.rules(rules), source, thorough=thorough).report(
+        known_from(known)
     )
-    run.examine(0, thorough)
-    report = run.report(set(known))
     if not report["ok"]:
         raise AssertionError(as_text(report))

@@ -27,6 +27,7 @@ SECTIONS = {
     "For programs": {
         "oracle": "oracle",
         "crosscheck": "crosscheck",
+        "adapter": "crosscheck",
         "vectors": "crosscheck",
         "schema": "oracle",
     },

@@ -1,8 +1,6 @@
-"""`kaluki crosscheck` and `kaluki vectors`."""
+"""`kaluki crosscheck`, `kaluki vectors` and `kaluki adapter`."""
 
 import json
-import signal
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,11 +9,17 @@ import click
 from kaluki.cli.options import Changes, chosen, json_option, naming, rules_options
 from kaluki.cli.output import finish, print_json, say
 from kaluki.cli.progress import solver_progress
+from kaluki.cli.signals import ending_cleanly
 from kaluki.crosscheck.style import JOKERS, ORDERS, Style
+from kaluki.errors import InputError
 from kaluki.files import write_text
 from kaluki.oracle.registry import CHECKABLE, operation_under
 
 _file = click.Path(path_type=Path, dir_okay=False)
+_STARTERS = {"python": "adapter.py.txt", "javascript": "adapter.mjs", "java": "Adapter.java"}
+_output = click.option(
+    "-o", "--output", type=_file, help="Write to a file, not to standard output."
+)
 _seed = click.option("--seed", type=int, default=0, help="Picks the near-legal cases.")
 _thorough = click.option(
     "--thorough", is_flag=True, help="Also every legal meld and its neighbours."
@@ -36,8 +40,10 @@ _thorough = click.option(
 )
 @click.option("--known", type=_file, help="Failures that are known. They must keep failing.")
 @click.option("--write-known", type=_file, help="Save this run's failures as the known ones.")
+@click.option("--failures", type=_file, help="Write every failing case, as JSON Lines.")
 @click.option("--junit", type=_file, help="Also write a JUnit XML report.")
 @json_option
+@ending_cleanly()  # so that the adapter is stopped too
 def crosscheck_command(
     command: Sequence[str],
     source: str | None,
@@ -47,6 +53,7 @@ def crosscheck_command(
     timeout: float,
     known: Path | None,
     write_known: Path | None,
+    failures: Path | None,
     junit: Path | None,
     as_json: bool,
 ) -> None:
@@ -64,18 +71,19 @@ def crosscheck_command(
     """
     from kaluki.crosscheck import report as reports
     from kaluki.crosscheck.adapter import CommandAdapter
-    from kaluki.crosscheck.run import Run, default_rules
+    from kaluki.crosscheck.known import Known, known_text, read_known
+    from kaluki.crosscheck.run import default_rules, examined
+    from kaluki.crosscheck.verdicts import FIELDS
 
     if source:
         chosen(source, changes)
-    known_ids = reports.read_known(known) if known else set()
-    # Leave by an exception, so that the adapter is stopped too.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    with CommandAdapter(command, timeout) as adapter, solver_progress("Checking") as step:
+    listed = read_known(known) if known else Known()
+    earlier = read_known(write_known) if write_known and write_known.is_file() else Known()
+    fields = (field for each in FIELDS.values() for field in each)
+    with CommandAdapter(command, timeout, fields) as adapter, solver_progress("Checking") as step:
         name = source or default_rules(adapter)
-        run = Run(adapter, chosen(name, changes), name, step)
-        run.examine(seed, thorough, find_nearest=not source)
-        report = run.report(known_ids)
+        run = examined(adapter, chosen(name, changes), name, seed, thorough, not source, step)
+        report = run.report(listed)
     if as_json:
         print_json(report)
     else:
@@ -86,7 +94,9 @@ def crosscheck_command(
     if junit:
         write_text(junit, reports.as_junit(report))
     if write_known:
-        write_text(write_known, reports.known_text(report))
+        write_text(write_known, known_text(run.causes_in_words(), seed, earlier))
+    if failures:
+        write_text(failures, "".join(f"{line}\n" for line in run.failure_lines()))
     finish(report["ok"])
 
 
@@ -99,7 +109,8 @@ def crosscheck_command(
 @click.option("--jokers", type=click.Choice(JOKERS), default=JOKERS[0], show_default=True)
 @_thorough
 @_seed
-@click.option("-o", "--output", type=_file, help="Write to a file, not to standard output.")
+@click.option("--undealable", is_flag=True, help="Also cases that the pack cannot deal.")
+@_output
 def vectors_command(
     source: str | None,
     changes: Changes,
@@ -108,6 +119,7 @@ def vectors_command(
     jokers: str,
     thorough: bool,
     seed: int,
+    undealable: bool,
     output: Path | None,
 ) -> None:
     """Export the cross-check's cases, for programs with no pipe.
@@ -117,17 +129,38 @@ def vectors_command(
     \b
     kaluki vectors --rules bicycle --op meld -o cases.jsonl
     """
-    from kaluki.crosscheck.cases import build_cases
+    from kaluki.crosscheck.cases.build import plan_for
 
     rules = chosen(source, changes)
     for op in ops:
         operation_under(rules, op)  # refuses one of the other game
     with solver_progress("Making vectors") as step:
-        style = Style(tuple(ops or CHECKABLE), order, jokers)
-        cases = build_cases(rules, style, seed, thorough, step)
+        style = Style(tuple(ops or CHECKABLE), order, jokers, undealable=undealable)
+        cases = plan_for(rules, style, seed, thorough, step).cases
         vectors = (case.vector(rules, naming(source, changes)) for case in cases)
         text = "".join(json.dumps(vector) + "\n" for vector in vectors)
+    _write(text, output)
+
+
+def _write(text: str, output: Path | None) -> None:
     if output:
         write_text(output, text)
     else:
         click.echo(text, nl=False)
+
+
+@click.command("adapter")
+@click.argument("language", type=click.Choice(list(_STARTERS), case_sensitive=False))
+@_output
+def adapter_command(language: str, output: Path | None) -> None:
+    """Write a starter adapter, with a place for every operation.
+
+    \b
+    kaluki adapter python -o adapter.py
+    kaluki adapter javascript -o adapter.mjs
+    kaluki adapter java -o Adapter.java
+    """
+    if output and output.is_file():
+        raise InputError(f"{output} is there already", "Save the starter under another name.")
+    starter = Path(__file__).parent.parent / "crosscheck" / "starters" / _STARTERS[language]
+    _write(starter.read_text(encoding="utf-8"), output)

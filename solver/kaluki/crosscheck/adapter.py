@@ -4,8 +4,9 @@ import json
 import os
 import signal
 import subprocess
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from math import isfinite
 from queue import Empty, Full, Queue
 from threading import Thread
 from time import monotonic
@@ -21,6 +22,7 @@ MOST_CRASHES = 10
 MOST_HANGS = 2
 _STDERR_KEPT = 2000
 _SHORTEST_START = 10.0
+_LOG_KEYS = frozenset({"level", "msg", "severity", "timestamp", "logger"})
 
 
 class Fault(NamedTuple):
@@ -36,11 +38,18 @@ class Adapter(Protocol):
     command: Sequence[str]
     strays: list[str]
 
-    def ask(self, requests: Sequence[Json]) -> Iterator[Json | Fault]: ...
+    def ask(self, requests: Sequence[Json], is_a_series: bool = False) -> Iterator[Json | Fault]:
+        """A series, such as a game, ends at its first fault."""
+        ...
 
 
 def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
+def _number(text: str) -> float | str:
+    """One that JSON cannot hold stays text, and so has the wrong type."""
+    return number if isfinite(number := float(text)) else text
 
 
 class FunctionAdapter:
@@ -50,12 +59,14 @@ class FunctionAdapter:
         self.function, self.hello = function, hello
         self.strays: list[str] = []
 
-    def ask(self, requests: Sequence[Json]) -> Iterator[Json | Fault]:
+    def ask(self, requests: Sequence[Json], is_a_series: bool = False) -> Iterator[Json | Fault]:
         for request in requests:
             try:
                 reply = self.function(json.loads(json.dumps(request)))
             except Exception as error:
                 yield Fault("crash", f"raised {error!r}")
+                if is_a_series:
+                    return
             else:
                 yield (
                     reply
@@ -148,8 +159,10 @@ class _Process:
 
 
 class CommandAdapter:
-    def __init__(self, command: Sequence[str], timeout: float) -> None:
+    def __init__(self, command: Sequence[str], timeout: float, fields: Iterable[str]) -> None:
+        """A line with no id is a reply only if it has one of the fields."""
         self.command, self.timeout = command, timeout
+        self._reply_keys = {"id", "unsupported", "error", *fields}
         self.strays: list[str] = []
         self.hello: Json = {}
         self._process: _Process | None = None
@@ -193,6 +206,14 @@ class CommandAdapter:
             message += f", with exit status {process.child.returncode}"
         return Fault(kind, message, stderr)
 
+    def _is_a_reply(self, line: Json, id: int | None) -> bool:
+        """As against a line of a log that is written in JSON."""
+        if id is None:
+            return not line or "protocol" in line or "ops" in line
+        if _LOG_KEYS.intersection(line) and not {"legal", "unsupported"}.intersection(line):
+            return False
+        return not self._reply_keys.isdisjoint(line)
+
     def _receive(self, id: int | None, timeout: float) -> Json | Fault:
         assert self._process
         deadline = monotonic() + timeout
@@ -208,29 +229,29 @@ class CommandAdapter:
             if line is None:
                 return self._fail("flood", f"wrote a line of more than {LONGEST_LINE:,} bytes")
             try:
-                reply = json.loads(line)
+                reply = json.loads(line, parse_constant=str, parse_float=_number)
             except (ValueError, RecursionError):
                 reply = None
-            if isinstance(reply, dict):
+            if isinstance(reply, dict) and self._is_a_reply(reply, id):
                 if id is not None and "id" in reply and (reply["id"] != id or reply["id"] is True):
                     return self._fail("id", f"answered with the wrong id, {quote(reply['id'])}")
                 return reply
             if line.strip() and len(self.strays) < MOST_STRAY_LINES:
                 self.strays.append(printable(line.decode(errors="replace"))[:200].strip())
         return self._fail(
-            "flood", f"flooded its output with {MOST_STRAY_LINES} lines that are not replies"
+            "flood",
+            f"flooded its output with {MOST_STRAY_LINES} lines that have no field of a reply",
         )
 
-    def ask(self, requests: Sequence[Json]) -> Iterator[Json | Fault]:
+    def ask(self, requests: Sequence[Json], is_a_series: bool = False) -> Iterator[Json | Fault]:
         """All the requests go out at once. After a fault, a new process gets the rest."""
         done = 0
         while done < len(requests):
             spent = self._crashes >= MOST_CRASHES or self._hangs >= MOST_HANGS
             if not self._process and (spent or self._start()):
                 self._crashes = MOST_CRASHES
-                yield from [Fault(ABANDONED, "was not asked, having failed too often")] * (
-                    len(requests) - done
-                )
+                unasked = 1 if is_a_series else len(requests) - done
+                yield from [Fault(ABANDONED, "was not asked, having failed too often")] * unasked
                 return
             assert self._process
             first, self._sent = self._sent + 1, self._sent + len(requests) - done
@@ -244,4 +265,6 @@ class CommandAdapter:
                 done += 1
                 yield reply
                 if isinstance(reply, Fault):
+                    if is_a_series:
+                        return
                     break

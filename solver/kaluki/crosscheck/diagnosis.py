@@ -1,137 +1,261 @@
 """Tell a house rule from a bug: find the rules that the answers fit."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, zip_longest
+from typing import NamedTuple
 
-from kaluki.crosscheck.verdicts import AGREED, Outcome, rejudge
-from kaluki.oracle.interview.questions import question_bank
-from kaluki.rulesets.catalogue import catalogue
-from kaluki.rulesets.library import load, main_names, shipped, shipped_names
+from kaluki.crosscheck.candidates import Changes, candidates, is_playable
+from kaluki.crosscheck.case import GAME
+from kaluki.crosscheck.shrinking import size_of
+from kaluki.crosscheck.traits import traits_of
+from kaluki.crosscheck.verdicts import AGREED, UNSUPPORTED, Outcome, rejudge
+from kaluki.proofs.boundaries import PACK
+from kaluki.rulesets.library import load, main_names
 from kaluki.rulesets.ruleset import RuleSet
 
-_FAILURES_TRIED, _AGREEMENTS_TRIED = 300, 3000
-_FIXES_PER_BREAK, _NO_COINCIDENCE = 10, 4
-_CANDIDATES_TRIED, _CANDIDATES_COMPARED = 12, 2
+# A candidate is first tried on a few failures of each operation. Slow operations give fewer.
+_FAILURES_TRIED = {"best": 3, "turn": 10, GAME: 2}
+_FAILURES_TRIED_OF_OTHERS, _AGREEMENTS_PER_FAILURE = 40, 10
+_FIXES_PER_BREAK, _NO_COINCIDENCE = 10, 3
+_CANDIDATES_WEIGHED, _MOST_GUESSES = 10, 10
+_FAILURES_PER_GUESS = 4  # what one more guess must save, to make a rule set the nearer
+_STRONG_TRAITS = frozenset({"joker", "jokers", "doubled"})
 
 
-def _sample(outcomes: Sequence[Outcome], most: int) -> Sequence[Outcome]:
-    """Spread evenly, and for each operation, since a setting may show in only one."""
-    by_op: dict[str, list[Outcome]] = {}
+class Guess(NamedTuple):
+    changes: Changes
+    explained: list[Outcome]  # as they stood without it
+    upset: int  # answers that agreed without it, and do not with it
+
+
+class _Trial(NamedTuple):
+    changes: Changes
+    outcomes: list[Outcome]
+    fixed: int
+    upset: int
+
+    @property
+    def is_clean(self) -> bool:
+        return _FIXES_PER_BREAK * self.upset < self.fixed
+
+
+def _by_op(outcomes: Iterable[Outcome]) -> dict[str, list[Outcome]]:
+    found: dict[str, list[Outcome]] = {}
     for outcome in outcomes:
-        by_op.setdefault(outcome.case.request["op"], []).append(outcome)
-    return [o for group in by_op.values() for o in group[:: len(group) * len(by_op) // most + 1]]
+        found.setdefault(outcome.case.op, []).append(outcome)
+    return found
+
+
+def _sample(outcomes: Sequence[Outcome], times: int = 1) -> list[Outcome]:
+    """Some of each operation and of each kind of case, since a rule may show in only one."""
+    picked: list[Outcome] = []
+    for op, own in _by_op(outcomes).items():
+        kinds: dict[object, list[Outcome]] = {}
+        for each in own:
+            kind = (
+                each.problem,
+                each.broken or tuple(each.case.truth.get("broken", ())),
+                traits_of(each),
+            )
+            kinds.setdefault(kind, []).append(each)
+        in_turn = (each for round in zip_longest(*kinds.values()) for each in round if each)
+        picked += islice(in_turn, times * _FAILURES_TRIED.get(op, _FAILURES_TRIED_OF_OTHERS))
+    return picked
+
+
+def _bears_on(rules: RuleSet, changes: Changes, op: str) -> bool:
+    return not changes.keys().isdisjoint(
+        rules.graph.settings(f"operation.{'referee' if op == GAME else op}")
+    )
+
+
+def _rejudged(rules: RuleSet, changes: Changes, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+    trial, bears = rules.changed(changes), dict[str, bool]()
+    for each in outcomes:
+        if each.case.op not in bears:
+            bears[each.case.op] = _bears_on(rules, changes, each.case.op)
+        is_compared = each.differs or each.status == AGREED
+        yield rejudge(trial, each) if is_compared and bears[each.case.op] else each
+
+
+def _is_nearer(new: Outcome, old: Outcome) -> bool:
+    gets_further = new.differs and new.step > old.step
+    return new.status != UNSUPPORTED and (new.distance < old.distance or gets_further)
+
+
+def _weighed(rules: RuleSet, changes: Changes, outcomes: Sequence[Outcome]) -> _Trial:
+    """An answer that it upsets is not held against it, if a bug that is left could be the cause."""
+    after = list(_rejudged(rules, changes, outcomes))
+    pairs = list(zip(outcomes, after, strict=True))
+    bugs = {
+        (new.case.op, new.problem, traits_of(new) & _STRONG_TRAITS)
+        for old, new in pairs
+        if old.differs and new.differs and old.problem == new.problem
+    }
+    upset = sum(
+        old.status == AGREED
+        and (new.status == UNSUPPORTED or (new.differs and not _is_like_a_bug(new, bugs)))
+        for old, new in pairs
+    )
+    return _Trial(changes, after, sum(_is_nearer(new, old) for old, new in pairs), upset)
+
+
+def _is_like_a_bug(outcome: Outcome, bugs: set[tuple[str, str, frozenset[str]]]) -> bool:
+    op, strong = outcome.case.op, traits_of(outcome) & _STRONG_TRAITS
+    is_general = (op, outcome.problem, frozenset()) in bugs
+    return not outcome.broken and not is_general and (op, outcome.problem, strong) in bugs
+
+
+def _promising(
+    rules: RuleSet, failures: Sequence[Outcome], among: Sequence[Changes]
+) -> list[Changes]:
+    """Those that bring some failures nearer, the best first."""
+    tried, scored = _sample(failures), []
+    ops = {each.case.op for each in tried}
+    for changes in among:
+        if any(_bears_on(rules, changes, op) for op in ops) and is_playable(rules.changed(changes)):
+            nearer = sum(map(_is_nearer, _rejudged(rules, changes, tried), tried))
+            scored += [(nearer, changes)] if nearer else []
+    return [changes for _, changes in sorted(scored, key=lambda each: -each[0])]
+
+
+def _next_guess(
+    rules: RuleSet,
+    outcomes: Sequence[Outcome],
+    promising: Sequence[Changes],
+    every: Sequence[Changes],
+) -> list[Changes]:
+    """One that upsets next to nothing; failing that, two that do so together."""
+    failures, agreed = (
+        [each for each in outcomes if each.differs],
+        [each for each in outcomes if each.status == AGREED],
+    )
+    sample = _sample(failures, 3) + _sample(agreed, _AGREEMENTS_PER_FAILURE)
+    trials: list[_Trial] = []
+    for changes in promising:
+        trials.append(_weighed(rules, changes, sample))
+        if len(trials) >= _CANDIDATES_WEIGHED and any(each.is_clean for each in trials):
+            break
+    trials.sort(
+        key=lambda each: (
+            not each.is_clean,
+            each.upset - each.fixed,
+            sum(o.distance for o in each.outcomes),
+        )
+    )
+    for trial in (each for each in trials[:3] if each.fixed > each.upset):
+        if trial.is_clean:
+            return [trial.changes]
+        changed = rules.changed(trial.changes)
+        upset = [
+            new
+            for old, new in zip(sample, trial.outcomes, strict=True)
+            if new.differs and not old.differs
+        ]
+        others = [each for each in every if each.keys().isdisjoint(trial.changes)]
+        for second in _promising(changed, upset, others)[:3]:
+            if _weighed(rules, {**trial.changes, **second}, sample).is_clean:
+                return [trial.changes, second]
+    return []
+
+
+def _fit(
+    rules: RuleSet, outcomes: Sequence[Outcome], with_the_pack: bool
+) -> tuple[list[Changes], Sequence[Outcome]]:
+    every = [
+        each
+        for each in candidates(rules)
+        if with_the_pack or not any(key.startswith(f"{PACK}.") for key in each)
+    ]
+    guesses: list[Changes] = []
+    fitted, among, seen = rules, every, set[object]()
+    while len(guesses) < _MOST_GUESSES and (
+        failures := [each for each in outcomes if each.differs]
+    ):
+        # A candidate that helped no failure of some kind will not help it later.
+        kinds = {(each.case.op, each.problem, each.broken) for each in failures}
+        fresh = [each for each in failures if (each.case.op, each.problem, each.broken) not in seen]
+        promising = _promising(fitted, failures, among) if seen else []
+        promising += [each for each in _promising(fitted, fresh, every) if each not in promising]
+        seen |= kinds
+        if not (step := _next_guess(fitted, outcomes, promising, every)):
+            break
+        changes = {key: value for each in step for key, value in each.items()}
+        trial = _weighed(fitted, changes, outcomes)
+        among = [each for each in promising if each not in step]
+        every = [each for each in every if each not in step]
+        enough = min(_NO_COINCIDENCE, len(failures))
+        if trial.is_clean and trial.fixed >= enough:
+            guesses, fitted, outcomes = [*guesses, *step], fitted.changed(changes), trial.outcomes
+    return guesses, outcomes
+
+
+def _merged(guesses: Iterable[Changes]) -> Changes:
+    return {key: value for each in guesses for key, value in each.items()}
+
+
+def diagnose(
+    rules: RuleSet, outcomes: Sequence[Outcome], with_the_pack: bool
+) -> tuple[list[Guess], Sequence[Outcome]]:
+    """The guesses, each with its evidence, and the outcomes under them all."""
+    kept, fitted = _fit(rules, outcomes, with_the_pack)
+    guesses: list[Guess] = []
+    for changes in list(reversed(kept)):
+        others = _merged(each for each in kept if each is not changes)
+        undone = {key: others.get(key, rules.choices[key].value) for key in changes}
+        moved = [
+            i
+            for i, (old, new) in enumerate(zip(outcomes, fitted, strict=True))
+            if old.differs or new.differs
+        ]
+        without = list(_rejudged(rules.changed(_merged(kept)), undone, (fitted[i] for i in moved)))
+        pairs = [(old, fitted[i]) for old, i in zip(without, moved, strict=True)]
+        explained = sorted((old for old, new in pairs if _is_nearer(new, old)), key=size_of)
+        if explained and not _is_part_of_a_bug(explained, [new for _, new in pairs if new.differs]):
+            guesses.insert(
+                0, Guess(changes, explained, sum(_is_nearer(old, new) for old, new in pairs))
+            )
+        else:
+            fitted = list(_rejudged(rules.changed(_merged(kept)), undone, fitted))
+            kept = [each for each in kept if each is not changes]
+    return guesses, fitted
+
+
+def _is_part_of_a_bug(explained: Sequence[Outcome], left: Sequence[Outcome]) -> bool:
+    """A program that refuses any joker also refuses two side by side, and that is no rule."""
+    first = explained[0]
+    alike = [
+        each for each in left if (each.case.op, each.problem) == (first.case.op, first.problem)
+    ]
+    own = [each for each in explained if each.case.op == first.case.op]
+    if first.broken:
+        return (
+            any(each.broken == first.broken for each in alike)
+            and len({each.broken for each in own}) == 1
+        )
+    shared = frozenset.intersection(*map(traits_of, alike)) if alike else frozenset()
+    return bool(shared) and all(
+        shared <= traits_of(each) and each.problem == first.problem for each in own
+    )
 
 
 def nearest_rule_set(rules: RuleSet, outcomes: Sequence[Outcome]) -> RuleSet:
-    sample = _sample([o for o in outcomes if o.differs or o.status == AGREED], _AGREEMENTS_TRIED)
-    main = [load(name, rules.changes) for name in main_names(rules.game.name)]
-    return min(main, key=lambda each: sum(rejudge(each, outcome).differs for outcome in sample))
-
-
-def _alternatives(rules: RuleSet, keys: set[str]) -> Iterator[dict[str, Any]]:
-    """Only rules that some table plays by. An opening of one point more is a bug, not a rule."""
-    for changes in (*_named_rules(rules), *_other_values(rules)):
-        is_new = any(value != rules.choices[key].value for key, value in changes.items())
-        if is_new and keys & changes.keys() and _playable(rules.changed(changes)):
-            yield changes
-
-
-def _named_rules(rules: RuleSet) -> Iterator[dict[str, Any]]:
-    for rule in catalogue(rules.game).values():
-        yield from map(rule.changes, (None, *rule.also_played))
-
-
-def _other_values(rules: RuleSet) -> Iterator[dict[str, Any]]:
-    others = [*map(shipped, shipped_names(rules.game.name))]
-    house = question_bank(rules.game).choices
-    for key, setting in rules.game.settings.items():
-        known = [
-            value
-            for each in (rules, *others)
-            if each.matters(key)
-            for value in (each.choices[key].value, *each.choices[key].others)
-        ]
-        words = () if setting.is_optional else setting.sentences
-        yield from ({key: value} for value in dict.fromkeys([*known, *words, *house.get(key, ())]))
-
-
-def _playable(rules: RuleSet) -> bool:
-    """Not, for one, an opening by contract where no contracts are listed."""
-    needed = (key for key, setting in rules.game.settings.items() if not setting.is_optional)
-    return not any(rules[key] == () and rules.matters(key) for key in needed)
-
-
-def diagnose(rules: RuleSet, outcomes: Sequence[Outcome]) -> tuple[dict[str, Any], list[Outcome]]:
-    """The changes that explain most, and the outcomes under them."""
-    changes: dict[str, Any] = {}
-    current = list(outcomes)
-    best = changes, current
-    while step := _best_change(rules.changed(changes), current):
-        changes, current = {**changes, **step[0]}, step[1]
-        # True house rules upset next to nothing that agreed, though one may need the next for that.
-        pairs = list(zip(outcomes, current, strict=True))
-        fixed = sum(old.differs and new.status == AGREED for old, new in pairs)
-        if (
-            _FIXES_PER_BREAK * sum(old.status == AGREED and new.differs for old, new in pairs)
-            < fixed
-        ):
-            best = changes, current
-    changes, current = best
-    for key in list(changes):
-        others = {k: v for k, v in changes.items() if k != key}
-        without = [
-            rejudge(rules.changed(others), new) if old.differs or new.differs else new
-            for old, new in zip(outcomes, current, strict=True)
-        ]
-        if changes[key] == rules.choices[key].value or _part_of_a_bug(without, current):
-            changes = others
-            current = [rejudge(rules.changed(others), outcome) for outcome in current]
-    return changes, current
-
-
-def _part_of_a_bug(without: Sequence[Outcome], with_it: Sequence[Outcome]) -> bool:
-    """A program that refuses any two jokers also refuses two side by side, and that is no rule."""
-    fixed = [
-        a for a, b in zip(without, with_it, strict=True) if a.differs and not b.differs and a.traits
-    ]
-    problems = {outcome.problem for outcome in fixed}
-    left = [o.traits for o in with_it if o.differs and o.problem in problems and o.traits]
-    common = frozenset.intersection(*left) if left else frozenset()
-    return bool(common) and all(common <= outcome.traits for outcome in fixed)
-
-
-def _best_change(
-    rules: RuleSet, outcomes: Sequence[Outcome]
-) -> tuple[dict[str, Any], list[Outcome]] | None:
-    failures = _sample([o for o in outcomes if o.differs], _FAILURES_TRIED)
-    bearing = {
-        op: rules.graph.settings(f"operation.{op}")
-        for op in {o.case.request["op"] for o in failures}
-    }
-    candidates: list[tuple[int, dict[str, Any]]] = []
-    for changes in _alternatives(rules, set().union(*bearing.values())):
-        trial = rules.changed(changes)
-        relevant = (o for o in failures if changes.keys() & bearing[o.case.request["op"]])
-        fixed = sum(rejudge(trial, outcome).status == AGREED for outcome in relevant)
-        if fixed >= min(_NO_COINCIDENCE, len(failures)) and (fixed, changes) not in candidates:
-            candidates.append((fixed, changes))
-    candidates.sort(key=lambda candidate: -candidate[0])
-    del candidates[_CANDIDATES_TRIED:]
-    better = ((change, _if_better(rules.changed(change), outcomes)) for _, change in candidates)
-    steps = list(
-        islice(((change, after) for change, after in better if after), _CANDIDATES_COMPARED)
+    """The one that leaves least unexplained, with fewest guesses, once each has been fitted."""
+    compared = [each for each in outcomes if each.differs or each.status == AGREED]
+    rulings = [each for each in compared if each.case.op not in _FAILURES_TRIED] or compared
+    sample = _sample([o for o in rulings if o.differs], 3) + _sample(
+        [o for o in rulings if not o.differs], 6
     )
-    return min(steps, key=lambda step: sum(o.differs for o in step[1]), default=None)
+    main = [load(name, rules.changes) for name in main_names(rules.game.name)]
+    unfitted = {each: [rejudge(each, outcome) for outcome in sample] for each in main}
 
+    def misses(judged: Sequence[Outcome]) -> int:
+        return sum(outcome.status != AGREED for outcome in judged)
 
-def _if_better(trial: RuleSet, outcomes: Sequence[Outcome]) -> list[Outcome] | None:
-    retried = {i: rejudge(trial, o) for i, o in enumerate(outcomes) if o.differs}
-    credit = sum(outcome.status == AGREED for outcome in retried.values())
-    for i, outcome in enumerate(outcomes):
-        if outcome.status == AGREED:
-            retried[i] = rejudge(trial, outcome)
-            credit -= retried[i].differs
-            if credit <= 0:
-                return None
-    return [retried.get(i, outcome) for i, outcome in enumerate(outcomes)]
+    costs: dict[RuleSet, int] = {}
+    for each in sorted(main, key=lambda each: misses(unfitted[each])):
+        # Any other would need a guess too, so it cannot be nearer than one with a single guess.
+        if min(costs.values(), default=len(sample) + 1) > _FAILURES_PER_GUESS:
+            guesses, fitted = _fit(each, unfitted[each], with_the_pack=False)
+            costs[each] = misses(fitted) + _FAILURES_PER_GUESS * len(guesses)
+    return min((each for each in main if each in costs), key=costs.__getitem__)

@@ -1,124 +1,241 @@
-"""Shrink failures, and group them by cause."""
+"""Group failures by cause: by what their smallest cases share."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations, zip_longest
+from typing import NamedTuple
 
 from kaluki.crosscheck.adapter import ABANDONED, Fault
-from kaluki.crosscheck.cases import Case, case_for
-from kaluki.crosscheck.style import Style
-from kaluki.crosscheck.verdicts import ERRORED, Outcome
-from kaluki.oracle.fields import Json
+from kaluki.crosscheck.case import GAME, card_names
+from kaluki.crosscheck.examiner import Examiner
+from kaluki.crosscheck.shrinking import shrunk, size_of, traced
+from kaluki.crosscheck.traits import traits_of
+from kaluki.crosscheck.verdicts import AGREED, ALLOWS, ERRORED, REFUSES, Outcome
 from kaluki.rulesets.ruleset import RuleSet
 
-Ask = Callable[[Sequence[Case]], list[Outcome]]
-_MOST_TRACED = 3000
+# How many failures of an operation are shrunk. The rest go with the shrunk one most like them.
+_MOST_SHRUNK = {"best": 30, "turn": 60, GAME: 16, "score": 40}
+_MOST_SHRUNK_OF_OTHERS = 400
+_DIRECTIONS = {ALLOWS: "allows", REFUSES: "refuses"}
+Traits = frozenset[str]
+
+
+class Cause(NamedTuple):
+    """As a line of a known-failures list has it. It does not depend on the seed."""
+
+    what: str
+    where: str  # a clause, or else an operation
+    traits: Traits = frozenset()
+
+    def __str__(self) -> str:
+        return " ".join([self.what, self.where, *sorted(self.traits)]).strip()
+
+    def covers(self, other: "Cause") -> bool:
+        return self[:2] == other[:2] and self.traits <= other.traits
 
 
 @dataclass
 class Finding:
-    smallest: Outcome
-    cause: tuple[str, ...]
-    failures: int = 0
-    always_doubled: bool = True
+    cause: Cause
+    smallest: list[Outcome] = field(default_factory=list)
+    failures: list[Outcome] = field(default_factory=list)  # as they were first asked
+    is_of_a_clause: bool = False
 
-    def covers(self, cause: tuple[str, ...], outcome: Outcome) -> bool:
-        """A failure of several clauses at once belongs with any one of them that is known."""
-        if self.cause[0] in outcome.broken:
-            return True
-        return self.cause == cause and (len(cause) == 1 or self.smallest.traits <= outcome.traits)
+    def take_in(self, other: "Finding") -> None:
+        self.smallest += other.smallest
+        self.failures += other.failures
 
-    def add(self, outcome: Outcome) -> None:
-        naturals = [c for c in outcome.case.request.get("cards", ()) if not c.startswith("JK")]
-        self.failures += 1
-        if not outcome.broken or len(set(naturals)) == len(naturals):
-            self.always_doubled = False
-
-
-def _size(outcome: Outcome) -> tuple[int, int]:
-    text = repr(outcome.case.request)
-    return text.count(","), text.count("JK")
+    def examples(self, most: int) -> list[Outcome]:
+        """The smallest, and then those least like the ones before."""
+        unlike: dict[object, Outcome] = {}
+        for each in sorted(self.smallest, key=size_of):
+            unlike.setdefault((each.case.op, each.broken, traits_of(each)), each)
+        return list(unlike.values())[:most]
 
 
-def _cause(rules: RuleSet, outcome: Outcome) -> tuple[str, ...]:
-    if isinstance(outcome.answer, Fault):
-        return (outcome.answer.kind,)
+def fault_in(outcome: Outcome) -> Fault | None:
+    answer = outcome.answer
+    if outcome.case.op == GAME and not isinstance(answer, Fault):
+        answer = answer["replies"][outcome.step]
+    return answer if isinstance(answer, Fault) else None
+
+
+def _what(outcome: Outcome) -> str:
+    if fault := fault_in(outcome):
+        return fault.kind
+    if wrong := re.fullmatch(r"Gives the wrong `(\w+)`", outcome.problem):
+        return f"wrong-{wrong[1]}"
+    words = re.findall(r"[a-z_]+", outcome.problem.lower().partition(":")[0])
+    return _DIRECTIONS.get(outcome.problem, "-".join(words[:7]))
+
+
+def _where(outcome: Outcome) -> str:
+    if outcome.case.op != GAME:
+        return outcome.case.op
+    is_stuck = outcome.problem == REFUSES and traits_of(outcome) & {"swapped", "took"}
+    if is_stuck or not outcome.step:
+        return "turn-so-far" if outcome.step else "start"
+    return f"move-{outcome.case.request['moves'][outcome.step - 1]['move']}"
+
+
+def _cause(rules: RuleSet, outcome: Outcome) -> Cause:
+    if outcome.status == ERRORED:
+        return Cause(_what(outcome), "" if fault_in(outcome) else outcome.case.op)
     clauses = [rules.clauses[id] for id in outcome.broken]
-    if clauses:
-        return (min(clauses, key=lambda clause: clause.scope != "meld").id,)
-    return (outcome.case.request["op"], outcome.problem)
+    if not clauses:
+        return Cause(_what(outcome), _where(outcome), traits_of(outcome))
+    clause = min(clauses, key=lambda each: each.scope not in ("meld", "opening"))
+    # The order of play is one rule, and each kind of move is checked by code of its own.
+    of_the_move = [_where(outcome)] if outcome.case.op == GAME and clause.scope == "move" else []
+    return Cause("allows", clause.id, frozenset(of_the_move))
 
 
-def _parts(outcome: Outcome) -> Iterator[Json]:
-    """The simpler questions that an answer rests on."""
-    request, truth = outcome.case.request, outcome.case.truth
-    laid = [
-        move["cards"]
-        for move in request.get("moves") or truth.get("moves", ())
-        if move["move"] == "meld"
-    ]
-    grown = [truth["result"]] if truth.get("result") else []
-    for cards in [*request.get("melds", ()), *laid, *grown, *request.get("table", ())]:
-        yield {"op": "meld", "cards": cards}
-    if laid and not request["opened"]:
-        yield {"op": "opening", "melds": laid}
+def _signature(outcome: Outcome) -> object:
+    return _what(outcome), _where(outcome), outcome.broken, traits_of(outcome)
 
 
-def _smaller(request: Json) -> Iterator[Json]:
-    for key in ("melds", "table", "hands", "cards", "meld", "hand", "leads"):
-        items = request.get(key, [])
-        for i, item in enumerate(items):
-            yield {**request, key: items[:i] + items[i + 1 :]}
-            for j in range(len(item)) if isinstance(item, list) else ():
-                yield {**request, key: [*items[:i], item[:j] + item[j + 1 :], *items[i + 1 :]]}
+def _to_shrink(alike: Iterable[list[Outcome]]) -> list[Outcome]:
+    """Some of each signature in turn, from both ends by size."""
+    ordered = (sorted(each, key=size_of) for each in alike)
+    both_ends = (
+        [o for pair in zip(each, each[::-1], strict=True) for o in pair][: len(each)]
+        for each in ordered
+    )
+    return [each for round in zip_longest(*both_ends) for each in round if each]
 
 
-def _shrink(rules: RuleSet, outcome: Outcome, ask: Ask) -> Outcome:
-    while outcome.status != ERRORED:
-        cases = [
-            case for request in _smaller(outcome.case.request) if (case := case_for(rules, request))
-        ]
-        same = [
-            o
-            for o in ask(cases)
-            if o.problem == outcome.problem and set(o.broken) <= set(outcome.broken)
-        ]
-        if not same:
-            break
-        outcome = min(same, key=_size)
-    return outcome
+def _smallest_of_each(examiner: Examiner, failures: Sequence[Outcome]) -> list[Outcome]:
+    behind = [traced(examiner, each) for each in failures]
+    alike: dict[str, dict[object, list[Outcome]]] = {}
+    for each in {id(each): each for each in behind}.values():
+        alike.setdefault(each.case.op, {}).setdefault(_signature(each), []).append(each)
+    own: dict[int, Outcome] = {}
+    by_signature: dict[object, Outcome] = {}
+    for op, groups in alike.items():
+        for each in _to_shrink(groups.values())[
+            : max(len(groups), _MOST_SHRUNK.get(op, _MOST_SHRUNK_OF_OTHERS))
+        ]:
+            small = shrunk(examiner, each)
+            if (simpler := traced(examiner, small, thoroughly=True)) is not small:
+                small = shrunk(examiner, simpler)
+            own[id(each)] = small
+            by_signature.setdefault(_signature(each), small)
+    return [own.get(id(each)) or by_signature[_signature(each)] for each in behind]
 
 
-def _traced(rules: RuleSet, style: Style, failures: Sequence[Outcome], ask: Ask) -> list[Outcome]:
-    """Where a failure holds a meld that the adapter gets wrong by itself, that is the failure."""
-    parts: dict[int, list[Case]] = {}
-    for i, outcome in enumerate(failures):
-        if outcome.differs and outcome.case.request["op"] != "meld" and len(parts) < _MOST_TRACED:
-            arranged = filter(None, map(style.arrange, _parts(outcome)))
-            parts[i] = [case for request in arranged if (case := case_for(rules, request))]
-    answers = iter(ask([case for cases in parts.values() for case in cases]))
-    causes = {
-        i: [o for o in [next(answers) for _ in cases] if o.differs] for i, cases in parts.items()
-    }
-    return [(causes.get(i) or [outcome])[0] for i, outcome in enumerate(failures)]
+def group(
+    examiner: Examiner, failures: Sequence[Outcome], outcomes: Sequence[Outcome]
+) -> list[Finding]:
+    """`outcomes` are all of the run's, which show how widely a trait goes with failing."""
+    by_cause: dict[Cause, Finding] = {}
+    seen: set[int] = set()
+    for failure, small in zip(failures, _smallest_of_each(examiner, failures), strict=True):
+        cause = _cause(examiner.rules, small)
+        finding = by_cause.setdefault(cause, Finding(cause, is_of_a_clause=bool(small.broken)))
+        finding.failures.append(failure)
+        if id(small) not in seen:
+            seen.add(id(small))
+            finding.smallest.append(small)
+    findings = _by_clause([each for each in by_cause.values() if each.is_of_a_clause])
+    families: dict[tuple[str, str], list[Finding]] = {}
+    for finding in (each for each in by_cause.values() if not each.is_of_a_clause):
+        families.setdefault(finding.cause[:2], []).append(finding)
+    for family in families.values():
+        findings += _by_traits(family, outcomes)
+    return sorted(
+        findings,
+        key=lambda f: (f.smallest[0].status == ERRORED, f.cause.what == ABANDONED, str(f.cause)),
+    )
 
 
-def group(rules: RuleSet, style: Style, failures: Sequence[Outcome], ask: Ask) -> list[Finding]:
-    findings: list[Finding] = []
+def _by_clause(findings: list[Finding]) -> list[Finding]:
+    """A case that breaks several clauses goes with one that is also broken alone."""
 
-    def home_of(outcome: Outcome) -> Finding | None:
-        cause = _cause(rules, outcome)
-        return next((finding for finding in findings if finding.covers(cause, outcome)), None)
+    def is_broken_alone(finding: Finding) -> bool:
+        return any(len(each.broken) == 1 for each in finding.smallest)
 
-    for outcome in sorted(_traced(rules, style, failures, ask), key=_size):
-        home = home_of(outcome)
-        if not home:
-            smallest = _shrink(rules, outcome, ask)
-            if not (home := home_of(smallest)):
-                findings.append(home := Finding(smallest, _cause(rules, smallest)))
-        home.add(outcome)
+    kept = [each for each in findings if is_broken_alone(each)]
+    for finding in (each for each in findings if not is_broken_alone(each)):
+        homes = (k for k in kept if all(k.cause.where in each.broken for each in finding.smallest))
+        if home := next(homes, None):
+            home.take_in(finding)
+        else:
+            kept.append(finding)
     # Overlooking a doubled card breaks whichever clause the card happens to meet.
-    doubled = sorted((f for f in findings if f.always_doubled), key=lambda f: -f.failures)
+    doubled = [
+        each
+        for each in kept
+        if all(map(_has_a_doubled_card, each.smallest)) and min(map(_cards_in, each.smallest)) <= 4
+    ]
+    doubled.sort(key=lambda each: -len(each.failures))
     for finding in doubled[1:]:
-        doubled[0].failures += finding.failures
-        findings.remove(finding)
-    return sorted(findings, key=lambda f: (f.smallest.status == ERRORED, f.cause == (ABANDONED,)))
+        doubled[0].take_in(finding)
+    return [each for each in kept if not any(each is other for other in doubled[1:])]
+
+
+def _has_a_doubled_card(outcome: Outcome) -> bool:
+    return "doubled" in traits_of(outcome)
+
+
+def _cards_in(outcome: Outcome) -> int:
+    return len(card_names(outcome.case.request))
+
+
+def _by_traits(family: list[Finding], outcomes: Sequence[Outcome]) -> list[Finding]:
+    """Findings with one problem in one operation are one, unless their traits keep them apart."""
+    first = family[0].smallest[0]
+    if first.case.op == GAME or not family[1:]:
+        peers: list[tuple[Traits, bool]] = []
+    else:
+        peers = [
+            (traits_of(each), each.problem == first.problem)
+            for each in outcomes
+            if each.case.op == first.case.op
+            and each.case.truth.get("legal", True)
+            and (each.status == AGREED or each.problem == first.problem)
+        ]
+    kept: list[Finding] = []
+    for finding in sorted(family, key=lambda each: (len(each.cause.traits), -len(each.failures))):
+        wider = (each for each in kept if each.cause.covers(finding.cause))
+        if home := next((each for each in wider if not _stands_out(finding, each, peers)), None):
+            home.take_in(finding)
+        else:
+            kept.append(finding)
+    while pair := next(
+        (pair for pair in combinations(kept, 2) if _are_halves(pair, kept, peers)), None
+    ):
+        pair[0].take_in(pair[1])
+        pair[0].cause = pair[0].cause._replace(traits=pair[0].cause.traits & pair[1].cause.traits)
+        kept = [each for each in kept if each is not pair[1]]
+    return kept
+
+
+def _stands_out(narrow: Finding, wide: Finding, peers: Sequence[tuple[Traits, bool]]) -> bool:
+    """Nearly every case with its traits fails, and few others do: that is a bug of its own."""
+    inside = [fails for traits, fails in peers if narrow.cause.traits <= traits]
+    outside = [
+        fails
+        for traits, fails in peers
+        if wide.cause.traits <= traits and not narrow.cause.traits <= traits
+    ]
+    return (
+        len(inside) >= 20
+        and sum(inside) >= 0.98 * len(inside)
+        and sum(outside) < 0.2 * len(outside)
+    )
+
+
+def _are_halves(
+    pair: Sequence[Finding], family: Sequence[Finding], peers: Sequence[tuple[Traits, bool]]
+) -> bool:
+    """Together they fill what they share, as a joker in a set and a joker in a run do."""
+    first, second = (each.cause.traits for each in pair)
+    if first <= second or second <= first:
+        return False
+    alike = [traits for traits, _ in peers if first & second <= traits]
+    outside = [
+        traits for traits in alike if not any(each.cause.traits <= traits for each in family)
+    ]
+    too_few_to_tell = min(len(each.failures) for each in pair) < 4
+    return bool(peers) and (len(outside) <= len(alike) // 10 or too_few_to_tell)

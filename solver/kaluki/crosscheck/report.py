@@ -1,39 +1,20 @@
-"""A cross-check's report as text and as JUnit XML, and the list of known failures."""
+"""A cross-check's report as text and as JUnit XML."""
 
 import json
-import re
 from collections.abc import Iterator
-from pathlib import Path
 from textwrap import indent
 from typing import Any, TypedDict
 from xml.etree import ElementTree
 
 from kaluki.crosscheck.adapter import printable
-from kaluki.errors import InputError, quote
-from kaluki.files import read_text
-from kaluki.oracle.fields import Json
-from kaluki.rulesets.provenance import ClauseCredit
+from kaluki.crosscheck.coverage import Coverage
+from kaluki.crosscheck.describing import Evidence, Example, FindingReport
+from kaluki.errors import quote
 from kaluki.rulesets.settings import as_typed
 from kaluki.wording import count, listed
 
-KNOWN_HEADING = "kaluki known-failures 1"
+_LONGEST_ANSWER, _LONGEST_COMMAND = 400, 1500
 _Changes = TypedDict("_Changes", {"with": dict[str, Any]})
-
-
-class FindingReport(TypedDict):
-    id: str
-    status: str
-    problem: str
-    asked: bool  # not once the adapter has failed too often
-    failures: int
-    question: str
-    request: Json
-    answer: Json | None
-    expected: Json
-    explanation: list[str]
-    rules: list[ClauseCredit]
-    stderr: str
-    reproduce: str
 
 
 class Diagnosis(_Changes):
@@ -41,12 +22,8 @@ class Diagnosis(_Changes):
     says: list[str]
     corrected: list[str]  # the keys for which it plays by a default that we have since corrected
     explains: int
+    evidence: list[Evidence]  # for each guess
     file: str
-
-
-class Coverage(TypedDict):
-    exercised: list[str]
-    not_exercised: list[str]
 
 
 class Report(_Changes):
@@ -56,6 +33,9 @@ class Report(_Changes):
     compared: int
     ops: dict[str, dict[str, int]]
     clauses: Coverage
+    facts: Coverage
+    settings: Coverage
+    undecided: list[str]  # Z3 could not tell whether some side of these has a case
     diagnosis: Diagnosis | None
     findings: list[FindingReport]
     stray_lines: list[str]
@@ -64,37 +44,38 @@ class Report(_Changes):
     failing: list[str]
 
 
-def read_known(path: Path) -> set[str]:
-    ids = set()
-    for number, line in enumerate(read_text(path, 50_000_000).lower().split("\n"), 1):
-        entry = " ".join(line.partition("#")[0].split())
-        if re.fullmatch(r"[a-z]+-[0-9a-f]{12}", entry):
-            ids.add(entry)
-        elif entry not in ("", KNOWN_HEADING):
-            raise InputError(
-                f"{path}:{number}: {quote(entry)} is not a case id",
-                "`--write-known` writes this file.",
-            )
-    return ids
-
-
-def known_text(report: Report) -> str:
-    return "\n".join([KNOWN_HEADING, *report["failing"]]) + "\n"
+def _both_answers(example: Example) -> list[str]:
+    lines = [f"oracle: {json.dumps(example['expected'])[:_LONGEST_ANSWER]}"]
+    if example["answer"] is None:
+        return lines
+    return [f"yours:  {json.dumps(example['answer'], default=repr)[:_LONGEST_ANSWER]}", *lines]
 
 
 def _finding(finding: FindingReport) -> str:
     if not finding["asked"]:
         return "Mend the faults above, and these cases will be asked."
-    lines = [finding["question"]]
-    if finding["answer"] is not None:
-        lines.append(f"yours:  {json.dumps(finding['answer'], default=repr)[:400]}")
-    lines += [f"oracle: {json.dumps(finding['expected'])}", " ".join(finding["explanation"])]
-    lines += [f"Rule {rule['id']}: {rule['says']}" for rule in finding["rules"]]
+    lines = [finding["question"], *_both_answers(finding), " ".join(finding["explanation"])]
+    lines += [
+        f"Rule {r['id']}: {r['says']}" for r in finding["rules"] if r["id"] not in finding["title"]
+    ]
+    if finding["record"]:
+        lines += [
+            "The game, for `kaluki referee` or the Replay page:",
+            indent(finding["record"].rstrip(), "    "),
+        ]
+    lines += [f"Also: {example['question']}" for example in finding["examples"]]
     if finding["stderr"]:
         lines += ["Its standard error ended:", indent(finding["stderr"], "  | ")]
-    if finding["reproduce"]:
-        lines.append(finding["reproduce"])
-    return "\n".join(lines)
+    is_short = len(finding["reproduce"]) <= _LONGEST_COMMAND
+    lines.append(finding["reproduce"] if is_short else "--json has a command that plays it again.")
+    return "\n".join(filter(None, lines))
+
+
+def _evidence(evidence: Evidence) -> str:
+    guess, explains = evidence["cause"].partition(" ")[2], count(evidence["explains"], "answer")
+    heading = f"`{guess}` explains {explains}, and goes against {evidence['upsets'] or 'none'}:"
+    example = "\n".join([evidence["example"]["question"], *_both_answers(evidence["example"])])
+    return f"{heading}\n{indent(example, '  ')}\n"
 
 
 def _diagnosis(report: Report, diagnosis: Diagnosis) -> str:
@@ -115,7 +96,8 @@ def _diagnosis(report: Report, diagnosis: Diagnosis) -> str:
     return (
         f"{verb} `{report['rules']}` if {changes}. That explains "
         f"{count(diagnosis['explains'], 'disagreement')}.\n"
-        f"{' '.join(says)}\nIf that is your house rule, "
+        f"{' '.join(says)}\n{''.join(map(_evidence, diagnosis['evidence']))}"
+        "If that is your house rule, "
         "save this and pass it to --rules:\n\n"
         f"{indent(diagnosis['file'], '    ')}"
     ).rstrip()
@@ -129,7 +111,7 @@ def _troubles(report: Report) -> Iterator[tuple[str, str, str]]:
         kind = "error" if finding["status"] == "errored" else "failure"
         yield (
             kind,
-            f"{finding['problem']} ({count(finding['failures'], 'case')})",
+            f"{finding['title']} ({count(finding['failures'], 'case')})",
             _finding(finding),
         )
     if report["stray_lines"]:
@@ -144,8 +126,24 @@ def _troubles(report: Report) -> Iterator[tuple[str, str, str]]:
         yield "error", "Nothing was compared", "No case got an answer that could be checked."
 
 
+def _coverage(report: Report) -> Iterator[str]:
+    kinds = {
+        "clause": report["clauses"],
+        "fact": report["facts"],
+        "numeric setting": report["settings"],
+    }
+    asked = listed(count(len(each["exercised"]), noun) for noun, each in kinds.items())
+    yield f"Exercised on both sides: {asked}."
+    for noun, each in kinds.items():
+        if each["not_exercised"]:
+            yield f"{noun.capitalize()}s not exercised: {', '.join(each['not_exercised'])}."
+    if report["undecided"]:
+        names = dict.fromkeys(vertex.rpartition(".")[2] for vertex in report["undecided"])
+        yield f"Z3 gave up looking for some side of: {', '.join(names)}."
+
+
 def as_text(report: Report) -> str:
-    counts, clauses = report["counts"], report["clauses"]
+    counts = report["counts"]
     parts = [
         f"{n}. {title}\n{indent(text, '   ')}\n"
         for n, (_, title, text) in enumerate(_troubles(report), 1)
@@ -164,9 +162,7 @@ def as_text(report: Report) -> str:
         f"Against `{report['rules']}`, on {listed(report['ops']) or 'no operation'}: "
         f"{tally}.{known}"
     )
-    parts.append(f"Clauses exercised: {', '.join(clauses['exercised']) or 'none'}.")
-    if clauses["not_exercised"]:
-        parts.append(f"Not exercised: {', '.join(clauses['not_exercised'])}.")
+    parts += [*_coverage(report)]
     return printable("\n".join([*parts, "PASS" if report["ok"] else "FAIL"]))
 
 

@@ -1,26 +1,28 @@
 """One cross-check, from `hello` to the report's data."""
 
 import json
-import shlex
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 
-from kaluki.crosscheck.adapter import ABANDONED, Adapter, Fault
-from kaluki.crosscheck.cases import SCOPES, Case, build_cases, ops_of
-from kaluki.crosscheck.diagnosis import diagnose, nearest_rule_set
+from kaluki.crosscheck.adapter import ABANDONED, Adapter
+from kaluki.crosscheck.case import GAME, steps_of
+from kaluki.crosscheck.cases.build import ops_of, plan_for
+from kaluki.crosscheck.coverage import coverage
+from kaluki.crosscheck.describing import cause_of, describe_finding, describe_guess, example_of
+from kaluki.crosscheck.diagnosis import Guess, diagnose, nearest_rule_set
+from kaluki.crosscheck.examiner import Examiner
 from kaluki.crosscheck.findings import Finding, group
-from kaluki.crosscheck.report import Coverage, FindingReport, Report
+from kaluki.crosscheck.known import Known
+from kaluki.crosscheck.report import Diagnosis, Report
 from kaluki.crosscheck.style import read_style
-from kaluki.crosscheck.verdicts import AGREED, ERRORED, FIELDS, STATUSES, Outcome, judge
-from kaluki.oracle.examples import question
+from kaluki.crosscheck.verdicts import AGREED, STATUSES, Outcome
 from kaluki.oracle.fields import Json
 from kaluki.oracle.registry import games_of
-from kaluki.oracle.rulings import full_answer
 from kaluki.progress import Progress, unwatched
 from kaluki.rulesets.catalogue import as_used
 from kaluki.rulesets.library import shipped_names
 from kaluki.rulesets.overlay import overlay_text
-from kaluki.rulesets.provenance import describe_clause
 from kaluki.rulesets.revisions import FIRST_REVISION, as_of
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -36,131 +38,176 @@ def _since_corrected(rules: RuleSet, changes: Json) -> list[str]:
     return [key for key in earlier.corrected if changes.get(key) == earlier.choices[key].value]
 
 
+def examined(
+    adapter: Adapter,
+    rules: RuleSet,
+    source: str,
+    seed: int = 0,
+    thorough: bool = False,
+    find_nearest: bool = False,
+    progress: Progress = unwatched,
+) -> "Run":
+    run = Run(adapter, rules, source, seed, thorough, progress)
+    if find_nearest and any(outcome.differs for outcome in run.outcomes):
+        progress("looking for the nearest rule set")
+        nearest = nearest_rule_set(rules, run.outcomes)
+        if nearest.name != rules.name:
+            return Run(adapter, nearest, nearest.name, seed, thorough, progress)
+    return run
+
+
 class Run:
     """`source` is the name or path by which the user gave the rules."""
 
     def __init__(
-        self, adapter: Adapter, rules: RuleSet, source: str, progress: Progress = unwatched
+        self,
+        adapter: Adapter,
+        rules: RuleSet,
+        source: str,
+        seed: int,
+        thorough: bool,
+        progress: Progress,
     ) -> None:
-        self.adapter, self.rules, self.source, self.progress = adapter, rules, source, progress
-        self.style = read_style(adapter.hello)
-        self.outcomes: list[Outcome] = []
+        self.rules, self.seed, self._thorough, self._progress = rules, seed, thorough, progress
+        self._examiner = Examiner(adapter, read_style(adapter.hello), rules, source)
+        self._plan = plan_for(rules, self._examiner.style, seed, thorough, progress)
+        self.outcomes = self._examiner.ask(self._plan.cases, progress)
 
-    def named(self, request: Json) -> Json:
-        changes = {"with": dict(self.rules.changes)} if self.rules.changes else {}
-        return {"op": request["op"], "rules": self.source, **changes, **request}
+    def _ask_also(self, ids: Collection[str]) -> None:
+        """An earlier version asked cases that cannot be dealt, and a list may know a cause by those."""
+        self.outcomes += self._examiner.ask(
+            [case for case in self._plan.undealable if case.id in ids]
+        )
 
-    def ask(self, cases: Sequence[Case], rules: RuleSet) -> list[Outcome]:
-        outcomes = []
-        answers = self.adapter.ask([self.named(case.request) for case in cases])
-        for case, answer in zip(cases, answers, strict=True):
-            outcomes.append(judge(rules, case, answer))
-            if len(outcomes) % 200 == 0:
-                self.progress("asking", len(outcomes), len(cases))
-        return outcomes
+    @cached_property
+    def causes(self) -> tuple[list[Guess], list[Finding]]:
+        examiner = self._examiner
+        self._progress("looking for house rules")
+        guesses, fitted = diagnose(self.rules, self.outcomes, examiner.style.undealable)
+        examiner.guess([guess.changes for guess in guesses])
+        self._progress("shrinking failures")
+        fitted = [examiner.excused(each) for each in fitted]
+        return guesses, group(examiner, [each for each in fitted if each.fails], fitted)
 
-    def examine(self, seed: int, thorough: bool, find_nearest: bool = False) -> None:
-        cases = build_cases(self.rules, self.style, seed, thorough, self.progress)
-        self.outcomes = self.ask(cases, self.rules)
-        if find_nearest and any(outcome.differs for outcome in self.outcomes):
-            nearest = nearest_rule_set(self.rules, self.outcomes)
-            if nearest.name != self.rules.name:
-                self.rules, self.source = nearest, nearest.name
-                self.examine(seed, thorough)
+    def _lines_that_hold(self, known: Known) -> set[str]:
+        guesses, findings = self.causes
+        lines = {known.line_for(finding.cause) for finding in findings}
+        return known.causes.keys() & {*lines, *(cause_of(guess.changes) for guess in guesses)}
 
-    def report(self, known: Collection[str] = ()) -> Report:
-        failing = {o.case.id for o in self.outcomes if o.differs or o.status == ERRORED}
-        fresh = [o for o in self.outcomes if o.case.id not in known] if known else self.outcomes
-        self.progress("looking for a house rule")
-        changes, explained = diagnose(self.rules, fresh)
-        fitted = self.rules.changed(changes)
-        self.progress("shrinking failures")
-        failures = [o for o in explained if o.differs or o.status == ERRORED]
-        findings = group(fitted, self.style, failures, lambda cases: self.ask(cases, fitted))
-        counts = Counter(outcome.status for outcome in self.outcomes)
-        compared = [o for o in self.outcomes if o.differs or o.status == AGREED]
-        mended = sorted(set(known) - failing)
-        report: Report = {
+    def _mended(self, known: Known) -> list[str]:
+        """A cause that this seed does not show is looked for under the seed that found it."""
+        gone = known.causes.keys() - self._lines_that_hold(known)
+        if gone and known.seed != self.seed:
+            examiner = self._examiner
+            again = Run(
+                examiner.adapter,
+                self.rules,
+                examiner.source,
+                known.seed,
+                self._thorough,
+                self._progress,
+            )
+            gone -= again._lines_that_hold(known)
+        # A table meld that could be read two ways was once a false alarm.
+        agreed = (each.case for each in self.outcomes if each.status == AGREED and known.ids)
+        return sorted(gone | (known.ids & {case.id for case in agreed if not case.doubtful_kinds}))
+
+    def report(self, known: Known) -> Report:
+        def has_a_known_case(outcomes: Sequence[Outcome]) -> bool:
+            return bool(known.ids) and any(each.case.id in known.ids for each in outcomes)
+
+        if known.ids:
+            self._ask_also(known.ids)
+        examiner, (guesses, findings) = self._examiner, self.causes
+        new_guesses = [
+            each
+            for each in guesses
+            if cause_of(each.changes) not in known.causes and not has_a_known_case(each.explained)
+        ]
+        new_findings = [
+            each
+            for each in findings
+            if each.cause.what == ABANDONED
+            or not (known.line_for(each.cause) or has_a_known_case(each.failures))
+        ]
+        counts, mended = Counter(each.status for each in self.outcomes), self._mended(known)
+        compared = sum(each.differs or each.status == AGREED for each in self.outcomes)
+        failing = [each for each in self.outcomes if each.fails]
+        new = {
+            each.case.id
+            for group in (*(g.explained for g in new_guesses), *(f.failures for f in new_findings))
+            for each in group
+        }
+        ops = ops_of(self.rules, examiner.style)
+        covered = coverage(self.rules, self._plan.sides, self.outcomes, self._scopes_reached(ops))
+        return {
             "ok": bool(compared)
-            and failing <= set(known)
-            and not mended
-            and not self.adapter.strays,
-            "rules": self.source,
+            and not (new_guesses or new_findings or mended or examiner.adapter.strays),
+            "rules": examiner.source,
             "with": dict(self.rules.changes),
             "counts": {status: counts[status] for status in STATUSES},
-            "compared": len(compared),
+            "compared": compared,
             "ops": {
-                op: dict(Counter(o.status for o in self.outcomes if o.case.request["op"] == op))
-                for op in ops_of(self.rules, self.style)
+                op: dict(Counter(o.status for o in self.outcomes if o.case.op == op)) for op in ops
             },
-            "clauses": self._coverage(compared),
-            "diagnosis": None,
-            "findings": [self._describe(fitted, finding) for finding in findings],
-            "stray_lines": self.adapter.strays[:5],
-            "known_failures": len(failing & set(known)),
+            "clauses": covered["clauses"],
+            "facts": covered["facts"],
+            "settings": covered["settings"],
+            "undecided": self._plan.given_up,
+            "diagnosis": self._diagnosis(guesses) if new_guesses else None,
+            "findings": [describe_finding(examiner, finding) for finding in new_findings],
+            "stray_lines": examiner.adapter.strays[:5],
+            "known_failures": sum(each.case.id not in new for each in failing)
+            if known != Known()
+            else 0,
             "no_longer_failing": mended,
-            "failing": sorted(failing),
-        }
-        if changes:
-            report["diagnosis"] = {
-                "with": changes,
-                "use": list(as_used(fitted.game, changes)),
-                "says": [fitted.sentence(key) for key in changes],
-                "corrected": _since_corrected(self.rules, changes),
-                "explains": sum(
-                    a.differs and not b.differs for a, b in zip(fresh, explained, strict=True)
-                ),
-                "file": overlay_text(
-                    self.source, fitted.changes, as_used(fitted.game, fitted.changes)
-                ),
-            }
-        return report
-
-    def _coverage(self, compared: Sequence[Outcome]) -> Coverage:
-        hit = {
-            id
-            for o in compared
-            for f in ("broken", "stopped_by", "unclaimed_by")
-            for id in o.case.truth.get(f, ())
-        }
-        scopes = {scope for op in ops_of(self.rules, self.style) for scope in SCOPES.get(op, ())}
-        missed = [
-            c.id for c in self.rules.clauses.values() if c.scope in scopes and c.id not in hit
-        ]
-        return {
-            "exercised": [id for id in self.rules.clauses if id in hit],
-            "not_exercised": missed,
+            "failing": sorted({each.case.id for each in failing}),
         }
 
-    def _describe(self, rules: RuleSet, finding: Finding) -> FindingReport:
-        outcome = finding.smallest
-        request, answer = outcome.case.request, outcome.answer
-        truth, explanation = full_answer(rules, request)
-        line = shlex.quote(json.dumps({"id": 1, **self.named(request)}))
-        fields = FIELDS[request["op"]]
+    def _scopes_reached(self, ops: Sequence[str]) -> set[str]:
+        reached = self.rules.graph.reach(f"operation.{op}" for op in ops if op != GAME)
+        return {vertex.split(".")[1] for vertex in reached if vertex.startswith("scope.")} - {
+            "move"
+        }
+
+    def _diagnosis(self, guesses: Sequence[Guess]) -> Diagnosis:
+        examiner, fitted = self._examiner, self._examiner.rules
+        changes = {key: value for guess in guesses for key, value in guess.changes.items()}
         return {
-            "id": outcome.case.id,
-            "status": outcome.status,
-            "problem": outcome.problem,
-            "asked": not (isinstance(answer, Fault) and answer.kind == ABANDONED),
-            "failures": finding.failures,
-            "question": question(rules, request),
-            "request": self.named(request),
-            "answer": None
-            if isinstance(answer, Fault)
-            else {k: v for k, v in answer.items() if k != "id"},
-            "expected": {field: truth[field] for field in fields if field in truth},
-            "explanation": [
-                explanation.summary,
-                *explanation.details,
-                *(reason["text"] for reason in explanation.reasons),
-            ],
-            "rules": [describe_clause(rules, rules.clauses[id]) for id in outcome.broken],
-            "stderr": answer.stderr if isinstance(answer, Fault) else "",
-            "reproduce": (
-                f"printf '%s\\n' '{{\"op\": \"hello\"}}' {line} | "
-                f"{shlex.join(self.adapter.command)}"
+            "with": changes,
+            "use": list(as_used(fitted.game, changes)),
+            "says": [fitted.sentence(key) for key in changes],
+            "corrected": _since_corrected(self.rules, changes),
+            "explains": len({each.case.id for guess in guesses for each in guess.explained}),
+            "evidence": [describe_guess(examiner, guess) for guess in guesses],
+            "file": overlay_text(
+                examiner.source, fitted.changes, as_used(fitted.game, fitted.changes)
+            ),
+        }
+
+    def causes_in_words(self) -> dict[str, str]:
+        """For a list of known failures. A case that was never asked is not known to fail."""
+        examiner, (guesses, findings) = self._examiner, self.causes
+        causes = {
+            cause_of(g.changes): " ".join(map(examiner.rules.sentence, g.changes)) for g in guesses
+        }
+        for report in (describe_finding(examiner, each) for each in findings):
+            if report["asked"]:
+                causes[report["cause"]] = f"{report['title']}. As in: {report['question']}"
+        return causes
+
+    def failure_lines(self) -> Iterator[str]:
+        """Every failing case, as JSON, with its cause."""
+        examiner, (guesses, findings) = self._examiner, self.causes
+        causes = {o.case.id: cause_of(guess.changes) for guess in guesses for o in guess.explained}
+        causes |= {o.case.id: str(finding.cause) for finding in findings for o in finding.failures}
+        for each in (each for each in self.outcomes if each.fails):
+            line = {"id": each.case.id, "cause": causes.get(each.case.id), "problem": each.problem}
+            earlier = (
+                {"earlier": steps_of(each.case.request)[: each.step]}
+                if each.case.op == GAME
+                else {}
             )
-            if self.adapter.command
-            else "",
-        }
+            yield json.dumps(
+                {**line, **example_of(examiner, self.rules, each), **earlier}, default=repr
+            )

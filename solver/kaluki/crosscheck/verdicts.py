@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from kaluki.card_reading import read_card_list
 from kaluki.cards import JOKER, unpinned
 from kaluki.crosscheck.adapter import Fault
-from kaluki.crosscheck.cases import Case, case_for
-from kaluki.errors import InputError
+from kaluki.crosscheck.case import GAME, Case, case_for
+from kaluki.errors import InputError, quote
 from kaluki.games.rummy.melds import TableJudge
-from kaluki.oracle.fields import CardList, Json
+from kaluki.oracle.fields import CardList, Json, as_whole
 from kaluki.oracle.replies import broken as broken_ids
 from kaluki.oracle.rulings import bare_reply
 from kaluki.rulesets.ruleset import RuleSet
@@ -38,6 +38,8 @@ FIELDS: dict[str, dict[str, tuple[type, ...]]] = {
         "money": (list,),
         "coins": (list,),
         "winners": (list,),
+        "may_buy_in": (list,),
+        "board": (dict,),
     },
     "poker": {"winners": (list,), "best": (list,)},
     "stops": {
@@ -46,8 +48,24 @@ FIELDS: dict[str, dict[str, tuple[type, ...]]] = {
         "claims": (dict,),
         "out": (int, _NONE),
         "leader": (int, _NONE),
+        "shared": (dict,),
+        "pass_fee": (int,),
+    },
+    GAME: {
+        "legal": (bool,),
+        "hands": (list,),
+        "table": (list,),
+        "stock": (int, list),
+        "discards": (int, list),
+        "discard": (str, _NONE),
+        "coins": (list,),
+        "board": (dict,),
+        "over": (bool,),
+        "turn": (int, _NONE),
+        "scores": (list,),
     },
 }
+ALLOWS, REFUSES = "Allows what the rules refuse", "Refuses what the rules allow"
 
 
 class Outcome(NamedTuple):
@@ -56,47 +74,90 @@ class Outcome(NamedTuple):
     status: str
     problem: str = ""
     broken: tuple[str, ...] = ()
+    step: int = 0  # of a game: the one that fails, where the start is 0
 
     @property
     def differs(self) -> bool:
         return self.status in (DISAGREED, NOT_BEST)
 
     @property
-    def traits(self) -> frozenset[str]:
-        """What stands out in a case for which no clause can be blamed."""
-        if self.broken or self.case.request["op"] not in ("meld", "penalty"):
-            return frozenset()
-        cards = self.case.request["cards"]
-        naturals = [card for card in cards if not card.startswith("JK")]
-        jokers, doubled = len(cards) - len(naturals), len(set(naturals)) < len(naturals)
-        traits = {"joker": jokers > 0, "jokers": jokers > 1, "doubled": doubled}
-        for reading in self.case.truth.get("readings", ())[:1] if jokers < 2 else ():
-            has_ace = any(card.removeprefix("JK=")[0] == "A" for card in reading["cards"])
-            traits |= {reading["kind"]: True, "ace": has_ace}
-        return frozenset(trait for trait, holds in traits.items() if holds)
+    def fails(self) -> bool:
+        return self.differs or self.status == ERRORED
+
+    @property
+    def distance(self) -> int:
+        """A right verdict with a wrong number is half way there."""
+        return self.differs * (2 if self.problem in (ALLOWS, REFUSES) else 1)
 
 
 def judge(rules: RuleSet, case: Case, answer: Json | Fault) -> Outcome:
+    if case.op == GAME and not isinstance(answer, Fault):
+        return _judge_game(case, answer)
+    given = _read(case, answer)
+    if isinstance(given, Outcome):
+        return given
+    try:
+        return Outcome(case, answer, *_compare(rules, case, given))
+    except InputError as error:
+        return Outcome(case, answer, ERRORED, f"The reply cannot be read: {error.message}")
+
+
+def _read(case: Case, answer: Json | Fault, may_be_empty: bool = False) -> Json | Outcome:
+    """The fields to compare, or else why there are none."""
     if isinstance(answer, Fault):
         return Outcome(case, answer, ERRORED, f"The adapter {answer.message}")
     if answer.get("unsupported") is True:
         return Outcome(case, answer, UNSUPPORTED)
     if answer.get("error"):
         return Outcome(case, answer, ERRORED, "The adapter answered with an error")
-    types = FIELDS[case.request["op"]]
-    given = {field: answer[field] for field in types if field in answer}
-    given = {f: int(v) if type(v) is float and v.is_integer() else v for f, v in given.items()}
-    if not given:
+    types = FIELDS[case.op]
+    given = {field: as_whole(answer[field]) for field in types if field in answer}
+    if not (given or may_be_empty):
         return Outcome(
-            case, answer, ERRORED, f"The reply has none of {', '.join(f'`{f}`' for f in types)}"
+            case, answer, ERRORED, f"The reply has none of {', '.join(map(quote, types))}"
         )
     for field, value in given.items():
         if type(value) not in types[field]:
             return Outcome(case, answer, ERRORED, f"The reply's `{field}` has the wrong type")
-    try:
-        return Outcome(case, answer, *_compare(rules, case, given))
-    except InputError as error:
-        return Outcome(case, answer, ERRORED, f"The reply cannot be read: {error.message}")
+    return given
+
+
+def _judge_game(case: Case, answer: Json) -> Outcome:
+    """Up to the first step that differs, since nothing after it can be trusted."""
+    for step, (reply, truth) in enumerate(
+        zip(answer["replies"], case.truth["replies"], strict=False)
+    ):
+        given = _read(case, reply, may_be_empty=not step)
+        if isinstance(given, Outcome):
+            is_cut_short = given.status == UNSUPPORTED and step > 1
+            return given._replace(
+                answer=answer, step=step, status=AGREED if is_cut_short else given.status
+            )
+        if given.get("legal", truth["legal"]) != truth["legal"]:
+            problem = REFUSES if truth["legal"] else ALLOWS
+            return Outcome(case, answer, DISAGREED, problem, tuple(truth.get("broken", ())), step)
+        for field, value in given.items():
+            if field in truth and not _is_same_state(field, value, truth):
+                return Outcome(case, answer, DISAGREED, f"Gives the wrong `{field}`", (), step)
+    return Outcome(case, answer, AGREED)
+
+
+def _is_same_state(field: str, value: Any, truth: Json) -> bool:
+    """Cards may be given in any order, or only counted."""
+    if field in ("hands", "table"):
+        return len(value) == len(truth[field]) and all(map(_is_same_pile, value, truth[field]))
+    if field in ("stock", "discards") and isinstance(value, list):
+        return bool(len(value) == truth[field])
+    return bool(value == truth[field] or (field == "turn" and truth["over"]))
+
+
+def _is_same_pile(given: Any, cards: list[str]) -> bool:
+    if not isinstance(given, list):
+        return bool(given == len(cards))
+    plain = (
+        sorted(str(name).upper().partition("=")[0] for name in each) for each in (given, cards)
+    )
+    return next(plain) == next(plain)
 
 
 def _compare(rules: RuleSet, case: Case, given: Json) -> tuple[str, str, tuple[str, ...]]:
@@ -106,12 +167,14 @@ def _compare(rules: RuleSet, case: Case, given: Json) -> tuple[str, str, tuple[s
     legal, broken = truth.get("legal", True), tuple(truth.get("broken", ()))
     # A value with no verdict beside it implies one.
     said = given.get("legal", given["value"] is not None if "value" in given else legal)
+    # An opening that is added up wrongly is the cause of its wrong verdict.
+    has_points = None not in (given.get("points"), truth.get("points"))
+    if has_points and not _matches(rules, case, "points", given["points"]):
+        return DISAGREED, "Gives the wrong `points`", ()
     if said != legal:
-        return (
-            DISAGREED,
-            "Allows what the rules refuse" if said else "Refuses what the rules allow",
-            broken,
-        )
+        return DISAGREED, ALLOWS if said else REFUSES, broken
+    if legal and "claims" in given and "shared" in truth:
+        given = {"shared": {}, **given}  # to name one winner alone is to pay that one alone
     for field, value in given.items() if legal or truth.get("points") is not None else ():
         if field == "result":
             if value is not None and (
@@ -147,7 +210,19 @@ def _matches(rules: RuleSet, case: Case, field: str, value: Any) -> bool:
             b.get("category", t["category"]) if isinstance(b, dict) else b
             for b, t in zip(value, truth[field], strict=False)
         ] == [t["category"] for t in truth[field]]
-    if field in ("winners", "out") and isinstance(value, list):
+    if field == "claims":
+        seats = {
+            name: truth.get("shared", {}).get(name, [seat]) for name, seat in truth[field].items()
+        }
+        return value.keys() == seats.keys() and all(value[name] in seats[name] for name in seats)
+    if field == "shared":
+        tied = {
+            name: sorted(each, key=repr)
+            for name, each in value.items()
+            if isinstance(each, list) and each[1:]
+        }
+        return bool(tied == truth.get(field, {}))
+    if field in ("winners", "out", "may_buy_in") and isinstance(value, list):
         return sorted(value, key=repr) == truth.get(field)
     return bool(value == truth.get(field))
 

@@ -81,14 +81,14 @@ class Steward(ABC):
     @abstractmethod
     def left(self, seat: int) -> Self: ...
 
-    def moves_back(self, cards: Cards, earlier: "Steward") -> bool:
-        """Whether going to that table takes these cards out of view, or out of a hand."""
+    def cards_moved_by(self, earlier: "Steward") -> Counter[int]:
+        """Those that going back to that table takes out of view, or out of a hand."""
         moved: Counter[int] = Counter()
         for now, then in zip(
             _held_and_shown(self.state), _held_and_shown(earlier.state), strict=True
         ):
             moved += now - then
-        return Counter(map(unpinned, cards)) <= moved
+        return moved
 
     def waiting(self, seat: int) -> Self:
         """With a player who may lay nothing more in this hand."""

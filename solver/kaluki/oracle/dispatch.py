@@ -38,6 +38,7 @@ class Oracle:
     ) -> None:
         self.house, self._load = dict(house or {}), lru_cache(maxsize=32)(loader)
         self._default_rules, self._default_changes = default_rules, default_changes or {}
+        self.game: Any = None  # the state of the game that `start` began
 
     def find(self, name: str) -> RuleSet:
         return self.house.get(name) or self._load(name)

@@ -17,7 +17,8 @@ CHECKABLE = tuple(dict.fromkeys(op for ops in CHECKABLE_BY_GAME.values() for op 
 _OF_ANY_GAME = ("mistake",)
 RULINGS_BY_GAME = {game: (*ops, *_OF_ANY_GAME) for game, ops in CHECKABLE_BY_GAME.items()}
 RULINGS = (*CHECKABLE, *_OF_ANY_GAME)
-SERVICES = ("hello", "rules", "sides", "referee", "sheet", "play", "interview")
+GAME_OPS = ("start", "move")  # by which `crosscheck` plays whole games
+SERVICES = ("hello", "rules", "sides", "referee", "sheet", "play", "interview", *GAME_OPS)
 
 
 @cache

@@ -17,7 +17,7 @@ from kaluki.rulesets.graph import SETTING, clause_vertex, fact_vertex
 from kaluki.rulesets.ruleset import RuleSet
 
 Found = TypeVar("Found")
-_FLOORS = ("formulas", "rulesets", "games", "records", "oracle", "proofs")
+_FLOORS = ("formulas", "rulesets", "games", "records", "oracle", "proofs", "crosscheck")
 
 
 def _digest(text: str) -> str:

@@ -162,6 +162,12 @@ class Inquiry(Encoding):
         model = self._smallest(first, *tests)
         return self._put(model) if model else None
 
+    def shown(self, test: Test, first: Sequence[Number] = ()) -> Witness | None:
+        """As `witness`, but with one try only."""
+        _ = self.holds
+        model = self._smallest(first, self._showable, test)
+        return self._put(model) if model else None
+
     def example(self, test: Test, about: Sequence[Node]) -> Example:
         """A case known to exist: a request that shows what it is about, or else its facts."""
         if all(map(self.space.request_shows, about)) and (witness := self.witness(test)):

@@ -81,11 +81,17 @@ class Solver:
         self._required, self._added = unknowns.required, 0
         self._digits: dict[Bits, list[_Digit]] = {}
         self._levels: list[list[z3.BoolRef]] = [[]]  # what is asserted; each `scratch` adds a level
+        self._effort = 0  # no limit
         self._start_afresh()
+
+    def limit_effort(self, steps: int) -> None:
+        """For each query. Unlike a time-out, it does not depend on how busy the machine is."""
+        self._effort = steps
+        self._z3.set(rlimit=steps)
 
     def _start_afresh(self) -> None:
         self._z3 = z3.SolverFor("QF_BV")
-        self._z3.set(timeout=int(SECONDS_PER_QUERY * 1000), **_SETTINGS)
+        self._z3.set(timeout=int(SECONDS_PER_QUERY * 1000), rlimit=self._effort, **_SETTINGS)
         for depth, terms in enumerate(self._levels):
             if depth:
                 self._z3.push()

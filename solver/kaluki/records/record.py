@@ -4,12 +4,13 @@ A record tells what happened. So a wrong move stands, unless the record says tha
 back, or goes on in a way that makes sense only if it was.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice, takewhile
 from typing import NamedTuple, TypeVar
 
-from kaluki.cards import spell
+from kaluki.cards import spell, unpinned
 from kaluki.errors import InputError
 from kaluki.games.moves import Move
 from kaluki.games.stewards import TAKE_BACK, TAKE_BACK_AND_WAIT, Slip, Steward
@@ -307,18 +308,22 @@ class _Replay:
                 fault.is_settled, fault.done = True, faults.REDEALT
 
     def _take_back_cards(self, remark: Remark, theirs: Sequence[Fault]) -> None:
-        for fault in (each for each in reversed(theirs) if each.done == faults.STOOD):
-            ways = [
-                way for way in self._ways_back(fault) if self._table.moves_back(remark.cards, way)
-            ]
-            if ways:
-                self._go_back(fault, ways)
-                fault.is_settled = True
-                return
-        if not (self._last and self._table.moves_back(remark.cards, self._last[1])):
+        """By the way back that moves those cards, and the fewest others."""
+        standing = [fault for fault in reversed(theirs) if fault.done == faults.STOOD]
+        ways: list[tuple[Fault | None, Steward]] = [
+            (fault, way) for fault in standing for way in self._ways_back(fault)
+        ]
+        ways += [(None, self._last[1])] if self._last else []
+        named, moved = Counter(map(unpinned, remark.cards)), self._table.cards_moved_by
+        if not (fitting := [(fault, way) for fault, way in ways if named <= moved(way)]):
             problem = f"{spell(remark.cards)} cannot be taken back here"
             raise InputError(problem, "Only the cards of a mistake can, or of the last move.")
-        self._undo_a_legal_move(remark)
+        fault, way = min(fitting, key=lambda each: moved(each[1]).total())
+        if fault:
+            self._go_back(fault, [way])
+            fault.is_settled = True
+        else:
+            self._undo_a_legal_move(remark)
 
     def _undo_a_legal_move(self, remark: Remark) -> None:
         assert self._last

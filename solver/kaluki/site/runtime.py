@@ -26,7 +26,7 @@ _BROWSER_CODE = (
     "formulas/*.py",
     "rulesets/*.py",
     "games/**/*.py",
-    "records/*.py",
+    "records/**/*.py",
     "oracle/**/*.py",
     "site/__init__.py",
     "site/live/**/*.py",

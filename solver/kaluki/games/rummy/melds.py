@@ -170,12 +170,15 @@ class TableJudge(MeldJudge):
 
     _case_of = staticmethod(lying_case)
 
-    def table_readings(self, cards: Cards) -> list[Meld]:
+    def table_readings(self, cards: Cards, kind: str | None = None) -> list[Meld]:
         verdict = self.for_the_table(self.judge(cards, ordered=JOKER in cards))
         if not verdict.readings:
             problem = f"{quote(spell(cards))} cannot be on the table under `{self.rules.name}`"
             raise InputError(problem, self.rules.refusal(verdict.breaches[0]), "impossible")
-        return [on_table(reading.meld) for reading in verdict.readings]
+        melds = [on_table(meld) for meld, _ in verdict.readings if kind in (None, meld.kind)]
+        if not melds:
+            raise InputError(f"{quote(spell(cards))} is no legal {kind}", code="impossible")
+        return melds
 
 
 def _best_first(readings: list[Reading]) -> list[Reading]:

@@ -9,11 +9,13 @@ from kaluki.cards import Cards, names, spell
 from kaluki.formulas.evaluate import Record
 from kaluki.games.rummy.changes import Change
 from kaluki.games.rummy.melds import TableJudge
-from kaluki.games.rummy.shapes import Meld
-from kaluki.oracle.fields import CardList, Flag
+from kaluki.games.rummy.shapes import RUN, SET, Meld
+from kaluki.oracle.fields import CardList, Flag, OneOf
 from kaluki.oracle.operation import Operation, Words
 from kaluki.oracle.replies import CardName, Verdict, verdict
 from kaluki.rulesets.ruleset import RuleSet
+
+KIND = OneOf(lambda: {SET: "a set", RUN: "a run"})
 
 
 @dataclass
@@ -21,6 +23,7 @@ class ChangeRequest:
     meld: Annotated[Cards, CardList("The meld on the table, low to high")]
     cards: Annotated[Cards, CardList("The cards")]
     own: Annotated[bool, Flag("It is my own meld")] = False
+    kind: Annotated[str | None, KIND] = None
 
 
 class ChangeReply(Verdict):
@@ -36,7 +39,7 @@ class ChangeOperation(Operation[ChangeRequest, Change]):
 
     def rule(self, rules: RuleSet, request: ChangeRequest) -> Change:
         within_limit(request.meld + request.cards)
-        readings = rules.part(TableJudge).table_readings(request.meld)
+        readings = rules.part(TableJudge).table_readings(request.meld, request.kind)
         changes = (self.judge(rules, meld, request) for meld in readings)
         return min(changes, key=lambda change: len(change.breaches))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import product, starmap, zip_longest
 from math import prod
 from typing import Annotated
 
@@ -13,7 +13,7 @@ from kaluki.games.rummy.melds import TableJudge
 from kaluki.games.rummy.pack import require_supply
 from kaluki.games.rummy.turn import Turn
 from kaluki.oracle.fields import CardGroups, CardList, Flag, ListOf, OneCard, Whole, in_range
-from kaluki.oracle.rummy.changes import meld_in_words
+from kaluki.oracle.rummy.changes import KIND, meld_in_words
 from kaluki.oracle.rummy.moment import MomentFields, moment_in, moment_in_words
 from kaluki.rulesets.ruleset import Breaches, RuleSet
 
@@ -37,6 +37,7 @@ class PositionRequest(MomentFields):
     opened: Annotated[bool, Flag("I opened in an earlier turn")] = False
     table: Annotated[Sequence[Cards], _TABLE] = ()
     own: Annotated[Sequence[int], OwnMelds("Your own melds")] = ()
+    kinds: Annotated[Sequence[str], ListOf(KIND, MOST_CARDS)] = ()
     took: Annotated[Card | None, OneCard("The card you took from the discards, if any")] = None
 
 
@@ -51,7 +52,9 @@ def turns_from(rules: RuleSet, request: PositionRequest) -> list[Turn]:
     if took and took not in hand:
         raise InputError(f"the card taken, {NAMES[took]}, is not in the hand", code="impossible")
     require_supply(rules, sum(table, hand))
-    readings = [rules.part(TableJudge).table_readings(cards) for cards in table]
+    if request.kinds and len(request.kinds) != len(table):
+        raise InputError("`kinds` needs an entry for each meld of `table`", code="bad-request")
+    readings = [*starmap(rules.part(TableJudge).table_readings, zip_longest(table, request.kinds))]
     if prod(map(len, readings)) > MOST_TABLE_READINGS:
         hint = "Pin its jokers, as in JK=7H."
         raise InputError("the table can be read in too many ways", hint, "too-large")

@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from kaluki.oracle.dispatch import PROTOCOL, Oracle
 from kaluki.oracle.operation import Service
-from kaluki.oracle.registry import CHECKABLE
+from kaluki.oracle.registry import CHECKABLE, GAME_OPS
 from kaluki.oracle.replies import Count
 
 
@@ -25,7 +25,7 @@ class HelloReply(TypedDict):
 def hello(oracle: Oracle, request: HelloRequest) -> HelloReply:
     return {
         "protocol": PROTOCOL,
-        "ops": list(CHECKABLE),
+        "ops": [*CHECKABLE, *GAME_OPS],
         "order": "any",
         "jokers": "inferred",
         "moment": True,

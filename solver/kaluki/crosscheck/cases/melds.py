@@ -37,7 +37,7 @@ from kaluki.rulesets.ruleset import RuleSet
 LONGEST = len(RANKS) + 1
 
 
-def _with_jokers_at(jokers: Sequence[Card], places: Container[int]) -> Cards:
+def with_jokers_at(jokers: Sequence[Card], places: Container[int]) -> Cards:
     return tuple(joker if i in places else as_natural(joker) for i, joker in enumerate(jokers))
 
 
@@ -59,7 +59,7 @@ def every_shape(rules: RuleSet, longest: int, spare: int = 0) -> Iterator[Meld]:
         for wild_places in (
             c for n in range(min(jokers, size) + 1) for c in combinations(range(size), n)
         ):
-            yield Meld(RUN, _with_jokers_at(places, wild_places))
+            yield Meld(RUN, with_jokers_at(places, wild_places))
 
 
 def row(cards: Cards) -> Cards:
@@ -106,7 +106,7 @@ class Dealer:
             return as_set((*cards[wild:], *[JOKER] * wild), rank).cards
         start = rank if chance.random() < 0.5 else rank_after(rank, 1 - size)
         wild_places = chance.sample(range(size), min(size, self.jokers()))
-        return _with_jokers_at(track(chance.randrange(len(SUITS)), start, size), wild_places)
+        return with_jokers_at(track(chance.randrange(len(SUITS)), start, size), wild_places)
 
     def jokers(self) -> int:
         return self.chance.choice([0, 0, 1, 1, self.chance.randint(0, self.rules["pack.jokers"])])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from random import Random
 
 from kaluki.cards import DECK, Cards, names, unpinned
-from kaluki.crosscheck.rummy_cases import Dealer
+from kaluki.crosscheck.cases.melds import Dealer
 from kaluki.games.rummy.melds import MeldJudge
 from kaluki.oracle.fields import Json
 from kaluki.rulesets.ruleset import RuleSet

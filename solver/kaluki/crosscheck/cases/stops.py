@@ -1,6 +1,7 @@
 """Caliente questions that lie on or near an edge."""
 
 from collections.abc import Iterator
+from itertools import islice
 from random import Random
 
 from kaluki.cards import ACE, DECK, KING, NAMES, Card, Cards, names, rank_after, rank_of, suit_of
@@ -30,7 +31,12 @@ def _hands(chance: Random, players: int, least: int, most: int) -> tuple[Cards, 
 
 
 def _stops(rules: RuleSet, chance: Random) -> Json:
-    hands = _hands(chance, chance.randint(2, min(4, rules["players.max"])), 1, 7)
+    return _led(
+        rules, chance, _hands(chance, chance.randint(2, min(4, rules["players.max"])), 1, 7)
+    )
+
+
+def _led(rules: RuleSet, chance: Random, hands: tuple[Cards, ...]) -> Json:
     first = chance.randrange(len(hands))
     position, leads = Position(rules, hands, first), []
     for _ in range(chance.randint(1, 6)):
@@ -68,9 +74,40 @@ def _night(rules: RuleSet, chance: Random) -> Json:
     return {"op": "score", "players": players, "hands": rounds[: chance.randint(1, 2)]}
 
 
-def score_requests(
+def _round_the_board(rules: RuleSet, chance: Random) -> Json:
+    """The cards of a compartment are with one player, or parted; in two suits, they may be tied."""
+    winners = chance.choice([each.winners for each in board(rules) if each.winners])
+    groups = chance.sample(winners, min(len(winners), chance.randint(1, 2)))
+    hands: list[list[Card]] = [[] for _ in range(chance.randint(2, min(3, rules["players.max"])))]
+    for number, group in enumerate(groups):
+        for card in group:
+            hands[number if chance.random() < 0.85 else chance.randrange(len(hands))].append(card)
+    rest = (card for card in chance.sample(DECK, len(DECK)) if all(card not in g for g in groups))
+    for hand in hands:
+        hand += islice(rest, chance.randint(0 if hand else 1, 3))
+    return _led(rules, chance, tuple(map(tuple, hands)))
+
+
+def _paid_round(rules: RuleSet, chance: Random) -> Json:
+    players = chance.randint(2, min(4, rules["players.max"]))
+    winner, won = chance.randrange(players), {}
+    holder = chance.randrange(players)  # of every single card, so that none is held twice
+    for name, groups, _ in board(rules):
+        if name == POKER or (groups and chance.random() < 0.4):
+            can_tie = name == POKER or (groups[1:] and rules["claim.by"] == "holding")
+            won[name] = chance.sample(range(players), chance.randint(1, 2)) if can_tie else [holder]
+    left = [0 if seat == winner else chance.randint(1, 9) for seat in range(players)]
+    passes = {"passes": chance.choices([0, 1, 2], k=players)} if chance.random() < 0.3 else {}
+    hand = {"winner": winner, "left": left, "won": won, **passes}
+    return {"op": "score", "players": players, "hands": [hand] * chance.randint(1, 2)}
+
+
+def more_requests(
     rules: RuleSet, op: str, seed: int, with_moments: bool
 ) -> Iterator[tuple[str, Json]]:
     chance = Random(f"{seed}:{op}")
-    for _ in range(100) if op == "score" else ():
-        yield "where tables differ", _night(rules, chance)
+    if op == "score":
+        yield from (("where tables differ", _night(rules, chance)) for _ in range(100))
+        yield from (("coins paid out", _paid_round(rules, chance)) for _ in range(100))
+    if op == "stops" and any(each.winners for each in board(rules)):
+        yield from (("round the board", _round_the_board(rules, chance)) for _ in range(400))

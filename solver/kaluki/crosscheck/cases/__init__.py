@@ -1,0 +1,1 @@
+"""The questions of a run, and where each kind comes from."""

@@ -1,0 +1,225 @@
+"""Whole games: a deal stacked so that things happen, its moves, and wrong ones on the way."""
+
+from collections.abc import Iterator
+from random import Random
+
+from kaluki.cards import DECK, JOKER, Card, Cards, as_natural, is_wild, names, unpinned
+from kaluki.crosscheck.case import GAME
+from kaluki.crosscheck.cases.plays import Builder, at_deal, deals_of
+from kaluki.games.moves import Move, Refusal, clockwise
+from kaluki.games.rummy import state as rummy
+from kaluki.games.rummy.changes import add_cards
+from kaluki.games.rummy.melds import MeldJudge
+from kaluki.games.rummy.opening import contract_for
+from kaluki.games.rummy.pack import at_table, whole_pack
+from kaluki.games.rummy.play import candidate_moves
+from kaluki.games.rummy.turn import without
+from kaluki.games.stops import state as stops
+from kaluki.oracle.fields import Json
+from kaluki.oracle.registry import service
+from kaluki.oracle.services.start import started
+from kaluki.oracle.whole_game import made
+from kaluki.records.games import State, engine_for
+from kaluki.rulesets.ruleset import RuleSet
+
+_GAMES, _MOST_MOVES, _MOVES_TO_EMPTY_A_STOCK = 48, 50, 450
+_SHORT_STOCK = 2
+# One kind to a game, and many games have none, so that one bug does not end them all.
+_WRONG_MOVES = {
+    "rummy": ("", "", "", "draw", "take", "discard", "meld", "out of turn"),
+    "stops": ("", "", "lead", "out of turn", "bet"),
+}
+
+
+def requests(
+    rules: RuleSet, seed: int, with_jokers: bool, thorough: bool
+) -> Iterator[tuple[str, Json]]:
+    for number in range(_GAMES * (5 if thorough else 1)):
+        chance, kinds = Random(f"{seed}:game:{number}"), _WRONG_MOVES[rules.game.name]
+        fewest = rules["players.min"]
+        players = min(fewest + number % 3, rules["players.max"])
+        is_idle = rules.game.name == "rummy" and number % 24 == 9
+        if rules.game.name == "rummy":
+            start = _rummy_deal(Builder(rules, chance), players, with_jokers, number % 3 == 0)
+        else:
+            start = _stops_deal(rules, chance, players)
+        player = _Player(chance, kinds[number % len(kinds)], is_idle, is_plain=number % 2 == 0)
+        state = started(rules, service("start").reader.read(start))
+        yield "a whole game", {"op": GAME, "start": start, "moves": list(player.moves(state))}
+
+
+def _rummy_deal(builder: Builder, players: int, with_jokers: bool, is_short: bool) -> Json:
+    """Each hand can open, and holds the cards that the last hand's jokers stand for."""
+    rules, chance = at_table(builder.rules, players), builder.chance
+    deal, dealer = chance.choice(deals_of(rules)), chance.randrange(players)
+    pack = tuple(card for card in whole_pack(rules) if with_jokers or card != JOKER)
+    pack, hands, wanted = tuple(chance.sample(pack, len(pack))), {}, list[Card]()
+    starter = (dealer + (rules["deal.starts"] == "left")) % players
+    for seat in clockwise(starter, players):
+        melds = builder.opening_of(deal, with_jokers and chance.random() < 0.7)
+        pair = builder.meld_of("set", 0)[1:]
+        size = contract_for(rules, deal).cards + (
+            seat == starter and rules["deal.first_turn"] != "draws"
+        )
+        hand: list[Card] = []
+        for card in map(unpinned, (*sum(melds, ()), *wanted, *pair, *pack)):
+            if len(hand) < size and card in pack:
+                hand.append(card)
+                pack, _ = without(pack, [card])
+        wanted = [_stood_for(card, meld) for meld in melds for card in meld if is_wild(card)]
+        hands[seat], wanted = hand, wanted + [builder.beside(meld) for meld in melds]
+    stock = _SHORT_STOCK if is_short else len(pack) - rules["deal.upcard"]
+    return {
+        "op": "start",
+        "hands": [names(hands[seat]) for seat in range(players)],
+        "dealer": dealer,
+        **at_deal(rules, deal),
+        "stock": names(pack[:stock]),
+        "discards": names(pack[stock:]),
+    }
+
+
+def _stood_for(joker: Card, meld: Cards) -> Card:
+    missing = (card for card in DECK if as_natural(joker) <= card and card not in meld)
+    return next(missing, as_natural(joker))
+
+
+def _stops_deal(rules: RuleSet, chance: Random, players: int) -> Json:
+    pack = chance.sample(DECK, len(DECK))[rules["deal.out_of_play"] :]
+    piles = players + (rules["deal.spare"] != "none")
+    hands, spare = [names(pack[i::piles]) for i in range(players)], pack[players::piles]
+    start = {"op": "start", "hands": hands, "dealer": chance.randrange(players)}
+    return {**start, "spare": names(spare)} if piles > players else start
+
+
+class _Player:
+    """`is_plain` keeps to the commonest moves. `is_idle` only draws and discards."""
+
+    def __init__(self, chance: Random, wrong: str, is_idle: bool, is_plain: bool) -> None:
+        self._chance, self._wrong, self._is_idle, self._is_plain = chance, wrong, is_idle, is_plain
+
+    def moves(self, state: State) -> Iterator[Json]:
+        for _ in range(_MOVES_TO_EMPTY_A_STOCK if self._is_idle else _MOST_MOVES):
+            if state.phase in ("between", "closing", "over"):
+                return
+            if self._wrong and not self._is_idle and self._chance.random() < 0.3:
+                wrong = (
+                    each for each in self._wrong_moves(state) if _is_plainly_wrong(state, each)
+                )
+                yield from (_as_request(each) for each in list(wrong)[:1])
+            tried = ((move, made(state, move)) for move in self._choices(state))
+            move, after = next(
+                ((m, s) for m, s in tried if not isinstance(s, Refusal)), (None, state)
+            )
+            if not move or isinstance(after, Refusal):
+                return
+            yield _as_request(_with_cards_drawn(move, state, after))
+            state = after
+
+    def _choices(self, state: State) -> Iterator[Move]:
+        """The most wanted first. Some may be illegal."""
+        chance, engine = self._chance, engine_for(state.rules)
+        if isinstance(state, stops.State):
+            if self._is_plain:
+                yield from (Move(verb, seat=state.to_act) for verb in ("keep", "check"))
+            yield engine.choose(state, chance)
+        elif not state.turn:
+            yield from self._draws(state)
+        else:
+            yield from (move._replace(seat=state.seat) for move in self._plays(state))
+
+    def _draws(self, state: rummy.State) -> Iterator[Move]:
+        is_lively = not (self._is_plain or self._is_idle)
+        if is_lively and state.phase == "draw" and state.callers and self._chance.random() < 0.3:
+            yield Move("call", seat=self._chance.choice(state.callers))
+        if is_lively and self._chance.random() < 0.4:
+            yield Move("take", state.discards[-1:], seat=state.seat)
+        yield from (Move(verb, seat=state.seat) for verb in ("allow", "draw"))
+
+    def _plays(self, state: rummy.State) -> Iterator[Move]:
+        assert state.turn
+        hand = state.turn.hand
+        if not self._is_idle:
+            planned = engine_for(state.rules).choose(state, self._chance)
+            others = list(candidate_moves(state.turn)) if planned.verb != "discard" else []
+            swaps = [move for move in others if move.verb == "swap"]
+            lays = sorted(
+                (move for move in others if move.verb != "discard"), key=lambda m: len(m.cards)
+            )
+            for move in (
+                (*swaps, planned, *lays)
+                if planned.verb == "discard" or self._chance.random() < 0.9
+                else ()
+            ):
+                if _has_one_meaning(state, move):
+                    yield move
+        yield from (Move("discard", (card,)) for card in reversed(hand))
+
+    def _wrong_moves(self, state: State) -> Iterator[Move]:
+        chance, players = self._chance, len(state.players)
+        seat = state.seat if isinstance(state, rummy.State) else state.to_act
+        hand = chance.sample(state.hands[seat], len(state.hands[seat]))
+        strangers = (card for card in DECK if card not in hand)
+        if self._wrong == "out of turn":
+            other = (seat + chance.randrange(1, players)) % players
+            yield Move("draw" if isinstance(state, rummy.State) else "check", seat=other)
+            yield Move(
+                "discard" if isinstance(state, rummy.State) else "lead",
+                state.hands[other][:1],
+                seat=other,
+            )
+        elif self._wrong in ("discard", "lead"):
+            cards = [*hand, next(strangers)] if chance.random() < 0.7 else [next(strangers)]
+            yield from (Move(self._wrong, (card,), seat=seat) for card in cards)
+        elif self._wrong == "meld":
+            yield Move("meld", tuple(card for card in hand if card != JOKER)[:3], seat=seat)
+        elif isinstance(state, stops.State):
+            yield Move("bet", number=sum(state.bank.coins), seat=seat)
+        else:
+            yield Move(self._wrong, seat=seat)
+
+
+def _is_plainly_wrong(state: State, move: Move) -> bool:
+    """Not only by our look-ahead: a program may wait for the discard before it refuses a turn."""
+    refusal = (
+        made(state, move) if move.cards or move.verb not in ("meld", "discard", "lead") else state
+    )
+    if not isinstance(refusal, Refusal):
+        return False
+    return move.verb == "discard" or all(
+        each.clause.scope not in ("turn", "opening") for each in refusal.breaches
+    )
+
+
+def _has_one_meaning(state: rummy.State, move: Move) -> bool:
+    """Even with its jokers unpinned, and in any order, so that no program reads it another way."""
+    plain = tuple(map(unpinned, move.cards))
+    if move.verb == "meld":
+        return len(state.rules.part(MeldJudge).judge(plain).readings) == 1
+    if move.verb != "add":
+        return True
+    meld = state.table[move.number]
+    ways = [add_cards(state.rules, meld, plain, False, below) for below in (0, 1)]
+    return (
+        len(plain) == 1
+        and move.below is None
+        and len({way.after for way in ways if not way.breaches}) == 1
+    )
+
+
+def _with_cards_drawn(move: Move, before: State, after: State) -> Move:
+    if not isinstance(before, rummy.State) or move.verb not in ("draw", "allow"):
+        return move
+    seat = before.callers[0] if move.verb == "allow" else move.seat
+    return move._replace(
+        cards=after.hands[seat][len(before.hands[seat]) + (move.verb == "allow") :]
+    )
+
+
+def _as_request(move: Move) -> Json:
+    request: dict[str, object] = {"op": "move", "seat": move.seat, "move": move.verb}
+    if move.cards:
+        request["cards"] = names(move.cards)
+    if move.verb in ("add", "swap", "bet", "bid"):
+        request["meld" if move.cards else "coins"] = move.number
+    return request

@@ -1,0 +1,177 @@
+"""A finding and a guess, as the report has them."""
+
+import json
+import shlex
+from collections.abc import Sequence
+from typing import Any, TypedDict
+
+from kaluki.crosscheck.adapter import ABANDONED, Fault
+from kaluki.crosscheck.candidates import Changes
+from kaluki.crosscheck.case import GAME, steps_of
+from kaluki.crosscheck.diagnosis import Guess
+from kaluki.crosscheck.examiner import Examiner
+from kaluki.crosscheck.findings import Finding, fault_in
+from kaluki.crosscheck.known import PLAYS
+from kaluki.crosscheck.shorter_games import move_in_words, record_of
+from kaluki.crosscheck.traits import IN_WORDS
+from kaluki.crosscheck.verdicts import AGREED, ERRORED, FIELDS, Outcome, rejudge
+from kaluki.oracle.examples import question
+from kaluki.oracle.fields import Json
+from kaluki.oracle.rulings import full_answer
+from kaluki.oracle.whole_game import seat_names
+from kaluki.rulesets.provenance import ClauseCredit, describe_clause
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.rulesets.settings import as_typed
+from kaluki.wording import listed
+
+_EXAMPLES = 3
+
+
+class Example(TypedDict):
+    question: str
+    request: Json
+    answer: Json | None
+    expected: Json
+
+
+class FindingReport(Example):
+    id: str
+    cause: str  # its line in a list of known failures
+    title: str
+    status: str
+    problem: str
+    asked: bool  # not once the adapter has failed too often
+    failures: int
+    explanation: list[str]
+    rules: list[ClauseCredit]
+    examples: list[Example]  # others, unlike the first
+    record: str  # of a whole game
+    stderr: str
+    reproduce: str
+
+
+class Evidence(TypedDict):
+    cause: str
+    changes: dict[str, Any]
+    explains: int
+    upsets: int
+    example: Example
+
+
+def example_of(examiner: Examiner, rules: RuleSet, outcome: Outcome) -> Example:
+    request, truth, answer = outcome.case.request, outcome.case.truth, outcome.answer
+    if outcome.case.op == GAME:
+        request, truth = steps_of(request)[outcome.step], truth["replies"][outcome.step]
+        answer = answer if isinstance(answer, Fault) else answer["replies"][outcome.step]
+        mover = (
+            f"{seat_names(request['seat'] + 1)[-1]}: {move_in_words(request)}"
+            if outcome.step
+            else "the deal"
+        )
+        asked = f"Step {outcome.step} of a game, {mover}"
+    else:
+        request, asked = examiner.named(request), question(rules, request)
+    fields = [field for field in FIELDS[outcome.case.op] if field in truth]
+    if isinstance(answer, Fault):
+        return {
+            "question": asked,
+            "request": request,
+            "answer": None,
+            "expected": {f: truth[f] for f in fields},
+        }
+    if outcome.case.op == GAME and outcome.differs:  # a whole table would bury what differs
+        fields = [field for field in fields if field == "legal" or f"`{field}`" in outcome.problem]
+        answer = {field: answer[field] for field in fields if field in answer}
+    given = {key: value for key, value in answer.items() if key != "id"}
+    return {
+        "question": asked,
+        "request": request,
+        "answer": given,
+        "expected": {f: truth[f] for f in fields},
+    }
+
+
+def _rule_next_door(rules: RuleSet, examples: Sequence[Outcome]) -> str:
+    """A number that the program seems to have one too high or too low."""
+    op = examples[0].case.op
+    for key in rules.graph.settings(f"operation.{op}") if op != GAME else ():
+        value, limits = rules.choices[key].value, rules.game.settings[key].range
+        if limits and type(value) is int and rules.matters(key) and not rules.choices[key].is_unset:
+            for other in (
+                each for each in (value + 1, value - 1) if limits[0] <= each <= limits[1]
+            ):
+                if all(
+                    rejudge(rules.changed({key: other}), each).status == AGREED for each in examples
+                ):
+                    return f"{key}: {rules.sentence(key).removesuffix('.')}"
+    return ""
+
+
+def _title(rules: RuleSet, finding: Finding, examples: Sequence[Outcome]) -> str:
+    first, cause = examples[0], finding.cause
+    if first.status == ERRORED:
+        return first.problem
+    if finding.is_of_a_clause:
+        says = rules.says(rules.clauses[cause.where]).removesuffix(".")
+        return f"{first.problem}, against rule {cause.where}: {says}"
+    if rule := _rule_next_door(rules, examples):
+        return f"{first.problem}, by one in {rule}"
+    traits = listed(words for trait, words in IN_WORDS.items() if trait in cause.traits)
+    where = (
+        f"`{cause.where}`"
+        if first.case.op != GAME
+        else f"a game, at `{cause.where.removeprefix('move-')}`"
+    )
+    return f"{first.problem}, in {where.replace(', at `turn-so-far`', '')}" + (
+        f" with {traits}" if traits else ""
+    )
+
+
+def describe_finding(examiner: Examiner, finding: Finding) -> FindingReport:
+    rules, (first, *others) = examiner.rules, finding.examples(_EXAMPLES)
+    request, fault, record = first.case.request, fault_in(first), ""
+    if first.case.op == GAME:
+        record, explanation = (
+            record_of(rules, examiner.source, request, first.case.truth["replies"]),
+            [],
+        )
+    else:
+        _, told = full_answer(rules, request)
+        explanation = [told.summary, *told.details, *(reason["text"] for reason in told.reasons)]
+    start, *moves = steps_of(request)
+    lines = [
+        {"op": "hello"},
+        *({"id": id, **step} for id, step in enumerate([examiner.named(start), *moves], 1)),
+    ]
+    sent = " ".join(shlex.quote(json.dumps(line)) for line in lines)
+    command = examiner.adapter.command
+    return {
+        "id": first.case.id,
+        "cause": str(finding.cause),
+        "title": _title(rules, finding, [first, *others]),
+        "status": first.status,
+        "problem": first.problem,
+        "asked": finding.cause.what != ABANDONED,
+        "failures": len(finding.failures),
+        **example_of(examiner, rules, first),
+        "explanation": explanation,
+        "rules": [describe_clause(rules, rules.clauses[id]) for id in first.broken],
+        "examples": [example_of(examiner, rules, each) for each in others],
+        "record": record,
+        "stderr": fault.stderr if fault else "",
+        "reproduce": f"printf '%s\\n' {sent} | {shlex.join(command)}" if command else "",
+    }
+
+
+def cause_of(changes: Changes) -> str:
+    return f"{PLAYS} " + " ".join(f"{key}={as_typed(value)}" for key, value in changes.items())
+
+
+def describe_guess(examiner: Examiner, guess: Guess) -> Evidence:
+    return {
+        "cause": cause_of(guess.changes),
+        "changes": guess.changes,
+        "explains": len(guess.explained),
+        "upsets": guess.upset,
+        "example": example_of(examiner, examiner.given, guess.explained[0]),
+    }

@@ -1,0 +1,78 @@
+"""Put questions to an adapter, and judge its answers without holding our own guesses against it."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+from kaluki.crosscheck.adapter import Adapter, Fault
+from kaluki.crosscheck.case import GAME, Case, can_be_dealt, case_for, steps_of
+from kaluki.crosscheck.style import Style
+from kaluki.crosscheck.verdicts import AGREED, Outcome, judge, rejudge
+from kaluki.oracle.fields import Json
+from kaluki.progress import Progress, unwatched
+from kaluki.rulesets.ruleset import RuleSet
+
+
+class Examiner:
+    """`source` is the name or path by which the user gave the rules."""
+
+    def __init__(self, adapter: Adapter, style: Style, rules: RuleSet, source: str) -> None:
+        self.adapter, self.style, self.source = adapter, style, source
+        self.given = self.rules = rules
+        self._without_guesses: list[RuleSet] = []
+        self._tried: dict[str, Outcome | None] = {}
+
+    def guess(self, guesses: Sequence[Json]) -> None:
+        """From now on a case fails only if it does so with these changes, and without each."""
+
+        def under(some: Sequence[Json]) -> RuleSet:
+            return self.given.changed({key: value for each in some for key, value in each.items()})
+
+        self.rules, self._tried = under(guesses), {}
+        but_one = (under([each for each in guesses if each is not one]) for one in guesses)
+        self._without_guesses = list(dict.fromkeys([*but_one, self.given] if guesses else []))
+
+    def named(self, request: Json) -> Json:
+        changes = {"with": dict(self.given.changes)} if self.given.changes else {}
+        return {"op": request["op"], "rules": self.source, **changes, **request}
+
+    def ask(self, cases: Sequence[Case], progress: Progress = unwatched) -> list[Outcome]:
+        rulings = [self.named(case.request) for case in cases if case.op != GAME]
+        answers = iter(list(self._answers(rulings, progress)))
+        return [
+            self.excused(
+                judge(self.rules, case, self._play(case) if case.op == GAME else next(answers))
+            )
+            for case in cases
+        ]
+
+    def _answers(self, requests: Sequence[Json], progress: Progress) -> Iterator[Json | Fault]:
+        for done, answer in enumerate(self.adapter.ask(requests) if requests else ()):
+            if done % 200 == 199:
+                progress("asking", done, len(requests))
+            yield answer
+
+    def _play(self, case: Case) -> Json | Fault:
+        start, *moves = steps_of(case.request)
+        replies = list(self.adapter.ask([self.named(start), *moves], is_a_series=True))
+        return replies[0] if isinstance(replies[0], Fault) else {"replies": replies}
+
+    def excused(self, outcome: Outcome) -> Outcome:
+        for rules in self._without_guesses if outcome.differs else ():
+            other = rejudge(rules, outcome)
+            if not other.differs or other.step > outcome.step:
+                return outcome._replace(status=AGREED, problem="", broken=())
+            if in_both := tuple(id for id in outcome.broken if id in other.broken):
+                outcome = outcome._replace(broken=in_both)
+        return outcome
+
+    def tried(self, request: Json) -> Outcome | None:
+        """A question that is already arranged. None if it cannot or should not be asked."""
+        if (key := json.dumps(request, sort_keys=True)) not in self._tried:
+            case = case_for(self.rules, request)
+            is_fair = (
+                case
+                and self.style.suits(case)
+                and (self.style.undealable or can_be_dealt(self.rules, case))
+            )
+            self._tried[key] = self.ask([case])[0] if case and is_fair else None
+        return self._tried[key]
