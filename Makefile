@@ -6,7 +6,7 @@ PORT ?= 8000
 NODE_TOOLS := typescript@7.1.2 @biomejs/biome@2.6.11 @types/node@22.20.8
 NODE_BIN := $(VENV)/node_modules/.bin
 
-.PHONY: serve test check-javascript bench install
+.PHONY: serve test check-javascript vocabulary bench install
 
 serve: $(VENV)/has-site
 	$(BIN)/kaluki book -o build/book --serve --port $(PORT)
@@ -28,6 +28,9 @@ check-javascript: $(VENV)/node-tools
 	$(NODE_BIN)/biome format --config-path tests/javascript solver
 	for config in tests/javascript/tsconfig.*.json; do $(NODE_BIN)/tsc -p $$config || exit; done
 endif
+
+vocabulary: $(VENV)/has-site
+	$(BIN)/python -m kaluki.site.vocabulary
 
 bench: $(VENV)/has-bench
 	$(BIN)/python tests/bench/run.py

@@ -55,7 +55,7 @@ def _changed(part):
     match part:
         case ast.Compare(_, ops, _):
             for i, op in enumerate(ops):
-                for other in OPERATORS[type(op)]:
+                for other in OPERATORS.get(type(op), ()):
                     yield ast.Compare(
                         part.left, [*ops[:i], other(), *ops[i + 1 :]], part.comparators
                     )

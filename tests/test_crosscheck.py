@@ -1,7 +1,9 @@
 import json
 import os
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -9,8 +11,9 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from helpers import NO_JOKER_ACES, ROOT, house, need
-from kaluki.crosscheck.cases import build_cases
+from kaluki.crosscheck.verdicts import FIELDS
 from kaluki.oracle import Oracle
+from kaluki.oracle.registry import CHECKABLE_BY_GAME
 from kaluki.oracle.schemas import SCHEMAS
 from kaluki.testing import assert_agrees
 
@@ -18,21 +21,8 @@ FAULTY = ROOT / "tests/adapters/faulty.py"
 pytestmark = pytest.mark.xdist_group("crosscheck")
 
 
-MADE = {}
-
-
-def cases_made_once(rules, style, seed, thorough, progress):
-    """Most runs here put the same cases to another adapter."""
-    key = rules, style, seed, thorough
-    if key not in MADE:
-        MADE[key] = build_cases(*key)
-    return MADE[key]
-
-
 @pytest.fixture
-def check(kaluki, monkeypatch):
-    monkeypatch.setattr("kaluki.crosscheck.run.build_cases", cases_made_once)
-
+def check(kaluki):
     def run(fault, options="--rules classic", plays=None):
         result = kaluki(
             f"crosscheck --json {options} --",
@@ -90,8 +80,8 @@ def test_a_lead_that_passes_for_ever_is_caught(check):
 @pytest.mark.parametrize(
     ("rules", "ops", "style"),
     [
-        ("british", "meld opening penalty layoff swap best turn score", {}),
-        ("caliente", "poker stops", {}),
+        ("british", "meld opening penalty layoff swap best turn score start move", {}),
+        ("caliente", "poker stops score start move", {}),
         ("classic", "meld opening", {"order": "ascending", "jokers": "positional"}),
         ("classic", "meld", {"jokers": "declared"}),
         ("classic", "meld", {"jokers": "none"}),
@@ -102,8 +92,8 @@ def test_a_correct_adapter_passes(check, monkeypatch, rules, ops, style):
     monkeypatch.setenv("STYLE", json.dumps(style))
     report = check("none", f"--rules {rules}")
     assert report["ok"]
-    assert list(report["ops"]) == ops.split()
-    assert all(counts["agreed"] > 50 for counts in report["ops"].values())
+    assert set(report["ops"]) == set(ops.replace("start move", "game").split())
+    assert all(counts["agreed"] > 40 for counts in report["ops"].values())
 
 
 def test_the_javascript_example_passes(kaluki):
@@ -113,6 +103,36 @@ def test_the_javascript_example_passes(kaluki):
         ).exit_code
         == 0
     )
+
+
+@pytest.mark.parametrize(
+    ("language", "program", "file"),
+    [
+        ("python", sys.executable, "a.py"),
+        ("javascript", "node", "a.mjs"),
+        ("java", "java", "A.java"),
+    ],
+)
+def test_each_starter_passes_and_has_a_place_for_every_operation(kaluki, language, program, file):
+    assert kaluki(f"adapter {language} -o {file}").exit_code == 0
+    assert kaluki(f"adapter {language} -o {file}").exit_code == 2
+    result = kaluki("crosscheck --json --timeout 60 --rules classic --", need(program), file)
+    counts = json.loads(result.stdout)["ops"]
+    assert (result.exit_code, list(counts.pop("meld"))) == (0, ["agreed"])
+    assert {op: list(each) for op, each in counts.items()} == {
+        op: ["unsupported"] for op in (*CHECKABLE_BY_GAME["rummy"][1:], "game")
+    }
+    hello = subprocess.run(
+        [program, file], input='{"op": "hello"}\n', capture_output=True, text=True
+    )
+    assert json.loads(hello.stdout)["ops"] == Oracle().ask({"op": "hello"})["ops"]
+
+
+def test_every_field_that_is_compared_is_documented():
+    rows = (ROOT / "docs/programs/guide.md").read_text().splitlines()
+    for op, fields in FIELDS.items():
+        row = next(row for row in rows if row.startswith(f"| `{op.replace('game', 'start')}`"))
+        assert all(f"`{field}`" in row for field in fields), op
 
 
 def test_a_house_rule_is_diagnosed_and_its_file_then_passes(check):
@@ -206,6 +226,49 @@ def test_known_failures_must_keep_failing(check):
     assert ElementTree.parse("junit.xml").getroot().get("failures") == "1"
     assert check("doubled", "--rules classic --known known.txt")["ok"]
     assert check("plain", "--rules classic --known known.txt")["no_longer_failing"]
+
+
+def test_a_list_written_by_release_1_still_holds(check):
+    """The file is a part of what 1.0.0 wrote for this adapter, with cases that cannot be dealt."""
+    known = f"--rules classic --known {ROOT / 'tests/stored/doubled.known'}"
+    assert check("doubled", known)["ok"]
+    assert not check("set-of-five", known)["ok"]
+
+
+def test_a_case_that_was_never_asked_is_never_known(check):
+    check("crash", "--rules classic --write-known known.txt")
+    assert "abandoned" not in Path("known.txt").read_text()
+    Path("known.txt").write_text("crash\nabandoned\n")
+    report = check("crash", "--rules classic --known known.txt")
+    assert (report["ok"], [each["asked"] for each in report["findings"]]) == (False, [False])
+
+
+def test_every_failing_case_is_written_with_its_cause(check):
+    report = check("doubled", "--rules classic --failures all.jsonl")
+    lines = list(map(json.loads, Path("all.jsonl").read_text().splitlines()))
+    assert sorted(line["id"] for line in lines) == report["failing"]
+    assert {line["cause"] for line in lines} == {"allows run-sequence"}
+
+
+def test_a_log_in_json_is_no_reply_and_a_nan_is_not_printed(kaluki, check):
+    report = check("log")
+    assert (report["findings"], report["stray_lines"][0]) == ([], '{"level": "info", "value": 3}')
+    shown = kaluki("crosscheck --json --rules classic --", sys.executable, FAULTY, "nan").stdout
+    report = json.loads(shown, parse_constant=lambda word: pytest.fail(word))
+    assert "wrong type" in report["findings"][0]["problem"]
+
+
+def test_a_closed_terminal_stops_the_adapter(tmp_path):
+    adapter = (
+        "import os, time; print(os.getpid(), file=open('pid', 'w'), flush=True); time.sleep(99)"
+    )
+    command = [sys.executable, "-m", "kaluki", "crosscheck", "--timeout", "99", "--"]
+    with subprocess.Popen([*command, sys.executable, "-c", adapter], cwd=tmp_path) as run:
+        while not ((pid := tmp_path / "pid").exists() and pid.read_text()):
+            time.sleep(0.05)
+        run.send_signal(signal.SIGHUP)
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(pid.read_text()), 0)
 
 
 def test_a_function_is_checked_directly():

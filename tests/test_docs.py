@@ -11,6 +11,7 @@ import pytest
 
 from helpers import ROOT
 from kaluki.rulesets.library import load
+from kaluki.site import vocabulary
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs/programs").glob("*.md"))]
 
@@ -67,3 +68,7 @@ def test_records_and_sheets(kaluki, page, text):
 def test_rule_files(tmp_path, page, text):
     (tmp_path / "f.toml").write_text(text)
     assert load(str(tmp_path / "f.toml")).clauses
+
+
+def test_the_vocabulary_is_up_to_date():
+    assert vocabulary.PAGE.read_text() == vocabulary.page_text(), "run `make vocabulary`"

@@ -1,8 +1,12 @@
 """What `crosscheck` makes of faulty programs: every fault, one finding for each, no false alarm."""
 
+from collections import Counter
+from random import Random
+
 import pytest
 
 import kaluki
+import mutated
 import programs
 from kaluki.crosscheck.known import Known, known_from, known_text
 from kaluki.crosscheck.report import as_text
@@ -158,3 +162,16 @@ def test_a_side_counts_only_if_it_was_compared():
     partial = Program(CLASSIC, "meld", gives_no_value, jokers="none").report("classic")
     assert "value.ace" in partial["settings"]["not_exercised"]
     assert "meld.jokers" in partial["facts"]["not_exercised"]
+
+
+def test_every_mutation_of_the_example_adapter_is_caught_or_changes_nothing():
+    outcomes = Counter(mutated.outcome_of_adapter(each) for _, each in mutated.mutated_adapters())
+    assert (outcomes["missed"], outcomes["caught"] > 20) == (0, True)
+
+
+@pytest.mark.parametrize("name", ["british", "caliente"])
+def test_a_seeded_sample_of_mutated_rules_is_caught(name):
+    rules = kaluki.rules(name)
+    sample = Random(0).sample(list(mutated.mutated_rules(rules)), 10)
+    outcomes = Counter(mutated.outcome_of(rules, *each[1:])[0] for each in sample)
+    assert (outcomes["missed"], outcomes["caught"] > 5) == (0, True)

@@ -28,6 +28,8 @@ def truth(request, **changed):
 
 
 def answer(request):
+    if request["op"] in ("start", "move"):
+        return truth(request)
     reply, cards = truth(request), request.get("cards", [])
     real = [card for card in cards if card != "JK"]
     heights = sorted((rank_of(card) - 2) % 13 for card in read_cards(" ".join(real)))
@@ -128,7 +130,10 @@ def misbehave(reply, cards):
             print("x" * 100)
         if FAULT == "stray":
             print("debug: got here")
-        return {"id": {"id": "x", "legal": False}, "type": {"legal": "false"}}.get(FAULT, reply)
+        if FAULT == "log":
+            print(json.dumps({"level": "info", "value": 3}))
+        odd = {"id": {"id": "x", "legal": False}, "type": {"legal": "false"}}
+        return {**odd, "nan": {"legal": False, "value": float("nan")}}.get(FAULT, reply)
     return reply
 
 

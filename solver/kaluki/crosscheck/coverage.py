@@ -89,7 +89,7 @@ def coverage(
         vertex = clause_vertex(clause.scope, id)
         cannot_be_broken = clause.topic == PACK or (vertex in sides and BROKEN not in sides[vertex])
         if id in broken or (clause.scope in scopes and not cannot_be_broken):
-            own = (vertex, *(SETTING + key for key in clause.settings if sides.get(SETTING + key)))
+            own = [vertex] if vertex in sides else [SETTING + key for key in clause.settings]
             clauses[id] = (
                 id in broken and bool(kept) and all(is_exercised.get(each, True) for each in own)
             )

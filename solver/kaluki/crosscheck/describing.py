@@ -19,12 +19,13 @@ from kaluki.oracle.examples import question
 from kaluki.oracle.fields import Json
 from kaluki.oracle.rulings import full_answer
 from kaluki.oracle.whole_game import seat_names
+from kaluki.proofs.boundaries import PACK
 from kaluki.rulesets.provenance import ClauseCredit, describe_clause
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import as_typed
 from kaluki.wording import listed
 
-_EXAMPLES = 3
+_EXAMPLES, _TRIED_NEXT_DOOR = 3, 12
 
 
 class Example(TypedDict):
@@ -96,6 +97,8 @@ def _rule_next_door(rules: RuleSet, examples: Sequence[Outcome]) -> str:
     op = examples[0].case.op
     for key in rules.graph.settings(f"operation.{op}") if op != GAME else ():
         value, limits = rules.choices[key].value, rules.game.settings[key].range
+        if key.startswith(f"{PACK}."):
+            continue
         if limits and type(value) is int and rules.matters(key) and not rules.choices[key].is_unset:
             for other in (
                 each for each in (value + 1, value - 1) if limits[0] <= each <= limits[1]
@@ -114,7 +117,7 @@ def _title(rules: RuleSet, finding: Finding, examples: Sequence[Outcome]) -> str
     if finding.is_of_a_clause:
         says = rules.says(rules.clauses[cause.where]).removesuffix(".")
         return f"{first.problem}, against rule {cause.where}: {says}"
-    if rule := _rule_next_door(rules, examples):
+    if rule := _rule_next_door(rules, finding.smallest[:_TRIED_NEXT_DOOR]):
         return f"{first.problem}, by one in {rule}"
     traits = listed(words for trait, words in IN_WORDS.items() if trait in cause.traits)
     where = (

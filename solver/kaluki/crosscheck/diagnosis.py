@@ -93,8 +93,8 @@ def _weighed(rules: RuleSet, changes: Changes, outcomes: Sequence[Outcome]) -> _
         if old.differs and new.differs and old.problem == new.problem
     }
     upset = sum(
-        old.status == AGREED
-        and (new.status == UNSUPPORTED or (new.differs and not _is_like_a_bug(new, bugs)))
+        (new.distance > old.distance and not _is_like_a_bug(new, bugs))
+        or (old.status == AGREED and new.status == UNSUPPORTED)
         for old, new in pairs
     )
     return _Trial(changes, after, sum(_is_nearer(new, old) for old, new in pairs), upset)
@@ -143,7 +143,7 @@ def _next_guess(
             sum(o.distance for o in each.outcomes),
         )
     )
-    for trial in (each for each in trials[:3] if each.fixed > each.upset):
+    for trial in (each for each in trials[:3] if 3 * each.fixed > each.upset):
         if trial.is_clean:
             return [trial.changes]
         changed = rules.changed(trial.changes)
@@ -187,6 +187,9 @@ def _fit(
         enough = min(_NO_COINCIDENCE, len(failures))
         if trial.is_clean and trial.fixed >= enough:
             guesses, fitted, outcomes = [*guesses, *step], fitted.changed(changes), trial.outcomes
+            among, every = (
+                [c for c in each if c.keys().isdisjoint(changes)] for each in (among, every)
+            )
     return guesses, outcomes
 
 
@@ -233,9 +236,11 @@ def _is_part_of_a_bug(explained: Sequence[Outcome], left: Sequence[Outcome]) -> 
             any(each.broken == first.broken for each in alike)
             and len({each.broken for each in own}) == 1
         )
-    shared = frozenset.intersection(*map(traits_of, alike)) if alike else frozenset()
-    return bool(shared) and all(
-        shared <= traits_of(each) and each.problem == first.problem for each in own
+    marks = {traits_of(each) & _STRONG_TRAITS for each in alike}
+    marks.add(frozenset.intersection(*map(traits_of, alike)) if alike else frozenset())
+    return all(
+        each.problem == first.problem and any(mark and mark <= traits_of(each) for mark in marks)
+        for each in own
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import combinations, zip_longest
 from typing import NamedTuple
 
+from kaluki.cards import SUITS
 from kaluki.crosscheck.adapter import ABANDONED, Fault
 from kaluki.crosscheck.case import GAME, card_names
 from kaluki.crosscheck.examiner import Examiner
@@ -144,7 +145,7 @@ def group(
     for family in families.values():
         findings += _by_traits(family, outcomes)
     return sorted(
-        findings,
+        _with_one_for_miscounted_melds(findings),
         key=lambda f: (f.smallest[0].status == ERRORED, f.cause.what == ABANDONED, str(f.cause)),
     )
 
@@ -162,24 +163,47 @@ def _by_clause(findings: list[Finding]) -> list[Finding]:
             home.take_in(finding)
         else:
             kept.append(finding)
-    # Overlooking a doubled card breaks whichever clause the card happens to meet.
-    doubled = [
-        each
-        for each in kept
-        if all(map(_has_a_doubled_card, each.smallest)) and min(map(_cards_in, each.smallest)) <= 4
-    ]
-    doubled.sort(key=lambda each: -len(each.failures))
+    return _with_one_for_doubled_cards(kept)
+
+
+def _with_one_for_doubled_cards(findings: list[Finding]) -> list[Finding]:
+    """Overlooking a doubled card breaks whichever clause the card happens to meet."""
+    doubled = [each for each in findings if all(map(_is_of_a_doubled_card, each.smallest))]
+    doubled.sort(key=lambda each: (min(map(size_of, each.smallest)), -len(each.failures)))
     for finding in doubled[1:]:
         doubled[0].take_in(finding)
-    return [each for each in kept if not any(each is other for other in doubled[1:])]
+    return [each for each in findings if not any(each is other for other in doubled[1:])]
 
 
-def _has_a_doubled_card(outcome: Outcome) -> bool:
-    return "doubled" in traits_of(outcome)
+def _is_of_a_doubled_card(outcome: Outcome) -> bool:
+    """A set of five must double a card, and that is a fault of its own."""
+    cards = card_names(outcome.case.request)
+    ranks = {name[:-1] for name in cards if not name.startswith("JK")}
+    return "doubled" in traits_of(outcome) and (len(ranks) > 1 or len(cards) <= len(SUITS))
 
 
-def _cards_in(outcome: Outcome) -> int:
-    return len(card_names(outcome.case.request))
+def _with_one_for_miscounted_melds(findings: list[Finding]) -> list[Finding]:
+    """A card too many in a changed meld makes it illegal only some of the time."""
+
+    def is_miscounted(outcome: Outcome) -> bool:
+        given = outcome.answer.get("result") if isinstance(outcome.answer, dict) else None
+        right = outcome.case.truth.get("result")
+        return isinstance(given, list) and bool(right) and len(given) != len(right or ())
+
+    by_op: dict[str, Finding] = {}
+    kept = []
+    for finding in findings:
+        first = finding.smallest[0]
+        home = (
+            by_op.setdefault(first.case.op, finding)
+            if all(map(is_miscounted, finding.smallest))
+            else finding
+        )
+        if home is finding:
+            kept.append(finding)
+        else:
+            home.take_in(finding)
+    return kept
 
 
 def _by_traits(family: list[Finding], outcomes: Sequence[Outcome]) -> list[Finding]:

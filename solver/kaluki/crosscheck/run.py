@@ -74,7 +74,7 @@ class Run:
         self.outcomes = self._examiner.ask(self._plan.cases, progress)
 
     def _ask_also(self, ids: Collection[str]) -> None:
-        """An earlier version asked cases that cannot be dealt, and a list may know a cause by those."""
+        """A list of format 1 may know a cause only by cases that cannot be dealt."""
         self.outcomes += self._examiner.ask(
             [case for case in self._plan.undealable if case.id in ids]
         )

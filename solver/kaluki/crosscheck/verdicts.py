@@ -169,7 +169,8 @@ def _compare(rules: RuleSet, case: Case, given: Json) -> tuple[str, str, tuple[s
     said = given.get("legal", given["value"] is not None if "value" in given else legal)
     # An opening that is added up wrongly is the cause of its wrong verdict.
     has_points = None not in (given.get("points"), truth.get("points"))
-    if has_points and not _matches(rules, case, "points", given["points"]):
+    must_be_the_most = has_points and said != legal and given["points"] != truth["points"]
+    if must_be_the_most or (has_points and not _matches(rules, case, "points", given["points"])):
         return DISAGREED, "Gives the wrong `points`", ()
     if said != legal:
         return DISAGREED, ALLOWS if said else REFUSES, broken

@@ -64,7 +64,7 @@ def _revisions_of(rules: RuleSet, op: str) -> list[RuleSet]:
 
 
 def _scopes_of(ops: Iterable[str]) -> list[str]:
-    """Z3's scenes for a score put a limit's worth of points in one hand, so `matches` does those."""
+    """Z3's scenes for a score put too many points in one hand, so `matches` does those."""
     own = (op for op in ops if op != "score")
     return list(
         dict.fromkeys(s for op in own for s in (*_BORROWED.get(op, ()), *_SCOPES.get(op, ())))
