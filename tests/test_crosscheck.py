@@ -229,7 +229,7 @@ def test_known_failures_must_keep_failing(check):
 
 
 def test_a_list_written_by_release_1_still_holds(check):
-    """The file is a part of what 1.0.0 wrote for this adapter, with cases that cannot be dealt."""
+    """The file is what 1.0.0 wrote for this adapter, with cases that cannot be dealt."""
     known = f"--rules classic --known {ROOT / 'tests/stored/doubled.known'}"
     assert check("doubled", known)["ok"]
     assert not check("set-of-five", known)["ok"]

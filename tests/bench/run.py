@@ -5,6 +5,7 @@ import os
 import sys
 import tempfile
 
+import checking
 import engines
 import processes
 import reading
@@ -19,6 +20,7 @@ BENCHES = {
     "hard": processes.hard_hands,
     "replay": engines.replay,
     "reading": reading.long_evenings,
+    "crosscheck": checking.default_runs,
     "poker": engines.poker,
     "z3": engines.z3_queries,
     "site": rulebook.live_tools,

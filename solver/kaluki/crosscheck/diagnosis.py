@@ -1,6 +1,7 @@
 """Tell a house rule from a bug: find the rules that the answers fit."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
@@ -17,7 +18,8 @@ from kaluki.rulesets.ruleset import RuleSet
 _FAILURES_TRIED = {"best": 3, "turn": 10, GAME: 2}
 _FAILURES_TRIED_OF_OTHERS, _AGREEMENTS_PER_FAILURE = 40, 10
 _FIXES_PER_BREAK, _NO_COINCIDENCE = 10, 3
-_CANDIDATES_WEIGHED, _MOST_GUESSES = 10, 10
+_CANDIDATES_GLANCED_AT, _CANDIDATES_WEIGHED, _MOST_GUESSES, _RULE_SETS_FITTED = 25, 4, 10, 3
+_SECOND_GUESSES_WEIGHED = 10
 _FAILURES_PER_GUESS = 4  # what one more guess must save, to make a rule set the nearer
 _STRONG_TRAITS = frozenset({"joker", "jokers", "doubled"})
 
@@ -131,11 +133,12 @@ def _next_guess(
         [each for each in outcomes if each.status == AGREED],
     )
     sample = _sample(failures, 3) + _sample(agreed, _AGREEMENTS_PER_FAILURE)
-    trials: list[_Trial] = []
-    for changes in promising:
-        trials.append(_weighed(rules, changes, sample))
-        if len(trials) >= _CANDIDATES_WEIGHED and any(each.is_clean for each in trials):
-            break
+    glance = _sample(failures) + _sample(agreed, 2)
+    glanced = (_weighed(rules, changes, glance) for changes in promising[:_CANDIDATES_GLANCED_AT])
+    likeliest = sorted(glanced, key=lambda each: 2 * each.upset - each.fixed)[:_CANDIDATES_WEIGHED]
+    trials = [
+        _weighed(rules, each.changes, sample) for each in likeliest if 3 * each.fixed > each.upset
+    ]
     trials.sort(
         key=lambda each: (
             not each.is_clean,
@@ -146,17 +149,22 @@ def _next_guess(
     for trial in (each for each in trials[:3] if 3 * each.fixed > each.upset):
         if trial.is_clean:
             return [trial.changes]
-        changed = rules.changed(trial.changes)
-        upset = [
-            new
-            for old, new in zip(sample, trial.outcomes, strict=True)
-            if new.differs and not old.differs
-        ]
-        others = [each for each in every if each.keys().isdisjoint(trial.changes)]
-        for second in _promising(changed, upset, others)[:3]:
-            if _weighed(rules, {**trial.changes, **second}, sample).is_clean:
-                return [trial.changes, second]
+        if second := _mending(rules, trial, sample, every):
+            return [trial.changes, second]
     return []
+
+
+def _mending(
+    rules: RuleSet, trial: _Trial, sample: Sequence[Outcome], every: Sequence[Changes]
+) -> Changes | None:
+    """A second guess that puts right what the first upsets, and spoils least of the rest."""
+    pairs = zip(sample, trial.outcomes, strict=True)
+    upset = [new for old, new in pairs if new.differs and not old.differs]
+    others = [each for each in every if each.keys().isdisjoint(trial.changes)]
+    seconds = _promising(rules.changed(trial.changes), upset, others)[:_SECOND_GUESSES_WEIGHED]
+    weighed = [(_weighed(rules, {**trial.changes, **each}, sample), each) for each in seconds]
+    clean = [(both.upset - both.fixed, second) for both, second in weighed if both.is_clean]
+    return min(clean, key=lambda each: each[0])[1] if clean else None
 
 
 def _fit(
@@ -206,20 +214,23 @@ def diagnose(
     for changes in list(reversed(kept)):
         others = _merged(each for each in kept if each is not changes)
         undone = {key: others.get(key, rules.choices[key].value) for key in changes}
+        undo = partial(_rejudged, rules.changed(_merged(kept)), undone)
         moved = [
-            i
-            for i, (old, new) in enumerate(zip(outcomes, fitted, strict=True))
-            if old.differs or new.differs
+            new for old, new in zip(outcomes, fitted, strict=True) if old.differs or new.differs
         ]
-        without = list(_rejudged(rules.changed(_merged(kept)), undone, (fitted[i] for i in moved)))
-        pairs = [(old, fitted[i]) for old, i in zip(without, moved, strict=True)]
-        explained = sorted((old for old, new in pairs if _is_nearer(new, old)), key=size_of)
+        # A guess may explain only answers that another guess would upset.
+        for among in (moved, fitted):
+            pairs = list(zip(undo(among), among, strict=True))
+            if explained := sorted(
+                (old for old, new in pairs if _is_nearer(new, old)), key=size_of
+            ):
+                break
         if explained and not _is_part_of_a_bug(explained, [new for _, new in pairs if new.differs]):
             guesses.insert(
                 0, Guess(changes, explained, sum(_is_nearer(old, new) for old, new in pairs))
             )
         else:
-            fitted = list(_rejudged(rules.changed(_merged(kept)), undone, fitted))
+            fitted = list(undo(fitted))
             kept = [each for each in kept if each is not changes]
     return guesses, fitted
 
@@ -248,8 +259,8 @@ def nearest_rule_set(rules: RuleSet, outcomes: Sequence[Outcome]) -> RuleSet:
     """The one that leaves least unexplained, with fewest guesses, once each has been fitted."""
     compared = [each for each in outcomes if each.differs or each.status == AGREED]
     rulings = [each for each in compared if each.case.op not in _FAILURES_TRIED] or compared
-    sample = _sample([o for o in rulings if o.differs], 3) + _sample(
-        [o for o in rulings if not o.differs], 6
+    sample = _sample([o for o in rulings if o.differs], 2) + _sample(
+        [o for o in rulings if not o.differs], 4
     )
     main = [load(name, rules.changes) for name in main_names(rules.game.name)]
     unfitted = {each: [rejudge(each, outcome) for outcome in sample] for each in main}
@@ -258,7 +269,8 @@ def nearest_rule_set(rules: RuleSet, outcomes: Sequence[Outcome]) -> RuleSet:
         return sum(outcome.status != AGREED for outcome in judged)
 
     costs: dict[RuleSet, int] = {}
-    for each in sorted(main, key=lambda each: misses(unfitted[each])):
+    likeliest = sorted(main, key=lambda each: misses(unfitted[each]))[:_RULE_SETS_FITTED]
+    for each in dict.fromkeys([*likeliest, main[0]]):
         # Any other would need a guess too, so it cannot be nearer than one with a single guess.
         if min(costs.values(), default=len(sample) + 1) > _FAILURES_PER_GUESS:
             guesses, fitted = _fit(each, unfitted[each], with_the_pack=False)

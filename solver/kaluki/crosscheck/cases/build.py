@@ -103,6 +103,7 @@ def _by_design(
         return
     if {"opening", "turn", "best"}.intersection(ops):
         yield from plays.around_openings(rules, seed)
+        yield from plays.rare_openings(rules, seed, style.moment)
     for number, (name, request) in enumerate(
         plays.around_table_melds(rules)
         if {"layoff", "swap", "turn", "best"}.intersection(ops)

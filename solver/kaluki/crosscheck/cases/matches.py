@@ -68,6 +68,16 @@ def requests(rules: RuleSet) -> Iterator[tuple[str, Json]]:
                 yield "at the limit", story.request()
         if rules["match.end"] == "elimination":
             yield from _buy_ins(_Story(rules, players), limit)
+            yield from _out_together(_Story(rules, players), limit)
+
+
+def _out_together(story: _Story, limit: int) -> Iterator[tuple[str, Json]]:
+    """The last seat is left with whatever seat 1 is."""
+    if story.players > 2 and story.reach(limit):
+        for hand in story.hands:
+            hand["left"][-1] = hand["left"][1]
+        yield "two go out together", story.request()
+        yield "two go out together", story.request({"buy_in": 1})
 
 
 def _buy_ins(story: _Story, limit: int) -> Iterator[tuple[str, Json]]:

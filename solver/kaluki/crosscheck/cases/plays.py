@@ -114,6 +114,19 @@ def around_openings(rules: RuleSet, seed: int) -> Iterator[tuple[str, Json]]:
             yield name, {"op": "best", "hand": names(hand), "opened": False, **at_deal(rules, deal)}
 
 
+def rare_openings(rules: RuleSet, seed: int, with_moments: bool) -> Iterator[tuple[str, Json]]:
+    """Where Z3 may give up: a whole suit in each deal, and a tie with an earlier opening."""
+    builder = Builder(rules, Random(f"{seed}:rare"))
+    for deal in deals_of(rules):
+        opening = {"op": "opening", **at_deal(rules, deal)}
+        yield "a whole suit", {**opening, "melds": [names(track(2, 2, KING))]}
+        if with_moments and (melds := builder.opening_of(deal, with_jokers=False)):
+            points = judge_opening(rules, melds, True, Moment(deal)).points or 0
+            opening["melds"] = list(map(names, melds))
+            for highest in range(max(points - 1, 0), points + 2):
+                yield "after another opening", {**opening, "highest_opening": highest}
+
+
 def around_table_melds(rules: RuleSet) -> Iterator[tuple[str, Json]]:
     """Every short meld with up to two jokers, with each offer that could free one or fit."""
     for meld in _short_melds(rules):

@@ -88,6 +88,18 @@ def _round_the_board(rules: RuleSet, chance: Random) -> Json:
     return _led(rules, chance, tuple(map(tuple, hands)))
 
 
+def _out_of_turn(rules: RuleSet, chance: Random) -> Json:
+    """After a stop, somebody leads who should have waited, with the lowest card of a suit."""
+    hands = _hands(chance, min(chance.randint(3, 4), rules["players.max"]), 2, 4)
+    first = chance.randrange(len(hands))
+    start = Position(rules, hands, first)
+    leads = [chance.choice(list(start.leads(first)) or hands[first])]
+    if not isinstance(after := lead(start, first, leads[0]), Refusal):
+        waiting = [hand for seat, hand in enumerate(after.hands) if hand and seat != after.leader]
+        leads += [min(chance.choice(waiting), key=rank_of)] if waiting else []
+    return {"op": "stops", "hands": list(map(names, hands)), "leader": first, "leads": names(leads)}
+
+
 def _paid_round(rules: RuleSet, chance: Random) -> Json:
     players = chance.randint(2, min(4, rules["players.max"]))
     winner, won = chance.randrange(players), {}
@@ -111,3 +123,5 @@ def more_requests(
         yield from (("coins paid out", _paid_round(rules, chance)) for _ in range(100))
     if op == "stops" and any(each.winners for each in board(rules)):
         yield from (("round the board", _round_the_board(rules, chance)) for _ in range(400))
+    if op == "stops":
+        yield from (("out of turn", _out_of_turn(rules, chance)) for _ in range(300))
