@@ -6,7 +6,7 @@ import json
 import re
 from contextlib import suppress
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from helpers import CASES, ROOT
@@ -123,6 +123,7 @@ def test_rule_files(text):
 
 
 @given(damaged(RECORDS))
+@example("kaluki record \n: caliente\nplayers: A, B, C\nB: check")
 def test_records(text):
     assert is_reply(ORACLE.answer({"op": "referee", "record": text}))
     assert is_reply(

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from kaluki.errors import InputError, quote
-from kaluki.records.lines import Line, plainer
+from kaluki.records.lines import Line, first_word, plainer
 from kaluki.records.names import KEYWORDS, LONGEST_NAME
 
 POINTS, TOTALS = GRID_READINGS = ("points", "totals")
@@ -75,7 +75,7 @@ def _cells(line: Line, delimiter: str) -> list[str]:
 def _is_name(cell: str) -> bool:
     name = paired[1] if (paired := _PAIRED.fullmatch(cell)) else cell
     is_plain = 0 < len(name) <= LONGEST_NAME and not re.search(r"[:,;]|^[-+\d. ]+$", name)
-    return is_plain and name.casefold().split()[0] not in KEYWORDS
+    return is_plain and first_word(name.casefold()) not in KEYWORDS
 
 
 def _columns(headings: Sequence[str]) -> list[int]:

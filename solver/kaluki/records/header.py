@@ -8,7 +8,7 @@ from kaluki.errors import InputError, quote, suggest
 from kaluki.games.moves import check_table_size
 from kaluki.records import roster
 from kaluki.records.grid import GRID_READINGS, find_grid
-from kaluki.records.lines import Line, read_number, split_lines
+from kaluki.records.lines import Line, first_word, read_number, split_lines
 from kaluki.records.names import HEADER_KEYS, POSITION_KEYS, check_names, find_seat, seat_of
 from kaluki.rulesets.catalogue import changes_for
 from kaluki.rulesets.library import relative_names, shipped_base
@@ -111,7 +111,7 @@ def _is_play(game: str, kind: str, line: Line) -> bool:
         return True
     if kind == "record":
         return bool(roster.speaker(game, line)) or (
-            ":" in bare.text and bare.head.split()[0] in POSITION_KEYS
+            ":" in bare.text and first_word(bare.head) in POSITION_KEYS
         )
     has_a_winner = re.search(r"(?i)\w:? (?:out|kaluki|kalooki|0|calls up|wins)\b.", bare.text + " ")
     return bool(has_a_winner) and len(roster.players_of_a_hand(bare.text)) > 1

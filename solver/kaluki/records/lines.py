@@ -71,3 +71,8 @@ def read_number(text: str, most: int) -> int:
     if not re.fullmatch(r"[0-9]{1,19}", text.strip()) or int(text) > most:
         raise InputError(f"{quote(text)} is not a whole number from 0 to {most:,}")
     return int(text)
+
+
+def first_word(text: str) -> str:
+    """Or nothing, if there is none."""
+    return next(iter(text.split()), "")

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from kaluki.card_reading import is_card_word
 from kaluki.errors import InputError, quote, suggest
-from kaluki.records.lines import plainer
+from kaluki.records.lines import first_word, plainer
 
 LONGEST_NAME = 24
 HEADER_KEYS = ("rules", "with", "players", "seed", "dealer")
@@ -33,7 +33,7 @@ def check_names(typed: Iterable[str]) -> tuple[str, ...]:
         if len(name) > LONGEST_NAME or not name.isprintable() or re.search("[:,;#]", name):
             hint = f"A name has at most {LONGEST_NAME} characters, and none of : , ; #"
             raise InputError(f"{quote(name)} cannot be a name", hint)
-        if name.casefold().split()[0] in KEYWORDS or name.isdigit():
+        if first_word(name.casefold()) in KEYWORDS or name.isdigit():
             raise InputError(f"{quote(name)} cannot be a name, because it has another meaning here")
     if len({name.casefold() for name in names}) < len(names):
         raise InputError("two players have the same name")
@@ -132,7 +132,7 @@ def _without_separator(name: str, rest: str) -> str:
 
 
 def _go_on_with(entries: dict[int, str], piece: str, names: Sequence[str]) -> None:
-    word = piece.split()[0] if piece else ""
+    word = first_word(piece)
     is_short = len(word) < 3 and not re.match(r"\w+ \d", piece)
     if not entries or not (is_sheet_word(word) or is_short or " of " in piece.lower()):
         raise InputError(f"{quote(word.rstrip(':'))} is not a name here", suggest(word, names))

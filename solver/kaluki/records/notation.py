@@ -10,7 +10,7 @@ from kaluki.cards import NAMES, UNSEEN, Cards, names, unpinned
 from kaluki.errors import InputError, quote, suggest
 from kaluki.games.moves import Move
 from kaluki.records.compartments import read_compartments
-from kaluki.records.lines import plainer, read_number
+from kaluki.records.lines import first_word, plainer, read_number
 from kaluki.records.table_melds import meld_named, split_melds
 from kaluki.records.verbs import Said, read_verb
 from kaluki.rulesets.limits import MOST_COINS, MOST_POINTS
@@ -102,7 +102,7 @@ def read_move(text: str, forms: Forms, state: Any, seat: int = 0) -> Move:
     if len(moves) != 1:
         raise InputError(f"{quote(text)} is more than one move", "Make one move, or lay one meld.")
     if moves[0].verb not in forms:
-        raise InputError(f"{quote(text)} is not a move", suggest(first.split()[0], forms))
+        raise InputError(f"{quote(text)} is not a move", suggest(first_word(first), forms))
     return moves[0]
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from kaluki.records.lines import Line, plainer
+from kaluki.records.lines import Line, first_word, plainer
 from kaluki.records.names import (
     KEYWORDS,
     LONGEST_NAME,
@@ -62,7 +62,7 @@ def _first_words(text: str) -> str:
 
 def _can_be_a_name(game: str, name: str) -> bool:
     is_plain = bool(re.fullmatch(r"[^\d:,;][^:,;]*", name.strip()))
-    return is_plain and name.casefold().split()[0] not in KEYWORDS and not read_verb(game, name)
+    return is_plain and first_word(name.casefold()) not in KEYWORDS and not read_verb(game, name)
 
 
 def players_of_a_record(game: str, body: Sequence[Line]) -> list[str]:

@@ -84,6 +84,7 @@ _IRREGULAR = {
     "withdraw": "withdrew withdrawn",
 }
 _LEAD_IN = re.compile(r"(?i)(?:(?:then|and|also|but|is|was|has) )+")
+_BACK_COMES_LAST = re.compile(r"(?i)^(puts?|takes?|took|gives?|gave) (\S.{0,40}) back(?:,.*)?$")
 _MOST_WORDS = 3
 
 
@@ -114,7 +115,7 @@ def read_verb(game: str, text: str) -> Said | None:
     >>> read_verb("rummy", "then picked up the 7H"), read_verb("rummy", "7H")
     (Said(meaning='pick', rest='the 7H'), None)
     """
-    text = re.sub(r"(?i)^(puts?|takes?|took|gives?|gave) (\S.{0,40}) back$", r"\1 back \2", text)
+    text = _BACK_COMES_LAST.sub(r"\1 back \2", text)
     lead_in = _LEAD_IN.match(text)
     for attempt in (text, text[lead_in.end() :]) if lead_in else (text,):
         words = attempt.split(" ", _MOST_WORDS)

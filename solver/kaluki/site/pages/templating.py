@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from kaluki.rulesets.game import game_named, index
 from kaluki.site.pages.contents import Contents
 
 
@@ -19,4 +20,5 @@ def helpers(contents: Contents) -> dict[str, Any]:
             dict.fromkeys(clause.topic for clause in rules.clauses.values())
         ),
         "baseline": contents.baseline,
+        "games": {name: game_named(name) for name in index()},
     }
