@@ -18,8 +18,8 @@ RUNS = {
 }
 TIMED = """
 import os, sys
-from kaluki.cli.main import main
-main(sys.argv[1:])
+from kaluki.cli import main
+main(sys.argv[1:], standalone_mode=False)
 times = os.times()
 print(times.user + times.system, times.children_user + times.children_system)
 """

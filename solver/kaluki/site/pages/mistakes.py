@@ -6,13 +6,27 @@ from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.links import link_to
 from kaluki.site.live.markup import Html, join, tag
 from kaluki.site.pages.page import Page
-from kaluki.wording import count, sentence
+from kaluki.wording import count, listed, sentence
+
+_PARTS_IN_WORDS = ("the time limit", "the remedy", "the later remedy", "the fine")
 
 
 def mistakes(page: Page, rules: RuleSet) -> Html:
     entries = (_entry(page, rules, each) for each in rules.game.mistakes.values())
     footnote = f"Where a mistake is noticed too late, and after the hand: {once_the_hand_is_over()}"
     return join([tag("div.summary.mistakes", entries), tag("p.rule", footnote)])
+
+
+def _credit(origins: list[str]) -> str:
+    """Each source with the parts that are its own. The plainest credit covers the rest."""
+    *sourced, plainest = sorted(dict.fromkeys(origins), key=len, reverse=True)
+    named = list(zip(_PARTS_IN_WORDS, origins, strict=True))
+    credits = [
+        f"{listed([part for part, each in named if each == source])}: {source}"
+        for source in sourced
+    ]
+    credits.append(f"the rest: {plainest}" if sourced else plainest)
+    return " ".join(map(sentence, credits))
 
 
 def _entry(page: Page, rules: RuleSet, mistake: Mistake) -> Html:
@@ -24,14 +38,13 @@ def _entry(page: Page, rules: RuleSet, mistake: Mistake) -> Html:
         lines.append(("Fine: ", f"{count(fine, mistake.fine_is_in)}. {mistake.fine_says}"))
     described = [describe_setting(rules, mistake.key(part)) for part in PARTS]
     others = [tag("li", other["says"]) for each in described for other in each["others"]]
-    credits = dict.fromkeys(sentence(origin(each)) for each in described)
     link = link_to({"op": "mistake", "what": mistake.id}, rules.name)
     return tag(
         "div",
         tag("p.says", mistake.title),
         tag("p", mistake.fault),
         tag("ul", (tag("li", tag("strong", when), what) for when, what in lines)),
-        tag("p.rule", " ".join(credits)),
+        tag("p.rule", _credit([origin(each) for each in described])),
         tag("details.screen-only", tag("summary", "Other ways to play it"), tag("ul", others))
         if others
         else None,
