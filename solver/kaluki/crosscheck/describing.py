@@ -119,7 +119,8 @@ def _title(rules: RuleSet, finding: Finding, examples: Sequence[Outcome]) -> str
         return f"{first.problem}, against rule {cause.where}: {says}"
     if rule := _rule_next_door(rules, finding.smallest[:_TRIED_NEXT_DOOR]):
         return f"{first.problem}, by one in {rule}"
-    traits = listed(words for trait, words in IN_WORDS.items() if trait in cause.traits)
+    named = cause.traits - {"joker"} if "jokers" in cause.traits else cause.traits
+    traits = listed(words for trait, words in IN_WORDS.items() if trait in named)
     where = (
         f"`{cause.where}`"
         if first.case.op != GAME

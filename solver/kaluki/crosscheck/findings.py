@@ -232,7 +232,18 @@ def _by_traits(family: list[Finding], outcomes: Sequence[Outcome]) -> list[Findi
         pair[0].take_in(pair[1])
         pair[0].cause = pair[0].cause._replace(traits=pair[0].cause.traits & pair[1].cause.traits)
         kept = [each for each in kept if each is not pair[1]]
-    return kept
+    return _with_one_for_copies(kept)
+
+
+def _with_one_for_copies(family: list[Finding]) -> list[Finding]:
+    """To a program that overlooks the second copy of a card, a second joker is one too."""
+    home = next((each for each in family if "doubled" in each.cause.traits), None)
+    of_jokers = [each for each in family if "jokers" in each.cause.traits and each is not home]
+    if not home:
+        return family
+    for finding in of_jokers:
+        home.take_in(finding)
+    return [each for each in family if not any(each is other for other in of_jokers)]
 
 
 def _stands_out(narrow: Finding, wide: Finding, peers: Sequence[tuple[Traits, bool]]) -> bool:
