@@ -38,9 +38,7 @@ class Adapter(Protocol):
     command: Sequence[str]
     strays: list[str]
 
-    def ask(self, requests: Sequence[Json], is_a_series: bool = False) -> Iterator[Json | Fault]:
-        """A series, such as a game, ends at its first fault."""
-        ...
+    def ask(self, requests: Sequence[Json]) -> Iterator[Json | Fault]: ...
 
 
 def printable(text: str) -> str:
@@ -59,14 +57,12 @@ class FunctionAdapter:
         self.function, self.hello = function, hello
         self.strays: list[str] = []
 
-    def ask(self, requests: Sequence[Json], is_a_series: bool = False) -> Iterator[Json | Fault]:
+    def ask(self, requests: Sequence[Json]) -> Iterator[Json | Fault]:
         for request in requests:
             try:
                 reply = self.function(json.loads(json.dumps(request)))
             except Exception as error:
                 yield Fault("crash", f"raised {error!r}")
-                if is_a_series:
-                    return
             else:
                 yield (
                     reply
@@ -243,14 +239,14 @@ class CommandAdapter:
             f"flooded its output with {MOST_STRAY_LINES} lines that have no field of a reply",
         )
 
-    def ask(self, requests: Sequence[Json], is_a_series: bool = False) -> Iterator[Json | Fault]:
+    def ask(self, requests: Sequence[Json]) -> Iterator[Json | Fault]:
         """All the requests go out at once. After a fault, a new process gets the rest."""
         done = 0
         while done < len(requests):
             spent = self._crashes >= MOST_CRASHES or self._hangs >= MOST_HANGS
             if not self._process and (spent or self._start()):
                 self._crashes = MOST_CRASHES
-                unasked = 1 if is_a_series else len(requests) - done
+                unasked = len(requests) - done
                 yield from [Fault(ABANDONED, "was not asked, having failed too often")] * unasked
                 return
             assert self._process
@@ -265,6 +261,4 @@ class CommandAdapter:
                 done += 1
                 yield reply
                 if isinstance(reply, Fault):
-                    if is_a_series:
-                        return
                     break

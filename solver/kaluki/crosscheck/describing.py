@@ -10,7 +10,7 @@ from kaluki.crosscheck.candidates import Changes
 from kaluki.crosscheck.case import GAME, steps_of
 from kaluki.crosscheck.diagnosis import Guess
 from kaluki.crosscheck.examiner import Examiner
-from kaluki.crosscheck.findings import Finding, fault_in
+from kaluki.crosscheck.findings import OPENING_TURN, Finding, fault_in
 from kaluki.crosscheck.known import PLAYS
 from kaluki.crosscheck.shorter_games import move_in_words, record_of
 from kaluki.crosscheck.traits import IN_WORDS
@@ -95,7 +95,9 @@ def example_of(examiner: Examiner, rules: RuleSet, outcome: Outcome) -> Example:
 def _rule_next_door(rules: RuleSet, examples: Sequence[Outcome]) -> str:
     """A number that the program seems to have one too high or too low."""
     op = examples[0].case.op
-    for key in rules.graph.settings(f"operation.{op}") if op != GAME else ():
+    if op == GAME and rules.game.name != "rummy":
+        return ""
+    for key in rules.graph.settings(f"operation.{'opening' if op == GAME else op}"):
         value, limits = rules.choices[key].value, rules.game.settings[key].range
         if key.startswith(f"{PACK}."):
             continue
@@ -119,6 +121,8 @@ def _title(rules: RuleSet, finding: Finding, examples: Sequence[Outcome]) -> str
         return f"{first.problem}, against rule {cause.where}: {says}"
     if rule := _rule_next_door(rules, finding.smallest[:_TRIED_NEXT_DOOR]):
         return f"{first.problem}, by one in {rule}"
+    if cause.where == OPENING_TURN:
+        return f"{first.problem}, in a game, in the turn in which a player opens"
     named = cause.traits - {"joker"} if "jokers" in cause.traits else cause.traits
     traits = listed(words for trait, words in IN_WORDS.items() if trait in named)
     where = (

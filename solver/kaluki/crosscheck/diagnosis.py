@@ -1,15 +1,17 @@
 """Tell a house rule from a bug: find the rules that the answers fit."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice, zip_longest
+from math import inf
 from typing import NamedTuple
 
 from kaluki.crosscheck.candidates import Changes, candidates, is_playable
 from kaluki.crosscheck.case import GAME
 from kaluki.crosscheck.shrinking import size_of
 from kaluki.crosscheck.traits import traits_of
-from kaluki.crosscheck.verdicts import AGREED, UNSUPPORTED, Outcome, rejudge
+from kaluki.crosscheck.verdicts import AGREED, REFUSES, UNSUPPORTED, Outcome, rejudge
 from kaluki.proofs.boundaries import PACK
 from kaluki.rulesets.library import load, main_names
 from kaluki.rulesets.ruleset import RuleSet
@@ -19,7 +21,7 @@ _FAILURES_TRIED = {"best": 3, "turn": 10, GAME: 2}
 _FAILURES_TRIED_OF_OTHERS, _AGREEMENTS_PER_FAILURE = 40, 10
 _FIXES_PER_BREAK, _NO_COINCIDENCE = 10, 3
 _CANDIDATES_GLANCED_AT, _CANDIDATES_WEIGHED, _MOST_GUESSES, _RULE_SETS_FITTED = 25, 4, 10, 3
-_SECOND_GUESSES_WEIGHED = 10
+_SECOND_GUESSES_WEIGHED, _CASES_TO_JUDGE_BY = 10, 2000
 _FAILURES_PER_GUESS = 4  # what one more guess must save, to make a rule set the nearer
 _STRONG_TRAITS = frozenset({"joker", "jokers", "doubled"})
 
@@ -81,8 +83,10 @@ def _rejudged(rules: RuleSet, changes: Changes, outcomes: Iterable[Outcome]) -> 
 
 
 def _is_nearer(new: Outcome, old: Outcome) -> bool:
-    gets_further = new.differs and new.step > old.step
-    return new.status != UNSUPPORTED and (new.distance < old.distance or gets_further)
+    gets_further = new.differs and old.differs and new.step > old.step
+    if new.status == UNSUPPORTED:  # the position cannot arise, so to refuse it is right
+        return old.problem == REFUSES and old.case.op != GAME
+    return new.distance < old.distance or gets_further
 
 
 def _weighed(rules: RuleSet, changes: Changes, outcomes: Sequence[Outcome]) -> _Trial:
@@ -96,7 +100,9 @@ def _weighed(rules: RuleSet, changes: Changes, outcomes: Sequence[Outcome]) -> _
     }
     upset = sum(
         (new.distance > old.distance and not _is_like_a_bug(new, bugs))
-        or (old.status == AGREED and new.status == UNSUPPORTED)
+        or (
+            old.status == AGREED and new.status == UNSUPPORTED and old.case.truth.get("legal", True)
+        )
         for old, new in pairs
     )
     return _Trial(changes, after, sum(_is_nearer(new, old) for old, new in pairs), upset)
@@ -247,7 +253,9 @@ def _is_part_of_a_bug(explained: Sequence[Outcome], left: Sequence[Outcome]) -> 
             any(each.broken == first.broken for each in alike)
             and len({each.broken for each in own}) == 1
         )
-    marks = {traits_of(each) & _STRONG_TRAITS for each in alike}
+    counts = Counter(traits_of(each) & _STRONG_TRAITS for each in alike)
+    # A bug that needs no such trait fails on a few cases with one as well.
+    marks = {mark for mark, n in counts.items() if frozenset() not in counts or n >= len(own)}
     marks.add(frozenset.intersection(*map(traits_of, alike)) if alike else frozenset())
     return all(
         each.problem == first.problem and any(mark and mark <= traits_of(each) for mark in marks)
@@ -262,6 +270,8 @@ def nearest_rule_set(rules: RuleSet, outcomes: Sequence[Outcome]) -> RuleSet:
     sample = _sample([o for o in rulings if o.differs], 2) + _sample(
         [o for o in rulings if not o.differs], 4
     )
+    # The sample leans to where the first rule set fails, so it cannot be the judge.
+    fair = rulings[:: len(rulings) // _CASES_TO_JUDGE_BY + 1]
     main = [load(name, rules.changes) for name in main_names(rules.game.name)]
     unfitted = {each: [rejudge(each, outcome) for outcome in sample] for each in main}
 
@@ -272,7 +282,8 @@ def nearest_rule_set(rules: RuleSet, outcomes: Sequence[Outcome]) -> RuleSet:
     likeliest = sorted(main, key=lambda each: misses(unfitted[each]))[:_RULE_SETS_FITTED]
     for each in dict.fromkeys([*likeliest, main[0]]):
         # Any other would need a guess too, so it cannot be nearer than one with a single guess.
-        if min(costs.values(), default=len(sample) + 1) > _FAILURES_PER_GUESS:
-            guesses, fitted = _fit(each, unfitted[each], with_the_pack=False)
+        if min(costs.values(), default=inf) > _FAILURES_PER_GUESS:
+            guesses, _ = _fit(each, unfitted[each], with_the_pack=False)
+            fitted = list(map(partial(rejudge, each.changed(_merged(guesses))), fair))
             costs[each] = misses(fitted) + _FAILURES_PER_GUESS * len(guesses)
     return min((each for each in main if each in costs), key=costs.__getitem__)

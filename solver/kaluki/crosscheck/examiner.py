@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from kaluki.crosscheck.adapter import Adapter, Fault
 from kaluki.crosscheck.case import GAME, Case, can_be_dealt, case_for, steps_of
 from kaluki.crosscheck.style import Style
-from kaluki.crosscheck.verdicts import AGREED, Outcome, judge, rejudge
+from kaluki.crosscheck.verdicts import AGREED, Outcome, judge, may_wait, rejudge
 from kaluki.oracle.fields import Json
 from kaluki.progress import Progress, unwatched
 from kaluki.rulesets.ruleset import RuleSet
@@ -52,8 +52,19 @@ class Examiner:
             yield answer
 
     def _play(self, case: Case) -> Json | Fault:
+        """Moves that follow a different verdict would make no sense to the program."""
         start, *moves = steps_of(case.request)
-        replies = list(self.adapter.ask([self.named(start), *moves], is_a_series=True))
+        replies: list[Json | Fault] = []
+        last = len(moves)
+        for step, request in enumerate([self.named(start), *moves]):
+            replies += self.adapter.ask([request])
+            reply, legal = replies[-1], case.truth["replies"][step]["legal"]
+            if isinstance(reply, Fault) or reply.get("unsupported") is True:
+                break
+            if reply.get("legal", legal) != legal:
+                last = min(last, step + may_wait(self.rules, case, step))
+            if step == last:
+                break
         return replies[0] if isinstance(replies[0], Fault) else {"replies": replies}
 
     def excused(self, outcome: Outcome) -> Outcome:

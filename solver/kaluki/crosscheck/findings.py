@@ -11,7 +11,7 @@ from kaluki.crosscheck.adapter import ABANDONED, Fault
 from kaluki.crosscheck.case import GAME, card_names
 from kaluki.crosscheck.examiner import Examiner
 from kaluki.crosscheck.shrinking import shrunk, size_of, traced
-from kaluki.crosscheck.traits import traits_of
+from kaluki.crosscheck.traits import is_in_an_opening, traits_of
 from kaluki.crosscheck.verdicts import AGREED, ALLOWS, ERRORED, REFUSES, Outcome
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -19,6 +19,7 @@ from kaluki.rulesets.ruleset import RuleSet
 _MOST_SHRUNK = {"best": 30, "turn": 60, GAME: 16, "score": 40}
 _MOST_SHRUNK_OF_OTHERS = 400
 _DIRECTIONS = {ALLOWS: "allows", REFUSES: "refuses"}
+OPENING_TURN = "opening-turn"
 Traits = frozenset[str]
 
 
@@ -74,6 +75,8 @@ def _what(outcome: Outcome) -> str:
 def _where(outcome: Outcome) -> str:
     if outcome.case.op != GAME:
         return outcome.case.op
+    if outcome.problem == REFUSES and is_in_an_opening(outcome):
+        return OPENING_TURN
     is_stuck = outcome.problem == REFUSES and traits_of(outcome) & {"swapped", "took"}
     if is_stuck or not outcome.step:
         return "turn-so-far" if outcome.step else "start"
@@ -84,6 +87,8 @@ def _cause(rules: RuleSet, outcome: Outcome) -> Cause:
     if outcome.status == ERRORED:
         return Cause(_what(outcome), "" if fault_in(outcome) else outcome.case.op)
     clauses = [rules.clauses[id] for id in outcome.broken]
+    if _where(outcome) == OPENING_TURN:
+        return Cause(_what(outcome), OPENING_TURN)
     if not clauses:
         return Cause(_what(outcome), _where(outcome), traits_of(outcome))
     clause = min(clauses, key=lambda each: each.scope not in ("meld", "opening"))

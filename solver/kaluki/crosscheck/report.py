@@ -63,11 +63,16 @@ def _finding(finding: FindingReport) -> str:
             "The game, for `kaluki referee` or the Replay page:",
             indent(finding["record"].rstrip(), "    "),
         ]
-    lines += [f"Also: {example['question']}" for example in finding["examples"]]
+    if not finding["record"]:  # a step means nothing without its game
+        lines += [f"Also: {example['question']}" for example in finding["examples"]]
     if finding["stderr"]:
         lines += ["Its standard error ended:", indent(finding["stderr"], "  | ")]
     is_short = len(finding["reproduce"]) <= _LONGEST_COMMAND
-    lines.append(finding["reproduce"] if is_short else "--json has a command that plays it again.")
+    lines.append(
+        finding["reproduce"]
+        if is_short
+        else "For a command that sends this again, run with --json."
+    )
     return "\n".join(filter(None, lines))
 
 
@@ -139,7 +144,7 @@ def _coverage(report: Report) -> Iterator[str]:
             yield f"{noun.capitalize()}s not exercised: {', '.join(each['not_exercised'])}."
     if report["undecided"]:
         names = dict.fromkeys(vertex.rpartition(".")[2] for vertex in report["undecided"])
-        yield f"Z3 gave up looking for some side of: {', '.join(names)}."
+        yield f"Our search for edge cases gave up, so some may be missing, for: {', '.join(names)}."
 
 
 def as_text(report: Report) -> str:

@@ -165,7 +165,9 @@ class Run:
         }
 
     def _scopes_reached(self, ops: Sequence[str]) -> set[str]:
-        reached = self.rules.graph.reach(f"operation.{op}" for op in ops if op != GAME)
+        reached = self.rules.graph.reach(
+            f"operation.{'referee' if op == GAME else op}" for op in ops
+        )
         return {vertex.split(".")[1] for vertex in reached if vertex.startswith("scope.")} - {
             "move"
         }

@@ -179,6 +179,8 @@ def _parts_of_a_step(outcome: Outcome) -> Iterator[Json]:
     if outcome.step and "table" in replies[0]:
         position = {"table": replies[outcome.step - 1]["table"], "opened": True}
         yield from _parts_of_a_turn(position, [request["moves"][outcome.step - 1]])
+        hands = replies[outcome.step]["hands"] if "`scores`" in outcome.problem else ()
+        yield from ({"op": "penalty", "cards": hand} for hand in hands if hand)
 
 
 def _pieces_of_a_hand(request: Json) -> Iterator[Json]:

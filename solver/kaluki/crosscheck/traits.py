@@ -1,6 +1,7 @@
 """What stands out in a case. Failures that no clause can be blamed for are told apart by these."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from kaluki.crosscheck.case import GAME, card_names
 from kaluki.crosscheck.verdicts import Outcome
@@ -92,3 +93,12 @@ def _of_a_step(moves: list[Json], replies: list[Json]) -> Iterator[str]:
             return
         if reply["legal"] and move["move"] in ("swap", "take"):
             yield "swapped" if move["move"] == "swap" else "took"
+
+
+def is_in_an_opening(outcome: Outcome) -> bool:
+    """Of a game: the step is in the turn of its player's first meld, and no joker was taken."""
+    steps = zip(outcome.case.request["moves"], outcome.case.truth["replies"][1:], strict=False)
+    made = [move for move, reply in islice(steps, outcome.step) if reply["legal"]]
+    verbs = [move["move"] for move in made if move["seat"] == made[-1]["seat"]]
+    since = verbs[verbs.index("meld") :] if "meld" in verbs else []
+    return bool(since) and "discard" not in since[:-1] and "swap" not in since

@@ -92,7 +92,7 @@ class Outcome(NamedTuple):
 
 def judge(rules: RuleSet, case: Case, answer: Json | Fault) -> Outcome:
     if case.op == GAME and not isinstance(answer, Fault):
-        return _judge_game(case, answer)
+        return _judge_game(rules, case, answer)
     given = _read(case, answer)
     if isinstance(given, Outcome):
         return given
@@ -122,7 +122,7 @@ def _read(case: Case, answer: Json | Fault, may_be_empty: bool = False) -> Json 
     return given
 
 
-def _judge_game(case: Case, answer: Json) -> Outcome:
+def _judge_game(rules: RuleSet, case: Case, answer: Json) -> Outcome:
     """Up to the first step that differs, since nothing after it can be trusted."""
     for step, (reply, truth) in enumerate(
         zip(answer["replies"], case.truth["replies"], strict=False)
@@ -134,12 +134,23 @@ def _judge_game(case: Case, answer: Json) -> Outcome:
                 answer=answer, step=step, status=AGREED if is_cut_short else given.status
             )
         if given.get("legal", truth["legal"]) != truth["legal"]:
+            later = [each for each in answer["replies"][step + 1 :] if not isinstance(each, Fault)]
+            if may_wait(rules, case, step) and later and later[0].get("legal") is False:
+                break
             problem = REFUSES if truth["legal"] else ALLOWS
             return Outcome(case, answer, DISAGREED, problem, tuple(truth.get("broken", ())), step)
         for field, value in given.items():
             if field in truth and not _is_same_state(field, value, truth):
                 return Outcome(case, answer, DISAGREED, f"Gives the wrong `{field}`", (), step)
     return Outcome(case, answer, AGREED)
+
+
+def may_wait(rules: RuleSet, case: Case, step: int) -> bool:
+    """We refuse a move that dooms its turn. A program may refuse the discard that follows."""
+    broken = [rules.clauses[id] for id in case.truth["replies"][step].get("broken", ())]
+    verbs = [move["move"] for move in case.request["moves"][step - 1 : step + 1]]
+    is_of_the_turn = bool(broken) and all(each.scope in ("turn", "opening") for each in broken)
+    return is_of_the_turn and verbs[1:] == ["discard"] and verbs[0] != "discard"
 
 
 def _is_same_state(field: str, value: Any, truth: Json) -> bool:

@@ -1,10 +1,12 @@
 """Whole games: a deal stacked so that things happen, its moves, and wrong ones on the way."""
 
 from collections.abc import Iterator
+from itertools import islice
 from random import Random
 
 from kaluki.cards import DECK, JOKER, Card, Cards, as_natural, is_wild, names, unpinned
 from kaluki.crosscheck.case import GAME
+from kaluki.crosscheck.cases import wrong_turns
 from kaluki.crosscheck.cases.plays import Builder, at_deal, deals_of
 from kaluki.games.moves import Move, Refusal, clockwise
 from kaluki.games.rummy import state as rummy
@@ -22,11 +24,24 @@ from kaluki.oracle.whole_game import made
 from kaluki.records.games import State, engine_for
 from kaluki.rulesets.ruleset import RuleSet
 
-_GAMES, _MOST_MOVES, _MOVES_TO_EMPTY_A_STOCK = 48, 50, 450
+_GAMES, _MOST_MOVES, _MOVES_TO_EMPTY_A_STOCK = 65, 50, 450
 _SHORT_STOCK = 2
+_WHOLE_HANDS, _TRIES = 4, 50
 # One kind to a game, and many games have none, so that one bug does not end them all.
 _WRONG_MOVES = {
-    "rummy": ("", "", "", "draw", "take", "discard", "meld", "out of turn"),
+    "rummy": (
+        "",
+        "",
+        "",
+        "draw",
+        "take",
+        "discard",
+        "meld",
+        "add",
+        "swap",
+        "out of turn",
+        *wrong_turns.KINDS,
+    ),
     "stops": ("", "", "lead", "out of turn", "bet"),
 }
 
@@ -46,6 +61,39 @@ def requests(
         player = _Player(chance, kinds[number % len(kinds)], is_idle, is_plain=number % 2 == 0)
         state = started(rules, service("start").reader.read(start))
         yield "a whole game", {"op": GAME, "start": start, "moves": list(player.moves(state))}
+    if rules.game.name == "rummy":
+        builder = Builder(rules, Random(f"{seed}:whole hand"))
+        games = filter(None, (_whole_hand(builder) for _ in range(_TRIES)))
+        yield from (("a whole hand laid", game) for game in islice(games, _WHOLE_HANDS))
+
+
+def _whole_hand(builder: Builder) -> Json | None:
+    """The first player lays every card, and so has none to discard."""
+    players, deal = builder.rules["players.min"], builder.chance.choice(deals_of(builder.rules))
+    rules, melds = at_table(builder.rules, players), builder.opening_of(deal, with_jokers=False)
+    size = contract_for(rules, deal).cards
+    while (room := size + 1 - sum(map(len, melds))) >= (least := rules["run.min_size"]):
+        melds.append(builder.meld_of("run", 0, room - least if room < 2 * least else 0))
+    pack, lacking = without(whole_pack(rules), own := sum(melds, ()))
+    if room or lacking:
+        return None
+    pack = tuple(card for card in builder.chance.sample(pack, len(pack)) if card != JOKER)
+    draws = rules["deal.first_turn"] == "draws"
+    hands = [own[: size + (not draws)], *(pack[i * size :][:size] for i in range(players - 1))]
+    rest, upcards = pack[(players - 1) * size :], int(rules["deal.upcard"])
+    start = {
+        "op": "start",
+        "hands": list(map(names, hands)),
+        "dealer": players - 1 if rules["deal.starts"] == "left" else 0,
+        **at_deal(rules, deal),
+        "stock": names(own[len(hands[0]) :] + rest[upcards:]),
+        "discards": names(rest[:upcards]),
+    }
+    state = started(builder.rules, service("start").reader.read(start))
+    assert isinstance(state, rummy.State)
+    first = [Move("draw", own[-1:], seat=0)] if draws else []
+    moves, _ = wrong_turns.up_to_a_refusal(state, [*first, *(Move("meld", m) for m in melds)])
+    return {"op": GAME, "start": start, "moves": list(map(_as_request, moves))}
 
 
 def _rummy_deal(builder: Builder, players: int, with_jokers: bool, is_short: bool) -> Json:
@@ -97,12 +145,17 @@ class _Player:
 
     def __init__(self, chance: Random, wrong: str, is_idle: bool, is_plain: bool) -> None:
         self._chance, self._wrong, self._is_idle, self._is_plain = chance, wrong, is_idle, is_plain
+        self._was_in_a_turn = False
 
     def moves(self, state: State) -> Iterator[Json]:
         for _ in range(_MOVES_TO_EMPTY_A_STOCK if self._is_idle else _MOST_MOVES):
             if state.phase in ("between", "closing", "over"):
                 return
-            if self._wrong and not self._is_idle and self._chance.random() < 0.3:
+            if self._wrong in wrong_turns.KINDS:
+                if last_turn := self._wrong_turn(state):
+                    yield from map(_as_request, last_turn)
+                    return
+            elif self._wrong and not self._is_idle and self._chance.random() < 0.3:
                 wrong = (
                     each for each in self._wrong_moves(state) if _is_plainly_wrong(state, each)
                 )
@@ -115,6 +168,11 @@ class _Player:
                 return
             yield _as_request(_with_cards_drawn(move, state, after))
             state = after
+
+    def _wrong_turn(self, state: State) -> list[Move]:
+        assert isinstance(state, rummy.State)
+        has_just_drawn, self._was_in_a_turn = not self._was_in_a_turn, bool(state.turn)
+        return wrong_turns.wrong_turn(state, self._wrong) if state.turn and has_just_drawn else []
 
     def _choices(self, state: State) -> Iterator[Move]:
         """The most wanted first. Some may be illegal."""
@@ -162,7 +220,10 @@ class _Player:
         strangers = (card for card in DECK if card not in hand)
         if self._wrong == "out of turn":
             other = (seat + chance.randrange(1, players)) % players
-            yield Move("draw" if isinstance(state, rummy.State) else "check", seat=other)
+            if isinstance(state, rummy.State):
+                yield from (Move("draw", (card,), seat=other) for card in state.stock[-1:])
+            else:
+                yield Move("check", seat=other)
             yield Move(
                 "discard" if isinstance(state, rummy.State) else "lead",
                 state.hands[other][:1],
@@ -175,8 +236,12 @@ class _Player:
             yield Move("meld", tuple(card for card in hand if card != JOKER)[:3], seat=seat)
         elif isinstance(state, stops.State):
             yield Move("bet", number=sum(state.bank.coins), seat=seat)
+        elif self._wrong in ("add", "swap"):
+            for at in chance.sample(range(len(state.table)), min(len(state.table), 1)):
+                yield from (Move(self._wrong, (c,), at, seat=seat) for c in hand[:3] if c != JOKER)
         else:
-            yield Move(self._wrong, seat=seat)
+            pile = state.stock if self._wrong == "draw" else state.discards
+            yield from (Move(self._wrong, (card,), seat=seat) for card in pile[-1:])
 
 
 def _is_plainly_wrong(state: State, move: Move) -> bool:
@@ -187,7 +252,7 @@ def _is_plainly_wrong(state: State, move: Move) -> bool:
     if not isinstance(refusal, Refusal):
         return False
     return move.verb == "discard" or all(
-        each.clause.scope not in ("turn", "opening") for each in refusal.breaches
+        each.clause.scope not in wrong_turns.SCOPES for each in refusal.breaches
     )
 
 
