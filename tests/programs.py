@@ -179,3 +179,43 @@ def pot_to_the_wrong_seat(program, request, reply):
         if award.compartment == "QH":
             return program.set_state(bank=game.bank.pay(award.seat, request["seat"], award.coins))
     return None
+
+
+def _allows(clause):
+    def bug(program, request, reply):
+        return {"legal": True} if clause in reply.get("broken", ()) else None
+
+    bug.__name__ = f"allows_{clause}"
+    return bug
+
+
+adds_before_opening, opens_short = _allows("turn-add-opened"), _allows("opening-single")
+keeps_no_discard = _allows("out-discard")
+
+
+def needs_more_to_open(program, request, reply):
+    game = program.before if request.get("move") == "discard" else None
+    has_just_opened = game and program.oracle.game.opened != game.opened
+    return {"legal": False} if has_just_opened and len(game.hands[game.seat]) > 9 else None
+
+
+def judges_a_turn_at_its_discard(program, request, reply):
+    """No bug."""
+    if request["op"] == "start":
+        program.is_doomed = False
+    if program.is_doomed:
+        return {"legal": request["move"] != "discard"}
+    program.is_doomed = request.get("move") == "add" and reply.get("broken") == ["turn-add-opened"]
+    return {"legal": True} if program.is_doomed else None
+
+
+def a_seven_left_counts_one_more(program, request, reply):
+    def sevens(cards):
+        return sum(card[0] == "7" for card in cards)
+
+    if request["op"] == "penalty":
+        return {"points": reply["points"] + sevens(request["cards"])}
+    if reply.get("over") and any(reply["scores"]):
+        pairs = zip(reply["scores"], reply["hands"], strict=True)
+        return {**reply, "scores": [score + sevens(hand) for score, hand in pairs]}
+    return None

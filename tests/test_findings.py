@@ -36,6 +36,9 @@ def guessed(report):
         ("british", GAMES, programs.hand_grows_on_a_take, "wrong-hands move-take"),
         ("british", GAMES, programs.second_draw, "allows move-order move-draw"),
         ("british", GAMES, programs.reshuffle_loses_a_card, "wrong-stock move-draw reshuffle"),
+        ("classic", GAMES, programs.adds_before_opening, "allows turn-add-opened"),
+        ("classic", GAMES, programs.opens_short, "allows opening-single"),
+        ("classic", GAMES, programs.needs_more_to_open, "refuses opening-turn"),
         ("caliente", GAMES, programs.pot_to_the_wrong_seat, "wrong-coins move-lead"),
     ],
 )
@@ -53,6 +56,21 @@ def test_four_faults_in_the_flow_do_not_hide_each_other():
     bugs = (programs.stuck_after_taking_a_joker, programs.hand_grows_on_a_take)
     bugs += (programs.second_draw, programs.reshuffle_loses_a_card)
     assert len(causes(Program(BRITISH, GAMES, *bugs).report("british"))) == 4
+
+
+def test_a_last_card_that_is_laid_is_noticed():
+    report = Program(CLASSIC, GAMES, programs.keeps_no_discard).report("classic")
+    assert (guessed(report), causes(report)) == ({"out.discard": "optional"}, [])
+
+
+def test_a_program_may_wait_for_the_discard_to_refuse_a_turn():
+    assert Program(CLASSIC, GAMES, programs.judges_a_turn_at_its_discard).report("classic")["ok"]
+
+
+def test_a_wrong_count_is_one_finding_and_hides_no_house_rule():
+    house, bug = {"penalty.joker": 25}, programs.a_seven_left_counts_one_more
+    report = Program(CLASSIC.changed(house), f"penalty {GAMES}", bug).report("classic")
+    assert (guessed(report), causes(report)) == (house, ["wrong-points penalty"])
 
 
 def test_a_second_buy_in_is_asked_for():
@@ -95,11 +113,14 @@ def test_three_bugs_and_two_house_rules_with_no_rules_given():
         (CLASSIC, "opening", {"run.ace": "either", "opening.count": "sum"}),
         (CALIENTE, "stops", kaluki.rules("caliente", use=["black-first-lead"]).changes),
         (CALIENTE, GAMES, {"lead.first": "left"}),
+        (CLASSIC, GAMES, {"draw.discard": "opened"}),
+        (CLASSIC, "meld layoff", {"meld.one_joker": True}),
     ],
 )
 def test_house_rules_are_not_shown_as_bugs(rules, ops, house):
     report = Program(rules.changed(house), ops).report(rules.name)
     assert (guessed(report), causes(report)) == (house, [])
+    assert not any(each["upsets"] for each in report["diagnosis"]["evidence"])
 
 
 def test_a_program_is_not_blamed_for_breaking_a_rule_that_we_guessed():

@@ -11,7 +11,7 @@ from kaluki.crosscheck.candidates import Changes, candidates, is_playable
 from kaluki.crosscheck.case import GAME
 from kaluki.crosscheck.shrinking import size_of
 from kaluki.crosscheck.traits import traits_of
-from kaluki.crosscheck.verdicts import AGREED, REFUSES, UNSUPPORTED, Outcome, rejudge
+from kaluki.crosscheck.verdicts import AGREED, ERRORED, REFUSES, UNSUPPORTED, Outcome, rejudge
 from kaluki.proofs.boundaries import PACK
 from kaluki.rulesets.library import load, main_names
 from kaluki.rulesets.ruleset import RuleSet
@@ -78,14 +78,15 @@ def _rejudged(rules: RuleSet, changes: Changes, outcomes: Iterable[Outcome]) -> 
     for each in outcomes:
         if each.case.op not in bears:
             bears[each.case.op] = _bears_on(rules, changes, each.case.op)
-        is_compared = each.differs or each.status == AGREED
+        # One that an earlier guess made impossible keeps its problem.
+        is_compared = each.status == AGREED or (each.status != ERRORED and bool(each.problem))
         yield rejudge(trial, each) if is_compared and bears[each.case.op] else each
 
 
 def _is_nearer(new: Outcome, old: Outcome) -> bool:
     gets_further = new.differs and old.differs and new.step > old.step
     if new.status == UNSUPPORTED:  # the position cannot arise, so to refuse it is right
-        return old.problem == REFUSES and old.case.op != GAME
+        return old.differs and old.problem == REFUSES and old.case.op != GAME
     return new.distance < old.distance or gets_further
 
 

@@ -52,7 +52,9 @@ def examined(
         progress("looking for the nearest rule set")
         nearest = nearest_rule_set(rules, run.outcomes)
         if nearest.name != rules.name:
-            return Run(adapter, nearest, nearest.name, seed, thorough, progress)
+            # It was chosen on the first rule set's cases, and its own may tell another story.
+            other = Run(adapter, nearest, nearest.name, seed, thorough, progress)
+            return min(other, run, key=lambda each: sum(len(kind) for kind in each.causes))
     return run
 
 
