@@ -30,6 +30,7 @@ def check_nothing_is_lost(state):
     else:
         assert cards in (sorted(whole_pack(state.rules)), [])
         assert sum(state.standings.money) + state.standings.pool == 0
+        assert state.discards or not state.callers
         assert not state.turn or state.turn.table == state.table
         assert not state.turn or state.turn.hand == state.hands[state.seat]
 

@@ -118,6 +118,11 @@ def test_a_hand_is_evened_up_and_cannot_go_out_before():
     assert [what for what, *_ in found(short + out)] == ["misdeal", "misdeal"]
 
 
+def test_a_discard_that_was_taken_out_of_turn_cannot_be_given_to_a_caller():
+    record = "Ann: draw | Ann: discard 2C | Cy: call | Ann: take | Ann: let stand | Bo: allow"
+    assert [done for *_, done in found(record, "jamaican")] == ["stood", "passed-over"]
+
+
 def test_a_new_deal_keeps_the_dealer_and_the_coins():
     reply = refereed(f"{HANDS}Ann: lead 5H | Bo: lead 4D | redeal", "caliente")
     position = reply["position"]

@@ -44,7 +44,9 @@ def drawn(state: State, move: Move) -> State | None:
     if move.verb == "draw":
         state, cards = from_stock(state)
     else:
-        state, cards = state._replace(discards=state.discards[:-1]), state.discards[-1:]
+        # Nobody can call a card that is gone.
+        phase, cards = "draw" if state.phase == "called" else state.phase, state.discards[-1:]
+        state = state._replace(discards=state.discards[:-1], phase=phase, callers=())
     if not cards or (move.cards and cards not in (move.cards, (UNSEEN,))):
         return None
     return with_cards(state, move.seat, state.hands[move.seat] + (move.cards or cards))
