@@ -8,8 +8,9 @@ import pytest
 import kaluki
 import selfplay
 from helpers import RELATIVES, RUMMY, clause_text, extended, house
-from kaluki.crosscheck import house_cases, stops_cases
-from kaluki.crosscheck.cases import case_for
+from kaluki.crosscheck.case import case_for
+from kaluki.crosscheck.cases import house as house_cases
+from kaluki.crosscheck.cases import plays, stops
 from kaluki.crosscheck.verdicts import judge
 from kaluki.errors import InputError
 from kaluki.oracle import Oracle
@@ -197,10 +198,17 @@ def test_a_file_may_not_set_again_what_its_named_rule_sets():
 )
 def test_a_cross_check_asks_what_tells_a_rule_from_its_base(name, op):
     base, played = without_and_with(read_use(name)[0])
-    source = house_cases.requests if base.game.name == "rummy" else stops_cases.score_requests
+    source = house_cases.requests if base.game.name == "rummy" else stops.more_requests
     cases = filter(None, (case_for(base, request) for _, request in source(base, op, 0, True)))
     answered = ((case, case_for(played, case.request)) for case in cases)
     assert any(other and judge(base, case, other.truth).differs for case, other in answered)
+
+
+def test_a_cross_check_asks_where_a_whole_suit_is_enough_and_where_not():
+    rules = kaluki.rules("jamaican")
+    cases = [case_for(rules, request) for _, request in plays.rare_openings(rules, 0, False)]
+    assert any(case.truth["legal"] for case in cases)
+    assert cases[-1].truth["broken"] == ["opening-contract"]
 
 
 def test_a_cross_check_lets_a_meld_grow_past_the_limit_on_new_ones():

@@ -6,7 +6,7 @@ import pytest
 
 import kaluki
 from helpers import ROOT, house
-from kaluki.crosscheck.cases import build_cases
+from kaluki.crosscheck.cases.build import plan_for
 from kaluki.crosscheck.style import Style
 from kaluki.errors import InputError
 from kaluki.games.rummy.pack import at_table
@@ -72,7 +72,7 @@ def test_a_table_too_large_for_its_day_gets_todays_rules():
 def test_cases_that_were_drawn_before_a_correction_keep_their_ids():
     rules, style = load("tripoley"), Style(ops=("stops",))
     then, now = (
-        {case.id for case in build_cases(r, style) if case.name == "near the edge"}
+        {case.id for case in plan_for(r, style).cases if case.name == "near the edge"}
         for r in (as_of(rules, 1), rules)
     )
     assert then < now

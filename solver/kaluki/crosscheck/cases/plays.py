@@ -119,7 +119,7 @@ def rare_openings(rules: RuleSet, seed: int, with_moments: bool) -> Iterator[tup
     builder = Builder(rules, Random(f"{seed}:rare"))
     for deal in deals_of(rules):
         opening = {"op": "opening", **at_deal(rules, deal)}
-        yield "a whole suit", {**opening, "melds": [names(track(2, 2, KING))]}
+        yield "a whole suit", {**opening, "melds": [names(with_jokers_at(track(2, 2, KING), []))]}
         if with_moments and (melds := builder.opening_of(deal, with_jokers=False)):
             points = judge_opening(rules, melds, True, Moment(deal)).points or 0
             opening["melds"] = list(map(names, melds))
