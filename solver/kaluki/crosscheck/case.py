@@ -20,6 +20,7 @@ from kaluki.rulesets.ruleset import RuleSet
 
 FORMAT = 1
 GAME = "game"  # our own name for a `start` and its moves
+TURN_SCOPES = ("turn", "opening")  # whose clauses judge a turn as a whole
 _CARD_FIELDS = ("cards", "meld", "melds", "hand", "hands", "table")
 
 

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import TypedDict
 
 from kaluki.crosscheck.case import GAME, Case, case_for
-from kaluki.crosscheck.verdicts import AGREED, FIELDS, Outcome
+from kaluki.crosscheck.verdicts import FIELDS, Outcome
 from kaluki.proofs.boundaries import BROKEN, PACK
 from kaluki.rulesets.graph import SETTING, clause_vertex
 from kaluki.rulesets.ruleset import RuleSet
@@ -73,14 +73,15 @@ def coverage(
 
     def was_asked(place: int, fields: list[str]) -> bool:
         outcome = outcomes[place]
-        is_compared = outcome.differs or outcome.status == AGREED
-        return is_compared and (not fields or any(field in outcome.answer for field in fields))
+        return outcome.is_compared and (
+            not fields or any(field in outcome.answer for field in fields)
+        )
 
     is_exercised = {
         subject: all(any(was_asked(*each) for each in cases) for cases in own.values())
         for subject, own in sides.items()
     }
-    compared = [each.case for each in outcomes if each.differs or each.status == AGREED]
+    compared = [each.case for each in outcomes if each.is_compared]
     truths = [truth for case in compared for truth in case.truth.get("replies", [case.truth])]
     broken = {id for truth in truths for field in _REFUSING_FIELDS for id in truth.get(field, ())}
     kept = {case.op for case in compared if case.truth.get("legal", True)}

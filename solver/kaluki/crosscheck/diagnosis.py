@@ -266,7 +266,7 @@ def _is_part_of_a_bug(explained: Sequence[Outcome], left: Sequence[Outcome]) -> 
 
 def nearest_rule_set(rules: RuleSet, outcomes: Sequence[Outcome]) -> RuleSet:
     """The one that leaves least unexplained, with fewest guesses, once each has been fitted."""
-    compared = [each for each in outcomes if each.differs or each.status == AGREED]
+    compared = [each for each in outcomes if each.is_compared]
     rulings = [each for each in compared if each.case.op not in _FAILURES_TRIED] or compared
     sample = _sample([o for o in rulings if o.differs], 2) + _sample(
         [o for o in rulings if not o.differs], 4

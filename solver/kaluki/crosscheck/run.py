@@ -133,7 +133,7 @@ class Run:
             or not (known.line_for(each.cause) or has_a_known_case(each.failures))
         ]
         counts, mended = Counter(each.status for each in self.outcomes), self._mended(known)
-        compared = sum(each.differs or each.status == AGREED for each in self.outcomes)
+        compared = sum(each.is_compared for each in self.outcomes)
         failing = [each for each in self.outcomes if each.fails]
         new = {
             each.case.id

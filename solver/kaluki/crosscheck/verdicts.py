@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from kaluki.card_reading import read_card_list
 from kaluki.cards import JOKER, unpinned
 from kaluki.crosscheck.adapter import Fault
-from kaluki.crosscheck.case import GAME, Case, case_for
+from kaluki.crosscheck.case import GAME, TURN_SCOPES, Case, case_for
 from kaluki.errors import InputError, quote
 from kaluki.games.rummy.melds import TableJudge
 from kaluki.oracle.fields import CardList, Json, as_whole
@@ -81,6 +81,10 @@ class Outcome(NamedTuple):
         return self.status in (DISAGREED, NOT_BEST)
 
     @property
+    def is_compared(self) -> bool:
+        return self.differs or self.status == AGREED
+
+    @property
     def fails(self) -> bool:
         return self.differs or self.status == ERRORED
 
@@ -149,7 +153,7 @@ def may_wait(rules: RuleSet, case: Case, step: int) -> bool:
     """We refuse a move that dooms its turn. A program may refuse the discard that follows."""
     broken = [rules.clauses[id] for id in case.truth["replies"][step].get("broken", ())]
     verbs = [move["move"] for move in case.request["moves"][step - 1 : step + 1]]
-    is_of_the_turn = bool(broken) and all(each.scope in ("turn", "opening") for each in broken)
+    is_of_the_turn = bool(broken) and all(each.scope in TURN_SCOPES for each in broken)
     return is_of_the_turn and verbs[1:] == ["discard"] and verbs[0] != "discard"
 
 

@@ -5,7 +5,7 @@ from itertools import islice
 from random import Random
 
 from kaluki.cards import DECK, JOKER, Card, Cards, as_natural, is_wild, names, unpinned
-from kaluki.crosscheck.case import GAME
+from kaluki.crosscheck.case import GAME, TURN_SCOPES
 from kaluki.crosscheck.cases import wrong_turns
 from kaluki.crosscheck.cases.plays import Builder, at_deal, deals_of
 from kaluki.games.moves import Move, Refusal, clockwise
@@ -252,7 +252,7 @@ def _is_plainly_wrong(state: State, move: Move) -> bool:
     if not isinstance(refusal, Refusal):
         return False
     return move.verb == "discard" or all(
-        each.clause.scope not in wrong_turns.SCOPES for each in refusal.breaches
+        each.clause.scope not in TURN_SCOPES for each in refusal.breaches
     )
 
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from kaluki.cards import JOKER
+from kaluki.crosscheck.case import TURN_SCOPES
 from kaluki.games.moves import Move, Refusal
 from kaluki.games.rummy.melds import MeldJudge
 from kaluki.games.rummy.state import State
 from kaluki.oracle.whole_game import made
 
 KINDS = ("early add", "early swap", "short opening")
-SCOPES = ("turn", "opening")
 
 
 def _first_moves(state: State, kind: str) -> Iterator[Move]:
@@ -45,5 +45,7 @@ def up_to_a_refusal(state: State, moves: Iterable[Move]) -> tuple[list[Move], bo
     if state.turn and (card := next(spare, None)) is not None:
         played.append(Move("discard", (card,), seat=state.seat))
         after = after if isinstance(after, Refusal) else made(state, played[-1])
-    is_wrong = isinstance(after, Refusal) and all(b.clause.scope in SCOPES for b in after.breaches)
+    is_wrong = isinstance(after, Refusal) and all(
+        b.clause.scope in TURN_SCOPES for b in after.breaches
+    )
     return played, is_wrong
