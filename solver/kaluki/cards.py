@@ -191,6 +191,16 @@ def every_copy(parts: Iterable[Packed]) -> Packed:
     return ((seen | seen >> 1 | seen >> 2) & _LOW_BITS) * ((1 << _BITS) - 1)
 
 
+def with_a_neighbour(packed: Packed) -> Packed:
+    """Those that are next in rank to another of their suit, going round the corner too.
+
+    >>> spell(unpack(with_a_neighbour(pack([card(1, 0), card(13, 0), card(5, 0), card(6, 1)]))))
+    'AC KC'
+    """
+    rank, lap = _BITS * len(SUITS), _BITS * len(SUITS) * (len(RANKS) - 1)
+    return packed & every_copy([packed << rank, packed >> rank, packed << lap, packed >> lap])
+
+
 among: Callable[[Packed, Packed], Packed] = and_  # the cards that a filter lets through
 SUIT_FILTERS = [every_copy(ONE[c] for c in DECK if suit_of(c) == s) for s in range(len(SUITS))]
 RANK_FILTERS = {

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from random import Random
 from typing import NamedTuple, TypedDict, TypeVar
 
-from kaluki.cards import Cards
+from kaluki.cards import UNSEEN, Cards
 from kaluki.errors import InputError
 from kaluki.rulesets.ruleset import Breaches, RuleSet
 
@@ -35,6 +35,26 @@ class Move(NamedTuple):
 
 class Refusal(NamedTuple):
     breaches: Breaches
+
+
+class Event(NamedTuple):
+    """A move as the whole table saw it, and what came of it."""
+
+    move: Move
+    news: str
+
+
+class Advice(NamedTuple):
+    move: Move
+    reason: str  # in a player's words
+
+
+def hidden(cards: Cards) -> Cards:
+    return (UNSEEN,) * len(cards)
+
+
+def only_own(hands: Sequence[Cards], seat: int) -> tuple[Cards, ...]:
+    return tuple([hand if each == seat else hidden(hand) for each, hand in enumerate(hands)])
 
 
 def shuffled(items: Iterable[T], *seed: object) -> tuple[T, ...]:

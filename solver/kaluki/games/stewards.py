@@ -100,7 +100,7 @@ class Steward(ABC):
 
     @property
     def hand_is_over(self) -> bool:
-        return self.state.phase in ("between", "closing", "over")
+        return bool(self.state.hand_is_over)
 
 
 def _held_and_shown(state: Any) -> tuple[Counter[int], Counter[int]]:

@@ -11,10 +11,10 @@ from kaluki.crosscheck.cases.plays import Builder, at_deal, deals_of
 from kaluki.games.moves import Move, Refusal, clockwise
 from kaluki.games.rummy import state as rummy
 from kaluki.games.rummy.changes import add_cards
+from kaluki.games.rummy.listing import candidate_lays
 from kaluki.games.rummy.melds import MeldJudge
 from kaluki.games.rummy.opening import contract_for
 from kaluki.games.rummy.pack import at_table, whole_pack
-from kaluki.games.rummy.play import candidate_moves
 from kaluki.games.rummy.turn import without
 from kaluki.games.stops import state as stops
 from kaluki.oracle.fields import Json
@@ -199,11 +199,9 @@ class _Player:
         hand = state.turn.hand
         if not self._is_idle:
             planned = engine_for(state.rules).choose(state, self._chance)
-            others = list(candidate_moves(state.turn)) if planned.verb != "discard" else []
+            others = candidate_lays(state.turn) if planned.verb != "discard" else []
             swaps = [move for move in others if move.verb == "swap"]
-            lays = sorted(
-                (move for move in others if move.verb != "discard"), key=lambda m: len(m.cards)
-            )
+            lays = sorted(others, key=lambda move: len(move.cards))
             for move in (
                 (*swaps, planned, *lays)
                 if planned.verb == "discard" or self._chance.random() < 0.9

@@ -1,16 +1,18 @@
 """Find the best play of a turn, with as little searching as will prove it best."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 
 from kaluki.cards import has_joker, jokers_in
 from kaluki.errors import Undecided
 from kaluki.formulas.implication import plainly_implies
+from kaluki.games.moves import Move
 from kaluki.games.rummy.bound import NO_WAY
 from kaluki.games.rummy.choices import Supply
 from kaluki.games.rummy.search import Plan, Search
 from kaluki.games.rummy.shapes import SET
-from kaluki.games.rummy.turn import Turn, can_end, played
+from kaluki.games.rummy.turn import Turn, can_end_now, played
 
 _STEPS_OF_A_QUICK_TRY = 3000
 
@@ -38,14 +40,24 @@ def any_plan(turn: Turn) -> Plan | None:
     return _better_plan(turn, NO_WAY - 1, NO_WAY)
 
 
+def can_open(turn: Turn) -> bool:
+    """Whether some melds make an opening, however the turn would then end."""
+    return Search(Supply(turn), NO_WAY).can_open()
+
+
 def could_open(turn: Turn) -> bool:
     """Whether the best plan would open."""
-    if not Search(Supply(turn), NO_WAY).can_open():
+    if not can_open(turn):
         return False
     # Where nothing can be laid without opening, any plan that lays a card will show it.
     held, needs_the_best = len(turn.hand), turn.duties.lays_unopened(turn.early)
     plan = best_plan(turn) if needs_the_best else _better_plan(turn, held - 1, to_beat=held)
     return bool(plan and plan.opens)
+
+
+def openings(turn: Turn) -> Iterator[tuple[tuple[Move, ...], Turn]]:
+    """Ways to open that lay no more than they must, the most promising first."""
+    return Search(Supply(turn), good_enough=-1).openings()
 
 
 def _scopes_in_play(turn: Turn) -> list[str]:
@@ -80,15 +92,14 @@ def _is_legal(turn: Turn, plan: Plan) -> bool:
     after = played(turn, plan.moves)
     if not after or after.is_open != (turn.opened or plan.opens):
         return False
-    return any(can_end(after, card) for card in after.discard_choices)
+    return can_end_now(after)
 
 
 def _better_plan(turn: Turn, good_enough: int, to_beat: int) -> Plan | None:
     if to_beat <= good_enough:
         return None
     if turn.only_discards:
-        has_an_end = any(can_end(turn, card) for card in turn.discard_choices)
-        return Plan((), turn.hand, opens=False) if has_an_end else None
+        return Plan((), turn.hand, opens=False) if can_end_now(turn) else None
     supply = Supply(turn)
     if plan := _quick_plan(supply, good_enough):
         return plan
@@ -135,7 +146,8 @@ def _opening_before_swaps(supply: Supply, good_enough: int, to_beat: int) -> Pla
     of the swaps costs anything.
     """
     in_order = Search(supply, good_enough)  # with nothing to beat, as its bound is blind to this
-    if to_beat <= good_enough or not in_order.can_open():
+    # A card that was taken may yet join a meld that is laid already, which `can_open` cannot see.
+    if to_beat <= good_enough or not (supply.turn.new_melds or in_order.can_open()):
         return None
     in_any_order = Search(supply, good_enough, to_beat, any_order=True).run()
     if not in_any_order:

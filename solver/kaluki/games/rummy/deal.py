@@ -32,8 +32,9 @@ def start(
 
 
 def next_playing(state: State, seat: int) -> int:
-    order = clockwise(seat + 1, len(state.players))
-    return next(each for each in order if not state.standings.out[each])
+    out = state.standings.out
+    after = (seat + 1) % len(out)
+    return out.index(False, after) if False in out[after:] else out.index(False)
 
 
 def shuffle(state: State, cards: Sequence[Card]) -> Cards:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import compress, repeat
 from typing import NamedTuple
 
 from kaluki.cards import JOKER, MOST_CARDS, Card, Cards
@@ -95,6 +96,8 @@ class Duties:
         self.open_rows = lru_cache(_CACHED)(self._open_rows)
         self._kinds: dict[Ending, int] = {}
         self.kind_of = lru_cache(4096)(self._kind_of)
+        self.discards = lru_cache(8)(self._discards)  # asked on drawing, listing and discarding
+        self._allowed_kinds: dict[object, frozenset[int]] = {}
         self.fewest_left = next((n for n in range(MOST_CARDS) if self._may_leave(n)), 0)
 
     def ending(self, left: Cards, discard: Card | None, taken: Card | None, fits: bool) -> Ending:
@@ -115,6 +118,21 @@ class Duties:
         for card in sorted(hand, key=lambda each: (each == JOKER, each == taken)):
             kinds.setdefault(self.kind_of(card, taken), card)
         return list(kinds.values()) or [None]
+
+    def _discards(self, tally: Tally, early: Early, hand: Cards, taken: Card | None) -> Cards:
+        """The cards that could end the turn now, where no clause minds the table."""
+        kinds = [*map(self.kind_of, hand, repeat(taken))]
+        key = tally, early, *sorted(kinds)
+        allowed = self._allowed_kinds.get(key)
+        if allowed is None:
+            if len(self._allowed_kinds) >= _CACHED:
+                self._allowed_kinds.clear()
+            allowed = self._allowed_kinds[key] = frozenset(
+                kind
+                for kind, card in dict(zip(kinds, hand, strict=True)).items()
+                if self.allows(tally, early, self.ending(hand, card, taken, fits=False))
+            )
+        return tuple(compress(hand, map(allowed.__contains__, kinds)))
 
     def _opens(self, tally: Tally) -> bool:
         case = Record(zip(self.tallies.names, tally, strict=True))

@@ -1,20 +1,23 @@
 """Apply moves to a match, and list the legal ones by the same checks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from kaluki.cards import NAMES, UNSEEN, Cards
 from kaluki.formulas.evaluate import Record
 from kaluki.games.moves import Move, Refusal, clockwise, put
 from kaluki.games.rummy.deal import deal, next_playing, shuffle
+from kaluki.games.rummy.listing import turn_moves
 from kaluki.games.rummy.opening import opening_of
 from kaluki.games.rummy.pack import shortage
-from kaluki.games.rummy.play import advance, can_finish, candidate_moves, unmet_duties
+from kaluki.games.rummy.play import advance, can_finish, unmet_duties
 from kaluki.games.rummy.standings import Outcome
 from kaluki.games.rummy.state import Ending, State
 from kaluki.games.rummy.turn import Turn, move_breaches
-from kaluki.rulesets.ruleset import Breaches
+from kaluki.rulesets.ruleset import Breaches, RuleSet
 
 STOCK_RAN_OUT = "The stock has run out"
+_DRAWS = ("draw", "take")
 _VERBS = {
     "between": ("deal", "buy-in", "retire"),
     "draw": ("draw", "take", "call", "pass"),
@@ -51,17 +54,40 @@ def carry_out(state: State, move: Move) -> State | Refusal:
     return _HANDLERS[move.verb](state._replace(news="") if state.news else state, move)
 
 
+def allows(state: State, move: Move) -> bool:
+    return not isinstance(apply(state, move), Refusal)
+
+
 def legal_moves(state: State) -> list[Move]:
     """For the player to act."""
     if state.turn:
-        moves = list(candidate_moves(state.turn))
-    elif state.phase == "between":
-        moves = [Move("buy-in"), Move("retire")] if state.standings.may_buy_in else [Move("deal")]
-    else:
-        moves = [Move(verb) for verb in _VERBS[state.phase]]
+        return turn_moves(state.turn, state.seat)
     seat = state.to_act
-    moves = [move._replace(seat=seat) for move in moves]
-    return [move for move in moves if not isinstance(apply(state, move), Refusal)]
+    if state.phase == "draw" and seat == state.seat:
+        return [Move(verb, seat=seat) for verb in _DRAWS if _may_draw(state, verb)]
+    if state.phase == "between":
+        verbs: Sequence[str] = ("buy-in", "retire") if state.standings.may_buy_in else ("deal",)
+    else:
+        verbs = _VERBS[state.phase]
+    moves = [Move(verb, seat=seat) for verb in verbs]
+    return [move for move in moves if allows(state, move)]
+
+
+def _may_draw(state: State, verb: str) -> bool:
+    """What `_draw` would say, without the cost of drawing."""
+    if _draw_breaches(state.rules, verb == "take", state.seat in state.opened):
+        return False
+    if verb == "draw":
+        return True
+    top = state.discards[-1:]
+    if not (top and state.may_take) or top == (UNSEEN,):
+        return False
+    return can_finish(state.start_turn(state.hands[state.seat] + top, top[0]))
+
+
+@lru_cache(maxsize=64)
+def _draw_breaches(rules: RuleSet, from_discards: bool, opened: bool) -> Breaches:
+    return rules.scope("draw").check(Record(from_discards=from_discards, opened=opened))
 
 
 def _missing(state: State, problem: str) -> Refusal | None:
@@ -108,8 +134,7 @@ def _why_no_discard(state: State) -> str:
 
 def _draw(state: State, move: Move) -> State | Refusal:
     from_discards = move.verb == "take"
-    case = Record(from_discards=from_discards, opened=state.seat in state.opened)
-    if breaches := state.rules.scope("draw").check(case):
+    if breaches := _draw_breaches(state.rules, from_discards, state.seat in state.opened):
         return Refusal(breaches)
     if not from_discards:
         state, drawn = from_stock(state)
@@ -128,7 +153,8 @@ def _draw(state: State, move: Move) -> State | Refusal:
         )
     turn = state.start_turn(state.hands[state.seat] + drawn, drawn[0] if from_discards else None)
     if can_finish(turn):
-        return with_turn(state._replace(phase="meld", callers=()), turn)
+        hands = put(state.hands, state.seat, turn.hand)
+        return state._replace(phase="meld", callers=(), turn=turn, hands=hands)
     if from_discards:
         return Refusal(unmet_duties(turn))
     # A rule against some discards can leave a player with nothing to throw.

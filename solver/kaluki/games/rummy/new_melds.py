@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import pairwise, product
+from itertools import chain, pairwise, product
 from typing import Any
 
 from kaluki.cards import (
@@ -25,6 +25,7 @@ from kaluki.cards import (
     rank_of,
     suit_of,
     unpack,
+    with_a_neighbour,
 )
 from kaluki.formulas.nodes import walk
 from kaluki.games.moves import Move
@@ -48,14 +49,16 @@ class NewMelds:
     def families(self, naturals: Packed, jokers: int) -> list[Family]:
         """With at most so many jokers in each meld."""
         of_suit, of_rank = self._runs.of_suit, self._any.of_rank
+        # Leaving out cards that no run can hold lets many more hands share what is remembered.
+        for_runs = naturals if jokers else with_a_neighbour(naturals)
         return [
             self._any.of_jokers(jokers),
-            *[of_suit(among(naturals, suit), jokers) for suit in SUIT_FILTERS],
+            *[of_suit(among(for_runs, suit), jokers) for suit in SUIT_FILTERS],
             *[of_rank(held, jokers) for rank in _BY_RANK if (held := among(naturals, rank))],
         ]
 
     def pieces(self, naturals: Packed, jokers: int) -> list[Piece]:
-        return [piece for family in self.families(naturals, jokers) for piece in family]
+        return [*chain.from_iterable(self.families(naturals, jokers))]
 
 
 def _in_other_suit(piece: Piece, suit: int) -> Piece:

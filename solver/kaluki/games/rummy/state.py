@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple, TypedDict
 
 from kaluki.cards import NAMES, UNSEEN, Cards, in_hand_order, names
-from kaluki.games.moves import TableView
+from kaluki.games.moves import Move, TableView, hidden, only_own
 from kaluki.games.rummy.opening import contract_for
 from kaluki.games.rummy.rows import Moment
 from kaluki.games.rummy.shapes import Meld
@@ -52,6 +52,14 @@ class State(NamedTuple):
         return bool(self.standings.winners)
 
     @property
+    def hand_is_over(self) -> bool:
+        return self.phase == "between"
+
+    @property
+    def went_out(self) -> int | None:
+        return self.ending.outcome.winner if self.ending else None
+
+    @property
     def has_begun(self) -> bool:
         """Whether a position is one from the middle of a hand."""
         return bool(self.opened)
@@ -83,15 +91,35 @@ class State(NamedTuple):
         return [*(card for hand in self.hands for card in hand), *self.stock, *self.discards, *laid]
 
     def start_turn(self, hand: Cards, took: int | None) -> Turn:
-        own = tuple(owner == self.seat for owner in self.owners)
-        moment = Moment(
-            deal_number=self.standings.deal_number,
-            round=self.rounds[self.seat],
-            highest_opening=self.highest_opening,
-            players=len(self.standings.playing),
-        )
+        own = tuple([owner == self.seat for owner in self.owners])
+        deal_number, playing = self.standings.deal_number, self.standings.out.count(False)
+        moment = Moment(deal_number, self.rounds[self.seat], self.highest_opening, playing)
         opened = self.seat in self.opened
         return Turn(self.rules, hand, opened, moment, table=self.table, own=own, took=took)
+
+
+def seen_by(state: State, seat: int) -> State:
+    """With nothing that this seat cannot know. The seed would give away every card."""
+    return state._replace(
+        seed=0,
+        hands=only_own(state.hands, seat),
+        stock=hidden(state.stock),
+        turn=state.turn if seat == state.seat else None,
+        ending=None,
+    )
+
+
+def as_shown(state: State, move: Move) -> Move:
+    """A card from the discards is seen by all, and one from the stock by nobody else."""
+    if move.verb in ("take", "allow"):
+        return Move(move.verb, state.discards[-1:], seat=move.seat)
+    return move._replace(cards=()) if move.cards and move.verb == "draw" else move
+
+
+def under(state: State, rules: RuleSet) -> State:
+    """For asking about one move under another reading."""
+    turn = state.turn and state.turn._replace(rules=rules)
+    return state._replace(rules=rules, turn=turn, standings=state.standings._replace(rules=rules))
 
 
 class LaidMeld(TypedDict):

@@ -15,6 +15,8 @@ from kaluki.cards import (
     among,
     as_joker,
     as_natural,
+    card,
+    every_copy,
     has_joker,
     holds,
     is_wild,
@@ -36,6 +38,7 @@ from kaluki.games.rummy.shapes import RUN, SET, Meld, Span, as_set, track
 from kaluki.rulesets.ruleset import RuleSet
 
 Outcomes = dict[Meld, Piece]  # what a meld can become, itself included, and how
+_NO_CHANGE = (Way(),)
 
 
 class Target(NamedTuple):
@@ -54,7 +57,10 @@ class TableChanges:
         return self._swaps.find(target, _useful(target.meld, naturals))
 
     def additions(self, target: Target, naturals: Packed, jokers: int) -> Outcomes:
-        return self._additions.find(target, _useful(target.meld, naturals), jokers)
+        useful = _useful(target.meld, naturals)
+        if not (jokers or among(useful, _first_additions(target.meld))):
+            return _unchanged(target)
+        return self._additions.find(target, useful, jokers)
 
     def pieces(
         self, target: Target, naturals: Packed, jokers: int, every_result: bool
@@ -80,8 +86,19 @@ def _useful(meld: Meld, naturals: Packed) -> Packed:
     return among(naturals, wanted)
 
 
+@lru_cache(maxsize=1024)
+def _first_additions(meld: Meld) -> Packed:
+    """A filter. With no joker in hand, any addition has one of these cards."""
+    first, last = meld.cards[0], meld.cards[-1]
+    if meld.kind == SET:
+        return RANK_FILTERS[rank_of(first)]
+    ends = [rank_after(rank_of(first), -1), rank_after(rank_of(last))]
+    ranks = ends + [rank_of(each) for each in meld.cards if is_wild(each)]
+    return every_copy(ONE[card(rank, suit_of(first))] for rank in ranks)
+
+
 def _unchanged(target: Target) -> Outcomes:
-    return {target.meld: Piece(0, 0, (Way(),), target.number)}
+    return {target.meld: Piece(0, 0, _NO_CHANGE, target.number)}
 
 
 def _then(piece: Piece, naturals: Packed, jokers: int, way: Way) -> Piece:

@@ -148,9 +148,23 @@ def _fits(turn: Turn, discard: Card | None) -> bool:
 def can_end(turn: Turn, discard: Card | None) -> bool:
     """The quick way to the verdict of `end_breaches`."""
     duties = turn.duties
+    if discard and not duties.minds_the_table and discard in turn.hand:
+        return discard in legal_discards(turn)
     fits = duties.minds_the_table and _fits(turn, discard)
     end = duties.ending(turn.hand, discard, turn.took, fits)
     return duties.allows(duties.tally(turn.laid, turn.took), turn.early, end)
+
+
+def legal_discards(turn: Turn) -> Cards:
+    """With each copy of a card."""
+    duties = turn.duties
+    if duties.minds_the_table:
+        return tuple(card for card in turn.hand if can_end(turn, card))
+    return duties.discards(duties.tally(turn.laid, turn.took), turn.early, turn.hand, turn.took)
+
+
+def can_end_now(turn: Turn) -> bool:
+    return bool(legal_discards(turn)) if turn.hand else can_end(turn, None)
 
 
 def whole_turn(turn: Turn, discard: Card | None, with_fit: bool = True) -> Record:

@@ -4,7 +4,7 @@ from random import Random
 
 from kaluki.games.moves import Move, Refusal
 from kaluki.games.stops import poker
-from kaluki.games.stops.engine import apply, legal_moves
+from kaluki.games.stops.engine import allows, legal_moves
 from kaluki.games.stops.sequences import Position, lead
 from kaluki.games.stops.state import State
 
@@ -24,7 +24,7 @@ def _bet(state: State, seat: int, chance: Random) -> Move:
     # A larger hand needs a better category to be worth the same.
     nerve = poker.strength(hand).category - len(hand) / 3 + 2 * chance.random()
     raised = Move("bet", number=to_match + chance.randint(1, 3), seat=seat)
-    if nerve > 2 + to_match / 2 and not isinstance(apply(state, raised), Refusal):
+    if nerve > 2 + to_match / 2 and allows(state, raised):
         return raised
     if to_match == state.stakes[seat]:
         return Move("check", seat=seat)

@@ -8,6 +8,7 @@ from kaluki.games.moves import Move, Refusal, clockwise, put, shuffled
 from kaluki.games.stops import poker, spare
 from kaluki.games.stops.sequences import Position, held_claims, label_of, lead
 from kaluki.games.stops.state import Award, State, out_of_place
+from kaluki.rulesets.ruleset import Breaches
 from kaluki.rulesets.structures import KITTY, POKER
 from kaluki.wording import count, listed
 
@@ -36,16 +37,26 @@ def apply(state: State, move: Move) -> State | Refusal:
 def legal_moves(state: State) -> list[Move]:
     """For the player to act."""
     seat = state.to_act
-    moves = [
-        Move(verb) for verb in _VERBS[state.phase] if verb not in ("bid", "bet", "lead", "wins")
-    ]
     if state.phase == "lead":
-        moves = [Move("lead", (card,)) for card in state.hands[seat]]
-    elif state.phase in ("bid", "bet"):
-        most = state.bank.coins[seat] + state.stakes[seat]
-        moves += [Move(state.phase, number=n) for n in range(max(state.stakes) + 1, most + 1)]
-    moves = [move._replace(seat=seat) for move in moves]
-    return [move for move in moves if not isinstance(apply(state, move), Refusal)]
+        assert state.position
+        leads = state.position.leads(seat) if state.leads is None else state.leads
+        return [Move("lead", (card,), seat=seat) for card in leads]
+    verbs = [verb for verb in _VERBS[state.phase] if verb not in ("bid", "bet", "wins")]
+    moves = [Move(verb, seat=seat) for verb in verbs]
+    if state.phase in ("bid", "bet"):
+        amounts = range(max(state.stakes) + 1, state.bank.coins[seat] + state.stakes[seat] + 1)
+        moves += [Move(state.phase, number=amount, seat=seat) for amount in amounts]
+    return [move for move in moves if allows(state, move)]
+
+
+def allows(state: State, move: Move) -> bool:
+    """A bid or a bet is judged without what would follow it, so no other hand is looked at."""
+    if move.seat == state.to_act and move.verb in _VERBS[state.phase]:
+        if state.phase == "bet":
+            return move.verb == "fold" or not _bet_breaches(state, _stake_after(state, move))
+        if state.phase in ("spare", "bid"):
+            return not isinstance(_about_the_spare(state, move), Refusal)
+    return not isinstance(apply(state, move), Refusal)
 
 
 def _deal(state: State, move: Move) -> State:
@@ -81,8 +92,12 @@ def _once_the_spare_is_settled(state: State) -> State:
     return state if state.waiting else _begin_poker(state)
 
 
+def _about_the_spare(state: State, move: Move) -> State | Refusal:
+    return spare.bid(state, move) if state.phase == "bid" else spare.decide(state, move)
+
+
 def _spare(state: State, move: Move) -> State | Refusal:
-    after = spare.bid(state, move) if state.phase == "bid" else spare.decide(state, move)
+    after = _about_the_spare(state, move)
     return after if isinstance(after, Refusal) else _once_the_spare_is_settled(after)
 
 
@@ -113,16 +128,24 @@ def _first_lead(state: State, poker_winner: int) -> State:
     return await_lead(state, Position(state.rules, state.hands, seats[state.rules["lead.first"]]))
 
 
+def _stake_after(state: State, move: Move) -> int:
+    stakes = {"check": state.stakes[move.seat], "call": max(state.stakes), "bet": move.number}
+    return stakes[move.verb]
+
+
+def _bet_breaches(state: State, stake: int) -> Breaches:
+    bettors = [Record(stake=state.stakes[s], coins=state.bank.coins[s]) for s in state.still_in]
+    return state.rules.scope("bet").check(Record(stake=stake, bettors=bettors))
+
+
 def _bet(state: State, move: Move) -> State | Refusal:
     seat, to_match, waiting = move.seat, max(state.stakes), state.waiting[1:]
-    playing = set(state.seated) - state.folded
-    still_in = [s for s in clockwise(seat, len(state.players)) if s in playing]
+    still_in = state.still_in
     if move.verb == "fold":
         state, still_in = state._replace(folded=state.folded | {seat}), still_in[1:]
     else:
-        stake = {"check": state.stakes[seat], "call": to_match, "bet": move.number}[move.verb]
-        bettors = [Record(stake=state.stakes[s], coins=state.bank.coins[s]) for s in still_in]
-        if breaches := state.rules.scope("bet").check(Record(stake=stake, bettors=bettors)):
+        stake = _stake_after(state, move)
+        if breaches := _bet_breaches(state, stake):
             return Refusal(breaches)
         bank = state.bank.pay(seat, POKER, stake - state.stakes[seat])
         state = state._replace(bank=bank, stakes=put(state.stakes, seat, stake))

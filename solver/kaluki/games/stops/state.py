@@ -5,7 +5,15 @@ from typing import Literal, NamedTuple
 
 from kaluki.cards import NAMES, UNSEEN, Cards, names, rank_of, suit_of
 from kaluki.formulas.evaluate import Record
-from kaluki.games.moves import Move, Refusal, TableView, check_table_size
+from kaluki.games.moves import (
+    Move,
+    Refusal,
+    TableView,
+    check_table_size,
+    clockwise,
+    hidden,
+    only_own,
+)
 from kaluki.games.stops.bank import Accounts, Bank, open_bank
 from kaluki.games.stops.sequences import Position, places
 from kaluki.rulesets.ruleset import RuleSet
@@ -36,10 +44,19 @@ class State(NamedTuple):
     position: Position | None = None
     awards: tuple[Award, ...] = ()  # in this round
     news: str = ""
+    leads: Cards | None = None  # for one who cannot see the other hands, what they may lead
 
     @property
     def over(self) -> bool:
         return self.phase == "over"
+
+    @property
+    def hand_is_over(self) -> bool:
+        return self.phase in ("between", "closing", "over")
+
+    @property
+    def went_out(self) -> int | None:
+        return self.position.out if self.position else None
 
     @property
     def has_begun(self) -> bool:
@@ -49,6 +66,12 @@ class State(NamedTuple):
     @property
     def to_act(self) -> int:
         return self.waiting[0] if self.waiting else self.dealer
+
+    @property
+    def still_in(self) -> list[int]:
+        """In the poker, from the player to act."""
+        playing = set(self.seated) - self.folded
+        return [seat for seat in clockwise(self.to_act, len(self.players)) if seat in playing]
 
     @property
     def expected(self) -> str:
@@ -91,6 +114,26 @@ def start(
 ) -> State:
     check_table_size(rules, len(players) - len(late))
     return State(rules, tuple(players), seed, open_bank(rules, len(players), late), dealer)
+
+
+def seen_by(state: State, seat: int) -> State:
+    """With nothing that this seat cannot know. The seed would give away every card."""
+    hands, position = only_own(state.hands, seat), state.position
+    is_to_lead = state.phase == "lead" and state.to_act == seat
+    return state._replace(
+        seed=0,
+        hands=hands,
+        aside=hidden(state.aside),
+        spare=hidden(state.spare),
+        position=position and position._replace(hands=hands, stop=(), missed=()),
+        leads=tuple(position.leads(seat)) if position and is_to_lead else (),
+    )
+
+
+def under(state: State, rules: RuleSet) -> State:
+    """For asking about one move under another reading."""
+    position = state.position and state.position._replace(rules=rules)
+    return state._replace(rules=rules, position=position)
 
 
 class View(TableView, Accounts):
