@@ -1,0 +1,1 @@
+"""A careful player. It is given only what one seat may know."""
