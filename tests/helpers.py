@@ -7,9 +7,14 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from kaluki import Game
 from kaluki.cli import main
 from kaluki.oracle import Oracle
 from kaluki.oracle.replies import Explained
+from kaluki.records.games import engine_for
+from kaluki.records.header import read_document
+from kaluki.records.record import replay
+from kaluki.records.table import Table
 from kaluki.rulesets.document import Document
 from kaluki.rulesets.library import load, main_names, relative_names
 from kaluki.rulesets.rulefile import RuleFile
@@ -87,3 +92,13 @@ def need(*programs):
     if os.environ.get("CI"):
         pytest.fail(f"{programs[0]} is not installed")
     pytest.skip(f"LEFT OUT: {programs[0]} is not installed, and this test needs it")
+
+
+def game_at(record):
+    """A `Game` from a record with a position, which has no seed and so cannot be resumed."""
+    header, lines = read_document(record, "record", load, None, {})
+    replayed = replay(header, lines, most_frames=len(lines) + 1)
+    assert not replayed.faults, replayed.faults
+    events = tuple(event for frame in replayed.frames for event in frame.events)
+    state = replayed.state._replace(seed=0)
+    return Game._at(Table(engine_for(header.rules), state, None, events, record))

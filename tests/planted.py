@@ -14,7 +14,7 @@ from kaluki.games.rummy.pack import whole_pack
 from kaluki.records.games import engine_for
 from kaluki.records.header import read_document
 from kaluki.records.record import line_for, replay
-from kaluki.records.table import new_record
+from kaluki.records.table import seated_by_lot
 from kaluki.rulesets.library import load
 from kaluki.rulesets.mistakes import moments
 
@@ -67,7 +67,7 @@ def play(rules, seed, lines=60):
     chance = Random(seed)
     rules = with_other_remedies(rules, chance) if seed % 2 else rules
     players = [f"P{seat}" for seat in range(chance.randint(rules["players.min"], 4))]
-    record, engine = new_record(rules, rules.name, players, seed), engine_for(rules)
+    record, engine = seated_by_lot(rules, rules.name, players, seed).record, engine_for(rules)
 
     def replayed(text):
         header, body = read_document(text, "record", lambda _: rules, None, {})

@@ -1,6 +1,6 @@
 """Seeded self-play that checks the engine after every move.
 
-python tests/selfplay.py RULES HANDS
+python tests/selfplay.py RULES HANDS [BOT]
 """
 
 import sys
@@ -12,9 +12,10 @@ from kaluki.cards import DECK, unpinned
 from kaluki.games.moves import Refusal
 from kaluki.games.rummy.melds import TableJudge
 from kaluki.games.rummy.pack import whole_pack
+from kaluki.records.bots import bot_move
 from kaluki.records.games import engine_for
 from kaluki.records.notation import read_move, write_move
-from kaluki.records.table import Table, new_record
+from kaluki.records.table import seated_by_lot
 from kaluki.rulesets.library import load
 
 
@@ -42,19 +43,27 @@ def check_listed_moves(state):
     return moves
 
 
-def play(rules, players, seed, hands=10**9, wild=0.05, tally=None):
+def plain_move(table, number):
+    return table.engine.choose(table.state, Random(f"{table.state.seed}:{number}"))
+
+
+def play(rules, players, seed, hands=10**9, wild=0.05, tally=None, bot=None):
     """One match, or its first few hands. A share of the moves are picked at random."""
-    names = [f"P{seat}" for seat in range(players)]
-    table = Table(new_record(rules, rules.name, names, seed), lambda _: rules)
+    table = seated_by_lot(rules, rules.name, [f"P{seat}" for seat in range(players)], seed)
     chance, tally = Random(seed), Counter() if tally is None else tally
-    while not table.state.over:
+    for number in count():
+        if table.state.over:
+            break
         moves = check_listed_moves(table.state)
-        move = chance.choice(moves) if chance.random() < wild else table.bot_move()
+        if chance.random() < wild:
+            move = chance.choice(moves)
+        else:
+            move = bot_move(table, bot) if bot else plain_move(table, number)
         assert move in moves, move
         hands -= move.verb == "deal"
         if hands < 0:
             break
-        assert table.make(move) is None
+        table = table.made(move)
         check_state(table.state)
         tally[move.verb] += 1
     return table
@@ -66,5 +75,6 @@ if __name__ == "__main__":
     for seed in count():
         if tally["deal"] >= wanted:
             break
-        play(rules, sizes[seed % len(sizes)], seed, wanted - tally["deal"], tally=tally)
+        players, bot = sizes[seed % len(sizes)], next(iter(sys.argv[3:]), None)
+        play(rules, players, seed, wanted - tally["deal"], tally=tally, bot=bot)
     print(f"{rules.name}: {tally['deal']:,} hands, {tally.total():,} moves, no fault", dict(tally))

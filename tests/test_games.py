@@ -6,7 +6,7 @@ import kaluki
 import selfplay
 from helpers import RELATIVES, RUMMY, STOPS, every_reading
 from kaluki.games.moves import Move
-from kaluki.records.table import Table, new_record
+from kaluki.records.table import seated_by_lot
 from kaluki.rulesets.library import load
 from kaluki.site.live.bridge import Bridge
 
@@ -42,9 +42,7 @@ def test_a_night_plays_to_its_end(name, players):
 
 
 def dealt(name, players, seed=0):
-    table = Table(new_record(load(name), name, "ABCDEFG"[:players], seed), load)
-    table.make(Move("deal"))
-    return table
+    return seated_by_lot(load(name), name, "ABCDEFG"[:players], seed).made(Move("deal"))
 
 
 @pytest.mark.parametrize("name", RUMMY + STOPS)
@@ -66,21 +64,15 @@ def test_the_deal(name, players, sizes):
     assert list(map(len, dealt(name, players).state.hands)) == sizes
 
 
-def test_an_illegal_move_changes_nothing():
-    table = dealt("classic", 2)
-    before = table.state, table.record
-    assert table.make(Move("discard", table.state.hands[1][:1], seat=1))
-    assert (table.state, table.record) == before
-
-
 def test_the_stock_is_shuffled_once_and_then_the_hand_is_void():
     table, news = dealt("classic", 2), []
     while table.state.phase != "between":
-        table.make(Move("draw", seat=table.state.seat))
+        table = table.made(Move("draw", seat=table.state.seat))
         if table.state.news:
             news.append(table.state.news)
         if table.state.turn:
-            table.make(Move("discard", table.state.turn.hand[-1:], seat=table.state.seat))
+            drawn = table.state.turn.hand[-1:]
+            table = table.made(Move("discard", drawn, seat=table.state.seat))
     assert ["shuffled" in news[0], "void" in news[1], len(news)] == [True, True, 2]
     assert table.state.standings.scores == (0, 0)
 

@@ -98,7 +98,7 @@ def rulings(rules):
     for reply in replies:
         reply.pop("broken", None)  # a clause may add a second reason, and decide nothing
     table = play(rules, 3, seed=1, hands=2, wild=0)
-    return replies, table.lines[-table.moves :]
+    return replies, table.record.partition("\ndeal\n")[2]
 
 
 @pytest.mark.parametrize(("rules", "key"), list(changes()))

@@ -7,19 +7,68 @@
 ('opening.count',)
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from kaluki.api import Ruling, ask, meld, opening, penalty, rule_sets, rules
 from kaluki.errors import InputError, Undecided
 from kaluki.rulesets.ruleset import RuleSet
 
+# These load when first used, which keeps the start of a command short.
+_LATER = {
+    "game": ("Game",),
+    "illegal": ("IllegalMove",),
+    "moves": ("Event", "Move"),
+    "view": ("View",),
+    "bots": ("Bot", "bot"),
+    "rulings": ("best", "layoff", "mistake", "poker", "referee", "score", "stops", "swap", "turn"),
+}
+
+if TYPE_CHECKING:
+    from kaluki.api.bots import Bot, bot
+    from kaluki.api.game import Game
+    from kaluki.api.illegal import IllegalMove
+    from kaluki.api.moves import Event, Move
+    from kaluki.api.rulings import best, layoff, mistake, poker, referee, score, stops, swap, turn
+    from kaluki.api.view import View
+else:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _LATER.items():
+            if name in names:
+                globals()[name] = getattr(import_module(f"kaluki.api.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'kaluki' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
+
 __all__ = [
+    "Bot",
+    "Event",
+    "Game",
+    "IllegalMove",
     "InputError",
+    "Move",
     "RuleSet",
     "Ruling",
     "Undecided",
+    "View",
     "ask",
+    "best",
+    "bot",
+    "layoff",
     "meld",
+    "mistake",
     "opening",
     "penalty",
+    "poker",
+    "referee",
     "rule_sets",
     "rules",
+    "score",
+    "stops",
+    "swap",
+    "turn",
 ]

@@ -21,7 +21,7 @@ from kaluki.proofs.compare import compare
 from kaluki.proofs.prover import Prover
 from kaluki.proofs.solver import Solver
 from kaluki.proofs.theorems import theorems_for
-from kaluki.records.table import Table, new_record
+from kaluki.records.table import seated_by_lot
 
 
 def timed(function, *arguments):
@@ -104,10 +104,11 @@ def crowded_table():
 
 def replay():
     rules = kaluki.rules("british", {"match.limit": 5000})
-    table, records = Table(new_record(rules, rules.name, "ABCD", 0), kaluki.rules), {}
-    while table.moves < 6000:
-        assert table.make(table.bot_move()) is None
-        records[table.moves] = table.record if table.moves in (600, 6000) else None
+    table, records = seated_by_lot(rules, rules.name, "ABCD", 0), {}
+    for number in range(6000):
+        table = table.made(table.engine.choose(table.state, Random(f"0:{number}")))
+        if number + 1 in (600, 6000):
+            records[number + 1] = table.record
 
     def cold(moves, salt, explain=True):
         """A setting that has no bearing here makes new rules, with nothing cached."""

@@ -1,4 +1,4 @@
-"""The oracle as Python functions."""
+"""The public names. The commonest rulings are here, and the rest load when first used."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -104,13 +104,18 @@ def ask(request: Mapping[str, Any]) -> dict[str, Any]:
     return dict(Oracle().ask(dict(request)))
 
 
+def shared_fields(reply: Json) -> dict[str, Any]:
+    """Those that every kind of ruling has."""
+    reasons = (reason["text"] for reason in reply.get("reasons", ()))
+    return {
+        "legal": reply.get("legal", True),
+        "broken": tuple(reply.get("broken", ())),
+        "depends_on": tuple(reply.get("depends_on", ())),
+        "assumes": tuple(reply.get("assumes", ())),
+        "text": " ".join([reply["summary"], *reasons]),
+    }
+
+
 def _ruling(reply: Json, value: int | None, readings: list[Json]) -> Ruling:
-    return Ruling(
-        legal=reply["legal"],
-        value=value,
-        readings=tuple(" ".join(reading["cards"]) for reading in readings),
-        broken=tuple(reply.get("broken", ())),
-        depends_on=tuple(reply["depends_on"]),
-        assumes=tuple(reply["assumes"]),
-        text=" ".join([reply["summary"], *(reason["text"] for reason in reply.get("reasons", ()))]),
-    )
+    spelt = tuple(" ".join(reading["cards"]) for reading in readings)
+    return Ruling(**shared_fields(reply), value=value, readings=spelt)

@@ -2,26 +2,28 @@
 
 import os
 import secrets
-from collections.abc import Sequence
 from contextlib import nullcontext
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
 import click
 
 from kaluki.cli.options import Changes, chosen, json_option, named, rules_options
-from kaluki.cli.output import print_json, say, show_explanation
-from kaluki.cli.position import show_position
+from kaluki.cli.output import print_json, say
 from kaluki.cli.progress import progress
+from kaluki.cli.prompt import SORTS, Prompt, show_stakes
 from kaluki.cli.signals import ending_cleanly
 from kaluki.errors import InputError, at
 from kaluki.files import read_text, write_text
-from kaluki.games.moves import Move, check_table_size
-from kaluki.oracle.replies import refusal_in_words
-from kaluki.oracle.services.play import BOTS, YOU, hint, last_move_as_seen
+from kaluki.games.moves import check_table_size
+from kaluki.oracle.services.play import OTHERS, YOU, last_move_as_seen
+from kaluki.oracle.views import hand_in_words, standing_lines
+from kaluki.records.bots import BOTS, CAREFUL, bot_move
+from kaluki.records.games import totals
 from kaluki.records.lines import LARGEST_FILE
-from kaluki.records.notation import usage, write_move
-from kaluki.records.table import Table, new_record
+from kaluki.records.names import find_seat
+from kaluki.records.table import HIGHEST_SEED, Table, open_table, seated_by_lot
 from kaluki.rulesets.library import load
 from kaluki.rulesets.revisions import notes_on_a_game
 
@@ -33,7 +35,11 @@ _file = click.Path(path_type=Path, readable=False)
 @rules_options("the first that `kaluki rules` lists")
 @click.option("--players", type=int, help="How many sit at the table. Default: the fewest allowed.")
 @click.option("--bots-only", is_flag=True, help="Watch the bots play.")
-@click.option("--seed", type=click.IntRange(0, 10**18), help="The same seed deals the same cards.")
+@click.option("--bot", type=click.Choice(list(BOTS)), default=CAREFUL, show_default=True)
+@click.option("--sort", type=click.Choice(SORTS), default=SORTS[0], help="How your hand is shown.")
+@click.option(
+    "--seed", type=click.IntRange(0, HIGHEST_SEED), help="The same seed deals the same cards."
+)
 @click.option("--hands", type=click.IntRange(1), help="Stop after this many hands.")
 @click.option(
     "--save",
@@ -49,6 +55,8 @@ def play_command(
     changes: Changes,
     players: int | None,
     bots_only: bool,
+    bot: str,
+    sort: str,
     seed: int | None,
     hands: int | None,
     save: Path | None,
@@ -57,7 +65,8 @@ def play_command(
 ) -> None:
     """Play in the terminal against bots, or watch them.
 
-    The record is saved as you go. At the prompt, type a move, or hint, moves, help or quit.
+    The record is saved as you go. At the prompt, type a move, or hint, moves, undo, sort,
+    table, score, help or quit.
 
     \b
     kaluki play --rules british --players 3
@@ -83,23 +92,23 @@ def play_command(
     else:
         record = _new_record(named(source), changes, players, bots_only, seed, path)
     with progress("Replaying"), at(str(path)):
-        table = Table(record, lambda name: load(name, beside=path.parent))
-    write_text(path, table.record)
+        table = open_table(record, lambda name: load(name, beside=path.parent))
+    you = None if bots_only else find_seat(table.state.players, YOU)
+    sitting = _Sitting(table, path, bot, None if you is None else Prompt(you, sort), as_json)
+    sitting.save()
     for note in () if as_json else notes_on_a_game(table.state.rules):
         say(note, dim=True)
     try:
         # Without --json, the moves themselves show the progress.
         with progress("Playing") if as_json else nullcontext():
-            _run(table, path, [] if bots_only else [YOU], hands, quiet=as_json)
+            sitting.run(hands)
     finally:
-        write_text(path, table.record)
+        sitting.save()
         if not as_json:
-            say(
-                f"\nSaved in {path}."
-                + ("" if table.state.over else f" Go on with: kaluki play --resume {path}")
-            )
+            resume_with = f" Go on with: kaluki play --resume {path}"
+            say(f"\nSaved in {path}.{'' if sitting.table.state.over else resume_with}")
     if as_json:
-        print_json({"record": str(path), "position": table.view(None)})
+        print_json({"record": str(path), "position": sitting.table.view(None)})
 
 
 def _new_record(
@@ -113,88 +122,80 @@ def _new_record(
     rules = chosen(source, changes)
     players = rules["players.min"] if players is None else players
     check_table_size(rules, players)
-    names = [*BOTS, "Bronze"] if bots_only else [YOU, *BOTS]
+    names = [*OTHERS, "Bronze"] if bots_only else [YOU, *OTHERS]
     if rules.text:
         source = Path(os.path.relpath(source, path.parent)).as_posix()
-    return new_record(
-        rules, source, names[:players], secrets.randbelow(10**9) if seed is None else seed
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    return seated_by_lot(rules, source, names[:players], seed).record
+
+
+@dataclass
+class _Sitting:
+    table: Table
+    path: Path
+    bot: str
+    person: Prompt | None
+    is_quiet: bool
+
+    def save(self) -> None:
+        write_text(self.path, self.table.record)
+
+    def run(self, hands: int | None) -> None:
+        if self.person:
+            say(f"You are {YOU}.")
+            show_stakes(self.table)
+        deals_left = hands or (-1 if self.person else MOST_BOT_DEALS)
+        while not self.table.state.over:
+            before = self.table
+            if self.person and self._is_a_choice_of(self.person):
+                self.save()
+                if not (after := self.person.ask(before)):
+                    return
+            else:
+                move = bot_move(before, self.bot)
+                if move.verb == "deal" and not deals_left:
+                    return
+                deals_left -= move.verb == "deal"
+                after = before.made(move)
+            self.table = after
+            if after.earlier is before and not self.is_quiet:
+                self._tell(before)
+        if not self.is_quiet:
+            winners = (self.table.state.players[seat] for seat in self.table.view(None)["winners"])
+            say(f"Winner: {', '.join(winners)}", bold=True)
+
+    def _is_a_choice_of(self, person: Prompt) -> bool:
+        state = self.table.state
+        if state.to_act != person.seat:
+            return False
+        return not state.hand_is_over or len(self.table.legal_moves()) > 1
+
+    def _tell(self, before: Table) -> None:
+        table, verb = self.table, self.table.events[-1].move.verb
+        if verb == "deal" and self.person:
+            self.person.forget_the_table()
+        if verb != "pass" or table.state.phase != "draw":
+            say(
+                last_move_as_seen(table, self.person.seat if self.person else None),
+                bold=verb == "deal",
+            )
+        if table.state.news:
+            say(table.state.news, 1, fg="cyan")
+        if table.state.hand_is_over and not before.state.hand_is_over:
+            _show_the_end_of_a_hand(table)
+        elif table.state.over:
+            say("\n".join(standing_lines(table.view(None))), 1)
+
+
+def _show_the_end_of_a_hand(table: Table) -> None:
+    undealt = next(
+        step for step in table.going_back() if step is not table and step.state.hand_is_over
     )
-
-
-def _run(table: Table, path: Path, people: Sequence[str], hands: int | None, quiet: bool) -> None:
-    watcher = next((seat for seat, name in enumerate(table.state.players) if name in people), None)
-    if watcher is not None:
-        say(f"You are {YOU}.")
-    deals_left = hands or (MOST_BOT_DEALS if watcher is None else -1)
-    while not table.state.over:
-        state, move = table.state, None
-        if state.to_act != watcher or state.phase == "closing":
-            move = table.bot_move()
-        elif state.phase == "between" and table.engine.legal_moves(state) == [
-            Move("deal", seat=watcher)
-        ]:
-            move = Move("deal", seat=watcher)
-        if move and move.verb == "deal":
-            if not deals_left:
-                return
-            deals_left -= 1
-        if not move:
-            write_text(path, table.record)
-            if not _ask_and_make(table):
-                return
-        elif table.make(move):
-            raise InputError("the rules leave a bot no legal move", "`kaluki lint` may say why.")
-        if not quiet and table.last_move.verb != "pass":
-            say(last_move_as_seen(table, watcher), bold=table.last_move.verb == "deal")
-            if table.state.news:
-                say(table.state.news, 1, fg="cyan")
-            if table.state.phase in ("between", "over") and table.state.news:
-                show_position(table.view(None))
-    if not quiet:
-        say(
-            "Winner: "
-            f"{', '.join(table.state.players[seat] for seat in table.view(None)['winners'])}",
-            bold=True,
-        )
-
-
-def _ask_and_make(table: Table) -> bool:
-    """False if the player leaves."""
-    state, forms = table.state, table.engine.forms
-    say()
-    show_position(table.view(state.to_act))
-    while True:
-        moves = table.engine.legal_moves(state)
-        try:
-            typed = input(
-                f"{', '.join(dict.fromkeys(move.verb for move in moves))}, hint or help> "
-            ).strip()
-        except EOFError:
-            return False
-        if typed.lower() in ("quit", "q", "exit"):
-            return False
-        if typed.lower() == "hint":
-            advice = hint(table)
-            say(f"{' '.join(advice['words'])} Type: {advice['move']}", 1)
-        elif typed.lower() == "moves":
-            say("\n".join(write_move(move, forms, state) for move in moves[:60]), 1)
-        elif typed.lower() in ("", "help", "?"):
-            verbs = {move.verb for move in moves}
-            if "discard" in verbs:  # then melding is worth knowing of, even if none is legal now
-                verbs |= {"meld", "add", "swap"}
-            fitting = (usage(verb, forms) for verb in forms if verb in verbs)
-            say("; ".join(fitting) + ". Also: hint, moves, quit.", 1)
-        elif _make(table, typed):
-            return True
-
-
-def _make(table: Table, typed: str) -> bool:
-    rules = table.state.rules
-    try:
-        refusal = table.make(table.read(typed))
-    except InputError as error:
-        say(str(error), 1, fg="red")
-        return False
-    if refusal:
-        show_explanation(rules.name, refusal_in_words(rules, refusal.breaches), 1)
-    return not refusal
+    view = table.view(None)
+    changes = (
+        now - then for now, then in zip(totals(table.state), totals(undealt.state), strict=True)
+    )
+    for name, cards, change in zip(view["players"], view["hands"], changes, strict=True):
+        say(f"{name} ({change:+}): {hand_in_words(cards)}", 1)
+    for line in standing_lines(view):
+        say(line, 1, bold=True)

@@ -33,6 +33,14 @@ class Players(Field):
         return check_names(value)
 
 
+class NumberOrNames(Players):
+    """A number stays one, for an operation that has names of its own to give."""
+
+    def read(self, key: str, value: Any) -> Any:
+        names = super().read(key, value)
+        return names if isinstance(value, list) else len(names)
+
+
 class Row(TypedDict):
     label: str
     points: list[int]  # what this entry adds to each total

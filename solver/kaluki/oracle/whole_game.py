@@ -89,7 +89,7 @@ def made(state: State, move: Move) -> State | Refusal:
 
 
 def table_reply(state: State, breaches: Breaches = ()) -> TableReply:
-    is_over = state.phase in ("between", "closing", "over")
+    is_over = state.hand_is_over
     in_turn = state.seat if isinstance(state, rummy.State) else state.to_act
     reply: TableReply = {
         "legal": not breaches,

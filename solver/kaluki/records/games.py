@@ -30,7 +30,11 @@ class Engine(NamedTuple):
     start: Callable[[RuleSet, Sequence[str], int | None, int, frozenset[int]], State]
     apply: Callable[[Any, Move], State | Refusal]
     legal_moves: Callable[[Any], list[Move]]
+    allows: Callable[[Any, Move], bool]
+    under: Callable[[Any, RuleSet], State]
     view: Callable[[Any, int | None], View]
+    seen_by: Callable[[Any, int], State]
+    as_shown: Callable[[Any, Move], Move]
     choose: Callable[[Any, Random], Move]
     set_up: Callable[[Any, Sequence[Line]], tuple[State, Slips]]
     steward: Callable[[Any], Steward]
@@ -43,7 +47,11 @@ _ENGINES = {
         start=rummy_deal.start,
         apply=rummy_engine.apply,
         legal_moves=rummy_engine.legal_moves,
+        allows=rummy_engine.allows,
+        under=rummy_state.under,
         view=rummy_state.view,
+        seen_by=rummy_state.seen_by,
+        as_shown=rummy_state.as_shown,
         choose=rummy_bot.choose,
         set_up=rummy_position.set_up,
         steward=rummy_steward.Steward,
@@ -54,7 +62,11 @@ _ENGINES = {
         start=stops_state.start,
         apply=stops_engine.apply,
         legal_moves=stops_engine.legal_moves,
+        allows=stops_engine.allows,
+        under=stops_state.under,
         view=stops_state.view,
+        seen_by=stops_state.seen_by,
+        as_shown=lambda state, move: move,
         choose=stops_bot.choose,
         set_up=stops_position.set_up,
         steward=stops_steward.Steward,
@@ -66,3 +78,8 @@ _ENGINES = {
 
 def engine_for(rules: RuleSet) -> Engine:
     return _ENGINES[rules.game.name]
+
+
+def totals(state: State) -> tuple[int, ...]:
+    """Each player's score, or in a game for coins their coins."""
+    return state.standings.scores if isinstance(state, rummy_state.State) else state.bank.coins

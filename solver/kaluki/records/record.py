@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 
 from kaluki.cards import spell, unpinned
 from kaluki.errors import InputError
-from kaluki.games.moves import Move
+from kaluki.games.moves import Event, Move
 from kaluki.games.stewards import TAKE_BACK, TAKE_BACK_AND_WAIT, Slip, Steward
 from kaluki.records import faults
 from kaluki.records.actions import Action, actions_in
@@ -32,6 +32,7 @@ T = TypeVar("T")
 class Frame(NamedTuple):
     line: Line
     state: State
+    events: tuple[Event, ...]  # the moves of that line that were made
 
 
 class Replayed(NamedTuple):
@@ -81,6 +82,7 @@ class _Replay:
         self._table: Steward = self._engine.steward(start(header))
         self._next = self._moves = 0
         self._frames: list[Frame] = []
+        self._events: list[Event] = []  # since the last frame
         self._notes: list[str] = list(header.notes)
         self._faults: list[Fault] = []
         self._open: list[Fault] = []  # those of this hand that may yet be settled
@@ -130,10 +132,11 @@ class _Replay:
         )
 
     def _show(self, line: Line) -> None:
+        events, self._events = tuple(self._events), []
         if self._frames and self._frames[-1].line == line:
-            self._frames[-1] = Frame(line, self._table.state)
+            self._frames[-1] = Frame(line, self._table.state, self._frames[-1].events + events)
         elif len(self._frames) < self._most_frames:
-            self._frames.append(Frame(line, self._table.state))
+            self._frames.append(Frame(line, self._table.state, events))
 
     def _is_settled_later(self, slip: Slip) -> bool:
         return any(
@@ -198,6 +201,8 @@ class _Replay:
             self._last = None
             if not self._go_past(line, after):
                 return False
+        shown = self._engine.as_shown(before.state, move)
+        self._events.append(Event(shown, self._table.state.news))
         for fault in self._open if move.verb != "deal" else ():
             fault.grow_older(move.seat, self._table.hand_is_over)
         return True

@@ -1,57 +1,142 @@
-"""A seeded game in progress, with the record that it leaves."""
+"""A seeded game at one moment, with the way that it came there. It never changes."""
 
-from collections.abc import Sequence
-from random import Random
+import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
 
 from kaluki.errors import InputError
-from kaluki.games.moves import Move, Refusal
-from kaluki.records.games import View, engine_for
+from kaluki.games.moves import Event, Move, Refusal
+from kaluki.records.games import Engine, State, View, engine_for
 from kaluki.records.header import Finder, header_text, read_document
 from kaluki.records.names import check_names
-from kaluki.records.notation import read_move
-from kaluki.records.record import line_for, replay
+from kaluki.records.notation import read_move, write_move
+from kaluki.records.record import line_for, replay, start
 from kaluki.rulesets.ruleset import RuleSet
 
+HIGHEST_SEED = 10**18
+_EVERY_FRAME = 10**9
+_LINE = re.compile(r"[^\r\n]*(?:\r+\n?|\n)")
 
-def new_record(rules: RuleSet, rules_name: str, players: Sequence[str], seed: int) -> str:
-    seated = engine_for(rules).draw_seats(rules, check_names(players), seed)
-    header = header_text("record", rules_name, rules, seated)
-    return f"{header}dealer: {seated[0]}\nseed: {seed}\n"
+
+class Sight(NamedTuple):
+    """All that one seat may know. Every other card is unseen."""
+
+    seat: int
+    state: State
+    history: tuple[Event, ...]  # of this hand
 
 
 class Table:
-    def __init__(self, record: str, find: Finder) -> None:
-        header, lines = read_document(record, "record", find, None, {})
-        if header.seed is None:
-            raise InputError("this record has no `seed:` line, so its game cannot be played on")
-        replayed = replay(header, lines)
-        for fault in replayed.unsettled:
-            problem = f"line {fault.line.number} is an illegal move"
-            raise InputError(problem, "`kaluki referee` explains it.")
-        self.engine, self.state = engine_for(header.rules), replayed.state
-        self.lines, self.moves = record.rstrip().split("\n"), len(lines)
-        self.last_move = Move("deal")
+    """Each holds only its own step, so a move costs the same however long the match has been."""
 
-    @property
-    def record(self) -> str:
-        return "\n".join(self.lines) + "\n"
+    __slots__ = ("earlier", "engine", "events", "state", "written")
 
-    def read(self, text: str) -> Move:
-        return read_move(text, self.engine.forms, self.state, self.state.to_act)
+    def __init__(
+        self,
+        engine: Engine,
+        state: State,
+        earlier: "Table | None" = None,
+        events: tuple[Event, ...] = (),
+        written: str | None = None,
+    ) -> None:
+        self.engine, self.state, self.earlier, self.events = engine, state, earlier, events
+        self.written = written  # its part of the record, if it was read from one
 
-    def make(self, move: Move) -> Refusal | None:
+    def make(self, move: Move) -> "Table | Refusal":
         after = self.engine.apply(self.state, move)
         if isinstance(after, Refusal):
             return after
-        if move.verb == "deal":
-            self.lines.append("")
-        self.lines.append(line_for(move, self.state))
-        self.state, self.moves, self.last_move = after, self.moves + 1, move
-        return None
+        event = Event(self.engine.as_shown(self.state, move), after.news)
+        return Table(self.engine, after, self, (event,))
 
-    def bot_move(self) -> Move:
-        """Seeded by the move's number, so that a resumed game goes on as it would have."""
-        return self.engine.choose(self.state, Random(f"{self.state.seed}:{self.moves}"))
+    def made(self, move: Move) -> "Table":
+        """For a move that a bot has chosen."""
+        after = self.make(move)
+        if isinstance(after, Refusal):
+            raise InputError("the rules leave a bot no legal move", "`kaluki lint` may say why.")
+        return after
+
+    def legal_moves(self) -> list[Move]:
+        return [] if self.state.over else self.engine.legal_moves(self.state)
+
+    def read(self, text: str, seat: int | None = None) -> Move:
+        mover = self.state.to_act if seat is None else seat
+        return read_move(text, self.engine.forms, self.state, mover)
+
+    def write(self, move: Move) -> str:
+        return write_move(move, self.engine.forms, self.state)
 
     def view(self, seat: int | None) -> View:
         return self.engine.view(self.state, seat)
+
+    def sight(self, seat: int) -> Sight:
+        return Sight(seat, self.engine.seen_by(self.state, seat), self.history())
+
+    def history(self) -> tuple[Event, ...]:
+        """Since the last deal."""
+        events: list[Event] = []
+        for table in self.going_back():
+            events += table.events[::-1]
+            if table.events and table.events[0].move.verb == "deal":
+                break
+        return tuple(events[::-1])
+
+    def going_back(self) -> Iterator["Table"]:
+        table: Table | None = self
+        while table:
+            yield table
+            table = table.earlier
+
+    @property
+    def text(self) -> str:
+        """What this step adds to the record."""
+        if self.written is None:
+            assert self.earlier
+            move = self.events[0].move
+            if move.verb in ("take", "allow"):
+                move = move._replace(cards=())
+            gap = "\n" if move.verb == "deal" else ""
+            self.written = f"{gap}{line_for(move, self.earlier.state)}\n"
+        return self.written
+
+    @property
+    def record(self) -> str:
+        return self.record_since(None)
+
+    def record_since(self, earlier: "Table | None") -> str:
+        steps = takewhile(lambda table: table is not earlier, self.going_back())
+        return "".join([table.text for table in steps][::-1])
+
+
+def new_table(
+    rules: RuleSet, rules_name: str, players: Sequence[str], seed: int, dealer: int
+) -> Table:
+    """Before the first deal. `rules_name` is the one by which a reader will find the rules."""
+    names, engine = check_names(players), engine_for(rules)
+    state = engine.start(rules, names, seed, dealer, frozenset())
+    header = header_text("record", rules_name, rules, names)
+    return Table(engine, state, written=f"{header}dealer: {names[dealer]}\nseed: {seed}\n")
+
+
+def seated_by_lot(rules: RuleSet, rules_name: str, players: Sequence[str], seed: int) -> Table:
+    seated = engine_for(rules).draw_seats(rules, check_names(players), seed)
+    return new_table(rules, rules_name, seated, seed, dealer=0)
+
+
+def open_table(record: str, find: Finder, instead: RuleSet | None = None) -> Table:
+    """The record keeps its own spelling and comments."""
+    header, body = read_document(record, "record", find, instead, {})
+    if header.seed is None:
+        raise InputError("this record has no `seed:` line, so its game cannot be played on")
+    replayed = replay(header, body, most_frames=_EVERY_FRAME)
+    for fault in replayed.unsettled:
+        problem = f"line {fault.line.number} is an illegal move"
+        raise InputError(problem, "`kaluki referee` explains it.")
+    lines, engine = _LINE.findall(record.rstrip() + "\n"), engine_for(header.rules)
+    # Each step runs up to the line of the next, so that no comment is dropped.
+    ends = [*(frame.line.number - 1 for frame in replayed.frames), len(lines)]
+    table = Table(engine, start(header), written="".join(lines[: ends[0]]))
+    for frame, first, last in zip(replayed.frames, ends, ends[1:], strict=False):
+        table = Table(engine, frame.state, table, frame.events, "".join(lines[first:last]))
+    return table

@@ -87,7 +87,14 @@ def _load(name: str, beside: Path, chain: tuple[Path, ...]) -> RuleSet:
         with file.at("extends"):
             parent = _load(file.extends, path.parent, (*chain, real))
     # A house file must never pass for the shipped rule set whose name it bears.
-    return file.build(path.name if path.stem.lower() in shipped_names() else path.stem, parent)
+    rules = file.build(path.name if path.stem.lower() in shipped_names() else path.stem, parent)
+    rules.path = path.as_posix()
+    return rules
+
+
+def source_of(rules: RuleSet) -> str:
+    """What `load` finds them by, apart from any changes."""
+    return rules.path or rules.name
 
 
 def export(rules: RuleSet) -> dict[str, Any]:

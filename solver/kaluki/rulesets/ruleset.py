@@ -105,6 +105,7 @@ class RuleSet:
     source: Source | None  # the one that the first file in the chain is `stated_by`
     parent: "RuleSet | None" = None
     text: str = ""  # of a house rule file
+    path: str = ""  # of that file, as it was given
     changes: Mapping[str, Any] = field(default_factory=dict)
     credits: Mapping[str, Choice] = field(default_factory=dict)  # by the id of a clause
     in_words: Mapping[str, str] = field(default_factory=dict)  # house rules with no formula, by id

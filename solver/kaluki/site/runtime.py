@@ -23,10 +23,12 @@ _RUNTIME_FILES = (
 )
 _BROWSER_CODE = (
     "*.py",
+    "api/__init__.py",
     "formulas/*.py",
     "rulesets/*.py",
     "games/**/*.py",
     "records/**/*.py",
+    "odds/*.py",
     "oracle/**/*.py",
     "site/__init__.py",
     "site/live/**/*.py",
@@ -79,7 +81,9 @@ def _write_engine(path: Path) -> None:
         f"kaluki/data/rules/{p.relative_to(rules).as_posix()}": p for p in rules.rglob("*.toml")
     }
     with zipfile.ZipFile(path, "w") as archive:
-        for name in sorted(set(files) - {"kaluki/testing.py", "kaluki/__main__.py"}):
+        for name in sorted(
+            set(files) - {"kaluki/testing.py", "kaluki/processes.py", "kaluki/__main__.py"}
+        ):
             archive.writestr(zipfile.ZipInfo(name), files[name].read_bytes(), zipfile.ZIP_DEFLATED)
 
 

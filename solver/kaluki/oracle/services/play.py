@@ -1,35 +1,42 @@
-"""`play`: one person against bots. The record is the whole state, so nothing is kept here."""
+"""`play`: one seat against bots. The record is the whole state."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, NotRequired, TypedDict
+from typing import Annotated, NamedTuple, NotRequired, TypedDict
 
 from kaluki.cards import NAMES
-from kaluki.games.moves import Move
+from kaluki.errors import InputError
+from kaluki.games.moves import Move, Refusal, check_table_size
 from kaluki.games.rummy import state as rummy
-from kaluki.games.rummy.best_play import best_plan
-from kaluki.games.rummy.turn import Turn
 from kaluki.oracle.dispatch import Oracle
-from kaluki.oracle.fields import Flag, Text, Whole, in_range
+from kaluki.oracle.fields import Flag, OneOf, Text, Whole, in_range
 from kaluki.oracle.operation import Service
 from kaluki.oracle.reading import Changes, RulesName
 from kaluki.oracle.replies import Count, Reason, Verdict, judged, reasons
 from kaluki.oracle.rummy.moves import instructions
-from kaluki.records.games import State, View
-from kaluki.records.names import seat_of
-from kaluki.records.notation import write_move
-from kaluki.records.table import Table, new_record
-from kaluki.rulesets.ruleset import Breaches
+from kaluki.oracle.scores import NumberOrNames
+from kaluki.records.bots import BOTS, CAREFUL, advice, bot_move
+from kaluki.records.games import View
+from kaluki.records.header import rules_named_in
+from kaluki.records.names import find_seat
+from kaluki.records.table import Table, new_table, open_table, seated_by_lot
+from kaluki.rulesets.library import source_of
+from kaluki.rulesets.ruleset import Breaches, RuleSet
+from kaluki.wording import sentence
 
 YOU = "South"
-BOTS = ("North", "East", "West", "Silver", "Red", "Black", "Gold", "Copper")
-_AMOUNTS_OFFERED = 4
+OTHERS = ("North", "East", "West", "Silver", "Red", "Black", "Gold", "Copper")
 _HIGHEST_SEED = 10**15
+_MOST_GAMES_KEPT = 32
 
 
 @dataclass
 class PlayRequest:
     record: Annotated[str | None, Text()] = None
     seed: Annotated[int, Whole()] = 0  # to start a record
+    players: Annotated[int | tuple[str, ...] | None, NumberOrNames()] = None  # likewise
+    seat: Annotated[int | None, Whole()] = None
+    bot: Annotated[str, OneOf(lambda: {name: name for name in BOTS})] = CAREFUL
     move: Annotated[str | None, Text()] = None
     hint: Annotated[bool, Flag()] = False
     rules: RulesName = None
@@ -39,6 +46,7 @@ class PlayRequest:
 class Hint(TypedDict):
     move: str
     words: list[str]
+    reason: str
 
 
 class PlayReply(Verdict):
@@ -46,90 +54,153 @@ class PlayReply(Verdict):
     record: str
     you: Count
     log: list[str]
-    choices: list[str]
+    choices: list[str]  # every legal move
     view: View
     reasons: NotRequired[list[Reason]]
     hint: NotRequired[Hint]
 
 
-def _turn_under_way(state: State) -> Turn | None:
-    return state.turn if isinstance(state, rummy.State) else None
+class Played(NamedTuple):
+    table: Table
+    you: int
+    record: str
+    log: list[str]
+    breaches: Breaches
+
+    @property
+    def view(self) -> View:
+        """Between hands, the cards are face up."""
+        return self.table.view(None if self.table.state.phase == "between" else self.you)
+
+    @property
+    def is_your_move(self) -> bool:
+        state = self.table.state
+        return not state.over and (state.to_act == self.you or state.hand_is_over)
+
+
+# The latest replies' games by record, so that a step need not replay the match. Each goes with
+# the rules that its name stood for, which a changed file would not be.
+_RECENT: dict[str, tuple[RuleSet, Table]] = {}
 
 
 def hint(table: Table) -> Hint:
-    move = write_move(table.bot_move(), table.engine.forms, table.state)
-    words = [f"You might {move}."]
-    if (turn := _turn_under_way(table.state)) and (plan := best_plan(turn)):
-        words = instructions(turn, plan.moves) or ["Nothing more can be laid.", *words]
-    return {"move": move, "words": words}
+    move, reason = advice(CAREFUL, table.sight(table.state.to_act))
+    turn = table.state.turn if isinstance(table.state, rummy.State) else None
+    is_laid = turn and move.verb != "discard"
+    what = instructions(turn, [move])[0] if turn and is_laid else sentence(table.write(move))
+    return {"move": table.write(move), "words": [what, reason], "reason": reason}
 
 
 def last_move_as_seen(table: Table, seat: int | None) -> str:
-    """With the card, if this seat has just drawn it from the stock."""
-    move, turn = table.last_move, _turn_under_way(table.state)
-    if turn and move == Move("draw", seat=move.seat) and move.seat == seat:
-        return f"{table.lines[-1]} {NAMES[turn.hand[-1]]}"
-    return table.lines[-1]
+    """With any card from the discards, or one that this seat has just drawn from the stock."""
+    move, line = table.events[-1].move, table.text.strip()
+    turn = table.state.turn if isinstance(table.state, rummy.State) else None
+    if turn and move.verb == "draw" and move.seat == seat:
+        return f"{line} {NAMES[turn.hand[-1]]}"
+    return f"{line} {NAMES[move.cards[0]]}" if move.verb == "take" else line
 
 
-def _choices(table: Table) -> list[str]:
-    """Moves to offer as buttons: no two that do the same, and only the smallest amounts."""
-    state, engine = table.state, table.engine
-    moves = [] if state.over or state.phase == "meld" else engine.legal_moves(state)
-    amounts = [move for move in moves if move.number][:_AMOUNTS_OFFERED]
-    plain = [move for move in moves if not move.number]
-    results = [engine.apply(state, move) for move in plain]
-    distinct = [move for i, move in enumerate(plain) if results[i] not in results[:i]]
-    return [write_move(move, engine.forms, state) for move in distinct + amounts]
+def _names(rules: RuleSet, players: int | Sequence[str] | None, seat: int) -> Sequence[str]:
+    if isinstance(players, Sequence):
+        return players
+    check_table_size(rules, number := rules["players.min"] if players is None else players)
+    others = OTHERS[: number - 1]
+    return [*others[:seat], YOU, *others[seat:]]
 
 
-def _table(oracle: Oracle, request: PlayRequest) -> Table:
-    if request.record is not None:
-        return Table(request.record, oracle.find)
+def _new_table(oracle: Oracle, request: PlayRequest) -> Table:
     rules = oracle.rules_for(request.rules, request.with_)
-    players = [YOU, *BOTS[: rules["players.min"] - 1]]
     seed = in_range("seed", request.seed, 0, _HIGHEST_SEED)
-    return Table(new_record(rules, rules.name, players, seed), oracle.find)
+    names = _names(rules, request.players, request.seat or 0)
+    if request.seat is None and not isinstance(request.players, Sequence):
+        return seated_by_lot(rules, source_of(rules), names, seed)
+    check_table_size(rules, len(names))
+    return new_table(rules, source_of(rules), names, seed, dealer=len(names) - 1)
 
 
-def _play_on(table: Table, move: Move, you: int) -> tuple[list[str], Breaches]:
-    """Make a move, and then the bots' until the person is needed. Gives what happened."""
-    log: list[str] = []
-    while not (refusal := table.make(move)):
-        state = table.state
-        if move.verb != "pass":
-            log.append(last_move_as_seen(table, you))
-            if state.news:
-                log.append(state.news)
-        if state.over or state.to_act == you or state.phase == "between":
-            return log, ()
-        move = table.bot_move()
-    return log, refusal.breaches
+def _table(oracle: Oracle, request: PlayRequest) -> tuple[Table, str]:
+    """With its record."""
+    if request.record is None:
+        table = _new_table(oracle, request)
+        return table, table.record
+    rules, kept = _RECENT.pop(request.record, (None, None))
+    if kept and rules is oracle.find(rules_named_in(request.record)):
+        return kept, request.record
+    table = open_table(request.record, oracle.find)
+    return table, table.record
+
+
+def _keep(oracle: Oracle, record: str, table: Table) -> None:
+    try:
+        _RECENT[record] = oracle.find(rules_named_in(record)), table
+    except InputError:
+        return  # a record from another hand may name its rules in a way that needs reading
+    if len(_RECENT) > _MOST_GAMES_KEPT:
+        del _RECENT[next(iter(_RECENT))]
+
+
+def _your_seat(table: Table, request: PlayRequest) -> int:
+    players = table.state.players
+    if request.seat is not None:
+        return in_range("seat", request.seat, 0, len(players) - 1)
+    if (seat := find_seat(players, YOU)) is None:
+        raise InputError(f"no player is called {YOU}, so `seat` is needed", code="bad-request")
+    return seat
+
+
+def _is_a_bots_move(table: Table, you: int) -> bool:
+    """The next deal waits for the person, whoever deals."""
+    state = table.state
+    if state.over or state.to_act == you:
+        return False
+    return state.phase != "between" or table.legal_moves()[0].verb != "deal"
+
+
+def _log(table: Table, you: int) -> list[str]:
+    if table.events[-1].move.verb == "pass":
+        return []
+    return [line for line in (last_move_as_seen(table, you), table.state.news) if line]
+
+
+def played(oracle: Oracle, request: PlayRequest) -> Played:
+    """Any move that is asked for, and then the bots' until the person is needed."""
+    start, record = _table(oracle, request)
+    table = start
+    you, log, breaches = _your_seat(table, request), list[str](), Breaches()
+    move = None if table.earlier else Move("deal", seat=table.state.dealer)
+    if request.move is not None:
+        move = table.read(request.move, None if table.state.hand_is_over else you)
+    if move:
+        after = table.make(move)
+        if isinstance(after, Refusal):
+            breaches = after.breaches
+        else:
+            table, log = after, _log(after, you)
+    while not breaches and _is_a_bots_move(table, you):
+        table = table.made(bot_move(table, request.bot))
+        log += _log(table, you)
+    record += table.record_since(start)
+    _keep(oracle, record, table)
+    return Played(table, you, record, log, breaches)
 
 
 def play(oracle: Oracle, request: PlayRequest) -> PlayReply:
-    table = _table(oracle, request)
-    rules, you = table.state.rules, seat_of(table.state.players, YOU)
-    if request.move is not None:
-        log, breaches = _play_on(table, table.read(request.move), you)
-    elif not table.moves:
-        log, breaches = _play_on(table, table.bot_move(), you)
-    else:
-        log, breaches = [], ()
+    result = played(oracle, request)
+    table, rules = result.table, result.table.state.rules
     reply: PlayReply = {
-        "legal": not breaches,
+        "legal": not result.breaches,
         "rules": rules.name,
-        "record": table.record,
-        "you": you,
-        "log": log,
-        "choices": _choices(table),
-        "view": table.view(None if table.state.phase == "between" else you),
+        "record": result.record,
+        "you": result.you,
+        "log": result.log,
+        "choices": [*map(table.write, table.legal_moves())] if result.is_your_move else [],
+        "view": result.view,
     }
-    if breaches:
-        reply["reasons"] = reasons(rules, breaches)
-    if request.hint and not table.state.over:
+    if result.breaches:
+        reply["reasons"] = reasons(rules, result.breaches)
+    if request.hint and result.is_your_move:
         reply["hint"] = hint(table)
-    return judged(breaches, reply)
+    return judged(result.breaches, reply)
 
 
 SERVICE = Service(PlayRequest, (PlayReply,), play)

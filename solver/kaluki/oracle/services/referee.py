@@ -192,7 +192,7 @@ def referee(oracle: Oracle, request: RefereeRequest) -> Refereed:
     if request.frames:
         reply["frames"] = [
             {"line": line.number, "text": line.text, "view": view(state, None)}
-            for line, state in result.frames
+            for line, state, _ in result.frames
         ]
     if first and request.go_on:
         reply["summary"] = (

@@ -1,7 +1,8 @@
 """One hand between bots, to show a game."""
 
 from kaluki.games.stops import state as stops
-from kaluki.records.table import Table, new_record
+from kaluki.records.bots import PLAIN, bot_move
+from kaluki.records.table import seated_by_lot
 from kaluki.rulesets.ruleset import RuleSet
 
 _NAMES = ("North", "East", "South", "West", "Red", "Black", "Gold", "Silver", "Copper")
@@ -21,12 +22,12 @@ def demo_record(rules: RuleSet) -> str:
 def _played(rules: RuleSet, seed: int) -> tuple[str, int]:
     """The record of a hand, and how well it serves."""
     seats = min(rules["players.max"], max(rules["players.min"], _SEATS_BY_GAME[rules.game.name]))
-    table = Table(new_record(rules, rules.name, _NAMES[:seats], seed), lambda name: rules)
-    verbs = set()
-    while table.moves < _MOST_MOVES and not table.make(table.bot_move()):
-        verbs.add(table.last_move.verb)
-        if table.state.phase in ("between", "closing", "over"):
-            break
+    table, verbs = seated_by_lot(rules, rules.name, _NAMES[:seats], seed), list[str]()
+    while len(verbs) < _MOST_MOVES and not (verbs and table.state.hand_is_over):
+        move = bot_move(table, PLAIN)  # it lays all that it can, and so shows more of the game
+        table = table.made(move)
+        verbs.append(move.verb)
     position = table.state.position if isinstance(table.state, stops.State) else None
     claims = len(position.claims) if position else 0
-    return table.record, _MOVES_FOR_A_VERB * len(verbs) + _MOVES_FOR_A_CLAIM * claims - table.moves
+    shown = _MOVES_FOR_A_VERB * len(set(verbs)) + _MOVES_FOR_A_CLAIM * claims
+    return table.record, shown - len(verbs)

@@ -4,8 +4,9 @@ from typing import TypedDict
 
 from kaluki.oracle import Oracle
 from kaluki.oracle.fields import Json
-from kaluki.oracle.replies import Explanation
-from kaluki.oracle.services.play import SERVICE, PlayReply, play
+from kaluki.oracle.replies import refusal_in_words
+from kaluki.oracle.services.play import SERVICE, Played, hint, played
+from kaluki.records.table import Table
 from kaluki.site.live import tables
 from kaluki.site.live.markup import Html, button, join, prose, tag
 from kaluki.site.live.rulings import Renderer
@@ -17,41 +18,59 @@ _LABELS = {
     "allow": "Allow the call",
 }
 _LOG_LINES = 14
+_AMOUNTS_OFFERED = 4
 
 
-class Played(TypedDict):
+class Drawn(TypedDict):
     html: Html
     notes: Html
     record: str
     rules: str
 
 
-def answer(oracle: Oracle, render: Renderer, message: Json) -> Played:
-    reply = play(oracle, SERVICE.reader.read({"op": "play", **message}))
-    table = tables.position(oracle.find(reply["rules"]), reply["view"], reply["you"])
-    html, notes = join([table, _actions(reply)]), _notes(render, reply)
-    return {"html": html, "notes": notes, "record": reply["record"], "rules": reply["rules"]}
+def answer(oracle: Oracle, render: Renderer, message: Json) -> Drawn:
+    request = SERVICE.reader.read({"op": "play", **message})
+    result = played(oracle, request)
+    rules = result.table.state.rules
+    html = join([tables.position(rules, result.view, result.you), _actions(result)])
+    notes = _hint(result) if request.hint and result.is_your_move else _notes(render, result)
+    return {"html": html, "notes": notes, "record": result.record, "rules": rules.name}
 
 
-def _actions(reply: PlayReply) -> Html:
-    view = reply["view"]
+def _offered(table: Table) -> list[str]:
+    """No two that do the same, and only the smallest amounts."""
+    moves = table.legal_moves()
+    amounts = [move for move in moves if move.number][:_AMOUNTS_OFFERED]
+    plain = [move for move in moves if not move.number]
+    results = [table.engine.apply(table.state, move) for move in plain]
+    distinct = [move for i, move in enumerate(plain) if results[i] not in results[:i]]
+    offered = [*map(table.write, distinct + amounts)]
+    # Taking is offered even when it is illegal, so that the refusal can be explained.
+    return ["draw", "take"] if "draw" in offered else offered
+
+
+def _actions(result: Played) -> Html:
+    view = result.view
     if view["winners"]:
         winners = ", ".join(view["players"][seat] for seat in view["winners"])
         return tag("p.verdict", f"The match is over. Winner: {winners}.")
-    # Taking is offered even when it is illegal, so that the refusal can be explained.
-    moves = ["draw", "take"] if "draw" in reply["choices"] else reply["choices"]
-    buttons = [button(prose(_LABELS.get(m) or m[0].upper() + m[1:]), "move", m) for m in moves]
     if view["phase"] == "meld":
         buttons = [button("Lay as a meld", "meld"), button("Discard", "discard")]
+    else:
+        labels = {m: _LABELS.get(m) or m[0].upper() + m[1:] for m in _offered(result.table)}
+        buttons = [button(prose(label), "move", move) for move, label in labels.items()]
     return tag("p.actions", buttons, button("Hint", "hint", classes="quiet"))
 
 
-def _notes(render: Renderer, reply: PlayReply) -> Html:
-    if hint := reply.get("hint"):
-        obey = button("Do that", "move", hint["move"], "small")
-        return tag("p.doubt", tag("strong", "Hint. "), prose(" ".join(hint["words"])), " ", obey)
-    if not reply["legal"]:
-        refusal = Explanation("Not allowed.", is_yes=False, reasons=reply["reasons"])
-        return render.explanation(reply["rules"], refusal)
-    lines = [tag("li", prose(line)) for line in reply["log"][-_LOG_LINES:]]
+def _hint(result: Played) -> Html:
+    advice = hint(result.table)
+    obey = button("Do that", "move", advice["move"], "small")
+    return tag("p.doubt", tag("strong", "Hint. "), prose(" ".join(advice["words"])), " ", obey)
+
+
+def _notes(render: Renderer, result: Played) -> Html:
+    rules = result.table.state.rules
+    if result.breaches:
+        return render.explanation(rules.name, refusal_in_words(rules, result.breaches))
+    lines = [tag("li", prose(line)) for line in result.log[-_LOG_LINES:]]
     return tag("ul.log", lines) if lines else Html()

@@ -1,0 +1,39 @@
+"""The bots, for any seat of a `Game`."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from kaluki.api.moves import Move, public_move
+from kaluki.api.view import View, sight_of
+from kaluki.errors import InputError
+from kaluki.records.bots import CAREFUL, advice, check_bot
+
+
+class Hint(NamedTuple):
+    move: Move
+    reason: str
+
+
+@dataclass(frozen=True)
+class Bot:
+    """It remembers nothing, so one can play any number of seats and games."""
+
+    name: str
+    seed: int
+
+    def choose(self, view: View) -> Move:
+        return self.hint(view).move
+
+    def hint(self, view: View) -> Hint:
+        """The move, with its reason in a player's words."""
+        sight = sight_of(view)
+        if sight.state.over or view.seat != view.to_act:
+            name = view.players[view.seat]
+            raise InputError(f"{name} has no move to make, as {sight.state.expected}")
+        move, reason = advice(self.name, sight, self.seed)
+        return Hint(public_move(move), reason)
+
+
+def bot(name: str = CAREFUL, *, seed: int = 0) -> Bot:
+    """`careful`, `plain` or `random`. With one seed, the same view gets the same move."""
+    return Bot(check_bot(name), seed)

@@ -1,0 +1,61 @@
+"""The error for a move that the rules refuse."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+from kaluki.api import Ruling
+from kaluki.errors import InputError, Undecided
+from kaluki.games.moves import Move, Refusal
+from kaluki.oracle.replies import broken
+from kaluki.records.table import Table
+
+
+class IllegalMove(ValueError):
+    """The game is as it was. `ruling` names the clauses broken, and any open question."""
+
+    def __init__(self, table: Table, move: Move, refusal: Refusal) -> None:
+        reasons = dict.fromkeys(map(table.state.rules.refusal, refusal.breaches))
+        super().__init__(" ".join([f"`{table.write(move)}` is not allowed.", *reasons]))
+        self._table, self._move, self._refusal = table, move, refusal
+
+    @cached_property
+    def ruling(self) -> Ruling:
+        """Found when first asked for, since it tries the move under each other reading."""
+        rules = self._table.state.rules
+        bearing = rules.graph.settings("operation.odds")
+        choices = {key: choice for key, choice in rules.choices.items() if key in bearing}
+        return Ruling(
+            legal=False,
+            value=None,
+            readings=(),
+            broken=tuple(broken(self._refusal.breaches)),
+            depends_on=tuple(
+                key
+                for key, choice in choices.items()
+                if choice.is_in_doubt and self._is_allowed_with(key, choice.others)
+            ),
+            assumes=tuple(
+                key
+                for key, choice in choices.items()
+                if choice.status == "assumed"
+                and self._is_allowed_with(key, rules.game.settings[key].neighbours(choice.value))
+            ),
+            text=str(self),
+        )
+
+    def _is_allowed_with(self, key: str, values: Iterable[Any]) -> bool:
+        engine, state = self._table.engine, self._table.state
+        for value in values:
+            try:
+                if engine.allows(
+                    engine.under(state, state.rules.changed({key: value})), self._move
+                ):
+                    return True
+            except (InputError, Undecided):
+                continue  # this position could not arise under that reading
+        return False
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process gets the words and the ruling, and not the game."""
+        return ValueError.__new__, (type(self), str(self)), {"ruling": self.ruling}

@@ -1,0 +1,99 @@
+"""The careful bots, in positions where one move is plainly right, and over whole hands."""
+
+import pytest
+
+import kaluki
+import selfplay
+from helpers import STOPS, every_reading, game_at
+from kaluki import Game
+from kaluki.rulesets.catalogue import catalogue, changes_for
+from kaluki.rulesets.library import load
+
+
+def hint(rules, position, players="Ann, Bo"):
+    game = game_at(f"rules: {rules}\nplayers: {players}\n{position}")
+    move, reason = kaluki.bot("careful").hint(game.view(game.to_act))
+    return str(move), reason
+
+
+OPENED = "table Ann: KC KD KH KS\ntable Bo: AC AD AH AS\nopened: Ann, Bo\n"
+
+
+@pytest.mark.parametrize(
+    ("gone", "hopeless"), [("4H 4H 4S 4S", ("4C", "4D")), ("8C 8C 8D 8D", ("8H", "8S"))]
+)
+def test_it_keeps_what_can_still_come(gone, hopeless):
+    position = f"{OPENED}hand Ann: 4C 4D 8H\ndiscards: {gone}\nAnn: draw 8S"
+    assert hint("classic", position)[0].split()[1] in hopeless
+
+
+@pytest.mark.parametrize(("taken", "safe"), [("9C", "4D"), ("4C", "9H")])
+def test_it_watches_what_the_next_player_takes(taken, safe):
+    position = f"{OPENED}hand Ann: 4D\nhand Bo: 6 cards\nturn: Bo\ndiscards: {taken}\n"
+    move, _ = hint("classic", position + "Bo: take\nBo: discard QS\nAnn: draw 9H")
+    assert move == f"discard {safe}"
+
+
+def test_it_holds_a_meld_back_until_somebody_is_about_to_go_out():
+    def against(cards):
+        hands = f"hand Ann: QC QD QH QS 2D 5S 7C\nhand Bo: {cards} cards"
+        return hint("classic", f"{OPENED}{hands}\nAnn: draw 9H")
+
+    assert against(6)[0].startswith("discard")
+    assert against(1) == ("meld QC QD QH QS", "Bo has only 1 card left, so shed points.")
+
+
+def test_it_takes_the_discard_to_go_out_and_otherwise_draws():
+    position = f"{OPENED}hand Ann: 4C 4D 8S\ndiscards: "
+    assert hint("classic", position + "4H") == ("take", "With 4H you can go out.")
+    assert hint("classic", position + "JD")[0] == "draw"
+
+
+def lead(hand):
+    others = "hand Bo: 5C 7S 3D\nhand Cy: 6D 9S 4H"
+    return hint("caliente", f"hand Ann: {hand}\n{others}\nboard: JH 12\nleader: Ann", "Ann, Bo, Cy")
+
+
+def test_it_plays_a_money_card_while_it_can():
+    assert lead("2C 3C JH 8D") == ("lead JH", "It plays for the 12 coins on JH.")
+
+
+def test_it_leads_to_a_stop_of_its_own():
+    move, reason = lead("2C QS KS 8D")
+    assert move == "lead QS"
+    assert "stop at your KS" in reason
+
+
+@pytest.mark.parametrize("name", ["british", *STOPS])
+def test_every_reading_plays(name):
+    for seed, rules in enumerate(every_reading(name)):
+        table = selfplay.play(rules, rules["players.min"], seed, hands=1, wild=0.1, bot="careful")
+        assert table.state.hand_is_over
+
+
+@pytest.mark.parametrize("base", ["classic", "caliente"])
+def test_every_named_rule_plays(base):
+    game = load(base).game
+    for seed, name in enumerate(catalogue(game)):
+        rules = load(base, changes_for([name], game))
+        table = selfplay.play(rules, rules["players.min"], seed, 1, wild=0, bot="careful")
+        assert table.state.hand_is_over
+
+
+def mirrored(name, deals, players):
+    """Each hand's end, with the seat that the careful bot had."""
+    careful, plain = kaluki.bot("careful"), kaluki.bot("plain")
+    for seed in range(deals):
+        for seat in range(players):
+            game = Game(name, players, seed)
+            while not game.hand_over:
+                bot = careful if game.to_act == seat else plain
+                game = game.play(bot.choose(game.view(game.to_act)))
+            yield game, seat
+
+
+def test_it_beats_the_plain_bot():
+    """A guard on fixed deals. `make bench` measures by how much."""
+    assert sum(game.went_out == seat for game, seat in mirrored("classic", 50, 2)) > 55
+    ends = mirrored("caliente", 60, 4)
+    assert sum(4 * game.scores[seat] - sum(game.scores) for game, seat in ends) > 0
