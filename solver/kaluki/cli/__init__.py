@@ -22,7 +22,7 @@ SECTIONS = {
         "rules": "rules",
     },
     "At the table": {"referee": "documents", "score": "documents", "play": "play"},
-    "House rules": {"interview": "interview", "lint": "lint", "book": "book"},
+    "House rules": {"interview": "interview", "lint": "lint", "odds": "odds", "book": "book"},
     "Proofs": {"edges": "edges", "compare": "compare", "prove": "prove"},
     "For programs": {
         "oracle": "oracle",

@@ -1,14 +1,10 @@
 """Do the book's slow work ahead of Sphinx, on every core. The results go to the cache."""
 
-import multiprocessing
-import os
-import signal
-from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from contextlib import contextmanager
+from collections.abc import Callable
+from concurrent.futures import as_completed
 from functools import partial
 
-from kaluki.collector import collect_less_often
+from kaluki.processes import on_every_core
 from kaluki.progress import Progress
 from kaluki.proofs.edges import cache_key, findings_in
 from kaluki.proofs.named_rules import example_of
@@ -51,33 +47,10 @@ def _jobs(house_json: str) -> list[Callable[[], None]]:
     return jobs + [partial(_find, house_json, slug, Contents.demo_record) for slug in rule_sets]
 
 
-@contextmanager
-def _ctrl_c_held_back() -> Iterator[None]:
-    """Processes started meanwhile never see it. It is for their parent to end them."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
-
-
 def find_everything(house_json: str, progress: Progress) -> None:
-    jobs, others = _jobs(house_json), multiprocessing.active_children()
-    workers = min(_MOST_WORKERS, os.cpu_count() or 1)
-    with ProcessPoolExecutor(
-        workers, multiprocessing.get_context("spawn"), collect_less_often
-    ) as pool:
-        try:
-            with _ctrl_c_held_back():
-                futures = [pool.submit(job) for job in jobs]
-            progress("asking Z3", 0, len(jobs))
-            for done, future in enumerate(as_completed(futures), 1):
-                future.result()
-                progress("asking Z3", done, len(jobs))
-        except BaseException:
-            for worker in set(multiprocessing.active_children()) - set(others):
-                worker.kill()
-            raise
+    with on_every_core(_MOST_WORKERS) as start:
+        futures = start(_jobs(house_json))
+        progress("asking Z3", 0, len(futures))
+        for done, future in enumerate(as_completed(futures), 1):
+            future.result()
+            progress("asking Z3", done, len(futures))

@@ -1,0 +1,1 @@
+"""What a rule does to a game, found by letting bots play many hands."""

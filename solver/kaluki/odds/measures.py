@@ -1,0 +1,115 @@
+"""What is counted in one hand of each game."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from kaluki.games.moves import Move
+from kaluki.games.rummy import state as rummy
+from kaluki.games.rummy.best_play import could_open
+from kaluki.games.stops import state as stops
+from kaluki.games.stops.sequences import board
+from kaluki.games.stops.spare import may_take_spare
+from kaluki.records.table import Table
+from kaluki.rulesets.structures import POKER
+
+
+class Measure(NamedTuple):
+    name: str
+    label: str
+    is_share: bool = True  # or else a mean
+    depends_on_bots: bool = True
+    fair_share: float = 0  # what an edge is measured from
+
+
+class Count(NamedTuple):
+    """One hand's part in a measure, which is all the amounts over all the cases."""
+
+    measure: Measure
+    amount: float
+    cases: int = 1
+
+
+def counts_in(tables: Sequence[Table]) -> list[Count]:
+    """The tables run from before the deal to the end of the hand."""
+    is_rummy = isinstance(tables[0].state, rummy.State)
+    return [*(_of_a_hand(tables) if is_rummy else _of_a_round(tables))]
+
+
+def _edge(first: int, end: Table) -> Count:
+    winner, players = end.state.went_out, len(end.state.players)
+    label = "First player's wins, beyond a fair share"
+    measure = Measure("first_player_edge", label, fair_share=1 / players)
+    return Count(measure, winner == first, winner is not None)
+
+
+def _moves(tables: Sequence[Table], verb: str) -> int:
+    return sum(event.move.verb == verb for table in tables for event in table.events)
+
+
+def _opens_on_first_draw(dealt: rummy.State, table: Table) -> bool:
+    """With the card from the stock, whatever the bot chose to do."""
+    drawn = dealt if dealt.turn else table.engine.apply(dealt, Move("draw", seat=dealt.seat))
+    return isinstance(drawn, rummy.State) and drawn.turn is not None and could_open(drawn.turn)
+
+
+def _of_a_hand(tables: Sequence[Table]) -> Iterator[Count]:
+    states = [table.state for table in tables if isinstance(table.state, rummy.State)]
+    dealt, end = states[1], states[-1]
+    label = "First player could open on the first draw"
+    measure = Measure("opens_on_first_draw", label, depends_on_bots=False)
+    yield Count(measure, _opens_on_first_draw(dealt, tables[1]))
+
+    turns_taken: dict[int, int] = {}
+    for before, after in pairwise(states[1:]):
+        turns_taken |= {seat: before.rounds[seat] for seat in after.opened - before.opened}
+    measure = Measure("turns_until_opening", "Own turns until opening, of those who do", False)
+    yield Count(measure, sum(turns_taken.values()), len(turns_taken))
+    players = len(end.players)
+    yield Count(
+        Measure("never_opens", "Players who never open"), players - len(end.opened), players
+    )
+
+    turns = sum(end.rounds) - players + (end.ending is not None)
+    yield Count(Measure("hand_length", "Turns in a hand, of all players", False), turns)
+    is_kaluki = end.ending is not None and end.ending.outcome.kaluki
+    yield Count(Measure("kalukis", "Hands won with a kaluki"), is_kaluki)
+    yield Count(Measure("void_hands", "Void hands"), end.ending is None)
+    yield _edge(dealt.seat, tables[-1])
+
+    points = sum(map(abs, end.standings.scores))
+    yield Count(Measure("points", "Points scored in a hand", False), points)
+    if end.rules["stakes.call_up"] or end.rules["stakes.kaluki"]:
+        money = (b - a for a, b in zip(dealt.standings.money, end.standings.money, strict=True))
+        paid = sum(-change for change in money if change < 0)
+        yield Count(Measure("stakes_paid", "Stakes paid in a hand", False), paid)
+
+
+def _of_a_round(tables: Sequence[Table]) -> Iterator[Count]:
+    states = [table.state for table in tables if isinstance(table.state, stops.State)]
+    fresh, end = states[0], states[-1]
+    anted, won = (
+        fresh.bank.ante(states[1].dealer).board,
+        {award.compartment for award in end.awards},
+    )
+    is_by_the_deal = end.rules["claim.by"] == "holding" and not may_take_spare(end.rules)
+    for name, winners, label in end.rules.part(board):
+        if winners and len(winners[0]) > 1:
+            pays = Measure(
+                f"pays_{name}", f"Rounds in which {label} pays", True, not is_by_the_deal
+            )
+            yield Count(pays, name in won)
+            # Coins stay until they are won, so in the long run all that goes in is paid out.
+            size = Measure(
+                f"size_{name}", f"Coins on {label} when it pays", False, not is_by_the_deal
+            )
+            yield Count(size, anted[name], name in won)
+    if POKER in anted:
+        pot = sum(award.coins for award in end.awards if award.compartment == POKER)
+        yield Count(Measure("poker_pot", "Coins won in the poker", False), pot)
+    yield Count(Measure("hand_length", "Leads in a round", False), _moves(tables, "lead"))
+    yield Count(Measure("void_hands", "Rounds in which nobody goes out"), end.went_out is None)
+    leaders = (state.to_act for state in states if state.phase == "lead")
+    yield _edge(next(leaders, end.seated[0]), tables[-1])
+    left = sum(map(len, end.hands))
+    yield Count(Measure("cards_left", "Cards left in hand at the end", False), left)

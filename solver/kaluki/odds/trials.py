@@ -1,0 +1,76 @@
+"""Play one seeded hand between bots, under each of some rules."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple
+
+from kaluki.errors import InputError
+from kaluki.games.moves import Move, check_table_size
+from kaluki.games.rummy import state as rummy
+from kaluki.odds.measures import Count, counts_in
+from kaluki.records.bots import CAREFUL, bot_move
+from kaluki.records.games import totals
+from kaluki.records.table import HIGHEST_SEED, Table, new_table
+from kaluki.rulesets.ruleset import RuleSet
+
+MOST_HANDS = 1_000_000
+MOST_MOVES = 5000  # then the hand counts as void
+_USUAL_PLAYERS = 3
+_NEVER_SHOWN = ("deal.seating",)  # every seat has the same bot
+
+
+class Trial(NamedTuple):
+    counts: list[Count]
+    result: object  # who won, and what each has now
+
+
+class Experiment(NamedTuple):
+    """One set of rules, or two that are dealt the same cards."""
+
+    sides: Sequence[RuleSet]
+    players: int
+    seed: int = 0
+    bot: str = CAREFUL
+
+    def hand(self, number: int) -> list[Trial]:
+        """It rests on the seed and the number alone, so any process can play any hand."""
+        seed = int(Random(f"{self.seed}:{number}").random() * HIGHEST_SEED)
+        return [self._trial(rules, seed, number) for rules in self.sides]
+
+    def _trial(self, rules: RuleSet, seed: int, number: int) -> Trial:
+        names = [f"P{seat}" for seat in range(self.players)]
+        tables = [_at_deal(new_table(rules, rules.name, names, seed, dealer=0), number)]
+        tables.append(tables[0].made(Move("deal")))
+        while not tables[-1].state.hand_is_over and len(tables) < MOST_MOVES:
+            tables.append(tables[-1].made(bot_move(tables[-1], self.bot)))
+        end = tables[-1].state
+        money = end.standings.money if isinstance(end, rummy.State) else ()
+        return Trial(counts_in(tables), (end.went_out, totals(end), money))
+
+
+def _at_deal(table: Table, number: int) -> Table:
+    """Contracts take turns."""
+    state = table.state
+    if not isinstance(state, rummy.State) or not state.rules.matters("contract.deals"):
+        return table
+    deals = number % max(1, len(state.rules["contract.deals"]))
+    return Table(table.engine, state._replace(standings=state.standings._replace(deals=deals)))
+
+
+def experiment(
+    sides: Sequence[RuleSet], players: int | None = None, seed: int = 0, bot: str = CAREFUL
+) -> Experiment:
+    first, last = sides[0], sides[-1]
+    if first.game is not last.game:
+        raise InputError(f"`{first.name}` and `{last.name}` are different games", code="wrong-game")
+    if players is None:
+        most = min(_USUAL_PLAYERS, *(rules["players.max"] for rules in sides))
+        players = max(most, *(rules["players.min"] for rules in sides))
+    for rules in sides:
+        check_table_size(rules, players)
+    return Experiment(sides, players, seed, bot)
+
+
+def shows_in_one_hand(rules: RuleSet, key: str) -> bool:
+    """Buy-ins and the end of a match do not, nor mistakes, which bots never make."""
+    return key in rules.graph.settings("operation.odds") and key not in _NEVER_SHOWN
