@@ -181,6 +181,33 @@ def test_a_practice_hand_explains_a_refusal_and_can_be_played_out_by_hints(visit
     expect(page.locator(".answer")).to_contain_text("goes out")
 
 
+def test_does_it_matter_plays_hands_only_when_asked_and_stops(visit, tmp_path):
+    page = visit("games/caliente.html")
+    question = page.locator(".odds[data-key='claim.combination']").first
+    expect(question.get_by_role("button")).to_have_text("Does it matter?")
+    assert not page.workers
+    question.get_by_role("button").dblclick()
+    expect(question.get_by_role("button")).to_have_text("Play more hands")
+    first = question.locator(".reach").first.bounding_box()["width"]
+    expect(question.locator(".announced")).to_contain_text("200 hands")
+    asked = run(
+        "odds --rules caliente --hands 200 --json --versus",
+        "claim.combination=" + load("caliente").choices["claim.combination"].others[0],
+    )
+    pays = json.loads(asked.output)["versus"]["measures"]["pays_789"]["value"]
+    question.locator("summary").click()
+    expect(question.get_by_role("row", name="7-8-9 pays")).to_contain_text(f"{pays:.1%}")
+    page.evaluate(axe_source(need("npm"), tmp_path))
+    assert page.evaluate("axe.run('.odds:has(.plots)').then((found) => found.violations)") == []
+    question.get_by_role("button").click()
+    expect(question.locator(".announced")).to_contain_text("400 hands")
+    assert question.locator(".reach").first.bounding_box()["width"] < first
+    question.get_by_role("button").click()
+    question.get_by_role("button", name="Stop").press("Enter")
+    expect(question.get_by_role("button")).to_have_text("Play more hands")
+    expect(question.locator(".announced")).not_to_contain_text("600 hands")
+
+
 def test_replay_steps_through_both_games_and_referees_a_pasted_record(visit):
     page = visit("tools/replay.html")
     tap(page, "A hand of Caliente")

@@ -30,6 +30,22 @@ TIME_TO_RULING = """([name, text]) => new Promise((done) => {
     input.dispatchEvent(new Event("input", { bubbles: true }));
 })"""
 
+# Each hint is one choice of the careful bot, with the worker's drawing and messages on top.
+HINTS_IN_A_HAND = """async ([rules, seed, players]) => {
+    const { startEngine } = await import("../_static/js/engine.js");
+    window.engine ??= startEngine(document.querySelector("[data-tool]"));
+    const ask = (message) => window.engine.ask("ask", { op: "play", ...message });
+    let reply = await ask({ rules, seed, players });
+    const times = [];
+    while (!["between", "over"].includes(reply.view.phase)) {
+        const { record } = reply, started = performance.now();
+        await window.engine.ask("practice", { record, hint: true });
+        times.push(performance.now() - started);
+        reply = await ask({ record, move: (await ask({ record, hint: true })).hint.move });
+    }
+    return times;
+}"""
+
 
 def live_tools():
     path = shutil.which("chromium") or shutil.which("google-chrome")
@@ -40,6 +56,7 @@ def live_tools():
         build_book(Path(folder, "book"), None)
         with served(Path(folder, "book")) as root, chromium(path) as browser:
             yield from _measure(browser, root)
+            yield from _bot_moves(browser, root)
 
 
 def _measure(browser, root):
@@ -64,4 +81,18 @@ def _measure(browser, root):
         yield (
             slowest <= 100,
             f"then `{op}` under every rule set, slowest: {slowest:.0f} ms (at most 100)",
+        )
+
+
+def _bot_moves(browser, root):
+    page = browser.new_context(service_workers="block").new_page()
+    page.goto(f"{root}tools/replay.html")
+    page.wait_for_timeout(5000)
+    for name in ("classic", "british", "bicycle", "jamaican", "caliente"):
+        hands = (page.evaluate(HINTS_IN_A_HAND, [name, seed, 3]) for seed in range(8))
+        times = [each for hand in hands for each in hand]
+        yield (
+            max(times) <= 200,
+            f"the careful bot in the page, {name}: median {median(times):.0f} ms, "
+            f"slowest of {len(times)} {max(times):.0f} ms (at most 200)",
         )

@@ -7,6 +7,7 @@ import tempfile
 
 import checking
 import engines
+import playing
 import processes
 import reading
 import released
@@ -22,6 +23,9 @@ BENCHES = {
     "reading": reading.long_evenings,
     "crosscheck": checking.default_runs,
     "poker": engines.poker,
+    "random": playing.random_play,
+    "steps": playing.steps,
+    "bots": playing.bots,
     "z3": engines.z3_queries,
     "site": rulebook.live_tools,
     "book": released.book,

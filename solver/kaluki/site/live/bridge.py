@@ -9,7 +9,7 @@ from kaluki.oracle.fields import Json
 from kaluki.rulesets.library import relative_names, restore, shipped, shipped_called, shipped_names
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.rulings import Renderer, problem
-from kaluki.site.live.tools import interview, practice, replay, scores, settle
+from kaluki.site.live.tools import interview, odds, practice, replay, scores, settle
 
 _TOOLS: dict[str, Callable[[Oracle, Renderer, Json], Json]] = {
     "ask": lambda oracle, render, request: oracle.answer(request),
@@ -20,6 +20,7 @@ _TOOLS: dict[str, Callable[[Oracle, Renderer, Json], Json]] = {
     "scores": scores.answer,
     "renamed": scores.rules_to_choose,
     "interview": interview.answer,
+    "odds": odds.answer,
 }
 
 

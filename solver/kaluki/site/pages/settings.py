@@ -3,6 +3,7 @@
 import fnmatch
 from collections.abc import Iterable, Iterator
 
+from kaluki.odds.trials import shows_in_one_hand
 from kaluki.rulesets.facts import Fact
 from kaluki.rulesets.provenance import describe_setting, origin
 from kaluki.rulesets.ruleset import RuleSet
@@ -36,6 +37,26 @@ def say(page: Page, rules: RuleSet, key: str) -> Html:
     return join([prose(f"{most} "), tag("span.tied", last, " ", badge)])
 
 
+def _does_it_matter(rules: RuleSet, key: str, other: int) -> Html | None:
+    """Only a place for the answer. No hand is played until a reader asks."""
+    if rules.choices[key].status != "open":
+        return None
+    if not shows_in_one_hand(rules, key):
+        return None if other else tag("p.rule", "Single hands cannot show whether this matters.")
+    figures = tag("details", tag("summary", "The figures as a table"), tag("div.figures"))
+    return tag(
+        "div.tool.odds.screen-only",
+        tag("button.quiet", "Does it matter?", type="button"),
+        tag("div.status", role="status"),
+        tag("div.so-far", tag("p.sentence"), tag("div.chart"), figures, hidden=True),
+        tag("p.announced.visually-hidden", role="status"),
+        hidden=True,
+        data_rules=rules.name,
+        data_key=key,
+        data_other=other,
+    )
+
+
 def _setting(rules: RuleSet, key: str, is_anchor: bool) -> Html:
     setting = describe_setting(rules, key)
     label = "Another reading: " if setting["status"] == "open" else "A stated option: "
@@ -43,7 +64,10 @@ def _setting(rules: RuleSet, key: str, is_anchor: bool) -> Html:
     return tag(
         f"div.setting.{setting['status']}",
         tag("p", tag("strong", setting["asks"]), " ", prose(setting["says"])),
-        (tag("p", label, other["says"]) for other in setting["others"]),
+        (
+            [tag("p", label, other["says"]), _does_it_matter(rules, key, number)]
+            for number, other in enumerate(setting["others"])
+        ),
         tag("p.rule", credit, tag("code", key) if is_anchor else None),
         id=f"setting-{key}" if is_anchor else None,
     )

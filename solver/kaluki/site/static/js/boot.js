@@ -21,6 +21,10 @@
       report("This tool could not be loaded. Check the connection, and reload the page.");
     }
   }
+  if (document.querySelector(".odds")) {
+    // Without its script, a page only lacks the buttons.
+    await import(new URL("odds.js", here).href).then(({ start }) => start()).catch(() => {});
+  }
   // The offline copy comes last, so that it does not slow the first answer. The book works without it.
   navigator.serviceWorker?.register(new URL("../../sw.js", here)).catch(() => {});
 })();

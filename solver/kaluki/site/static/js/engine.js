@@ -11,6 +11,7 @@ import { element, part, problem } from "./page.js";
  * @property {{ html: string, notes: string, record: string, rules: string }} practice
  * @property {{ html: string, entry: string | null, accounts: string, sheet: string, csv: string, entries: number }} scores
  * @property {{ html?: string }} renamed
+ * @property {{ chart: string, table: string, sentence: string, done: boolean }} odds
  * @property {{ html: string, file: string | null }} interview
  */
 
@@ -30,10 +31,10 @@ const SHARE_OF_FETCHING = 0.9; // in the progress bar; the rest is for starting 
  * Gives `ask`, whose questions wait while the engine loads, and `ready`, which settles either way.
  * @param {HTMLElement} tool
  */
-export function startEngine(tool) {
+export function startEngine(tool, loading = "Loading the rules engine. You can start entering now. ") {
   const status = part(tool, ".status", HTMLElement);
   const bar = element("progress", { max: 1, value: 0 });
-  status.replaceChildren(element("label", {}, "Loading the rules engine. You can start entering now. ", bar));
+  status.replaceChildren(element("label", {}, loading, bar));
   const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   const waiting = new Map();
   let sent = 0;
