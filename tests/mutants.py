@@ -224,11 +224,13 @@ class AllSettings:
 def _unknown_setting(unknowns, setting):
     declared = setting.type
     if declared.kind == BOOL:
-        return unknowns.flag()
+        return unknowns.flag("setting")
     if declared.kind == WORD:
-        return one_of(declared.words, unknowns.number(0, len(declared.words) - 1))
+        return one_of(declared.words, unknowns.number(0, len(declared.words) - 1, "setting"))
     special = [value for value in setting.stands_for.values() if isinstance(value, int)]
-    number = unknowns.number(min([declared.low, *special]), max([declared.high, *special]))
+    number = unknowns.number(
+        min([declared.low, *special]), max([declared.high, *special]), "setting"
+    )
     in_range = both(at_most(declared.low, number), at_most(number, declared.high))
     unknowns.require(any_of([in_range, *(equal(number, n) for n in special)]))
     return number

@@ -8,7 +8,7 @@ import pytest
 from helpers import RUMMY
 from in_z3 import slot_holds
 from kaluki.cards import unpinned
-from kaluki.crosscheck.cases.melds import every_shape
+from kaluki.games.rummy.census import every_shape
 from kaluki.games.rummy.melds import MeldJudge
 from kaluki.games.rummy.shapes import RUN
 from kaluki.proofs.inquiry import Inquiry

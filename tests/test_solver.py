@@ -7,7 +7,7 @@ from kaluki.proofs.terms import at_most, equal
 
 def test_after_giving_up_a_solver_keeps_just_what_it_was_told():
     unknowns = Unknowns()
-    number = unknowns.number(0, 100)
+    number = unknowns.number(0, 100, "n")
     solver = Solver(unknowns)
     solver.add(at_most(40, number))
     with solver.scratch():

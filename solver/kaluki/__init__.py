@@ -16,12 +16,23 @@ from kaluki.rulesets.ruleset import RuleSet
 
 # These load when first used, which keeps the start of a command short.
 _LATER = {
-    "game": ("Game",),
-    "illegal": ("IllegalMove",),
-    "moves": ("Event", "Move"),
-    "view": ("View",),
-    "bots": ("Bot", "bot"),
-    "rulings": ("best", "layoff", "mistake", "poker", "referee", "score", "stops", "swap", "turn"),
+    "api.game": ("Game",),
+    "api.illegal": ("IllegalMove",),
+    "api.moves": ("Event", "Move"),
+    "api.view": ("View",),
+    "api.bots": ("Bot", "bot"),
+    "api.rulings": (
+        "best",
+        "layoff",
+        "mistake",
+        "poker",
+        "referee",
+        "score",
+        "stops",
+        "swap",
+        "turn",
+    ),
+    "questions": ("count", "find", "prove"),
 }
 
 if TYPE_CHECKING:
@@ -31,12 +42,13 @@ if TYPE_CHECKING:
     from kaluki.api.moves import Event, Move
     from kaluki.api.rulings import best, layoff, mistake, poker, referee, score, stops, swap, turn
     from kaluki.api.view import View
+    from kaluki.questions import count, find, prove
 else:
 
     def __getattr__(name: str) -> object:
         for module, names in _LATER.items():
             if name in names:
-                globals()[name] = getattr(import_module(f"kaluki.api.{module}"), name)
+                globals()[name] = getattr(import_module(f"kaluki.{module}"), name)
                 return globals()[name]
         raise AttributeError(f"module 'kaluki' has no attribute {name!r}")
 
@@ -58,12 +70,15 @@ __all__ = [
     "ask",
     "best",
     "bot",
+    "count",
+    "find",
     "layoff",
     "meld",
     "mistake",
     "opening",
     "penalty",
     "poker",
+    "prove",
     "referee",
     "rule_sets",
     "rules",

@@ -23,7 +23,13 @@ SECTIONS = {
     },
     "At the table": {"referee": "documents", "score": "documents", "play": "play"},
     "House rules": {"interview": "interview", "lint": "lint", "odds": "odds", "book": "book"},
-    "Proofs": {"edges": "edges", "compare": "compare", "prove": "prove"},
+    "Proofs": {
+        "edges": "edges",
+        "compare": "compare",
+        "prove": "prove",
+        "find": "questions",
+        "count": "questions",
+    },
     "For programs": {
         "oracle": "oracle",
         "crosscheck": "crosscheck",

@@ -56,6 +56,14 @@ json_option = click.option(
     callback=_remember_json,
     help="Print JSON and nothing else.",
 )
+scope_option = click.option(
+    "--scope", help="What it is about: meld (the default), opening, layoff, swap, turn, lead, ..."
+)
+other_option = click.option(
+    "--other",
+    metavar="NAME_OR_FILE",
+    help="The rule set that `other.legal` and `other.value` speak of.",
+)
 
 
 def with_option(command: F) -> F:

@@ -1,18 +1,27 @@
 """`kaluki prove`."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from kaluki.cli import UNDECIDED
-from kaluki.cli.options import Changes, chosen, json_option, rules_options
+from kaluki.cli.options import (
+    Changes,
+    chosen,
+    json_option,
+    other_option,
+    rules_options,
+    scope_option,
+)
 from kaluki.cli.output import finish, print_json, say, show_explanation
 from kaluki.cli.progress import solver_progress
 from kaluki.errors import InputError, quote, suggest
 from kaluki.oracle.examples import example_answer, question
 from kaluki.proofs.describe import facts_in_words
 from kaluki.proofs.theorems import Theorem, theorems_for
+from kaluki.proofs.wording import NO_CLAUSE_NEEDED, reasons
 from kaluki.rulesets.library import load, main_names
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import as_typed
@@ -35,15 +44,17 @@ _READINGS = {"defaults": " (only under our defaults)", "every-reading": " (under
     metavar="FORMULA",
     help="The cases that the claim is about.",
 )
-@click.option(
-    "--scope", help="What it is about: meld (the default), opening, layoff, swap, turn, lead, ..."
-)
-@click.option(
-    "--other",
-    metavar="NAME_OR_FILE",
-    help="The rule set that `other.legal` and `other.value` speak of.",
-)
+@scope_option
+@other_option
 @click.option("--theorem", "ids", multiple=True, metavar="ID", help="Only this shipped theorem.")
+@click.option("--why", is_flag=True, help="Name the clauses that each proof needs.")
+@click.option(
+    "--smtlib",
+    "folder",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Also write each query there, as a standard .smt2 file.",
+)
 @json_option
 def prove_command(
     claim: str | None,
@@ -53,6 +64,8 @@ def prove_command(
     scope: str | None,
     other: str | None,
     ids: Sequence[str],
+    why: bool,
+    folder: Path | None,
     as_json: bool,
 ) -> None:
     """Prove the shipped theorems, or a claim of your own.
@@ -62,6 +75,7 @@ def prove_command(
     \b
     kaluki prove
     kaluki prove --rules bicycle "size >= 4" --given "legal and opens"
+    kaluki prove "size <= 4" --given "legal and kind == 'set'" --why
     kaluki prove --rules bicycle --other classic other.legal
     """
     if claim is not None:
@@ -75,17 +89,22 @@ def prove_command(
     second, proofs = chosen(other, {}) if other else None, []
     with solver_progress("Proving") as step:
         from kaluki.proofs.prover import Prover
+        from kaluki.proofs.queries import files_for, write_files
 
-        prover = Prover()
+        prover = Prover(with_reasons=why)
         for done, (theorem, rules) in enumerate(work):
             step(rules.name, done, len(work))
             proofs.append(prover.prove(theorem, rules, second))
+            if folder:
+                write_files(folder, files_for(theorem, rules, second))
     statuses = [proof["status"] for proof in proofs]
     if as_json:
         print_json({"theorems": proofs})
     else:
         for proof, (theorem, rules) in zip(proofs, work, strict=True):
             _show_status(proof)
+            if why and proof["status"] == "proved":
+                _show_reasons(rules.changed(theorem.changes), proof["because"])
             _show_example(proof, rules, load(theorem.other) if theorem.other else second)
         say(f"{statuses.count('proved')} of {len(proofs)} proved.", bold=True)
     unproved = set(statuses) - {"proved"}
@@ -119,6 +138,13 @@ def _show_status(proof: "Proof") -> None:
         say("No case meets the premise, so this proves nothing.", 2)
     if why := proof.get("why"):
         say(why, 2)
+
+
+def _show_reasons(rules: RuleSet, because: Sequence[str]) -> None:
+    for id, sentence in reasons(rules, because).items():
+        say(f"Because: {sentence} ({id})", 2)
+    if not because:
+        say(NO_CLAUSE_NEEDED, 2)
 
 
 def _show_example(proof: "Proof", rules: RuleSet, other: RuleSet | None) -> None:

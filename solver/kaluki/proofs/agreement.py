@@ -6,20 +6,14 @@ same, or else if Z3 proves it at every size. A setting that Python reads is beyo
 
 from functools import cache
 
-from kaluki.errors import InputError
 from kaluki.formulas.nodes import Node, node, replaced, simplified
 from kaluki.proofs.inquiry import PROVED, Encoding, Inquiry
 from kaluki.proofs.terms import Test, both, negation
+from kaluki.rulesets.asking import require_one_game
 from kaluki.rulesets.graph import LEGAL, SETTING, fact_vertex
 from kaluki.rulesets.ruleset import RuleSet
 
 Output = tuple[str, str]  # a scope, and one of its facts
-
-
-def require_one_game(first: RuleSet, second: RuleSet) -> None:
-    if first.game is not second.game:
-        games = " and ".join(f"`{rules.name}` is {rules.game.title}" for rules in (first, second))
-        raise InputError(f"{games}, so they cannot be compared", code="wrong-game")
 
 
 def hybrid(rules: RuleSet, other: RuleSet, key: str) -> RuleSet:

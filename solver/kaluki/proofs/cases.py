@@ -146,6 +146,8 @@ def _encoded(tree: Node, case: Case, items: dict[int, Case]) -> Any:
     op, args = tree.op, tree.args
     if op == "const":
         return args[0]
+    if op == "switch":  # see `reasons`
+        return args[0].is_on
     if op == "self":
         return case
     if op == "item":

@@ -8,7 +8,7 @@ from kaluki.cards import RANKS
 from kaluki.formulas.evaluate import Record
 from kaluki.formulas.nodes import walk
 from kaluki.formulas.ranges import range_of
-from kaluki.formulas.types import BOOL, INT, RECORD, TEXT, WORD, Type
+from kaluki.formulas.types import BOOL, INT, RECORD, TEXT, WORD
 from kaluki.games.rummy.rows import Moment
 from kaluki.proofs.cases import Case, Row, alike
 from kaluki.proofs.rows import stops
@@ -31,11 +31,11 @@ class FreeCases:
 
     def case(self, scope: str, is_inner: bool = False) -> Case:
         if scope == "card":
-            return self._card(exists=self._flag())
+            return self._card(exists=self._flag("card.exists"))
         case = Case()
         for name, given in self._game.scope(scope).givens.items():
             if given.type.kind != TEXT:
-                case.later[name] = partial(self._given, name, given.type, is_inner)
+                case.later[name] = partial(self._given, scope, name, is_inner)
         if scope == "meld":
             self._tie_meld(case)
         if scope == "turn":
@@ -44,27 +44,32 @@ class FreeCases:
             self._unknowns.require(case[self._rule_sets[0].possible(scope)])
         return case
 
-    def _flag(self) -> Any:
-        flag = self._unknowns.flag()
+    def _flag(self, name: str, means: str = "") -> Any:
+        flag = self._unknowns.flag(name, means)
         self.choices.append(bit(flag))
         return flag
 
-    def _number(self, low: int, high: int) -> Number:
-        number = self._unknowns.number(low, high)
+    def _number(self, low: int, high: int, name: str, means: str) -> Number:
+        number = self._unknowns.number(low, high, name, means)
         self.choices += [bit(less(number, 0)), number] if low < 0 else [number]
         return number
 
-    def _given(self, name: str, declared: Type, is_inner: bool) -> Any:
+    def _given(self, scope: str, name: str, is_inner: bool) -> Any:
+        given, label = self._game.scope(scope).givens[name], f"{scope}.{name}"
+        declared = given.type
         if declared.kind == BOOL:
-            return self._flag()
+            return self._flag(label, given.means)
         if declared.kind == INT:
             is_floored = name == "score" and all(map(_scores_only_rise, self._rule_sets))
-            return self._number(0 if is_floored else declared.low, declared.high)
+            return self._number(
+                0 if is_floored else declared.low, declared.high, label, given.means
+            )
         if declared.kind == WORD:
-            return one_of(declared.words, self._number(0, len(declared.words) - 1))
+            means = f"which of {', '.join(declared.words)}"
+            return one_of(declared.words, self._number(0, len(declared.words) - 1, label, means))
         if declared.kind == RECORD:
             return self.case(declared.of, is_inner=True)
-        size = self._number(declared.low, declared.high)
+        size = self._number(declared.low, declared.high, f"{label}.length", "how many")
         if declared.high > _LONGEST_LISTED:
             return UnlistedRow(self._unknowns, size, partial(self._item, declared.of), not is_inner)
         items = [(less(i, size), self._item(declared.of)) for i in range(declared.high)]
@@ -74,12 +79,12 @@ class FreeCases:
         return self._card(exists=True) if scope == "card" else self.case(scope, is_inner=True)
 
     def _card(self, exists: Any) -> Case:
-        self.choices.append(face := unknown_face(self._unknowns))
+        self.choices.append(face := unknown_face(self._unknowns, "card"))
         givens = self._game.scope("card").givens
         if self._game.name == "stops":
             self._unknowns.require(iff(exists, is_card(face)))
             return stops.loose_card(face)
-        wild, seen, has_suit = self._flag(), self._flag(), self._flag()
+        wild, seen, has_suit = map(self._flag, ("card.wild", "card.seen", "card.has_suit"))
         is_natural = both(exists, seen, negation(wild))
         self._unknowns.require(
             implies(is_natural, both(is_card(face), has_suit)),
@@ -87,7 +92,7 @@ class FreeCases:
         )
         card = Case(printed(face, exists, has_suit, wild), wild=wild, seen=seen)
         for name in givens.keys() - card.keys():
-            card.later[name] = partial(self._given, name, givens[name].type, is_inner=True)
+            card.later[name] = partial(self._given, "card", name, is_inner=True)
         return card
 
     def _tie_meld(self, meld: Case) -> None:

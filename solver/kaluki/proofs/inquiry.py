@@ -158,9 +158,18 @@ class Inquiry(Encoding):
             if witness := self._put(model):
                 return witness
             # The oracle plays the same cards another way, or this scene does not suit these rules.
-            excluded.append(any_of(negation(equal(n, model[n])) for n in self.space.order))
+            excluded.append(self.unlike(model))
         model = self._smallest(first, *tests)
         return self._put(model) if model else None
+
+    def unlike(self, model: Model) -> Test:
+        return any_of(negation(equal(number, model[number])) for number in self.space.order)
+
+    def least(self, number: Number, model: Model, test: Test) -> int:
+        """The lowest value that a number has in a case like this. The model is one such case."""
+        with self.solver.scratch():
+            model = self.solver.settle([number], [self.solver.define(test)], model)
+        return int(model[number])
 
     def shown(self, test: Test, first: Sequence[Number] = ()) -> Witness | None:
         """As `witness`, but with one try only."""
@@ -174,10 +183,14 @@ class Inquiry(Encoding):
             return explained_example(self.rule_sets, witness.request)
         return {"facts": self.smallest_facts(test)}
 
-    def smallest_facts(self, *tests: Test) -> Json:
+    def smallest(self, *tests: Test) -> Model:
+        """Of cases that are known to exist."""
         model = self._smallest((), *tests)
         assert model
-        return self.facts(model, self.rule_sets[0])
+        return model
+
+    def smallest_facts(self, *tests: Test) -> Json:
+        return self.facts(self.smallest(*tests), self.rule_sets[0])
 
     def _put(self, model: Model) -> Witness | None:
         request = self.space.request(model)

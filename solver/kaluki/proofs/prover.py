@@ -1,24 +1,25 @@
 """Decide a theorem, or a claim typed by a user."""
 
 from functools import cache
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, TypedDict
 
-from kaluki.errors import Disputed, InputError, Undecided, at
+from kaluki.errors import Disputed, Undecided, at
 from kaluki.formulas.nodes import Node, simplified
-from kaluki.proofs.agreement import require_one_game
 from kaluki.proofs.inquiry import (
     BOUNDED,
     FOUND,
     PROVED,
-    Encoding,
     Example,
     Inquiry,
     explained_example,
 )
+from kaluki.proofs.question import Question
 from kaluki.proofs.readings import readings
+from kaluki.proofs.reasons import clauses_needed
 from kaluki.proofs.situations import situation
-from kaluki.proofs.terms import Test, any_of, both
+from kaluki.proofs.terms import any_of
 from kaluki.proofs.theorems import Theorem
+from kaluki.rulesets.asking import require_askable
 from kaluki.rulesets.library import load
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -36,7 +37,8 @@ class _Outcome(TypedDict, total=False):
     """Each of these is there only where it applies."""
 
     bounds: str
-    why: str
+    why: str  # it is less than proved, or its example may mislead
+    because: list[str]  # the clauses that the proof needs, if that was asked
     example: Example
     holds_under: str
     fails_under: list[OtherSetting]
@@ -58,45 +60,30 @@ class Proof(_Outcome, _Changes):
     status: str  # proved, false, vacuous (the premise fails), bounded or undecided
 
 
-class _Question(NamedTuple):
-    """A theorem under one reading."""
-
-    rules: RuleSet
-    other: RuleSet | None
-    given: Node
-    sought: Node  # what a counterexample, or an example, is like
-
-    def premise(self, encoding: Encoding) -> Test:
-        return encoding.value(self.given, self.rules)
-
-    def case(self, encoding: Encoding) -> Test:
-        return both(self.premise(encoding), encoding.value(self.sought, self.rules))
-
-    def possible_case(self, encoding: Encoding) -> Test:
-        return both(encoding.possible(self.rules), self.case(encoding))
+def other_of(theorem: Theorem, chosen: RuleSet | None) -> RuleSet | None:
+    return chosen or (load(theorem.other) if theorem.other else None)
 
 
-def _question(theorem: Theorem, rules: RuleSet, other: RuleSet | None) -> _Question:
+def question_of(theorem: Theorem, rules: RuleSet, other: RuleSet | None) -> Question:
     with at("the premise"):
         given = rules.formula(theorem.given, theorem.scope, other=other)
     with at("the claim"):
         claim = rules.formula(theorem.example or theorem.claim, theorem.scope, other=other)
-    return _Question(rules, other, given, claim if theorem.example else simplified("not", claim))
+    return Question(
+        theorem.scope, rules, other, given, claim if theorem.example else simplified("not", claim)
+    )
 
 
 class Prover:
     """Keeps each encoding, since many theorems speak of the same scope and rules."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, with_reasons: bool = False) -> None:
         self._inquiry = cache(lambda scope, *rule_sets: Inquiry(scope, rule_sets))
+        self._with_reasons = with_reasons
 
     def prove(self, theorem: Theorem, rules: RuleSet, other: RuleSet | None = None) -> Proof:
-        rules.game.require_scope(theorem.scope)
-        other = other or (load(theorem.other) if theorem.other else None)
-        if other:
-            require_one_game(rules, other)
-            if theorem.scope != "meld":
-                raise InputError("only a claim about melds can speak of another rule set")
+        other = other_of(theorem, other)
+        require_askable(theorem.scope, rules, other)
         rules = rules.changed(theorem.changes)
         proof: Proof = {
             "id": theorem.id,
@@ -111,11 +98,15 @@ class Prover:
             "refuted_by": theorem.refutation,
             "status": "undecided",
         }
-        question = _question(theorem, rules, other)
+        if self._with_reasons:
+            proof["because"] = []
+        question = question_of(theorem, rules, other)
         try:
-            inquiry = self._inquiry(theorem.scope, rules, *filter(None, [other]))
+            inquiry = self._inquiry(theorem.scope, *question.rule_sets)
             status, outcome = _decide(inquiry, theorem, question)
             proof = {**proof, **outcome, "status": status}
+            if self._with_reasons and status == PROVED:
+                proof["because"] = clauses_needed(question, exists=bool(theorem.example))
             if theorem.refuted_by and status == PROVED:
                 tried, outcome = _under_other_readings(theorem, rules, other)
                 proof = {**proof, **outcome, "readings": tried}
@@ -126,7 +117,7 @@ class Prover:
         return proof
 
 
-def _decide(inquiry: Inquiry, theorem: Theorem, question: _Question) -> tuple[str, _Outcome]:
+def _decide(inquiry: Inquiry, theorem: Theorem, question: Question) -> tuple[str, _Outcome]:
     result: _Outcome = {"bounds": inquiry.space.bounds}
     outcome = inquiry.search(question.case)
     if outcome == FOUND:
@@ -143,7 +134,7 @@ def _decide(inquiry: Inquiry, theorem: Theorem, question: _Question) -> tuple[st
     return "false" if theorem.example and outcome == PROVED else outcome, result
 
 
-def _example(inquiry: Inquiry, theorem: Theorem, question: _Question) -> Example:
+def _example(inquiry: Inquiry, theorem: Theorem, question: Question) -> Example:
     example = inquiry.example(question.case(inquiry), about=(question.given, question.sought))
     if (request := example.get("request")) and _is_about_the_position(theorem, question.rules):
         return explained_example([question.rules], {**request, "leads": []})
@@ -165,9 +156,9 @@ def _under_other_readings(
     own, theirs = readings(rules, scope, texts), readings(other, scope, texts) if other else [None]
     pairs = [(each, second) for each in own for second in theirs]
     pairs.sort(key=lambda pair: sum(len(each.changes) for each in pair if each))
-    different: dict[tuple[Node, ...], _Question] = {}
+    different: dict[tuple[Node, ...], Question] = {}
     for pair in pairs:
-        question = _question(theorem, *pair)
+        question = question_of(theorem, *pair)
         different.setdefault((question.given, question.sought, pair[0].possible(scope)), question)
     others = list(different.values())[1:]
     everywhere = len(pairs), _Outcome(holds_under=EVERY_READING)
@@ -185,7 +176,7 @@ def _under_other_readings(
     return 1, {"holds_under": DEFAULTS, "fails_under": _reading(nearest, rules)}
 
 
-def _reading(question: _Question, defaults: RuleSet) -> list[OtherSetting]:
+def _reading(question: Question, defaults: RuleSet) -> list[OtherSetting]:
     return [
         {"rules": rules.name, "key": key, "value": value, "says": rules.sentence(key)}
         for rules in filter(None, (question.rules, question.other))

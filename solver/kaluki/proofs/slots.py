@@ -20,7 +20,7 @@ from kaluki.cards import (
 )
 from kaluki.games.rummy.shapes import RUN, SET, Meld
 from kaluki.proofs.cases import Entry, Row, joined
-from kaluki.proofs.rows.items import is_card, rank_and_suit
+from kaluki.proofs.rows.items import A_CARD, is_card, rank_and_suit
 from kaluki.proofs.rows.rummy import Slot, choose_slot, joker_row, loose_card, meld_case
 from kaluki.proofs.solver import Model, Unknowns
 from kaluki.proofs.terms import (
@@ -89,6 +89,7 @@ class Slots:
     def __init__(
         self,
         unknowns: Unknowns,
+        name: str,
         rules: RuleSet,
         length: int,
         *,
@@ -96,8 +97,12 @@ class Slots:
         with_pins: bool = False,
     ) -> None:
         """`with_pins` lets a joker in a set stand for one suit, as in JK=KD."""
-        self._rules, self.is_run = rules, unknowns.flag()
-        self.slots = [self._unknown_slot(unknowns, with_pins) for _ in range(length)]
+        self._rules, self.is_run = rules, unknowns.flag(f"{name}.is_run", "a run, and not a set")
+        self.name = name
+        self.slots = [
+            self._unknown_slot(unknowns, f"{name}.slot{place + 1}", with_pins)
+            for place in range(length)
+        ]
         self.exists = self.slots[0].used
         self.case = meld_case(self.is_run, self.slots, is_new)
         self.size: Number = self.case["cards"].size
@@ -106,9 +111,12 @@ class Slots:
             is_in_place = either(self.is_run, _sorts_before(first, second))
             unknowns.require(implies(second.used, both(first.used, is_in_place)))
 
-    def _unknown_slot(self, unknowns: Unknowns, with_pins: bool) -> Slot:
-        used, wild, face = unknowns.flag(), unknowns.flag(), unknowns.number(0, DECK[-1])
-        any_suit = both(wild, negation(self.is_run), unknowns.flag() if with_pins else True)
+    def _unknown_slot(self, unknowns: Unknowns, name: str, with_pins: bool) -> Slot:
+        used = unknowns.flag(f"{name}.used", "a card lies here")
+        wild = unknowns.flag(f"{name}.joker", "it is a joker, which stands for the card")
+        face = unknowns.number(0, DECK[-1], f"{name}.card", A_CARD)
+        is_loose = not with_pins or unknowns.flag(f"{name}.any_suit", "the joker has no suit")
+        any_suit = both(wild, negation(self.is_run), is_loose)
         unknowns.require(
             choose_test(used, is_card(face), both(negation(wild), equal(face, 0))),
             implies(any_suit, equal(rank_and_suit(face)[1], 0)),
@@ -181,7 +189,7 @@ class Growth:
 
     def __init__(self, unknowns: Unknowns, before: Slots, after: Slots) -> None:
         self.before, self.after = before, after
-        self.below = unknowns.number(0, len(after.slots) - 1)
+        self.below = unknowns.number(0, len(after.slots) - 1, f"{after.name}.new_places_below")
         self.added = larger(minus(after.size, before.size), 0)
         self.offered = larger(minus(after.fact("naturals"), before.fact("naturals")), 0)
         self.freed = larger(minus(before.fact("jokers"), after.fact("jokers")), 0)

@@ -23,26 +23,36 @@ _SETTINGS = {
 }
 
 
+class Unknown(NamedTuple):
+    name: str  # for a person who reads the constraints; several may share one
+    value: Test | Number
+    means: str
+
+
 class Unknowns:
     """What Z3 may choose, and what must hold of it. Both can grow as formulas ask for more."""
 
     def __init__(self) -> None:
         self.required: list[Test] = []
+        self.made: list[Unknown] = []
 
     def require(self, *tests: Test) -> None:
         self.required += [test for test in tests if test is not True]
 
-    def flag(self) -> Test:
-        return z3.FreshBool()
+    def flag(self, name: str, means: str = "") -> Test:
+        self.made.append(Unknown(name, z3.FreshBool(), means))
+        return self.made[-1].value
 
-    def number(self, low: int, high: int) -> Number:
+    def number(self, low: int, high: int, name: str, means: str = "") -> Number:
         if low == high:
             return low
         bits = width(high - low)
         term = z3.FreshConst(z3.BitVecSort(bits))
         if high - low < 2**bits - 1:
             self.require(z3.ULE(term, high - low))
-        return Bits(term, low, high)
+        number = Bits(term, low, high)
+        self.made.append(Unknown(name, number, means))
+        return number
 
 
 class Model:
@@ -150,6 +160,11 @@ class Solver:
             self._start_afresh()  # once interrupted, Z3 can give cases that break its assertions
             raise Undecided(f"Z3 gave no answer within {SECONDS_PER_QUERY} seconds ({reason})")
         return Model(self._z3.model()) if result == z3.Z3_L_TRUE else None
+
+    def needed(self, tests: Iterable[Test]) -> list[bool]:
+        """After `find` has found nothing: which of its tests the proof used."""
+        used = {term.get_id() for term in self._z3.unsat_core()}
+        return [test.get_id() in used for test in tests]
 
     def having(self, numbers: Iterable[Number], values: Iterable[int]) -> list[Test]:
         """The digits that give each number its value, as far as it can have it."""

@@ -62,7 +62,7 @@ class UnlistedRow(Row):
 
     def aggregate(self, op: str, look: Look, is_nested: bool) -> Any:
         if op == "commonest":
-            most = self._unknowns.number(0, span(self.size)[1])
+            most = self._unknowns.number(0, span(self.size)[1], "some_commonest")
             self._unknowns.require(at_most(most, self.size))
             return most
         # A nested aggregate is made afresh for each sample, so sharing its own would never end.
@@ -84,7 +84,7 @@ class UnlistedRow(Row):
         return result if is_nested else self._total(result, term)
 
     def _any(self, item: Case, test: OfItem) -> Test:
-        found = self._unknowns.flag()
+        found = self._unknowns.flag("some_any")
         self._unknowns.require(implies(found, both(self._has_items, test(item))))
         self._of_every_item(lambda each: implies(test(each), found))
         return found
@@ -102,7 +102,7 @@ class UnlistedRow(Row):
 
     def _sum(self, item: Case, term: OfItem) -> Number:
         (low, high), longest = span(term(item)), span(self.size)[1]
-        result = self._unknowns.number(min(0, low * longest), max(0, high * longest))
+        result = self._unknowns.number(min(0, low * longest), max(0, high * longest), "some_sum")
         least, most = times(self.size, low), times(self.size, high)
 
         def leaves_room(each: Case) -> Test:

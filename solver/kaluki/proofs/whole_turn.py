@@ -57,11 +57,14 @@ def _is_legal(rules: RuleSet, scope: str, case: Case) -> Test:
 
 class TableMeld:
     def __init__(self, unknowns: Unknowns, rules: RuleSet, length: int, grown: int) -> None:
-        self.rows = [Slots(unknowns, rules, size, is_new=False) for size in (length, grown, grown)]
+        sizes = {"table": length, "swapped": grown, "added_to": grown}
+        self.rows = [
+            Slots(unknowns, name, rules, size, is_new=False) for name, size in sizes.items()
+        ]
         self.before, self.middle, self.after = self.rows
         self.swap = Growth(unknowns, self.before, self.middle)
         self.layoff = Growth(unknowns, self.middle, self.after)
-        self.own = unknowns.flag()
+        self.own = unknowns.flag("table.own")
         self.swapped_in, self.added = self.swap.cards_offered(), self.layoff.cards_added()
         self.jokers_added = larger(minus(self.after.fact("jokers"), self.middle.fact("jokers")), 0)
         self._swap = change_case(self.before.case, self.middle.case, self.swapped_in, self.own)
@@ -84,13 +87,18 @@ class WholeTurn:
     def __init__(self, unknowns: Unknowns, melds: NewMelds, table: Sequence[TableMeld]) -> None:
         self._unknowns, self.melds, self.table = unknowns, melds, table
         self.lying = [*melds.rows, *(meld.after for meld in table)]
-        self.opened, self.keeps_taken, self.adds_first = (unknowns.flag() for _ in range(3))
-        self.first = [unknowns.flag() for _ in melds.rows]
-        self.taken = unknown_face(unknowns)
+        self.opened, self.keeps_taken, self.adds_first = map(
+            unknowns.flag, ("opened", "keeps_taken", "adds_first")
+        )
+        self.first = [unknowns.flag(f"{row.name}.laid_first") for row in melds.rows]
+        self.taken = unknown_face(unknowns, "taken")
         self.took = is_card(self.taken)
-        self.kept, self.kept_jokers = (unknowns.number(0, LARGEST_HAND) for _ in range(2))
+        self.kept = unknowns.number(0, LARGEST_HAND, "kept_cards")
+        self.kept_jokers = unknowns.number(0, LARGEST_HAND, "kept_jokers")
         self.kept_faces: dict[int, Number] = {}  # of those that a formula has looked at
-        self.discard = unknowns.number(PLAIN_CARD, NO_CARD)
+        self.discard = unknowns.number(
+            PLAIN_CARD, NO_CARD, "discard", "a kept card, the card taken, a joker or none"
+        )
         self.left = total([self.kept, self.kept_jokers, bit(self.keeps_taken)])
         self.freed = total(meld.swap.freed for meld in table)
         self.added = total(meld.layoff.added for meld in table)
@@ -127,7 +135,7 @@ class WholeTurn:
         The first may be discarded, and the rest are in rising order.
         """
         if index not in self.kept_faces:
-            face = self._unknowns.number(DECK[0], DECK[-1])
+            face = self._unknowns.number(DECK[0], DECK[-1], f"kept{index + 1}")
             others = [self.taken, *(slot.face for row in self.lying for slot in row.slots)]
             tests = [negation(equal(face, other)) for other in others]
             if index:

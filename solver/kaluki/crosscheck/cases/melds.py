@@ -1,7 +1,6 @@
 """Kaluki questions that lie on or near the edge of what is legal."""
 
-from collections.abc import Callable, Container, Iterator, Sequence
-from itertools import combinations, product
+from collections.abc import Callable, Iterator
 from random import Random
 
 from kaluki.cards import (
@@ -10,12 +9,9 @@ from kaluki.cards import (
     JOKER,
     KING,
     NAMES,
-    RANKS,
     SUITS,
-    Card,
     Cards,
     as_joker,
-    as_natural,
     card,
     has_joker,
     names,
@@ -27,39 +23,13 @@ from kaluki.cards import (
     unpinned,
 )
 from kaluki.errors import InputError
+from kaluki.games.rummy.census import LONGEST, every_shape, with_jokers_at
 from kaluki.games.rummy.melds import MeldJudge
 from kaluki.games.rummy.pack import shortage
-from kaluki.games.rummy.shapes import RUN, Meld, as_set, nearest_shape, shapes, track
+from kaluki.games.rummy.shapes import as_set, nearest_shape, shapes, track
 from kaluki.oracle.fields import Json
 from kaluki.oracle.rulings import bare_reply
 from kaluki.rulesets.ruleset import RuleSet
-
-LONGEST = len(RANKS) + 1
-
-
-def with_jokers_at(jokers: Sequence[Card], places: Container[int]) -> Cards:
-    return tuple(joker if i in places else as_natural(joker) for i, joker in enumerate(jokers))
-
-
-def every_shape(rules: RuleSet, longest: int, spare: int = 0) -> Iterator[Meld]:
-    """Each set and run that the pack can supply, or could with `spare` more of everything."""
-    jokers, copies = rules["pack.jokers"] + spare, rules["pack.decks"] + spare
-    for rank, counts, wild in product(
-        range(ACE, KING + 1), product(range(copies + 1), repeat=len(SUITS)), range(jokers + 1)
-    ):
-        if 0 < sum(counts) + wild <= longest:
-            yield as_set(
-                (*(card(rank, s) for s, n in enumerate(counts) for _ in range(n)), *[JOKER] * wild),
-                rank,
-            )
-    for size, suit, start in product(
-        range(1, min(longest, LONGEST + spare) + 1), range(len(SUITS)), range(ACE, KING + 1)
-    ):
-        places = track(suit, start, size)
-        for wild_places in (
-            c for n in range(min(jokers, size) + 1) for c in combinations(range(size), n)
-        ):
-            yield Meld(RUN, with_jokers_at(places, wild_places))
 
 
 def row(cards: Cards) -> Cards:

@@ -24,7 +24,8 @@ from kaluki.cards import (
     unpinned,
 )
 from kaluki.crosscheck.case import case_for
-from kaluki.crosscheck.cases.melds import Dealer, neighbours, with_jokers_at
+from kaluki.crosscheck.cases.melds import Dealer, neighbours
+from kaluki.games.rummy.census import with_jokers_at
 from kaluki.games.rummy.melds import TableJudge
 from kaluki.games.rummy.opening import contract_for, judge_opening
 from kaluki.games.rummy.pack import shortage

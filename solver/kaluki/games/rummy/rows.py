@@ -19,6 +19,7 @@ from kaluki.cards import (
     UNSEEN,
     Card,
     Cards,
+    as_joker,
     has_suit,
     is_wild,
     rank_after,
@@ -160,6 +161,19 @@ def meld_case(meld: Meld, record: type[MeldRecord] = MeldRecord) -> MeldRecord:
 
 def lying_case(meld: Meld) -> MeldRecord:
     return meld_case(meld, LyingRecord)
+
+
+def claim_case(meld: Meld, joker_place: int, is_new: bool = True) -> MeldRecord:
+    """With the givens that only a claim may read. `jokered` has its new joker at this place."""
+    case_of = meld_case if is_new else lying_case
+    case, cards = case_of(meld), list(meld.cards)
+    if joker_place < len(cards):
+        cards[joker_place] = as_joker(cards[joker_place])
+    if meld.kind == SET:
+        cards = sorted(cards if len(set(map(rank_of, cards))) == 1 else meld.cards)
+    case["jokered"] = case_of(Meld(meld.kind, tuple(cards)))
+    case["alone"] = opening_case([case_of(meld)], Moment())
+    return case
 
 
 def opening_case(melds: Sequence[MeldRecord], moment: Moment) -> Record:

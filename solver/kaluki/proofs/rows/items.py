@@ -22,10 +22,11 @@ _RANK_WORDS, _SUIT_WORDS = (NONE, *RANKS), (*SUITS, NONE)
 # The numbers below the first card are free, and a joker's face takes one.
 _FACE_WORDS = (NONE, NAMES[JOKER], "unused 2", "unused 3", *(NAMES[card] for card in DECK))
 _JOKER_FACE = _FACE_WORDS.index(NAMES[JOKER])
+A_CARD = f"a card, as 4 * rank + suit with the suits {', '.join(SUITS)} from 0; or 0 for none"
 
 
-def unknown_face(unknowns: Unknowns) -> Number:
-    face = unknowns.number(0, DECK[-1])
+def unknown_face(unknowns: Unknowns, name: str) -> Number:
+    face = unknowns.number(0, DECK[-1], name, A_CARD)
     unknowns.require(either(equal(face, 0), is_card(face)))
     return face
 

@@ -49,6 +49,7 @@ class Situation(Space):
     left_out = "true"  # a formula that holds of each case that is not here; "" if all are
     broken_field = "broken"
     caveat = ""  # about a case that no request poses
+    is_listed_whole = False  # the order tells apart all the cases that a player would
 
     @abstractmethod
     def real_case(self, rules: RuleSet, model: Model) -> Record:

@@ -35,11 +35,12 @@ class _Change(Situation):
     def __init__(self, scope: str, rule_sets: Sequence[RuleSet], with_pins: bool) -> None:
         super().__init__(scope, rule_sets)
         self.longest = longest_meld(rule_sets) + 1
-        self.before = Slots(self.unknowns, rule_sets[0], self.longest - 1, is_new=False)
+        self.before = Slots(self.unknowns, "before", rule_sets[0], self.longest - 1, is_new=False)
         self.after = Slots(
-            self.unknowns, rule_sets[0], self.longest, is_new=False, with_pins=with_pins
+            self.unknowns, "after", rule_sets[0], self.longest, is_new=False, with_pins=with_pins
         )
-        self.growth, self.own = Growth(self.unknowns, self.before, self.after), self.unknowns.flag()
+        self.growth = Growth(self.unknowns, self.before, self.after)
+        self.own = self.unknowns.flag("own", "the meld is the player's own")
         self.unknowns.require(self.before.exists)
         self.bounds = (
             "legal melds that become a set of one rank, or a run in suit and in sequence, "
@@ -99,7 +100,9 @@ class LayoffSituation(_Change):
 class SwapSituation(_Change):
     def __init__(self, scope: str, rule_sets: Sequence[RuleSet]) -> None:
         super().__init__(scope, rule_sets, with_pins=False)
-        self.wrong = self.unknowns.number(0, DECK[-1])  # the card offered, where no joker is freed
+        self.wrong = self.unknowns.number(
+            0, DECK[-1], "wrong", "the card offered, where no joker is freed"
+        )
         self.unknowns.require(
             self.growth.is_swap(),
             choose_test(self.growth.frees, equal(self.wrong, 0), self._frees_nothing(self.wrong)),

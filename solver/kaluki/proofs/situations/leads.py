@@ -48,11 +48,14 @@ class LeadSituation(Situation):
     def __init__(self, scope: str, rule_sets: Sequence[RuleSet]) -> None:
         super().__init__(scope, rule_sets)
         unknowns, seats = self.unknowns, range(min(rules["players.max"] for rules in rule_sets))
-        self.holder = {each: unknowns.number(_NOBODY, seats[-1]) for each in DECK}
+        self.holder = {
+            each: unknowns.number(_NOBODY, seats[-1], f"holder_of.{NAMES[each]}", "a seat, or -1")
+            for each in DECK
+        }
         self.held = [{each: equal(self.holder[each], seat) for each in DECK} for seat in seats]
         self.seated = [any_of(hand.values()) for hand in self.held]
-        self.seat = unknowns.number(0, seats[-1])
-        self.led, self.after = unknown_face(unknowns), unknown_face(unknowns)
+        self.seat = unknowns.number(0, seats[-1], "leader", "their seat")
+        self.led, self.after = unknown_face(unknowns, "led"), unknown_face(unknowns, "stop")
         unknowns.require(
             is_card(self.led),
             self._is_in_no_hand(self.after),

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from kaluki.cards import ACE, as_joker, names
+from kaluki.cards import ACE, names
 from kaluki.formulas.evaluate import Record
 from kaluki.games.rummy import rows as real
-from kaluki.games.rummy.shapes import SET, Meld
 from kaluki.oracle.fields import Json
 from kaluki.proofs.cases import Case, Row
 from kaluki.proofs.rows.items import in_suit_of, rank_and_suit
@@ -34,14 +33,16 @@ from kaluki.rulesets.ruleset import RuleSet
 
 
 class MeldSituation(Situation):
-    def __init__(self, scope: str, rule_sets: Sequence[RuleSet]) -> None:
+    is_listed_whole = True
+
+    def __init__(self, scope: str, rule_sets: Sequence[RuleSet], length: int = 0) -> None:
         super().__init__(scope, rule_sets)
-        length = longest_meld(rule_sets) + 1
-        self.is_new = self.unknowns.flag()
+        length = length or longest_meld(rule_sets) + 1
+        self.is_new = self.unknowns.flag("meld.is_new", "it is being laid in this turn")
         self.meld = meld = Slots(
-            self.unknowns, rule_sets[0], length, is_new=self.is_new, with_pins=True
+            self.unknowns, "meld", rule_sets[0], length, is_new=self.is_new, with_pins=True
         )
-        self.joker_place = self.unknowns.number(0, length - 1)
+        self.joker_place = self.unknowns.number(0, length - 1, "meld.jokered_place")
         self.unknowns.require(meld.exists)
         self.bounds = f"every row of 1 to {length} cards, as a set and as a run"
         self.left_out = f"size > {length}"
@@ -75,16 +76,7 @@ class MeldSituation(Situation):
         return meld_case(meld.is_run, twin, self.is_new)
 
     def real_case(self, rules: RuleSet, model: Model) -> Record:
-        meld = self.meld.read(model)
-        case_of = real.meld_case if model[self.is_new] else real.lying_case
-        case, cards = case_of(meld), list(meld.cards)
-        if (place := model[self.joker_place]) < len(cards):
-            cards[place] = as_joker(cards[place])
-        if meld.kind == SET:
-            cards = sorted(cards if model[self.meld.fact("one_rank")] else meld.cards)
-        case["jokered"] = case_of(Meld(meld.kind, tuple(cards)))
-        case["alone"] = real.opening_case([case_of(meld)], real.Moment())
-        return case
+        return real.claim_case(self.meld.read(model), model[self.joker_place], model[self.is_new])
 
     def _order(self) -> list[Number]:
         return [self.meld.size, *self.meld.order()]

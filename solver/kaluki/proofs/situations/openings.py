@@ -38,7 +38,7 @@ def unknown_moment(unknowns: Unknowns, rules: RuleSet) -> dict[str, Number]:
     givens = rules.game.scope("opening").givens
     ranges = {name: (givens[name].type.low, givens[name].type.high) for name in Moment._fields}
     ranges["deal_number"] = (1, _DEALS)
-    return {name: unknowns.number(*ends) for name, ends in ranges.items()}
+    return {name: unknowns.number(*ends, name) for name, ends in ranges.items()}
 
 
 def usual_first(number: Number, usual: int) -> list[Number]:
@@ -51,7 +51,10 @@ class NewMelds:
     def __init__(
         self, unknowns: Unknowns, rule_sets: Sequence[RuleSet], lengths: Sequence[int]
     ) -> None:
-        self.rows = [Slots(unknowns, rule_sets[0], length, is_new=True) for length in lengths]
+        self.rows = [
+            Slots(unknowns, f"new_meld{number}", rule_sets[0], length, is_new=True)
+            for number, length in enumerate(lengths, 1)
+        ]
         self.moment = unknown_moment(unknowns, rule_sets[0])
         self._last_deal = min(map(last_deal, rule_sets))
         self.opening = self.opening_of([row.exists for row in self.rows])

@@ -35,10 +35,11 @@ _PLAYERS, _OWN_CARDS, _OTHERS_CARDS, _JOKERS = 3, 13, 2, 2
 
 
 class _Seat:
-    def __init__(self, unknowns: Unknowns, is_in: Test, won: Test, cards: int) -> None:
-        self.is_in, self.won, self.opened = is_in, won, unknowns.flag()
-        self.faces = [unknown_face(unknowns) for _ in range(cards)]
-        self.jokers, self.score = unknowns.number(0, _JOKERS), unknowns.number(0, HIGHEST_SCORE)
+    def __init__(self, unknowns: Unknowns, name: str, is_in: Test, won: Test, cards: int) -> None:
+        self.is_in, self.won, self.opened = is_in, won, unknowns.flag(f"{name}.opened")
+        self.faces = [unknown_face(unknowns, f"{name}.card{i + 1}") for i in range(cards)]
+        self.jokers = unknowns.number(0, _JOKERS, f"{name}.jokers")
+        self.score = unknowns.number(0, HIGHEST_SCORE, f"{name}.score")
         naturals = Row(lambda: [(is_card(face), loose_card(face)) for face in self.faces])
         self.hand = joined([naturals, joker_row(self.jokers)])
         has_lost = both(is_in, negation(won))
@@ -60,10 +61,12 @@ class ScoreSituation(Situation):
         super().__init__(scope, rule_sets)
         unknowns, fewest = self.unknowns, max(rules["players.min"] for rules in rule_sets)
         most = max(fewest, min(_PLAYERS, *(rules["players.max"] for rules in rule_sets)))
-        self.players, self.winner = unknowns.number(fewest, most), unknowns.number(0, most - 1)
-        self.kaluki, self.round = unknowns.flag(), unknown_moment(unknowns, rule_sets[0])["round"]
+        self.players = unknowns.number(fewest, most, "players")
+        self.winner = unknowns.number(0, most - 1, "winner", "their seat")
+        self.kaluki = unknowns.flag("kaluki")
+        self.round = unknown_moment(unknowns, rule_sets[0])["round"]
         self.seats = [
-            _Seat(unknowns, less(i, self.players), equal(self.winner, i), cards)
+            _Seat(unknowns, f"seat{i}", less(i, self.players), equal(self.winner, i), cards)
             for i, cards in enumerate([_OWN_CARDS, *(_OTHERS_CARDS for _ in range(most - 1))])
         ]
         holdings = [(seat.is_in, seat.holding) for seat in self.seats]

@@ -1,0 +1,125 @@
+"""`kaluki find` and `kaluki count`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from kaluki.cli import UNDECIDED
+from kaluki.cli.options import (
+    Changes,
+    chosen,
+    json_option,
+    other_option,
+    rules_options,
+    scope_option,
+)
+from kaluki.cli.output import finish, print_json, say, show_explanation
+from kaluki.cli.progress import progress, solver_progress
+from kaluki.oracle.examples import example_answer, question
+from kaluki.proofs.counting import count
+from kaluki.proofs.describe import facts_in_words
+from kaluki.proofs.wording import count_outcome, search_outcome
+from kaluki.rulesets.ruleset import RuleSet
+
+if TYPE_CHECKING:
+    from kaluki.proofs.finding import FoundCase
+
+_given_option = click.option(
+    "--given",
+    default="",
+    metavar="FORMULA",
+    help="The cases to look among. Default: the legal ones, unless the formula names `legal`.",
+)
+
+
+@click.command("find")
+@click.argument("formula")
+@rules_options("the first shipped one")
+@scope_option
+@_given_option
+@other_option
+@click.option("--limit", type=int, metavar="N", help="How many cases to show. Default: 3.")
+@click.option("--least", default="", metavar="EXPR", help="Only cases with the least of this.")
+@click.option("--most", default="", metavar="EXPR", help="Only cases with the most of this.")
+@json_option
+def find_command(
+    formula: str,
+    source: str | None,
+    changes: Changes,
+    scope: str | None,
+    given: str,
+    other: str | None,
+    limit: int | None,
+    least: str,
+    most: str,
+    as_json: bool,
+) -> None:
+    """Find cases that meet a formula, plainest first.
+
+    Exits 1 if there is provably none, and 3 if there is none within the bounds.
+
+    \b
+    kaluki find "jokers == 2" --scope opening --least total
+    kaluki find "not other.legal" --rules bicycle --other classic
+    kaluki find "kind == 'run'" --most value
+    """
+    rules, second = chosen(source, changes), chosen(other, {}) if other else None
+    with solver_progress("Finding") as step:
+        from kaluki.proofs.finding import USUAL_CASES, Search, find
+
+        wanted = USUAL_CASES if limit is None else limit
+        found = find(Search(formula, scope or "", given, least, most, wanted), rules, second, step)
+    if as_json:
+        print_json(found)
+    else:
+        answer, *notes = search_outcome(found)
+        say(f"{rules.name}: {answer}", bold=True)
+        for note in notes:
+            say(note)
+        for number, case in enumerate(found["cases"], 1):
+            _show_case(number, case, [rules, second] if second else [rules])
+    if found["status"] == "bounded":
+        click.get_current_context().exit(UNDECIDED)
+    finish(bool(found["cases"]))
+
+
+def _show_case(number: int, case: "FoundCase", rule_sets: list[RuleSet]) -> None:
+    say()
+    if not (request := case["request"]):
+        say(f"{number}. {facts_in_words(case['facts'])}")
+        return
+    say(f"{number}. {question(rule_sets[0], request)}")
+    for rules in rule_sets:
+        show_explanation(
+            rules.name,
+            example_answer(rules, request).explanation.without_doubts().without_grounds(),
+            1,
+        )
+
+
+@click.command("count")
+@click.argument("formula")
+@rules_options("the first shipped one")
+@_given_option
+@other_option
+@json_option
+def count_command(
+    formula: str, source: str | None, changes: Changes, given: str, other: str | None, as_json: bool
+) -> None:
+    """Count the melds that meet a formula.
+
+    The same cards count once, if any reading of them meets it.
+
+    \b
+    kaluki count legal
+    kaluki count "size == 4 and opens" --rules bicycle
+    """
+    rules, second = chosen(source, changes), chosen(other, {}) if other else None
+    with progress("Counting") as step:
+        counted = count(formula, rules, second, given, step)
+    if as_json:
+        print_json(counted)
+        return
+    answer, note = count_outcome(counted)
+    say(f"{rules.name}: {answer}", bold=True)
+    say(note, dim=True)

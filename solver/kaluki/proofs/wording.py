@@ -1,0 +1,53 @@
+"""The sentences that go with an answer, in a terminal or on a page. This needs no Z3."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from kaluki.rulesets.graph import LEGAL
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.wording import count
+
+if TYPE_CHECKING:
+    from kaluki.proofs.counting import Counted
+    from kaluki.proofs.finding import Found
+
+NO_CLAUSE_NEEDED = (
+    "It leans on no clause: it comes from how things are counted, or from no rule being against it."
+)
+
+
+def reasons(rules: RuleSet, because: Sequence[str]) -> dict[str, str]:
+    """Each clause's own sentence, by its id."""
+    return {id: rules.says(rules.clauses[id]) for id in because}
+
+
+def search_outcome(found: "Found") -> list[str]:
+    """The first sentence is the answer."""
+    cases = "legal case" if found["given"] == LEGAL else "case"
+    if found["status"] == "none":
+        return [f"There is no such {cases}. That is proved."]
+    if found["status"] == "bounded":
+        return [
+            f"No such {cases} was found, though a larger one is not ruled out.",
+            f"Searched: {found['bounds']}.",
+        ]
+    number = len(found["cases"])
+    plainest = f"The plainest {cases}." if number == 1 else f"The {number} plainest {cases}s."
+    lines = [f"{count(number, cases)}, and there are no others." if found["is_all"] else plainest]
+    if extreme := found.get("extreme"):
+        end = "lowest" if extreme["kind"] == "least" else "highest"
+        value = f"The {end} `{extreme['of']}` is {extreme['value']}"
+        if extreme["status"] == "proved":
+            lines.insert(0, f"{value}. That is proved.")
+        else:
+            lines.insert(0, f"{value}, as far as was searched.")
+            lines.append(f"Searched: {found['bounds']}.")
+    return [*lines, found["why"]] if "why" in found else lines
+
+
+def count_outcome(counted: "Counted") -> list[str]:
+    melds = "meld" if counted["count"] == 1 else "melds"
+    if counted["given"] == LEGAL:
+        return [f"{counted['count']:,} legal {melds}.", "The same cards count once."]
+    among = "The same cards count once, and only cards shaped like a set or a run are tried."
+    return [f"{counted['count']:,} {melds}.", among]

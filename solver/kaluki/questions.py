@@ -1,0 +1,137 @@
+"""The public questions for the solver. Z3 loads when the first is asked."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from kaluki import api
+from kaluki.api import Rules
+from kaluki.oracle.examples import question
+from kaluki.proofs import counting, finding
+from kaluki.proofs.describe import facts_in_words
+from kaluki.proofs.interrupts import prompt_interrupts
+from kaluki.proofs.prover import Prover
+from kaluki.proofs.queries import files_for, write_files
+from kaluki.proofs.theorems import Theorem
+from kaluki.proofs.wording import search_outcome
+from kaluki.rulesets.ruleset import RuleSet
+
+
+@dataclass(frozen=True)
+class Case:
+    """A request for `kaluki.ask`, less its `rules`, with its reply; or else only some facts."""
+
+    request: Mapping[str, Any] | None
+    reply: Mapping[str, Any] | None
+    facts: Mapping[str, Any] | None
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Found:
+    """True if there are cases. `status` is `found`, `none` (which is proved) or `bounded`."""
+
+    status: str
+    cases: tuple[Case, ...]
+    value: int | None  # the least or the most, if that was asked
+    is_extreme_proved: bool  # no case of any size passes that value
+    text: str
+
+    def __bool__(self) -> bool:
+        return bool(self.cases)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Proof:
+    """True if proved. `status` may also be `false`, `vacuous`, `bounded` or `undecided`."""
+
+    status: str
+    counterexample: Case | None
+    because: tuple[str, ...]  # the ids of the clauses that it needs, if `why` was asked
+
+    def __bool__(self) -> bool:
+        return self.status == "proved"
+
+
+def _case(rules: RuleSet, request: Any, reply: Any, facts: Any) -> Case:
+    text = question(rules, request) if request else facts_in_words(facts)
+    return Case(request, reply, facts, text)
+
+
+def find(
+    formula: str,
+    rules: Rules,
+    *,
+    scope: str = "",
+    given: str = "",
+    other: Rules | None = None,
+    limit: int = finding.USUAL_CASES,
+    least: str = "",
+    most: str = "",
+) -> Found:
+    """Cases that meet a formula, plainest first. They are legal, unless it names `legal`.
+
+    >>> found = find("kind == 'set'", "classic", most="value", limit=1)
+    >>> found.value, found.cases[0].request["cards"]
+    (44, ['AC', 'AD', 'AH', 'AS'])
+    """
+    first, second = api.rules(rules), api.rules(other) if other else None
+    with prompt_interrupts():
+        search = finding.Search(formula, scope, given, least, most, limit)
+        found = finding.find(search, first, second)
+    cases = (_case(first, c["request"], c["reply"], c.get("facts")) for c in found["cases"])
+    extreme = found.get("extreme")
+    return Found(
+        found["status"],
+        tuple(cases),
+        value=extreme["value"] if extreme else None,
+        is_extreme_proved=bool(extreme and extreme["status"] == "proved"),
+        text=" ".join(search_outcome(found)),
+    )
+
+
+def count(formula: str, rules: Rules, *, given: str = "", other: Rules | None = None) -> int:
+    """How many melds meet a formula. The same cards count once.
+
+    >>> count("size == 3", "classic")
+    318
+    """
+    second = api.rules(other) if other else None
+    return counting.count(formula, api.rules(rules), second, given)["count"]
+
+
+def prove(
+    claim: str,
+    rules: Rules,
+    *,
+    given: str = "legal",
+    scope: str = "",
+    other: Rules | None = None,
+    why: bool = False,
+    smtlib: str | os.PathLike[str] | None = None,
+) -> Proof:
+    """Does a claim hold of every case that meets the premise? `smtlib` is a folder for queries.
+
+    >>> prove("size >= 3", "classic", why=True).because
+    ('set-size', 'run-size')
+    """
+    first, second = api.rules(rules), api.rules(other) if other else None
+    says, scope = " ".join(claim.split()), scope or first.game.scopes[0]
+    theorem = Theorem("claim", says, claim, given=given, scope=scope)
+    with prompt_interrupts():
+        proof = Prover(with_reasons=why).prove(theorem, first, second)
+        if smtlib is not None:
+            write_files(Path(smtlib), files_for(theorem, first, second))
+    counterexample = None
+    if example := proof.get("example"):
+        reply = example["replies"][0] if "replies" in example else None
+        counterexample = _case(first, example.get("request"), reply, example.get("facts"))
+    return Proof(proof["status"], counterexample, tuple(proof.get("because", ())))
