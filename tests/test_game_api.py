@@ -5,6 +5,7 @@ import gc
 import pickle
 import subprocess
 import sys
+from collections import Counter
 from random import Random
 
 import pytest
@@ -242,3 +243,50 @@ def test_a_program_that_uses_it_is_type_checked(tmp_path):
     command = [sys.executable, "-m", "mypy", "--strict", "--no-error-summary", program]
     shown = subprocess.run(command, capture_output=True, text=True, cwd=ROOT).stdout
     assert [line.split(":")[1] for line in shown.splitlines()] == ["4", "5"], shown
+
+
+def test_naming_a_card_does_not_show_what_the_stock_holds():
+    game = kaluki.Game("classic", 2, 7)
+    (top,) = Counter(game.play("draw").hands[0]) - Counter(game.hands[0])
+    for card in (top, "KS"):
+        with pytest.raises(kaluki.InputError, match="before drawing it"):
+            game.play(f"draw {card}")
+
+
+def test_the_first_deal_cannot_be_undone():
+    with pytest.raises(kaluki.InputError, match="no move to undo"):
+        kaluki.Game("classic", 2, 7).undo()
+
+
+@pytest.mark.parametrize("name", kaluki.rule_sets())
+def test_a_view_can_go_to_another_process(name):
+    game, bot = kaluki.Game(name, seed=3), kaluki.bot("plain")
+    for _ in range(12):
+        view = game.view(game.to_act)
+        sent = pickle.loads(pickle.dumps(view))
+        assert (str(sent), sent.legal_moves()) == (str(view), view.legal_moves())
+        game = game.play(bot.choose(sent))
+
+
+def test_a_views_table_suits_the_ruling_functions():
+    game, bot = kaluki.Game("british", 2, 7), kaluki.bot("plain")
+    while not game.view(0).table:
+        game = game.play(bot.choose(game.view(game.to_act)))
+    table = game.view(0).table
+    plain = [meld.cards for meld in table]
+    assert kaluki.best("8H 2C", "british", opened=True, table=table) == kaluki.best(
+        "8H 2C", "british", opened=True, table=plain
+    )
+    assert kaluki.layoff(table[0], "2C", "british") == kaluki.layoff(plain[0], "2C", "british")
+
+
+def test_the_play_operation_deals_before_a_first_move():
+    request = {"op": "play", "rules": "classic", "seed": 7}
+    dealt = kaluki.ask(request)
+    in_two_steps = kaluki.ask({"op": "play", "record": dealt["record"], "move": "draw"})
+    assert kaluki.ask({**request, "move": "draw"})["record"] == in_two_steps["record"]
+
+
+def test_the_player_in_turn_cannot_pass():
+    with pytest.raises(kaluki.IllegalMove, match="does not fit here"):
+        kaluki.Game("jamaican", 3, 7).play("pass", seat=0)

@@ -17,7 +17,7 @@ from kaluki.oracle.views import position_in_lines
 from kaluki.oracle.whole_game import seat_names
 from kaluki.records.games import totals
 from kaluki.records.table import HIGHEST_SEED, Table, new_table, open_table
-from kaluki.rulesets.library import export, load, restore, source_of
+from kaluki.rulesets.library import load, source_of
 from kaluki.rulesets.ruleset import RuleSet
 
 _SEEDS_TO_PICK_FROM = 10**9
@@ -87,9 +87,10 @@ class Game:
 
     def undo(self) -> Self:
         """The game before its last move."""
-        if not self._table.earlier:
+        earlier = self._table.earlier
+        if not (earlier and earlier.earlier):  # a game starts with its first deal made
             raise InputError("there is no move to undo")
-        return self._at(self._table.earlier)
+        return self._at(earlier)
 
     def view(self, seat: int) -> View:
         return View(self._table.sight(self._seat(seat)))
@@ -189,17 +190,13 @@ class Game:
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process need not reach the rule file."""
         first = next(table for table in self._table.going_back() if not table.earlier)
-        return _unpickled, (self.record(), export(first.state.rules))
+        return Game.from_record, (self.record(), first.state.rules)
 
     def __str__(self) -> str:
         return "\n".join(position_in_lines(self._table.view(None)))
 
     def __repr__(self) -> str:
         return f"<Game of {self.rules.name}, seed {self.seed}: {self._table.state.expected}>"
-
-
-def _unpickled(record: str, rules: dict[str, Any]) -> Game:
-    return Game.from_record(record, restore(rules))
 
 
 def _within(name: str, number: int, most: int) -> int:

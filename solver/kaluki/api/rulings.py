@@ -6,11 +6,12 @@ from typing import Any, TypeVar
 from kaluki import api
 from kaluki.api import Cards, Rules, Ruling, results, shared_fields
 from kaluki.api.moves import Move
+from kaluki.api.view import TableMeld
 from kaluki.oracle import Oracle
 from kaluki.oracle.fields import Json
 
 R = TypeVar("R", bound=Ruling)
-Melds = str | Sequence[Cards]
+Melds = str | Sequence[Cards | TableMeld]
 
 
 def _ask(op: str, rules: Rules | None, **fields: Any) -> Json:
@@ -25,6 +26,8 @@ def _ask(op: str, rules: Rules | None, **fields: Any) -> Json:
 def _as_json(value: object) -> object:
     if isinstance(value, Move):
         return str(value)
+    if isinstance(value, TableMeld):
+        return list(value.cards)
     return [*map(_as_json, value)] if isinstance(value, list | tuple) else value
 
 
@@ -38,7 +41,12 @@ def _change(reply: Json) -> results.Change:
 
 
 def layoff(
-    meld: Cards, cards: Cards, rules: Rules, *, own: bool = False, kind: str | None = None
+    meld: Cards | TableMeld,
+    cards: Cards,
+    rules: Rules,
+    *,
+    own: bool = False,
+    kind: str | None = None,
 ) -> results.Change:
     """May these cards be added to that meld on the table?
 
@@ -49,7 +57,12 @@ def layoff(
 
 
 def swap(
-    meld: Cards, cards: Cards, rules: Rules, *, own: bool = False, kind: str | None = None
+    meld: Cards | TableMeld,
+    cards: Cards,
+    rules: Rules,
+    *,
+    own: bool = False,
+    kind: str | None = None,
 ) -> results.Change:
     """Do these cards free a joker from that meld?
 

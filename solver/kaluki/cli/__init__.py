@@ -68,6 +68,12 @@ class _Commands(click.Group):
             from kaluki.cli.output import fail
 
             fail(ctx, error, UNDECIDED if isinstance(error, Undecided) else BAD_INPUT)
+        except click.UsageError as error:
+            if not ctx.meta.get("json"):
+                raise
+            from kaluki.cli.output import fail
+
+            fail(ctx, InputError(error.format_message()), BAD_INPUT)
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
         except OSError as error:

@@ -1,6 +1,7 @@
 """One person's side of `kaluki play`: what they are shown, and what they type."""
 
 from collections.abc import Callable
+from itertools import groupby
 
 from kaluki.cli.output import say, show_explanation
 from kaluki.errors import InputError, quote
@@ -8,7 +9,7 @@ from kaluki.games.moves import Refusal
 from kaluki.oracle import views
 from kaluki.oracle.replies import refusal_in_words
 from kaluki.oracle.services.play import hint
-from kaluki.records.notation import usage
+from kaluki.records.notation import Takes, usage
 from kaluki.records.table import Table
 
 SORTS = ("suit", "rank")
@@ -115,8 +116,14 @@ def _show_hint(table: Table) -> None:
 
 
 def _show_moves(table: Table) -> None:
-    moves = table.legal_moves()
-    say("\n".join(map(table.write, moves[:_MOST_MOVES_LISTED])), 1)
+    moves: list[str] = []
+    for verb, group in groupby(table.legal_moves(), lambda move: move.verb):
+        first, *rest = same = list(group)
+        if rest and table.engine.forms[verb] is Takes.COINS:
+            moves.append(f"{table.write(first)}, or any number up to {rest[-1].number}")
+        else:
+            moves += map(table.write, same)
+    say("\n".join(moves[:_MOST_MOVES_LISTED]), 1)
     if more := len(moves[_MOST_MOVES_LISTED:]):
         say(f"and {more} more", 1)
 

@@ -1,7 +1,7 @@
 """Estimates with intervals. Hands are independent; the cases within one hand need not be."""
 
 from dataclasses import dataclass
-from math import exp, sqrt
+from math import exp, inf, sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -87,4 +87,5 @@ def difference(first: Ratio, second: Ratio, is_share: bool, compared: int) -> In
         spread = sqrt(spread**2 + samples**-2)
     reach = _quantile(1 - (1 - CONFIDENCE) / compared, samples) * spread
     value = second.value - first.value
-    return Interval(value, value - reach, value + reach)
+    limit = 1 if is_share else inf
+    return Interval(value, max(-limit, value - reach), min(limit, value + reach))

@@ -44,6 +44,8 @@ class Table:
         self.written = written  # its part of the record, if it was read from one
 
     def make(self, move: Move) -> "Table | Refusal":
+        if move.verb == "draw" and move.cards:  # any ruling on it would give the stock away
+            raise InputError("nobody can name a card before drawing it", "Just `draw`.")
         after = self.engine.apply(self.state, move)
         if isinstance(after, Refusal):
             return after

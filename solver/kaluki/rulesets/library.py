@@ -1,5 +1,6 @@
 """Find rule sets by name or by path."""
 
+import copyreg
 import os
 import re
 from collections.abc import Mapping
@@ -122,6 +123,21 @@ def restore(data: Mapping[str, Any]) -> RuleSet:
         rules = house_rules_from(text, data["name"], rules)
     assert rules
     return replace(rules.changed(data["with"]), name=data["name"])
+
+
+def _pickled(rules: RuleSet) -> tuple[Any, ...]:
+    """Compiled formulas cannot be pickled, and another process need not reach the rule file."""
+    own = {name: getattr(rules, name) for name in ("choices", "path", "revision", "corrected")}
+    return _unpickled, (export(rules), own)
+
+
+def _unpickled(data: Mapping[str, Any], own: Mapping[str, Any]) -> RuleSet:
+    if not data["texts"] and (base := shipped(data["base"])).choices == own["choices"]:
+        return base
+    return replace(restore(data), **own)
+
+
+copyreg.pickle(RuleSet, _pickled)
 
 
 @cache

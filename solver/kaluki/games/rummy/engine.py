@@ -30,7 +30,9 @@ def apply(state: State, move: Move) -> State | Refusal:
     if state.why_void and move.verb not in _VERBS["between"]:
         return Refusal(move_breaches(state.rules, why_void=state.why_void))
     in_order = move.verb in _VERBS[state.phase] and not (state.over and move.verb != "buy-in")
-    if move.verb in ("call", "pass"):
+    if move.verb == "pass" and move.seat == state.seat:
+        in_turn, in_order = True, False
+    elif move.verb in ("call", "pass"):
         in_turn = move.seat != state.seat and not state.standings.out[move.seat]
     else:
         in_turn = state.phase == "between" or move.seat == state.seat

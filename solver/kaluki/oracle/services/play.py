@@ -19,14 +19,13 @@ from kaluki.records.bots import BOTS, CAREFUL, advice, bot_move
 from kaluki.records.games import View
 from kaluki.records.header import rules_named_in
 from kaluki.records.names import find_seat
-from kaluki.records.table import Table, new_table, open_table, seated_by_lot
+from kaluki.records.table import HIGHEST_SEED, Table, new_table, open_table, seated_by_lot
 from kaluki.rulesets.library import source_of
 from kaluki.rulesets.ruleset import Breaches, RuleSet
 from kaluki.wording import sentence
 
 YOU = "South"
 OTHERS = ("North", "East", "West", "Silver", "Red", "Black", "Gold", "Copper")
-_HIGHEST_SEED = 10**15
 _MOST_GAMES_KEPT = 32
 
 
@@ -110,7 +109,7 @@ def _names(rules: RuleSet, players: int | Sequence[str] | None, seat: int) -> Se
 
 def _new_table(oracle: Oracle, request: PlayRequest) -> Table:
     rules = oracle.rules_for(request.rules, request.with_)
-    seed = in_range("seed", request.seed, 0, _HIGHEST_SEED)
+    seed = in_range("seed", request.seed, 0, HIGHEST_SEED)
     names = _names(rules, request.players, request.seat or 0)
     if request.seat is None and not isinstance(request.players, Sequence):
         return seated_by_lot(rules, source_of(rules), names, seed)
@@ -162,23 +161,32 @@ def _log(table: Table, you: int) -> list[str]:
     return [line for line in (last_move_as_seen(table, you), table.state.news) if line]
 
 
+def _after_the_bots(table: Table, you: int, bot: str, log: list[str]) -> Table:
+    while _is_a_bots_move(table, you):
+        table = table.made(bot_move(table, bot))
+        log += _log(table, you)
+    return table
+
+
 def played(oracle: Oracle, request: PlayRequest) -> Played:
     """Any move that is asked for, and then the bots' until the person is needed."""
     start, record = _table(oracle, request)
-    table = start
-    you, log, breaches = _your_seat(table, request), list[str](), Breaches()
-    move = None if table.earlier else Move("deal", seat=table.state.dealer)
-    if request.move is not None:
-        move = table.read(request.move, None if table.state.hand_is_over else you)
-    if move:
-        after = table.make(move)
+    table, you, breaches = start, _your_seat(start, request), Breaches()
+    log: list[str] = []
+    asked = request.move
+    if not table.earlier and (asked is None or table.read(asked).verb != "deal"):
+        table = table.made(Move("deal", seat=table.state.dealer))
+        log += _log(table, you)
+        table = _after_the_bots(table, you, request.bot, log)
+    if asked is not None:
+        after = table.make(table.read(asked, None if table.state.hand_is_over else you))
         if isinstance(after, Refusal):
             breaches = after.breaches
         else:
-            table, log = after, _log(after, you)
-    while not breaches and _is_a_bots_move(table, you):
-        table = table.made(bot_move(table, request.bot))
-        log += _log(table, you)
+            table = after
+            log += _log(table, you)
+    if not breaches:
+        table = _after_the_bots(table, you, request.bot, log)
     record += table.record_since(start)
     _keep(oracle, record, table)
     return Played(table, you, record, log, breaches)
