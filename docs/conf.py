@@ -3,7 +3,7 @@ from pathlib import Path
 project = html_title = "The Kaluki Rulebook"
 extensions = ["myst_parser", "kaluki.site.pages"]
 exclude_patterns = ["_chapters", "_build"]
-myst_enable_extensions = ["colon_fence", "deflist"]
+myst_enable_extensions = ["attrs_block", "colon_fence", "deflist"]
 myst_heading_anchors = 3
 nitpicky = True
 

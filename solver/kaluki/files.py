@@ -19,14 +19,18 @@ def read_text(path: Path, limit: int) -> str:
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or "not a file name"
         raise InputError(f"{path}: cannot be read ({reason})", code="unreadable") from None
+    return text_of(str(path), data, limit)
+
+
+def text_of(name: str, data: bytes, limit: int) -> str:
     if len(data) > limit:
-        raise InputError(f"{path}: larger than the limit of {limit:,} bytes", code="too-large")
+        raise InputError(f"{name}: larger than the limit of {limit:,} bytes", code="too-large")
     try:
         text = _decode(data)
     except UnicodeDecodeError:
         text = "\0"
     if "\0" in text:
-        raise InputError(f"{path}: not a text file", "Save it as plain text, in UTF-8.")
+        raise InputError(f"{name}: not a text file", "Save it as plain text, in UTF-8.")
     return tidy(text)
 
 

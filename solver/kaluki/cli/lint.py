@@ -5,6 +5,7 @@ import click
 from kaluki.cli.options import Changes, chosen, json_option, rules_options
 from kaluki.cli.output import finish, print_json, say
 from kaluki.cli.progress import solver_progress
+from kaluki.proofs.wording import rules_behind
 from kaluki.wording import count
 
 
@@ -32,13 +33,8 @@ def lint_command(file: str | None, source: str | None, changes: Changes, as_json
         finish(not faults)
     for fault in faults:
         say(fault["message"], fg="red")
-        for key in fault["settings"]:
-            say(f"{key}: {rules.sentence(key)}", 1)
-        for id in (id for id in fault["clauses"] if id in rules.clauses):
-            say(f"{id}: {rules.says(rules.clauses[id])}", 1)
-        for fact in rules.definitions.house_facts.values():
-            if fact.label in fault["facts"]:
-                say(f"{fact.label}: {fact.text}", 1)
+        for name, says in rules_behind(rules, fault):
+            say(f"{name}: {says}", 1)
     for words in rules.unchecked:
         say(f"In words only, and not checked: {words}", dim=True)
     say(

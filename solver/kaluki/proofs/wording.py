@@ -1,6 +1,6 @@
 """The sentences that go with an answer, in a terminal or on a page. This needs no Z3."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from kaluki.rulesets.graph import LEGAL
@@ -10,6 +10,7 @@ from kaluki.wording import count
 if TYPE_CHECKING:
     from kaluki.proofs.counting import Counted
     from kaluki.proofs.finding import Found
+    from kaluki.proofs.lint import Fault
 
 NO_CLAUSE_NEEDED = (
     "It leans on no clause: it comes from how things are counted, or from no rule being against it."
@@ -19,6 +20,16 @@ NO_CLAUSE_NEEDED = (
 def reasons(rules: RuleSet, because: Sequence[str]) -> dict[str, str]:
     """Each clause's own sentence, by its id."""
     return {id: rules.says(rules.clauses[id]) for id in because}
+
+
+def rules_behind(rules: RuleSet, fault: "Fault") -> Iterator[tuple[str, str]]:
+    """What a fault blames, each by its name and in its own words."""
+    for key in fault["settings"]:
+        yield key, rules.sentence(key)
+    yield from reasons(rules, [id for id in fault["clauses"] if id in rules.clauses]).items()
+    for fact in rules.definitions.house_facts.values():
+        if fact.label in fault["facts"]:
+            yield fact.label, fact.text
 
 
 def search_outcome(found: "Found") -> list[str]:

@@ -50,7 +50,7 @@ def _earlier_files(output: Path) -> list[str]:
 
 def build_book(output: Path, rules: RuleSet | None, progress: Progress = unwatched) -> str:
     """Gives a note on what the book lacks, if anything."""
-    if not all(map(find_spec, ("sphinx", "myst_parser", "furo"))):
+    if not all(map(find_spec, ("sphinx", "myst_parser", "furo", "tomlkit"))):
         hint = 'Install it with: pip install ".[site]"'
         raise InputError("building the book needs the `site` extra", hint)
     output, house, note = output.resolve(), _house_json(rules), ""
@@ -77,10 +77,11 @@ def _build(scratch: Path, site: Path, house: str, progress: Progress) -> str:
     note = ""
     with _sphinx_running(scratch, site, house):
         try:
-            install_runtime(scratch / "_live", house)
+            if lacking := install_runtime(scratch / "_live", house):
+                note = f"The book is built without Z3, so readers cannot ask it anything: {lacking}"
         except NoRuntime as error:
             note = f"The book is built without its live tools: {error}"
-    if not note:
+    if (scratch / "_live" / "manifest.json").exists():
         (scratch / "_live").rename(site / "_live")
     seal(site)
     return note

@@ -13,6 +13,7 @@ from pathlib import Path
 from kaluki.files import bundled, cache_folder
 
 MARKER = ".kaluki-book"
+SOLVER_FOLDER = "z3-"  # how its name starts, within `_live`
 _BUILDS_KEPT = 3
 
 
@@ -46,7 +47,9 @@ def seal(site: Path) -> None:
     files = [
         name for name in files_in(site) if name[0] != "." and not name.endswith((".map", ".inv"))
     ]
-    build = json.dumps({"version": _digest(site, files), "files": files})
+    # The solver is kept only once a reader has asked for it.
+    offline = [name for name in files if not name.startswith(f"_live/{SOLVER_FOLDER}")]
+    build = json.dumps({"version": _digest(site, files), "files": offline})
     script = Path(__file__).with_name("service-worker.js").read_text(encoding="utf-8")
     (site / "sw.js").write_text(f"const BUILD = {build};\n{script}", encoding="utf-8")
     (site / ".nojekyll").touch()

@@ -7,10 +7,14 @@ import subprocess
 import tarfile
 import tempfile
 import zipfile
+from collections.abc import Mapping, Sequence
+from importlib.metadata import distribution
 from pathlib import Path
 
 from kaluki.errors import InputError
 from kaluki.files import bundled, cache_folder
+from kaluki.site.builds import SOLVER_FOLDER
+from kaluki.site.z3_wheel import NoSolver, z3_files
 
 PYODIDE = "pyodide@314.0.8"
 PYODIDE_SHA256 = "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"
@@ -33,6 +37,8 @@ _BROWSER_CODE = (
     "site/__init__.py",
     "site/live/**/*.py",
 )
+_SOLVER_CODE = ("proofs/**/*.py", "site/solver/*.py")
+_NOT_FOR_THE_BROWSER = ("testing.py", "processes.py", "questions.py", "__main__.py")
 _HERE = Path(__file__).parent
 
 
@@ -70,51 +76,80 @@ def fetch_pyodide() -> Path:
     return cached
 
 
-def _write_engine(path: Path) -> None:
-    package, rules = _HERE.parent, bundled("rules")
-    files = {
-        f"kaluki/{p.relative_to(package).as_posix()}": p
-        for glob in _BROWSER_CODE
-        for p in package.glob(glob)
-    }
-    files |= {
-        f"kaluki/data/rules/{p.relative_to(rules).as_posix()}": p for p in rules.rglob("*.toml")
-    }
+def _own_code(globs: Sequence[str]) -> dict[str, bytes]:
+    package = _HERE.parent
+    paths = {p.relative_to(package).as_posix(): p for glob in globs for p in package.glob(glob)}
+    wanted = (name for name in paths if name not in _NOT_FOR_THE_BROWSER)
+    return {f"kaluki/{name}": paths[name].read_bytes() for name in wanted}
+
+
+def _engine_files() -> dict[str, bytes]:
+    rules, files = bundled("rules"), _own_code(_BROWSER_CODE)
+    for path in rules.rglob("*.toml"):
+        files[f"kaluki/data/rules/{path.relative_to(rules).as_posix()}"] = path.read_bytes()
+    return files
+
+
+def _editor_files() -> dict[str, bytes]:
+    """The TOML editor, which only the House rules page fetches."""
+    paths = distribution("tomlkit").files or ()
+    return {str(p): p.read_binary() for p in paths if p.suffix == ".py" or p.name == "LICENSE"}
+
+
+def _write_zip(path: Path, files: Mapping[str, bytes]) -> None:
     with zipfile.ZipFile(path, "w") as archive:
-        for name in sorted(
-            set(files) - {"kaluki/testing.py", "kaluki/processes.py", "kaluki/__main__.py"}
-        ):
-            archive.writestr(zipfile.ZipInfo(name), files[name].read_bytes(), zipfile.ZIP_DEFLATED)
+        for name in sorted(files):
+            archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED)
 
 
-def _slim(folder: Path) -> None:
-    """With Node, cut the library to what the engine imports, and compile both."""
+def _slim(engine: Path, solver: Path) -> None:
+    """With Node, cut the library to what is imported, and compile it all."""
     if node := shutil.which("node"):
-        subprocess.run(
-            [node, str(_HERE / "slim.mjs"), str(folder)],
-            capture_output=True,
-            timeout=300,
-            check=False,
-        )
+        command = [node, str(_HERE / "slim.mjs"), str(engine), str(solver)]
+        subprocess.run(command, capture_output=True, timeout=300, check=False)
 
 
-def install_runtime(folder: Path, house_json: str) -> None:
-    """Under a name made from its contents, so that a browser can keep it for good."""
-    tarball, draft = fetch_pyodide(), folder / "draft"
-    draft.mkdir(parents=True)
-    with tarfile.open(tarball) as archive:
+def _unpack_pyodide(draft: Path) -> None:
+    with tarfile.open(fetch_pyodide()) as archive:
+        draft.mkdir(parents=True)
         for name in _RUNTIME_FILES:
             member = archive.extractfile(f"package/{name}")
             assert member
             (draft / name).write_bytes(member.read())
     lock = json.loads((draft / "pyodide-lock.json").read_text(encoding="utf-8"))
     (draft / "pyodide-lock.json").write_text(json.dumps({**lock, "packages": {}}), encoding="utf-8")
-    _write_engine(draft / "engine.zip")
-    _slim(draft)
     shutil.copy(_HERE / "PYODIDE-NOTICE.txt", draft)
+
+
+def _unpack_solver(draft: Path, library: Path) -> None:
+    code = z3_files() | _own_code(_SOLVER_CODE)
+    draft.mkdir()
+    _write_zip(draft / "solver.zip", code)
+    shutil.copy(library, draft)  # Z3 needs more of it than the engine does
+    shutil.copy(_HERE / "Z3-NOTICE.txt", draft)
+
+
+def _published(draft: Path, prefix: str = "") -> dict[str, object]:
+    """Under a name made from its contents, so that a browser can keep it for good."""
     files = sorted(draft.iterdir())
-    name = hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:16]
-    fetched = sum(path.stat().st_size for path in files if path.suffix in (".wasm", ".zip"))
-    manifest = {"folder": name, "bytes": fetched, "house": house_json}
+    name = prefix + hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:16]
+    sizes = {path.name: path.stat().st_size for path in files if path.suffix in (".wasm", ".zip")}
     draft.rename(draft.with_name(name))
+    return {"folder": name, "bytes": sizes}
+
+
+def install_runtime(folder: Path, house_json: str) -> str:
+    """Gives the reason why the solver is left out, if it is."""
+    engine, solver, lacking = folder / "engine", folder / "solver", ""
+    _unpack_pyodide(engine)
+    _write_zip(engine / "engine.zip", _engine_files())
+    _write_zip(engine / "editor.zip", _editor_files())
+    try:
+        _unpack_solver(solver, engine / "python_stdlib.zip")
+    except NoSolver as error:
+        lacking = str(error)
+    _slim(engine, solver)
+    manifest = {**_published(engine), "house": house_json}
+    manifest["solver"] = None if lacking else _published(solver, SOLVER_FOLDER)
     (folder / "manifest.json").write_text(json.dumps(manifest), encoding="utf-8")
+    return lacking

@@ -1,6 +1,7 @@
 """One meld."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 
 from kaluki.cards import ACE, names
@@ -42,7 +43,6 @@ class MeldSituation(Situation):
         self.meld = meld = Slots(
             self.unknowns, "meld", rule_sets[0], length, is_new=self.is_new, with_pins=True
         )
-        self.joker_place = self.unknowns.number(0, length - 1, "meld.jokered_place")
         self.unknowns.require(meld.exists)
         self.bounds = f"every row of 1 to {length} cards, as a set and as a run"
         self.left_out = f"size > {length}"
@@ -52,6 +52,10 @@ class MeldSituation(Situation):
 
     def case(self, rules: RuleSet) -> Case:
         return self.meld.case
+
+    @cached_property
+    def joker_place(self) -> Number:
+        return self.unknowns.number(0, len(self.meld.slots) - 1, "meld.jokered_place")
 
     def _jokered(self) -> Case:
         """A meld of jokers alone stays as it is, and so does a set of mixed ranks."""

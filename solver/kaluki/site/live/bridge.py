@@ -2,16 +2,31 @@
 
 import json
 from collections.abc import Callable, Iterator
+from importlib import import_module
 
 from kaluki.errors import InputError, Undecided, quote
 from kaluki.oracle import Oracle
 from kaluki.oracle.fields import Json
 from kaluki.rulesets.library import relative_names, restore, shipped, shipped_called, shipped_names
 from kaluki.rulesets.ruleset import RuleSet
+from kaluki.site.live import own_rules
 from kaluki.site.live.rulings import Renderer, problem
 from kaluki.site.live.tools import interview, odds, practice, replay, scores, settle
 
-_TOOLS: dict[str, Callable[[Oracle, Renderer, Json], Json]] = {
+Tool = Callable[[Oracle, Renderer, Json], Json]
+
+
+def _of_the_house_page(name: str) -> Tool:
+    """Imported when first used, since no other page needs a TOML editor."""
+
+    def tool(oracle: Oracle, render: Renderer, message: Json) -> Json:
+        loaded: Tool = getattr(import_module("kaluki.site.live.tools.house"), name)
+        return loaded(oracle, render, message)
+
+    return tool
+
+
+_TOOLS: dict[str, Tool] = {
     "ask": lambda oracle, render, request: oracle.answer(request),
     "link": settle.open_link,
     "settle": settle.answer,
@@ -21,6 +36,8 @@ _TOOLS: dict[str, Callable[[Oracle, Renderer, Json], Json]] = {
     "renamed": scores.rules_to_choose,
     "interview": interview.answer,
     "odds": odds.answer,
+    "house": _of_the_house_page("answer"),
+    "offer": _of_the_house_page("offer"),
 }
 
 
@@ -36,6 +53,8 @@ class Bridge:
                 return house
             if name.lower() in shipped_names():
                 return shipped(name.lower())
+            if name.startswith(own_rules.PREFIX):
+                return own_rules.named(name.removesuffix(".toml"))
             if called := shipped_called(name):
                 return called
             raise InputError(f"this rulebook has no rule set {quote(name)}", code="bad-rules")
@@ -56,6 +75,11 @@ class Bridge:
             return _TOOLS[tool](self.oracle, self.render, message)
         except (InputError, Undecided) as error:
             return {"error": problem(str(error))}
+
+    def remember(self, own_texts: str) -> None:
+        """The rule files that the browser keeps, as a list in JSON."""
+        for text in json.loads(own_texts):
+            own_rules.remember(text)
 
     def handle(self, tool: str, message: str) -> str:
         return json.dumps(self.use(tool, json.loads(message)))

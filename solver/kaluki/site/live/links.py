@@ -8,9 +8,10 @@ from kaluki.errors import InputError, quote
 from kaluki.oracle.fields import Json
 from kaluki.rulesets.settings import as_typed
 from kaluki.site.live.form import Typed, questions, typed_form
+from kaluki.site.live.own_rules import LONGEST_PACKED, packed
 
-FORMAT = "1"
-LONGEST_LINK = 8000
+FORMAT, FORMAT_WITH_RULES = "1", "2"  # an older book must not rule without the rules
+LONGEST_LINK = 8000  # besides any rules that it carries
 _MOST_FIELDS = 100
 
 
@@ -18,10 +19,18 @@ class Link(NamedTuple):
     typed: Typed
     rules: str = ""  # none, for all side by side
     changes: Sequence[str] = ()  # each as KEY=VALUE
+    house: str = ""  # a reader's own rule file, packed
 
 
-def read_link(text: str) -> Link:
-    """A link from a later version is refused whole."""
+def _damaged() -> InputError:
+    hint = "Ask for it again, or enter the cards."
+    return InputError("this link is damaged, or comes from a newer rulebook", hint)
+
+
+def _fields(text: str) -> list[tuple[str, str]]:
+    """Of any link. One from a later version is refused whole."""
+    if len(text) > LONGEST_LINK + LONGEST_PACKED:
+        raise _damaged()
     try:
         pairs = parse_qsl(
             text.removeprefix("#"),
@@ -31,26 +40,48 @@ def read_link(text: str) -> Link:
             max_num_fields=_MOST_FIELDS,
         )
     except ValueError:
-        pairs = []
+        raise _damaged() from None
+    fields = dict(pairs)
+    if fields.get("v") != (FORMAT_WITH_RULES if "house" in fields else FORMAT):
+        raise _damaged()
+    return [pair for pair in pairs if pair[0] != "v"]
+
+
+def rules_in_link(text: str) -> str:
+    """Still packed."""
+    if house := dict(_fields(text)).get("house"):
+        return house
+    raise _damaged()
+
+
+def link_with(house: str, **fields: str) -> str:
+    """For any tool, with the text of a reader's own rules if there are any."""
+    if not house:
+        return urlencode({"v": FORMAT, **fields})
+    return urlencode({"v": FORMAT_WITH_RULES, **fields, "house": packed(house)})
+
+
+def read_link(text: str) -> Link:
+    pairs = _fields(text)
     typed = {name: value for name, value in pairs if name != "with"}
-    version, rules = typed.pop("v", None), typed.pop("rules", "")
-    if len(text) > LONGEST_LINK or version != FORMAT or typed.get("op") not in questions():
-        hint = "Ask for it again, or enter the cards."
-        raise InputError("this link is damaged, or comes from a newer rulebook", hint)
+    rules, house = typed.pop("rules", ""), typed.pop("house", "")
+    if len(text) - len(house) > LONGEST_LINK or typed.get("op") not in questions():
+        raise _damaged()
     for name in typed:
         if name != "op" and not any(name in inputs for inputs in questions().values()):
             raise InputError(f"this link is damaged: {quote(name)} is no part of a question")
-    return Link(typed, rules, [value for name, value in pairs if name == "with"])
+    return Link(typed, rules, [value for name, value in pairs if name == "with"], house)
 
 
 def write_link(link: Link) -> str:
     op = link.typed["op"]
-    pairs = [("v", FORMAT), ("op", op), ("rules", link.rules)]
+    pairs = [("v", FORMAT_WITH_RULES if link.house else FORMAT), ("op", op), ("rules", link.rules)]
     pairs += [(name, link.typed.get(name, "")) for name in questions()[op]]
     pairs += [("with", change) for change in link.changes]
+    pairs.append(("house", link.house))
     return urlencode([(name, value) for name, value in pairs if value], safe="/")
 
 
-def link_to(request: Json, rules: str = "", changes: Json | None = None) -> str:
+def link_to(request: Json, rules: str = "", changes: Json | None = None, house: str = "") -> str:
     typed_changes = [f"{key}={as_typed(value)}" for key, value in (changes or {}).items()]
-    return write_link(Link(typed_form(request), rules, typed_changes))
+    return write_link(Link(typed_form(request), rules, typed_changes, house and packed(house)))

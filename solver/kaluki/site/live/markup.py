@@ -1,7 +1,7 @@
 """HTML in which text stays text, and cards are drawn."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from html import escape
 
 from kaluki.card_reading import read_card
@@ -84,6 +84,15 @@ def prose(text: str) -> Html:
     return join(_drawn(part) if i % 2 else part for i, part in enumerate(_ROW.split(text)))
 
 
+def coded(text: str) -> Html:
+    """A sentence, with what it has in backticks set as code.
+
+    >>> coded("Is `a < b`?")
+    'Is <code>a &lt; b</code>?'
+    """
+    return join(tag("code", part) if i % 2 else part for i, part in enumerate(text.split("`")))
+
+
 def _drawn(part: str) -> Html:
     """Punctuation stays on the line of the last card."""
     cards = part.rstrip(".,:?")
@@ -112,3 +121,16 @@ def button(
     return tag(
         f"button.{classes}", label, type="button", data_action=action, data_value=value, **more
     )
+
+
+def select(name: str, options: Mapping[str, str], chosen: str, **more: str) -> Html:
+    listed = (tag("option", label, value=v, selected=v == chosen) for v, label in options.items())
+    return tag("select", listed, name=name, **more)
+
+
+def typed_in(name: str, value: str, *, lines: int = 0, **more: str | int) -> Html:
+    """For text that a phone must not correct, such as a formula."""
+    plain = {"autocomplete": "off", "autocapitalize": "off", "spellcheck": "false", **more}
+    if lines:
+        return tag("textarea", "\n", value, name=name, rows=lines, **plain)
+    return tag("input", name=name, value=value, **plain)

@@ -11,6 +11,8 @@ from kaluki.rulesets.mistakes import SECTION as MISTAKES
 from kaluki.rulesets.provenance import why_it_is_open
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import as_typed
+from kaluki.site.live import own_rules
+from kaluki.site.live.links import link_with
 from kaluki.site.live.markup import Html, button, join, prose, tag
 from kaluki.wording import sentence
 
@@ -33,6 +35,8 @@ class Renderer:
     def rules_page(self, name: str, anchor: str = "") -> str:
         if name in relative_names():
             return self.chapter(name)
+        if text := own_rules.carried(self.find(name)):
+            return f"{self.root}tools/house.html#{link_with(text)}"
         page = f"{self.root}generated/rules/{self._slug(name)}.html"
         return f"{page}#{anchor}" if anchor else page
 
@@ -95,7 +99,8 @@ class Renderer:
         if id in rules.choices and rules.is_worth_showing(id):
             anchor = f"setting-{id}"
         href = self.rules_page(name, anchor)
-        if id.startswith(f"{MISTAKES}.") and name not in relative_names():
+        has_pages = name not in relative_names() and not own_rules.carried(rules)
+        if id.startswith(f"{MISTAKES}.") and has_pages:
             href = f"{self.root}generated/mistakes/{self._slug(name)}.html#{id.split('.')[1]}"
         link = tag("a", rule["says"], href=href)
         origins = "; ".join(note["text"] + self._only(group, note) for note in rule["origins"])

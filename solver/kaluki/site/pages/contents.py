@@ -23,6 +23,7 @@ class Contents:
         rule_sets = map(self.oracle.find, self.oracle.names())
         self.by_slug = {HOUSE if rules is self.house else rules.name: rules for rules in rule_sets}
         self.relatives = {name: shipped(name) for name in relative_names()}
+        self.every_rule_set = [*self.by_slug.values(), *self.relatives.values()]
         self.edges = cache(edges)
 
     def named(self, slug: str) -> RuleSet:
@@ -39,7 +40,7 @@ class Contents:
 
     def theorems(self, rules: RuleSet) -> list[Proof]:
         def prove() -> list[Proof]:
-            prover = Prover()
+            prover = Prover(with_reasons=True)
             return [prover.prove(theorem, rules) for theorem in theorems_for(rules)]
 
         return remembered(("theorems", identity(rules)), prove)

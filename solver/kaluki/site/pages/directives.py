@@ -14,7 +14,16 @@ from kaluki.oracle.fields import Flag
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.form import questions
 from kaluki.site.live.markup import Html, join
-from kaluki.site.pages import examples, findings, forms, mistakes, named_rules, settings, theorems
+from kaluki.site.pages import (
+    course,
+    examples,
+    findings,
+    forms,
+    mistakes,
+    named_rules,
+    settings,
+    theorems,
+)
 from kaluki.site.pages.contents import contents_for
 from kaluki.site.pages.page import Page
 
@@ -80,6 +89,29 @@ class ScoreSheet(_Drawn):
         return examples.score_sheet(page, self.needed_rules(page), list(self.content))
 
 
+class Ask(_Drawn):
+    """A question for the solver, with its formula as the content. It needs an `:expect:`."""
+
+    required_arguments, has_content = 1, True
+    option_spec: ClassVar[dict[str, Any]] = dict.fromkeys((*course.OPTIONS, "expect"), unchanged)
+
+    def draw(self, page: Page) -> Html:
+        rules, formula = self.needed_rules(page), " ".join(self.content)
+        return course.ask(page, rules, self.arguments[0], formula, self.options)
+
+
+class Exercise(_Drawn):
+    """Its content is the formula to start from. It needs a `:model:` answer, and an `:also:`."""
+
+    has_content = True
+    option_spec: ClassVar[dict[str, Any]] = dict.fromkeys(
+        (*course.OPTIONS, "model", "also", "without"), unchanged
+    )
+
+    def draw(self, page: Page) -> Html:
+        return course.exercise(page, self.needed_rules(page), " ".join(self.content), self.options)
+
+
 def _of_the_book(function: Callable[Concatenate[Page, ...], Html]) -> type[SphinxDirective]:
     class Part(_Drawn):
         optional_arguments = _MOST_ARGUMENTS
@@ -115,6 +147,8 @@ class SayRole(SphinxRole):
 
 DIRECTIVES: dict[str, type[SphinxDirective]] = {
     "example": Example,
+    "ask": Ask,
+    "exercise": Exercise,
     "score-sheet": ScoreSheet,
     "worked-round": _of_rules(examples.worked_round),
     "board": _of_rules(examples.board),
@@ -132,11 +166,12 @@ DIRECTIVES: dict[str, type[SphinxDirective]] = {
     "broken": _of_rules(findings.broken),
     "gallery": _of_rules(findings.gallery),
     "differences": _of_rules(findings.differences),
-    "theorems": _of_rules(theorems.theorems),
+    "theorems": _of_the_book(theorems.theorems),
     "settle": _of_the_book(forms.settle),
     "practice": _of_the_book(forms.practice),
     "scores": _of_the_book(forms.scores),
     "interview": _of_the_book(forms.interview),
+    "house": _of_the_book(forms.house),
     "replay": _of_the_book(forms.replay),
     "drills": _of_the_book(forms.drills),
 }

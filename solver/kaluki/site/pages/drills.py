@@ -6,9 +6,10 @@ from typing import NamedTuple
 from kaluki.errors import InputError
 from kaluki.oracle.examples import question
 from kaluki.rulesets.ruleset import RuleSet
+from kaluki.site.live.figures import answer_to
 from kaluki.site.live.markup import Html
 from kaluki.site.live.rulings import asked
-from kaluki.site.pages.page import Page, answer_to
+from kaluki.site.pages.page import Page
 
 _DRILLED = ("meld", "opening", "layoff", "swap", "stops")
 _ONE_RANK_IN = 5  # of the cases that differ only in a rank

@@ -1,14 +1,13 @@
 """The parts of the book that show Z3's edge cases and comparisons."""
 
-from kaluki.oracle.grouping import grouped
 from kaluki.oracle.services.sides import SidesRequest, sides
-from kaluki.proofs.compare import Difference, Pair, explanations_of
 from kaluki.proofs.edges import Finding
 from kaluki.rulesets.clauses import Clause
 from kaluki.rulesets.provenance import describe_clause, origin
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.site.live.markup import Html, join, table, tag
+from kaluki.site.live.markup import Html, join, tag
 from kaluki.site.pages.page import Page
+from kaluki.site.solver.comparison import differences_between
 from kaluki.wording import sentence
 
 _VERDICTS = {
@@ -74,31 +73,4 @@ def gallery(page: Page, rules: RuleSet, topic: str) -> Html:
 def differences(page: Page, rules: RuleSet) -> Html:
     base, compared = page.contents.baseline(rules), page.contents.comparison(rules)
     assert base and compared
-    parts = []
-    if proved := [scope for scope in compared["agree"] if scope in ("meld", "opening")]:
-        parts.append(
-            tag("p", f"Z3 proves that the two agree on every {' and every '.join(proved)}.")
-        )
-    found = compared["differences"]
-    parts += [_difference(page, (base, rules), each) for each in found if each["request"]]
-    rows = [
-        [each["title"], *(version["summary"] for version in each["versions"])]
-        for each in found
-        if not each["request"]
-    ]
-    if rows:
-        headings = ["Also", base.title, rules.title]
-        parts.append(table(headings, rows, f"Other differences of {rules.title}"))
-    return join(parts)
-
-
-def _difference(page: Page, pair: Pair, difference: Difference) -> Html:
-    request, title, side = difference["request"], difference["title"], difference["refused_by"]
-    assert request
-    names = [rules.name for rules in pair]
-    groups = grouped(dict(zip(names, explanations_of(difference, pair), strict=True)))
-    return tag(
-        "details.edge",
-        tag("summary", title if side is None else f"{pair[side].title}: {title}"),
-        page.figure(pair[0], request, page.render.groups(groups), is_for_all=True),
-    )
+    return differences_between(page, (base, rules), compared)

@@ -11,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from kaluki.cards import RANKS, SUIT_WORDS, SUITS
 from kaluki.oracle.fields import CardGroups, CardList, Flag, OneCard, OneOf
 from kaluki.oracle.rummy.position import OwnMelds
+from kaluki.rulesets.document import LARGEST_FILE
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import tables
 from kaluki.site.live.form import RAW, operations, questions
@@ -60,9 +61,8 @@ def inputs() -> list[Input]:
 
 
 def _tool(page: Page, name: str, **values: object) -> Html:
-    rule_sets = [*page.contents.by_slug.values(), *page.contents.relatives.values()]
     template = _TEMPLATES.get_template(f"{name}.html")
-    return Html(template.render(tool=name, rule_sets=rule_sets, **values))
+    return Html(template.render(tool=name, rule_sets=page.contents.every_rule_set, **values))
 
 
 def settle(page: Page) -> Html:
@@ -87,6 +87,11 @@ def scores(page: Page) -> Html:
 
 def interview(page: Page) -> Html:
     return _tool(page, "interview")
+
+
+def house(page: Page) -> Html:
+    games = [rules for rules in page.contents.every_rule_set if rules is not page.contents.house]
+    return _tool(page, "house", games=games, largest_file=LARGEST_FILE)
 
 
 def replay(page: Page) -> Html:

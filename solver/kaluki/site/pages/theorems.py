@@ -1,53 +1,82 @@
-"""The theorems in the book: how far each holds, and what would make it false."""
+"""The theorems in the book: where each holds, why, and what would make it false."""
 
 from kaluki.proofs.prover import DEFAULTS, EVERY_READING, Proof
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.site.live.markup import Html, prose, tag
+from kaluki.site.live.markup import Html, join, prose, tag
 from kaluki.site.pages.page import Page
+from kaluki.site.solver.answers import why
+from kaluki.wording import listed
 
+Proved = tuple[RuleSet, Proof]
 _STATUS_WORDS = {
-    "proved": "Proved",
-    "false": "Not true of these rules",
-    "vacuous": "Does not arise",
-    "undecided": "Undecided",
-    "bounded": "True as far as searched",
+    "proved": "Proved for",
+    "false": "Not true of",
+    "vacuous": "Does not arise in",
+    "undecided": "Undecided for",
+    "bounded": "True as far as searched for",
 }
 
 
-def theorems(page: Page, rules: RuleSet) -> Html:
-    proofs = page.contents.theorems(rules)
-    return tag("ul.theorems", (_theorem(page, rules, proof) for proof in proofs))
+def theorems(page: Page, game: str) -> Html:
+    by_id: dict[str, list[Proved]] = {}
+    for rules in page.contents.by_slug.values():
+        for proof in page.contents.theorems(rules) if rules.game.name == game else ():
+            if proof["status"] != "proved" and rules is not page.contents.house:
+                raise ValueError(f"the theorem {proof['id']} is {proof['status']} for {rules.name}")
+            by_id.setdefault(proof["id"], []).append((rules.changed(proof["with"]), proof))
+    return tag("ul.theorems", (_theorem(page, proofs) for proofs in by_id.values()))
 
 
-def _theorem(page: Page, rules: RuleSet, proof: Proof) -> Html:
-    if proof["status"] != "proved" and rules is not page.contents.house:
-        raise ValueError(f"the theorem {proof['id']} is {proof['status']} for {rules.name}")
+def _theorem(page: Page, proofs: list[Proved]) -> Html:
+    first = proofs[0][1]
+    standings: dict[str, list[str]] = {}
+    reasons: dict[Html, list[str]] = {}
+    for rules, proof in proofs:
+        standings.setdefault(_standing(proof), []).append(rules.title)
+        reasons.setdefault(_reasons(page, rules, proof), []).append(rules.title)
+    explained = (
+        [tag("p.who", ", ".join(titles)) if len(reasons) > 1 else None, each]
+        for each, titles in reasons.items()
+    )
+    details = tag(
+        "details",
+        tag("summary", "Why"),
+        explained,
+        tag("p", "As a formula:"),
+        tag("pre", f"given {first['given']}\n{first['claim']}"),
+        tag("p", "This change of rules would make it false:"),
+        tag("pre", "\n".join(first["refuted_by"])),
+    )
+    return tag(
+        "li.clause",
+        tag("p.says", first["says"]),
+        (tag("p.rule", f"{words} {listed(titles)}.") for words, titles in standings.items()),
+        details,
+        id=first["id"],
+    )
+
+
+def _standing(proof: Proof) -> str:
+    if proof.get("holds_under") == DEFAULTS:
+        return "Proved, under our defaults only, for"
+    return _STATUS_WORDS[proof["status"]]
+
+
+def _reasons(page: Page, rules: RuleSet, proof: Proof) -> Html:
     request = proof.get("example", {}).get("request")
-    example = page.ruled(rules.changed(proof["with"]), request) if request else None
-    return tag("li", _details(page, proof), example)
+    return join(
+        [
+            why(rules, proof["because"]) if proof["status"] == "proved" else None,
+            _reach(page, proof),
+            tag("p", f"Searched: {proof['bounds']}.") if proof["status"] == "bounded" else None,
+            page.ruled(rules, request) if request else None,
+        ]
+    )
 
 
-def _reach(page: Page, proof: Proof) -> Html | str:
+def _reach(page: Page, proof: Proof) -> Html | None:
     if settings := proof.get("fails_under"):
         readings = (f"{page.render.titles([each['rules']])}: {each['says']}" for each in settings)
-        return prose(f"It is false under another reading. {' '.join(readings)}")
+        return tag("p", prose(f"It is false under another reading. {' '.join(readings)}"))
     is_general = proof.get("holds_under") == EVERY_READING
-    return "It holds however the open questions are read." if is_general else ""
-
-
-def _details(page: Page, proof: Proof) -> Html:
-    status, reach = _STATUS_WORDS[proof["status"]], _reach(page, proof)
-    if proof.get("holds_under") == DEFAULTS:
-        status += ", under our defaults only"
-    refutation = [
-        tag("p", "This change of rules would make it false:"),
-        tag("pre", "\n".join(proof["refuted_by"])),
-    ]
-    return tag(
-        "details",
-        tag("summary", tag("strong", f"{status}. "), proof["says"]),
-        tag("p", reach) if reach else None,
-        tag("pre", f"given {proof['given']}\n{proof['claim']}"),
-        tag("p", f"Searched: {proof['bounds']}.") if proof["status"] == "bounded" else None,
-        refutation if proof["status"] == "proved" else None,
-    )
+    return tag("p", "It holds however the open questions are read.") if is_general else None

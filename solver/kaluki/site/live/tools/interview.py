@@ -95,6 +95,7 @@ def _result(render: Renderer, reply: InterviewReply) -> Html:
         "div.ruling.yes",
         verdict,
         differences,
+        tag("p.actions", button("Use these rules on this site", "keep")),
         tag("details", tag("summary", heading), assumed) if reply["assumed"] else None,
         tag("details", tag("summary", "The rule file"), tag("pre", reply["file"])),
     )

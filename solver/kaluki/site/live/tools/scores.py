@@ -22,6 +22,7 @@ class Scored(TypedDict):
     sheet: str
     csv: str
     entries: int
+    rules: str
 
 
 def rules_to_choose(oracle: Oracle, render: Renderer, message: Json) -> dict[str, Html]:
@@ -73,6 +74,7 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> Scored:
         "sheet": sheet.text,
         "csv": as_csv(totals),
         "entries": len(totals.rows),
+        "rules": sheet.rules.name,
     }
 
 

@@ -7,9 +7,11 @@ from kaluki.oracle import Oracle
 from kaluki.oracle.fields import Json
 from kaluki.oracle.services.sides import SidesRequest, sides
 from kaluki.rulesets.settings import read_change
+from kaluki.site.live import own_rules
 from kaluki.site.live.form import RAW, Typed, operations, request_of
 from kaluki.site.live.links import Link, read_link, write_link
 from kaluki.site.live.markup import Html, button, join, tag
+from kaluki.site.live.own_rules import Own
 from kaluki.site.live.rulings import Renderer, asked, problem
 
 
@@ -17,6 +19,7 @@ class Form(TypedDict):
     typed: Typed
     rules: str
     changes: list[str]
+    guest: Own | None  # the rules that the link carries
 
 
 class Settled(TypedDict):
@@ -26,14 +29,25 @@ class Settled(TypedDict):
 
 
 def open_link(oracle: Oracle, render: Renderer, message: Json) -> dict[str, Form]:
-    typed, rules, changes = read_link(message["link"])
+    typed, rules, changes, house = read_link(message["link"])
+    guest = own_rules.unpacked(house) if house else None
+    if guest and rules.startswith(own_rules.PREFIX):
+        rules = guest.name
     name = oracle.find(rules).name if rules else ""
-    return {"form": {"typed": typed, "rules": name, "changes": list(changes)}}
+    shown = own_rules.describe(guest) if guest else None
+    return {"form": {"typed": typed, "rules": name, "changes": list(changes), "guest": shown}}
 
 
 def answer(oracle: Oracle, render: Renderer, message: Json) -> Settled:
-    """Where the doubts take many more searches, the verdicts go out ahead of them."""
+    """Where the doubts take many more searches, the verdicts go out ahead of them.
+
+    Side by side, the rules that `own` names join the book's.
+    """
     link = Link(message["typed"], message["rules"], message["changes"])
+    name = link.rules or message.get("own")
+    if name and (text := own_rules.carried(own := oracle.find(name))):
+        link = link._replace(house=own_rules.packed(text))
+        oracle = Oracle({own.name: own, **oracle.house}, loader=oracle.find)
     operation = operations().get(link.typed["op"])
     brief = bool(operation and operation.is_slow_to_explain and not message.get("in_full"))
     chips = [button(f"{change} ✕", "unchange", change, "small") for change in link.changes]

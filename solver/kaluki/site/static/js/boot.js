@@ -13,6 +13,10 @@
     report("The tools cannot run from a file. Serve the book with: kaluki book -o DIR --serve");
     return;
   }
+  if (document.querySelector(".solver, [data-tool=house]")) {
+    // Without its script, a question still shows the answer that the book was built with.
+    await import(new URL("solver.js", here).href).then(({ start }) => start()).catch(() => {});
+  }
   if (tool instanceof HTMLElement) {
     try {
       const { start } = await import(new URL(`${tool.dataset.tool}.js`, here).href);

@@ -1,23 +1,27 @@
 // The page's side of the worker.
+import { ownTexts } from "./own.js";
 import { element, part, problem } from "./page.js";
 
 /**
  * What each tool in `site/live/tools` answers, unless it answers with an error.
- * @typedef {{ typed: Record<string, string>, rules: string, changes: string[] }} Form
+ * @typedef {import("./own.js").Own} Own
+ * @typedef {{ typed: Record<string, string>, rules: string, changes: string[], guest: Own | null }} Form
  * @typedef {object} Replies
  * @property {{ form: Form }} link
  * @property {{ html: string, link: string, brief: boolean }} settle
  * @property {{ html: string, frames: string[], legal: boolean }} replay
  * @property {{ html: string, notes: string, record: string, rules: string }} practice
- * @property {{ html: string, entry: string | null, accounts: string, sheet: string, csv: string, entries: number }} scores
+ * @property {{ html: string, entry: string | null, accounts: string, sheet: string, csv: string, entries: number, rules: string }} scores
  * @property {{ html?: string }} renamed
  * @property {{ chart: string, table: string, sentence: string, done: boolean }} odds
  * @property {{ html: string, file: string | null }} interview
+ * @property {{ own: Own, link: string, overview: string, editor: string, questions: string, sheet: string }} house
+ * @property {{ own: Own, html: string }} offer
  */
 
 /**
  * @template {keyof Replies} Tool
- * @typedef {(Replies[Tool] & { error?: undefined }) | { error: string }} Reply
+ * @typedef {(Replies[Tool] & { error?: undefined }) | { error: string, line?: number }} Reply
  */
 
 const FAILURES = {
@@ -37,6 +41,7 @@ export function startEngine(tool, loading = "Loading the rules engine. You can s
   status.replaceChildren(element("label", {}, loading, bar));
   const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   const waiting = new Map();
+  const sentTexts = new Set();
   let sent = 0;
 
   /** @type {Promise<void>} */
@@ -77,7 +82,9 @@ export function startEngine(tool, loading = "Loading the rules engine. You can s
     return new Promise((answer) => {
       sent += 1;
       waiting.set(sent, answer);
-      worker.postMessage({ id: sent, tool: name, message });
+      const texts = ownTexts().filter((text) => !sentTexts.has(text));
+      for (const text of texts) sentTexts.add(text);
+      worker.postMessage({ id: sent, tool: name, message, texts });
     });
   }
   return { ask, ready };

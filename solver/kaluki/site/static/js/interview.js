@@ -1,4 +1,5 @@
 import { startEngine } from "./engine.js";
+import { isSaved, useRules } from "./own.js";
 import { download, jobQueue, onAction, part } from "./page.js";
 
 /** @param {HTMLElement} tool */
@@ -71,6 +72,12 @@ export function start(tool) {
       answers.clear();
       done = false;
       changed();
+    },
+    async keep() {
+      const reply = await ask("house", { edit: "text", text: "", fields: { text: file } });
+      if (reply.error !== undefined) return panel.insertAdjacentHTML("afterbegin", reply.error);
+      useRules(reply.own);
+      location.assign(isSaved() ? "house.html" : `house.html#${reply.link}`);
     },
     save() {
       if (file) download("house.toml", file);

@@ -84,3 +84,23 @@ export function download(name, text) {
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10000);
 }
+
+/** @param {HTMLFormElement} form */
+export function fieldsOf(form) {
+  return Object.fromEntries(new FormData(form));
+}
+
+/**
+ * Where the clipboard is refused, the link is shown instead.
+ * @param {string} link
+ * @param {HTMLElement} note
+ * @param {string} copied
+ */
+export async function share(link, note, copied) {
+  try {
+    await navigator.clipboard.writeText(link);
+    note.textContent = copied;
+  } catch {
+    note.textContent = link;
+  }
+}

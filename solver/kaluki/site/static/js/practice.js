@@ -1,4 +1,5 @@
 import { startEngine } from "./engine.js";
+import { chooseRules, keepForGood, offerOwnRules } from "./own.js";
 import { jobQueue, onAction, onSubmit, part, parts } from "./page.js";
 
 const KEY = `kaluki practice ${location.pathname}`;
@@ -35,7 +36,8 @@ export function start(tool) {
     const hadFocus = tool.contains(document.activeElement);
     record = reply.record;
     remember((store) => store.setItem(KEY, record));
-    rules.value = reply.rules;
+    keepForGood(reply.rules);
+    chooseRules(rules, reply.rules);
     picked = [];
     table.innerHTML = reply.html;
     if (hadFocus) parts(table, "button:enabled", HTMLElement)[0]?.focus({ preventScroll: true });
@@ -71,6 +73,7 @@ export function start(tool) {
   });
   onSubmit(form, () => newGame());
   form.addEventListener("change", () => newGame());
+  offerOwnRules(rules, { choose: true });
   const kept = remember((store) => store.getItem(KEY));
   if (kept) queue(() => show({ record: kept }));
   else newGame(Number(new URLSearchParams(location.hash.slice(1)).get("seed")));

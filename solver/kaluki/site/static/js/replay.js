@@ -1,4 +1,5 @@
 import { startEngine } from "./engine.js";
+import { addChoice, offerOwnRules } from "./own.js";
 import { onAction, onSubmit, part, parts, problem } from "./page.js";
 
 /** @param {HTMLElement} tool */
@@ -41,6 +42,19 @@ export function start(tool) {
     show(reply.error === undefined && !reply.legal ? frames.length - 1 : 0);
   }
 
+  async function refereeUnderTheLinksRules() {
+    engine ??= startEngine(tool);
+    const reply = await engine.ask("offer", { link: location.hash });
+    if (reply.error !== undefined) {
+      answer.innerHTML = reply.error;
+      return;
+    }
+    addChoice(rules, reply.own, "from the link");
+    rules.value = reply.own.name;
+    referee();
+  }
+
+  offerOwnRules(rules);
   onAction(tool, { demo, step: (by) => show(slider.valueAsNumber + Number(by)) });
   slider.addEventListener("input", () => show(slider.valueAsNumber));
   onSubmit(form, referee);
@@ -50,6 +64,9 @@ export function start(tool) {
     record.value = linked;
     rules.value = link.get("rules") ?? "";
     referee();
+  } else if (link.has("house") && linked !== null) {
+    record.value = linked;
+    refereeUnderTheLinksRules();
   } else {
     if (!record.value) demo();
     if (location.hash.includes("=")) answer.append(problem("This link is damaged, or comes from a newer rulebook."));

@@ -1,4 +1,5 @@
 import { startEngine } from "./engine.js";
+import { keepForGood, offerOwnRules, ownRules } from "./own.js";
 import { download, element, jobQueue, onAction, onSubmit, part, parts, problem } from "./page.js";
 
 // The saved value is the very file that `kaluki score` reads, version line and all.
@@ -15,6 +16,7 @@ export function start(tool) {
   let sheet = "";
   let csv = "";
   let entries = 0;
+  let rulesName = "";
 
   /**
    * @template Result
@@ -51,6 +53,8 @@ export function start(tool) {
     sheet = reply.sheet;
     csv = reply.csv;
     entries = reply.entries;
+    rulesName = reply.rules;
+    keepForGood(rulesName);
     part(tool, ".answer", HTMLElement).innerHTML = reply.html;
     part(tool, ".accounts", HTMLElement).innerHTML = reply.accounts;
     hand.innerHTML = reply.entry ?? "";
@@ -115,7 +119,12 @@ export function start(tool) {
         if (entries && (await show({ sheet: sheet.replace(/[^\n]*\n*$/, "") }))) save();
       });
     },
-    export: () => download("kaluki-scores.txt", sheet),
+    export() {
+      download("kaluki-scores.txt", sheet);
+      // Elsewhere, the sheet finds these rules by the name of their file.
+      const own = ownRules(rulesName);
+      if (own) download(`${own.name}.toml`, own.text);
+    },
     csv: () => download("kaluki-scores.csv", `\ufeff${csv}`),
     rename(renamed) {
       queue(async () => {
@@ -127,6 +136,7 @@ export function start(tool) {
   addEventListener("storage", ({ key }) => {
     if (key === KEY) queue(restore);
   });
+  offerOwnRules(part(setUp, "select", HTMLSelectElement), { choose: true });
   queue(restore);
   return ready;
 }

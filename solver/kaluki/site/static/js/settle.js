@@ -1,5 +1,6 @@
 import { startEngine } from "./engine.js";
-import { onAction, onSubmit, part, parts } from "./page.js";
+import { addChoice, offerOwnRules, ownRules } from "./own.js";
+import { element, onAction, onSubmit, part, parts, share } from "./page.js";
 
 const PAUSE_IN_TYPING = 500;
 
@@ -39,6 +40,8 @@ export function start(tool) {
   let changes = [];
   /** @type {HTMLInputElement | undefined} */
   let target; // the input that the card pad types in
+  /** @type {import("./own.js").Own | null} */
+  let guest = null; // the rules that the link carries, which stand in for the reader's own
   let edits = 0;
   let busy = false;
   let endPause = () => {};
@@ -94,13 +97,25 @@ export function start(tool) {
     while (shown !== edits) {
       shown = edits;
       const typed = { ...Object.fromEntries(inputs.map((input) => [input.name, textOf(input)])), op: op.value };
-      const question = { typed, rules: rules.value, changes };
+      const question = { typed, rules: rules.value, changes, own: (guest ?? ownRules())?.name };
       if (await show(question)) {
         if (shown === edits) await pause();
         if (shown === edits) await show({ ...question, in_full: true });
       }
     }
     busy = false;
+  }
+
+  /** @param {import("./own.js").Own | null} carried */
+  function welcome(carried) {
+    guest = carried?.name === ownRules()?.name ? null : carried;
+    const note = part(tool, ".guest", HTMLElement);
+    note.hidden = !guest;
+    if (!guest) return;
+    addChoice(rules, guest, "from the link");
+    const house = new URLSearchParams(location.hash.slice(1)).get("house") ?? "";
+    const href = `house.html#${new URLSearchParams({ v: "2", house })}`;
+    note.replaceChildren("This link brings its own rules: ", element("a", { href }, guest.title), ".");
   }
 
   async function openLink() {
@@ -115,6 +130,7 @@ export function start(tool) {
     const { typed } = reply.form;
     for (const input of inputs) fill(input, typed[input.name] ?? "");
     op.value = typed.op;
+    welcome(reply.form.guest);
     rules.value = reply.form.rules;
     changes = reply.form.changes;
     await update();
@@ -140,15 +156,7 @@ export function start(tool) {
     clear: () => editTarget(() => ""),
     change: (change) => changeRules([...changes.filter((old) => keyOf(old) !== keyOf(change)), change]),
     unchange: (change) => changeRules(changes.filter((old) => old !== change)),
-    async share() {
-      const note = part(tool, ".shared", HTMLElement);
-      try {
-        await navigator.clipboard.writeText(location.href);
-        note.textContent = "Copied. It holds the whole question.";
-      } catch {
-        note.textContent = location.href;
-      }
-    },
+    share: () => share(location.href, part(tool, ".shared", HTMLElement), "Copied. It holds the whole question."),
   });
   answer.tabIndex = -1;
   form.addEventListener("input", ({ target: input }) => {
@@ -160,6 +168,7 @@ export function start(tool) {
   });
   onSubmit(form, update);
   addEventListener("hashchange", openLink);
+  offerOwnRules(rules);
   showFields();
   openLink();
   return ready;

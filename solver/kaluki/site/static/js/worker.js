@@ -1,50 +1,22 @@
 // Runs the project's Python engine. Every ruling, and all that is said of it, comes from there.
-const live = new URL("../../_live/", import.meta.url);
+import { fail, fetchArchive, readManifest, startPython } from "./python.js";
+
 const PAUSE_BETWEEN_STEPS = 20;
-
-/** @param {number} total */
-function countBytes(total) {
-  const plainFetch = fetch;
-  let loaded = 0;
-  self.fetch = async (...request) => {
-    const response = await plainFetch(...request);
-    if (!response.ok || !response.body) throw new Error(`${response.status} for ${response.url}`);
-    const counter = new TransformStream({
-      transform(chunk, stream) {
-        loaded += chunk.length;
-        postMessage({ kind: "progress", share: Math.min(1, loaded / total) });
-        stream.enqueue(chunk);
-      },
-    });
-    return new Response(response.body.pipeThrough(counter), response);
-  };
-}
-
-function fail() {
-  postMessage({ kind: "failed", why: "broken" });
-}
+const TOOLS_THAT_EDIT = ["house", "offer"];
 
 async function load() {
-  const found = await fetch(new URL("manifest.json", live));
-  if (found.status === 404) return postMessage({ kind: "failed", why: "absent" });
-  const manifest = await found.json();
-  const folder = new URL(`${manifest.folder}/`, live).href;
-  countBytes(manifest.bytes);
-  // Pyodide only logs a file that it cannot fetch or compile, and would then wait for ever.
-  console.warn = fail;
-  console.error = fail;
-  const engine = fetch(`${folder}engine.zip`).then((response) => response.arrayBuffer());
-  const { loadPyodide } = await import(`${folder}pyodide.mjs`);
-  const python = await loadPyodide({ indexURL: folder });
-  python.FS.writeFile("/tmp/engine.zip", new Uint8Array(await engine));
-  const bridge = python.runPython(`
-import sys, zipfile
-zipfile.ZipFile("/tmp/engine.zip").extractall("/engine")
-sys.path.insert(0, "/engine")
-from kaluki.site.live.bridge import Bridge
-Bridge`)(manifest.house);
+  const manifest = await readManifest();
+  if (!manifest) return postMessage({ kind: "failed", why: "absent" });
+  const { run, unpack } = await startPython(manifest);
+  const bridge = run("from kaluki.site.live.bridge import Bridge; Bridge")(manifest.house);
   postMessage({ kind: "ready" });
-  return bridge;
+  let hasEditor = false;
+
+  async function loadEditor() {
+    if (manifest && !hasEditor) unpack(await fetchArchive(manifest, "editor.zip"));
+    hasEditor = true;
+  }
+  return { bridge, loadEditor };
 }
 
 /** @param {Iterator<unknown>} steps */
@@ -57,15 +29,18 @@ function whenIdle(steps) {
 let isWarm = false;
 const loading = load().catch(fail);
 
-self.onmessage = async ({ data: { id, tool, message } }) => {
-  const bridge = await loading;
-  if (!bridge) return;
+self.onmessage = async ({ data: { id, tool, message, texts } }) => {
+  const loaded = await loading;
+  if (!loaded) return;
+  const { bridge, loadEditor } = loaded;
   // Only Settle it goes on to ask under every rule set.
   if (tool === "settle" && !isWarm) {
     isWarm = true;
     whenIdle(bridge.warm_up());
   }
   try {
+    bridge.remember(JSON.stringify(texts));
+    if (TOOLS_THAT_EDIT.includes(tool)) await loadEditor();
     postMessage({ kind: "reply", id, reply: JSON.parse(bridge.handle(tool, JSON.stringify(message))) });
   } catch {
     const error = '<p class="problem" role="alert">The engine could not answer that.</p>';

@@ -1,0 +1,51 @@
+"""A ruling as an example, with a link to try it."""
+
+import json
+from functools import lru_cache
+
+from kaluki.oracle.examples import example_answer
+from kaluki.oracle.fields import Json
+from kaluki.oracle.replies import Answer
+from kaluki.records.header import change_lines
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.site.live.links import link_to, link_with
+from kaluki.site.live.markup import Html, tag
+from kaluki.site.live.own_rules import carried
+from kaluki.site.live.rulings import Renderer, asked
+
+
+class Figures:
+    def __init__(self, render: Renderer) -> None:
+        self.render, self.root = render, render.root
+
+    def figure(self, rules: RuleSet, request: Json, answer: Html, is_for_all: bool = False) -> Html:
+        """A question, its answer and a link to try it: under these rules, or side by side."""
+        name, house = "" if is_for_all else rules.name, carried(rules)
+        # The book's house rules have their changes in them already.
+        own = self.render.find(rules.name).changes
+        changes = {key: value for key, value in rules.changes.items() if own.get(key) != value}
+        if request["op"] == "referee":
+            first, _, rest = request["record"].partition("\n")
+            record = "\n".join([first, *change_lines(changes), rest])
+            href = self.replay_link(record, rules.name if house else name, house)
+        else:
+            href = f"{self.root}tools/settle.html#{link_to(request, name, changes, house)}"
+        try_it = tag("a.try", "Change it and try again", href=href)
+        return tag("div.example", asked(rules, request), answer, try_it)
+
+    def ruled(self, rules: RuleSet, request: Json) -> Html:
+        explanation = answer_to(rules, request).explanation.without_grounds()
+        return self.figure(rules, request, self.render.explanation(rules.name, explanation))
+
+    def replay_link(self, record: str, rules: str = "", house: str = "") -> str:
+        return f"{self.root}tools/replay.html#{link_with(house, rules=rules, record=record)}"
+
+
+def answer_to(rules: RuleSet, request: Json) -> Answer[Json]:
+    """A case may be shown on several pages."""
+    return _answer_to(rules, json.dumps(request))
+
+
+@lru_cache(maxsize=4096)
+def _answer_to(rules: RuleSet, request: str) -> Answer[Json]:
+    return example_answer(rules, json.loads(request))

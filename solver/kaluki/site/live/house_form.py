@@ -1,0 +1,125 @@
+"""The forms in which a reader changes their own rules. Each sends its `edit` and its fields."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from kaluki.rulesets.catalogue import NamedRule, catalogue
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.rulesets.settings import Setting, as_typed
+from kaluki.site.live.editing import named_rules_used, written
+from kaluki.site.live.markup import Content, Html, button, join, prose, select, tag, typed_in
+from kaluki.site.live.question_form import names_to_use, scope_choices
+
+
+def _form(id: str, edit: str, *content: Content, **hidden: str) -> Html:
+    fields = (tag("input", type="hidden", name=name, value=value) for name, value in hidden.items())
+    return tag(f"form.edit-{edit}", fields, content, id=id, data_edit=edit)
+
+
+def fold(id: str, heading: str, *content: Content) -> Html:
+    return tag("details.edge", tag("summary", heading), content, id=id)
+
+
+def title_form(rules: RuleSet) -> Html:
+    field = tag("input", name="title", value=written(rules, "title") or "", maxlength=80)
+    return _form("title", "title", tag("label.field", "What you call them", field))
+
+
+def settings(rules: RuleSet) -> Html:
+    """The rare settings are in the catalogue, unless the file sets one by its key."""
+    headings = rules.game.read("settings.toml")["headings"]
+    sections: dict[str, list[Html]] = {}
+    for key, setting in rules.game.settings.items():
+        is_usual = not (setting.is_optional or setting.is_assumption) and rules.matters(key)
+        if is_usual or written(rules, *key.split(".")) is not None:
+            heading = headings.get(key.partition(".")[0], "Mistakes")
+            sections.setdefault(heading, []).append(_setting(rules, setting))
+    return join(fold(f"settings-{i}", *section) for i, section in enumerate(sections.items()))
+
+
+def _setting(rules: RuleSet, setting: Setting) -> Html:
+    key, typed = setting.key, as_typed(rules.choices[setting.key].value)
+    control: Content
+    if setting.range or setting.structure:
+        is_plain_number = setting.range and setting.range[0] >= 0 and not setting.sentences
+        field = typed_in("value", typed, inputmode="numeric" if is_plain_number else "text")
+        control = [tag("label.field", setting.asks, field), tag("p.rule", rules.sentence(key))]
+    else:
+        choices = (
+            tag("label.flag", _radio(as_typed(value), typed), tag("span", prose(says)))
+            for value, says in setting.sentences.items()
+        )
+        control = tag("fieldset", tag("legend", setting.asks), choices)
+    reset = None
+    if rules.parent and written(rules, *key.split(".")) is not None:
+        reset = button(f"As in {rules.parent.title}", "reset", key, "small.quiet")
+    return _form(f"set-{key}", "set", control, reset, key=key)
+
+
+def _radio(value: str, chosen: str) -> Html:
+    return tag("input", type="radio", name="value", value=value, checked=value == chosen)
+
+
+def named_rules(rules: RuleSet) -> Html:
+    used = named_rules_used(rules)
+    parts = groupby(catalogue(rules.game).values(), lambda rule: rule.part)
+    return join(
+        fold(f"catalogue-{i}", part, [_named_rule(rule, used) for rule in listed])
+        for i, (part, listed) in enumerate(parts)
+    )
+
+
+def _named_rule(rule: NamedRule, used: dict[str, int | str | None]) -> Html:
+    is_on, given = rule.name in used, used.get(rule.name)
+    box = tag("input", type="checkbox", name="on", checked=is_on)
+    takes = None
+    if is_on and rule.usual is not None:
+        is_number = isinstance(rule.usual, int)
+        typed = str(rule.usual if given is None else given)
+        field = typed_in("value", typed, inputmode="numeric" if is_number else "text", maxlength=4)
+        takes = tag("label.field.takes", "Our number" if is_number else "Our rank", field)
+    label = tag("label.flag", box, tag("span", rule.says(given)))
+    return _form(f"use-{rule.name}", "use", label, takes, rule=rule.name)
+
+
+def clauses(rules: RuleSet, root: str) -> Iterator[Html]:
+    yield tag(
+        "p",
+        "Say the rule in words. To have it checked in play, add a formula that is true whenever "
+        "the rule is kept. ",
+        tag("a", "Learn to write one", href=f"{root}course/formulas.html"),
+        ".",
+    )
+    for id in written(rules, "clause") or ():
+        yield _clause(rules, id)
+    yield _clause(rules, "")
+    yield names_to_use(rules, root)
+
+
+def _clause(rules: RuleSet, id: str) -> Html:
+    table, clause = written(rules, "clause", id) or {}, rules.house_clauses.get(id)
+    scopes = scope_choices(rules.game, for_clauses=True)
+    scope = select("scope", scopes, clause.scope if clause else rules.game.scopes[0])
+    says = tag("input", name="says", value=table.get("says", ""), required=True, autocomplete="off")
+    return _form(
+        f"clause-{id}" if id else "new-clause",
+        "clause",
+        tag("label.field", "The rule, in words" if id else "A new rule, in words", says),
+        tag("label.field", "It is about", scope),
+        tag("label.field", "Its formula", typed_in("requires", table.get("requires", ""), lines=2)),
+        tag(
+            "p.actions",
+            tag("button", "Change this rule" if id else "Add this rule", type="submit"),
+            button("Remove", "remove", id, "quiet") if id else None,
+        ),
+        clause=id,
+    )
+
+
+def file_form(rules: RuleSet) -> Html:
+    return _form(
+        "file",
+        "text",
+        tag("label.field", "All your rules, as text", typed_in("text", rules.text, lines=14)),
+        tag("p.actions", tag("button", "Use this text", type="submit")),
+    )

@@ -1,0 +1,107 @@
+"""A reader's own rule file: kept in their browser, or carried by a link.
+
+It goes by a name made from its text. So a game or a score sheet that names it keeps the very rules
+that it began with, and rules from a link can never take the place of others.
+"""
+
+import base64
+import re
+import zlib
+from functools import lru_cache
+from hashlib import sha256
+from typing import TypedDict
+
+from kaluki.errors import InputError, quote
+from kaluki.files import text_of
+from kaluki.rulesets.document import LARGEST_FILE, Document
+from kaluki.rulesets.library import shipped_called
+from kaluki.rulesets.rulefile import RuleFile
+from kaluki.rulesets.ruleset import RuleSet
+
+PREFIX = "ours-"
+UNTITLED = "Our rules"
+LONGEST_PACKED = LARGEST_FILE * 3 // 2
+_FILE = "The rule file"
+_LONGEST_TITLE = 80
+_TEXTS: dict[str, str] = {}
+
+
+class Own(TypedDict):
+    """What the browser keeps."""
+
+    name: str
+    title: str
+    game: str
+    text: str
+
+
+def remember(text: str) -> str:
+    """Gives its name. It is not read until that is asked for."""
+    name = PREFIX + sha256(text.encode(errors="replace")).hexdigest()[:12]
+    _TEXTS.setdefault(name, text)
+    return name
+
+
+def named(name: str) -> RuleSet:
+    if name not in _TEXTS:
+        hint = "Open their link or their file on the House rules page."
+        raise InputError(f"this browser does not have the rules {quote(name)}", hint, "bad-rules")
+    return _built(name)
+
+
+def from_bytes(data: bytes) -> RuleSet:
+    return named(remember(text_of(_FILE, data, LARGEST_FILE)))
+
+
+def from_text(text: str) -> RuleSet:
+    return from_bytes(text.encode(errors="replace"))
+
+
+@lru_cache(maxsize=16)
+def _built(name: str) -> RuleSet:
+    try:
+        file = RuleFile(Document(_FILE, _TEXTS[name]))
+        rules = file.build(name, _parent(file))
+    except InputError as error:
+        placed = re.sub(rf"^{_FILE}:(\d+)", r"line \1", error.message)
+        raise InputError(placed, error.hint, error.code) from None
+    rules.title = (file.text("title") or UNTITLED)[:_LONGEST_TITLE]
+    if shipped_called(rules.title):  # it must never pass for that rule set
+        rules.title += " (house rules)"
+    return rules
+
+
+def _parent(file: RuleFile) -> RuleSet | None:
+    if not file.extends:
+        return None
+    if parent := shipped_called(file.extends):
+        return parent
+    with file.at("extends"):
+        hint = "A page cannot reach other files, so put all your rules in this one."
+        raise InputError(f"{quote(file.extends)} is not one of this book's games", hint)
+
+
+def carried(rules: RuleSet) -> str:
+    """The text that a link needs, if these rules are a reader's own."""
+    return _TEXTS.get(rules.name, "")
+
+
+def describe(rules: RuleSet) -> Own:
+    return {"name": rules.name, "title": rules.title, "game": rules.game.name, "text": rules.text}
+
+
+def packed(text: str) -> str:
+    return base64.urlsafe_b64encode(zlib.compress(text.encode(), 9)).decode().rstrip("=")
+
+
+def unpacked(packed_text: str) -> RuleSet:
+    """It is unpacked no further than a file may be long."""
+    unpacker = zlib.decompressobj()
+    try:
+        data = base64.b64decode(packed_text[:LONGEST_PACKED] + "==", b"-_")
+        text = unpacker.decompress(data, LARGEST_FILE + 1)
+    except (ValueError, zlib.error):
+        text = b""
+    if not unpacker.eof and len(text) <= LARGEST_FILE:
+        raise InputError("the rules in this link are damaged or cut short", "Ask for it again.")
+    return from_bytes(text)

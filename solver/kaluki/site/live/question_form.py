@@ -1,0 +1,167 @@
+"""The form in which a reader puts a question to the solver. Drawing it needs no Z3."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from kaluki.formulas.types import TEXT
+from kaluki.rulesets.game import Game
+from kaluki.rulesets.graph import LEGAL
+from kaluki.rulesets.library import shipped, shipped_names
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.site.live.markup import Content, Html, button, join, select, tag, typed_in
+
+FIND, PROVE, COUNT = "find", "prove", "count"
+CONSTRAINTS, LINT, COMPARE, MARK = "constraints", "lint", "compare", "mark"
+STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")  # a phone's keyboard curls them
+_WITH_A_FORMULA = {
+    FIND: "Find cases where",
+    PROVE: "Prove that always",
+    COUNT: "Count the melds where",
+    CONSTRAINTS: "Show the solver three cards where",
+}
+
+
+class Asked(NamedTuple):
+    """A question as it is typed."""
+
+    kind: str
+    rules: str
+    formula: str = ""
+    scope: str = ""
+    given: str = ""
+    other: str = ""
+    least: str = ""
+    most: str = ""
+    changes: str = ""  # as KEY=VALUE, with semicolons between
+    limit: str = ""
+    model: str = ""  # an exercise's right answer
+    without: str = ""  # the names that would give an exercise away
+
+
+def scope_choices(game: Game, for_clauses: bool = False) -> dict[str, str]:
+    scopes = (name for name in game.scopes if game.scope(name).takes_clauses or not for_clauses)
+    return {name: f"{name}: {game.scope(name).about}" for name in scopes}
+
+
+def names_to_use(rules: RuleSet, root: str, scope: str = "") -> Html:
+    scope, names = scope or rules.game.scopes[0], rules.definitions
+    means = {LEGAL: "every rule is kept (for questions only)"}
+    means |= {n: g.means for n, g in rules.game.scope(scope).givens.items() if g.type.kind != TEXT}
+    means |= {name: fact.means for name, fact in names.facts(scope).items()}
+    listed = tag("ul", (tag("li", tag("code", name), f": {says}") for name, says in means.items()))
+    more = tag("a", "All the words", href=f"{root}programs/vocabulary.html")
+    heading = tag("summary", f"Words that a formula about a {scope} can use")
+    return tag("details.more", heading, listed, tag("p", more))
+
+
+def _hidden(asked: Asked, *names: str) -> Html:
+    fields = (tag("input", type="hidden", name=name, value=getattr(asked, name)) for name in names)
+    return join(fields)
+
+
+def _field(label: str, control: Html) -> Html:
+    return tag("label.field", label, control)
+
+
+def _titles(rules: RuleSet) -> dict[str, str]:
+    return {name: shipped(name).title for name in shipped_names(rules.game.name)}
+
+
+def _options(asked: Asked, rules: RuleSet) -> Html:
+    """Those that are in use come first, in plain view."""
+    fields = {
+        "scope": ("About", select("scope", scope_choices(rules.game), asked.scope)),
+        "given": ("Only where (if empty: where legal)", typed_in("given", asked.given)),
+        "least": ("With the lowest", typed_in("least", asked.least)),
+        "most": ("With the highest", typed_in("most", asked.most)),
+        "other": ("The other game", select("other", {"": "None", **_titles(rules)}, asked.other)),
+        "changes": ("With these rules changed", typed_in("changes", asked.changes)),
+        "limit": ("How many to find", typed_in("limit", asked.limit, inputmode="numeric")),
+    }
+    in_use = [name for name in fields if getattr(asked, name) and name != "limit"]
+    rest = [_field(*field) for name, field in fields.items() if name not in in_use]
+    more = tag("details.more", tag("summary", "More options"), rest)
+    return join([(_field(*fields[name]) for name in in_use), more])
+
+
+def _rules_field(asked: Asked, rules: RuleSet) -> Html:
+    if rules.name not in shipped_names():
+        return _hidden(asked, "rules")
+    return _field("Under", select("rules", _titles(rules), rules.name))
+
+
+def question_form(asked: Asked, rules: RuleSet, root: str) -> Html:
+    if asked.kind == COMPARE:
+        other = _field("Compare", select("other", _titles(rules), asked.other))
+        second = _field("With", select("rules", _titles(rules), rules.name))
+        fields = [_hidden(asked, "kind"), other, second]
+    else:
+        kinds = dict(_WITH_A_FORMULA)
+        if "meld" not in rules.game.scopes:
+            del kinds[COUNT], kinds[CONSTRAINTS]
+        fields = [
+            _rules_field(asked, rules),
+            select("kind", kinds, asked.kind, aria_label="What to ask"),
+            typed_in("formula", asked.formula, lines=2, aria_label="The formula"),
+            _options(asked, rules),
+            names_to_use(rules, root, asked.scope),
+        ]
+    return tag("form.question", fields, _buttons("Ask the solver"))
+
+
+def exercise_form(asked: Asked, rules: RuleSet, root: str) -> Html:
+    shown = tag("details.more", tag("summary", "Show an answer"), tag("pre", asked.model))
+    return tag(
+        "form.question",
+        _hidden(asked, *(name for name in Asked._fields if name != "formula")),
+        _field("Your formula", typed_in("formula", asked.formula, lines=2)),
+        names_to_use(rules, root, asked.scope),
+        shown,
+        _buttons("Mark it"),
+    )
+
+
+def _buttons(label: str) -> Html:
+    again = tag("button.quiet", "Start again", type="reset")
+    return tag("p.actions", tag("button", label, type="submit"), again)
+
+
+def solver_box(*content: Content, answer: Content = None) -> Html:
+    """The progress and its Stop are drawn in `.working`."""
+    working = tag("div.working", role="status")
+    outcome = tag("div.outcome", answer, aria_live="polite", tabindex=-1)
+    return tag("div.tool.solver", content, working, outcome)
+
+
+def house_questions(rules: RuleSet, root: str) -> Html:
+    """For a reader's own rules: a check, a comparison, ready questions, and a form."""
+    base = rules.parent.name if rules.parent else shipped_names(rules.game.name)[0]
+    checks = [
+        _ready("Check our rules", Asked(LINT, rules.name), ""),
+        _ready(
+            f"How do they differ from {shipped(base).title}?",
+            Asked(COMPARE, rules.name, other=base),
+            "",
+        ),
+    ]
+    tables: list[Mapping[str, Any]] = rules.game.read("questions.toml")["question"]
+    ready = [
+        _ready(each["title"], ready_question(each, rules.name, base), "quiet") for each in tables
+    ]
+    form = question_form(Asked(FIND, rules.name), rules, root)
+    return solver_box(
+        tag("p.actions", checks),
+        tag("details.edge", tag("summary", "Ready questions"), tag("p.actions", ready), id="ready"),
+        tag("details.edge", tag("summary", "A question of your own"), form, id="own-question"),
+    )
+
+
+def ready_question(table: Mapping[str, Any], rules: str, base: str) -> Asked:
+    """An entry of a game's `questions.toml`."""
+    fields = {name: text for name, text in table.items() if name in Asked._fields}
+    return Asked(**fields, rules=rules, other=base if table.get("against_base") else "")
+
+
+def _ready(label: str, asked: Asked, classes: str) -> Html:
+    return button(label, "ask", json.dumps(asked._asdict()), classes)

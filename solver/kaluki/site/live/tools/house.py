@@ -1,0 +1,133 @@
+"""The House rules page."""
+
+import base64
+from collections.abc import Callable
+from typing import TypedDict
+
+from kaluki.errors import InputError
+from kaluki.oracle import Oracle
+from kaluki.oracle.fields import Json
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.site.live import editing, house_form, own_rules
+from kaluki.site.live.house_form import fold
+from kaluki.site.live.links import link_with, rules_in_link
+from kaluki.site.live.markup import Html, button, coded, join, prose, tag
+from kaluki.site.live.own_rules import Own
+from kaluki.site.live.question_form import house_questions
+from kaluki.site.live.rulings import Renderer
+from kaluki.site.live.summary import fact_in_words, summary_of
+from kaluki.wording import sentence
+
+# Each takes the rules and a form's fields, and gives the new text.
+_EDITS: dict[str, Callable[[RuleSet, Json], str]] = {
+    "": lambda rules, form: rules.text,
+    "title": lambda rules, form: editing.with_title(rules, form["title"]),
+    "set": lambda rules, form: editing.with_setting(rules, form["key"], form.get("value", "")),
+    "use": lambda rules, form: editing.with_named_rule(
+        rules, form["rule"], "on" in form, form.get("value", "")
+    ),
+    "clause": lambda rules, form: editing.with_clause(
+        rules, form["clause"], form["scope"], form["says"], form["requires"]
+    ),
+    "remove": lambda rules, form: editing.without_clause(rules, form["clause"]),
+}
+
+
+class Edited(TypedDict):
+    own: Own
+    link: str
+    overview: Html
+    editor: Html
+    questions: Html
+    sheet: Html
+
+
+class Refused(TypedDict):
+    error: Html
+    line: int  # of the text, or 0
+
+
+class Offered(TypedDict):
+    own: Own
+    html: Html
+
+
+def answer(oracle: Oracle, render: Renderer, message: Json) -> Edited | Refused:
+    edit, form = message["edit"], message["fields"]
+    try:
+        rules = _edited(oracle, message["text"], edit, form)
+    except InputError as error:
+        is_of_the_text = edit in ("", "text", "file")
+        said = str(error) if is_of_the_text else _without_place(error)
+        problem = tag("p.problem", coded(sentence(said)), role="alert")
+        return {"error": problem, "line": error.line if is_of_the_text else 0}
+    return {
+        "own": own_rules.describe(rules),
+        "link": link_with(rules.text),
+        "overview": join([house_form.title_form(rules), _differences(render, rules)]),
+        "editor": _editor(rules, render.root),
+        "questions": house_questions(rules, render.root),
+        "sheet": join([tag("p.verdict", rules.title), summary_of(rules)]),
+    }
+
+
+def _edited(oracle: Oracle, text: str, edit: str, form: Json) -> RuleSet:
+    if edit == "start":
+        return own_rules.from_text(editing.new_file(oracle.find(form["rules"])))
+    if edit == "file":
+        return own_rules.from_bytes(base64.b64decode(form["data"]))
+    if edit == "text":
+        return own_rules.from_text(form["text"])
+    return own_rules.from_text(_EDITS[edit](own_rules.from_text(text), form))
+
+
+def _without_place(error: InputError) -> str:
+    """Beside a form's field, the line and the key of the file would only distract."""
+    return str(error).split(": ", 2)[-1] if error.line else str(error)
+
+
+def _editor(rules: RuleSet, root: str) -> Html:
+    return join(
+        [
+            fold("settings", "Change the game's own rules", house_form.settings(rules)),
+            fold("catalogue", "Add common house rules", house_form.named_rules(rules)),
+            fold("clauses", "Write a rule of your own", house_form.clauses(rules, root)),
+            fold("text", "Edit the rule file", house_form.file_form(rules)),
+        ]
+    )
+
+
+def _differences(render: Renderer, rules: RuleSet) -> Html:
+    if not (base := rules.parent):
+        return tag("p", "These rules stand by themselves.")
+    keys = [k for k, choice in rules.choices.items() if choice.value != base.choices[k].value]
+    sentences = [
+        *(rules.sentence(key) for key in keys if rules.matters(key)),
+        *map(rules.says, rules.house_clauses.values()),
+        *map(fact_in_words, rules.definitions.house_facts.values()),
+        *(f"{words} (In words only, so it is not checked.)" for words in rules.in_words.values()),
+    ]
+    game = tag("a", base.title, href=render.chapter(base.name))
+    if not sentences:
+        return tag("p", "So far, this is just ", game, ".")
+    listed = tag("ul", (tag("li", prose(each)) for each in sentences))
+    return join([tag("p", "This is ", game, ", except that:"), listed])
+
+
+def offer(oracle: Oracle, render: Renderer, message: Json) -> Offered:
+    """The rules that a link carries. They are shown, and not kept."""
+    rules = own_rules.unpacked(rules_in_link(message["link"]))
+    choices = [
+        button("Make these our rules", "adopt"),
+        button("No, thanks", "decline", "", "quiet"),
+    ]
+    html = tag(
+        "div.example",
+        tag("p.who", "The rules in this link"),
+        tag("p.verdict", rules.title),
+        _differences(render, rules),
+        fold("offered-sheet", "All of them, on one sheet", summary_of(rules)),
+        fold("offered-file", "The rule file, with its formulas", tag("pre", rules.text)),
+        tag("p.actions", choices),
+    )
+    return {"own": own_rules.describe(rules), "html": html}

@@ -1,0 +1,149 @@
+"""Find, prove, count, check and compare."""
+
+from collections.abc import Callable, Sequence
+
+from kaluki.errors import InputError, quote
+from kaluki.progress import Progress, unwatched
+from kaluki.proofs.compare import compare
+from kaluki.proofs.counting import count
+from kaluki.proofs.finding import MOST_CASES, USUAL_CASES, Search, find
+from kaluki.proofs.lint import lint
+from kaluki.proofs.prover import Prover
+from kaluki.proofs.theorems import Theorem
+from kaluki.proofs.wording import (
+    NO_CLAUSE_NEEDED,
+    count_outcome,
+    reasons,
+    rules_behind,
+    search_outcome,
+)
+from kaluki.records.lines import read_number
+from kaluki.rulesets.graph import LEGAL
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.site.live import question_form as form
+from kaluki.site.live.figures import Figures
+from kaluki.site.live.markup import Html, coded, join, prose, tag
+from kaluki.site.live.question_form import STRAIGHT_QUOTES, Asked
+from kaluki.site.solver.comparison import differences_between
+from kaluki.site.solver.constraints import constraints
+from kaluki.site.solver.marking import mark
+from kaluki.site.solver.posed import Answered, Posed
+from kaluki.wording import count as counted
+
+_MOST_DIFFERENCES_OPEN = 3
+_PROOF_VERDICTS: dict[str, tuple[bool | None, str]] = {
+    "proved": (True, "Proved. No case of any size goes against it."),
+    "false": (False, "False. Here is the smallest case that goes against it."),
+    "vacuous": (None, "No case meets the premise, so this says nothing."),
+    "bounded": (None, "True as far as was searched, but not proved."),
+    "undecided": (None, "Undecided."),
+}
+
+
+def why(rules: RuleSet, because: Sequence[str]) -> Html:
+    if not because:
+        return tag("p", NO_CLAUSE_NEEDED)
+    sentences = (tag("li", prose(says)) for says in reasons(rules, because).values())
+    needs = "this rule" if len(because) == 1 else "these rules"
+    return join([tag("p", f"The proof needs only {needs}:"), tag("ul", sentences)])
+
+
+def _restated(verb: str, formula: str, given: str) -> Html:
+    among = "" if given == "true" else " Among legal cases."
+    if given not in ("true", LEGAL):
+        among = f" Among cases where `{given}`."
+    return tag("p.rule", coded(f"{verb}: `{' '.join(formula.split())}`.{among}"))
+
+
+def _find(posed: Posed) -> Answered:
+    asked = posed.asked
+    limit = read_number(asked.limit.strip(), MOST_CASES) if asked.limit.strip() else USUAL_CASES
+    search = Search(posed.formula, posed.scope, asked.given, asked.least, asked.most, limit)
+    found = find(search, posed.rules, posed.other, posed.progress)
+    cases = [posed.case(case["request"], case.get("facts")) for case in found["cases"]]
+    is_yes = None if found["status"] == "bounded" else bool(cases)
+    restated = _restated("Sought", posed.formula, found["given"])
+    verdict = posed.verdict(is_yes, *search_outcome(found), restated)
+    gist = [found["status"], *(line for case in cases for line in case.gist)]
+    if "extreme" in found:
+        gist.append(str(found["extreme"]["value"]))
+    return Answered(join([verdict, (case.html for case in cases)]), gist)
+
+
+def _prove(posed: Posed) -> Answered:
+    given = posed.asked.given or LEGAL
+    theorem = Theorem("claim", "", posed.formula, given=given, scope=posed.scope)
+    posed.progress("proving")
+    proof = Prover(with_reasons=True).prove(theorem, posed.rules, posed.other)
+    status, example = proof["status"], proof.get("example")
+    case = posed.case(example.get("request"), example.get("facts")) if example else None
+    verdict = posed.verdict(
+        *_PROOF_VERDICTS[status],
+        why(posed.rules, proof["because"]) if status == "proved" else None,
+        f"Searched: {proof['bounds']}." if status == "bounded" else None,
+        proof.get("why"),
+        _restated("The claim", posed.formula, proof["given"]),
+    )
+    gist = [status, *proof["because"], *(case.gist if case else ())]
+    return Answered(join([verdict, case and case.html]), gist)
+
+
+def _count(posed: Posed) -> Answered:
+    if posed.scope != "meld":
+        raise InputError("only melds can be counted")
+    found = count(posed.formula, posed.rules, posed.other, posed.asked.given, posed.progress)
+    restated = _restated("Counted", posed.formula, found["given"])
+    return Answered(posed.verdict(None, *count_outcome(found), restated), [str(found["count"])])
+
+
+def _lint(posed: Posed) -> Answered:
+    faults, rules = lint(posed.rules, posed.progress), posed.rules
+    told = (
+        [
+            tag("p", coded(fault["message"])),
+            (
+                tag("p.rule", tag("code", name), f": {says}")
+                for name, says in rules_behind(rules, fault)
+            ),
+        ]
+        for fault in faults
+    )
+    answer = f"{counted(len(faults), 'fault')} found." if faults else "No fault found."
+    checked = None if faults else "These rules can be played, and each one that you added matters."
+    unchecked = (f"In words only, and not checked: {words}" for words in rules.unchecked)
+    verdict = posed.verdict(not faults, answer, checked, join(told), *unchecked)
+    return Answered(verdict, [fault["message"] for fault in faults])
+
+
+def _compare(posed: Posed) -> Answered:
+    if not posed.other or posed.other.name == posed.rules.name:
+        raise InputError("choose two different games to compare")
+    pair = posed.other, posed.rules
+    compared = compare(*pair, posed.progress)
+    found = compared["differences"]
+    verdict = posed.verdict(None, f"{counted(len(found), 'difference')} from {pair[0].title}.")
+    are_open = len(found) <= _MOST_DIFFERENCES_OPEN
+    listed = differences_between(posed.figures, pair, compared, are_open)
+    return Answered(join([verdict, listed]), [str(len(found)), *(d["title"] for d in found)])
+
+
+_KINDS: dict[str, Callable[[Posed], Answered]] = {
+    form.FIND: _find,
+    form.PROVE: _prove,
+    form.COUNT: _count,
+    form.CONSTRAINTS: constraints,
+    form.LINT: _lint,
+    form.COMPARE: _compare,
+    form.MARK: mark,
+}
+
+
+def answer(asked: Asked, figures: Figures, progress: Progress = unwatched) -> Answered:
+    if asked.kind not in _KINDS:
+        raise InputError(f"{quote(asked.kind)} is not a kind of question")
+    asked = Asked._make(" ".join(text.translate(STRAIGHT_QUOTES).split()) for text in asked)
+    if (asked.least or asked.most) and asked.kind != form.FIND:
+        raise InputError(
+            "“lowest” and “highest” go only with “Find”", "Empty them, or choose that."
+        )
+    return _KINDS[asked.kind](Posed(asked, figures, progress))

@@ -1,0 +1,29 @@
+"""The solver worker's one entry point."""
+
+import json
+
+from kaluki.errors import InputError, Undecided
+from kaluki.progress import Progress
+from kaluki.site.live.bridge import Bridge
+from kaluki.site.live.figures import Figures
+from kaluki.site.live.markup import coded, tag
+from kaluki.site.live.question_form import Asked
+from kaluki.site.live.rulings import Renderer
+from kaluki.site.solver.answers import answer
+from kaluki.wording import sentence
+
+
+class SolverBridge:
+    def __init__(self, house_json: str, progress: Progress) -> None:
+        self._engine = Bridge(house_json)
+        live = self._engine.render
+        self._figures = Figures(Renderer(live.find, live.house, live.root))
+        self._progress = progress
+
+    def handle(self, fields: str, own_texts: str) -> str:
+        """Gives HTML."""
+        self._engine.remember(own_texts)
+        try:
+            return str(answer(Asked(**json.loads(fields)), self._figures, self._progress).html)
+        except (InputError, Undecided) as error:
+            return str(tag("p.problem", coded(sentence(str(error))), role="alert"))

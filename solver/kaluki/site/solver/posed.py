@@ -1,0 +1,61 @@
+"""A typed question with its rules loaded, and the parts that every answer has."""
+
+from typing import NamedTuple
+
+from kaluki.errors import InputError, at
+from kaluki.oracle.examples import question
+from kaluki.oracle.fields import Json
+from kaluki.progress import Progress
+from kaluki.proofs.describe import facts_in_words
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.rulesets.settings import read_change
+from kaluki.site.live.figures import Figures, answer_to
+from kaluki.site.live.markup import Content, Html, coded, join, prose, tag
+from kaluki.site.live.question_form import Asked
+
+_LOOKS = {True: "yes", False: "no", None: "plain"}
+
+
+class Answered(NamedTuple):
+    html: Html
+    gist: list[str]  # its status, numbers and cases as text, for a page to state what it expects
+
+
+class Posed:
+    def __init__(self, asked: Asked, figures: Figures, progress: Progress) -> None:
+        self.asked, self.figures, self.progress = asked, figures, progress
+        typed = filter(str.strip, asked.changes.split(";"))
+        with at("the changed rules"):
+            self.rules = figures.render.find(asked.rules).changed(dict(map(read_change, typed)))
+        self.other = figures.render.find(asked.other) if asked.other else None
+        self.scope = asked.scope or self.rules.game.scopes[0]
+
+    @property
+    def formula(self) -> str:
+        if not self.asked.formula.strip():
+            raise InputError("write a formula first")
+        return self.asked.formula
+
+    def verdict(self, is_yes: bool | None, answer: str, *notes: Content) -> Html:
+        """It says all that it rests on, since the form may have been changed since."""
+        changes = [self.rules.sentence(key) for key in self.rules.changes]
+        return tag(
+            f"div.ruling.{_LOOKS[is_yes]}",
+            tag("p.who", self.rules.title),
+            tag("p.rule", "Changed: ", prose(" ".join(changes))) if changes else None,
+            tag("p.verdict", coded(answer)),
+            (tag("p", coded(note)) if type(note) is str else note for note in notes if note),
+        )
+
+    def case(self, request: Json | None, facts: Json | None) -> Answered:
+        if not request:
+            assert facts
+            words = facts_in_words(facts)
+            return Answered(tag("div.example", tag("p", prose(words))), [words])
+        rulings = join(self._ruling(each, request) for each in (self.rules, self.other) if each)
+        figure = self.figures.figure(self.rules, request, rulings)
+        return Answered(figure, [question(self.rules, request)])
+
+    def _ruling(self, rules: RuleSet, request: Json) -> Html:
+        explanation = answer_to(rules, request).explanation.without_grounds().without_doubts()
+        return self.figures.render.explanation(rules.name, explanation, named=bool(self.other))
