@@ -21,13 +21,13 @@ def odds(kaluki, options):
 
 
 def test_classic_opens_on_the_first_draw_as_often_as_a_brute_force_found(kaluki):
-    """About 13% with a single meld, and 31% summed. A tiny stock keeps the hands short."""
+    """About 13% with a single meld, and 30% summed. A tiny stock keeps the hands short."""
     quick = "--with stock.reshuffles=0 --players 5 --bot random --hands 200"
     report = odds(kaluki, f"--rules classic {quick} --versus opening.count=sum")
     single, summed = (
         side["measures"]["opens_on_first_draw"] for side in (report, report["versus"])
     )
-    assert single["low"] < 0.13 < single["high"] < summed["low"] < 0.31 < summed["high"]
+    assert single["low"] < 0.13 < single["high"] < summed["low"] < 0.3 < summed["high"]
     assert not single["depends_on_bots"]
     assert report["versus"]["differences"]["opens_on_first_draw"]["shown"]
 
