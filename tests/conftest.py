@@ -11,6 +11,7 @@ from helpers import run
 from kaluki.cli import progress
 from kaluki.collector import collect_less_often
 
+pytest_plugins = ["visiting"]
 collect_less_often()
 # A shell starts background jobs with Ctrl-C ignored, and the tests need to send it.
 signal.signal(signal.SIGINT, signal.default_int_handler)

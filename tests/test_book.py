@@ -1,5 +1,6 @@
 """Building the book."""
 
+import json
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -7,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from helpers import need
 from kaluki.errors import InputError
-from kaluki.site import book, runtime, workers
+from kaluki.site import book, runtime, workers, z3_wheel
 
 
 def test_a_folder_that_it_did_not_make_is_left_alone(kaluki):
@@ -83,3 +85,23 @@ def test_a_book_is_built_again_only_if_something_changed(kaluki, monkeypatch, tm
     assert (len(builds), Path("out/index.html").read_text()) == (2, "page")
     kaluki("book -o out --rules classic --with run.ace=either")
     assert len(builds) == 3
+
+
+@pytest.mark.parametrize(("pip_gives", "words"), [(None, "could not fetch"), (b"other", "hash")])
+def test_without_the_right_z3_the_other_tools_are_still_built(
+    monkeypatch, tmp_path, pip_gives, words
+):
+    def download(folder):
+        if pip_gives is None:
+            raise subprocess.CalledProcessError(1, "pip")
+        Path(folder, z3_wheel.WHEEL).write_bytes(pip_gives)
+
+    need("npm")
+    monkeypatch.setattr(z3_wheel, "_download", download)
+    monkeypatch.setattr(z3_wheel, "cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(runtime, "_slim", lambda *_: None)
+    assert words in runtime.install_runtime(tmp_path / "_live", "")
+    manifest = json.loads((tmp_path / "_live/manifest.json").read_text())
+    assert manifest["solver"] is None
+    assert (tmp_path / "_live" / manifest["folder"] / "engine.zip").exists()
+    assert not list(tmp_path.rglob("*.whl"))

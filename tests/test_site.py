@@ -9,86 +9,16 @@ from urllib.parse import unquote, urldefrag
 import pytest
 from playwright.sync_api import expect
 
-from browser import axe_source, chromium, served
-from helpers import CASES, house, need, run
+from browser import served
+from helpers import CASES, run
 from kaluki.oracle import Oracle
 from kaluki.rulesets.library import load
 from kaluki.site.builds import seal
 from kaluki.site.live.bridge import Bridge
 from kaluki.site.live.links import read_link
+from visiting import TITLE, TOOLS, tap
 
 pytestmark = pytest.mark.xdist_group("site")
-expect.set_options(timeout=60_000)
-TITLE = "Our <b>*rules*</b> {{ 1 }}"
-HOUSE_RULES = """
-[clause.no-joker-kings]
-says = "A joker never stands for a king."
-requires = "count(c.wild and c.rank == 'K' for c in cards) == 0"
-
-[fact.score.points]
-means = "A player who never opened scores <100>."
-equals = "sum(c.penalty for c in hand) if opened else 100"
-
-[formula.hand-factor]
-equals = "2 if any(c.wild for c in hand) else 1"
-"""
-AXE_RUN = """async (options) => {
-    await Promise.allSettled(document.getAnimations().map((fade) => fade.finish()));
-    return (await axe.run(options)).violations;
-}"""
-# Each test starts Python afresh, so compiling it for speed would not pay.
-QUICK_START = ("--disable-gpu", "--js-flags=--liftoff-only")
-TOOLS = ["settle", "drills", "practice", "replay", "scores", "interview"]
-
-
-@pytest.fixture(scope="module")
-def book(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    rules = house(folder, f'title = "{TITLE}"\n{HOUSE_RULES}', "british", "sunday.toml")
-    result = run("book -o", folder / "sub-path", "--rules", rules)
-    assert result.exit_code == 0, result.output
-    return folder / "sub-path"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    need("npm")
-    with chromium(need("chromium", "chromium-browser", "google-chrome"), *QUICK_START) as launched:
-        yield launched
-
-
-@pytest.fixture
-def visit(browser, book):
-    contexts, troubles = [], []
-    with served(book) as root:
-
-        def open_page(path, **options):
-            options = {
-                "viewport": {"width": 360, "height": 740},
-                "service_workers": "block",
-                **options,
-            }
-            contexts.append(browser.new_context(base_url=root, **options))
-            page = contexts[-1].new_page()
-            page.set_default_timeout(60_000)
-            page.on("pageerror", lambda e: "Failed to fetch" in e.message or troubles.append(e))
-            page.on(
-                "request",
-                lambda r: (
-                    r.url.startswith((root, "blob:", "data:", "file:")) or troubles.append(r.url)
-                ),
-            )
-            page.goto(path)
-            return page
-
-        yield open_page
-        for context in contexts:
-            context.close()
-    assert troubles == []
-
-
-def tap(page, name):
-    page.get_by_role("button", name=name, exact=True).first.click()
 
 
 def test_every_link_and_anchor_leads_somewhere(book):
@@ -181,7 +111,7 @@ def test_a_practice_hand_explains_a_refusal_and_can_be_played_out_by_hints(visit
     expect(page.locator(".answer")).to_contain_text("goes out")
 
 
-def test_does_it_matter_plays_hands_only_when_asked_and_stops(visit, tmp_path):
+def test_does_it_matter_plays_hands_only_when_asked_and_stops(visit, axe):
     page = visit("games/caliente.html")
     question = page.locator(".odds[data-key='claim.combination']").first
     expect(question.get_by_role("button")).to_have_text("Does it matter?")
@@ -197,8 +127,7 @@ def test_does_it_matter_plays_hands_only_when_asked_and_stops(visit, tmp_path):
     pays = json.loads(asked.output)["versus"]["measures"]["pays_789"]["value"]
     question.locator("summary").click()
     expect(question.get_by_role("row", name="7-8-9 pays")).to_contain_text(f"{pays:.1%}")
-    page.evaluate(axe_source(need("npm"), tmp_path))
-    assert page.evaluate("axe.run('.odds:has(.plots)').then((found) => found.violations)") == []
+    assert axe(page) == []
     question.get_by_role("button").click()
     expect(question.locator(".announced")).to_contain_text("400 hands")
     assert question.locator(".reach").first.bounding_box()["width"] < first
@@ -337,28 +266,16 @@ def test_it_works_offline_and_a_new_build_replaces_the_old(browser, book, tmp_pa
     page.context.close()
 
 
-def test_pages_fit_a_phone_and_axe_finds_nothing_serious(visit, tmp_path):
-    axe, page = axe_source(need("npm"), tmp_path), visit("index.html")
+def test_pages_fit_a_phone_and_axe_finds_nothing_serious(visit, axe):
+    page = visit("index.html")
     reading = ["index", "games/classic", "games/caliente", "generated/mistakes/classic"]
     reading += ["generated/rules/caliente", "programs/guide", "programs/protocol"]
-    paths = [f"{name}.html" for name in reading] + [f"tools/{tool}.html" for tool in TOOLS]
-    # The dark scheme changes only colours, so only the checks of colour are run again.
-    checks = {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block"]}}
-    for path in paths:
+    reading += ["course/solver", "more/theorems"]
+    for path in [f"{name}.html" for name in reading] + [f"tools/{tool}.html" for tool in TOOLS]:
         page.goto(f"{path}#v=1&op=meld&cards=AH+2H+3H" if "settle" in path else path)
         if any(tool in path for tool in ("settle", "practice", "interview")):
             page.locator(".answer button, .table button").first.wait_for()
-        page.evaluate(axe)
-        for scheme, options in checks.items():
-            page.emulate_media(color_scheme=scheme)
-            found = page.evaluate(AXE_RUN, {"resultTypes": ["violations"], **options})
-            serious = [
-                (each["id"], each["nodes"][0]["html"])
-                for each in found
-                if each["impact"] in ("serious", "critical")
-            ]
-            assert serious == [], (path, scheme)
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+        assert axe(page) == [], path
 
 
 def test_each_summary_and_board_prints_on_one_sheet(visit, book):

@@ -1,4 +1,5 @@
 import shutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -57,6 +58,7 @@ def live_tools():
         with served(Path(folder, "book")) as root, chromium(path) as browser:
             yield from _measure(browser, root)
             yield from _bot_moves(browser, root)
+            yield from _first_proof(browser, root)
 
 
 def _measure(browser, root):
@@ -96,3 +98,38 @@ def _bot_moves(browser, root):
             f"the careful bot in the page, {name}: median {median(times):.0f} ms, "
             f"slowest of {len(times)} {max(times):.0f} ms (at most 200)",
         )
+
+
+def _first_proof(browser, root):
+    """From the tap to the answer, and from the command to its end. Then a second, in the page."""
+    claim, given = "size <= 4", "legal and kind == 'set'"
+    command = [sys.executable, "-m", "kaluki", "prove", claim, "--given", given, "--why"]
+    first, again, native = [], [], []
+    for _ in range(3):
+        started = perf_counter()
+        subprocess.run(command, check=True, capture_output=True)
+        native.append(perf_counter() - started)
+        page, fetched = browser.new_context(service_workers="block").new_page(), []
+        page.goto(f"{root}course/formulas.html")
+        page.context.on("response", fetched.append)
+        box = page.locator(".solver").first
+        box.locator("[name=kind]").select_option("prove")
+        box.locator("[name=formula]").fill(claim)
+        box.get_by_text("More options").click()
+        box.locator("[name=given]").fill(given)
+        for times in (first, again):
+            started = perf_counter()
+            box.get_by_role("button", name="Ask the solver").click()
+            box.get_by_text("Proved.").wait_for()
+            times.append(perf_counter() - started)
+            page.wait_for_timeout(1000)
+        sizes = {each.url: int(each.headers.get("content-length", 0)) for each in fetched}
+        page.context.close()
+    own = sum(size for url, size in sizes.items() if "/z3-" in url)
+    yield (
+        True,
+        f"a first proof in the page, empty cache: {median(first):.1f} s, "
+        f"{median(first) / median(native):.1f} x `kaluki prove` from a cold start; the next "
+        f"{median(again):.1f} s; {sum(sizes.values()) / 1e6:.1f} MB, {own / 1e6:.1f} MB of it "
+        "for the solver alone",
+    )

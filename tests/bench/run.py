@@ -12,6 +12,7 @@ import processes
 import reading
 import released
 import rulebook
+import second_solver
 
 BENCHES = {
     "cold": processes.cold_start,
@@ -27,6 +28,7 @@ BENCHES = {
     "steps": playing.steps,
     "bots": playing.bots,
     "z3": engines.z3_queries,
+    "cvc5": second_solver.theorems,
     "site": rulebook.live_tools,
     "book": released.book,
     "tests": released.tests,

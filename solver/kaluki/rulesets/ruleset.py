@@ -231,7 +231,7 @@ class RuleSet:
             linker = self.linker.shipped if breach.clause.fixed else self.linker
             return breach.case[linker.link(fact)]
 
-        return fill(breach.clause.refusal or f"That breaks the rule {breach.clause.id}.", look_up)
+        return fill(breach.clause.refusal or "That breaks a house rule.", look_up)
 
     def require_game(self, game: Game, question: str) -> None:
         if self.game is not game:

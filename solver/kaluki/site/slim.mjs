@@ -52,7 +52,7 @@ list(Bridge("").warm_up())
 [operation(game, op) for game, ops in RULINGS_BY_GAME.items() for op in ops]
 [service(op) for op in SERVICES]
 # These are imported only on the way to an error, for an odd file, or by Pyodide's own unpacking.
-import difflib, encodings.cp437, encodings.cp1252, encodings.utf_16, encodings.utf_8_sig
+import _ast_unparse, difflib, encodings.cp437, encodings.cp1252, encodings.utf_16, encodings.utf_8_sig
 import shutil, tempfile, traceback
 
 rewrite_library()
@@ -61,6 +61,6 @@ replaceWithSlim(join(engine, "python_stdlib.zip"));
 
 if (existsSync(solver)) {
   unpackAndCompile(join(solver, "solver.zip"));
-  python.runPython("importlib.invalidate_caches(); import kaluki.site.solver.bridge; rewrite_library()");
+  python.runPython("sys.path_importer_cache.clear(); import kaluki.site.solver.bridge; rewrite_library()");
   replaceWithSlim(join(solver, "python_stdlib.zip"));
 }

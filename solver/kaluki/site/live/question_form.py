@@ -35,6 +35,7 @@ class Asked(NamedTuple):
     most: str = ""
     changes: str = ""  # as KEY=VALUE, with semicolons between
     limit: str = ""
+    title: str = ""  # a ready question's own words
     model: str = ""  # an exercise's right answer
     without: str = ""  # the names that would give an exercise away
 

@@ -48,7 +48,9 @@ def why(rules: RuleSet, because: Sequence[str]) -> Html:
     return join([tag("p", f"The proof needs only {needs}:"), tag("ul", sentences)])
 
 
-def _restated(verb: str, formula: str, given: str) -> Html:
+def _restated(verb: str, formula: str, given: str) -> Html | None:
+    if formula == "true" and given == LEGAL:
+        return None
     among = "" if given == "true" else " Among legal cases."
     if given not in ("true", LEGAL):
         among = f" Among cases where `{given}`."

@@ -42,6 +42,7 @@ class Posed:
         return tag(
             f"div.ruling.{_LOOKS[is_yes]}",
             tag("p.who", self.rules.title),
+            tag("p", self.asked.title) if self.asked.title else None,
             tag("p.rule", "Changed: ", prose(" ".join(changes))) if changes else None,
             tag("p.verdict", coded(answer)),
             (tag("p", coded(note)) if type(note) is str else note for note in notes if note),

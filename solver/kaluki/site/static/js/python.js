@@ -24,7 +24,9 @@ function countBytes(total) {
   };
 }
 
-export function fail() {
+/** @param {unknown} fault */
+export function fail(fault) {
+  console.info(fault);
   postMessage({ kind: "failed", why: "broken" });
 }
 
@@ -72,12 +74,12 @@ export async function startPython(engine, solver) {
   archives.catch(fail);
   const { loadPyodide } = await import(urlOf(engine, "pyodide.mjs"));
   const python = await loadPyodide({ indexURL: urlOf(engine, ""), stdLibURL: urlOf(library, "python_stdlib.zip") });
-  python.runPython('import importlib, sys, zipfile; sys.path.insert(0, "/engine")');
+  python.runPython('import sys, zipfile; sys.path.insert(0, "/engine")');
 
   /** @param {Uint8Array} archive */
   function unpack(archive) {
     python.FS.writeFile("/tmp/code.zip", archive);
-    python.runPython('zipfile.ZipFile("/tmp/code.zip").extractall("/engine"); importlib.invalidate_caches()');
+    python.runPython('zipfile.ZipFile("/tmp/code.zip").extractall("/engine"); sys.path_importer_cache.clear()');
   }
   for (const archive of await archives) unpack(archive);
   return { run: (/** @type {string} */ code) => python.runPython(code), unpack };

@@ -25,7 +25,8 @@ self.onmessage = async ({ data: { fields, texts } }) => {
   if (!bridge) return;
   try {
     postMessage({ kind: "reply", html: bridge.handle(JSON.stringify(fields), JSON.stringify(texts)) });
-  } catch {
+  } catch (fault) {
+    console.info(fault); // for a report of the bug
     postMessage({ kind: "failed", why: "crashed" });
   }
 };

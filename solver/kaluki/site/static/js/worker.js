@@ -42,7 +42,8 @@ self.onmessage = async ({ data: { id, tool, message, texts } }) => {
     bridge.remember(JSON.stringify(texts));
     if (TOOLS_THAT_EDIT.includes(tool)) await loadEditor();
     postMessage({ kind: "reply", id, reply: JSON.parse(bridge.handle(tool, JSON.stringify(message))) });
-  } catch {
+  } catch (fault) {
+    console.info(fault); // for a report of the bug
     const error = '<p class="problem" role="alert">The engine could not answer that.</p>';
     postMessage({ kind: "reply", id, reply: { error } });
   }
