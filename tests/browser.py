@@ -7,17 +7,21 @@ from threading import Thread
 
 from playwright.sync_api import sync_playwright
 
-from kaluki.site.server import open_server
+from kaluki.site.server import Handler, open_server
 
 AXE = "axe-core@4.14.1"
 
 
 @contextmanager
-def served(folder):
-    with open_server(folder.parent, "127.0.0.1", 0) as server:
+def served(folder, handler=Handler, tls=None):
+    with open_server(folder.parent, "127.0.0.1", 0, handler) as server:
+        if tls:
+            server.socket = tls.wrap_socket(
+                server.socket, server_side=True, do_handshake_on_connect=False
+            )
         Thread(target=server.serve_forever, daemon=True).start()
         try:
-            yield f"http://127.0.0.1:{server.server_port}/{folder.name}/"
+            yield f"http{'s' if tls else ''}://127.0.0.1:{server.server_port}/{folder.name}/"
         finally:
             server.shutdown()
 
@@ -25,7 +29,9 @@ def served(folder):
 @contextmanager
 def chromium(path, *flags):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=flags)
+        browser = playwright.chromium.launch(
+            executable_path=path, args=flags, ignore_default_args=["--disable-back-forward-cache"]
+        )
         try:
             yield browser
         finally:

@@ -7,6 +7,7 @@ import tempfile
 
 import checking
 import engines
+import phone
 import playing
 import processes
 import reading
@@ -30,6 +31,7 @@ BENCHES = {
     "z3": engines.z3_queries,
     "cvc5": second_solver.theorems,
     "site": rulebook.live_tools,
+    "phone": phone.first_answer,
     "book": released.book,
     "tests": released.tests,
 }

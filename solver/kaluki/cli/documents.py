@@ -70,7 +70,7 @@ def referee_command(
     oracle, text = _oracle_for(file, source), read_text(file, LARGEST_FILE)
     request = RefereeRequest(text, rules=source or None, with_=changes, go_on=go_on)
     with progress("Replaying"), at(str(file)):
-        reply, explanation, faults = referee(oracle, request)
+        reply, explanation, faults, _ = referee(oracle, request)
     if as_json:
         print_json(reply)
     else:

@@ -103,6 +103,8 @@ def prove_command(
     else:
         for proof, (theorem, rules) in zip(proofs, work, strict=True):
             _show_status(proof)
+            if claim is not None:
+                _show_terms(given, rules)
             if why and proof["status"] == "proved":
                 _show_reasons(rules.changed(theorem.changes), proof["because"])
             _show_example(proof, rules, load(theorem.other) if theorem.other else second)
@@ -138,6 +140,13 @@ def _show_status(proof: "Proof") -> None:
         say("No case meets the premise, so this proves nothing.", 2)
     if why := proof.get("why"):
         say(why, 2)
+
+
+def _show_terms(given: str, rules: RuleSet) -> None:
+    if given != "legal":
+        say(f"Given: {' '.join(given.split())}", 2)
+    for key in rules.changes:
+        say(f"Changed: {rules.sentence(key)}", 2)
 
 
 def _show_reasons(rules: RuleSet, because: Sequence[str]) -> None:

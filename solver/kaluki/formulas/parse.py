@@ -89,7 +89,9 @@ def _syntax(text: str) -> ast.expr:
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         column = getattr(error, "offset", None)
         place = f" at column {column}" if column else ""
-        hint = "Compare with ==, as in `size >= 3 and kind == 'run'`."
+        hint = (
+            "Write it like `size >= 3 and kind == 'run'`: in small letters, and with == for “is”."
+        )
         raise InputError(f"the formula {quote(text)} cannot be read{place}", hint) from None
 
 

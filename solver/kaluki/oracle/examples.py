@@ -14,8 +14,8 @@ def example_answer(rules: RuleSet, request: Json) -> Answer[Json]:
     if request["op"] in RULINGS:
         return full_answer(rules, request)
     refereed = RefereeRequest(record=request["record"], rules=rules.name, explain=False)
-    reply, explanation, _ = referee(Oracle({rules.name: rules}), refereed)
-    return Answer(reply, explanation)
+    found = referee(Oracle({rules.name: rules}), refereed)
+    return Answer(found.reply, found.explanation)
 
 
 def example_reply(rules: RuleSet, request: Json) -> Json:

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from kaluki.proofs.lint import Fault
 
 NO_CLAUSE_NEEDED = (
-    "It leans on no clause: it comes from how things are counted, or from no rule being against it."
+    "None of these rules' clauses is needed to forbid anything. The claim follows from what they "
+    "allow, from how things are counted, or from any other rule set that it names."
 )
 
 
@@ -59,6 +60,6 @@ def search_outcome(found: "Found") -> list[str]:
 def count_outcome(counted: "Counted") -> list[str]:
     melds = "meld" if counted["count"] == 1 else "melds"
     if counted["given"] == LEGAL:
-        return [f"{counted['count']:,} legal {melds}.", "The same cards count once."]
-    among = "The same cards count once, and only cards shaped like a set or a run are tried."
+        return [f"{counted['count']:,} legal {melds}.", "The same cards count once, as a new meld."]
+    among = "Only sets and runs that the pack can supply are tried, each once, as a new meld."
     return [f"{counted['count']:,} {melds}.", among]

@@ -25,6 +25,7 @@ _NEWER_KEYS = ("use", "revision", "grid")
 _HEADING = re.compile(rf"(?i)({'|'.join(HEADER_KEYS + _NEWER_KEYS)})(?: ?[:=,;]| -)[ ,;]*(.*)")
 _FIRST_LINE = re.compile(r"kaluki (record|scores) (\d{1,2})")
 _READERS = {"record": "referee", "scores": "score"}
+_HOW_TO_NAME_RULES = "Add one, such as `rules: NAME`. Or name them with --rules."
 Finder = Callable[[str], RuleSet]
 
 
@@ -49,7 +50,7 @@ def read_document(
     headings, body = _headings(lines[start + is_marked :])
     given = _each_once(headings)
     if not (instead or "rules" in given):
-        raise _missing("rules", body, "Add one, such as `rules: NAME`, or name them with --rules.")
+        raise MissingHeading("rules", body, _HOW_TO_NAME_RULES)
     with given.get("rules", Line(0, "", "", "")).place:
         rules = instead or find(given["rules"].rest)
     game = rules.game.name
@@ -59,7 +60,7 @@ def read_document(
     else:
         players = check_names(_players_in(game, kind, body))
         if len(players) < 2:
-            raise _missing("players", body, "Add one, with commas between the names.")
+            raise MissingHeading("players", body, "Add one, with commas between the names.")
         notes.append(f"The players are taken to be {listed(players)}, in that order.")
     players, late = roster.with_late_players(game, players, body)
     # A file that 1.0.0 could have stored keeps its totals, and a seeded one its deals.
@@ -150,11 +151,14 @@ def _each_once(headings: Sequence[Line]) -> dict[str, Line]:
     return given
 
 
-def _missing(key: str, body: Sequence[Line], hint: str) -> InputError:
-    if not body:
-        return InputError(f"the `{key}:` line is missing", hint)
-    problem = f"line {body[0].number}: a `{key}:` line must come before {quote(body[0].text)}"
-    return InputError(problem, hint)
+class MissingHeading(InputError):
+    def __init__(self, key: str, body: Sequence[Line], hint: str) -> None:
+        problem = f"the `{key}:` line is missing"
+        if body:
+            first = body[0]
+            problem = f"line {first.number}: a `{key}:` line must come before {quote(first.text)}"
+        super().__init__(problem, hint)
+        self.key = key
 
 
 def _players_in(game: str, kind: str, body: Sequence[Line]) -> Sequence[str]:

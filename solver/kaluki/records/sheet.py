@@ -210,16 +210,3 @@ def _of_cells(
     is_kaluki = label.endswith("kaluki)") or any(each.kaluki for each in words.values())
     by_seat = [numbers.get(seat) for seat in range(len(header.players))]
     return Scores(by_seat, kind == TOTALS, winner, is_kaluki)
-
-
-def write_hand(players: list[str], typed: list[str]) -> str:
-    """One hand's line, from what was typed for each player."""
-    for name, text in zip(players, typed, strict=False):
-        if re.search(r"[;#\n\r]", text):
-            raise InputError(f"{name}: {quote(text)} is not points or cards")
-    entries = (
-        f"{name} {text.replace(',', ' ').strip()}"
-        for name, text in zip(players, typed, strict=False)
-        if text.strip()
-    )
-    return "hand: " + "; ".join(entries)

@@ -75,7 +75,10 @@ class Game:
 
     def require_scope(self, scope: str) -> None:
         if scope not in self.scopes:
-            raise InputError(f"{quote(scope)} is not a scope", suggest(scope, self.scopes))
+            problem = f"{quote(scope)} is not a scope of {self.title}"
+            others = [each for each in map(game_named, index()) if scope in each.scopes]
+            hint = f"It is one of {others[0].title}, so choose such rules." if others else ""
+            raise InputError(problem, hint or suggest(scope, self.scopes))
 
     def scope(self, scope: str) -> ScopeFile:
         """Each has its own file, read when first needed."""

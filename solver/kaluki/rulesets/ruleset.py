@@ -87,7 +87,7 @@ class Scope:
         return result
 
 
-@lru_cache(maxsize=128)  # a theorem is linked once for each reading
+@lru_cache(maxsize=512)  # a theorem is linked once for each reading
 def _claim(names: Definitions, text: str, scope: str, kinds: tuple[str, ...]) -> Node:
     return parse(text, names, scope, *kinds, is_claim=True).node
 

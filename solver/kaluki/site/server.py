@@ -14,6 +14,7 @@ _COMPRESSED = {
     ".css": "text/css",
     ".js": "text/javascript",
     ".mjs": "text/javascript",
+    ".webmanifest": "application/manifest+json",
     ".wasm": "application/wasm",
 }
 
@@ -23,7 +24,7 @@ def _packed(path: str, changed: int) -> bytes:
     return gzip.compress(Path(path).read_bytes(), 6)
 
 
-class _Handler(SimpleHTTPRequestHandler):
+class Handler(SimpleHTTPRequestHandler):
     def guess_type(self, path: Any) -> str:
         return _COMPRESSED.get(os.path.splitext(path)[1]) or super().guess_type(path)
 
@@ -58,9 +59,11 @@ class _Server(ThreadingHTTPServer):
         """A browser that hangs up is no fault of ours."""
 
 
-def open_server(folder: Path, host: str, port: int) -> ThreadingHTTPServer:
+def open_server(
+    folder: Path, host: str, port: int, handler: type[Handler] = Handler
+) -> ThreadingHTTPServer:
     try:
-        return _Server((host, port), partial(_Handler, directory=str(folder)))
+        return _Server((host, port), partial(handler, directory=str(folder)))
     except OSError as error:
         raise InputError(
             f"cannot serve on {host}, port {port} ({error.strerror})", "Choose another with --port."

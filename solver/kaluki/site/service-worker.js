@@ -2,7 +2,6 @@
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const PREFIX = `kaluki ${worker.registration.scope} `;
 const CACHE = PREFIX + BUILD.version;
-const PATIENCE = 4000;
 
 /**
  * The engine's files are named for their contents, so they never change.
@@ -13,13 +12,16 @@ function isFixed(url) {
 }
 
 /**
+ * A browser will not show a stored answer that came by a redirect, as from `x.html` to `x`.
  * @param {Cache} cache
  * @param {string} name
  */
 async function keep(cache, name) {
+  if (await cache.match(name)) return; // from a try that was cut short
   const earlier = isFixed(name) && (await caches.match(name));
-  if (earlier) return cache.put(name, earlier);
-  return cache.add(new Request(name, { cache: isFixed(name) ? "default" : "reload" }));
+  const response = earlier || (await fetch(name, { cache: isFixed(name) ? "default" : "no-cache" }));
+  if (!response.ok) throw new Error(`${response.status} for ${name}`);
+  await cache.put(name, response.redirected ? new Response(response.body, response) : response);
 }
 
 async function install() {
@@ -39,26 +41,28 @@ async function activate() {
 }
 
 /**
+ * The copy answers first, so a bad connection costs nothing. A new build is fetched behind it.
  * @param {Request} request
  * @returns {Promise<Response>}
  */
 async function respond(request) {
   const cache = await caches.open(CACHE);
   const url = request.url.replace(/[?#].*/, "").replace(/\/$/, "/index.html");
-  const kept = await cache.match(url);
-  if (kept && isFixed(url)) return kept;
-  try {
-    // The network goes first, so that a new build shows at once, but it may not dawdle.
-    const patience = new Promise((giveUp) => kept && setTimeout(giveUp, PATIENCE, kept));
-    const response = await Promise.race([fetch(request), patience]);
-    if (response.ok && isFixed(url)) cache.put(url, response.clone());
-    return response.status >= 500 && kept ? kept : response;
-  } catch (error) {
-    if (kept) return kept;
-    throw error;
-  }
+  const kept = (await cache.match(url)) ?? (await cache.match(`${url}.html`));
+  if (kept) return kept;
+  const response = await fetch(request);
+  if (response.ok && isFixed(url)) cache.put(url, response.clone()).catch(() => {});
+  return response;
 }
 
+/** @param {ExtendableMessageEvent} asked */
+async function tellStatus({ source }) {
+  const cache = await caches.open(CACHE);
+  const engine = await Promise.all(BUILD.files.filter(isFixed).map((name) => cache.match(name)));
+  source?.postMessage({ hasEngine: engine.every(Boolean) });
+}
+
+worker.addEventListener("message", (event) => event.waitUntil(tellStatus(event)));
 worker.addEventListener("install", (event) => event.waitUntil(install()));
 worker.addEventListener("activate", (event) => event.waitUntil(activate()));
 worker.addEventListener("fetch", (event) => {

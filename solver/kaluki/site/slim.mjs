@@ -44,10 +44,10 @@ function unpackAndCompile(path) {
 unpackAndCompile(join(engine, "engine.zip"));
 unpackAndCompile(join(engine, "editor.zip"));
 python.runPython(`
-from kaluki.site.live.bridge import Bridge
+from kaluki.site.live.bridge import TOOLS, Bridge, tool_named
 from kaluki.oracle.registry import RULINGS_BY_GAME, SERVICES, operation, service
-import kaluki.site.live.tools.house
 
+[tool_named(name) for name in TOOLS]
 list(Bridge("").warm_up())
 [operation(game, op) for game, ops in RULINGS_BY_GAME.items() for op in ops]
 [service(op) for op in SERVICES]

@@ -5,11 +5,19 @@ from functools import lru_cache
 from kaluki.formulas.nodes import AGGREGATES, TRUE, Node, const, node, replaced, walk
 from kaluki.rulesets.ruleset import RuleSet
 
+_FORMULAS = ("hand_points", "hand_factor", "hand_bonus")
+
+
+def looks_at(rules: RuleSet, given: str) -> bool:
+    """Whether a given, such as `opened`, can change the score of a hand."""
+    scope = rules.scope("score")
+    return scope.shipped_fact(given) in set(walk(*map(scope.fact, _FORMULAS)))
+
 
 def _parts(rules: RuleSet, opened: bool) -> set[Node]:
     scope = rules.scope("score")
     known = {scope.shipped_fact("opened"): const(opened)}
-    formulas = [scope.legal, *map(scope.fact, ("hand_points", "hand_factor", "hand_bonus"))]
+    formulas = [scope.legal, *map(scope.fact, _FORMULAS)]
     return set(walk(*(replaced(formula, known.get) for formula in formulas)))
 
 

@@ -14,9 +14,9 @@ from kaluki.rulesets.structures import LONGEST_LIST
 class MomentFields:
     deal: Annotated[int | None, Whole("Deal number, for contracts", is_rare=True)] = None
     deal_number: Annotated[int | None, Whole()] = None
-    round: Annotated[int | None, Whole()] = None
-    highest_opening: Annotated[int | None, Whole()] = None
-    players: Annotated[int | None, Whole()] = None
+    round: Annotated[int | None, Whole("Which of your turns it is", is_rare=True)] = None
+    highest_opening: Annotated[int | None, Whole("Highest opening so far", is_rare=True)] = None
+    players: Annotated[int | None, Whole("Number of players", is_rare=True)] = None
 
 
 def last_deal(rules: RuleSet) -> int:

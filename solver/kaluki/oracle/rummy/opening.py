@@ -20,7 +20,7 @@ from kaluki.wording import count
 
 @dataclass(kw_only=True)
 class OpeningRequest(MomentFields):
-    melds: Annotated[list[Cards], CardGroups(MOST_CARDS // 2, "The melds, with / between them")]
+    melds: Annotated[list[Cards], CardGroups(MOST_CARDS // 2, "The melds")]
     ordered: Ordered = False
 
 

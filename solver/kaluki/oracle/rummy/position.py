@@ -28,7 +28,7 @@ class OwnMelds(ListOf):
         super().__init__(Whole(), MOST_CARDS, label)
 
 
-_TABLE = CardGroups(MOST_CARDS, "Other players' melds, with / between them")
+_TABLE = CardGroups(MOST_CARDS, "Other players' melds")
 
 
 @dataclass(kw_only=True)

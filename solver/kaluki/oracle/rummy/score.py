@@ -51,6 +51,7 @@ class Match(Totals):
     accounts: Accounts
     refused: Refused = "hand"
     has_kaluki: bool = False
+    deal_number: int = 1  # of the next hand
 
 
 class _Standing(ScoreReply, Accounts):
@@ -91,6 +92,7 @@ class MatchOperation(Operation[MatchRequest, Match]):
         match.accounts = accounts = standings.accounts()
         match.winners, match.may_buy_in = accounts["winners"], accounts["may_buy_in"]
         match.out, match.away = accounts["out"], accounts["away"]
+        match.deal_number = standings.deal_number
         return match
 
     def reply(self, result: Match) -> Json:

@@ -77,6 +77,7 @@ class Refereed(NamedTuple):
     reply: RefereeReply
     explanation: Explanation
     faults: list[Explanation]  # those that the explanation does not tell of
+    rules: RuleSet
 
 
 def open_document(
@@ -201,7 +202,7 @@ def referee(oracle: Oracle, request: RefereeRequest) -> Refereed:
         explanation = Explanation(reply["summary"], is_yes=False)
     told = [fault for fault in result.faults if request.go_on or fault is not first]
     explanation = explanation._replace(details=[*notes_on_a_game(header.rules), *result.notes])
-    return Refereed(reply, explanation, [*map(fault_in_words, told)])
+    return Refereed(reply, explanation, [*map(fault_in_words, told)], header.rules)
 
 
 SERVICE = Service(

@@ -19,7 +19,8 @@ from kaluki.records.entries import Entry, Round
 from kaluki.records.grid import POINTS, TOTALS
 from kaluki.records.header import Header, header_text
 from kaluki.records.names import check_names
-from kaluki.records.sheet import Reading, readings, write_hand
+from kaluki.records.sheet import Read, Reading, readings
+from kaluki.records.sheet_writing import line_by_name
 from kaluki.rulesets.limits import MOST_PLAYERS
 from kaluki.rulesets.revisions import (
     Correction,
@@ -60,11 +61,15 @@ class SheetReply(TypedDict):
 
 
 class Sheet(NamedTuple):
-    rules: RuleSet
-    text: str
+    header: Header
+    entries: Sequence[Read]
     totals: Totals
     explanation: Explanation
     reply: Json
+
+    @property
+    def rules(self) -> RuleSet:
+        return self.header.rules
 
 
 class _Added(NamedTuple):
@@ -84,7 +89,7 @@ def _text(oracle: Oracle, request: SheetRequest) -> str:
     line = request.line
     if request.hand is not None:
         header, _ = open_document(oracle, text, "scores", request.rules, request.with_)
-        line = write_hand(list(header.players), request.hand)
+        line = line_by_name("hand", header.players, request.hand)
     return text if line is None else f"{text.rstrip()}\n{line}\n"
 
 
@@ -189,8 +194,8 @@ def add_up(oracle: Oracle, request: SheetRequest) -> Sheet:
         )
     words = {"summary": explanation.summary, "details": details}
     return Sheet(
-        header.rules,
-        text,
+        header,
+        reading.entries,
         totals,
         explanation,
         {**scored, **words, "legal": totals.is_sound, **own},

@@ -65,7 +65,7 @@ def _no_answer(summary: str, detail: str, **more: bool) -> Answer[Json]:
     return Answer(reply, Explanation(summary, details=[detail]))
 
 
-def sides(oracle: Oracle, request: SidesRequest) -> SidesReply:
+def rule_sets_asked(oracle: Oracle, request: SidesRequest) -> list[RuleSet]:
     op = op_of(request.request)
     if op not in RULINGS:
         raise InputError(f"{quote(op)} is not a ruling", suggest(op, RULINGS), "unknown-op")
@@ -74,8 +74,11 @@ def sides(oracle: Oracle, request: SidesRequest) -> SidesReply:
     names = request.rule_sets or [
         name for game in games_side_by_side(request.request) for name in oracle.names(game)
     ]
-    rule_sets = [oracle.rules_for(name, request.with_) for name in names]
-    return side_by_side(rule_sets, request.request, request.explain)
+    return [oracle.rules_for(name, request.with_) for name in names]
+
+
+def sides(oracle: Oracle, request: SidesRequest) -> SidesReply:
+    return side_by_side(rule_sets_asked(oracle, request), request.request, request.explain)
 
 
 SERVICE = Service(SidesRequest, (SidesReply,), sides)

@@ -10,7 +10,7 @@ from kaluki.records.positions.stops import check_deck
 from kaluki.rulesets.limits import MOST_PLAYERS
 from kaluki.rulesets.ruleset import RuleSet
 
-Hands = Annotated[list[Cards], CardGroups(MOST_PLAYERS, "Each hand, with / between them")]
+Hands = Annotated[list[Cards], CardGroups(MOST_PLAYERS, "Each player's hand")]
 
 
 def check_hands(rules: RuleSet, hands: Sequence[Cards], played: Cards = ()) -> None:

@@ -43,6 +43,7 @@ class Night(Totals):
     accounts: Accounts
     is_over: bool = False  # no more rounds are played
     broke: Sequence[int] = ()
+    rounds: int = 0
 
 
 class NightReply(ScoreReply, Accounts):
@@ -85,6 +86,7 @@ class NightOperation(Operation[NightRequest, Night]):
         night.is_over, night.broke = bank.ends_night or is_closing, bank.broke
         night.accounts = bank.accounts(over=night.is_over and not bank.unclaimed)
         night.winners, night.away = night.accounts["winners"], night.accounts["away"]
+        night.rounds = rounds
         return night
 
     def reply(self, result: Night) -> NightReply:

@@ -10,35 +10,28 @@ from kaluki.oracle.fields import Json
 from kaluki.rulesets.library import relative_names, restore, shipped, shipped_called, shipped_names
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import own_rules
-from kaluki.site.live.rulings import Renderer, problem
-from kaluki.site.live.tools import interview, odds, practice, replay, scores, settle
+from kaluki.site.live.links import link_to
+from kaluki.site.live.problems import in_plain_words, problem
+from kaluki.site.live.rulings import Renderer
 
 Tool = Callable[[Oracle, Renderer, Json], Json]
-
-
-def _of_the_house_page(name: str) -> Tool:
-    """Imported when first used, since no other page needs a TOML editor."""
-
-    def tool(oracle: Oracle, render: Renderer, message: Json) -> Json:
-        loaded: Tool = getattr(import_module("kaluki.site.live.tools.house"), name)
-        return loaded(oracle, render, message)
-
-    return tool
-
-
-_TOOLS: dict[str, Tool] = {
-    "ask": lambda oracle, render, request: oracle.answer(request),
-    "link": settle.open_link,
-    "settle": settle.answer,
-    "replay": replay.answer,
-    "practice": practice.answer,
-    "scores": scores.answer,
-    "renamed": scores.rules_to_choose,
-    "interview": interview.answer,
-    "odds": odds.answer,
-    "house": _of_the_house_page("answer"),
-    "offer": _of_the_house_page("offer"),
+# Each is a module of `tools`, with its function. A page imports only those that it uses.
+TOOLS = {
+    "settle": ("settle", "answer"),
+    "replay": ("replay", "answer"),
+    "practice": ("practice", "answer"),
+    "scores": ("scores", "answer"),
+    "interview": ("interview", "answer"),
+    "odds": ("odds", "answer"),
+    "house": ("house", "answer"),
+    "offer": ("house", "offer"),
 }
+
+
+def tool_named(name: str) -> Tool:
+    module, function = TOOLS[name]
+    tool: Tool = getattr(import_module(f"kaluki.site.live.tools.{module}"), function)
+    return tool
 
 
 class Bridge:
@@ -66,15 +59,17 @@ class Bridge:
         """Load what a ruling would otherwise wait for. A question may come between the steps."""
         for name in self.oracle.names("rummy"):
             for op, field in (("opening", "melds"), ("best", "hand")):
-                typed = {"op": op, field: "KS KH KD 3D 4D 5D"}
-                self.use("settle", {"typed": typed, "rules": name, "changes": []})
+                link = link_to({"op": op, field: "KS KH KD 3D 4D 5D"}, name)
+                self.use("settle", {"link": link})
                 yield
 
     def use(self, tool: str, message: Json) -> Json:
+        if tool == "ask":
+            return self.oracle.answer(message)
         try:
-            return _TOOLS[tool](self.oracle, self.render, message)
+            return tool_named(tool)(self.oracle, self.render, message)
         except (InputError, Undecided) as error:
-            return {"error": problem(str(error))}
+            return {"error": problem(in_plain_words(error))}
 
     def remember(self, own_texts: str) -> None:
         """The rule files that the browser keeps, as a list in JSON."""

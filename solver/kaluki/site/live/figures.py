@@ -5,8 +5,11 @@ from functools import lru_cache
 
 from kaluki.oracle.examples import example_answer
 from kaluki.oracle.fields import Json
+from kaluki.oracle.registry import operation_under
 from kaluki.oracle.replies import Answer
-from kaluki.records.header import change_lines
+from kaluki.oracle.rulings import bare_reply
+from kaluki.records.header import change_lines, header_text
+from kaluki.records.sheet_writing import line_of
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.links import link_to, link_with
 from kaluki.site.live.markup import Html, tag
@@ -27,11 +30,15 @@ class Figures:
         if request["op"] == "referee":
             first, _, rest = request["record"].partition("\n")
             record = "\n".join([first, *change_lines(changes), rest])
-            href = self.replay_link(record, rules.name if house else name, house)
+            href = self.replay_link(record, rules.name, house)
+        elif request["op"] == "score":
+            sheet = _as_a_sheet(rules, request)
+            href = f"{self.root}tools/scores.html#{link_with(house, sheet=sheet)}"
         else:
-            href = f"{self.root}tools/settle.html#{link_to(request, name, changes, house)}"
+            link = link_to(_plainest(rules, request), name, changes, house)
+            href = f"{self.root}tools/settle.html#{link}"
         try_it = tag("a.try", "Change it and try again", href=href)
-        return tag("div.example", asked(rules, request), answer, try_it)
+        return tag("div.example", asked(rules, request, not is_for_all), answer, try_it)
 
     def ruled(self, rules: RuleSet, request: Json) -> Html:
         explanation = answer_to(rules, request).explanation.without_grounds()
@@ -39,6 +46,22 @@ class Figures:
 
     def replay_link(self, record: str, rules: str = "", house: str = "") -> str:
         return f"{self.root}tools/replay.html#{link_with(house, rules=rules, record=record)}"
+
+
+def _plainest(rules: RuleSet, request: Json) -> Json:
+    """Z3 fixes the order of its cards. A reader who edits them would not expect that."""
+    if not request.get("ordered"):
+        return request
+    plain = {key: value for key, value in request.items() if key != "ordered"}
+    was, now = (bare_reply(rules, each) for each in (request, plain))
+    is_the_same = all(was.get(field) == now.get(field) for field in ("legal", "value", "points"))
+    return plain if is_the_same else request
+
+
+def _as_a_sheet(rules: RuleSet, request: Json) -> str:
+    read = operation_under(rules, "score").reader.read(request)
+    heading = header_text("scores", rules.name, rules, read.players)
+    return heading + "".join(f"{line_of(read.players, step.value)}\n" for step in read.hands)
 
 
 def answer_to(rules: RuleSet, request: Json) -> Answer[Json]:

@@ -8,19 +8,20 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from kaluki.errors import InputError
+from kaluki.errors import InputError, at
 from kaluki.oracle.fields import CardList, Flag, Json, Seat, Steps, Text, Whole, split_groups
 from kaluki.oracle.operation import Operation
 from kaluki.oracle.reading import Declared
 from kaluki.oracle.registry import RULINGS_BY_GAME, operation
 from kaluki.oracle.rummy.position import OwnMelds
 from kaluki.records.lines import read_number
+from kaluki.wording import count
 
 Typed = Mapping[str, str]  # by input name, with `op`
 RAW = "raw"  # the question that holds any other request, as JSON
 _AS_JSON = Declared("request", "request", Text("A request, in JSON"), is_required=True)
 _OWN_MELDS = "mine"
-_HIGHEST_NUMBER = 99
+_HIGHEST_NUMBER = 9999
 
 
 @cache
@@ -37,6 +38,11 @@ def questions() -> dict[str, dict[str, Declared]]:
         for op, each in operations().items()
     }
     return {**found, RAW: {_AS_JSON.key: _AS_JSON}}
+
+
+def labels(op: str) -> dict[str, str]:
+    """By the key of the request's field."""
+    return {each.key: each.field.label for each in questions()[op].values()}
 
 
 def _input_name(declared: Declared) -> str:
@@ -65,14 +71,22 @@ def request_of(typed: Typed) -> Json | None:
     return raw
 
 
+def _number(declared: Declared, text: str) -> int:
+    with at(f"`{declared.key}`"):
+        return read_number(text, _HIGHEST_NUMBER)
+
+
 def _fields_from(declared: Declared, text: str, so_far: Json) -> Json:
     match declared.field:
         case Flag():
             return {declared.key: text not in ("0", "false")}
         case Seat():
-            return {declared.key: max(0, read_number(text, _HIGHEST_NUMBER) - 1)}
+            player, hands = _number(declared, text), len(split_groups(so_far.get("hands", "")))
+            if not 1 <= player <= hands:
+                raise InputError(f"there is no player {player}, with {count(hands, 'hand')} given")
+            return {declared.key: player - 1}
         case Whole():
-            return {declared.key: read_number(text, _HIGHEST_NUMBER)}
+            return {declared.key: _number(declared, text)}
         case Steps():
             return {declared.key: [step.strip() for step in text.split(";") if step.strip()]}
         case OwnMelds():

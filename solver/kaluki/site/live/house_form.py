@@ -13,7 +13,7 @@ from kaluki.site.live.question_form import names_to_use, scope_choices
 
 def _form(id: str, edit: str, *content: Content, **hidden: str) -> Html:
     fields = (tag("input", type="hidden", name=name, value=value) for name, value in hidden.items())
-    return tag(f"form.edit-{edit}", fields, content, id=id, data_edit=edit)
+    return tag(f"form.edit-{edit}", fields, content, id=id, data_action="edit", data_value=edit)
 
 
 def fold(id: str, heading: str, *content: Content) -> Html:
@@ -30,7 +30,8 @@ def settings(rules: RuleSet) -> Html:
     headings = rules.game.read("settings.toml")["headings"]
     sections: dict[str, list[Html]] = {}
     for key, setting in rules.game.settings.items():
-        is_usual = not (setting.is_optional or setting.is_assumption) and rules.matters(key)
+        has_a_choice = setting.range or setting.structure or len(setting.sentences) > 1
+        is_usual = has_a_choice and not setting.is_optional and rules.matters(key)
         if is_usual or written(rules, *key.split(".")) is not None:
             heading = headings.get(key.partition(".")[0], "Mistakes")
             sections.setdefault(heading, []).append(_setting(rules, setting))
@@ -43,7 +44,8 @@ def _setting(rules: RuleSet, setting: Setting) -> Html:
     if setting.range or setting.structure:
         is_plain_number = setting.range and setting.range[0] >= 0 and not setting.sentences
         field = typed_in("value", typed, inputmode="numeric" if is_plain_number else "text")
-        control = [tag("label.field", setting.asks, field), tag("p.rule", rules.sentence(key))]
+        note = tag("p.rule", f"Now: {rules.sentence(key)} {_what_to_type(setting)}")
+        control = [tag("label.field", setting.asks, field), note]
     else:
         choices = (
             tag("label.flag", _radio(as_typed(value), typed), tag("span", prose(says)))
@@ -54,6 +56,13 @@ def _setting(rules: RuleSet, setting: Setting) -> Html:
     if rules.parent and written(rules, *key.split(".")) is not None:
         reset = button(f"As in {rules.parent.title}", "reset", key, "small.quiet")
     return _form(f"set-{key}", "set", control, reset, key=key)
+
+
+def _what_to_type(setting: Setting) -> str:
+    if not setting.range:
+        return "To change the list, keep its brackets, quotes and commas."
+    words = "".join(f", or “{word}”" for word in setting.sentences)
+    return f"Type a number from {setting.range[0]} to {setting.range[1]}{words}."
 
 
 def _radio(value: str, chosen: str) -> Html:

@@ -10,7 +10,8 @@ from kaluki.rulesets.settings import as_typed
 from kaluki.site.live.form import Typed, questions, typed_form
 from kaluki.site.live.own_rules import LONGEST_PACKED, packed
 
-FORMAT, FORMAT_WITH_RULES = "1", "2"  # an older book must not rule without the rules
+# Format 2 may carry rules, and may name the rule sets that a change is for.
+FORMAT, FORMAT_WITH_RULES = "1", "2"
 LONGEST_LINK = 8000  # besides any rules that it carries
 _MOST_FIELDS = 100
 
@@ -18,7 +19,7 @@ _MOST_FIELDS = 100
 class Link(NamedTuple):
     typed: Typed
     rules: str = ""  # none, for all side by side
-    changes: Sequence[str] = ()  # each as KEY=VALUE
+    changes: Sequence[str] = ()  # as `changes.read_scoped` reads them
     house: str = ""  # a reader's own rule file, packed
 
 
@@ -42,7 +43,7 @@ def _fields(text: str) -> list[tuple[str, str]]:
     except ValueError:
         raise _damaged() from None
     fields = dict(pairs)
-    if fields.get("v") != (FORMAT_WITH_RULES if "house" in fields else FORMAT):
+    if fields.get("v") not in (FORMAT_WITH_RULES, *(() if "house" in fields else (FORMAT,))):
         raise _damaged()
     return [pair for pair in pairs if pair[0] != "v"]
 

@@ -1,7 +1,7 @@
 """HTML in which text stays text, and cards are drawn."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from html import escape
 
 from kaluki.card_reading import read_card
@@ -53,7 +53,7 @@ def tag(name: str, /, *content: Content, **attributes: str | int | bool | None) 
         for key, value in attributes.items()
         if value is not None and value is not False
     )
-    closing = "" if element == "input" else f"</{element}>"
+    closing = "" if element in ("input", "link") else f"</{element}>"
     return Html(f"<{element}{pairs}>{join(content)}{closing}")
 
 
@@ -82,6 +82,11 @@ def row(cards: Iterable[str]) -> Html:
 def prose(text: str) -> Html:
     """A sentence, with the cards that it names drawn."""
     return join(_drawn(part) if i % 2 else part for i, part in enumerate(_ROW.split(text)))
+
+
+def prose_among(players: Iterable[str]) -> Callable[[str], Html]:
+    """Where a player's name could be taken for a card, as JK could, no card is drawn."""
+    return join if any(map(_ROW.search, players)) else prose
 
 
 def coded(text: str) -> Html:

@@ -32,7 +32,9 @@ class Own(TypedDict):
     name: str
     title: str
     game: str
+    players: tuple[int, int]  # the fewest and the most
     text: str
+    packed: str  # for a link
 
 
 def remember(text: str) -> str:
@@ -87,7 +89,14 @@ def carried(rules: RuleSet) -> str:
 
 
 def describe(rules: RuleSet) -> Own:
-    return {"name": rules.name, "title": rules.title, "game": rules.game.name, "text": rules.text}
+    return {
+        "name": rules.name,
+        "title": rules.title,
+        "game": rules.game.name,
+        "players": (rules["players.min"], rules["players.max"]),
+        "text": rules.text,
+        "packed": packed(rules.text),
+    }
 
 
 def packed(text: str) -> str:

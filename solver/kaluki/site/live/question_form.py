@@ -52,7 +52,7 @@ def names_to_use(rules: RuleSet, root: str, scope: str = "") -> Html:
     means |= {name: fact.means for name, fact in names.facts(scope).items()}
     listed = tag("ul", (tag("li", tag("code", name), f": {says}") for name, says in means.items()))
     more = tag("a", "All the words", href=f"{root}programs/vocabulary.html")
-    heading = tag("summary", f"Words that a formula about a {scope} can use")
+    heading = tag("summary", "Words that the formula can use")
     return tag("details.more", heading, listed, tag("p", more))
 
 

@@ -1,7 +1,9 @@
 """Draw rulings."""
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 
+from kaluki.games.rummy.opening import contract_for
 from kaluki.oracle.examples import question_lines
 from kaluki.oracle.fields import Json
 from kaluki.oracle.grouping import Group, Note, SharedGround, SharedReading, SharedReason, grouped
@@ -10,13 +12,14 @@ from kaluki.rulesets.library import relative_names
 from kaluki.rulesets.mistakes import SECTION as MISTAKES
 from kaluki.rulesets.provenance import why_it_is_open
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.rulesets.settings import as_typed
 from kaluki.site.live import own_rules
+from kaluki.site.live.changes import change_text
 from kaluki.site.live.links import link_with
-from kaluki.site.live.markup import Html, button, join, prose, tag
+from kaluki.site.live.markup import Html, button, join, prose, prose_among, tag
 from kaluki.wording import sentence
 
 _LOOKS = {True: ("yes", "✓"), False: ("no", "✗"), None: ("plain", "")}
+_UNDER_A_CONTRACT = ("opening", "best", "turn")
 
 
 class Renderer:
@@ -26,17 +29,24 @@ class Renderer:
         self, find: Callable[[str], RuleSet], house: str | None, root: str, live: bool = False
     ) -> None:
         self.find, self.house, self.root, self.live = find, house, root, live
+        self.prose: Callable[[str], Html] = prose
+
+    def among(self, players: Sequence[str]) -> "Renderer":
+        """For sentences that name these players."""
+        renderer = copy(self)
+        renderer.prose = prose_among(players)
+        return renderer
 
     def chapter(self, name: str) -> str:
         if name in relative_names():
             return f"{self.root}games/relatives.html#rules-of-{name}"
-        return f"{self.root}games/{name}.html"
-
-    def rules_page(self, name: str, anchor: str = "") -> str:
-        if name in relative_names():
-            return self.chapter(name)
         if text := own_rules.carried(self.find(name)):
             return f"{self.root}tools/house.html#{link_with(text)}"
+        return f"{self.root}games/{self._slug(name)}.html"
+
+    def rules_page(self, name: str, anchor: str = "") -> str:
+        if name in relative_names() or own_rules.carried(self.find(name)):
+            return self.chapter(name)
         page = f"{self.root}generated/rules/{self._slug(name)}.html"
         return f"{page}#{anchor}" if anchor else page
 
@@ -55,7 +65,9 @@ class Renderer:
 
     def _glance(self, group: Group) -> Html:
         look, mark = _LOOKS[group["legal"]]
-        verdict = tag("strong", tag("span.mark", mark, aria_hidden="true"), prose(group["summary"]))
+        verdict = tag(
+            "strong", tag("span.mark", mark, aria_hidden="true"), self.prose(group["summary"])
+        )
         return tag(f"li.{look}", verdict, " ", self.titles(group["rule_sets"]))
 
     def _group(self, group: Group, named: bool) -> Html:
@@ -64,11 +76,11 @@ class Renderer:
         return tag(
             f"div.ruling.{look}",
             tag("p.who", self.titles(group["rule_sets"])) if named else None,
-            tag("p.verdict", sign, prose(group["summary"])),
-            (tag("p", prose(detail)) for detail in group["details"]),
+            tag("p.verdict", sign, self.prose(group["summary"])),
+            (tag("p", self.prose(detail)) for detail in group["details"]),
             (self._reason(group, reason) for reason in group["reasons"]),
             self._grounds(group),
-            (tag("p", prose(advice)) for advice in group["advice"]),
+            (tag("p", self.prose(advice)) for advice in group["advice"]),
             (self._other_reading(group, other) for other in group["otherwise"]),
             (
                 tag("p.rule", f"Our assumption{self._only(group, note)}: ", note["text"])
@@ -82,7 +94,7 @@ class Renderer:
         return "" if names == group["rule_sets"] else f" ({self.titles(names)})"
 
     def _reason(self, group: Group, reason: SharedReason) -> Iterator[Html]:
-        yield tag("p", prose(reason["text"]))
+        yield tag("p", self.prose(reason["text"]))
         yield self._rule(group, reason, group["rule_sets"][0])
 
     def _grounds(self, group: Group) -> Html:
@@ -107,21 +119,21 @@ class Renderer:
         return tag("p.rule", "The rule: ", link, " ", tag("span.origin", sentence(origins)))
 
     def _other_reading(self, group: Group, other: SharedReading) -> Html:
-        change = f"{other['key']}={as_typed(other['value'])}"
+        change = change_text(other["rule_sets"], other["key"], other["value"])
         return tag(
             "p.doubt",
             tag("strong", f"{why_it_is_open(other['standing'])}{self._only(group, other)}. "),
             f"{other['asks']} Another reading: {other['says']} ",
-            tag("em", "Then: ", prose(other["summary"])),
+            tag("em", "Then: ", self.prose(other["summary"])),
             " ",
             button("Read it that way", "change", change, "small") if self.live else None,
         )
 
 
-def asked(rules: RuleSet, request: Json) -> Html:
-    lines = (tag("span.line", prose(line)) for line in question_lines(rules, request))
-    return tag(f"span.asked.op-{request['op']}", lines)
-
-
-def problem(message: str) -> Html:
-    return tag("p.problem", sentence(message), role="alert")
+def asked(rules: RuleSet, request: Json, is_of_one: bool = True) -> Html:
+    """Under one rule set that has contracts, it says which the question is about."""
+    lines = question_lines(rules, request)
+    if is_of_one and request["op"] in _UNDER_A_CONTRACT and rules.matters("contract.deals"):
+        deal = request.get("deal") or request.get("deal_number") or 1
+        lines = [f"Deal {deal} asks for {contract_for(rules, deal)}.", *lines]
+    return tag(f"span.asked.op-{request['op']}", (tag("span.line", prose(line)) for line in lines))

@@ -1,31 +1,34 @@
-"""A rule set on one sheet."""
+"""A rule set's prose as HTML, and the whole of it on one sheet."""
 
-from kaluki.rulesets.facts import Fact
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.markup import Html, join, prose, tag
-from kaluki.wording import sentence
+from kaluki.site.live.teaching import Told, paragraph, teaching
+
+DEFAULTS = ("open", "assumed")
+
+
+def in_prose(told: Told) -> Html:
+    """Only a passage of ours marks new terms. A house rule's text stays as it is."""
+    parts = told.says.split("**") if told.id else [told.says]
+    return join(tag("strong", part) if i % 2 else prose(part) for i, part in enumerate(parts))
+
+
+def defaults_in(rules: RuleSet, told: Told) -> list[str]:
+    """The settings that the source does not state, open questions first."""
+    return [key for status in DEFAULTS for key in told.keys if rules.choices[key].status == status]
 
 
 def summary_of(rules: RuleSet) -> Html:
-    sections: dict[str, list[Html]] = {}
-    headings = rules.game.read("settings.toml")["headings"]
-    for key, choice in rules.choices.items():
-        is_checked = not rules.game.settings[key].is_unchecked
-        if rules.matters(key) and not choice.is_unset and is_checked:
-            mark = "*" if choice.status in ("open", "assumed") else ""
-            item = tag("li", prose(rules.sentence(key)), mark)
-            sections.setdefault(headings[key.partition(".")[0]], []).append(item)
-    house = [rules.says(c) for c in rules.house_clauses.values() if c.id in rules.clauses]
-    house += map(fact_in_words, rules.definitions.house_facts.values())
-    if house:
-        sections["House rules"] = [tag("li", each) for each in house]
-    if rules.unchecked:
-        sections["House rules, not checked"] = [tag("li", each) for each in rules.unchecked]
-    parts = (tag("div", tag("p.says", name), tag("ul", items)) for name, items in sections.items())
-    footnote = tag("p.rule", "* The source is silent or says two things, so this is our default.")
+    def marked(told: Told) -> Html:
+        return join([in_prose(told), "*" if defaults_in(rules, told) else "", " "])
+
+    sections = {
+        heading: [tag("p", map(marked, each)) for name in names if (each := paragraph(rules, name))]
+        for heading, names in teaching(rules.game)["sheet"].items()
+    }
+    sections["House rules, not checked"] = [tag("p", each) for each in rules.unchecked]
+    parts = (tag("div", tag("p.says", name), texts) for name, texts in sections.items() if texts)
+    footnote = tag(
+        "p.rule", "* Some of this is our default: the source is silent, or says two things."
+    )
     return join([tag("div.summary", parts), footnote])
-
-
-def fact_in_words(fact: Fact) -> str:
-    """Its author's sentence, or failing that its formula."""
-    return sentence(fact.says) if fact.says else f"{fact.name} = {fact.text}"

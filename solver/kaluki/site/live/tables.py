@@ -1,6 +1,6 @@
 """Draw a game in progress, and a score sheet."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from kaluki.card_reading import read_card_list
 from kaluki.cards import RANKS, has_joker, names, rank_of
@@ -11,11 +11,15 @@ from kaluki.oracle.services.referee import Frame, RefereeReply
 from kaluki.oracle.views import money_in_words, seat_in_words, seen_cards
 from kaluki.records.games import View
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.site.live.markup import Content, Html, button, card, join, prose, row, table, tag
+from kaluki.site.live.markup import Content, Html, button, card, join, prose_among, row, table, tag
 from kaluki.wording import count
 
 
-def board_of(rules: RuleSet, coins: Mapping[str, int] | None = None) -> Html:
+def board_of(
+    rules: RuleSet, coins: Mapping[str, int] | None = None, more: Mapping[str, Html] | None = None
+) -> Html:
+    """`more` is drawn in the compartments that it names."""
+
     def face(winners: tuple[tuple[int, ...], ...]) -> Html | None:
         if len(winners) > 1:
             return tag(
@@ -31,21 +35,26 @@ def board_of(rules: RuleSet, coins: Mapping[str, int] | None = None) -> Html:
             face(winners),
             None if winners else tag("span.well-name", name),
             tag("span.coins", count(coins[name], "coin")) if coins else None,
+            (more or {}).get(name),
         )
         for name, winners, _ in board(rules)
     )
     return tag("div.board", wells)
 
 
-def _card_to_pick(name: str, is_melding: bool) -> Html:
-    return button(card(name), "pick", name, "pick", aria_pressed="false", disabled=not is_melding)
+def _picks(cards: Sequence[str], is_melding: bool, drawn: str) -> Iterator[Html]:
+    marked = cards.index(drawn) if drawn in cards else None
+    for place, name in enumerate(cards):
+        face = [card(name), tag("small", "new") if place == marked else None]
+        classes = "pick.drawn" if place == marked else "pick"
+        yield button(face, "pick", name, classes, aria_pressed="false", disabled=not is_melding)
 
 
-def _seat(view: View, seat: int, is_yours: bool) -> Html:
+def _seat(view: View, seat: int, is_yours: bool, drawn: str = "") -> Html:
     cards = view["hands"][seat] if view["hands"] else []
     seen, name = seen_cards(cards), view["players"][seat]
     if is_yours:
-        picks = (_card_to_pick(each, is_melding=view["phase"] == "meld") for each in seen)
+        picks = _picks(seen, view["phase"] == "meld", drawn)
         name, hand = f"{name} (you)", tag("span.cards.picks", picks)
     else:
         hand = row(seen)
@@ -73,12 +82,12 @@ def _piles(view: RummyView) -> Html:
     return tag(
         "p.piles",
         tag("span", card("?"), f" Stock: {view['stock']}"),
-        tag("span", card(view["discard"]) if view["discard"] else "none", " Discards"),
+        tag("span", [card(view["discard"]), " Discards"] if view["discard"] else "No discards"),
         tag("span", f"Contract: {view['contract']}") if view["contract"] else None,
     )
 
 
-def position(rules: RuleSet, view: View, you: int | None = None) -> Html:
+def position(rules: RuleSet, view: View, you: int | None = None, drawn: str = "") -> Html:
     if view["game"] == "stops":
         middle = [board_of(rules, view["board"])]
     else:
@@ -88,10 +97,12 @@ def position(rules: RuleSet, view: View, you: int | None = None) -> Html:
             middle.append(tag("p.piles", money))
     seats = range(len(view["players"]))
     others = (_seat(view, seat, is_yours=False) for seat in seats if seat != you)
-    return tag("div.felt", others, middle, None if you is None else _seat(view, you, is_yours=True))
+    yours = None if you is None else _seat(view, you, is_yours=True, drawn=drawn)
+    return tag("div.felt", tag("div.seats", others), middle, yours)
 
 
 def move_and_news(frame: Frame) -> Html:
+    prose = prose_among(frame["view"]["players"])
     return join([tag("strong", prose(frame["text"])), " ", prose(frame["view"]["news"])])
 
 
@@ -102,14 +113,14 @@ def frames(rules: RuleSet, refereed: RefereeReply) -> list[Html]:
     ]
 
 
-def scores(totals: Totals) -> Html:
+def scores(totals: Totals, labels: Sequence[Html] = ()) -> Html:
     flagged, rows = totals.flags_by_row(), list[list[Content]]()
     for at, each in enumerate(totals.rows):
         cells = (totals.cell(each, seat) for seat in range(len(totals.players)))
         mark = tag("span.badge.open", "impossible") if at in flagged else None
         rows.append(
             [
-                [each["label"], " ", mark],
+                [labels[at] if labels else each["label"], " ", mark],
                 *([tag("small.points", points), " ", total] for points, total in cells),
             ]
         )

@@ -5,14 +5,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from docutils import nodes
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from sphinx.application import Sphinx
 
 from kaluki.collector import collect_less_often
+from kaluki.site.live.markup import join, tag
 from kaluki.site.pages.contents import Contents, contents_for
-from kaluki.site.pages.directives import DIRECTIVES, PAGE_RULES, SayRole
+from kaluki.site.pages.directives import DIRECTIVES, PAGE_RULES, ToolRole
 from kaluki.site.pages.templating import helpers, plain
 
+_SITE = Path(__file__).parent.parent
 # A page for each rule set, made from a template unless the docs have their own.
 _GENERATED = {
     "generated/rules": "rules.md",
@@ -65,7 +68,26 @@ def _level_captions(
 
 
 def _add_static(app: Sphinx, config: Any) -> None:
-    config.html_static_path.append(str(Path(__file__).parent.parent / "static"))
+    config.html_static_path.append(str(_SITE / "static"))
+    config.html_search_scorer = str(_SITE / "ranking.js")
+
+
+def _leave_code_unsearched(app: Sphinx, tree: nodes.document) -> None:
+    for block in tree.findall(nodes.literal_block):
+        block["classes"].append("no-search")
+
+
+def _offer_as_an_app(
+    app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any
+) -> None:
+    """So that a phone can add the book to its home screen."""
+    static = "../" * page.count("/") + "_static"
+    context["metatags"] = str(context.get("metatags", "")) + join(
+        [
+            tag("link", rel="manifest", href=f"{static}/app.webmanifest"),
+            tag("link", rel="apple-touch-icon", href=f"{static}/icon-192.png"),
+        ]
+    )
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
@@ -75,9 +97,11 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("builder-inited", _write_stubs)
     app.connect("source-read", _render)
     app.connect("html-page-context", _level_captions, priority=900)
+    app.connect("html-page-context", _offer_as_an_app)
+    app.connect("doctree-read", _leave_code_unsearched)
     app.add_css_file("kaluki.css")
     app.add_js_file("js/boot.js", loading_method="defer")
-    app.add_role("say", SayRole())
+    app.add_role("tool", ToolRole())
     for name, directive in DIRECTIVES.items():
         app.add_directive(name, directive)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -7,14 +7,15 @@ from typing import Any, ClassVar, Concatenate
 from docutils import nodes
 from docutils.parsers.rst.directives import unchanged
 from sphinx.environment import BuildEnvironment
-from sphinx.util.docutils import SphinxDirective, SphinxRole
+from sphinx.util.docutils import ReferenceRole, SphinxDirective
 
 from kaluki.errors import InputError, Undecided
 from kaluki.oracle.fields import Flag
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.form import questions
-from kaluki.site.live.markup import Html, join
+from kaluki.site.live.markup import Html, tag
 from kaluki.site.pages import (
+    commentary,
     course,
     examples,
     findings,
@@ -29,14 +30,17 @@ from kaluki.site.pages.page import Page
 
 PAGE_RULES = "kaluki-rules"  # where the slug of a chapter's rule set is kept while it is read
 _MOST_ARGUMENTS = 8
+# The rest draw forms, cards and formulas, which would bury what a search is for.
+_SEARCHED = ("teach", "open-questions", "stated-options", "mistakes", "relative", "named-rules")
 
 
 def _page(env: BuildEnvironment) -> Page:
     return Page(contents_for(env.config.kaluki_house), "../" * env.docname.count("/"))
 
 
-def _raw(html: Html) -> list[nodes.Node]:
-    return [nodes.raw("", str(html), format="html")]
+def _raw(html: Html, is_searched: bool = True) -> list[nodes.Node]:
+    classes = [] if is_searched else ["no-search"]
+    return [nodes.raw("", str(html), format="html", classes=classes)]
 
 
 class _Drawn(SphinxDirective, ABC):
@@ -44,7 +48,7 @@ class _Drawn(SphinxDirective, ABC):
 
     def run(self) -> list[nodes.Node]:
         try:
-            return _raw(self.draw(_page(self.env)))
+            return _raw(self.draw(_page(self.env)), self.name in _SEARCHED)
         except (InputError, Undecided, ValueError) as error:
             raise self.error(str(error)) from None
 
@@ -132,17 +136,13 @@ def _of_rules(function: Callable[Concatenate[Page, RuleSet, ...], Html]) -> type
     return Part
 
 
-class SayRole(SphinxRole):
-    """Settings as sentences, each marked where the source does not state it.
-
-    `SECTION.*` stands for those of a section's rare settings that are set.
-    """
+class ToolRole(ReferenceRole):
+    """A link from a chapter to a tool, which opens at the chapter's game."""
 
     def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
         page = _page(self.env)
         rules = page.contents.by_slug[self.env.temp_data[PAGE_RULES]]
-        keys = settings.keys_named(rules, self.text.split())
-        return _raw(join([settings.say(page, rules, key), " "] for key in keys)), []
+        return _raw(tag("a", self.title, href=page.tool_link(self.target, rules))), []
 
 
 DIRECTIVES: dict[str, type[SphinxDirective]] = {
@@ -150,7 +150,10 @@ DIRECTIVES: dict[str, type[SphinxDirective]] = {
     "ask": Ask,
     "exercise": Exercise,
     "score-sheet": ScoreSheet,
-    "worked-round": _of_rules(examples.worked_round),
+    "teach": _of_rules(settings.teach),
+    "played-hand": _of_rules(commentary.played_hand),
+    "stated-options": _of_rules(settings.stated_options),
+    "print-button": _of_the_book(settings.print_button),
     "board": _of_rules(examples.board),
     "hero": _of_the_book(examples.hero),
     "open-questions": _of_rules(settings.open_questions),

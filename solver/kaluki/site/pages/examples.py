@@ -48,7 +48,7 @@ def _check(expectations: str, replies: Mapping[str, Json]) -> None:
 
 
 def score_sheet(page: Page, rules: RuleSet, lines: Sequence[str]) -> Html:
-    keeper = tag("a.try", "Keep your own score", href=f"{page.root}tools/scores.html")
+    keeper = tag("a.try", "Keep your own score", href=page.tool_link("scores", rules))
     text = "\n".join(["kaluki scores 1", f"revision: {latest_revision()}", *lines])
     try:
         sheet = add_up(page.oracle, SheetRequest(text, rules=rules.name))
@@ -64,19 +64,6 @@ def score_sheet(page: Page, rules: RuleSet, lines: Sequence[str]) -> Html:
         tables.scores(sheet.totals),
         page.render.explanation(rules.name, sheet.explanation._replace(is_yes=None)),
         keeper,
-    )
-
-
-def worked_round(page: Page, rules: RuleSet) -> Html:
-    record, refereed = page.demo(rules)
-    deal, *moves = refereed["frames"]
-    return tag(
-        "div.worked",
-        tables.position(rules, deal["view"]),
-        tag("p", prose(deal["view"]["news"])),
-        tag("ol", (tag("li", tables.move_and_news(frame)) for frame in moves)),
-        tables.position(rules, refereed["position"]),
-        tag("a.try", "Step through it", href=page.replay_link(record)),
     )
 
 

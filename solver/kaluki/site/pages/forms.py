@@ -9,8 +9,9 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from kaluki.cards import RANKS, SUIT_WORDS, SUITS
-from kaluki.oracle.fields import CardGroups, CardList, Flag, OneCard, OneOf
+from kaluki.oracle.fields import CardGroups, CardList, Field, Flag, OneCard, OneOf, Whole
 from kaluki.oracle.rummy.position import OwnMelds
+from kaluki.records import lines
 from kaluki.rulesets.document import LARGEST_FILE
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import tables
@@ -26,6 +27,13 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.globals |= {
+    "suits": [(suit, suit_symbol(i), SUIT_WORDS[i]) for i, suit in enumerate(SUITS)],
+    "ranks": RANKS,
+    "card": card,
+}
+_KINDS_OF_CARD_FIELD = {CardList: "list", CardGroups: "groups", OwnMelds: "groups", OneCard: "one"}
+_SEATS_IN_PRACTICE = range(2, 6)  # as many as fit a phone
 
 
 class Input(NamedTuple):
@@ -35,9 +43,25 @@ class Input(NamedTuple):
     label: str
     ops: list[str]
     is_flag: bool
-    takes_cards: bool
+    is_number: bool
+    cards: str  # list, groups or one, if it takes cards
+    group: str  # what each group is called
     is_rare: bool
     options: Mapping[str, str]  # if it is a list to choose from
+
+
+def _input(name: str, field: Field) -> Input:
+    return Input(
+        name,
+        field.label,
+        ops=[],
+        is_flag=isinstance(field, Flag),
+        is_number=isinstance(field, Whole),
+        cards=_KINDS_OF_CARD_FIELD.get(type(field), ""),
+        group="hand" if name == "hands" else "meld",
+        is_rare=field.is_rare,
+        options=field.options() if isinstance(field, OneOf) else {},
+    )
 
 
 def inputs() -> list[Input]:
@@ -46,13 +70,7 @@ def inputs() -> list[Input]:
     order: TopologicalSorter[str] = TopologicalSorter()
     for op, own in questions().items():
         for name, declared in own.items():
-            field = declared.field
-            takes_cards = isinstance(field, CardList | CardGroups | OneCard | OwnMelds)
-            is_flag, options = (
-                isinstance(field, Flag),
-                field.options() if isinstance(field, OneOf) else {},
-            )
-            new = Input(name, field.label, [], is_flag, takes_cards, field.is_rare, options)
+            new = _input(name, declared.field)
             found.setdefault(name, new).ops.append(op)
             order.add(name)
         for earlier, later in pairwise(own):
@@ -66,23 +84,16 @@ def _tool(page: Page, name: str, **values: object) -> Html:
 
 
 def settle(page: Page) -> Html:
-    return _tool(
-        page,
-        "settle",
-        questions={**{op: each.label for op, each in operations().items()}, RAW: "Other"},
-        inputs=inputs(),
-        suits=[(suit, suit_symbol(i), SUIT_WORDS[i]) for i, suit in enumerate(SUITS)],
-        ranks=RANKS,
-        card=card,
-    )
+    labels = {op: each.label for op, each in operations().items()}
+    return _tool(page, "settle", questions=labels, raw=RAW, inputs=inputs())
 
 
 def practice(page: Page) -> Html:
-    return _tool(page, "practice")
+    return _tool(page, "practice", players=_SEATS_IN_PRACTICE)
 
 
 def scores(page: Page) -> Html:
-    return _tool(page, "scores")
+    return _tool(page, "scores", largest_file=lines.LARGEST_FILE)
 
 
 def interview(page: Page) -> Html:

@@ -1,40 +1,48 @@
 """The parts of the book that are drawn from a rule set's settings."""
 
-import fnmatch
-from collections.abc import Iterable, Iterator
-
 from kaluki.odds.trials import shows_in_one_hand
 from kaluki.rulesets.provenance import describe_setting, origin
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.markup import Html, join, prose, tag
-from kaluki.site.live.summary import fact_in_words, summary_of
+from kaluki.site.live.summary import defaults_in, in_prose, summary_of
+from kaluki.site.live.teaching import Told, fact_in_words, paragraph
 from kaluki.site.pages.page import Page
 from kaluki.wording import sentence
 
-_BADGES = {
-    "open": "open question",
-    "assumed": "our assumption",
-    "house": "house rule",
-    "option": "stated option",
-}
+_MARKS = {"open": ("?", "Open question"), "assumed": ("*", "Our assumption")}
 
 
-def keys_named(rules: RuleSet, names: Iterable[str]) -> Iterator[str]:
-    rare = [key for key, setting in rules.game.settings.items() if setting.is_optional]
-    for name in names:
-        keys = fnmatch.filter(rare, name) if name.endswith("*") else [name]
-        yield from filter(rules.is_worth_showing, keys)
+def teach(page: Page, rules: RuleSet, *names: str) -> Html:
+    """Paragraphs of the game's `teaching.toml`."""
+    paragraphs = filter(None, (paragraph(rules, name) for name in names))
+    return join(
+        tag("p", ([in_prose(told), _mark(page, rules, told), " "] for told in each))
+        for each in paragraphs
+    )
 
 
-def say(page: Page, rules: RuleSet, key: str) -> Html:
-    status = rules.choices[key].status
-    if status not in _BADGES:
-        return prose(rules.sentence(key))
-    href = page.render.rules_page(rules.name, f"setting-{key}")
-    badge = tag(f"a.badge.{status}", _BADGES[status], href=href)
-    # Tied to the last word, or a line break would seem to hang it on the next sentence.
-    most, _, last = rules.sentence(key).rpartition(" ")
-    return join([prose(f"{most} "), tag("span.tied", last, " ", badge)])
+def _mark(page: Page, rules: RuleSet, told: Told) -> Html | None:
+    keys = [key for key in defaults_in(rules, told) if rules.is_worth_showing(key)]
+    if not keys:
+        return None
+    sign, name = _MARKS[rules.choices[keys[0]].status]
+    href = page.render.rules_page(rules.name, f"setting-{keys[0]}")
+    label = f"{name}: {rules.game.settings[keys[0]].asks}"
+    return tag("a.unstated", sign, href=href, aria_label=label, title=label)
+
+
+def with_stated_options(rules: RuleSet) -> list[str]:
+    choices = rules.choices.items()
+    return [k for k, each in choices if each.others and each.status != "open" and rules.matters(k)]
+
+
+def stated_options(page: Page, rules: RuleSet) -> Html:
+    return join(_setting(rules, key, is_anchor=False) for key in with_stated_options(rules))
+
+
+def print_button(page: Page) -> Html:
+    button = tag("button.quiet", "Print", type="button", data_print=True, hidden=True)
+    return tag("p.tool.screen-only", button)
 
 
 def _does_it_matter(rules: RuleSet, key: str, other: int) -> Html | None:
@@ -59,7 +67,7 @@ def _does_it_matter(rules: RuleSet, key: str, other: int) -> Html | None:
 
 def _setting(rules: RuleSet, key: str, is_anchor: bool) -> Html:
     setting = describe_setting(rules, key)
-    label = "Another reading: " if setting["status"] == "open" else "A stated option: "
+    label = "Another reading: " if setting["status"] == "open" else "Or, if you agree: "
     credit = f"{sentence(origin(setting))} {setting['why']} "
     return tag(
         f"div.setting.{setting['status']}",

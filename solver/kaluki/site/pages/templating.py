@@ -1,15 +1,18 @@
 """What page templates may call."""
 
 import re
+from string import punctuation
 from typing import Any
 
 from kaluki.rulesets.game import game_named, index
+from kaluki.site.live.teaching import paragraph
 from kaluki.site.pages.contents import Contents
+from kaluki.site.pages.settings import with_stated_options
 
 
 def plain(text: object) -> str:
     """Text that Markdown will leave as it is."""
-    return re.sub(r"([^\w\s]|_)", r"\\\1", str(text))
+    return re.sub(f"([{re.escape(punctuation)}])", r"\\\1", str(text))
 
 
 def helpers(contents: Contents) -> dict[str, Any]:
@@ -19,6 +22,8 @@ def helpers(contents: Contents) -> dict[str, Any]:
         "topics": lambda rules: list(
             dict.fromkeys(clause.topic for clause in rules.clauses.values())
         ),
+        "clues": lambda rules: " ".join(told.says for told in paragraph(rules, "clues")),
+        "stated_options": with_stated_options,
         "baseline": contents.baseline,
         "games": {name: game_named(name) for name in index()},
     }

@@ -1,6 +1,7 @@
 """The theorems in the book: where each holds, why, and what would make it false."""
 
 from kaluki.proofs.prover import DEFAULTS, EVERY_READING, Proof
+from kaluki.proofs.theorems import theorems_for
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.markup import Html, join, prose, tag
 from kaluki.site.pages.page import Page
@@ -41,10 +42,11 @@ def _theorem(page: Page, proofs: list[Proved]) -> Html:
     details = tag(
         "details",
         tag("summary", "Why"),
+        _terms(*proofs[0]),
         explained,
-        tag("p", "As a formula:"),
-        tag("pre", f"given {first['given']}\n{first['claim']}"),
-        tag("p", "This change of rules would make it false:"),
+        tag("p", "As formulas: which cases are meant, and what is said of them."),
+        tag("pre", f"where {first['given']}\n{_quantifier(*proofs[0])} {first['claim']}"),
+        tag("p", "These lines in a rule file would make it false:"),
         tag("pre", "\n".join(first["refuted_by"])),
     )
     return tag(
@@ -54,6 +56,17 @@ def _theorem(page: Page, proofs: list[Proved]) -> Html:
         details,
         id=first["id"],
     )
+
+
+def _terms(rules: RuleSet, proof: Proof) -> Html | None:
+    settings = rules.game.settings
+    changes = " ".join(f"{settings[key].asks} {rules.sentence(key)}" for key in proof["with"])
+    return tag("p", f"This is with some rules changed. {changes}") if changes else None
+
+
+def _quantifier(rules: RuleSet, proof: Proof) -> str:
+    theorem = next(each for each in theorems_for(rules) if each.id == proof["id"])
+    return "sometimes" if theorem.example else "always"
 
 
 def _standing(proof: Proof) -> str:
@@ -79,4 +92,5 @@ def _reach(page: Page, proof: Proof) -> Html | None:
         readings = (f"{page.render.titles([each['rules']])}: {each['says']}" for each in settings)
         return tag("p", prose(f"It is false under another reading. {' '.join(readings)}"))
     is_general = proof.get("holds_under") == EVERY_READING
-    return tag("p", "It holds however the open questions are read.") if is_general else None
+    which = "other open" if proof["with"] else "open"
+    return tag("p", f"It holds however the {which} questions are read.") if is_general else None

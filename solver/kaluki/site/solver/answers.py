@@ -1,5 +1,6 @@
 """Find, prove, count, check and compare."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from kaluki.errors import InputError, quote
@@ -18,6 +19,7 @@ from kaluki.proofs.wording import (
     search_outcome,
 )
 from kaluki.records.lines import read_number
+from kaluki.rulesets.catalogue import catalogue
 from kaluki.rulesets.graph import LEGAL
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import question_form as form
@@ -98,15 +100,19 @@ def _count(posed: Posed) -> Answered:
     return Answered(posed.verdict(None, *count_outcome(found), restated), [str(found["count"])])
 
 
+def _with_settings_asked(rules: RuleSet, message: str) -> str:
+    """A setting or a named rule goes by the words that the House rules page has for it."""
+    words = {key: setting.asks for key, setting in rules.game.settings.items()}
+    words |= {name: rule.says(None) for name, rule in catalogue(rules.game).items()}
+    return re.sub("`([^`]*)`", lambda m: f"“{words[m[1]]}”" if m[1] in words else m[0], message)
+
+
 def _lint(posed: Posed) -> Answered:
     faults, rules = lint(posed.rules, posed.progress), posed.rules
     told = (
         [
-            tag("p", coded(fault["message"])),
-            (
-                tag("p.rule", tag("code", name), f": {says}")
-                for name, says in rules_behind(rules, fault)
-            ),
+            tag("p", coded(_with_settings_asked(rules, fault["message"]))),
+            (tag("p.rule", says) for _, says in rules_behind(rules, fault)),
         ]
         for fault in faults
     )

@@ -34,7 +34,9 @@ def mark(posed: Posed) -> Answered:
             example = inquiry.example(question.case(inquiry), about=(given, sought))
             case = posed.case(example.get("request"), example.get("facts"))
             return Answered(join([posed.verdict(False, "Not yet.", words), case.html]), [WRONG])
-    searched = f"It agrees with our answer on {inquiry.space.bounds}."
+    among = f"where `{asked.given}`" if asked.given else "that is legal"
+    among = "" if asked.given == "true" else f" {among}"
+    searched = f"It agrees with our answer on every case{among}, out of {inquiry.space.bounds}."
     return Answered(posed.verdict(True, "Right.", searched), [RIGHT])
 
 

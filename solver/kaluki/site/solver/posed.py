@@ -38,7 +38,8 @@ class Posed:
 
     def verdict(self, is_yes: bool | None, answer: str, *notes: Content) -> Html:
         """It says all that it rests on, since the form may have been changed since."""
-        changes = [self.rules.sentence(key) for key in self.rules.changes]
+        settings = self.rules.game.settings
+        changes = [f"{settings[key].asks} {self.rules.sentence(key)}" for key in self.rules.changes]
         return tag(
             f"div.ruling.{_LOOKS[is_yes]}",
             tag("p.who", self.rules.title),

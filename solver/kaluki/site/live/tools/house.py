@@ -15,7 +15,8 @@ from kaluki.site.live.markup import Html, button, coded, join, prose, tag
 from kaluki.site.live.own_rules import Own
 from kaluki.site.live.question_form import house_questions
 from kaluki.site.live.rulings import Renderer
-from kaluki.site.live.summary import fact_in_words, summary_of
+from kaluki.site.live.summary import summary_of
+from kaluki.site.live.teaching import fact_in_words
 from kaluki.wording import sentence
 
 # Each takes the rules and a form's fields, and gives the new text.
@@ -83,7 +84,8 @@ def _edited(oracle: Oracle, text: str, edit: str, form: Json) -> RuleSet:
 
 def _without_place(error: InputError) -> str:
     """Beside a form's field, the line and the key of the file would only distract."""
-    return str(error).split(": ", 2)[-1] if error.line else str(error)
+    said = str(error).split(": ", 2)[-1] if error.line else str(error)
+    return said.removeprefix("requires: ").removeprefix("says: ")
 
 
 def _editor(rules: RuleSet, root: str) -> Html:

@@ -1,15 +1,18 @@
 """Which rules do we play?"""
 
+import json
+from collections.abc import Mapping
 from itertools import groupby
 from typing import TypedDict
 
 from kaluki.oracle import Oracle
 from kaluki.oracle.fields import Json
-from kaluki.oracle.interview.sitting import Answered, QuestionJson
+from kaluki.oracle.interview.sitting import GAME, HOUSE_RULES, UNKNOWN, Answered, QuestionJson
 from kaluki.oracle.services.interview import Clash, InterviewReply, InterviewRequest, interview
 from kaluki.oracle.services.rules import NamedRuleJson
 from kaluki.site.live.markup import Html, button, join, prose, tag
-from kaluki.site.live.rulings import Renderer, problem
+from kaluki.site.live.problems import problem
+from kaluki.site.live.rulings import Renderer
 from kaluki.wording import count
 
 
@@ -19,36 +22,75 @@ class Interviewed(TypedDict):
 
 
 def answer(oracle: Oracle, render: Renderer, message: Json) -> Interviewed:
-    reply = interview(InterviewRequest(message["answers"], done=message["done"]))
-    if isinstance(reply, Clash):
-        clash = tag("ul", map(_answered, reply.reply["clash"]))
-        return {"html": join([problem("These answers cannot all hold"), clash]), "file": None}
-    heading = tag("summary", f"Your answers ({len(reply['asked'])})")
-    asked = tag("details", heading, tag("ol", map(_answered, reply["asked"])))
-    if "question" not in reply:
-        top = _result(render, reply)
+    """`again` is a question to ask once more. `in_words` has answers that were on no list."""
+    reply = interview(InterviewRequest(dict(message["answers"]), done=message["done"]))
+    asked = reply.reply["asked"] if isinstance(reply, Clash) else reply["asked"]
+    in_words = {each["id"]: message.get("in_words", {}).get(each["id"]) for each in asked}
+    own = {
+        each["id"]: f"{each['asks']} {in_words[each['id']]}"
+        for each in asked
+        if in_words[each["id"]]
+    }
+    shown = [_answered(each, in_words[each["id"]]) for each in asked]
+    heading = tag("summary", f"Your answers ({len(asked)})")
+    so_far = tag("details", heading, tag("ol", shown), id="answers") if asked else None
+    file = None if isinstance(reply, Clash) else reply["file"] + _as_clauses(own)
+    if again := next((each for each in asked if each["id"] == message.get("again")), None):
+        was = tag("p.rule", f"You said: {in_words[again['id']] or again['answer']}")
+        top = join([_question(again), was])
+    elif isinstance(reply, Clash):
+        clash = tag("ul", (_answered(each, None) for each in reply.reply["clash"]))
+        top = join([problem("These answers cannot all hold. Change one of them."), clash])
+    elif "question" not in reply:
+        top = _result(render, reply, own, file or "")
     elif "house_rules" in reply["question"]:
         top = _house_rules(reply["question"])
     else:
         top = join([_question(reply["question"]), _progress(render, reply)])
-    return {"html": join([top, asked if reply["asked"] else None]), "file": reply["file"]}
+    return {"html": join([top, so_far]), "file": file}
 
 
-def _answered(each: Answered) -> Html:
-    change = button("Change", "forget", each["id"], "small.quiet")
-    return tag("li", prose(each["asks"]), " ", tag("strong", each["answer"]), " ", change)
+def _as_clauses(own: Mapping[str, str]) -> str:
+    """They are in words only."""
+    sentences = {id: json.dumps(_one_line(words), ensure_ascii=False) for id, words in own.items()}
+    return "".join(f"\n[clause.our-{id}]\nsays = {says}\n" for id, says in sentences.items())
+
+
+def _one_line(words: str) -> str:
+    """With nothing that a rule file would refuse, or take for a blank."""
+    kept = (each if each.isprintable() and each not in "{}" else " " for each in words)
+    return " ".join("".join(kept).split())
+
+
+def _answered(each: Answered, in_words: str | None) -> Html:
+    # These two are asked again by the interview itself, with what they need.
+    action = "forget" if each["id"] in (GAME, HOUSE_RULES) else "again"
+    change = button(
+        "Change", action, each["id"], "small.quiet", aria_label=f"Change: {each['asks']}"
+    )
+    said = tag("strong", in_words or each["answer"])
+    return tag("li", prose(each["asks"]), " ", said, " ", change)
 
 
 def _question(question: QuestionJson) -> Html:
-    buttons = (
-        button(option[0].upper() + option[1:], "answer", option, data_id=question["id"])
-        for option in question["options"]
-    )
+    id, options = question["id"], question["options"]
+    buttons = (button(each[0].upper() + each[1:], "answer", each, data_id=id) for each in options)
     parts = [tag("p.asked", prose(question["asks"])), tag("p.actions", buttons)]
     if "numbers" in question:
         field = tag("input", name="number", inputmode="numeric", maxlength=9, required=True)
-        label = tag("label.field", "Something else", field)
-        parts.append(tag("form.inline", label, tag("button", "Answer"), data_id=question["id"]))
+    else:
+        field = tag("input", name="words", maxlength=200, required=True, autocomplete="off")
+    if id != GAME:
+        fields = tag("label.field", "Something else", field), tag("button.quiet", "Answer")
+        form = tag(
+            "form.inline",
+            fields,
+            id=f"ask-{id}",
+            data_action="typed",
+            data_value=UNKNOWN,
+            data_id=id,
+        )
+        parts.append(form)
     return join(parts)
 
 
@@ -67,7 +109,9 @@ def _house_rules(question: QuestionJson) -> Html:
         for part, rules in groupby(question["house_rules"], lambda rule: rule["part"])
     )
     finish = tag("p.actions", tag("button", "Finish"))
-    form = tag("form.catalogue", parts, finish, data_id=question["id"])
+    form = tag(
+        "form.catalogue", parts, finish, id="ticked", data_action="typed", data_id=question["id"]
+    )
     return join([tag("p.asked", question["asks"]), form])
 
 
@@ -82,13 +126,13 @@ def _tick_box(rule: NamedRuleJson) -> Html:
     return join([label, tag("label.field.takes", "Our number" if is_number else "Our rank", field)])
 
 
-def _result(render: Renderer, reply: InterviewReply) -> Html:
+def _result(render: Renderer, reply: InterviewReply, own: Mapping[str, str], file: str) -> Html:
     name = reply["nearest"]
     nearest = tag("a", render.titles([name]), href=render.chapter(name))
-    verdict = tag(
-        "p.verdict", "You play ", nearest, ", except that:" if reply["differences"] else "."
-    )
-    differences = tag("ul", (tag("li", each) for each in reply["differences"]))
+    unchecked = (f"{words} (In words only, so it is not checked.)" for words in own.values())
+    sentences = [*reply["differences"], *unchecked]
+    verdict = tag("p.verdict", "You play ", nearest, ", except that:" if sentences else ".")
+    differences = tag("ul", (tag("li", each) for each in sentences))
     heading = f"You did not say, so we assumed {count(len(reply['assumed']), 'rule')}"
     assumed = tag("ul", (tag("li", each["says"]) for each in reply["assumed"]))
     return tag(
@@ -97,5 +141,5 @@ def _result(render: Renderer, reply: InterviewReply) -> Html:
         differences,
         tag("p.actions", button("Use these rules on this site", "keep")),
         tag("details", tag("summary", heading), assumed) if reply["assumed"] else None,
-        tag("details", tag("summary", "The rule file"), tag("pre", reply["file"])),
+        tag("details", tag("summary", "The rule file"), tag("pre", file)),
     )

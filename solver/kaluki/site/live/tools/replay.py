@@ -2,11 +2,15 @@
 
 from typing import TypedDict
 
+from kaluki.errors import InputError
 from kaluki.oracle import Oracle
 from kaluki.oracle.fields import Json
-from kaluki.oracle.services.referee import RefereeRequest, referee
-from kaluki.site.live import tables
+from kaluki.oracle.services.referee import RefereeRequest, open_document, referee
+from kaluki.records.header import MissingHeading
+from kaluki.site.live import own_rules, tables
+from kaluki.site.live.changes import change_chips, changes_to, chip, chip_list, read_scoped
 from kaluki.site.live.markup import Html, join
+from kaluki.site.live.problems import in_plain_words, problem
 from kaluki.site.live.rulings import Renderer
 
 
@@ -14,15 +18,45 @@ class Replayed(TypedDict):
     html: Html
     frames: list[Html]
     legal: bool
+    rules: str
+    title: str
 
 
-def answer(oracle: Oracle, render: Renderer, message: Json) -> Replayed:
-    rules, go_on = message["rules"] or None, bool(message.get("go_on"))
-    request = RefereeRequest(message["record"], frames=True, rules=rules, go_on=go_on)
-    reply, explanation, faults = referee(oracle, request)
-    told = [render.explanation(reply["rules"], fault) for fault in faults]
+class Refused(TypedDict):
+    error: Html
+    line: int  # of the record, or 0
+
+
+def answer(oracle: Oracle, render: Renderer, message: Json) -> Replayed | Refused:
+    """`house` has the rules that a link carries."""
+    record, name = message["record"], message["rules"] or None
+    if message.get("house"):
+        carried = own_rules.unpacked(message["house"]).name
+        name = carried if name and name.startswith(own_rules.PREFIX) else name
+    try:
+        header, _ = open_document(oracle, record, "record", name, None)
+        changes = [read_scoped(text) for text in message.get("changes", ())]
+        switched, go_on = changes_to(header.rules, changes), bool(message.get("go_on"))
+        request = RefereeRequest(record, frames=True, rules=name, with_=switched, go_on=go_on)
+        reply, explanation, faults, rules = referee(oracle, request)
+    except InputError as error:
+        lacks_rules = isinstance(error, MissingHeading) and error.key == "rules"
+        advice = " Or choose the rules from the list." if lacks_rules else ""
+        return {"error": problem(in_plain_words(error) + advice), "line": error.line}
+    in_the_record = (
+        header.rules.changes.keys() - switched.keys() - oracle.find(rules.name).changes.keys()
+    )
+    chips = [chip(f"Changed in the record: {rules.sentence(key)}") for key in sorted(in_the_record)]
+    render = render.among(header.players)
+    html = [
+        chip_list([*chips, *change_chips([header.rules], changes)]),
+        render.explanation(rules.name, explanation, named=True),
+        [render.explanation(rules.name, fault) for fault in faults],
+    ]
     return {
-        "html": join([render.explanation(reply["rules"], explanation, named=True), told]),
-        "frames": tables.frames(oracle.find(reply["rules"]), reply),
+        "html": join(html),
+        "frames": tables.frames(rules, reply),
         "legal": reply["legal"],
+        "rules": rules.name,
+        "title": rules.title,
     }

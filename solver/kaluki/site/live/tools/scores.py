@@ -1,106 +1,144 @@
-"""The score keeper."""
+"""The score keeper. The page sends its sheet and an edit, and gets the whole new sheet."""
 
-from contextlib import suppress
+import base64
+import re
 from typing import TypedDict
 
 from kaluki.errors import InputError
+from kaluki.files import text_of
 from kaluki.oracle import Oracle
 from kaluki.oracle.export import as_csv
 from kaluki.oracle.fields import Json
-from kaluki.oracle.scores import Totals
-from kaluki.oracle.services.sheet import SERVICE, add_up
-from kaluki.records.header import rules_named_in, with_rules_named
-from kaluki.site.live import tables
+from kaluki.oracle.services.referee import open_document
+from kaluki.records.grid import POINTS, TOTALS
+from kaluki.records.header import change_lines, header_text, rules_named_in, with_rules_named
+from kaluki.records.lines import LARGEST_FILE
+from kaluki.records.names import check_names
+from kaluki.rulesets.revisions import latest_revision
+from kaluki.site.live import own_rules
+from kaluki.site.live.changes import read_scoped
 from kaluki.site.live.markup import Html, button, join, tag
+from kaluki.site.live.problems import in_plain_words, problem, without_its_line
 from kaluki.site.live.rulings import Renderer
+from kaluki.site.live.scoring import accounts, forms
+from kaluki.site.live.scoring.entering import LINES
+from kaluki.site.live.scoring.importing import imported
+from kaluki.site.live.scoring.kept import Kept, before_line, read_kept
 
 
 class Scored(TypedDict):
-    html: Html
-    entry: Html | None  # the form for the next hand, until the match is over
+    standing: Html
+    entry: Html
     accounts: Html
+    gist: str
     sheet: str
     csv: str
-    entries: int
     rules: str
+    title: str
 
 
-def rules_to_choose(oracle: Oracle, render: Renderer, message: Json) -> dict[str, Html]:
-    """For a saved sheet whose rules this book lacks, as when their file has been renamed."""
-    name = rules_named_in(message["sheet"])
-    with suppress(InputError):
-        oracle.find(name)
-        return {}
-    choices = [
-        button(oracle.find(each).title, "rename", with_rules_named(message["sheet"], each))
-        for each in oracle.names("rummy")
-    ]
-    question = (
-        f"Your saved scores were kept under the rules “{name}”, "
-        "which this book does not have by that name. Which are they?"
-    )
-    return {"html": join([tag("p", question), tag("p.actions", choices)])} if name else {}
+class Refused(TypedDict):
+    error: Html
 
 
-def answer(oracle: Oracle, render: Renderer, message: Json) -> Scored:
-    sheet = add_up(oracle, SERVICE.reader.read({"op": "sheet", **message}))
-    totals = sheet.totals
-    offers = (
-        [
-            button(f"{name} buys in", "line", f"buy-in: {name}"),
-            button(f"{name} stays out", "line", f"retire: {name}", "quiet"),
-        ]
-        for name in (totals.players[seat] for seat in totals.may_buy_in)
-    )
-    table = tables.scores(totals) if totals.rows else None
-    accounts = sheet.explanation._replace(
-        summary="The accounts", is_yes=None if totals.is_sound else False
-    )
+def answer(oracle: Oracle, render: Renderer, message: Json) -> Scored | Refused:
+    """With `correcting`, that line's form takes the place of the next hand's."""
+    edit, form = message.get("edit", ""), message.get("fields", {})
+    if message.get("house"):
+        own_rules.unpacked(message["house"])
+    try:
+        kept = _edited(oracle, message.get("sheet", ""), edit, form)
+    except InputError as error:
+        return {"error": _refusal(oracle, message, error)}
+    if line := min(int(message.get("correcting") or 0), len(kept.lines)):
+        entry = _correction(oracle, kept, line)
+    elif kept.stuck or kept.sheet.totals.winners:
+        entry = Html()
+    else:
+        sheet = kept.sheet
+        entry = join(
+            [accounts.next_heading(kept), forms.next_entry(sheet), forms.other_entries(sheet)]
+        )
     return {
-        "html": join(
-            [
-                table,
-                [
-                    tag("p.problem", flag.reason)
-                    for flag in totals.flags
-                    if flag.row == len(totals.rows) - 1
-                ],
-                tag("p.verdict", sheet.explanation.summary),
-                tag("p.actions", offers),
-            ]
-        ),
-        "entry": None if totals.winners else _entry_form(totals),
-        "accounts": render.explanation(sheet.rules.name, accounts),
-        "sheet": sheet.text,
-        "csv": as_csv(totals),
-        "entries": len(totals.rows),
-        "rules": sheet.rules.name,
+        "standing": join([accounts.heading(render, kept), accounts.standing(kept)]),
+        "entry": entry,
+        "accounts": join([accounts.accounts(render, kept), accounts.history(kept)]),
+        "gist": kept.sheet.explanation.summary,
+        "sheet": kept.text,
+        "csv": as_csv(kept.sheet.totals),
+        "rules": kept.sheet.rules.name,
+        "title": kept.sheet.rules.title,
     }
 
 
-def _entry_form(totals: Totals) -> Html:
-    hint = "Mark who went out. For each of the others, enter the points or the cards left."
-    still_in = (
-        (seat, name)
-        for seat, name in enumerate(totals.players)
-        if seat not in (*totals.out, *totals.away)
-    )
-    lines = (_entry(seat, name) for seat, name in still_in)
-    submit = tag("p.actions", tag("button", "Add the hand", type="submit"))
-    return join([tag("p.rule", hint), lines, submit])
+def _edited(oracle: Oracle, text: str, edit: str, form: Json) -> Kept:
+    if edit == "start":
+        rules = oracle.find(form["rules"])
+        names = check_names([name for name in form["players"].split(",") if name.strip()])
+        return read_kept(oracle, header_text("scores", rules.name, rules, names))
+    if edit == "import":
+        saved = text_of("The file", base64.b64decode(form["data"]), LARGEST_FILE)
+        return read_kept(oracle, imported(oracle, saved, form["rules"], form.get("grid")))
+    if edit == "rename":
+        return read_kept(oracle, with_rules_named(text, form["rules"]))
+    kept = read_kept(oracle, text)
+    if edit in LINES:
+        return _with_entry(oracle, kept, edit, form)
+    if edit == "remove":
+        line = int(form["line"])
+        return read_kept(oracle, "\n".join(kept.lines[: line - 1] + kept.lines[line:]))
+    if edit == "change":
+        change = read_scoped(form["change"])
+        (heading,) = change_lines({change.key: change.value})
+        return _with_heading(oracle, kept, rf"with: *{re.escape(change.key)} *=", heading)
+    if edit == "unchange":
+        return _with_heading(oracle, kept, rf"with: *{re.escape(form['key'])} *=", "")
+    if edit == "revise":
+        return _with_heading(oracle, kept, "revision:", f"revision: {latest_revision()}")
+    return kept
 
 
-def _entry(seat: int, name: str) -> Html:
-    field = tag("input", name=f"seat-{seat}", autocomplete="off", autocapitalize="characters")
-    marks = (
-        button(
-            word.capitalize(),
-            "mark",
-            word,
-            "small.quiet",
-            data_seat=seat,
-            aria_label=f"{name}: {word}",
-        )
-        for word in ("out", "kaluki")
-    )
-    return tag("div.entry", tag("label", name, field), marks)
+def _with_entry(oracle: Oracle, kept: Kept, kind: str, form: Json) -> Kept:
+    """It must fit. The entries after it need not."""
+    replaced = int(form.get("line_number") or 0)
+    line = replaced or kept.next_line
+    before = before_line(oracle, kept.lines, line) if replaced else kept
+    rest = kept.lines[line if replaced else line - 1 :]
+    lines = [*kept.lines[: line - 1], LINES[kind](before.sheet, form), *rest]
+    after = read_kept(oracle, "\n".join(lines))
+    if after.stuck == line:
+        raise InputError(after.why)
+    return after
+
+
+def _with_heading(oracle: Oracle, kept: Kept, replaces: str, heading: str) -> Kept:
+    _, body = open_document(oracle, kept.text, "scores", None, None)
+    end = body[0].number - 1 if body else len(kept.lines)
+    top = [line for line in kept.lines[:end] if not re.match(replaces, line, re.IGNORECASE)]
+    if len(top) == end and not heading:
+        raise InputError("that change is part of the sheet as it was imported")
+    return read_kept(oracle, "\n".join([*top, *filter(None, [heading]), *kept.lines[end:]]))
+
+
+def _correction(oracle: Oracle, kept: Kept, line: int) -> Html:
+    before = before_line(oracle, kept.lines, line)
+    labels = dict(zip(kept.line_of_each_row, kept.sheet.totals.rows, strict=True))
+    heading = tag("h2", f"Correct {labels[line]['label'] if line in labels else 'the next entry'}")
+    entry = before._replace(lines=kept.lines).entry_on(line)
+    return join([heading, forms.correction(before.sheet, entry, line, kept.lines[line - 1])])
+
+
+def _refusal(oracle: Oracle, message: Json, error: InputError) -> Html:
+    """With the choices that would get past it."""
+    edit, choices = message.get("edit"), []
+    words = in_plain_words(error if edit == "import" else without_its_line(error))
+    if error.code == "ambiguous" and edit == "import":
+        words = in_plain_words(InputError(error.message))
+        choices = [
+            button("Each hand's points", "import", POINTS),
+            button("Running totals", "import", TOTALS),
+        ]
+    elif error.code == "bad-rules" and not edit and (name := rules_named_in(message["sheet"])):
+        words = f"This sheet was kept under the rules “{name}”, which are not here. Which are they?"
+        choices = [button(oracle.find(each).title, "rename", each) for each in oracle.names()]
+    return join([problem(words), tag("p.actions", choices) if choices else None])

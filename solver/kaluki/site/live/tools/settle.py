@@ -1,69 +1,91 @@
-"""Settle it."""
+"""Settle it. A link holds the whole question, so that is all that the page sends."""
 
-from typing import TypedDict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypedDict
 
-from kaluki.errors import InputError, Undecided
+from kaluki.errors import InputError, Undecided, quote
 from kaluki.oracle import Oracle
-from kaluki.oracle.fields import Json
-from kaluki.oracle.services.sides import SidesRequest, sides
-from kaluki.rulesets.settings import read_change
+from kaluki.oracle.fields import Flag, Json
+from kaluki.oracle.grouping import Group
+from kaluki.oracle.services.sides import SidesRequest, rule_sets_asked, side_by_side
+from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import own_rules
-from kaluki.site.live.form import RAW, Typed, operations, request_of
-from kaluki.site.live.links import Link, read_link, write_link
-from kaluki.site.live.markup import Html, button, join, tag
-from kaluki.site.live.own_rules import Own
-from kaluki.site.live.rulings import Renderer, asked, problem
-
-
-class Form(TypedDict):
-    typed: Typed
-    rules: str
-    changes: list[str]
-    guest: Own | None  # the rules that the link carries
+from kaluki.site.live.changes import Change, change_chips, changes_to, chip, chip_list, read_scoped
+from kaluki.site.live.form import RAW, Typed, labels, operations, questions, request_of
+from kaluki.site.live.links import Link, read_link
+from kaluki.site.live.markup import Html, join, tag
+from kaluki.site.live.problems import in_plain_words, problem
+from kaluki.site.live.rulings import Renderer, asked
 
 
 class Settled(TypedDict):
     html: Html
-    link: str
+    gist: str  # a line, for when the ruling is out of sight
     brief: bool  # the doubts are still to be asked for
+    title: str  # of the rules that the link carries
 
 
-def open_link(oracle: Oracle, render: Renderer, message: Json) -> dict[str, Form]:
-    typed, rules, changes, house = read_link(message["link"])
-    guest = own_rules.unpacked(house) if house else None
-    if guest and rules.startswith(own_rules.PREFIX):
-        rules = guest.name
-    name = oracle.find(rules).name if rules else ""
-    shown = own_rules.describe(guest) if guest else None
-    return {"form": {"typed": typed, "rules": name, "changes": list(changes), "guest": shown}}
+class _Ruled(NamedTuple):
+    html: Html
+    gist: str
 
 
 def answer(oracle: Oracle, render: Renderer, message: Json) -> Settled:
-    """Where the doubts take many more searches, the verdicts go out ahead of them.
-
-    Side by side, the rules that `own` names join the book's.
-    """
-    link = Link(message["typed"], message["rules"], message["changes"])
-    name = link.rules or message.get("own")
-    if name and (text := own_rules.carried(own := oracle.find(name))):
-        link = link._replace(house=own_rules.packed(text))
-        oracle = Oracle({own.name: own, **oracle.house}, loader=oracle.find)
+    """Where the doubts take many more searches, the verdicts go out ahead of them."""
+    link, title = read_link(message["link"]), ""
+    if link.house:
+        own = own_rules.unpacked(link.house)
+        oracle, title = Oracle({own.name: own, **oracle.house}, loader=oracle.find), own.title
+        if link.rules.startswith(own_rules.PREFIX):
+            link = link._replace(rules=own.name)
     operation = operations().get(link.typed["op"])
     brief = bool(operation and operation.is_slow_to_explain and not message.get("in_full"))
-    chips = [button(f"{change} ✕", "unchange", change, "small") for change in link.changes]
-    changed = tag("p.changes", "Changed rules: ", chips) if chips else None
+    chips = list(_option_chips(link.typed))
     try:
-        ruled = _ruled(oracle, render, link, brief)
+        html, gist = _ruled(oracle, render, link, brief, chips)
     except (InputError, Undecided) as error:
-        ruled = problem(str(error))
-    return {"html": join([changed, ruled]), "link": write_link(link), "brief": brief}
+        gist = _in_words(oracle, link, error)
+        html = problem(gist)
+    return {"html": join([chip_list(chips), html]), "gist": gist, "brief": brief, "title": title}
 
 
-def _ruled(oracle: Oracle, render: Renderer, link: Link, brief: bool) -> Html:
+def _option_chips(typed: Typed) -> Iterator[Html]:
+    """The form folds these away."""
+    for name, declared in questions()[typed["op"]].items():
+        if declared.field.is_rare and typed.get(name, "").strip():
+            value = "" if isinstance(declared.field, Flag) else f": {typed[name]}"
+            yield chip(declared.field.label + value, "unset", name)
+
+
+def _in_words(oracle: Oracle, link: Link, error: InputError | Undecided) -> str:
+    if error.code == "wrong-game" and link.rules:
+        title = oracle.find(link.rules).title
+        return f"This is not a question for {title}. Choose other rules, or another question."
+    return in_plain_words(error, labels(link.typed["op"]))
+
+
+def _ruled(oracle: Oracle, render: Renderer, link: Link, brief: bool, chips: list[Html]) -> _Ruled:
+    """Adds to the chips, which show even if the question is refused."""
     request = request_of(link.typed)
     if request is None:
-        return tag("p.rule", "Tap or type the cards, and the ruling shows here.")
-    rule_sets, changes = [link.rules] if link.rules else [], dict(map(read_change, link.changes))
-    groups = sides(oracle, SidesRequest(request, rule_sets, changes, explain=not brief))["groups"]
-    first = oracle.find(groups[0]["rule_sets"][0])
-    return join([None if link.typed["op"] == RAW else asked(first, request), render.groups(groups)])
+        return _Ruled(tag("p.rule", "Fill in the question, and the ruling shows here."), "")
+    rule_sets = rule_sets_asked(oracle, SidesRequest(request, [link.rules] if link.rules else []))
+    changes = [read_scoped(text) for text in link.changes]
+    chips += _readable_chips(rule_sets, changes)
+    changed = [rules.changed(changes_to(rules, changes)) for rules in rule_sets]
+    groups = side_by_side(changed, request, explain=not brief)["groups"]
+    question = None if link.typed["op"] == RAW else asked(changed[0], request, len(changed) == 1)
+    return _Ruled(join([question, render.groups(groups)]), _gist(groups))
+
+
+def _readable_chips(rule_sets: Sequence[RuleSet], changes: Sequence[Change]) -> list[Html]:
+    """A change that is no rule of any game must not pass unnoticed."""
+    for change in changes:
+        if not (change.rule_sets or any(map(change.is_for, rule_sets))):
+            raise InputError(f"this link changes {quote(change.key)}, which is no rule of the game")
+    return change_chips(rule_sets, changes)
+
+
+def _gist(groups: Sequence[Group]) -> str:
+    summaries = list(dict.fromkeys(group["summary"] for group in groups))
+    return summaries[0] if len(summaries) == 1 else f"The games differ. {' '.join(summaries)}"

@@ -9,26 +9,53 @@
     tool?.querySelector(".status")?.replaceChildren(message);
   }
 
+  /** @param {string} name */
+  function load(name) {
+    return import(new URL(`${name}.js`, here).href);
+  }
+
+  for (const button of document.querySelectorAll("[data-print]")) {
+    button.removeAttribute("hidden");
+    button.addEventListener("click", () => print());
+  }
   if (location.protocol === "file:") {
     report("The tools cannot run from a file. Serve the book with: kaluki book -o DIR --serve");
     return;
   }
-  if (document.querySelector(".solver, [data-tool=house]")) {
-    // Without its script, a question still shows the answer that the book was built with.
-    await import(new URL("solver.js", here).href).then(({ start }) => start()).catch(() => {});
+
+  // A button that is tapped before its script has come is pressed again once it has.
+  /** @type {HTMLElement | null} */
+  let tappedEarly = null;
+  /** @param {Event} event */
+  function holdTap(event) {
+    const button = event.target instanceof Element && event.target.closest(".tool button");
+    if (!(button instanceof HTMLElement)) return;
+    event.preventDefault();
+    tappedEarly = button;
   }
-  if (tool instanceof HTMLElement) {
-    try {
-      const { start } = await import(new URL(`${tool.dataset.tool}.js`, here).href);
-      await start(tool);
-    } catch {
-      report("This tool could not be loaded. Check the connection, and reload the page.");
-    }
+  addEventListener("click", holdTap);
+
+  // Without these scripts, a question still shows its built answer, and an open question lacks its button.
+  const extras = [
+    document.querySelector(".solver, [data-tool=house]") && load("solver").then(({ start }) => start()),
+    document.querySelector(".odds") && load("odds").then(({ start }) => start()),
+    document.querySelector(".tool") && load("acting").then(({ guardTaps }) => guardTaps()),
+  ];
+  const extrasLoaded = Promise.allSettled(extras);
+  let ready;
+  try {
+    if (tool instanceof HTMLElement) ready = (await load(tool.dataset.tool ?? "")).start(tool);
+  } catch {
+    report("This tool could not be loaded. Check the connection, and reload the page.");
+    return;
   }
-  if (document.querySelector(".odds")) {
-    // Without its script, a page only lacks the buttons.
-    await import(new URL("odds.js", here).href).then(({ start }) => start()).catch(() => {});
-  }
+  await extrasLoaded;
+  removeEventListener("click", holdTap);
+  /** @type {HTMLElement | null} */ (tappedEarly)?.click();
   // The offline copy comes last, so that it does not slow the first answer. The book works without it.
-  navigator.serviceWorker?.register(new URL("../../sw.js", here)).catch(() => {});
+  await ready;
+  load("offline").then(
+    ({ keepOffline }) => keepOffline(),
+    () => {},
+  );
 })();

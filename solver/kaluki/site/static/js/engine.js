@@ -1,18 +1,18 @@
 // The page's side of the worker.
+import { Unanswered } from "./acting.js";
+import { reveal } from "./answering.js";
 import { ownTexts } from "./own.js";
 import { element, part, problem } from "./page.js";
 
 /**
  * What each tool in `site/live/tools` answers, unless it answers with an error.
  * @typedef {import("./own.js").Own} Own
- * @typedef {{ typed: Record<string, string>, rules: string, changes: string[], guest: Own | null }} Form
+ * @typedef {{ rules: string, title: string }} Named
  * @typedef {object} Replies
- * @property {{ form: Form }} link
- * @property {{ html: string, link: string, brief: boolean }} settle
- * @property {{ html: string, frames: string[], legal: boolean }} replay
- * @property {{ html: string, notes: string, record: string, rules: string }} practice
- * @property {{ html: string, entry: string | null, accounts: string, sheet: string, csv: string, entries: number, rules: string }} scores
- * @property {{ html?: string }} renamed
+ * @property {{ html: string, gist: string, brief: boolean, title: string }} settle
+ * @property {Named & { html: string, frames: string[], legal: boolean }} replay
+ * @property {Named & { table: string, actions: string, notes: string, record: string, can_take_back: boolean }} practice
+ * @property {Named & { standing: string, entry: string, accounts: string, gist: string, sheet: string, csv: string }} scores
  * @property {{ chart: string, table: string, sentence: string, done: boolean }} odds
  * @property {{ html: string, file: string | null }} interview
  * @property {{ own: Own, link: string, overview: string, editor: string, questions: string, sheet: string }} house
@@ -27,12 +27,13 @@ import { element, part, problem } from "./page.js";
 const FAILURES = {
   absent:
     "This copy of the rulebook was built without its live tools. To get them, install Node.js and build it again.",
-  broken: "The engine could not be loaded. Nothing you entered is lost. Check the connection, and reload the page.",
+  broken: "The engine could not be loaded. Nothing you entered is lost. Check the connection.",
 };
 const SHARE_OF_FETCHING = 0.9; // in the progress bar; the rest is for starting Python
 
 /**
  * Gives `ask`, whose questions wait while the engine loads, and `ready`, which settles either way.
+ * If the engine fails, a question is rejected as `Unanswered`.
  * @param {HTMLElement} tool
  */
 export function startEngine(tool, loading = "Loading the rules engine. You can start entering now. ") {
@@ -43,12 +44,17 @@ export function startEngine(tool, loading = "Loading the rules engine. You can s
   const waiting = new Map();
   const sentTexts = new Set();
   let sent = 0;
+  let hasFailed = false;
 
   /** @type {Promise<void>} */
   const ready = new Promise((settle) => {
     /** @param {keyof typeof FAILURES} why */
     function fail(why) {
-      status.replaceChildren(problem(FAILURES[why]));
+      const retry = element("button", { type: "button" }, "Try again");
+      retry.addEventListener("click", () => location.reload());
+      status.replaceChildren(problem(FAILURES[why]), ...(why === "broken" ? [retry] : []));
+      hasFailed = true;
+      for (const { refuse } of waiting.values()) refuse(new Unanswered());
       settle();
     }
     worker.onerror = () => fail("broken");
@@ -66,7 +72,7 @@ export function startEngine(tool, loading = "Loading the rules engine. You can s
           settle();
           break;
         default:
-          waiting.get(data.id)(data.reply);
+          waiting.get(data.id).answer(data.reply);
           waiting.delete(data.id);
       }
     };
@@ -79,9 +85,13 @@ export function startEngine(tool, loading = "Loading the rules engine. You can s
    * @returns {Promise<Reply<Tool>>}
    */
   function ask(name, message) {
-    return new Promise((answer) => {
+    return new Promise((answer, refuse) => {
+      if (hasFailed) {
+        if (document.activeElement?.matches("button")) reveal(status);
+        return refuse(new Unanswered());
+      }
       sent += 1;
-      waiting.set(sent, answer);
+      waiting.set(sent, { answer, refuse });
       const texts = ownTexts().filter((text) => !sentTexts.has(text));
       for (const text of texts) sentTexts.add(text);
       worker.postMessage({ id: sent, tool: name, message, texts });

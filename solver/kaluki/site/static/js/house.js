@@ -1,78 +1,44 @@
 // The House rules page. Each form sends an edit, and the engine gives back the whole new file.
+import { inTurn, onAction, queue } from "./acting.js";
+import { answerIn, clearRefusals, refuse, share, toast } from "./answering.js";
 import { startEngine } from "./engine.js";
-import { canUndo, isSaved, onRulesChanged, ownRules, undo, useRules } from "./own.js";
-import { download, element, fieldsOf, jobQueue, onAction, part, parts, share } from "./page.js";
+import { SHELF } from "./own.js";
+import { chosenFileInBase64, download, element, fieldsOf, part, parts, selectLine, setHistory } from "./page.js";
 import { redraw } from "./redraw.js";
 import { stopWithin } from "./solver.js";
+import { Store } from "./store.js";
+import { setUp } from "./tool.js";
+
+/** @typedef {import("./own.js").Own} Own */
 
 const SENT_ON_CHANGE = ["title", "set", "use"];
-
-/**
- * No more of it than shows that it is too large.
- * @param {File} file
- * @param {number} largest
- */
-async function inBase64(file, largest) {
-  const bytes = new Uint8Array(await file.slice(0, largest + 1).arrayBuffer());
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-}
-
-/**
- * @param {HTMLTextAreaElement} text
- * @param {number} line
- */
-function selectLine(text, line) {
-  const lines = text.value.split("\n");
-  const start = lines.slice(0, line - 1).reduce((length, each) => length + each.length + 1, 0);
-  text.focus({ preventScroll: true });
-  text.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
-}
+const FRESH_STARTS = ["start", "file"];
 
 /** @param {HTMLElement} tool */
 export function start(tool) {
   const { ask, ready } = startEngine(tool);
-  const queue = jobQueue();
-  const offer = part(tool, ".offer", HTMLElement);
-  const saved = part(tool, ".saved", HTMLElement);
-  /** @type {import("./own.js").Own | null} */
+  /** @type {Store<Own>} */
+  const store = new Store(SHELF, { isPerTab: false });
+  const [offer, overview] = [".offer", ".overview"].map((each) => part(tool, each, HTMLElement));
+  /** @type {Own | null} */
   let offered = null;
   let link = "";
 
-  /** @param {string} text */
-  function announce(text) {
-    const warning = "This browser will not keep them. Save them as a file before you leave.";
-    part(saved, "span", HTMLElement).textContent = isSaved() ? text : warning;
-    part(saved, "button", HTMLElement).hidden = !canUndo();
-    saved.hidden = !text && !canUndo();
-  }
-
-  /**
-   * @param {import("./engine.js").Replies["house"] | null} reply
-   * @param {string} [sent] the id of the form whose edit this answers
-   */
-  function draw(reply, sent) {
+  /** @param {import("./engine.js").Replies["house"] | null} reply */
+  function show(reply) {
     for (const each of parts(tool, ".ours, .sheet-fold, .forget", HTMLElement)) each.hidden = !reply;
-    part(tool, ".shared", HTMLElement).textContent = "";
     if (!reply || reply.link === link) return;
     link = reply.link;
     stopWithin(tool);
     for (const name of /** @type {const} */ (["overview", "editor", "questions", "sheet"])) {
-      redraw(part(tool, `.${name}`, HTMLElement), reply[name], sent);
+      redraw(part(tool, `.${name}`, HTMLElement), reply[name]);
     }
+    restoreDraft();
   }
 
-  /**
-   * @param {string} id
-   * @param {{ error: string, line?: number }} refusal
-   */
-  function showInPlace(id, { error, line }) {
-    const form = parts(tool, "form", HTMLFormElement).find((each) => each.id === id);
-    (form ?? offer).insertAdjacentHTML("beforeend", error);
-    const text = form?.elements.namedItem("text");
-    if (line && text instanceof HTMLTextAreaElement) selectLine(text, line);
-    // A box that stayed ticked would show a rule that is not in force.
-    if (form?.querySelector("[type=checkbox], [type=radio]")) form.reset();
-    (form ?? offer).querySelector(".problem")?.scrollIntoView({ block: "nearest" });
+  /** @param {string} id */
+  function formNamed(id) {
+    return parts(tool, "form", HTMLFormElement).find((each) => each.id === id);
   }
 
   /**
@@ -81,22 +47,37 @@ export function start(tool) {
    * @param {object} fields
    */
   async function change(id, edit, fields) {
-    const reply = await ask("house", { text: ownRules()?.text ?? "", edit, fields });
-    for (const old of parts(tool, "form .problem", HTMLElement)) old.remove();
-    if (reply.error !== undefined) return showInPlace(id, reply);
-    useRules(reply.own);
-    draw(reply, id);
-    announce("Saved in this browser.");
-    if (id === "start" || id === "upload") tool.scrollIntoView();
+    const reply = await ask("house", { text: store.state?.text ?? "", edit, fields });
+    const form = formNamed(id);
+    if (reply.error !== undefined) {
+      const text = form?.elements.namedItem("text");
+      if (reply.line && text instanceof HTMLTextAreaElement) selectLine(text, reply.line);
+      // A box that stayed ticked would show a rule that is not in force.
+      if (form?.querySelector("[type=checkbox], [type=radio]")) sent(form);
+      return refuse(form ?? offer, reply.error);
+    }
+    const hadFocus = form?.contains(document.activeElement);
+    clearRefusals(tool);
+    if (form) sent(form);
+    if (FRESH_STARTS.includes(edit)) store.begin(reply.own);
+    else store.change(reply.own);
+    show(reply);
+    if (FRESH_STARTS.includes(edit)) answerIn(overview);
+    else if (hadFocus && document.activeElement === document.body)
+      answerIn(formNamed(id) ?? part(tool, "#clauses", HTMLElement), "");
+    toast(
+      "Saved in this browser.",
+      store.canUndo ? { label: "Undo", act: () => part(tool, "[data-action=undo]", HTMLElement).click() } : {},
+    );
   }
 
-  async function showKept(announcement = "") {
-    const own = ownRules();
-    announce(announcement);
-    if (!own) return draw(null);
+  /** @param {import("./tool.js").Cause} cause */
+  async function draw(cause) {
+    const own = store.state;
+    if (!own) return show(null);
     const reply = await ask("house", { text: own.text, edit: "", fields: {} });
-    if (reply.error === undefined) return draw(reply);
-    draw(null);
+    show(reply.error === undefined ? reply : null);
+    if (reply.error === undefined) return cause === "action" && answerIn(overview);
     const keep = element("button", { type: "button" }, "Save them as a file");
     keep.addEventListener("click", () => download(`${own.name}.toml`, own.text));
     offer.innerHTML = reply.error;
@@ -106,67 +87,59 @@ export function start(tool) {
   function closeOffer() {
     offered = null;
     offer.replaceChildren();
-    history.replaceState(null, "", location.pathname);
+    setHistory(null, location.pathname);
   }
 
   async function openLink() {
     if (!location.hash.includes("=")) return;
     const reply = await ask("offer", { link: location.hash });
-    if (reply.error === undefined && reply.own.name === ownRules()?.name) return closeOffer();
+    if (reply.error === undefined && reply.own.name === store.state?.name) return closeOffer();
     offered = reply.error === undefined ? reply.own : null;
     offer.innerHTML = reply.error ?? reply.html;
-    if (offered && ownRules()) offer.append(element("p", {}, "Your own rules are below. Undo would bring them back."));
+    if (offered && store.state)
+      offer.append(element("p", {}, "Your own rules are below. They would be kept, under Earlier rules."));
+    answerIn(offer);
   }
 
   /** @param {HTMLFormElement} form */
-  function send(form) {
-    const [id, edit, fields] = [form.id, form.dataset.edit ?? "", fieldsOf(form)];
-    // The form is gone once its edit is made, so a second tap cannot add a rule twice.
-    queue(() => (form.isConnected || SENT_ON_CHANGE.includes(edit)) && change(id, edit, fields));
+  function sendAsItIs(form) {
+    const [id, edit, fields] = [form.id, form.dataset.value ?? "", fieldsOf(form)];
+    return queue(() => change(id, edit, fields));
   }
 
-  tool.addEventListener("submit", (event) => {
-    if (!(event.target instanceof HTMLFormElement && event.target.dataset.edit)) return;
-    event.preventDefault();
-    send(event.target);
-  });
+  const sendOnce = inTurn((edit, form) => change(form.id, edit, fieldsOf(/** @type {HTMLFormElement} */ (form))));
+
   tool.addEventListener("change", async ({ target: input }) => {
     if (!(input instanceof HTMLInputElement && input.form)) return;
-    if (SENT_ON_CHANGE.includes(input.form.dataset.edit ?? "")) send(input.form);
-    if (!input.files?.[0]) return;
-    const data = await inBase64(input.files[0], Number(input.dataset.largest));
-    input.form.reset();
-    queue(() => change("upload", "file", { data }));
+    if (SENT_ON_CHANGE.includes(input.form.dataset.value ?? "")) sendAsItIs(input.form);
+    const data = input.type === "file" && (await chosenFileInBase64(input));
+    if (typeof data === "string") queue(() => change("upload", "file", { data }));
   });
   onAction(tool, {
-    reset: (key) => queue(() => change(`set-${key}`, "set", { key })),
-    remove: (clause) => queue(() => change(`clause-${clause}`, "remove", { clause })),
-    share: () => share(new URL(`#${link}`, location.href).href, part(tool, ".shared", HTMLElement), "Copied."),
+    edit: (edit, form) => SENT_ON_CHANGE.includes(edit) || sendOnce(edit, form),
+    reset: inTurn((key) => change(`set-${key}`, "set", { key })),
+    remove: inTurn((clause) => change(`clause-${clause}`, "remove", { clause })),
+    share: (_, button) => share(new URL(`#${link}`, location.href).href, button, "Copied."),
     save() {
-      const own = ownRules();
-      if (own) download(`${own.name}.toml`, own.text);
+      if (store.state) download(`${store.state.name}.toml`, store.state.text);
     },
-    print: () => print(),
-    undo: () =>
-      queue(() => {
-        undo();
-        return showKept("Undone.");
-      }),
     forget() {
-      useRules(null);
-      queue(() => showKept("The tools no longer offer them."));
+      store.begin(null);
+      show(null);
+      answerIn(part(tool, ".begin", HTMLElement), "");
+      toast("The tools no longer offer them. They are kept under Earlier rules.");
     },
-    adopt() {
-      if (offered) useRules(offered);
+    adopt: inTurn(async () => {
+      if (offered) store.begin(offered);
       closeOffer();
-      queue(() => showKept("Saved in this browser."));
-    },
+      await draw("action");
+      toast("Saved in this browser.");
+    }),
     decline: closeOffer,
   });
   addEventListener("beforeprint", () => part(tool, ".sheet-fold", HTMLElement).setAttribute("open", ""));
   addEventListener("hashchange", () => queue(openLink));
-  onRulesChanged(() => queue(() => showKept()));
-  queue(() => showKept());
+  const { sent, restoreDraft } = setUp(tool, { store, draw, describe: (own) => own.title });
   queue(openLink);
   return ready;
 }

@@ -1,88 +1,116 @@
+// Which rules do we play? The answers are stored in the order that they were given.
+import { inTurn, onAction } from "./acting.js";
+import { answerIn, clearRefusals, refuse, toast, wordsOf } from "./answering.js";
 import { startEngine } from "./engine.js";
-import { isSaved, useRules } from "./own.js";
-import { download, jobQueue, onAction, part } from "./page.js";
+import { ownRules, SHELF } from "./own.js";
+import { download, part } from "./page.js";
+import { redraw } from "./redraw.js";
+import { newDocument, save } from "./storage.js";
+import { Store } from "./store.js";
+import { setUp } from "./tool.js";
+
+/**
+ * @typedef {object} State
+ * @property {[string, string][]} answers
+ * @property {Record<string, string>} in_words answers that were on no list
+ * @property {boolean} done
+ * @property {string} [again] a question that is being asked once more
+ */
+
+/** @type {State} */
+const BLANK = { answers: [], in_words: {}, done: false };
+
+/** @param {FormData} form */
+function listedAnswer(form) {
+  const ticked = form.getAll("rule").map(String);
+  const rules = ticked.map((name) => (form.has(name) ? `${name}=${form.get(name)}` : name));
+  return String(form.get("number") ?? (rules.join(", ") || "none")).trim();
+}
 
 /** @param {HTMLElement} tool */
 export function start(tool) {
   const { ask, ready } = startEngine(tool);
+  /** @type {Store<State>} */
+  const store = new Store("interview");
   const panel = part(tool, ".answer", HTMLElement);
-  const queue = jobQueue();
-  /** @type {Map<string, string>} */
-  const answers = new Map();
   /** @type {string | null} */
   let file = null;
-  let done = false;
 
-  /** @param {string} [latest] the question just answered, whose answer is dropped if refused */
-  async function show(latest) {
-    const reply = await ask("interview", { answers: Object.fromEntries(answers), done });
-    if (reply.error !== undefined && latest !== undefined) {
-      answers.delete(latest);
-      panel.querySelector(".problem")?.remove();
-      panel.querySelector("form")?.insertAdjacentHTML("afterend", reply.error);
-      panel.querySelector(".problem")?.scrollIntoView({ block: "nearest" });
-      return;
-    }
-    panel.innerHTML = reply.error ?? reply.html;
+  function current() {
+    return store.state ?? BLANK;
+  }
+
+  /**
+   * @param {import("./engine.js").Reply<"interview">} reply
+   * @param {boolean} isToBeShown
+   */
+  function show(reply, isToBeShown) {
+    clearRefusals(tool);
+    redraw(panel, reply.error ?? reply.html);
+    restoreDraft();
     file = reply.error === undefined ? reply.file : null;
-    if (panel.getBoundingClientRect().top < 0) panel.scrollIntoView();
+    const first = panel.firstElementChild;
+    if (!isToBeShown || !first) return;
+    if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+    answerIn(panel, wordsOf(first));
   }
 
-  /** @param {FormData} form */
-  function typedAnswer(form) {
-    const ticked = form.getAll("rule").map(String);
-    const rules = ticked.map((name) => (form.has(name) ? `${name}=${form.get(name)}` : name));
-    return String(form.get("number") ?? (rules.join(", ") || "none")).trim();
+  /**
+   * It is kept only if the engine takes it.
+   * @param {HTMLElement} control
+   * @param {Partial<State>} changes
+   */
+  async function change(control, changes) {
+    const state = { ...current(), again: undefined, ...changes };
+    const reply = await ask("interview", state);
+    if (reply.error !== undefined) return refuse(control, reply.error);
+    sent(control);
+    store.change(state);
+    show(reply, true);
   }
 
-  panel.addEventListener("submit", (event) => {
-    event.preventDefault();
-    if (!(event.target instanceof HTMLFormElement)) return;
-    const id = event.target.dataset.id ?? "";
-    answers.set(id, typedAnswer(new FormData(event.target)));
-    queue(() => show(id));
-  });
-
-  function changed() {
-    queue(() => show());
-    panel.focus({ preventScroll: true });
+  /**
+   * @param {HTMLElement} control
+   * @param {string} answer
+   */
+  function give(control, answer, words = "") {
+    const id = control.dataset.id ?? "";
+    const answers = [...new Map(current().answers).set(id, answer)];
+    return change(control, { answers, in_words: { ...current().in_words, [id]: words } });
   }
 
   onAction(tool, {
-    answer(value, button) {
-      answers.set(button.dataset.id ?? "", value);
-      changed();
-    },
-    forget(id) {
-      answers.delete(id);
-      if (id === "game") answers.clear();
-      done = false;
-      changed();
-    },
-    done() {
-      done = true;
-      changed();
-    },
-    back() {
-      done = false;
-      answers.delete([...answers.keys()].at(-1) ?? "");
-      changed();
-    },
-    restart() {
-      answers.clear();
-      done = false;
-      changed();
-    },
-    async keep() {
+    answer: inTurn((answer, button) => give(button, answer)),
+    typed: inTurn((unknown, form) => {
+      const data = new FormData(/** @type {HTMLFormElement} */ (form));
+      return data.has("words") ? give(form, unknown, String(data.get("words")).trim()) : give(form, listedAnswer(data));
+    }),
+    again: inTurn((again, button) => change(button, { again })),
+    forget: inTurn((id, button) => {
+      // The first answer names the game, and the others mean nothing without it.
+      const { answers } = current();
+      return change(button, id === answers[0][0] ? BLANK : { answers: answers.filter(([each]) => each !== id) });
+    }),
+    done: inTurn((_, button) => change(button, { done: true })),
+    restart: inTurn(async () => {
+      if (current().answers.length) store.begin(BLANK);
+      show(await ask("interview", BLANK), true);
+    }),
+    keep: inTurn(async (_, button) => {
       const reply = await ask("house", { edit: "text", text: "", fields: { text: file } });
-      if (reply.error !== undefined) return panel.insertAdjacentHTML("afterbegin", reply.error);
-      useRules(reply.own);
-      location.assign(isSaved() ? "house.html" : `house.html#${reply.link}`);
-    },
+      if (reply.error !== undefined) return refuse(button, reply.error);
+      const isKept = reply.own.name === ownRules()?.name || save(SHELF, newDocument(reply.own));
+      location.assign(isKept ? "house.html" : `house.html#${reply.link}`);
+    }),
     save() {
       if (file) download("house.toml", file);
+      else toast("There is no file to save yet.");
     },
   });
-  queue(() => show());
+  const { sent, restoreDraft } = setUp(tool, {
+    store,
+    draw: async (cause) => show(await ask("interview", current()), cause === "action"),
+    describe: ({ answers }) => `${answers[0]?.[1] ?? "Not begun"} (${answers.length} answered)`,
+  });
   return ready;
 }

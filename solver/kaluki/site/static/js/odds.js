@@ -57,8 +57,7 @@ function setRunning(question) {
 export function start() {
   for (const question of parts(document, ".odds", HTMLElement)) {
     question.hidden = false;
-    part(question, "button", HTMLElement).addEventListener("click", ({ detail }) => {
-      if (detail > 1) return; // the second half of a double tap would stop what the first began
+    part(question, "button", HTMLElement).addEventListener("click", () => {
       setRunning(running === question ? null : question);
       if (running) lastRun = lastRun.then(() => run(question));
     });

@@ -44,38 +44,6 @@ export function problem(text) {
 }
 
 /**
- * Each action is given its button's `data-value`, and the button.
- * @param {HTMLElement} tool
- * @param {Record<string, (value: string, button: HTMLElement) => unknown>} actions
- */
-export function onAction(tool, actions) {
-  tool.addEventListener("click", ({ target }) => {
-    const button = target instanceof Element && target.closest("[data-action]");
-    if (button instanceof HTMLElement) actions[button.dataset.action ?? ""]?.(button.dataset.value ?? "", button);
-  });
-}
-
-/**
- * @param {HTMLFormElement} form
- * @param {(event: SubmitEvent) => unknown} handle
- */
-export function onSubmit(form, handle) {
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    handle(event);
-  });
-}
-
-// One job at a time, so that a quick second tap acts on what the first one left.
-export function jobQueue() {
-  /** @type {Promise<unknown>} */
-  let last = Promise.resolve();
-  return (/** @type {() => unknown} */ job) => {
-    last = last.then(job);
-  };
-}
-
-/**
  * @param {string} name
  * @param {string} text
  */
@@ -91,16 +59,35 @@ export function fieldsOf(form) {
 }
 
 /**
- * Where the clipboard is refused, the link is shown instead.
- * @param {string} link
- * @param {HTMLElement} note
- * @param {string} copied
+ * No more of it than shows that it is too large.
+ * @param {HTMLInputElement} input
  */
-export async function share(link, note, copied) {
+export async function chosenFileInBase64(input) {
+  const start = input.files?.[0]?.slice(0, Number(input.dataset.largest) + 1);
+  input.value = "";
+  if (!start) return null;
+  const bytes = new Uint8Array(await start.arrayBuffer());
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+}
+
+/**
+ * @param {HTMLTextAreaElement} text
+ * @param {number} line
+ */
+export function selectLine(text, line) {
+  const lines = text.value.split("\n");
+  const start = lines.slice(0, line - 1).reduce((length, each) => length + each.length + 1, 0);
+  text.focus({ preventScroll: true });
+  text.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
+}
+
+/**
+ * Safari refuses when it is asked too often. The store has the same state, so nothing is lost.
+ * @param {unknown} state
+ * @param {string} [address]
+ */
+export function setHistory(state, address) {
   try {
-    await navigator.clipboard.writeText(link);
-    note.textContent = copied;
-  } catch {
-    note.textContent = link;
-  }
+    history.replaceState(state, "", address);
+  } catch {}
 }

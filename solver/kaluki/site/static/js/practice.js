@@ -1,81 +1,145 @@
+// A practice game. What is stored is its record.
+import { inTurn, onAction } from "./acting.js";
+import { announce, answerIn, clearRefusals, refuse, reveal, wordsOf } from "./answering.js";
 import { startEngine } from "./engine.js";
+import { moveOldGame } from "./migrations.js";
 import { chooseRules, keepForGood, offerOwnRules } from "./own.js";
-import { jobQueue, onAction, onSubmit, part, parts } from "./page.js";
-
-const KEY = `kaluki practice ${location.pathname}`;
+import { download, part, parts, problem } from "./page.js";
+import { redraw } from "./redraw.js";
+import { Store } from "./store.js";
+import { setUp } from "./tool.js";
 
 /**
- * @template Result
- * @param {(store: Storage) => Result} use
+ * A game that has yet to be dealt has no record.
+ * @typedef {{ record?: string, rules?: string, title?: string, seed?: number }} State
+ * @typedef {import("./engine.js").Replies["practice"]} Drawn
  */
-function remember(use) {
-  try {
-    return use(sessionStorage);
-  } catch {
-    return null; // the game then lasts as long as the page
-  }
+
+const MOST_GAMES_KEPT = 20;
+
+/** @param {State} state */
+function describe({ record = "", title = "A game" }) {
+  const seats = record.match(/^players: (.*)/m)?.[1].split(",").length;
+  return `${title}, ${seats} players, hand ${record.match(/^deal$/gm)?.length ?? 1}`;
 }
 
 /** @param {HTMLElement} tool */
 export function start(tool) {
   const { ask, ready } = startEngine(tool);
+  /** @type {Store<State>} */
+  const store = new Store("practice", { most: MOST_GAMES_KEPT });
   const form = part(tool, "form", HTMLFormElement);
-  const rules = part(form, "select", HTMLSelectElement);
-  const table = part(tool, ".table", HTMLElement);
-  const notes = part(tool, ".answer", HTMLElement);
-  const queue = jobQueue();
-  let record = "";
+  const [rules, players] = parts(form, "select", HTMLSelectElement);
+  const [table, choices, notes, turn] = [".table", ".choices", ".answer", ".turn"].map((each) =>
+    part(tool, each, HTMLElement),
+  );
   /** @type {HTMLElement[]} */
   let picked = [];
 
-  /** @param {object} message */
-  async function show(message) {
-    const reply = await ask("practice", message);
-    notes.innerHTML = reply.error ?? reply.notes;
-    if (reply.error !== undefined || reply.record === record) return;
-    const hadFocus = tool.contains(document.activeElement);
-    record = reply.record;
-    remember((store) => store.setItem(KEY, record));
+  function offerPlayers() {
+    const [least, most] = (rules.selectedOptions[0]?.dataset.players ?? "0 99").split(" ").map(Number);
+    const options = parts(players, "option", HTMLOptionElement);
+    for (const each of options) each.disabled = Number(each.value) < least || Number(each.value) > most;
+    if (players.selectedOptions[0]?.disabled) players.value = options.find((each) => !each.disabled)?.value ?? "";
+  }
+
+  /** @param {Drawn} reply */
+  function show(reply) {
+    redraw(table, reply.table);
+    redraw(choices, reply.actions);
+    notes.innerHTML = reply.notes;
+    picked = picked.filter((card) => card.isConnected);
+    part(tool, ".playing", HTMLElement).textContent = reply.title;
+    turn.hidden = false;
+    clearRefusals(tool);
+  }
+
+  // As much as fits of the hand, the buttons and what has just happened.
+  function showTheTurn() {
+    reveal(table.querySelector(".picks") ?? turn, notes);
+    answerIn(turn, `${wordsOf(notes)} ${wordsOf(choices)}`);
+  }
+
+  /**
+   * @param {State} wanted
+   * @param {(state: State) => void} keep
+   */
+  async function deal({ rules: name = rules.value, seed = Math.floor(Math.random() * 1e9) }, keep) {
+    chooseRules(rules, name);
+    offerPlayers();
+    const reply = await ask("practice", { rules: name, seed, players: Number(players.value) || undefined });
+    if (reply.error !== undefined) return refuse(form, reply.error);
     keepForGood(reply.rules);
+    keep({ record: reply.record, rules: reply.rules, title: reply.title });
+    show(reply);
+  }
+
+  /** @param {import("./tool.js").Cause} cause */
+  async function draw(cause) {
+    const state = store.state ?? {};
+    if (!state.record) return deal(state, (dealt) => store.commit(dealt));
+    const reply = await ask("practice", { record: state.record });
+    if (reply.error !== undefined) return refuse(form, reply.error);
     chooseRules(rules, reply.rules);
-    picked = [];
-    table.innerHTML = reply.html;
-    if (hadFocus) parts(table, "button:enabled", HTMLElement)[0]?.focus({ preventScroll: true });
+    offerPlayers();
+    show(reply);
+    if (cause === "action") showTheTurn();
   }
 
-  /** @param {string} move */
-  function make(move) {
-    queue(() => show({ record, move }));
+  /** @param {{ move?: string, hint?: boolean }} message */
+  async function play(message) {
+    const record = store.state?.record;
+    const reply = await ask("practice", { record, ...message });
+    if (reply.error !== undefined) {
+      notes.innerHTML = reply.error;
+      return reveal(notes);
+    }
+    const state = { record: reply.record, rules: reply.rules, title: reply.title };
+    if (reply.record !== record && reply.can_take_back) store.change(state);
+    else if (reply.record !== record) store.commit(state);
+    show(reply);
+    showTheTurn();
   }
 
-  /** @param {(cards: string) => string} moveWith */
-  function makeWithPicked(moveWith) {
-    if (picked.length) make(moveWith(picked.map((card) => card.dataset.value).join(" ")));
-    else notes.textContent = "First tap the cards in your hand.";
-  }
-
-  function newGame(seed = 0) {
-    const message = { rules: rules.value, seed: seed || Math.floor(Math.random() * 1e9) };
-    queue(() => show(message));
+  /** @param {(cards: string, value: string) => string} moveWith */
+  function withPicked(moveWith) {
+    return inTurn((value) => {
+      if (picked.length) return play({ move: moveWith(picked.map((card) => card.dataset.value).join(" "), value) });
+      notes.replaceChildren(problem("First tap the cards in your hand."));
+      reveal(notes);
+    });
   }
 
   onAction(tool, {
     pick(_, card) {
       picked = picked.includes(card) ? picked.filter((other) => other !== card) : [...picked, card];
-      card.setAttribute("aria-pressed", String(picked.includes(card)));
+      card.ariaPressed = String(picked.includes(card));
     },
-    move: make,
-    hint: () => queue(() => show({ record, hint: true })),
-    meld: () => makeWithPicked((cards) => `meld ${cards}`),
-    discard: () => makeWithPicked((cards) => `discard ${cards}`),
-    add: (meld) => makeWithPicked((cards) => `add ${cards} to ${meld}`),
-    swap: (meld) => makeWithPicked((cards) => `swap ${cards} in ${meld}`),
+    move: inTurn((move) => play({ move })),
+    hint: inTurn(() => play({ hint: true })),
+    meld: withPicked((cards) => `meld ${cards}`),
+    discard: withPicked((cards) => `discard ${cards}`),
+    add: withPicked((cards, meld) => `add ${cards} to ${meld}`),
+    swap: withPicked((cards, meld) => `swap ${cards} in ${meld}`),
+    new: inTurn(() =>
+      deal({}, (dealt) => {
+        store.begin(dealt);
+        announce("A new game is dealt. The last one is under Earlier games.");
+        requestAnimationFrame(() => reveal(table, turn));
+      }),
+    ),
+    save: () => download("kaluki-game.txt", store.state?.record ?? ""),
   });
-  onSubmit(form, () => newGame());
-  form.addEventListener("change", () => newGame());
+  rules.addEventListener("change", offerPlayers);
   offerOwnRules(rules, { choose: true });
-  const kept = remember((store) => store.getItem(KEY));
-  if (kept) queue(() => show({ record: kept }));
-  else newGame(Number(new URLSearchParams(location.hash.slice(1)).get("seed")));
+  moveOldGame();
+
+  /** @param {URLSearchParams} link */
+  function linked(link) {
+    const [name, seed] = [link.get("rules") ?? undefined, Number(link.get("seed")) || undefined];
+    const underWay = store.all().find(({ state, removed }) => !removed && !seed && state?.rules === name);
+    return underWay?.state ?? { rules: name, seed };
+  }
+  setUp(tool, { store, draw, describe, linked });
   return ready;
 }

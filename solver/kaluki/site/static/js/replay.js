@@ -1,74 +1,157 @@
+// Step through a hand, or have a record refereed.
+import { inTurn, onAction } from "./acting.js";
+import { announce, answerIn, clearRefusals, refuse, reveal, wordsOf } from "./answering.js";
 import { startEngine } from "./engine.js";
-import { addChoice, offerOwnRules } from "./own.js";
-import { onAction, onSubmit, part, parts, problem } from "./page.js";
+import { chooseRules, keepForGood, offerOwnRules } from "./own.js";
+import { part, parts, problem, selectLine } from "./page.js";
+import { Store } from "./store.js";
+import { setUp } from "./tool.js";
+
+/**
+ * @typedef {object} State
+ * @property {string} record
+ * @property {string} rules none, for those that the record names
+ * @property {boolean} go_on
+ * @property {string[]} changes
+ * @property {string} house rules that came with a link, packed
+ * @property {boolean} isSent whether it has been put to the referee as it stands
+ * @property {string} [demo] the book's hand that it is, which is drawn already
+ * @property {number} [frame]
+ */
+
+const MOST_RECORDS_KEPT = 20;
+/** @type {State} */
+const BLANK = { record: "", rules: "", go_on: false, changes: [], house: "", isSent: false };
+
+/** @param {State} state */
+function describe({ record, demo }) {
+  const players = record.match(/^players: *(.*)/im)?.[1] ?? record.trim().split("\n")[0];
+  return `${demo ? "The book's hand: " : ""}${players.slice(0, 60) || "An empty record"}`;
+}
 
 /** @param {HTMLElement} tool */
 export function start(tool) {
+  /** @type {Store<State>} */
+  const store = new Store("replay", { most: MOST_RECORDS_KEPT });
   const form = part(tool, "form", HTMLFormElement);
   const record = part(form, "textarea", HTMLTextAreaElement);
   const rules = part(form, "select", HTMLSelectElement);
   const goOn = part(form, "[name=go_on]", HTMLInputElement);
   const slider = part(tool, "[type=range]", HTMLInputElement);
-  const stage = part(tool, ".frame", HTMLElement);
-  const answer = part(tool, ".answer", HTMLElement);
+  const [player, stage, answer] = [".player", ".frame", ".answer"].map((each) => part(tool, each, HTMLElement));
+  const demos = parts(tool, "template", HTMLTemplateElement);
   /** @type {string[]} */
   let frames = [];
   /** @type {ReturnType<typeof startEngine> | undefined} */
-  let engine; // the recorded hands are drawn already, so only a pasted record needs it
+  let engine; // only a record that is not the book's needs it
+
+  /** @param {HTMLTemplateElement} demo */
+  function stateOf({ dataset }) {
+    return { ...BLANK, record: dataset.record ?? "", demo: dataset.demo };
+  }
+
+  function current() {
+    return store.state ?? stateOf(demos[0]);
+  }
 
   /** @param {number} index */
-  function show(index) {
+  function showFrame(index) {
     slider.max = String(Math.max(0, frames.length - 1));
     slider.valueAsNumber = index;
     stage.innerHTML = frames[slider.valueAsNumber] ?? "";
+    player.hidden = !frames.length;
   }
 
-  function demo(name = "") {
-    const recorded = parts(tool, "template", HTMLTemplateElement).find((each) => !name || each.dataset.demo === name);
-    if (!recorded) return;
-    frames = [...recorded.content.children].map((frame) => frame.outerHTML);
-    record.value = recorded.dataset.record ?? "";
-    rules.value = "";
+  /** @param {number} index */
+  function stepTo(index) {
+    showFrame(index);
+    store.adjust({ ...current(), frame: slider.valueAsNumber });
+    const move = part(stage, ".move", HTMLElement);
+    reveal(player, move);
+    announce(wordsOf(move));
+  }
+
+  /** @param {import("./tool.js").Cause} cause */
+  async function draw(cause) {
+    const state = current();
+    if (record.value !== state.record) record.value = state.record;
+    chooseRules(rules, state.rules);
+    goOn.checked = state.go_on;
+    clearRefusals(tool);
     answer.replaceChildren();
-    show(0);
+    const demo = demos.find(({ dataset }) => dataset.demo === state.demo);
+    frames = demo ? [...demo.content.children].map((frame) => frame.outerHTML) : [];
+    showFrame(state.frame ?? 0);
+    if (demo && cause === "action") answerIn(player, "The hand is ready to step through.");
+    if (state.isSent) await referee(state, cause !== "start" && cause !== "elsewhere");
   }
 
-  async function referee() {
+  /**
+   * @param {State} state
+   * @param {boolean} isToBeShown
+   */
+  async function referee(state, isToBeShown) {
     engine ??= startEngine(tool);
-    tool.scrollIntoView();
-    const reply = await engine.ask("replay", { record: record.value, rules: rules.value, go_on: goOn.checked });
-    answer.innerHTML = reply.error ?? reply.html;
-    frames = reply.error === undefined ? reply.frames : [];
-    show(reply.error === undefined && !reply.legal ? frames.length - 1 : 0);
-  }
-
-  async function refereeUnderTheLinksRules() {
-    engine ??= startEngine(tool);
-    const reply = await engine.ask("offer", { link: location.hash });
+    const reply = await engine.ask("replay", state);
+    if (current().record !== state.record) return;
     if (reply.error !== undefined) {
-      answer.innerHTML = reply.error;
-      return;
+      if (reply.line) selectLine(record, reply.line);
+      return refuse(form, reply.error);
     }
-    addChoice(rules, reply.own, "from the link");
-    rules.value = reply.own.name;
-    referee();
+    keepForGood(reply.rules);
+    if (state.rules) chooseRules(rules, state.rules, reply.title);
+    answer.innerHTML = reply.html;
+    frames = reply.frames;
+    showFrame(state.frame ?? (reply.legal ? 0 : frames.length - 1));
+    if (isToBeShown) answerIn(answer, wordsOf(part(answer, ".verdict", HTMLElement)));
   }
 
-  offerOwnRules(rules);
-  onAction(tool, { demo, step: (by) => show(slider.valueAsNumber + Number(by)) });
-  slider.addEventListener("input", () => show(slider.valueAsNumber));
-  onSubmit(form, referee);
-  const link = new URLSearchParams(location.hash.slice(1));
-  const linked = link.get("record");
-  if (link.get("v") === "1" && linked !== null) {
-    record.value = linked;
-    rules.value = link.get("rules") ?? "";
-    referee();
-  } else if (link.has("house") && linked !== null) {
-    record.value = linked;
-    refereeUnderTheLinksRules();
-  } else {
-    if (!record.value) demo();
-    if (location.hash.includes("=")) answer.append(problem("This link is damaged, or comes from a newer rulebook."));
+  /** @param {Partial<State>} changes */
+  function change(changes) {
+    store.change({ ...current(), ...changes, isSent: true, demo: undefined, frame: undefined });
+    return draw("action");
   }
+
+  /** @param {Event} event */
+  function onEdit(event) {
+    const entered = { record: record.value, rules: rules.value, go_on: goOn.checked };
+    // A pasted record takes nothing over from the one before, which Undo brings back.
+    const isPasted = event instanceof InputEvent && event.inputType === "insertFromPaste";
+    const isAnother = isPasted && record.value.split("\n")[1] !== current().record.split("\n")[1];
+    const state = { ...(isAnother ? BLANK : current()), ...entered, isSent: false, demo: undefined, frame: undefined };
+    store.change(state, event.target === record && !isPasted ? "typing" : "");
+    answer.ariaBusy = answer.firstChild ? "true" : null; // dimmed, since it is of another text
+  }
+
+  onAction(tool, {
+    referee: inTurn(() => {
+      answer.ariaBusy = null;
+      return change({});
+    }),
+    change: inTurn((text) => change({ changes: [...current().changes.filter((old) => old !== text), text] })),
+    unchange: inTurn((text) => change({ changes: current().changes.filter((old) => old !== text) })),
+    step: (by) => stepTo(slider.valueAsNumber + Number(by)),
+    demo(name) {
+      const state = stateOf(demos.find(({ dataset }) => dataset.demo === name) ?? demos[0]);
+      if (current().demo) store.commit(state);
+      else store.begin(state);
+      draw("action");
+    },
+  });
+  slider.addEventListener("input", () => stepTo(slider.valueAsNumber));
+  form.addEventListener("input", onEdit);
+  offerOwnRules(rules);
+
+  /** @param {URLSearchParams} link */
+  function linked(link) {
+    const text = link.get("record");
+    if (text !== null && ["1", "2"].includes(link.get("v") ?? "")) {
+      return { ...BLANK, record: text, rules: link.get("rules") ?? "", house: link.get("house") ?? "", isSent: true };
+    }
+    tool.prepend(problem("This link is damaged, or comes from a newer rulebook."));
+    return null;
+  }
+  const typedEarly = record.value;
+  setUp(tool, { store, draw, describe, linked });
+  if (typedEarly && !location.hash.includes("=")) store.begin({ ...BLANK, record: typedEarly });
 }

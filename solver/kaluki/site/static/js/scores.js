@@ -1,142 +1,193 @@
+// The score keeper. What is stored is the very file that `kaluki score` reads.
+import { inTurn, onAction, queue } from "./acting.js";
+import { answerIn, clearRefusals, refuse, reveal, toast } from "./answering.js";
+import { cardEntry } from "./cards.js";
 import { startEngine } from "./engine.js";
-import { keepForGood, offerOwnRules, ownRules } from "./own.js";
-import { download, element, jobQueue, onAction, onSubmit, part, parts, problem } from "./page.js";
+import { moveOldSheets } from "./migrations.js";
+import { chooseRules, keepForGood, offerOwnRules, ownRules } from "./own.js";
+import { chosenFileInBase64, download, element, fieldsOf, part, parts, problem } from "./page.js";
+import { redraw } from "./redraw.js";
+import { load, newDocument, save } from "./storage.js";
+import { Store } from "./store.js";
+import { setUp } from "./tool.js";
 
-// The saved value is the very file that `kaluki score` reads, version line and all.
-const KEY = `kaluki scores ${new URL("../..", import.meta.url).pathname}`;
+/**
+ * @typedef {{ sheet: string, house?: string }} State
+ * @typedef {import("./engine.js").Replies["scores"]} Scored
+ */
+
 const DAMAGE_SHOWN = 2000;
+
+/** @param {State} state */
+function describe({ sheet }) {
+  const hands = sheet.match(/^(hand|round):/gm)?.length ?? 0;
+  return `${sheet.match(/^players: *(.*)/im)?.[1] ?? "A sheet"} (${hands} played)`;
+}
 
 /** @param {HTMLElement} tool */
 export function start(tool) {
   const { ask, ready } = startEngine(tool);
-  const setUp = part(tool, ".start", HTMLFormElement);
-  const hand = part(tool, ".hand", HTMLFormElement);
-  const notice = part(tool, ".notice", HTMLElement);
-  const queue = jobQueue();
-  let sheet = "";
-  let csv = "";
-  let entries = 0;
-  let rulesName = "";
+  /** @type {Store<State>} */
+  const store = new Store("scores");
+  const opening = part(tool, "#start", HTMLFormElement);
+  const rules = part(opening, "select", HTMLSelectElement);
+  const [sheet, standing, entry, damage] = [".sheet", ".answer", ".next", ".notice"].map((each) =>
+    part(tool, each, HTMLElement),
+  );
+  const refreshCards = cardEntry(tool);
+  /** @type {Scored | null} */
+  let scored = null;
+  let importing = ""; // a file, while the reader is asked what its numbers are
 
-  /**
-   * @template Result
-   * @param {(store: Storage) => Result} use
-   */
-  function storage(use) {
-    try {
-      return use(localStorage);
-    } catch {
-      notice.append(problem("This browser will not save the scores. Export them before you leave."));
-      return null;
-    }
-  }
-
-  function save({ keepOld = false } = {}) {
-    storage((saved) => {
-      const old = saved.getItem(KEY);
-      if (keepOld && old) saved.setItem(`${KEY} earlier ${Date.now()}`, old);
-      saved.setItem(KEY, sheet);
-    });
+  /** @param {Scored} reply */
+  function show(reply) {
+    scored = reply;
+    redraw(standing, reply.standing);
+    redraw(entry, reply.entry);
+    redraw(part(tool, ".accounts", HTMLElement), reply.accounts);
+    damage.replaceChildren();
+    sheet.hidden = false;
+    restoreDraft();
+    refreshCards();
   }
 
   /**
-   * False if the engine refuses the message.
-   * @param {object} message
+   * @param {string} error
+   * @param {string} text
    */
-  async function show(message) {
-    const reply = await ask("scores", message);
-    notice.innerHTML = reply.error ?? "";
-    if (reply.error !== undefined) {
-      notice.scrollIntoView({ block: "nearest" });
-      return false;
-    }
-    sheet = reply.sheet;
-    csv = reply.csv;
-    entries = reply.entries;
-    rulesName = reply.rules;
-    keepForGood(rulesName);
-    part(tool, ".answer", HTMLElement).innerHTML = reply.html;
-    part(tool, ".accounts", HTMLElement).innerHTML = reply.accounts;
-    hand.innerHTML = reply.entry ?? "";
-    setUp.hidden = true;
-    part(tool, ".sheet", HTMLElement).hidden = false;
-    return true;
+  function showDamage(error, text) {
+    const keep = element("button", { type: "button", className: "quiet" }, "Export it");
+    keep.addEventListener("click", () => download("kaluki-scores.txt", text));
+    const asWritten = element(
+      "details",
+      {},
+      element("summary", {}, "As it is written"),
+      element("pre", {}, text.slice(0, DAMAGE_SHOWN)),
+    );
+    damage.innerHTML = error;
+    damage.prepend(element("p", {}, "This sheet cannot be read. It has been left as it is."));
+    damage.append(asWritten, element("p", { className: "actions" }, keep));
+    sheet.hidden = true;
+    opening.hidden = false;
   }
 
-  async function restore() {
-    const saved = storage((store) => store.getItem(KEY));
-    if (!saved) return;
-    setUp.hidden = true;
-    if (await show({ sheet: saved })) return;
-    setUp.hidden = false;
-    const renamed = await ask("renamed", { sheet: saved });
-    if (renamed.error === undefined && renamed.html) {
-      notice.innerHTML = renamed.html;
-      return;
-    }
-    const keep = element("button", { type: "button" }, "Export it");
-    keep.addEventListener("click", () => download("damaged-scores.txt", saved));
-    notice.prepend(problem("The saved scores are damaged. They have been left as they are."));
-    notice.append(element("pre", {}, saved.slice(0, DAMAGE_SHOWN)), element("p", { className: "actions" }, keep));
+  /** @param {import("./tool.js").Cause} cause */
+  async function draw(cause) {
+    const { state } = store;
+    const isBeingStarted = Object.keys(store.draft).some((place) => place.startsWith("start players"));
+    if (cause !== "elsewhere") opening.hidden = Boolean(state) && !isBeingStarted;
+    sheet.hidden ||= !state;
+    if (!state) return;
+    // The last view shows at once, and even if the engine never comes.
+    const last = load("views", "scores")?.state;
+    if (!scored && last?.sheet === state.sheet) show(last);
+    const reply = await ask("scores", { ...state, correcting: store.draft.correcting });
+    if (reply.error !== undefined) return showDamage(reply.error, state.sheet);
+    accept(reply);
+    if (cause === "action") answerIn(standing, reply.gist);
   }
 
-  // A player who is out has no field.
-  function typedBySeat() {
-    /** @type {string[]} */
-    const typed = [];
-    for (const input of parts(hand, "input", HTMLInputElement)) typed[Number(input.name.split("-")[1])] = input.value;
-    return Array.from(typed, (text) => text ?? "");
+  /** @param {Scored} reply */
+  function accept(reply) {
+    keepForGood(reply.rules);
+    save("views", newDocument(reply, "scores"));
+    show(reply);
   }
 
-  onSubmit(setUp, () => {
-    const rules = part(setUp, "select", HTMLSelectElement).value;
-    const players = part(setUp, "input", HTMLInputElement).value.split(",");
-    queue(async () => {
-      if (await show({ rules, players })) save({ keepOld: true });
-    });
-  });
-  onSubmit(hand, () => {
-    const typed = typedBySeat();
-    const before = sheet;
-    queue(async () => {
-      // A double tap must not enter the hand twice.
-      if (sheet !== before || !(await show({ sheet, hand: typed }))) return;
-      save();
-      hand.querySelector("input")?.focus({ preventScroll: true });
-    });
-  });
+  /** @param {string} [line] */
+  function setCorrecting(line) {
+    const kept = Object.entries(store.draft).filter(([place]) => !place.startsWith("correct"));
+    store.keepDraft({ ...Object.fromEntries(kept), ...(line ? { correcting: line } : {}) });
+  }
+
+  /**
+   * @param {HTMLElement} control
+   * @param {string} edit
+   * @param {object} fields
+   */
+  async function send(control, edit, fields) {
+    const begins = edit === "start" || edit === "import";
+    const reply = await ask("scores", { ...(begins ? {} : store.state), edit, fields });
+    if (reply.error !== undefined) return refuse(control, reply.error);
+    clearRefusals(tool);
+    sent(control);
+    setCorrecting();
+    if (begins) store.begin({ sheet: reply.sheet });
+    else store.change({ ...store.state, sheet: reply.sheet });
+    if (begins) for (const form of parts(entry, "form", HTMLFormElement)) form.reset();
+    opening.hidden = true;
+    accept(reply);
+    // A phone's keyboard would hide the totals.
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    answerIn(standing, reply.gist);
+    if (edit === "remove")
+      toast("Removed.", { label: "Undo", act: () => part(tool, "[data-action=undo]", HTMLElement).click() });
+  }
+
+  /** @param {string} [line] */
+  async function correct(line) {
+    setCorrecting(line);
+    await draw("start");
+    answerIn(entry, entry.querySelector("h2")?.textContent ?? "");
+  }
+
+  /** @param {string} [grid] */
+  function importFile(grid) {
+    return send(opening, "import", { data: importing, rules: rules.value, grid });
+  }
+
   onAction(tool, {
+    start: inTurn((_, form) => send(form, "start", fieldsOf(opening))),
+    enter: inTurn((kind, control) => {
+      const fields = control instanceof HTMLFormElement ? fieldsOf(control) : { seat: control.dataset.seat };
+      return send(control, kind, { ...fields, line_number: control.dataset.line });
+    }),
+    remove: inTurn((line, button) => send(button, "remove", { line })),
+    change: inTurn((change, button) => send(button, "change", { change })),
+    unchange: inTurn((key, button) => send(button, "unchange", { key })),
+    revise: inTurn((_, button) => send(button, "revise", {})),
+    rename: inTurn((name, button) => send(button, "rename", { rules: name })),
+    import: inTurn(importFile),
+    correct: inTurn(correct),
+    cancel: inTurn(() => correct()),
     mark(word, button) {
-      part(hand, `[name=seat-${button.dataset.seat}]`, HTMLInputElement).value = word;
-    },
-    line(line, button) {
-      queue(async () => {
-        if (button.isConnected && (await show({ sheet, line }))) save();
-      });
-    },
-    undo() {
-      queue(async () => {
-        if (entries && (await show({ sheet: sheet.replace(/[^\n]*\n*$/, "") }))) save();
-      });
+      // Only one player goes out, so the mark moves.
+      const marks = parts(entry, "[data-action=mark]", HTMLElement).map(({ dataset }) => dataset.value);
+      for (const field of parts(entry, "[name^=seat-]", HTMLInputElement)) {
+        if (field.name === `seat-${button.dataset.seat}`) field.value = field.dataset.marked = word;
+        else if (marks.includes(field.value)) field.value = "";
+      }
+      entry.dispatchEvent(new Event("input", { bubbles: true }));
     },
     export() {
-      download("kaluki-scores.txt", sheet);
+      download("kaluki-scores.txt", store.state?.sheet ?? "");
       // Elsewhere, the sheet finds these rules by the name of their file.
-      const own = ownRules(rulesName);
+      const own = ownRules(scored?.rules ?? "");
       if (own) download(`${own.name}.toml`, own.text);
     },
-    csv: () => download("kaluki-scores.csv", `\ufeff${csv}`),
-    rename(renamed) {
-      queue(async () => {
-        if (await show({ sheet: renamed })) save({ keepOld: true });
-      });
+    csv: () => download("kaluki-scores.csv", `\ufeff${scored?.csv}`),
+    new() {
+      opening.hidden = false;
+      rules.focus({ preventScroll: true });
+      reveal(opening);
     },
-    new: () => setUp.toggleAttribute("hidden"),
   });
-  addEventListener("storage", ({ key }) => {
-    if (key === KEY) queue(restore);
+  part(opening, "[type=file]", HTMLInputElement).addEventListener("change", async ({ target }) => {
+    importing = (await chosenFileInBase64(/** @type {HTMLInputElement} */ (target))) ?? "";
+    queue(() => importFile());
   });
-  offerOwnRules(part(setUp, "select", HTMLSelectElement), { choose: true });
-  queue(restore);
+  offerOwnRules(rules, { choose: true });
+  moveOldSheets();
+
+  /** @param {URLSearchParams} link */
+  function linked(link) {
+    const text = link.get("sheet");
+    if (text === null && link.has("rules")) chooseRules(rules, link.get("rules") ?? "");
+    else if (text !== null && ["1", "2"].includes(link.get("v") ?? ""))
+      return { sheet: text, house: link.get("house") ?? "" };
+    else tool.prepend(problem("This link is damaged, or comes from a newer rulebook."));
+    return null;
+  }
+  const { sent, restoreDraft } = setUp(tool, { store, draw, describe, linked });
   return ready;
 }

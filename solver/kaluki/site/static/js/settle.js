@@ -1,81 +1,81 @@
+// Settle it. The question is kept as a link, which needs no engine to read, show or copy.
+import { onAction, Unanswered } from "./acting.js";
+import { announce, answerIn, share, toast } from "./answering.js";
+import { cardEntry } from "./cards.js";
 import { startEngine } from "./engine.js";
-import { addChoice, offerOwnRules, ownRules } from "./own.js";
-import { element, onAction, onSubmit, part, parts, share } from "./page.js";
+import { chooseRules, isOwnName, keepForGood, offerOwnRules, ownRules } from "./own.js";
+import { element, part, parts, setHistory } from "./page.js";
+import { QuestionForm } from "./question.js";
+import { Store } from "./store.js";
+import { setUp } from "./tool.js";
+
+/** @typedef {import("./question.js").Question} Question */
 
 const PAUSE_IN_TYPING = 500;
-
-/** @param {string} change */
-function keyOf(change) {
-  return change.split("=")[0];
-}
-
-/** @param {HTMLInputElement | HTMLSelectElement} input */
-function textOf(input) {
-  if (input.type !== "checkbox") return input.value;
-  return input.matches(":checked") ? "1" : "";
-}
+const MOST_QUESTIONS_KEPT = 30;
 
 /**
- * @param {HTMLInputElement | HTMLSelectElement} input
- * @param {string} text
+ * The rules that a link must carry, packed.
+ * @param {Question} question
  */
-function fill(input, text) {
-  if (input instanceof HTMLSelectElement && !text) input.selectedIndex = 0;
-  else if (input instanceof HTMLInputElement && input.type === "checkbox") input.checked = ["1", "true"].includes(text);
-  else input.value = text;
+function rulesCarried({ rules, house }) {
+  if (isOwnName(rules)) return ownRules(rules)?.packed ?? house;
+  return rules ? "" : house || (ownRules()?.packed ?? "");
 }
 
 /** @param {HTMLElement} tool */
 export function start(tool) {
   const { ask, ready } = startEngine(tool);
-  const form = part(tool, "form", HTMLFormElement);
-  const op = part(form, "[name=op]", HTMLSelectElement);
-  const rules = part(form, "[name=rules]", HTMLSelectElement);
+  /** @type {Store<Question>} */
+  const store = new Store("settle", { most: MOST_QUESTIONS_KEPT });
+  const form = new QuestionForm(part(tool, "form", HTMLFormElement));
   const answer = part(tool, ".answer", HTMLElement);
-  const inputs = [
-    ...parts(form, "[data-ops] input", HTMLInputElement),
-    ...parts(form, "[data-ops] select", HTMLSelectElement),
-  ];
-  /** @type {string[]} */
-  let changes = [];
-  /** @type {HTMLInputElement | undefined} */
-  let target; // the input that the card pad types in
-  /** @type {import("./own.js").Own | null} */
-  let guest = null; // the rules that the link carries, which stand in for the reader's own
+  const gist = part(tool, ".gist", HTMLElement);
+  const refreshCards = cardEntry(tool);
   let edits = 0;
-  let busy = false;
+  let editsAtLink = -1;
+  let isBusy = false;
+  let isToBeShown = false;
   let endPause = () => {};
 
-  /** @param {HTMLInputElement | undefined} input */
-  function aimAt(input) {
-    target?.classList.remove("target");
-    target = input;
-    target?.classList.add("target");
-    part(form, ".pad", HTMLElement).hidden = !target;
+  function current() {
+    return store.state ?? form.blank;
   }
 
-  function showFields() {
-    for (const label of parts(form, "[data-ops]", HTMLElement)) {
-      label.hidden = !label.dataset.ops?.split(" ").includes(op.value);
-    }
-    const suit = part(form, "[name=suit]:checked", HTMLInputElement).value;
-    for (const keys of parts(form, ".keys", HTMLElement)) keys.hidden = keys.dataset.suit !== suit;
-    const more = part(form, ".more", HTMLElement);
-    more.hidden = !more.querySelector("label:not([hidden])");
-    const usable = parts(form, "label:not([hidden]) > [data-cards]", HTMLInputElement);
-    aimAt(usable.find((input) => input === target) ?? usable[0]);
+  function link() {
+    return current().unread ?? form.linkTo(current(), rulesCarried(current()));
+  }
+
+  /** @param {string} [title] */
+  function showGuest(title) {
+    const { house, rules } = current();
+    const note = part(tool, ".guest", HTMLElement);
+    note.hidden = !house || house === ownRules()?.packed || rulesCarried(current()) !== house;
+    if (note.hidden) return;
+    const href = `house.html#${new URLSearchParams({ v: "2", house })}`;
+    note.replaceChildren("This link brings its own rules: ", element("a", { href }, title || "see them"), ".");
+    if (!isOwnName(rules)) chooseRules(form.rules, "ours-linked", title);
+    chooseRules(form.rules, rules, title);
   }
 
   /**
    * True if the doubts are still to come.
-   * @param {object} question
+   * @param {boolean} inFull
    */
-  async function show(question) {
-    const reply = await ask("settle", question);
+  async function rule(inFull) {
+    const asked = edits;
+    const reply = await ask("settle", { link: link(), in_full: inFull });
+    if (asked !== edits) return false;
     answer.innerHTML = reply.error ?? reply.html;
-    if (reply.error !== undefined) return false;
-    history.replaceState(null, "", `#${reply.link}`);
-    return reply.brief;
+    answer.ariaBusy = null;
+    const words = reply.error === undefined ? reply.gist : (answer.textContent ?? "");
+    part(gist, "span", HTMLElement).textContent = words;
+    gist.hidden = !words;
+    if (reply.error === undefined) showGuest(reply.title);
+    if (isToBeShown && words) answerIn(answer, words);
+    else if (words && !inFull) announce(words);
+    isToBeShown = false;
+    return reply.error === undefined && reply.brief;
   }
 
   /** @returns {Promise<void>} */
@@ -87,89 +87,88 @@ export function start(tool) {
   }
 
   // Only the latest state is asked about, however fast the taps come.
-  async function update() {
-    showFields();
-    edits += 1;
-    endPause();
-    if (busy) return;
-    busy = true;
-    let shown;
-    while (shown !== edits) {
+  async function keepRuling() {
+    if (isBusy) return;
+    isBusy = true;
+    for (let shown = -1; shown !== edits; ) {
       shown = edits;
-      const typed = { ...Object.fromEntries(inputs.map((input) => [input.name, textOf(input)])), op: op.value };
-      const question = { typed, rules: rules.value, changes, own: (guest ?? ownRules())?.name };
-      if (await show(question)) {
-        if (shown === edits) await pause();
-        if (shown === edits) await show({ ...question, in_full: true });
-      }
+      if (!(await rule(false))) continue;
+      await pause();
+      if (shown === edits) await rule(true);
     }
-    busy = false;
+    isBusy = false;
   }
 
-  /** @param {import("./own.js").Own | null} carried */
-  function welcome(carried) {
-    guest = carried?.name === ownRules()?.name ? null : carried;
-    const note = part(tool, ".guest", HTMLElement);
-    note.hidden = !guest;
-    if (!guest) return;
-    addChoice(rules, guest, "from the link");
-    const house = new URLSearchParams(location.hash.slice(1)).get("house") ?? "";
-    const href = `house.html#${new URLSearchParams({ v: "2", house })}`;
-    note.replaceChildren("This link brings its own rules: ", element("a", { href }, guest.title), ".");
+  /** @param {import("./tool.js").Cause | "edit"} cause */
+  function draw(cause) {
+    form.show(current());
+    showGuest();
+    refreshCards();
+    if (store.state) setHistory(history.state, `#${link()}`);
+    edits += 1;
+    if (cause === "link") editsAtLink = edits;
+    isToBeShown = cause === "link" || cause === "action";
+    answer.ariaBusy = "true"; // it is dimmed, since it answers another question
+    endPause();
+    keepRuling().catch((fault) => fault instanceof Unanswered || reportError(fault));
   }
 
-  async function openLink() {
-    if (!location.hash.includes("=") && !location.hash.includes("%")) return update();
-    const before = edits;
-    const reply = await ask("link", { link: location.hash });
-    if (edits !== before) return;
-    if (reply.error !== undefined) {
-      answer.innerHTML = reply.error;
-      return;
-    }
-    const { typed } = reply.form;
-    for (const input of inputs) fill(input, typed[input.name] ?? "");
-    op.value = typed.op;
-    welcome(reply.form.guest);
-    rules.value = reply.form.rules;
-    changes = reply.form.changes;
-    await update();
-    if (answer.getBoundingClientRect().top > innerHeight / 2) answer.scrollIntoView();
+  /**
+   * @param {Partial<Question>} changes
+   * @param {string} [run]
+   */
+  function change(changes, run) {
+    store.change({ ...current(), ...changes, unread: undefined }, run);
+    draw(run === undefined ? "action" : "edit");
   }
 
-  /** @param {(text: string) => string} edit */
-  function editTarget(edit) {
-    if (target) target.value = edit(target.value);
-    update();
+  /** @param {Event} event */
+  function onEdit(event) {
+    const field = /** @type {HTMLInputElement} */ (event.target);
+    const entered = form.read();
+    const isEmptied = field.dataset.cards && !form.hasCards(entered);
+    // An option belongs to its cards and its question. One from a link goes with the link's cards.
+    if (field.name === "op" || isEmptied) entered.fields = form.withoutOptions(entered.fields);
+    else if (field.dataset.cards && edits === editsAtLink) entered.fields = withoutLinkedTicks(entered.fields);
+    keepForGood(entered.rules);
+    change({ ...entered, ...(isEmptied ? { changes: [] } : {}) }, event instanceof InputEvent ? field.name : "");
   }
 
-  /** @param {string[]} changed */
-  function changeRules(changed) {
-    changes = changed;
-    update();
-    answer.focus();
+  /** @param {Record<string, string>} fields */
+  function withoutLinkedTicks(fields) {
+    const ticked = parts(form.element, ".more [type=checkbox]:checked", HTMLInputElement);
+    for (const box of ticked) toast(`“${box.labels?.[0].textContent}” came with the link, and is now off.`);
+    return { ...fields, ...Object.fromEntries(ticked.map(({ name }) => [name, ""])) };
   }
 
   onAction(tool, {
-    key: (card) => editTarget((text) => `${text.trim()} ${card}`.trim()),
-    undo: () => editTarget((text) => text.replace(/\s*\S+\s*$/, "")),
-    clear: () => editTarget(() => ""),
-    change: (change) => changeRules([...changes.filter((old) => keyOf(old) !== keyOf(change)), change]),
-    unchange: (change) => changeRules(changes.filter((old) => old !== change)),
-    share: () => share(location.href, part(tool, ".shared", HTMLElement), "Copied. It holds the whole question."),
+    change: (text) => change({ changes: [...current().changes.filter((old) => old !== text), text] }),
+    unchange: (text) => change({ changes: current().changes.filter((old) => old !== text) }),
+    unset: (name) => change({ fields: { ...current().fields, [name]: "" } }),
+    see: () => answerIn(answer),
+    share: (_, button) =>
+      share(new URL(`#${link()}`, location.href).href, button, "Copied. It holds the whole question."),
+    new() {
+      store.begin({ ...form.blank, op: current().unread ? form.blank.op : current().op });
+      draw("edit");
+      answerIn(form.element, "A new question.");
+    },
   });
-  answer.tabIndex = -1;
-  form.addEventListener("input", ({ target: input }) => {
-    if (input instanceof HTMLInputElement && input.name === "suit") showFields();
-    else update();
+  form.element.addEventListener("input", onEdit);
+  // The bar shows only while the ruling is out of sight.
+  const watch = new IntersectionObserver(([{ isIntersecting }]) => gist.classList.toggle("seen", isIntersecting), {
+    rootMargin: "0px 0px -220px",
   });
-  form.addEventListener("focusin", ({ target: input }) => {
-    if (input instanceof HTMLInputElement && input.hasAttribute("data-cards")) aimAt(input);
+  watch.observe(answer);
+  offerOwnRules(form.rules);
+  const typedEarly = form.read();
+  setUp(tool, {
+    store,
+    draw,
+    describe: (question) => form.describe(question),
+    linked: (fields) => form.questionIn(fields, location.hash.slice(1)),
+    keepsLink: true,
   });
-  onSubmit(form, update);
-  addEventListener("hashchange", openLink);
-  offerOwnRules(rules);
-  showFields();
-  openLink();
+  if (form.hasCards(typedEarly) && !location.hash.includes("=")) store.begin({ ...form.blank, ...typedEarly });
   return ready;
 }

@@ -1,4 +1,5 @@
 // Questions for Z3, wherever a page has them. It loads when the first is asked.
+import { reveal } from "./answering.js";
 import { ownTexts } from "./own.js";
 import { element, fieldsOf, part, problem } from "./page.js";
 
@@ -69,8 +70,9 @@ function showStage(text, share) {
 function showAnswer(html) {
   finish((outcome) => {
     outcome.innerHTML = html;
+    // Somebody who has read on in the meantime is not dragged back.
     const { top } = outcome.getBoundingClientRect();
-    if (top > innerHeight * 0.7 && top < innerHeight * 1.2) outcome.scrollIntoView({ block: "start" });
+    if (top > 0 && top < innerHeight) reveal(outcome);
   });
 }
 
@@ -95,12 +97,12 @@ function ask(box, fields) {
   stopped();
   const seconds = element("span", { ariaHidden: "true" });
   const stopButton = element("button", { type: "button", className: "quiet" }, "Stop");
-  stopButton.addEventListener("click", ({ detail }) => detail <= 1 && stopped());
+  stopButton.addEventListener("click", stopped);
   const label = element("label", {}, element("span", { className: "stage" }), seconds, element("progress"));
   const working = part(box, ".working", HTMLElement);
   working.replaceChildren(label, stopButton);
   outcomeOf(box).replaceChildren();
-  working.scrollIntoView({ block: "nearest" });
+  reveal(working);
   const began = Date.now();
   const timer = setInterval(() => {
     seconds.textContent = ` (${Math.round((Date.now() - began) / 1000)} s)`;

@@ -1,0 +1,63 @@
+"""Readings that a reader has switched. Each holds only for the rule sets that it names."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.rulesets.settings import as_typed, read_change
+from kaluki.site.live.markup import Html, button, tag
+from kaluki.wording import listed
+
+
+class Change(NamedTuple):
+    rule_sets: Sequence[str]  # with none, every one that has the setting
+    key: str
+    value: Any
+    text: str
+
+    def is_for(self, rules: RuleSet) -> bool:
+        return rules.name in self.rule_sets if self.rule_sets else self.key in rules.game.settings
+
+
+def change_text(rule_sets: Iterable[str], key: str, value: Any) -> str:
+    return f"{'|'.join(rule_sets)}:{key}={as_typed(value)}"
+
+
+def read_scoped(text: str) -> Change:
+    """
+    >>> read_scoped("a|b:run.ace=low")[:3]
+    (['a', 'b'], 'run.ace', 'low')
+    """
+    names = text.partition("=")[0].rpartition(":")[0]
+    key, value = read_change(text.removeprefix(f"{names}:"))
+    return Change(names.split("|") if names else [], key, value, text)
+
+
+def changes_to(rules: RuleSet, changes: Iterable[Change]) -> dict[str, Any]:
+    return {each.key: each.value for each in changes if each.is_for(rules)}
+
+
+def chip(words: str, action: str = "", value: str = "") -> Html:
+    """Something that bears on a ruling. With an action, it can be taken away."""
+    remove = button("Remove", action, value, "small.quiet", aria_label=f"Remove: {words}")
+    return tag("li", tag("span", words), remove if action else None)
+
+
+def change_chips(rule_sets: Sequence[RuleSet], changes: Sequence[Change]) -> list[Html]:
+    """For those that are in force."""
+    chips = []
+    for change in changes:
+        changed = [
+            rules
+            for rules in rule_sets
+            if change.is_for(rules) and changes_to(rules, changes)[change.key] == change.value
+        ]
+        if changed:
+            says = changed[0].changed({change.key: change.value}).sentence(change.key)
+            who = listed(rules.title for rules in changed)
+            chips.append(chip(f"Changed in {who}: {says}", "unchange", change.text))
+    return chips
+
+
+def chip_list(chips: Sequence[Html]) -> Html | None:
+    return tag("ul.chips", chips, aria_label="What else this rests on") if chips else None

@@ -1,0 +1,41 @@
+"""Errors, as somebody at a card table should read them."""
+
+import re
+from collections.abc import Mapping
+
+from kaluki.errors import InputError
+from kaluki.rulesets.library import shipped, shipped_names
+from kaluki.site.live.markup import Html, tag
+from kaluki.wording import sentence
+
+_OF_THE_TERMINAL = re.compile(r"`kaluki |(?:^| )--\w")
+
+
+def in_plain_words(error: Exception, labels: Mapping[str, str] | None = None) -> str:
+    """A field is called by its label and a rule set by its title. No command is suggested.
+
+    >>> error = InputError("`deal` is `x`", "Try again. `kaluki rules` lists them.")
+    >>> in_plain_words(error, {"deal": "Deal number"})
+    '“Deal number” is “x”. Try again.'
+    """
+
+    def named(quoted: re.Match[str]) -> str:
+        if quoted[1] in shipped_names():
+            return shipped(quoted[1]).title
+        if re.fullmatch(r"ours-[0-9a-f]+", quoted[1]):
+            return "this game"
+        return f"“{(labels or {}).get(quoted[1], quoted[1])}”"
+
+    first, *rest = re.split(r"(?<=[.?]) (?=[A-Z`])", str(error))
+    kept = [first, *(each for each in rest if not _OF_THE_TERMINAL.search(each))]
+    return sentence(re.sub("`([^`]*)`", named, " ".join(kept)))
+
+
+def without_its_line(error: InputError) -> InputError:
+    """For a text that the reader does not see."""
+    message = error.message.partition(": ")[2] if error.line else error.message
+    return InputError(message, error.hint, error.code)
+
+
+def problem(words: str) -> Html:
+    return tag("p.problem", words, role="alert")

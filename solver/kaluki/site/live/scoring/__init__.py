@@ -1,0 +1,1 @@
+"""The score keeper: a sheet that nobody sees as text, and the forms that change it."""

@@ -1,0 +1,136 @@
+"""Draw where a sheet stands: the totals, the money, and the open questions behind them."""
+
+import re
+from collections.abc import Iterator
+
+from kaluki.games.rummy.opening import contract_for
+from kaluki.oracle.rummy.score import Match
+from kaluki.oracle.scores import Totals
+from kaluki.oracle.stops.score import Night
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.site.live import tables
+from kaluki.site.live.changes import change_text, chip, chip_list
+from kaluki.site.live.markup import Html, button, join, tag
+from kaluki.site.live.problems import problem
+from kaluki.site.live.rulings import Renderer
+from kaluki.site.live.scoring.kept import Kept
+from kaluki.wording import listed, sentence
+
+
+def _tile(totals: Totals, seat: int, figure: int) -> Html:
+    marks = {"wins": totals.winners, "left": totals.away, "out": totals.out}
+    mark = next((word for word, seats in marks.items() if seat in seats), "")
+    name = tag("span", totals.players[seat], tag("span.visually-hidden", ":"))
+    return tag(f"li.{mark}", name, " ", tag("strong", figure), mark and tag("small", f" ({mark})"))
+
+
+def _offers(totals: Totals) -> Iterator[Html]:
+    for seat in totals.may_buy_in:
+        name = totals.players[seat]
+        yield tag(
+            "p.actions",
+            button(f"{name} buys in", "enter", "buy-in", data_seat=seat),
+            button(f"{name} stays out", "enter", "retire", "quiet", data_seat=seat),
+        )
+
+
+def standing(kept: Kept) -> Html:
+    sheet, totals = kept.sheet, kept.sheet.totals
+    figures = sheet.reply["coins" if isinstance(totals, Night) else "scores"]
+    latest = len(totals.rows) - 1
+    winners = listed(totals.players[seat] for seat in totals.winners)
+    stuck = [
+        problem(f"The next entry does not fit, so the totals stop here. {kept.why}"),
+        tag("p.actions", button("Correct that entry", "correct", str(kept.stuck))),
+    ]
+    return join(
+        [
+            tag("ul.totals", (_tile(totals, *each) for each in enumerate(figures))),
+            tag("p.verdict", f"The match is over. Won by {winners}.") if winners else None,
+            [problem(flag.reason) for flag in totals.flags if flag.row == latest],
+            stuck if kept.stuck else None,
+            _offers(totals),
+        ]
+    )
+
+
+def heading(render: Renderer, kept: Kept) -> Html:
+    rules = kept.sheet.rules
+    changed = rules.changes.keys() - render.find(rules.name).changes.keys()
+    chips = [chip(f"Changed: {rules.sentence(key)}", "unchange", key) for key in sorted(changed)]
+    title = tag("a", rules.title, href=render.chapter(rules.name))
+    return join([tag("p.who", title), chip_list(chips)])
+
+
+def next_heading(kept: Kept) -> Html:
+    totals = kept.sheet.totals
+    if isinstance(totals, Night):
+        return tag("h2", "The night is over" if totals.is_over else f"Round {totals.rounds + 1}")
+    assert isinstance(totals, Match)
+    contract = contract_for(kept.sheet.rules, totals.deal_number)
+    terms = f": {contract}, with {contract.cards} cards" if contract.sets + contract.runs else ""
+    return tag("h2", f"Hand {totals.deal_number}{terms}")
+
+
+def history(kept: Kept) -> Html | None:
+    totals = kept.sheet.totals
+    if not totals.rows:
+        return None
+    labels = [
+        button(row["label"], "correct", str(line), "small.quiet", aria_label=f"Correct {entry}")
+        for row, entry, line in zip(totals.rows, totals.entries, kept.line_of_each_row, strict=True)
+    ]
+    hint = tag("p.rule", "Tap an entry to correct or remove it.")
+    return join([tag("h2", "The sheet"), hint, tables.scores(totals, labels)])
+
+
+def _details(kept: Kept) -> Iterator[str]:
+    """What has backticks tells how to write the sheet's text, which the forms do here."""
+    labels = dict(zip(kept.line_of_each_row, kept.sheet.totals.entries, strict=True))
+    for detail in kept.sheet.explanation.details:
+        about = re.match(r"Line (\d+)", detail)
+        if about and int(about[1]) in labels:
+            yield sentence(labels[int(about[1])] + detail[about.end() :].replace("`", ""))
+        elif not about and "`" not in detail:
+            yield detail
+
+
+def _open_questions(rules: RuleSet) -> Html | None:
+    items = [
+        tag(
+            "div.setting",
+            tag("p", tag("strong", rules.game.settings[key].asks), " ", rules.sentence(key)),
+            [
+                tag(
+                    "p",
+                    f"Another reading: {rules.game.settings[key].sentence(other)} ",
+                    button(
+                        "Read it that way", "change", change_text((), key, other), "small.quiet"
+                    ),
+                )
+                for other in rules.choices[key].others
+            ],
+        )
+        for key in rules.graph.settings("operation.score")
+        if rules.choices[key].status == "open" and rules.matters(key)
+    ]
+    summary = tag("summary", f"Open questions that bear on the score ({len(items)})")
+    return tag("details.edge", summary, items, id="open-questions") if items else None
+
+
+def accounts(render: Renderer, kept: Kept) -> Html:
+    sheet = kept.sheet
+    told = sheet.explanation._replace(
+        summary="The accounts", is_yes=None, details=list(_details(kept)), grounds=()
+    )
+    has_news = told.details or told.otherwise or told.assumptions
+    revise = button("Use the corrected rules", "revise", "", "quiet")
+    return join(
+        [
+            render.among(sheet.totals.players).explanation(sheet.rules.name, told)
+            if has_news
+            else None,
+            tag("p.actions", revise) if "corrected" in sheet.reply else None,
+            _open_questions(sheet.rules),
+        ]
+    )

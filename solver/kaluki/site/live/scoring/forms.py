@@ -1,0 +1,176 @@
+"""The forms of the score keeper. Each names the kind of line that `entering` makes of it."""
+
+from collections.abc import Iterator, Sequence
+
+from kaluki.games.rummy.scoring import looks_at, needs_the_cards
+from kaluki.games.stops.sequences import board
+from kaluki.oracle.services.sheet import Sheet
+from kaluki.oracle.stops.score import Night
+from kaluki.records.entries import Entry, Hand, Round
+from kaluki.records.sheet_writing import said_in_hand
+from kaluki.rulesets.structures import KITTY, POKER
+from kaluki.site.live import tables
+from kaluki.site.live.markup import Content, Html, button, join, select, tag
+from kaluki.site.live.scoring.entering import KALUKI, OUT
+
+_NO_HAND = Hand(winner=None, left=None)
+_NO_ROUND = Round(winner=None, left=None, won={}, bets=None, passes=None, closing=False)
+
+
+def _form(id: str, kind: str, *content: Content, line: int = 0) -> Html:
+    return tag("form", content, id=id, data_action="enter", data_value=kind, data_line=line)
+
+
+def _submit(label: str, *others: Html) -> Html:
+    return tag("p.actions", tag("button", label, type="submit"), others)
+
+
+def _playing(sheet: Sheet) -> dict[int, str]:
+    totals, gone = sheet.totals, {*sheet.totals.out, *sheet.totals.away}
+    if isinstance(totals, Night) and not totals.is_over:
+        gone.update(totals.broke)
+    return {seat: name for seat, name in enumerate(totals.players) if seat not in gone}
+
+
+def _number(name: str, value: object = None, **more: str) -> Html:
+    text = str(value or "")
+    return tag("input", name=name, value=text, inputmode="numeric", autocomplete="off", **more)
+
+
+def _flag(name: str, label: str, is_on: bool) -> Html:
+    return tag("label.flag", tag("input", type="checkbox", name=name, checked=is_on), label)
+
+
+def _mark(seat: int, name: str, word: str) -> Html:
+    label = f"{name}: {word}"
+    return button(word.capitalize(), "mark", word, "small.quiet", data_seat=seat, aria_label=label)
+
+
+def _hand_fields(sheet: Sheet, hand: Hand) -> Iterator[Html]:
+    rules = sheet.rules
+    asks_opened = looks_at(rules, "opened") or bool(hand.unopened)
+    asks_round = looks_at(rules, "round") and hand.round in (None, 1)
+    what = "cards" if needs_the_cards(rules, True) else "points, or the cards,"
+    yield tag("p.rule", f"Mark who went out. Enter the {what} that each of the others had left.")
+    plain = hand._replace(unopened=(), round=None if asks_round else hand.round)
+    for seat, name in _playing(sheet).items():
+        field = _number(f"seat-{seat}", said_in_hand(plain, seat), data_cards="on request")
+        cards = button("Cards", "cards", f"seat-{seat}", "small.quiet", aria_label=f"{name}: cards")
+        marks = [_mark(seat, name, OUT), _mark(seat, name, KALUKI), cards]
+        yield tag("div.entry.card-entry", tag("label", name, field), marks)
+        if asks_opened:
+            yield _flag(f"unopened-{seat}", f"{name} never opened", seat in hand.unopened)
+    if asks_round:
+        yield _flag("first_turn", "The winner went out in their first turn", hand.round == 1)
+
+
+def _board_fields(sheet: Sheet, night: Night, entry: Round) -> Iterator[Html]:
+    """The board, with a list of the players in each compartment that can be won."""
+    rules, players, coins = sheet.rules, _playing(sheet), night.accounts["board"]
+    choices = {"": "Nobody", **{str(seat): name for seat, name in players.items()}}
+    lists, shared = {}, []
+    for number, (name, winners, label) in enumerate(board(rules)):
+        if not coins[name] if entry.closing else name == KITTY:
+            continue
+        seats = entry.won.get(name, ())
+        first, others = str(seats[0]) if seats else "", seats[1:]
+        lists[name] = select(f"won-{number}", choices, first, aria_label=f"Who won {label}?")
+        can_be_shared = name == POKER or (winners[1:] and rules["claim.by"] == "holding")
+        if can_be_shared and not entry.closing:
+            boxes = (_flag(f"shared-{number}-{s}", who, s in others) for s, who in players.items())
+            shared.append(tag("fieldset", tag("legend", f"Who else shared {label}?"), boxes))
+    yield tables.board_of(rules, coins, lists)
+    if shared:
+        is_open = any(seats[1:] for seats in entry.won.values())
+        yield tag("details.more", tag("summary", "A tie"), shared, open=is_open)
+
+
+def _round_fields(sheet: Sheet, night: Night, entry: Round) -> Iterator[Html]:
+    rules = sheet.rules
+    yield tag("p.rule", "Choose who won each compartment. The coins shown are before the ante.")
+    yield from _board_fields(sheet, night, entry)
+    yield tag("p.rule", "Mark who went out. The ante and the kitty are worked out for you.")
+    columns = {"seat": ("Cards left", entry.left)}
+    if POKER in night.accounts["board"]:
+        columns["bet"] = "Bet", entry.bets
+    if rules.matters("lead.pass_fee"):
+        columns["passes"] = "Passes", entry.passes
+    for seat, name in _playing(sheet).items():
+        fields = []
+        for column, (label, values) in columns.items():
+            value: object = values[seat] if values else None
+            if column == "seat" and seat == entry.winner:
+                value = OUT
+            field = _number(f"{column}-{seat}", value, aria_label=f"{name}: {label}")
+            fields.append(tag("label", label, field))
+        yield tag("fieldset.entry.round", tag("legend", name), fields, _mark(seat, name, OUT))
+
+
+def _fields_for(sheet: Sheet, entry: Entry | None) -> tuple[str, Html] | None:
+    """With the kind of line that they make."""
+    if isinstance(entry, Hand):
+        return "hand", join(_hand_fields(sheet, entry))
+    if not (isinstance(entry, Round) and isinstance(sheet.totals, Night)):
+        return None
+    if not entry.closing:
+        return "round", join(_round_fields(sheet, sheet.totals, entry))
+    hint = tag("p.rule", "Deal an open poker hand for each compartment that has coins. Who won it?")
+    return "closing", join([hint, _board_fields(sheet, sheet.totals, entry)])
+
+
+def next_entry(sheet: Sheet) -> Html | None:
+    totals = sheet.totals
+    if totals.winners:
+        return None
+    blank = _NO_ROUND._replace(closing=totals.is_over) if isinstance(totals, Night) else _NO_HAND
+    found = _fields_for(sheet, blank)
+    assert found
+    kind, fields = found
+    label = {"hand": "Add the hand", "round": "Add the round", "closing": "Add the closing hands"}
+    return _form(kind, kind, fields, _submit(label[kind]))
+
+
+def correction(before: Sheet, entry: Entry | None, line: int, text: str) -> Html:
+    """An entry with no form of its own is shown as it is written."""
+    field = tag("input", name="line", value=text, autocomplete="off")
+    kind, fields = _fields_for(before, entry) or ("written", tag("label.field", "The entry", field))
+    others = (
+        button("Remove it", "remove", str(line), "quiet"),
+        button("Cancel", "cancel", "", "quiet"),
+    )
+    return _form(
+        f"correct-{line}", kind, fields, _submit("Save the correction", *others), line=line
+    )
+
+
+def _player_list(players: dict[int, str], label: str) -> Html:
+    choices = {str(seat): name for seat, name in players.items()}
+    return tag("label.field", label, select("seat", choices, ""))
+
+
+def _inline(id: str, fields: Sequence[Html], label: str) -> Html:
+    return _form(id, id, tag("div.inline", fields, tag("button.quiet", label, type="submit")))
+
+
+def other_entries(sheet: Sheet) -> Html:
+    """Fines, void hands, and those who come and go."""
+    players, is_rummy = _playing(sheet), not isinstance(sheet.totals, Night)
+    present = {s: name for s, name in enumerate(sheet.totals.players) if s not in sheet.totals.away}
+    fine = [_player_list(present, "Who"), tag("label.field", "How much", _number("amount"))]
+    if is_rummy:
+        fine.insert(
+            0, tag("label.field", "What", select("kind", {"fine": "Fine", "bonus": "Bonus"}, ""))
+        )
+    name = tag("input", name="name", required=True, autocomplete="off")
+    forms = [
+        _inline("fine", fine, "Add it" if is_rummy else "Fine them"),
+        _inline("join", [tag("label.field", "Somebody joins", name)], "Seat them"),
+        _inline("leave", [_player_list(players, "Somebody leaves")], "They leave"),
+    ]
+    if is_rummy and sheet.rules.matters("call.price") and sheet.rules["call.price"]:
+        calls = [tag("label.field", who, _number(f"calls-{seat}")) for seat, who in players.items()]
+        forms.append(_inline("calls", calls, "Add these calls"))
+    if is_rummy:
+        forms.append(_inline("void", [], "The hand was void"))
+    heading = f"A fine, {'a void hand, ' if is_rummy else ''}or somebody comes or goes"
+    return tag("details.edge", tag("summary", heading), forms, id="other-entries")

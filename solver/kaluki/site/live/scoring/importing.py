@@ -1,0 +1,60 @@
+"""Take in a sheet from elsewhere, in a form that hands can be added to."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from kaluki.errors import InputError
+from kaluki.oracle import Oracle
+from kaluki.oracle.scores import OUTCOME
+from kaluki.oracle.services.sheet import Sheet, SheetRequest, add_up
+from kaluki.records.entries import Hand, Scores, Sum
+from kaluki.records.grid import find_grid
+from kaluki.records.header import MissingHeading, header_text
+from kaluki.records.lines import split_lines
+from kaluki.records.sheet_writing import line_of
+
+
+def imported(oracle: Oracle, text: str, chosen_rules: str, grid: str | None) -> str:
+    """A grid, or a sheet that names no rules, is written out afresh if it then adds up the same."""
+    try:
+        sheet, names_its_rules = add_up(oracle, SheetRequest(text, grid=grid)), True
+    except MissingHeading as error:
+        if error.key != "rules":
+            raise
+        request = SheetRequest(text, rules=chosen_rules, grid=grid)
+        sheet, names_its_rules = add_up(oracle, request), False
+    if sheet.totals.breaches:
+        reasons = " ".join(map(sheet.rules.refusal, sheet.totals.breaches))
+        raise InputError(f"line {sheet.reply['line']} cannot stand", reasons)
+    if names_its_rules and not find_grid(split_lines(text)):
+        return text
+    heading = header_text("scores", sheet.rules.name, sheet.rules, sheet.totals.players)
+    with suppress(InputError):
+        rewritten = heading + "".join(f"{line}\n" for line in _lines(sheet))
+        again = add_up(oracle, SheetRequest(rewritten)).reply
+        if all(again.get(field) == sheet.reply.get(field) for field in OUTCOME):
+            return rewritten
+    problem = "this sheet's hands do not add up the same when they are entered one by one"
+    raise InputError(problem, "A hand may have been scored under other rules than these.")
+
+
+def _lines(sheet: Sheet) -> Iterator[str]:
+    players = sheet.totals.players
+    entries = (read.entry for read in sheet.entries if not isinstance(read.entry, Sum))
+    for entry, row in zip(entries, sheet.totals.rows, strict=True):
+        if not isinstance(entry, Scores):
+            yield line_of(players, entry)
+        elif not any(row["points"]) and entry.winner is None:
+            yield "hand: void"
+        else:
+            left = [None if s in row.get("away", ()) else n for s, n in enumerate(row["points"])]
+            yield line_of(players, _as_a_hand(sheet, entry, left))
+
+
+def _as_a_hand(sheet: Sheet, row: Scores, points: list[int | None]) -> Hand:
+    """A grid has what was scored, so whatever a kaluki adds is taken out again."""
+    rules = sheet.rules
+    if row.kaluki and rules["score.method"] == "losers":
+        factor, extra = rules["score.kaluki_factor"], rules["score.kaluki_extra"]
+        points = [each // factor - extra if each and each > 0 else each for each in points]
+    return Hand(row.winner, points, row.kaluki)

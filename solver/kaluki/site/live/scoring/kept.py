@@ -1,0 +1,65 @@
+"""A sheet, added up as far as it goes. A correction may leave a later entry that no longer fits."""
+
+from typing import NamedTuple
+
+from kaluki.errors import InputError
+from kaluki.oracle import Oracle
+from kaluki.oracle.services.sheet import Sheet, SheetRequest, add_up
+from kaluki.records.entries import Entry, Sum
+from kaluki.records.lines import split_lines
+from kaluki.records.sheet import readings
+from kaluki.site.live.problems import in_plain_words, without_its_line
+
+
+class Kept(NamedTuple):
+    lines: list[str]
+    sheet: Sheet  # of the lines before any that is stuck
+    stuck: int = 0  # the first line that does not fit, counted from 1
+    why: str = ""
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines) + "\n"
+
+    @property
+    def next_line(self) -> int:
+        """Where a new entry goes."""
+        return self.stuck or len(self.lines) + 1
+
+    @property
+    def line_of_each_row(self) -> list[int]:
+        return [read.line.number for read in self.sheet.entries if not isinstance(read.entry, Sum)]
+
+    def entry_on(self, line: int) -> Entry | None:
+        """If that line has just one, and it can be read by itself."""
+        try:
+            (reading,) = readings(self.sheet.header, split_lines(self.lines[line - 1]))
+            (read,) = reading.entries
+        except ValueError:
+            return None
+        return read.entry
+
+
+def read_kept(oracle: Oracle, text: str) -> Kept:
+    lines, fault = text.rstrip().split("\n"), None
+    try:
+        sheet = add_up(oracle, SheetRequest(text))
+    except InputError as error:
+        if not error.line:
+            raise
+        fault, stuck, why = error, error.line, in_plain_words(without_its_line(error))
+    else:
+        if not sheet.totals.breaches:
+            return Kept(lines, sheet)
+        stuck, why = sheet.reply["line"], " ".join(map(sheet.rules.refusal, sheet.totals.breaches))
+    try:
+        earlier = before_line(oracle, lines, stuck)
+    except InputError as error:
+        raise (fault or error) from None  # the fault is in the heading
+    return Kept(lines, earlier.sheet, earlier.stuck or stuck, earlier.why or why)
+
+
+def before_line(oracle: Oracle, lines: list[str], line: int) -> Kept:
+    if line > len(lines):
+        raise InputError("that entry is no longer on the sheet")
+    return read_kept(oracle, "\n".join(lines[: line - 1]))

@@ -1,0 +1,141 @@
+"""A rule set in a teacher's prose, from its game's `teaching.toml`."""
+
+import re
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+from functools import cache
+from typing import Any, NamedTuple
+
+from kaluki.formulas.nodes import TRUE
+from kaluki.formulas.types import INT
+from kaluki.rulesets.facts import Fact
+from kaluki.rulesets.game import Game
+from kaluki.rulesets.graph import SETTING, clause_vertex, fact_vertex
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.wording import count, sentence
+
+Entry = Mapping[str, Any]
+_BLANK = re.compile(r"\{([^{}:]+)(?:: ([a-z ]*))?\}")
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_REMARKS = ("aim", "tactics", "clues")  # these repeat what the other paragraphs tell
+
+
+class Told(NamedTuple):
+    """A few sentences, with the settings that they tell of."""
+
+    says: str
+    keys: tuple[str, ...] = ()
+    id: str = ""  # of a passage
+
+
+@cache
+def teaching(game: Game) -> Mapping[str, Any]:
+    return game.read("teaching.toml")
+
+
+def fact_in_words(fact: Fact) -> str:
+    """Its author's sentence, or failing that its formula."""
+    return sentence(fact.says) if fact.says else f"{fact.name} = {fact.text}"
+
+
+def _replaced(rules: RuleSet) -> set[str]:
+    """The shipped clauses and facts that a house file replaces, and the settings that they read."""
+    shipped, found = rules.game.definitions, set[str]()
+    for scope in rules.game.scopes if rules.house_clauses else ():
+        for id in shipped.clauses(scope).keys() & rules.house_clauses.keys():
+            found |= {id, *shipped.graph.edges(clause_vertex(scope, id))}
+    for (scope, name), fact in rules.definitions.house_facts.items():
+        if shipped.fact(scope, name):
+            vertex = fact_vertex(scope, name)
+            unread = set(shipped.graph.settings(vertex)) - set(rules.graph.settings(vertex))
+            found |= {fact.label, *shipped.graph.edges(vertex), *unread}
+    return {each.removeprefix(SETTING) for each in found}
+
+
+class Lesson:
+    def __init__(self, rules: RuleSet) -> None:
+        self._rules, self._replaced = rules, _replaced(rules)
+        self._scope, data = rules.game.scopes[0], teaching(rules.game)
+        entries: Mapping[str, list[Entry]] = data["paragraph"]
+        self._passages: dict[str, Told] = {}
+        for entry in (each for listed in entries.values() for each in listed if "says" in each):
+            if passage := self._passage(entry):
+                self._passages[passage.id] = passage
+        rules_proper = [e for name, each in entries.items() if name not in _REMARKS for e in each]
+        shown = (self._passages.get(entry.get("id", "")) for entry in rules_proper)
+        told = {key for passage in shown if passage for key in passage.keys}
+        self._named = {n.rstrip("!") for e in rules_proper for n in e.get("settings", "").split()}
+        self.paragraphs = {
+            name: [
+                *self._paragraph(each, set() if name in _REMARKS else told),
+                *self._house_rules(data["scopes"].get(name, ())),
+            ]
+            for name, each in entries.items()
+        }
+
+    def _holds(self, entry: Entry) -> bool:
+        return "when" not in entry or self._rules.formula(entry["when"], self._scope) is TRUE
+
+    def _keys_in(self, formula: str) -> list[str]:
+        return [each.removeprefix(SETTING) for each in self._rules.named_in(formula, self._scope)]
+
+    def _passage(self, entry: Entry) -> Told | None:
+        blanks = (
+            key for formula, _ in _BLANK.findall(entry["says"]) for key in self._keys_in(formula)
+        )
+        keys = tuple(dict.fromkeys([*blanks, *entry.get("tells", ())]))
+        is_replaced = self._replaced.intersection([*keys, *entry.get("rests_on", ())])
+        is_needless = self._passages.keys() & set(entry.get("unless", ()))
+        if is_replaced or is_needless or not self._holds(entry):
+            return None
+        return Told(sentence(_BLANK.sub(self._filled, entry["says"])), keys, entry["id"])
+
+    def _filled(self, blank: re.Match[str]) -> str:
+        formula, noun = blank.groups()
+        (number,) = self._rules.formula(formula, self._scope, INT).args
+        if noun is None:
+            return str(number)
+        in_words = _NUMBERS[number] if 0 <= number < len(_NUMBERS) else str(number)
+        return f"{in_words} {count(number, noun).partition(' ')[2]}" if noun else in_words
+
+    def _paragraph(self, entries: list[Entry], told: set[str]) -> Iterator[Told]:
+        for entry in entries:
+            if entry.get("id") in self._passages:
+                yield self._passages[entry["id"]]
+            for key in (
+                self._keys_to_say(entry) if "settings" in entry and self._holds(entry) else ()
+            ):
+                if key not in told:
+                    told.add(key)
+                    yield Told(self._rules.sentence(key), (key,))
+
+    def _keys_to_say(self, entry: Entry) -> Iterator[str]:
+        rules = self._rules
+        for name in entry["settings"].split():
+            keys = [name.rstrip("!")]
+            if "*" in name:
+                keys = [k for k in rules.choices if fnmatchcase(k, name) and k not in self._named]
+            for key in keys:
+                setting, value = rules.game.settings[key], rules.choices[key].value
+                is_idle = setting.unused is not None and value == setting.read(setting.unused)
+                if (
+                    rules.matters(key)
+                    and key not in self._replaced
+                    and (name[-1] == "!" or not is_idle)
+                ):
+                    yield key
+
+    def _house_rules(self, scopes: list[str]) -> Iterator[Told]:
+        rules = self._rules
+        sentences = [
+            rules.says(each) for each in rules.house_clauses.values() if each.scope in scopes
+        ]
+        for (scope, name), fact in rules.definitions.house_facts.items():
+            if scope in scopes and rules.game.definitions.fact(scope, name):
+                sentences.append(fact_in_words(fact))
+        if sentences:
+            yield Told(f"At this table, these come first: {' '.join(sentences)}")
+
+
+def paragraph(rules: RuleSet, name: str) -> list[Told]:
+    return rules.part(Lesson).paragraphs[name]

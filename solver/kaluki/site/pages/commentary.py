@@ -1,0 +1,91 @@
+"""A played hand, turn by turn, with the careful bot's reasons for one seat."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from kaluki.cards import spell
+from kaluki.games.rummy import state as rummy
+from kaluki.oracle.services.play import last_move_as_seen
+from kaluki.records.bots import CAREFUL, advice
+from kaluki.records.table import Table, open_table
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.site.live import tables
+from kaluki.site.live.markup import Html, prose, row, tag
+from kaluki.site.pages.demo import LEARNER
+from kaluki.site.pages.page import Page
+from kaluki.wording import listed
+
+_TURNS_UNFOLDED = 3  # at each end of a long hand
+# As said of "you", and of somebody else.
+_VERBS = {
+    "draw": ("draw", "draws"),
+    "take": ("take the discard", "takes the discard"),
+    "meld": ("lay", "lays"),
+    "add": ("lay off", "lays off"),
+    "swap": ("win a joker with", "wins a joker with"),
+    "allow": ("allow the call", "allows the call"),
+    "pass": ("pass", "passes"),
+}
+
+
+def played_hand(page: Page, rules: RuleSet) -> Html:
+    record = page.contents.demo_record(rules)
+    _, deal, *steps = [*open_table(record, page.oracle.find).going_back()][::-1]
+    you = deal.state.players.index(LEARNER)
+    is_rummy = isinstance(deal.state, rummy.State)
+    told = (step for step in steps if not (is_rummy and step.events[-1].move.verb == "pass"))
+    turns = [
+        _turn([*turn], you) for _, turn in groupby(told, lambda step: step.events[-1].move.seat)
+    ]
+    first, middle, last = turns, [], []
+    if len(turns) > 3 * _TURNS_UNFOLDED:
+        edge = _TURNS_UNFOLDED
+        first, middle, last = turns[:edge], turns[edge:-edge], turns[-edge:]
+    folded = tag(
+        "details", tag("summary", f"The next {len(middle)} turns"), tag("ul.turns", middle)
+    )
+    return tag(
+        "div.worked",
+        tables.position(rules, deal.view(you if is_rummy else None)),
+        tag("p", prose(deal.state.news)),
+        tag("ul.turns", first),
+        [folded, tag("ul.turns", last)] if middle else None,
+        tables.position(rules, steps[-1].view(None)),
+        tag("a.try", "Step through it", href=page.replay_link(record)),
+    )
+
+
+def _turn(steps: Sequence[Table], you: int) -> Html:
+    before, seat = steps[0].earlier, steps[0].events[-1].move.seat
+    assert before
+    who = "You" if seat == you else before.state.players[seat]
+    did = prose(f"{who} {listed(_move(step, you) for step in steps)}.")
+    news = [prose(f" {step.state.news}") for step in steps if step.state.news]
+    if seat != you:
+        return tag("li", tag("p", did, news))
+    hand = tag("p.rule", "You hold ", row(before.view(you)["hands"][you]))
+    reasons = " ".join(dict.fromkeys(_reasons(steps, you)))
+    return tag("li.yours", hand, tag("p", did, news), tag("p.why", prose(reasons)))
+
+
+def _move(step: Table, you: int) -> str:
+    move = step.events[-1].move
+    verb, _, rest = last_move_as_seen(step, you).partition(": ")[2].partition(" ")
+    yours, theirs = _VERBS.get(verb, (verb, f"{verb}s"))
+    what = spell(move.cards) if verb in ("add", "swap") and move.cards else rest
+    if verb == "swap" and not move.cards:
+        yours, theirs = "swap for the spare hand", "swaps for the spare hand"
+    return f"{yours if move.seat == you else theirs} {what}".strip()
+
+
+def _reasons(steps: Sequence[Table], you: int) -> Iterator[str]:
+    for step in steps:
+        assert step.earlier
+        move, reason = advice(CAREFUL, step.earlier.sight(you))
+        cards = step.events[-1].move.cards
+        if move.verb != "draw":
+            yield (
+                f"Why {spell(cards)}? {reason}"
+                if move.verb in ("discard", "take", "lead")
+                else reason
+            )

@@ -1,0 +1,80 @@
+// What is typed in a form and not yet sent. It outlasts a redraw and a reload.
+import { parts } from "./page.js";
+
+/** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Field */
+
+/**
+ * @param {ParentNode} whole
+ * @returns {Field[]}
+ */
+export function fieldsIn(whole) {
+  const types = [HTMLInputElement, HTMLTextAreaElement, HTMLSelectElement];
+  const found = parts(whole, "form[id] [name]:not([type=hidden], [type=file])", HTMLElement);
+  return /** @type {Field[]} */ (found.filter((each) => types.some((type) => each instanceof type)));
+}
+
+/**
+ * The same for a field and for the one that replaces it.
+ * @param {Field} field
+ */
+export function placeOf(field) {
+  return `${field.form?.getAttribute("id")} ${field.name} ${isTicked(field) ? field.value : ""}`;
+}
+
+/**
+ * @param {Field} field
+ * @returns {field is HTMLInputElement & { type: "checkbox" | "radio" }}
+ */
+function isTicked(field) {
+  return field.matches("[type=checkbox], [type=radio]");
+}
+
+/**
+ * Null if it is as it was drawn.
+ * @param {Field} field
+ */
+function entered(field) {
+  if (field instanceof HTMLSelectElement) {
+    const drawn = [...field.options].find((option) => option.defaultSelected) ?? field.options[0];
+    return field.value === drawn?.value ? null : field.value;
+  }
+  if (isTicked(field)) return field.checked === field.defaultChecked ? null : String(field.checked);
+  return field.value === field.defaultValue ? null : field.value;
+}
+
+/**
+ * Fields that are not on the page just now keep their part of the draft.
+ * @param {ParentNode} tool
+ * @param {Record<string, string>} before
+ */
+export function draftOf(tool, before) {
+  const draft = { ...before };
+  for (const field of fieldsIn(tool)) {
+    const value = entered(field);
+    if (value === null) delete draft[placeOf(field)];
+    else draft[placeOf(field)] = value;
+  }
+  return draft;
+}
+
+/**
+ * @param {ParentNode} tool
+ * @param {Record<string, string>} draft
+ */
+export function fillFrom(tool, draft) {
+  for (const field of fieldsIn(tool)) {
+    const value = draft[placeOf(field)];
+    const isNoChoice = field instanceof HTMLSelectElement && ![...field.options].some((each) => each.value === value);
+    if (value === undefined || isNoChoice) continue;
+    if (isTicked(field)) field.checked = value === "true";
+    else if (field.value !== value) field.value = value;
+  }
+}
+
+/**
+ * @param {Record<string, string>} draft
+ * @param {string} form its id
+ */
+export function without(draft, form) {
+  return Object.fromEntries(Object.entries(draft).filter(([place]) => !place.startsWith(`${form} `)));
+}

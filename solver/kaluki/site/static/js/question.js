@@ -1,0 +1,122 @@
+// The form of Settle it, and the link that holds what is in it.
+import { chooseRules } from "./own.js";
+import { part, parts } from "./page.js";
+import { ifAllowed } from "./storage.js";
+
+/**
+ * @typedef {object} Question
+ * @property {string} op
+ * @property {string} rules none, for all side by side
+ * @property {Record<string, string>} fields
+ * @property {string[]} changes readings that have been switched, each for some rule sets
+ * @property {string} house rules that came with a link, packed
+ * @property {string} [unread] a link that does not fit the form, for the engine to explain
+ * @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Field
+ */
+
+const FORMATS = ["1", "2"];
+const OTHER_PARTS = ["v", "op", "rules", "with", "house"];
+
+/** @param {Field} field */
+function isBox(field) {
+  return field.type === "checkbox";
+}
+
+export class QuestionForm {
+  /** @param {HTMLFormElement} form */
+  constructor(form) {
+    this.element = form;
+    this.op = part(form, "[name=op]", HTMLSelectElement);
+    this.rules = part(form, "[name=rules]", HTMLSelectElement);
+    this.fields = /** @type {Field[]} */ (parts(form, "[data-ops] [name]", HTMLElement));
+    /** @type {Question} */
+    this.blank = { op: this.op.options[0].value, rules: "", fields: {}, changes: [], house: "" };
+  }
+
+  /** @param {string} op */
+  #fieldsOf(op) {
+    return this.fields.filter((field) => field.closest(`[data-ops~="${CSS.escape(op)}"]`));
+  }
+
+  read() {
+    const texts = this.fields.map((field) => [
+      field.name,
+      isBox(field) ? field.matches(":checked") && "1" : field.value,
+    ]);
+    /** @type {Record<string, string>} */
+    const fields = Object.fromEntries(texts.filter(([, text]) => text));
+    return { op: this.op.value, rules: this.rules.value, fields };
+  }
+
+  /** @param {Question} question */
+  show({ op, rules, fields }) {
+    this.op.value = op;
+    for (const option of parts(this.op, "[data-rare]", HTMLOptionElement)) option.hidden = !option.selected;
+    chooseRules(this.rules, rules);
+    for (const field of this.fields) {
+      const text = fields[field.name] ?? "";
+      if (field instanceof HTMLInputElement && isBox(field)) field.checked = !["", "0", "false"].includes(text);
+      else if (field instanceof HTMLSelectElement && !text) field.selectedIndex = 0;
+      else if (field.value !== text) field.value = text;
+    }
+    for (const each of parts(this.element, "[data-ops]", HTMLElement)) {
+      each.hidden = !each.dataset.ops?.split(" ").includes(op);
+    }
+    const more = part(this.element, ".more", HTMLDetailsElement);
+    more.hidden = !more.querySelector("[data-ops]:not([hidden])");
+    more.open ||= this.#fieldsOf(op).some((field) => more.contains(field) && fields[field.name]);
+  }
+
+  /** @param {Pick<Question, "op" | "fields">} question */
+  hasCards({ op, fields }) {
+    return this.#fieldsOf(op).some((field) => field.dataset.cards && fields[field.name]?.trim());
+  }
+
+  /** @param {Record<string, string>} fields */
+  withoutOptions(fields) {
+    const options = this.fields.filter((field) => field.closest(".more")).map(({ name }) => name);
+    return Object.fromEntries(Object.entries(fields).filter(([name]) => !options.includes(name)));
+  }
+
+  /**
+   * @param {Question} question
+   * @param {string} house
+   */
+  linkTo({ op, rules, fields, changes }, house) {
+    const link = new URLSearchParams({ v: FORMATS[house || changes.length ? 1 : 0], op });
+    if (rules) link.append("rules", rules);
+    for (const field of this.#fieldsOf(op)) {
+      const text = fields[field.name] || (field instanceof HTMLSelectElement ? field.options[0].value : "");
+      if (text) link.append(field.name, text);
+    }
+    for (const change of changes) link.append("with", change);
+    if (house) link.append("house", house);
+    return link.toString().replaceAll("%2F", "/");
+  }
+
+  /**
+   * @param {URLSearchParams} link
+   * @param {string} text the same, as it was written
+   * @returns {Question}
+   */
+  questionIn(link, text) {
+    const given = [...link].filter(([name]) => !OTHER_PARTS.includes(name));
+    const [op, rules] = [link.get("op") ?? "", link.get("rules") ?? ""];
+    const fits = given.every(([name, value]) => {
+      const field = this.fields.find((each) => each.name === name);
+      return field instanceof HTMLSelectElement ? [...field.options].some((each) => each.value === value) : field;
+    });
+    const isKnown = FORMATS.includes(link.get("v") ?? "") && [...this.op.options].some(({ value }) => value === op);
+    if (!(fits && isKnown && ifAllowed(() => decodeURIComponent(text)))) return { ...this.blank, unread: text };
+    // A change in a link for one rule set stays with that one.
+    const changes = link.getAll("with").map((each) => (rules && !/^[^=]*:/.test(each) ? `${rules}:${each}` : each));
+    return { op, rules, fields: Object.fromEntries(given), changes, house: link.get("house") ?? "" };
+  }
+
+  /** @param {Question} question */
+  describe({ op, fields }) {
+    const label = [...this.op.options].find(({ value }) => value === op)?.text;
+    const texts = this.#fieldsOf(op).flatMap((field) => (isBox(field) ? [] : (fields[field.name] ?? [])));
+    return `${label}: ${texts.join("; ") || "no cards yet"}`.slice(0, 80);
+  }
+}

@@ -1,0 +1,95 @@
+// Documents in the browser's storage. Each has a key to itself, so two tabs never write over each other.
+
+/**
+ * @template State
+ * @typedef {object} Saved
+ * @property {1} format
+ * @property {string} id
+ * @property {number} touched
+ * @property {State | null} state
+ * @property {(State | null)[]} past what Undo goes back to, the latest last
+ * @property {(State | null)[]} future
+ * @property {Record<string, string>} draft what is typed and not yet sent
+ * @property {boolean} removed
+ */
+
+export const ROOT = new URL("../..", import.meta.url).pathname;
+/** What the browser refused to store. It lasts as long as the page.
+ * @type {Map<string, string>} */
+const refused = new Map();
+
+/**
+ * @template Result
+ * @param {() => Result} use
+ */
+export function ifAllowed(use) {
+  try {
+    return use();
+  } catch {
+    return null;
+  }
+}
+
+/** @param {string} shelf */
+export function prefixOf(shelf) {
+  return `kaluki ${ROOT} ${shelf} `;
+}
+
+/**
+ * @template State
+ * @param {State | null} state
+ * @returns {Saved<State>}
+ */
+export function newDocument(state, id = `${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 8)}`) {
+  return { format: 1, id, touched: Date.now(), state, past: [], future: [], draft: {}, removed: false };
+}
+
+/**
+ * One that this version cannot read is passed over, and left as it is.
+ * @param {string} shelf
+ * @param {string} id
+ * @returns {Saved<any> | null}
+ */
+export function load(shelf, id) {
+  const key = prefixOf(shelf) + id;
+  const saved = ifAllowed(() => JSON.parse(refused.get(key) ?? localStorage.getItem(key) ?? ""));
+  const isWhole =
+    saved?.format === 1 && saved.id === id && saved.draft && [saved.past, saved.future].every(Array.isArray);
+  return isWhole ? saved : null;
+}
+
+/**
+ * The latest first.
+ * @param {string} shelf
+ */
+export function loadAll(shelf) {
+  const prefix = prefixOf(shelf);
+  const keys = new Set([...(ifAllowed(() => Object.keys(localStorage)) ?? []), ...refused.keys()]);
+  const found = [...keys].flatMap((key) => (key.startsWith(prefix) && load(shelf, key.slice(prefix.length))) || []);
+  return found.sort((a, b) => b.touched - a.touched);
+}
+
+/**
+ * False if the browser refuses.
+ * @param {string} shelf
+ * @param {Saved<unknown>} saved
+ */
+export function save(shelf, saved) {
+  const [key, text] = [prefixOf(shelf) + saved.id, JSON.stringify(saved)];
+  try {
+    localStorage.setItem(key, text);
+    refused.delete(key);
+  } catch {
+    refused.set(key, text);
+  }
+  return !refused.has(key);
+}
+
+/**
+ * @param {string} shelf
+ * @param {string} id
+ */
+export function erase(shelf, id) {
+  refused.delete(prefixOf(shelf) + id);
+  ifAllowed(() => localStorage.removeItem(prefixOf(shelf) + id));
+}

@@ -1,0 +1,180 @@
+// One store for every tool: the document that this tab has open, its undo, and the earlier ones.
+import { toast } from "./answering.js";
+import { setHistory } from "./page.js";
+import { erase, load, loadAll, newDocument, prefixOf, save } from "./storage.js";
+
+const MOST_UNDONE = 50;
+const REMOVED_KEPT_FOR = 7 * 24 * 60 * 60 * 1000;
+const NOT_SAVED = "This browser will not keep what you enter. Export it or copy its link before you leave.";
+
+/** @template State */
+export class Store {
+  /** @type {import("./storage.js").Saved<State>} */
+  #open = newDocument(/** @type {State | null} */ (null));
+  #shelf;
+  #most;
+  #isPerTab;
+  #lastRun = "";
+  #hasWarned = false;
+  /** Called after every change. */
+  onSave = () => {};
+
+  /**
+   * @param {string} shelf
+   * @param {{ most?: number, isPerTab?: boolean }} options how many are kept, and whether tabs may differ
+   */
+  constructor(shelf, { most = Infinity, isPerTab = true } = {}) {
+    this.#shelf = shelf;
+    this.#most = most;
+    this.#isPerTab = isPerTab;
+  }
+
+  get state() {
+    return this.#open.state;
+  }
+
+  get draft() {
+    return this.#open.draft;
+  }
+
+  get canUndo() {
+    return this.#open.past.length > 0;
+  }
+
+  get canRedo() {
+    return this.#open.future.length > 0;
+  }
+
+  /** @returns {import("./storage.js").Saved<State>[]} */
+  all() {
+    return loadAll(this.#shelf);
+  }
+
+  others() {
+    return this.all().filter(({ id, state }) => id !== this.#open.id && state !== null);
+  }
+
+  /**
+   * Opens what this tab had, or else what a link asks for, or else the latest. What a link brings
+   * is saved only once it is changed. True if that is what was opened.
+   * @param {State | null} linked
+   */
+  arrive(linked = null) {
+    const kept = this.all().filter(({ removed }) => !removed);
+    const own = this.#isPerTab ? kept.find(({ id }) => id === history.state?.document) : undefined;
+    const same = kept.find(({ state }) => !linked || JSON.stringify(state) === JSON.stringify(linked));
+    this.#open = own ?? same ?? newDocument(linked);
+    this.#lastRun = "";
+    if (this.#isPerTab) setHistory({ document: this.#open.id });
+    return Boolean(linked && !own);
+  }
+
+  /**
+   * When another tab changes it, or this page comes back from the browser's memory.
+   * @param {() => void} handle
+   */
+  onChangeElsewhere(handle) {
+    const look = () => {
+      const saved = this.#isPerTab ? load(this.#shelf, this.#open.id) : this.all().find(({ removed }) => !removed);
+      this.#open = saved ?? this.#open;
+      handle();
+    };
+    addEventListener("storage", ({ key }) => key?.startsWith(prefixOf(this.#shelf)) && look());
+    addEventListener("pageshow", ({ persisted }) => persisted && look());
+  }
+
+  /**
+   * A step that can be undone. Steps of one `run`, such as the letters typed in a field, count as one.
+   * @param {State} state
+   */
+  change(state, run = "") {
+    const { state: was, past } = this.#open;
+    if (JSON.stringify(state) === JSON.stringify(was)) return;
+    const goesOn = run && run === this.#lastRun;
+    this.#save({ state, past: goesOn ? past : [...past, was].slice(-MOST_UNDONE), future: [] });
+    this.#lastRun = run;
+  }
+
+  /**
+   * A change that is no step of its own.
+   * @param {State} state
+   */
+  adjust(state) {
+    this.#save({ state });
+  }
+
+  /**
+   * A change that cannot be undone, nor can anything before it.
+   * @param {State} state
+   */
+  commit(state) {
+    this.#save({ state, past: [], future: [] });
+  }
+
+  /** @param {Record<string, string>} draft */
+  keepDraft(draft) {
+    if (JSON.stringify(draft) !== JSON.stringify(this.draft)) this.#save({ draft });
+  }
+
+  undo() {
+    const { state, past, future } = this.#open;
+    if (past.length) this.#save({ state: past.at(-1), past: past.slice(0, -1), future: [...future, state] });
+  }
+
+  redo() {
+    const { state, past, future } = this.#open;
+    if (future.length) this.#save({ state: future.at(-1), past: [...past, state], future: future.slice(0, -1) });
+  }
+
+  /**
+   * A new document. The one that was open joins the earlier ones.
+   * @param {State | null} state
+   */
+  begin(state) {
+    this.#open = newDocument(state);
+    this.#save({});
+  }
+
+  /** @param {string} id */
+  open(id) {
+    this.#open = load(this.#shelf, id) ?? this.#open;
+    this.#save({});
+  }
+
+  /**
+   * @param {string} id
+   * @param {boolean} removed
+   */
+  setRemoved(id, removed) {
+    const saved = load(this.#shelf, id);
+    // Its week starts now, but it must not become the latest.
+    const touched = Math.min(Date.now(), this.#open.touched - 1);
+    if (saved) save(this.#shelf, { ...saved, removed, touched: removed ? touched : saved.touched });
+    this.onSave();
+  }
+
+  /** @param {Partial<import("./storage.js").Saved<State>>} changes */
+  #save(changes) {
+    const isNew = !load(this.#shelf, this.#open.id);
+    this.#open = { ...this.#open, ...changes, touched: Date.now(), removed: false };
+    this.#lastRun = "";
+    if (!save(this.#shelf, this.#open) && !this.#hasWarned) {
+      this.#hasWarned = true;
+      toast(NOT_SAVED, { stays: true });
+    }
+    if (this.#isPerTab && history.state?.document !== this.#open.id) setHistory({ document: this.#open.id });
+    if (isNew) this.#tidy();
+    this.onSave();
+  }
+
+  // Storage is small, so only the last two documents keep their undo.
+  #tidy() {
+    for (const [place, saved] of this.all().entries()) {
+      const hasExpired = saved.removed && Date.now() - saved.touched > REMOVED_KEPT_FOR;
+      const isEmpty = saved.state === null && !saved.future.length && !Object.keys(saved.draft).length;
+      if (saved.id === this.#open.id) continue;
+      if (hasExpired || isEmpty || place >= this.#most) erase(this.#shelf, saved.id);
+      else if (place > 1 && saved.past.length) save(this.#shelf, { ...saved, past: [] });
+    }
+  }
+}

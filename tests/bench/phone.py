@@ -1,0 +1,131 @@
+"""The first live answer on a slow phone, beside release 1.0.0.
+
+Chromium's own throttles do not reach workers. So the server slows the network, and the whole browser
+is paused for three parts of every four.
+"""
+
+import os
+import shutil
+import signal
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from threading import Event, Lock, Thread
+
+import released
+from playwright.sync_api import sync_playwright
+
+from kaluki.site.server import Handler
+
+sys.path.append(str(Path(__file__).parent.parent))
+from browser import served
+
+BYTES_A_SECOND, ROUND_TRIP = 9_000_000 / 8, 0.15
+RUNS, PAUSED = 0.005, 0.015
+ROUNDS = 3
+QUESTION = "tools/settle.html#v=1&op=meld&cards={}"
+COPY_IS_SAVED = """async () => {
+    await navigator.serviceWorker.ready;
+    while (!navigator.serviceWorker.controller) await new Promise((later) => setTimeout(later, 100));
+}"""
+
+
+class SlowLink(Handler):
+    line = Lock()  # all connections share it
+
+    def do_GET(self):
+        time.sleep(ROUND_TRIP)
+        write = self.wfile.write
+
+        def write_slowly(data):
+            for start in range(0, len(data), 16_000):
+                piece = data[start : start + 16_000]
+                with self.line:
+                    time.sleep(len(piece) / BYTES_A_SECOND)
+                write(piece)
+
+        self.wfile.write = write_slowly
+        super().do_GET()
+
+
+def _browser_group(profile):
+    for command in Path("/proc").glob("[0-9]*/cmdline"):
+        try:
+            if f"--user-data-dir={profile}".encode() in command.read_bytes():
+                return os.getpgid(int(command.parent.name))
+        except OSError:
+            continue
+    raise LookupError("Chromium's processes were not found")
+
+
+@contextmanager
+def slow_processor(profile):
+    group, done = _browser_group(profile), Event()
+    assert group != os.getpgrp()
+
+    def stutter():
+        while not done.wait(RUNS):
+            os.killpg(group, signal.SIGSTOP)
+            time.sleep(PAUSED)
+            os.killpg(group, signal.SIGCONT)
+
+    thread = Thread(target=stutter)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
+
+
+def _visit(playwright, profile, url):
+    """In a browser that has just been started, with whatever its profile holds."""
+    browser = playwright.chromium.launch_persistent_context(
+        profile, executable_path=shutil.which("chromium"), viewport={"width": 390, "height": 720}
+    )
+    page = browser.new_page()
+    page.wait_for_timeout(1000)
+    with slow_processor(profile):
+        started = time.perf_counter()
+        page.goto(url, wait_until="commit")
+        page.wait_for_selector(".verdict", timeout=120_000)
+        seconds = time.perf_counter() - started
+    page.evaluate(COPY_IS_SAVED)
+    page.wait_for_timeout(8000)
+    browser.close()
+    return seconds
+
+
+def first_and_repeat(books, rounds=ROUNDS):
+    """For each book, the median seconds of the two visits. The second asks about other cards."""
+    times = {book: [] for book in books}
+    with sync_playwright() as playwright:
+        for book in books * rounds:
+            with tempfile.TemporaryDirectory() as profile, served(book, SlowLink) as root:
+                urls = [root + QUESTION.format(cards) for cards in ("AH+2H+3H", "5H+6H+JK")]
+                times[book].append([_visit(playwright, profile, url) for url in urls])
+    return [[median(each) for each in zip(*times[book], strict=True)] for book in books]
+
+
+def compared(ours, release):
+    (first, repeat), (first_before, repeat_before) = first_and_repeat([ours, release])
+    yield (
+        True,
+        f"a slow phone's first visit: {first:.1f} s, "
+        f"{first / first_before:.2f} x 1.0.0's {first_before:.1f} s",
+    )
+    yield (
+        repeat <= 0.5 * repeat_before,
+        f"its repeat visit: {repeat:.1f} s, "
+        f"{repeat / repeat_before:.2f} x 1.0.0's {repeat_before:.1f} s (at most 0.5)",
+    )
+
+
+def first_answer():
+    with released.checkouts() as folders:
+        for folder in folders:
+            released.seconds(folder, ".venv/bin/kaluki", "book", "-o", "build/book")
+        yield from compared(*(folder / "build/book" for folder in folders))

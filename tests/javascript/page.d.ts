@@ -1,0 +1,4 @@
+// Not yet in TypeScript's own library.
+interface Navigator {
+  connection?: { saveData?: boolean };
+}
