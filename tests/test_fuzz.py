@@ -179,9 +179,5 @@ def test_protocol_lines(line):
     )
 )
 def test_links(link):
-    reply = BRIDGE.use("link", {"link": link})
-    assert (
-        "problem" in reply["error"]
-        if "error" in reply
-        else BRIDGE.use("settle", reply["form"])["html"]
-    )
+    reply = BRIDGE.use("settle", {"link": link})
+    assert "problem" in reply["error"] if "error" in reply else reply["html"]

@@ -15,6 +15,7 @@ from kaluki.rulesets.library import load, shipped_names
 from kaluki.rulesets.settings import as_typed
 from kaluki.site.live import own_rules
 from kaluki.site.live.bridge import Bridge
+from kaluki.site.live.links import link_to
 from kaluki.site.live.question_form import ready_question
 from kaluki.site.solver.bridge import SolverBridge
 
@@ -94,7 +95,7 @@ def test_what_a_link_brings_stays_text():
     drawn = [
         *(page[part] for part in ("overview", "editor", "questions", "sheet")),
         use("offer", {"link": page["link"]})["html"],
-        use("settle", {"typed": question, "rules": page["own"]["name"], "changes": []})["html"],
+        use("settle", {"link": link_to(question, page["own"]["name"], house=text)})["html"],
         *(
             SolverBridge("", lambda *_: None).handle(json.dumps(asked), "[]")
             for kind in ("lint", "compare")
@@ -116,7 +117,7 @@ def test_what_a_link_brings_stays_text():
 )
 def test_a_link_meets_the_limits_of_a_file(packed, words):
     assert words in use("offer", {"link": f"v=2&house={packed}"})["error"]
-    assert words in use("link", {"link": f"v=2&op=meld&house={packed}"})["error"]
+    assert words in use("settle", {"link": f"v=2&op=meld&house={packed}"})["error"]
 
 
 def test_rules_from_a_link_cannot_pass_for_a_game_of_the_book():

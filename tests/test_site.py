@@ -2,42 +2,28 @@
 
 import json
 import re
-import shutil
-from pathlib import Path
 from urllib.parse import unquote, urldefrag
 
 import pytest
 from playwright.sync_api import expect
 
-from browser import served
 from helpers import CASES, run
 from kaluki.oracle import Oracle
 from kaluki.rulesets.library import load
-from kaluki.site.builds import seal
-from kaluki.site.live.bridge import Bridge
-from kaluki.site.live.links import read_link
-from visiting import TITLE, TOOLS, tap
+from kaluki.site.pages.templating import plain
+from visiting import TITLE, TOOLS, tap, unfold
 
 pytestmark = pytest.mark.xdist_group("site")
 
 
 def test_every_link_and_anchor_leads_somewhere(book):
     pages = {path: path.read_text() for path in book.rglob("*.html")}
-    bridge = Bridge(
-        json.loads((book / "_live/manifest.json").read_text())["house"]
-        if (book / "_live").exists()
-        else ""
-    )
     for path, text in pages.items():
         for href in set(re.findall(r'href="(?!https?:)([^"]+)"', text)):
             target, anchor = urldefrag(href.replace("&amp;", "&"))
             target = (path.parent / unquote(target.partition("?")[0])).resolve() if target else path
             assert target.exists(), (path, href)
-            if target.name == "settle.html" and "=" in anchor and "sunday" not in anchor:
-                assert "problem" not in bridge.use("settle", read_link(anchor)._asdict())["html"], (
-                    anchor
-                )
-            elif anchor and "=" not in anchor:
+            if anchor and "=" not in anchor:
                 assert f'id="{anchor}"' in pages[target], (path, href)
 
 
@@ -86,16 +72,6 @@ def test_the_browser_gives_the_same_replies_as_cpython(visit):
     )
 
 
-def test_drills(visit):
-    page = visit("tools/drills.html")
-    page.locator(".quiz .actions").wait_for()
-    if page.locator(".quiz input").count():
-        page.fill(".quiz input", "1")
-    page.locator(".quiz button").first.press("Enter")
-    expect(page.locator(".quiz")).to_contain_text("of 1 so far")
-    expect(page.locator(".quiz .ruling")).to_be_visible()
-
-
 def test_a_practice_hand_explains_a_refusal_and_can_be_played_out_by_hints(visit):
     page = visit("tools/practice.html#seed=3")
     tap(page, "Draw from the stock")
@@ -108,7 +84,7 @@ def test_a_practice_hand_explains_a_refusal_and_can_be_played_out_by_hints(visit
         tap(page, "Hint")
         tap(page, "Do that")
         page.locator(".answer .doubt").wait_for(state="detached")
-    expect(page.locator(".answer")).to_contain_text("goes out")
+    expect(page.locator(".answer")).to_contain_text("This hand")
 
 
 def test_does_it_matter_plays_hands_only_when_asked_and_stops(visit, axe):
@@ -154,45 +130,6 @@ def test_replay_steps_through_both_games_and_referees_a_pasted_record(visit):
     expect(page.locator(".answer")).to_contain_text("Line 5 is illegal: <i>A: meld")
 
 
-def test_the_score_keeper_survives_a_reload_undoes_and_exports(visit, tmp_path):
-    page = visit("tools/scores.html")
-    page.select_option("[name=rules]", "classic")
-    page.fill("[name=players]", "<b>Ann, Bob, Cy")
-    tap(page, "Start")
-    tap(page, "<b>Ann: out")
-    page.fill("[name=seat-1]", "151")
-    page.fill("[name=seat-2]", "KH, 5S")
-    tap(page, "Add the hand")
-    tap(page, "Bob buys in")
-    expect(page.locator(".answer")).to_contain_text("<b>Ann: 0, Bob: 15, Cy: 15")
-    page.reload()
-    tap(page, "Undo")
-    expect(page.locator(".answer")).to_contain_text("Bob: 151 (out)")
-    with page.expect_download() as download:
-        tap(page, "Export")
-    assert json.loads(run("score --json", download.value.path()).stdout)["scores"] == [0, 151, 15]
-    page.evaluate("localStorage.setItem(localStorage.key(0), 'rubbish')")
-    page.reload()
-    expect(page.locator(".notice")).to_contain_text("damaged")
-    assert page.evaluate("localStorage.getItem(localStorage.key(0))") == "rubbish"
-
-
-def test_a_saved_sheet_whose_rule_file_was_renamed_is_opened_under_the_rules_chosen(visit):
-    page = visit("tools/scores.html")
-    page.fill("[name=players]", "Ann, Bo")
-    tap(page, "Start")
-    expect(page.locator(".answer")).to_contain_text("Ann: 0")
-    saved = "kaluki scores 1\nrules: saturday\nplayers: =Ann, Bo\nhand: =Ann out; Bo KH\n"
-    page.evaluate("(text) => localStorage.setItem(localStorage.key(0), text)", saved)
-    page.reload()
-    expect(page.locator(".notice")).to_contain_text("“saturday”")
-    tap(page, TITLE)
-    expect(page.locator(".answer")).to_contain_text("Bo: 10")
-    with page.expect_download() as download:
-        tap(page, "Export CSV")
-    assert "Entry,'=Ann points" in Path(download.value.path()).read_text()
-
-
 def test_something_went_wrong_is_asked_by_choosing_and_has_a_link(visit):
     page = visit("tools/settle.html")
     page.select_option("[name=op]", "mistake")
@@ -214,13 +151,20 @@ def test_the_interview_gives_a_rule_file(visit):
     expect(page.locator(".problem")).to_contain_text("from 2 to 8")
     page.fill("[name=number]", "7")
     tap(page, "Answer")
+    unfold(page, "Your answers")
+    tap(page, "Change: How is an opening counted?")
+    expect(page.locator(".answer .asked")).to_have_text("How is an opening counted?")
+    tap(page, "The melds of the turn are added together.")
+    page.fill("[name=words]", 'Gran’s "word" is {law}')
+    tap(page, "Answer")
     tap(page, "Skip the rest")
     page.get_by_label("A meld holds one joker at most.").check()
     tap(page, "Finish")
-    expect(page.locator(".answer")).to_contain_text("Your answers (5)")
+    expect(page.locator(".answer")).to_contain_text("Your answers (6)")
     with page.expect_download() as download:
         tap(page, "Save the rule file")
     saved = load(str(download.value.path()))
+    assert saved.unchecked[0].endswith('Gran’s "word" is law')
     assert (saved["opening.count"], saved["players.max"], saved["meld.one_joker"]) == (
         "sum",
         7,
@@ -243,38 +187,17 @@ def test_failures_give_a_plain_message(visit, book):
     expect(page.locator("[name=cards]")).to_have_value("5H 6H")
 
 
-def test_it_works_offline_and_a_new_build_replaces_the_old(browser, book, tmp_path):
-    copy = Path(shutil.copytree(book, tmp_path / "copy"))
-    page = browser.new_context().new_page()
-    with served(copy) as root:
-        page.goto(root)
-        page.evaluate("navigator.serviceWorker.ready.then(() => {})")
-        (copy / "more/glossary.html").write_text("<h1>Newer</h1>")
-        seal(copy)
-        page.evaluate("""async () => {
-            const worker = navigator.serviceWorker;
-            while (!worker.controller) await new Promise((later) => setTimeout(later, 50));
-            const changed = new Promise((done) => (worker.oncontrollerchange = done));
-            await (await worker.ready).update();
-            await changed;
-        }""")
-    page.goto(root + "more/glossary.html")
-    expect(page.locator("h1")).to_have_text("Newer")
-    assert len(page.evaluate("caches.keys()")) == 1
-    page.goto(root + "tools/settle.html#v=1&op=meld&rules=sunday&cards=KH+KS+JK")
-    expect(page.locator(".answer")).to_contain_text("A joker never stands for a king")
-    page.context.close()
-
-
 def test_pages_fit_a_phone_and_axe_finds_nothing_serious(visit, axe):
     page = visit("index.html")
     reading = ["index", "games/classic", "games/caliente", "generated/mistakes/classic"]
     reading += ["generated/rules/caliente", "programs/guide", "programs/protocol"]
-    reading += ["course/solver", "more/theorems"]
+    reading += ["course/solver", "more/theorems", "games/index", "more/glossary", "search"]
+    reading += ["generated/sheets/classic", "generated/boards/caliente", "more/arguments"]
+    reading += ["games/house-rules", "games/relatives", "more/comparison", "more/edges"]
     for path in [f"{name}.html" for name in reading] + [f"tools/{tool}.html" for tool in TOOLS]:
         page.goto(f"{path}#v=1&op=meld&cards=AH+2H+3H" if "settle" in path else path)
         if any(tool in path for tool in ("settle", "practice", "interview")):
-            page.locator(".answer button, .table button").first.wait_for()
+            page.locator(".answer .verdict, .answer button, .table button").first.wait_for()
         assert axe(page) == [], path
 
 
@@ -285,3 +208,42 @@ def test_each_summary_and_board_prints_on_one_sheet(visit, book):
         page.goto(path.relative_to(book).as_posix())
         for paper in ("A4", "Letter"):
             assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1, path
+
+
+def test_a_summary_has_a_print_button_and_a_chapters_links_keep_its_game(visit):
+    page = visit("generated/sheets/caliente.html")
+    page.evaluate("() => { window.print = () => (document.title = 'printed') }")
+    tap(page, "Print")
+    expect(page).to_have_title("printed")
+    for link in ("drills", "practice hand", "keep the score"):
+        page.goto("games/tripoley.html")
+        page.locator("article").get_by_role("link", name=link, exact=True).click()
+        expect(page.locator("[name=rules]")).to_have_value("tripoley")
+
+
+def test_bicycle_lists_the_options_of_its_source_and_no_suggestion_of_ours(visit):
+    options = visit("games/bicycle.html").locator("#other-ways-to-play")
+    for words in ("500", "each suit once at most", "more real cards than jokers"):
+        expect(options).to_contain_text(words)
+    expect(options).not_to_contain_text("Our suggestion")
+
+
+def test_search_puts_a_players_pages_first_and_knows_their_words(visit):
+    page = visit("index.html")
+    for query, first in {
+        "can an ace be low?": "arguments.html#can-an-ace-be-low",
+        "wild card": "glossary.html#term-Wild-card",
+        "lay off": "glossary.html#term-Lay-off",
+        "Kalooki": "glossary.html#term-Kalooki",
+        "Galiente": "glossary.html#term-Galiente",
+    }.items():
+        page.goto(f"search.html?q={query}")
+        expect(page.locator("ul.search a").first).to_have_attribute("href", re.compile(first))
+    assert "most_of_one_suit" in (page.request.get("generated/rules/classic.html").text())
+    page.goto("search.html?q=most_of_one_suit")
+    expect(page.locator("#search-results")).to_contain_text(re.compile("finished|did not match"))
+    expect(page.locator("ul.search a[href*='generated/rules']")).to_have_count(0)
+
+
+def test_a_title_with_a_curly_apostrophe_gains_no_backslash():
+    assert plain("Nana’s *rules*") == r"Nana’s \*rules\*"

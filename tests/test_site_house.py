@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from helpers import NO_JOKER_ACES, house, run
 from kaluki.site.live.bridge import Bridge
 from kaluki.site.live.links import link_with
-from visiting import tap, unfold
+from visiting import double_tap, tap, unfold
 
 pytestmark = pytest.mark.xdist_group("site")
 CLASSIC = 'format = 1\nextends = "classic"\n'
@@ -19,7 +19,7 @@ NANAS = f'{CLASSIC}title = "Nana’s <b>rules"\n{NO_JOKER_ACES}'
 def with_rules(visit, text):
     page = visit(f"tools/house.html#{link_with(text)}")
     tap(page, "Make these our rules")
-    expect(page.locator(".saved")).to_contain_text("Saved")
+    expect(page.locator(".toast")).to_contain_text("Saved")
     return page
 
 
@@ -47,7 +47,7 @@ def test_rules_made_by_tapping_are_ruled_on_as_the_command_line_rules_on_their_f
     expect(page.locator("#new-clause .problem")).to_contain_text("joker_ranks")
     expect(page.locator("#new-clause .problem")).to_be_in_viewport()
     page.fill("#new-clause textarea", "‘A’ not in joker_ranks")
-    page.get_by_role("button", name="Add this rule").dblclick()
+    double_tap(page, "Add this rule")
     expect(page.locator(".overview li")).to_have_count(3)
     with page.expect_download() as download:
         tap(page, "Save as a file")
@@ -111,7 +111,7 @@ def test_own_rules_are_a_choice_in_every_tool_and_a_ruling_carries_them(visit):
     assert stranger.evaluate("JSON.stringify(localStorage)").count("joker_ranks") == 0
 
 
-def test_a_link_never_replaces_the_readers_rules_unasked_and_undo_brings_them_back(visit):
+def test_a_link_never_replaces_the_readers_rules_unasked_and_they_can_be_opened_again(visit):
     page = with_rules(visit, NANAS)
     theirs = "tools/house.html#" + link_with(f'{CLASSIC}title = "Theirs"')
     title = page.get_by_label("What you call them")
@@ -122,7 +122,8 @@ def test_a_link_never_replaces_the_readers_rules_unasked_and_undo_brings_them_ba
     page.goto(theirs)
     tap(page, "Make these our rules")
     expect(title).to_have_value("Theirs")
-    tap(page, "Undo")
+    unfold(page, "Earlier rules")
+    tap(page, "Open: Nana’s <b>rules")
     expect(title).to_have_value("Nana’s <b>rules")
 
 

@@ -25,7 +25,7 @@ AXE_RUN = """async (options) => {
     return (await axe.run(options)).violations;
 }"""
 # Each test starts Python afresh, so compiling it for speed would not pay.
-QUICK_START = ("--disable-gpu", "--js-flags=--liftoff-only")
+QUICK_START = ("--disable-gpu", "--js-flags=--liftoff-only", "--disable-ipc-flooding-protection")
 TOOLS = ["settle", "drills", "practice", "replay", "scores", "interview", "house"]
 
 
@@ -104,3 +104,14 @@ def axe(tmp_path_factory):
 def unfold(page, *headings):
     for heading in headings:
         page.locator("details:not([open]) > summary:visible", has_text=heading).first.click()
+
+
+def double_tap(page, name, gap=120):
+    """Twice on one spot, whatever is there by the second time."""
+    control = page.get_by_role("button", name=name, exact=True).first
+    control.click(trial=True)
+    box = control.bounding_box()
+    for _ in range(2):
+        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        page.wait_for_timeout(gap)
+    expect(page.locator(".shield")).to_have_count(0)

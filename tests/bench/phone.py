@@ -1,7 +1,7 @@
 """The first live answer on a slow phone, beside release 1.0.0.
 
-Chromium's own throttles do not reach workers. So the server slows the network, and the whole browser
-is paused for three parts of every four.
+Chromium's own throttles do not reach workers. So the server slows the network, and the whole
+browser is paused for three parts of every four.
 """
 
 import os
@@ -28,8 +28,8 @@ RUNS, PAUSED = 0.005, 0.015
 ROUNDS = 3
 QUESTION = "tools/settle.html#v=1&op=meld&cards={}"
 COPY_IS_SAVED = """async () => {
-    await navigator.serviceWorker.ready;
-    while (!navigator.serviceWorker.controller) await new Promise((later) => setTimeout(later, 100));
+    const worker = navigator.serviceWorker;
+    while (!worker.controller) await new Promise((later) => setTimeout(later, 100));
 }"""
 
 

@@ -2,7 +2,7 @@
 // biome-ignore lint/correctness/noUnusedVariables: Sphinx reads it by this name.
 var Scorer = {
   score([page, , anchor, , score]) {
-    const isForPlayers = /^(games\/|more\/(arguments|glossary|mistakes))/.test(page);
+    const isForPlayers = /^(games\/|generated\/mistakes|more\/(arguments|glossary|mistakes))/.test(page);
     const isAHeadingOrTerm = Boolean(anchor);
     return score + (isForPlayers ? 1000 : 0) + (isAHeadingOrTerm ? 100 : 0);
   },

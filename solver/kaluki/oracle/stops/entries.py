@@ -5,7 +5,7 @@ from math import ceil
 from typing import Any
 
 from kaluki.cards import DECK, NAMES
-from kaluki.errors import InputError
+from kaluki.errors import InputError, at
 from kaluki.games.stops.bank import Bank
 from kaluki.games.stops.sequences import board, label_of
 from kaluki.oracle.entries import SHARED_KEYS, read_shared_entry, seat_in
@@ -162,4 +162,7 @@ def _go_out(bank: Bank, players: tuple[str, ...], entry: Round, seated: list[int
         fees = bank.pass_fee(seat) * in_range("passes", passes or 0, 0, len(DECK))
         bank = bank.pay(seat, KITTY, fees)
     largest_hand = ceil(len(DECK) / len(seated))
-    return bank.end_round(winner, [in_range("left", cards or 0, 0, largest_hand) for cards in left])
+    for name, cards in zip(players, left, strict=True):
+        with at(name):
+            in_range("left", cards or 0, 0, largest_hand)
+    return bank.end_round(winner, [cards or 0 for cards in left])

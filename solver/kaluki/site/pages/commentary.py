@@ -15,7 +15,7 @@ from kaluki.site.pages.demo import LEARNER
 from kaluki.site.pages.page import Page
 from kaluki.wording import listed
 
-_TURNS_UNFOLDED = 3  # at each end of a long hand
+_TURNS_UNFOLDED = 4  # at each end of a long hand
 # As said of "you", and of somebody else.
 _VERBS = {
     "draw": ("draw", "draws"),
@@ -33,12 +33,14 @@ def played_hand(page: Page, rules: RuleSet) -> Html:
     _, deal, *steps = [*open_table(record, page.oracle.find).going_back()][::-1]
     you = deal.state.players.index(LEARNER)
     is_rummy = isinstance(deal.state, rummy.State)
-    told = (step for step in steps if not (is_rummy and step.events[-1].move.verb == "pass"))
-    turns = [
-        _turn([*turn], you) for _, turn in groupby(told, lambda step: step.events[-1].move.seat)
-    ]
+    if is_rummy:
+        told = (step for step in steps if step.events[-1].move.verb != "pass")
+        by_seat = groupby(told, lambda step: step.events[-1].move.seat)
+        turns = [_turn([*turn], you) for _, turn in by_seat]
+    else:
+        turns = [_turn([step], you) for step in steps]
     first, middle, last = turns, [], []
-    if len(turns) > 3 * _TURNS_UNFOLDED:
+    if is_rummy and len(turns) > 3 * _TURNS_UNFOLDED:
         edge = _TURNS_UNFOLDED
         first, middle, last = turns[:edge], turns[edge:-edge], turns[-edge:]
     folded = tag(

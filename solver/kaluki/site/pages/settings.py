@@ -32,8 +32,8 @@ def _mark(page: Page, rules: RuleSet, told: Told) -> Html | None:
 
 
 def with_stated_options(rules: RuleSet) -> list[str]:
-    choices = rules.choices.items()
-    return [k for k, each in choices if each.others and each.status != "open" and rules.matters(k)]
+    stated = (key for key, each in rules.choices.items() if each.status in ("stated", "option"))
+    return [key for key in stated if rules.choices[key].others and rules.matters(key)]
 
 
 def stated_options(page: Page, rules: RuleSet) -> Html:

@@ -8,7 +8,7 @@ from kaluki.oracle.fields import Json
 from kaluki.oracle.services.sheet import Sheet
 from kaluki.records.entries import BuyIn, Calls, Fine, Leave, Retire, Round, Void
 from kaluki.records.lines import read_number
-from kaluki.records.names import check_names
+from kaluki.records.names import check_names, find_seat
 from kaluki.records.sheet_writing import line_by_name, line_of
 from kaluki.rulesets.limits import HIGHEST_SCORE
 
@@ -78,6 +78,9 @@ def _fine(sheet: Sheet, form: Json) -> str:
 
 def _join(sheet: Sheet, form: Json) -> str:
     (name,) = check_names([form["name"]])
+    seat = find_seat(sheet.totals.players, name)
+    if seat is not None and seat not in sheet.totals.away:
+        raise InputError(f"{name} is on the sheet already")
     return f"join: {name}"
 
 

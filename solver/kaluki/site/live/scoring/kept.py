@@ -10,6 +10,8 @@ from kaluki.records.lines import split_lines
 from kaluki.records.sheet import readings
 from kaluki.site.live.problems import in_plain_words, without_its_line
 
+_LABELS = {"left": "Cards left", "bets": "Bet", "passes": "Passes"}
+
 
 class Kept(NamedTuple):
     lines: list[str]
@@ -47,7 +49,7 @@ def read_kept(oracle: Oracle, text: str) -> Kept:
     except InputError as error:
         if not error.line:
             raise
-        fault, stuck, why = error, error.line, in_plain_words(without_its_line(error))
+        fault, stuck, why = error, error.line, in_plain_words(without_its_line(error), _LABELS)
     else:
         if not sheet.totals.breaches:
             return Kept(lines, sheet)

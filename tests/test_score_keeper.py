@@ -1,0 +1,164 @@
+"""The score keeper's edits, as its worker handles them."""
+
+import base64
+import html
+import re
+
+import pytest
+
+import kaluki
+from helpers import ROOT
+from kaluki.oracle import Oracle
+from kaluki.oracle.services.sheet import SheetRequest, add_up
+from kaluki.records.header import header_text
+from kaluki.records.sheet_writing import line_of
+from kaluki.site.live.bridge import Bridge
+
+use = Bridge("").use
+SHEETS = re.findall(
+    r"(?s)```text\n(kaluki scores.*?)```", (ROOT / "docs/programs/records.md").read_text()
+)
+
+
+def words(markup):
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", markup)).split())
+
+
+class Keeper:
+    def __init__(self, rules, players="Ann, Bo, Cy"):
+        self.reply = {"sheet": ""}
+        self.edit("start", rules=rules, players=players)
+
+    def ask(self, edit, /, **fields):
+        fields = {
+            name.replace("_", "-") if name[-1].isdigit() else name: v for name, v in fields.items()
+        }
+        return use("scores", {"sheet": self.reply["sheet"], "edit": edit, "fields": fields})
+
+    def edit(self, edit, /, **fields):
+        self.reply = self.ask(edit, **fields)
+        assert "error" not in self.reply, self.reply
+        return kaluki.score(self.reply["sheet"]) if "does not fit" not in self.shown else None
+
+    def hand(self, *typed, **more):
+        return self.edit(
+            "hand", **{f"seat_{seat}": each for seat, each in enumerate(typed)}, **more
+        )
+
+    @property
+    def shown(self):
+        return words("".join(self.reply[part] for part in ("standing", "entry", "accounts")))
+
+
+def test_an_evening_with_a_fine_a_void_hand_a_late_joiner_and_a_leaver():
+    keeper = Keeper("classic")
+    keeper.hand("out", "23", "KH, 5S")
+    keeper.edit("void")
+    keeper.edit("fine", seat="1", amount="25")
+    keeper.edit("join", name="Di")
+    keeper.edit("leave", seat="2")
+    assert keeper.hand("4", "kaluki", "", "9").scores == (4, 48, 15, 57)
+    assert "Classic Kaluki" in keeper.shown
+    assert "Hand 3" in keeper.shown
+
+
+def test_a_correction_that_undoes_a_later_buy_in_says_so_and_loses_nothing():
+    keeper = Keeper("classic")
+    keeper.hand("out", "100", "5")
+    keeper.hand("out", "60", "5")
+    keeper.edit("buy-in", seat="1")
+    keeper.hand("7", "out", "5")
+    form = use("scores", {"sheet": keeper.reply["sheet"], "correcting": "5"})["entry"]
+    assert 'value="100"' in form
+    keeper.hand("out", "10", "5", line_number="5")
+    assert "The next entry does not fit" in keeper.shown
+    assert keeper.edit("remove", line="7").scores == (7, 70, 15)
+
+
+def test_a_correction_that_puts_somebody_out_offers_the_buy_in_at_that_point():
+    keeper = Keeper("classic")
+    for typed in (("out", "100", "5"), ("out", "6", "5"), ("7", "8", "out")):
+        keeper.hand(*typed)
+    keeper.hand("out", "60", "5", line_number="6")
+    assert "Bo buys in" in keeper.shown
+    assert keeper.edit("buy-in", seat="1").scores == (7, 18, 10)
+
+
+@pytest.mark.parametrize(
+    ("rules", "edit", "fields", "said"),
+    [
+        ("classic", "hand", {}, "Mark who went out"),
+        ("classic", "hand", {"seat_0": "out", "seat_1": "5"}, "Cy's points are missing"),
+        ("classic", "hand", {"seat_0": "out", "seat_1": "ZZ", "seat_2": "4"}, "Bo: “ZZ”"),
+        ("classic", "fine", {"seat": "0", "amount": "x"}, "The amount"),
+        ("classic", "join", {"name": "Bo"}, "Bo"),
+        ("classic", "start", {"rules": "jamaican", "players": "A, B"}, "Jamaican Kalooki is for 3"),
+        ("caliente", "round", {"seat_0": "out", "seat_1": "1", "seat_2": "1"}, "poker"),
+        ("caliente", "round", {"won_6": "0", "seat_0": "out", "seat_1": "40", "seat_2": "1"}, "Bo"),
+    ],
+)
+def test_errors_speak_of_players_and_not_of_lines_or_fields(rules, edit, fields, said):
+    error = words(Keeper(rules).ask(edit, **fields)["error"])
+    assert said in error
+    assert not re.search(r"(?i)\bline \d|`|kaluki \w+ --", error)
+
+
+@pytest.mark.parametrize("rules", ["caliente", "tripoley"])
+def test_a_night_of_coins_is_kept_to_its_closing_hands(rules):
+    keeper = Keeper(rules)
+    poker = re.search(r'name="won-(\d)" aria-label="Who won the poker', keeper.reply["entry"])[1]
+    played = {"seat_0": "out", "seat_1": "3", "seat_2": "2", "won_1": "2", f"won_{poker}": "1"}
+    ante = keeper.reply["entry"].count('class="well"')
+    coins = keeper.edit("round", **played, bet_0="2", bet_1="2").scores
+    assert coins == (100 - ante - 2 + 3 + 5, 100 - ante + 5 - 3, 100 - ante + 3 - 2)
+    keeper.edit("fine", seat="2", amount="500")
+    assert "The night is over" in keeper.shown
+    wells = re.findall(r'name="won-(\d)"', keeper.reply["entry"])
+    assert keeper.edit("closing", **{f"won_{well}": "1" for well in wells}).winners == (1,)
+
+
+def test_an_open_question_that_changes_the_money_is_shown_and_can_be_settled():
+    keeper = Keeper("classic")
+    before = keeper.hand("kaluki", "5", "6").money
+    assert "Is a kaluki paid on top of the call-up? Another reading" in keeper.shown
+    assert keeper.edit("change", change="classic:stakes.kaluki_on_top=true").money != before
+    assert "Changed: A kaluki is paid on top" in keeper.shown
+    assert keeper.edit("unchange", key="stakes.kaluki_on_top").money == before
+
+
+def test_the_contract_is_named_and_initials_are_not_drawn_as_cards():
+    keeper = Keeper("jamaican", "JK, AS, Cy")
+    keeper.hand("kaluki", "5", "6")
+    assert "Hand 2: 2 sets and 1 run, with 10 cards" in keeper.shown
+    assert 'class="card' not in keeper.reply["standing"] + keeper.reply["accounts"]
+
+
+def imported(keeper, text, rules, **more):
+    return keeper.ask("import", data=base64.b64encode(text.encode()).decode(), rules=rules, **more)
+
+
+@pytest.mark.parametrize("rules", ["classic", "bicycle", "rami", "jamaican", "romme"])
+def test_an_exported_csv_is_imported_and_played_on(rules):
+    keeper = Keeper(rules)
+    keeper.hand("out", "23", "15")
+    keeper.edit("fine", seat="2", amount="5")
+    before = keeper.hand("12", "kaluki", "30")
+    keeper.reply = imported(keeper, "\ufeff" + keeper.reply["csv"], rules)
+    assert kaluki.score(keeper.reply["sheet"]).scores == before.scores
+    assert len(keeper.hand("4", "5", "out").rows) == 4
+
+
+def test_a_grid_that_could_be_points_or_totals_is_asked_about():
+    keeper, grid = Keeper("classic"), "Ann\tBo\tCy\r\n0\t20\t30\r\n0\t45\t40\r\n"
+    assert "Running totals" in imported(keeper, grid, "classic")["error"]
+    sheet = imported(keeper, grid, "classic", grid="totals")["sheet"]
+    assert kaluki.score(sheet).scores == (0, 45, 40)
+
+
+@pytest.mark.parametrize("text", SHEETS)
+def test_entries_are_written_so_that_they_read_back_the_same(text):
+    sheet = add_up(Oracle(), SheetRequest(text))
+    players = sheet.totals.players
+    lines = [line_of(players, read.entry) for read in sheet.entries]
+    again = header_text("scores", sheet.rules.name, sheet.rules, players) + "\n".join(lines)
+    assert add_up(Oracle(), SheetRequest(again)).totals.rows == sheet.totals.rows
