@@ -239,6 +239,7 @@ CHECKS = {
     "any-card-later": lambda it, said: it.ask(
         "stops", hands="2S 9S / 7C 7D", leader=0, after="3H", leads="9S"
     )["legal"],
+    "any-card": lambda it, said: it.lead("2S 9S / 7C 7D", "9S")["legal"],
     "other-colour": lambda it, said: colours_after_a_stop(it) == [False, False],
     "other-colour-after-red": lambda it, said: colours_after_a_stop(it) == [False, True],
     "claim-by-playing": lambda it, said: not claims(it, "") and "JH" in claims(it, "2C JH"),

@@ -16,6 +16,7 @@ pytestmark = pytest.mark.xdist_group("site")
 OPEN_AND_EDIT = """async (links) => {
     const edited = [];
     for (const link of links) {
+        localStorage.clear();
         history.replaceState(null, "", `#${link}`);
         dispatchEvent(new HashChangeEvent("hashchange"));
         await new Promise((later) => setTimeout(later));

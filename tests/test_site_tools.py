@@ -20,10 +20,12 @@ def press(page, name):
     """By the keyboard alone: Tab until the control has the focus."""
     control = page.get_by_role("button", name=name, exact=True).first
     control.wait_for()
-    for _ in range(400):
-        if control.evaluate("(each) => each === document.activeElement"):
-            return page.keyboard.press("Enter")
+    page.locator("[data-tool]").evaluate("(tool) => { tool.tabIndex = -1; tool.focus() }")
+    handle = control.element_handle()
+    for _ in range(80):
         page.keyboard.press("Tab")
+        if handle.evaluate("(each) => each === document.activeElement"):
+            return page.keyboard.press("Enter")
     pytest.fail(f"Tab never reaches {name}")
 
 
@@ -288,11 +290,13 @@ def test_a_sheet_is_corrected_undone_redone_exported_and_imported(visit, tmp_pat
     tap(page, "New sheet")
     expect(page.locator("[name=players]")).to_be_in_viewport()
     page.set_input_files("[type=file]", download.value.path())
+    page.select_option("[name=rules]", "british")
+    tap(page, "Import it under those rules")
     expect(page.locator(".earlier li")).to_have_count(1)
     expect(totals).to_contain_text("Di: 15")
     unfold(page, "Earlier sheets")
     for action in ("Remove", "Bring back", "Open"):
-        tap(page, f"{action}: Ann, Bo, Cy, Di (2 played)")
+        tap(page, f"{action}: British Kaluki: Ann, Bo, Cy, Di (2 played)")
     expect(page.locator("[name=seat-1]")).to_have_value("17")
 
 

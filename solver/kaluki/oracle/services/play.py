@@ -155,7 +155,7 @@ def _is_a_bots_move(table: Table, you: int) -> bool:
     return state.phase != "between" or table.legal_moves()[0].verb != "deal"
 
 
-def log_of(table: Table, you: int) -> list[str]:
+def _log(table: Table, you: int) -> list[str]:
     if table.events[-1].move.verb == "pass":
         return []
     return [line for line in (last_move_as_seen(table, you), table.state.news) if line]
@@ -164,7 +164,7 @@ def log_of(table: Table, you: int) -> list[str]:
 def _after_the_bots(table: Table, you: int, bot: str, log: list[str]) -> Table:
     while _is_a_bots_move(table, you):
         table = table.made(bot_move(table, bot))
-        log += log_of(table, you)
+        log += _log(table, you)
     return table
 
 
@@ -176,7 +176,7 @@ def played(oracle: Oracle, request: PlayRequest) -> Played:
     asked = request.move
     if not table.earlier and (asked is None or table.read(asked).verb != "deal"):
         table = table.made(Move("deal", seat=table.state.dealer))
-        log += log_of(table, you)
+        log += _log(table, you)
         table = _after_the_bots(table, you, request.bot, log)
     if asked is not None:
         after = table.make(table.read(asked, None if table.state.hand_is_over else you))
@@ -184,7 +184,7 @@ def played(oracle: Oracle, request: PlayRequest) -> Played:
             breaches = after.breaches
         else:
             table = after
-            log += log_of(table, you)
+            log += _log(table, you)
     if not breaches:
         table = _after_the_bots(table, you, request.bot, log)
     record += table.record_since(start)

@@ -5,27 +5,17 @@ from itertools import groupby
 
 from kaluki.cards import spell
 from kaluki.games.rummy import state as rummy
-from kaluki.oracle.services.play import last_move_as_seen
 from kaluki.records.bots import CAREFUL, advice
 from kaluki.records.table import Table, open_table
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import tables
 from kaluki.site.live.markup import Html, prose, row, tag
+from kaluki.site.live.moves import move_in_words, mover
 from kaluki.site.pages.demo import LEARNER
 from kaluki.site.pages.page import Page
 from kaluki.wording import listed
 
 _TURNS_UNFOLDED = 4  # at each end of a long hand
-# As said of "you", and of somebody else.
-_VERBS = {
-    "draw": ("draw", "draws"),
-    "take": ("take the discard", "takes the discard"),
-    "meld": ("lay", "lays"),
-    "add": ("lay off", "lays off"),
-    "swap": ("win a joker with", "wins a joker with"),
-    "allow": ("allow the call", "allows the call"),
-    "pass": ("pass", "passes"),
-}
 
 
 def played_hand(page: Page, rules: RuleSet) -> Html:
@@ -60,8 +50,7 @@ def played_hand(page: Page, rules: RuleSet) -> Html:
 def _turn(steps: Sequence[Table], you: int) -> Html:
     before, seat = steps[0].earlier, steps[0].events[-1].move.seat
     assert before
-    who = "You" if seat == you else before.state.players[seat]
-    did = prose(f"{who} {listed(_move(step, you) for step in steps)}.")
+    did = prose(f"{mover(steps[0], you)} {listed(move_in_words(step, you) for step in steps)}.")
     news = [prose(f" {step.state.news}") for step in steps if step.state.news]
     if seat != you:
         return tag("li", tag("p", did, news))
@@ -70,24 +59,10 @@ def _turn(steps: Sequence[Table], you: int) -> Html:
     return tag("li.yours", hand, tag("p", did, news), tag("p.why", prose(reasons)))
 
 
-def _move(step: Table, you: int) -> str:
-    move = step.events[-1].move
-    verb, _, rest = last_move_as_seen(step, you).partition(": ")[2].partition(" ")
-    yours, theirs = _VERBS.get(verb, (verb, f"{verb}s"))
-    what = spell(move.cards) if verb in ("add", "swap") and move.cards else rest
-    if verb == "swap" and not move.cards:
-        yours, theirs = "swap for the spare hand", "swaps for the spare hand"
-    return f"{yours if move.seat == you else theirs} {what}".strip()
-
-
 def _reasons(steps: Sequence[Table], you: int) -> Iterator[str]:
     for step in steps:
         assert step.earlier
         move, reason = advice(CAREFUL, step.earlier.sight(you))
         cards = step.events[-1].move.cards
         if move.verb != "draw":
-            yield (
-                f"Why {spell(cards)}? {reason}"
-                if move.verb in ("discard", "take", "lead")
-                else reason
-            )
+            yield f"Why {spell(cards)}? {reason}" if cards else reason

@@ -87,7 +87,7 @@ class _Player:
         if _goes_out(turn, outlook) and (move := _first_legal(turn, _planned(turn))):
             return Advice(move, "You can go out in this turn.")
         if not turn.is_open and (move := self._toward_opening(turn)):
-            return Advice(move, "It is part of the opening that leaves you the best hand.")
+            return Advice(move, "Of the ways to open, this leaves you the best hand.")
         if not can_end_now(turn) and (move := _first_legal(turn, _taken_first(turn))):
             return Advice(move, "The rules ask for more before you may discard.")
         if turn.is_open and outlook.loose < len(turn.hand):

@@ -41,6 +41,7 @@ def standing(kept: Kept) -> Html:
     winners = listed(totals.players[seat] for seat in totals.winners)
     stuck = [
         problem(f"The next entry does not fit, so the totals stop here. {kept.why}"),
+        tag("p", "All that comes after it is kept, and counts again once it fits."),
         tag("p.actions", button("Correct that entry", "correct", str(kept.stuck))),
     ]
     return join(

@@ -14,13 +14,16 @@ from kaluki.records.lines import split_lines
 from kaluki.records.sheet_writing import line_of
 
 
-def imported(oracle: Oracle, text: str, chosen_rules: str, grid: str | None) -> str:
+def imported(oracle: Oracle, text: str, chosen_rules: str | None, grid: str | None) -> str:
     """A grid, or a sheet that names no rules, is written out afresh if it then adds up the same."""
     try:
         sheet, names_its_rules = add_up(oracle, SheetRequest(text, grid=grid)), True
     except MissingHeading as error:
-        if error.key != "rules":
+        if error.key != "rules" or not chosen_rules:
             raise
+        if oracle.find(chosen_rules).game.name == "stops" and find_grid(split_lines(text)):
+            hint = "Import the file that Export gives, and not the CSV."
+            raise InputError("a grid does not say who won each compartment", hint) from None
         request = SheetRequest(text, rules=chosen_rules, grid=grid)
         sheet, names_its_rules = add_up(oracle, request), False
     if sheet.totals.breaches:

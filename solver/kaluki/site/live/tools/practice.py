@@ -8,11 +8,12 @@ from kaluki.games.rummy import state as rummy
 from kaluki.oracle import Oracle
 from kaluki.oracle.fields import Json
 from kaluki.oracle.replies import refusal_in_words
-from kaluki.oracle.services.play import SERVICE, Played, hint, log_of, played
+from kaluki.oracle.services.play import SERVICE, Played, hint, played
 from kaluki.records.games import totals
 from kaluki.records.table import Table
 from kaluki.site.live import tables
 from kaluki.site.live.markup import Html, button, join, prose, table, tag
+from kaluki.site.live.moves import move_in_words, mover
 from kaluki.site.live.rulings import Renderer
 from kaluki.wording import listed, sentence
 
@@ -123,9 +124,17 @@ def _notes(render: Renderer, result: Played) -> Html:
     if result.breaches:
         return render.explanation(rules.name, refusal_in_words(rules, result.breaches))
     steps = list(_since_your_last_turn(result))[::-1]
-    lines = [line for step in steps for line in log_of(step, result.you)][-_LOG_LINES:]
-    log = tag("ul.log", (tag("li", prose(_DEALT if line == "deal" else line)) for line in lines))
+    lines = [line for step in steps for line in _told(step, result.you)][-_LOG_LINES:]
+    log = tag("ul.log", (tag("li", prose(line)) for line in lines))
     return join([_hand_points(result) if result.table.state.hand_is_over else None, log])
+
+
+def _told(step: Table, you: int) -> Iterator[str]:
+    verb = step.events[-1].move.verb
+    if verb != "pass":
+        yield _DEALT if verb == "deal" else f"{mover(step, you)} {move_in_words(step, you)}."
+    if step.state.news:
+        yield step.state.news
 
 
 def _since_your_last_turn(result: Played) -> Iterator[Table]:

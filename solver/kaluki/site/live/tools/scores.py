@@ -11,7 +11,13 @@ from kaluki.oracle.export import as_csv
 from kaluki.oracle.fields import Json
 from kaluki.oracle.services.referee import open_document
 from kaluki.records.grid import POINTS, TOTALS
-from kaluki.records.header import change_lines, header_text, rules_named_in, with_rules_named
+from kaluki.records.header import (
+    MissingHeading,
+    change_lines,
+    header_text,
+    rules_named_in,
+    with_rules_named,
+)
 from kaluki.records.lines import LARGEST_FILE
 from kaluki.records.names import check_names
 from kaluki.rulesets.revisions import latest_revision
@@ -78,7 +84,7 @@ def _edited(oracle: Oracle, text: str, edit: str, form: Json) -> Kept:
         return read_kept(oracle, header_text("scores", rules.name, rules, names))
     if edit == "import":
         saved = text_of("The file", base64.b64decode(form["data"]), LARGEST_FILE)
-        return read_kept(oracle, imported(oracle, saved, form["rules"], form.get("grid")))
+        return read_kept(oracle, imported(oracle, saved, form.get("rules"), form.get("grid")))
     if edit == "rename":
         return read_kept(oracle, with_rules_named(text, form["rules"]))
     kept = read_kept(oracle, text)
@@ -138,6 +144,9 @@ def _refusal(oracle: Oracle, message: Json, error: InputError) -> Html:
             button("Each hand's points", "import", POINTS),
             button("Running totals", "import", TOTALS),
         ]
+    elif isinstance(error, MissingHeading) and error.key == "rules" and edit == "import":
+        words = "This file does not name its rules. Choose them in the list above."
+        choices = [button("Import it under those rules", "import", "rules")]
     elif error.code == "bad-rules" and not edit and (name := rules_named_in(message["sheet"])):
         words = f"This sheet was kept under the rules “{name}”, which are not here. Which are they?"
         choices = [button(oracle.find(each).title, "rename", each) for each in oracle.names()]

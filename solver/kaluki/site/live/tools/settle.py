@@ -88,4 +88,6 @@ def _readable_chips(rule_sets: Sequence[RuleSet], changes: Sequence[Change]) -> 
 
 def _gist(groups: Sequence[Group]) -> str:
     summaries = list(dict.fromkeys(group["summary"] for group in groups))
-    return summaries[0] if len(summaries) == 1 else f"The games differ. {' '.join(summaries)}"
+    if len(summaries) == 1:
+        return summaries[0]
+    return f"It depends on the game: {' / '.join(each.rstrip('.') for each in summaries)}."

@@ -12,16 +12,16 @@ import { Store } from "./store.js";
 import { setUp } from "./tool.js";
 
 /**
- * @typedef {{ sheet: string, house?: string }} State
+ * @typedef {{ sheet: string, title?: string, house?: string }} State
  * @typedef {import("./engine.js").Replies["scores"]} Scored
  */
 
 const DAMAGE_SHOWN = 2000;
 
 /** @param {State} state */
-function describe({ sheet }) {
+function describe({ sheet, title }) {
   const hands = sheet.match(/^(hand|round):/gm)?.length ?? 0;
-  return `${sheet.match(/^players: *(.*)/im)?.[1] ?? "A sheet"} (${hands} played)`;
+  return `${title ? `${title}: ` : ""}${sheet.match(/^players: *(.*)/im)?.[1] ?? "A sheet"} (${hands} played)`;
 }
 
 /** @param {HTMLElement} tool */
@@ -37,7 +37,9 @@ export function start(tool) {
   const refreshCards = cardEntry(tool);
   /** @type {Scored | null} */
   let scored = null;
-  let importing = ""; // a file, while the reader is asked what its numbers are
+  /** A file, while the reader is asked what it does not say.
+   * @type {Record<string, string>} */
+  let importing = {};
 
   /** @param {Scored} reply */
   function show(reply) {
@@ -83,6 +85,7 @@ export function start(tool) {
     if (!scored && last?.sheet === state.sheet) show(last);
     const reply = await ask("scores", { ...state, correcting: store.draft.correcting });
     if (reply.error !== undefined) return showDamage(reply.error, state.sheet);
+    if (cause === "elsewhere" && scored?.sheet !== reply.sheet) toast("This sheet was changed in another tab.");
     accept(reply);
     if (cause === "action") answerIn(standing, reply.gist);
   }
@@ -112,8 +115,8 @@ export function start(tool) {
     clearRefusals(tool);
     sent(control);
     setCorrecting();
-    if (begins) store.begin({ sheet: reply.sheet });
-    else store.change({ ...store.state, sheet: reply.sheet });
+    if (begins) store.begin({ sheet: reply.sheet, title: reply.title });
+    else store.change({ ...store.state, sheet: reply.sheet, title: reply.title });
     if (begins) for (const form of parts(entry, "form", HTMLFormElement)) form.reset();
     opening.hidden = true;
     accept(reply);
@@ -131,9 +134,10 @@ export function start(tool) {
     answerIn(entry, entry.querySelector("h2")?.textContent ?? "");
   }
 
-  /** @param {string} [grid] */
-  function importFile(grid) {
-    return send(opening, "import", { data: importing, rules: rules.value, grid });
+  /** @param {string} [said] `rules`, for those on the list, or else what a grid's numbers are */
+  function importFile(said) {
+    if (said) importing = { ...importing, ...(said === "rules" ? { rules: rules.value } : { grid: said }) };
+    return send(opening, "import", importing);
   }
 
   onAction(tool, {
@@ -173,7 +177,7 @@ export function start(tool) {
     },
   });
   part(opening, "[type=file]", HTMLInputElement).addEventListener("change", async ({ target }) => {
-    importing = (await chosenFileInBase64(/** @type {HTMLInputElement} */ (target))) ?? "";
+    importing = { data: (await chosenFileInBase64(/** @type {HTMLInputElement} */ (target))) ?? "" };
     queue(() => importFile());
   });
   offerOwnRules(rules, { choose: true });

@@ -169,6 +169,7 @@ export function start(tool) {
     linked: (fields) => form.questionIn(fields, location.hash.slice(1)),
     keepsLink: true,
   });
-  if (form.hasCards(typedEarly) && !location.hash.includes("=")) store.begin({ ...form.blank, ...typedEarly });
+  const isBegun = form.hasCards(typedEarly) || typedEarly.rules || typedEarly.op !== form.blank.op;
+  if (isBegun && !location.hash.includes("=")) store.begin({ ...form.blank, ...typedEarly });
   return ready;
 }
