@@ -188,6 +188,7 @@ CHECKS = {
     "opening-or-a-joker": lambda it, said: lays_nothing_unopened(it) and swaps_unopened(it),
     "open-single": lambda it, said: opening_points(it, said, is_summed=False),
     "open-sum": lambda it, said: opening_points(it, said[:1], is_summed=True),
+    "open-any": lambda it, said: it.opens("2H 3H 4H 5H")["legal"],
     "open-contract": lambda it, said: not it.opens("9H 10H JH QH KH AH")["legal"],
     "values": lambda it, said: [it.value(f"{r}C {r}D {r}H {r}S") / 4 for r in "7QA"] == [7, *said],
     "values-with-ranks": lambda it, said: it.value("QC QD QH QS") == 4 * said[0],

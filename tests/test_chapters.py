@@ -49,6 +49,8 @@ def variants(name):
             yield from (
                 rules.changed({key: v}) for v in setting.neighbours(rules.choices[key].value)
             )
+    if "opening.points" in rules.choices:
+        yield rules.changed({"opening.points": 0})
     for rule in catalogue(rules.game).values():
         yield rules.changed({**rule.needs, **rule.changes()})
     yield from (extended(rules, text) for text in REPLACEMENTS[name])

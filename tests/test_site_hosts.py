@@ -144,7 +144,7 @@ def test_webkit_rules_keeps_a_score_and_runs_the_solver(webkit, book):
         click("[data-action=key][data-value='7H']")
         wait_for(".verdict", "A run worth 18")
         webkit.get(f"{root}tools/scores.html")
-        find("[name=players]").send_keys("Ann, Bo\n")
+        find("[name=players]").send_keys("Ann, Bo", webdriver.Keys.ENTER)
         wait_for(".totals", "Bo: 0")
         webkit.refresh()
         wait_for(".totals", "Bo: 0")

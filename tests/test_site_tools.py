@@ -335,3 +335,20 @@ def test_an_example_sheet_does_not_displace_the_evenings_and_two_tabs_agree(visi
     other.goto("tools/scores.html")
     tap(other, "Cy buys in")
     expect(page.locator(".totals")).to_contain_text("Cy: 10")
+
+
+def test_an_undo_during_a_correction_closes_it_and_a_second_tab_copies_a_question(visit):
+    page = visit("tools/scores.html")
+    use_scores(page, tap)
+    tap(page, "Correct buy-in: Bo")
+    expect(page.locator(".next h2")).to_have_text("Correct buy-in")
+    tap(page, "Undo")
+    expect(page.locator(".next h2")).to_have_text("Hand 3")
+    page.goto("tools/settle.html")
+    use_settle(page, tap)
+    other = page.context.new_page()
+    other.goto("tools/settle.html")
+    expect(other.locator("[name=cards]")).to_have_value("5H 6H 7H")
+    tap(other, "Clear")
+    expect(page.locator(".earlier li")).to_have_count(1)
+    expect(page.locator("[name=cards]")).to_have_value("5H 6H 7H")

@@ -56,7 +56,8 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> Scored | Refused:
         kept = _edited(oracle, message.get("sheet", ""), edit, form)
     except InputError as error:
         return {"error": _refusal(oracle, message, error)}
-    if line := min(int(message.get("correcting") or 0), len(kept.lines)):
+    line = int(message.get("correcting") or 0)
+    if line and line in (kept.stuck, *kept.line_of_each_row):
         entry = _correction(oracle, kept, line)
     elif kept.stuck or kept.sheet.totals.winners:
         entry = Html()

@@ -72,7 +72,7 @@ export function startEngine(tool, loading = "Loading the rules engine. You can s
           settle();
           break;
         default:
-          waiting.get(data.id).answer(data.reply);
+          waiting.get(data.id)?.answer(data.reply);
           waiting.delete(data.id);
       }
     };

@@ -1,9 +1,20 @@
 // The House rules page. Each form sends an edit, and the engine gives back the whole new file.
 import { inTurn, onAction, queue } from "./acting.js";
 import { answerIn, clearRefusals, refuse, share, toast } from "./answering.js";
+import { draftOf } from "./drafts.js";
 import { startEngine } from "./engine.js";
 import { SHELF } from "./own.js";
-import { chosenFileInBase64, download, element, fieldsOf, part, parts, selectLine, setHistory } from "./page.js";
+import {
+  chosenFileInBase64,
+  download,
+  element,
+  fieldsOf,
+  part,
+  parts,
+  problem,
+  selectLine,
+  setHistory,
+} from "./page.js";
 import { redraw } from "./redraw.js";
 import { stopWithin } from "./solver.js";
 import { Store } from "./store.js";
@@ -12,6 +23,7 @@ import { setUp } from "./tool.js";
 /** @typedef {import("./own.js").Own} Own */
 
 const SENT_ON_CHANGE = ["title", "set", "use"];
+const TEXT_BEGUN_ON = "file begun-on"; // in the draft of the form `file`
 const FRESH_STARTS = ["start", "file"];
 
 /** @param {HTMLElement} tool */
@@ -77,7 +89,16 @@ export function start(tool) {
     if (!own) return show(null);
     const reply = await ask("house", { text: own.text, edit: "", fields: {} });
     show(reply.error === undefined ? reply : null);
-    if (reply.error === undefined) return cause === "action" && answerIn(overview);
+    if (reply.error === undefined) {
+      if (!offered) offer.replaceChildren();
+      if (cause === "action") answerIn(overview);
+      // What was typed and never left would show a value that is not in force.
+      for (const form of parts(tool, "form", HTMLFormElement)) {
+        const isUnsent = SENT_ON_CHANGE.includes(form.dataset.value ?? "") && Object.keys(draftOf(form, {})).length;
+        if (isUnsent && cause === "start") sendAsItIs(form);
+      }
+      return;
+    }
     const keep = element("button", { type: "button" }, "Save them as a file");
     keep.addEventListener("click", () => download(`${own.name}.toml`, own.text));
     offer.innerHTML = reply.error;
@@ -107,8 +128,22 @@ export function start(tool) {
     return queue(() => change(id, edit, fields));
   }
 
-  const sendOnce = inTurn((edit, form) => change(form.id, edit, fieldsOf(/** @type {HTMLFormElement} */ (form))));
+  const sendOnce = inTurn((edit, form) => {
+    const name = store.state?.name ?? "";
+    if (edit === "text" && (store.draft[TEXT_BEGUN_ON] ?? name) !== name) {
+      store.keepDraft({ ...store.draft, [TEXT_BEGUN_ON]: name });
+      const warning =
+        "You changed the rules after you began this text, and it would undo that. Tap again to use it anyway.";
+      return refuse(form, problem(warning).outerHTML);
+    }
+    return change(form.id, edit, fieldsOf(/** @type {HTMLFormElement} */ (form)));
+  });
 
+  tool.addEventListener("input", ({ target }) => {
+    if (target instanceof Element && target.closest("#file")) {
+      store.keepDraft({ [TEXT_BEGUN_ON]: store.state?.name ?? "", ...store.draft });
+    }
+  });
   tool.addEventListener("change", async ({ target: input }) => {
     if (!(input instanceof HTMLInputElement && input.form)) return;
     if (SENT_ON_CHANGE.includes(input.form.dataset.value ?? "")) sendAsItIs(input.form);

@@ -79,6 +79,7 @@ export function start(tool) {
     goOn.checked = state.go_on;
     clearRefusals(tool);
     answer.replaceChildren();
+    answer.ariaBusy = null;
     const demo = demos.find(({ dataset }) => dataset.demo === state.demo);
     frames = demo ? [...demo.content.children].map((frame) => frame.outerHTML) : [];
     showFrame(state.frame ?? 0);
@@ -93,7 +94,7 @@ export function start(tool) {
   async function referee(state, isToBeShown) {
     engine ??= startEngine(tool);
     const reply = await engine.ask("replay", state);
-    if (current().record !== state.record) return;
+    if (current().record !== state.record || !current().isSent) return;
     if (reply.error !== undefined) {
       if (reply.line) selectLine(record, reply.line);
       return refuse(form, reply.error);
@@ -115,19 +116,13 @@ export function start(tool) {
   /** @param {Event} event */
   function onEdit(event) {
     const entered = { record: record.value, rules: rules.value, go_on: goOn.checked };
-    // A pasted record takes nothing over from the one before, which Undo brings back.
-    const isPasted = event instanceof InputEvent && event.inputType === "insertFromPaste";
-    const isAnother = isPasted && record.value.split("\n")[1] !== current().record.split("\n")[1];
-    const state = { ...(isAnother ? BLANK : current()), ...entered, isSent: false, demo: undefined, frame: undefined };
-    store.change(state, event.target === record && !isPasted ? "typing" : "");
+    const state = { ...current(), ...entered, isSent: false, demo: undefined, frame: undefined };
+    store.change(state, event.target === record ? "typing" : "");
     answer.ariaBusy = answer.firstChild ? "true" : null; // dimmed, since it is of another text
   }
 
   onAction(tool, {
-    referee: inTurn(() => {
-      answer.ariaBusy = null;
-      return change({});
-    }),
+    referee: inTurn(() => change({})),
     change: inTurn((text) => change({ changes: [...current().changes.filter((old) => old !== text), text] })),
     unchange: inTurn((text) => change({ changes: current().changes.filter((old) => old !== text) })),
     step: (by) => stepTo(slider.valueAsNumber + Number(by)),
@@ -140,6 +135,12 @@ export function start(tool) {
   });
   slider.addEventListener("input", () => stepTo(slider.valueAsNumber));
   form.addEventListener("input", onEdit);
+  // A record that is pasted over another takes nothing over from it.
+  record.addEventListener("paste", () => {
+    if (!record.value || record.selectionEnd - record.selectionStart < record.value.length) return;
+    store.begin(BLANK);
+    draw("start");
+  });
   offerOwnRules(rules);
 
   /** @param {URLSearchParams} link */

@@ -37,6 +37,7 @@ export function start(tool) {
   const refreshCards = cardEntry(tool);
   /** @type {Scored | null} */
   let scored = null;
+  let wanted = ""; // the rules that a link names
   /** A file, while the reader is asked what it does not say.
    * @type {Record<string, string>} */
   let importing = {};
@@ -78,8 +79,11 @@ export function start(tool) {
     const { state } = store;
     const isBeingStarted = Object.keys(store.draft).some((place) => place.startsWith("start players"));
     if (cause !== "elsewhere") opening.hidden = Boolean(state) && !isBeingStarted;
-    sheet.hidden ||= !state;
+    if (wanted) offerNewSheet(state);
+    sheet.hidden ||= !state || (scored?.sheet !== state.sheet && !("ready" in tool.dataset));
     if (!state) return;
+    // After an undo, say, another entry may stand on that line.
+    if (store.draft["correcting-on"] !== state.sheet) setCorrecting();
     // The last view shows at once, and even if the engine never comes.
     const last = load("views", "scores")?.state;
     if (!scored && last?.sheet === state.sheet) show(last);
@@ -88,6 +92,20 @@ export function start(tool) {
     if (cause === "elsewhere" && scored?.sheet !== reply.sheet) toast("This sheet was changed in another tab.");
     accept(reply);
     if (cause === "action") answerIn(standing, reply.gist);
+  }
+
+  /**
+   * A chapter's link names its game. A sheet of another game stays as it is.
+   * @param {State | null} state
+   */
+  function offerNewSheet(state) {
+    chooseRules(rules, wanted);
+    opening.dispatchEvent(new Event("input", { bubbles: true }));
+    if (state && !state.sheet.includes(`\nrules: ${wanted}\n`)) {
+      opening.hidden = false;
+      toast("Your last sheet is of another game.", { label: "New sheet", act: () => reveal(opening) });
+    }
+    wanted = "";
   }
 
   /** @param {Scored} reply */
@@ -100,7 +118,10 @@ export function start(tool) {
   /** @param {string} [line] */
   function setCorrecting(line) {
     const kept = Object.entries(store.draft).filter(([place]) => !place.startsWith("correct"));
-    store.keepDraft({ ...Object.fromEntries(kept), ...(line ? { correcting: line } : {}) });
+    store.keepDraft({
+      ...Object.fromEntries(kept),
+      ...(line ? { correcting: line, "correcting-on": store.state?.sheet ?? "" } : {}),
+    });
   }
 
   /**
@@ -186,7 +207,7 @@ export function start(tool) {
   /** @param {URLSearchParams} link */
   function linked(link) {
     const text = link.get("sheet");
-    if (text === null && link.has("rules")) chooseRules(rules, link.get("rules") ?? "");
+    if (text === null && link.has("rules")) wanted = link.get("rules") ?? "";
     else if (text !== null && ["1", "2"].includes(link.get("v") ?? ""))
       return { sheet: text, house: link.get("house") ?? "" };
     else tool.prepend(problem("This link is damaged, or comes from a newer rulebook."));

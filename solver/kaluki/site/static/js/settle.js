@@ -27,7 +27,7 @@ function rulesCarried({ rules, house }) {
 export function start(tool) {
   const { ask, ready } = startEngine(tool);
   /** @type {Store<Question>} */
-  const store = new Store("settle", { most: MOST_QUESTIONS_KEPT });
+  const store = new Store("settle", { most: MOST_QUESTIONS_KEPT, forks: true });
   const form = new QuestionForm(part(tool, "form", HTMLFormElement));
   const answer = part(tool, ".answer", HTMLElement);
   const gist = part(tool, ".gist", HTMLElement);
@@ -104,7 +104,7 @@ export function start(tool) {
     form.show(current());
     showGuest();
     refreshCards();
-    if (store.state) setHistory(history.state, `#${link()}`);
+    setHistory(history.state, store.state ? `#${link()}` : location.pathname);
     edits += 1;
     if (cause === "link") editsAtLink = edits;
     isToBeShown = cause === "link" || cause === "action";

@@ -1,4 +1,4 @@
-// Documents in the browser's storage. Each has a key to itself, so two tabs never write over each other.
+// Documents in the browser's storage. Each has a key to itself, so a change to one never touches another.
 
 /**
  * @template State
@@ -10,7 +10,7 @@
  * @property {(State | null)[]} past what Undo goes back to, the latest last
  * @property {(State | null)[]} future
  * @property {Record<string, string>} draft what is typed and not yet sent
- * @property {boolean} removed
+ * @property {number} removed when, or 0
  */
 
 export const ROOT = new URL("../..", import.meta.url).pathname;
@@ -41,7 +41,7 @@ export function prefixOf(shelf) {
  * @returns {Saved<State>}
  */
 export function newDocument(state, id = `${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 8)}`) {
-  return { format: 1, id, touched: Date.now(), state, past: [], future: [], draft: {}, removed: false };
+  return { format: 1, id, touched: Date.now(), state, past: [], future: [], draft: {}, removed: 0 };
 }
 
 /**

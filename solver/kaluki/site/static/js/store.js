@@ -14,6 +14,8 @@ export class Store {
   #shelf;
   #most;
   #isPerTab;
+  #forks;
+  #isBorrowed = false;
   #lastRun = "";
   #hasWarned = false;
   /** Called after every change. */
@@ -21,11 +23,13 @@ export class Store {
 
   /**
    * @param {string} shelf
-   * @param {{ most?: number, isPerTab?: boolean }} options how many are kept, and whether tabs may differ
+   * @param {{ most?: number, isPerTab?: boolean, forks?: boolean }} options how many are kept; whether tabs
+   *   may differ; and whether a document from another visit is copied before it is changed
    */
-  constructor(shelf, { most = Infinity, isPerTab = true } = {}) {
+  constructor(shelf, { most = Infinity, isPerTab = true, forks = false } = {}) {
     this.#shelf = shelf;
     this.#most = most;
+    this.#forks = forks;
     this.#isPerTab = isPerTab;
   }
 
@@ -64,6 +68,7 @@ export class Store {
     const own = this.#isPerTab ? kept.find(({ id }) => id === history.state?.document) : undefined;
     const same = kept.find(({ state }) => !linked || JSON.stringify(state) === JSON.stringify(linked));
     this.#open = own ?? same ?? newDocument(linked);
+    this.#isBorrowed = !own;
     this.#lastRun = "";
     if (this.#isPerTab) setHistory({ document: this.#open.id });
     return Boolean(linked && !own);
@@ -90,6 +95,8 @@ export class Store {
   change(state, run = "") {
     const { state: was, past } = this.#open;
     if (JSON.stringify(state) === JSON.stringify(was)) return;
+    if (this.#forks && this.#isBorrowed) this.#open = newDocument(was);
+    this.#isBorrowed = false;
     const goesOn = run && run === this.#lastRun;
     this.#save({ state, past: goesOn ? past : [...past, was].slice(-MOST_UNDONE), future: [] });
     this.#lastRun = run;
@@ -132,6 +139,7 @@ export class Store {
    */
   begin(state) {
     this.#open = newDocument(state);
+    this.#isBorrowed = false;
     this.#save({});
   }
 
@@ -147,16 +155,14 @@ export class Store {
    */
   setRemoved(id, removed) {
     const saved = load(this.#shelf, id);
-    // Its week starts now, but it must not become the latest.
-    const touched = Math.min(Date.now(), this.#open.touched - 1);
-    if (saved) save(this.#shelf, { ...saved, removed, touched: removed ? touched : saved.touched });
+    if (saved) save(this.#shelf, { ...saved, removed: removed ? Date.now() : 0 });
     this.onSave();
   }
 
   /** @param {Partial<import("./storage.js").Saved<State>>} changes */
   #save(changes) {
     const isNew = !load(this.#shelf, this.#open.id);
-    this.#open = { ...this.#open, ...changes, touched: Date.now(), removed: false };
+    this.#open = { ...this.#open, ...changes, touched: Date.now(), removed: 0 };
     this.#lastRun = "";
     if (!save(this.#shelf, this.#open) && !this.#hasWarned) {
       this.#hasWarned = true;
@@ -170,7 +176,7 @@ export class Store {
   // Storage is small, so only the last two documents keep their undo.
   #tidy() {
     for (const [place, saved] of this.all().entries()) {
-      const hasExpired = saved.removed && Date.now() - saved.touched > REMOVED_KEPT_FOR;
+      const hasExpired = saved.removed && Date.now() - saved.removed > REMOVED_KEPT_FOR;
       const isEmpty = saved.state === null && !saved.future.length && !Object.keys(saved.draft).length;
       if (saved.id === this.#open.id) continue;
       if (hasExpired || isEmpty || place >= this.#most) erase(this.#shelf, saved.id);

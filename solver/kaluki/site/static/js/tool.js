@@ -35,6 +35,10 @@ export function setUp(tool, { store, draw, describe, linked, keepsLink }) {
     if (earlier && describe) listEarlier(earlier, store, describe);
   }
 
+  function resetForms() {
+    for (const form of parts(tool, "form[id]", HTMLFormElement)) form.reset();
+  }
+
   function restoreDraft() {
     fillFrom(tool, store.draft);
   }
@@ -43,12 +47,13 @@ export function setUp(tool, { store, draw, describe, linked, keepsLink }) {
   function sent(form) {
     if (!(form instanceof HTMLFormElement)) return;
     store.keepDraft(without(store.draft, form.getAttribute("id") ?? ""));
-    HTMLFormElement.prototype.reset.call(form);
+    form.reset();
   }
 
   /** @param {Cause} cause */
   async function show(cause) {
     showHistory();
+    if (cause === "elsewhere") resetForms();
     restoreDraft();
     await draw(cause);
     restoreDraft();
@@ -81,7 +86,7 @@ export function setUp(tool, { store, draw, describe, linked, keepsLink }) {
     undo: inTurn(() => thenShow(() => store.undo()).then(() => toast("Undone."))),
     redo: inTurn(() => thenShow(() => store.redo()).then(() => toast("Redone."))),
     openEarlier: inTurn((id) => {
-      for (const form of parts(tool, "form[id]", HTMLFormElement)) HTMLFormElement.prototype.reset.call(form);
+      resetForms();
       return thenShow(() => store.open(id));
     }),
     removeEarlier: (id) => setRemoved(id, true),

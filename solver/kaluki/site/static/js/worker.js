@@ -41,6 +41,10 @@ self.onmessage = async ({ data: { id, tool, message, texts } }) => {
   try {
     bridge.remember(JSON.stringify(texts));
     if (TOOLS_THAT_EDIT.includes(tool)) await loadEditor();
+  } catch (fault) {
+    return fail(fault);
+  }
+  try {
     postMessage({ kind: "reply", id, reply: JSON.parse(bridge.handle(tool, JSON.stringify(message))) });
   } catch (fault) {
     console.info(fault); // for a report of the bug
