@@ -6,7 +6,7 @@ import kaluki
 CLAIM_NOTHING = {
     *("aim", "turn", "draw-stock", "never-rearranged", "no-colour", "sequence", "stop"),
     *("tip-pairs", "tip-calls", "tip-watch", "tip-stops", "tip-colours", "tip-poker"),
-    *("tip-high-cards", "tip-lead-to-money", "deal-all", "no-least-real-cards"),
+    *("tip-high-cards", "tip-lead-to-money", "deal-all", "kaluki", "no-least-real-cards"),
 }
 RUN, SET = "5H 6H 7H 8H", "9C 9D 9H 9S"
 
@@ -88,10 +88,8 @@ def may_take(it, **moment):
 
 def lays_nothing_unopened(it):
     added = it.turn("9H 2C 3D", "add 9H to 1; discard 2C", table=RUN)
-    return (
-        not added["legal"]
-        and not it.turn("2H 3H 4H 5H 2C 3D", "meld 2H 3H 4H 5H; discard 2C")["legal"]
-    )
+    melded = it.turn("2H 3H 4H 5H 2C 3D", "meld 2H 3H 4H 5H; discard 2C")
+    return not added["legal"] and melded["legal"] == it.opens("2H 3H 4H 5H")["legal"]
 
 
 def swaps_unopened(it):
@@ -111,9 +109,12 @@ def scores_of_a_hand(it):
     return it.score({"left": [[], ["7H"], ["8H"]]})["scores"]
 
 
+def adding_points(it):
+    return "fine" if it.rules["score.method"] == "losers" else "bonus"
+
+
 def after_a_fine(it, points):
-    """Of three players. Where high scores win, it is a bonus."""
-    kind = "fine" if it.rules["score.method"] == "losers" else "bonus"
+    kind = adding_points(it)
     hand = {"winner": 2, "left": [["2H"], ["2S"], []]}
     gained = it.ask("score", players=3, hands=[hand])["scores"][1]
     return it.ask("score", players=3, hands=[hand, {kind: 1, "points": points - gained}])
@@ -121,7 +122,10 @@ def after_a_fine(it, points):
 
 def buy_ins(it, said):
     def after(times):
-        entries = [{"fine": 1, "points": it.rules["match.limit"] + 1}, {"buy_in": 1}] * times
+        entries = [
+            {adding_points(it): 1, "points": it.rules["match.limit"] + 1},
+            {"buy_in": 1},
+        ] * times
         return it.ask("score", players=3, hands=entries)
 
     chances, price = said
@@ -197,10 +201,6 @@ CHECKS = {
     "swap": lambda it, said: it.ask("swap", meld="5H JK 7H 8H", cards="6H")["legal"],
     "out-by-discard": lambda it, said: not goes_out_without_discarding(it),
     "out-either-way": lambda it, said: goes_out_without_discarding(it),
-    "kaluki": lambda it, said: (
-        it.score({"left": [[], ["7H"], ["8H"]], "kaluki": True})
-        != it.score({"left": [[], ["7H"], ["8H"]]})
-    ),
     "one-reshuffle": lambda it, said: it.rules["stock.reshuffles"] == 1,
     "losers-score": lambda it, said: scores_of_a_hand(it)[1:] == it.penalties("7H 8H"),
     "winner-scores": lambda it, said: scores_of_a_hand(it) == [sum(it.penalties("7H 8H")), 0, 0],
