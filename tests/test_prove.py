@@ -36,7 +36,7 @@ def test_the_gap_in_caliente_is_found(kaluki):
         ("'best >= 40' --scope opening", 0, "proved"),
         ("jokered.legal --given 'legal and jokers == 0 and size == 3'", 0, "proved"),
         ("'size >= 3' --other caliente", 2, "cannot be compared"),
-        ("own --scope layoff --other bicycle", 2, "only a claim about melds"),
+        ("own --scope layoff --other bicycle", 2, "only a question about melds"),
         ("'sise > 2'", 2, "Did you mean `size`"),
     ],
 )

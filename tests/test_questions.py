@@ -66,7 +66,7 @@ def test_the_cheapest_opening_with_two_jokers(kaluki):
     )
     (case,) = found["cases"]
     assert found["extreme"]["value"] == 40
-    assert case["reply"]["opens"]
+    assert case["reply"]["points"] == 40
     assert json.dumps(case["request"]).count("JK") == 2
 
 

@@ -207,7 +207,9 @@ def test_each_case_of_the_engine_is_one_that_z3_allows(game, scope):
     different = {frozen(game, scope, real): (rules, real) for rules, real in cases}
     by_rules = defaultdict(list)
     for rules, real in different.values():
-        by_rules[rules].append(real)
+        # A request may lead a joker, and is refused. Z3 is asked only about cards of the deck.
+        if not (scope == "lead" and real["card"]["face"] == "JK"):
+            by_rules[rules].append(real)
     chance = Random(scope)
     for rules in sorted(by_rules, key=lambda each: -len(by_rules[each]))[:2]:
         space = situation(scope, [rules])
