@@ -151,3 +151,23 @@ def test_webkit_rules_keeps_a_score_and_runs_the_solver(webkit, book):
         webkit.get(f"{root}course/formulas.html")
         click(".solver:has([name=model]) [type=submit]")
         wait_for(".solver:has([name=model]) .outcome", "Not yet")
+
+
+def test_a_later_visit_starts_from_a_snapshot_and_a_damaged_one_is_dropped(visit):
+    page, name = visit("tools/settle.html#v=1&op=meld&cards=5H+6H+7H"), "kaluki-snapshot /sub-path/"
+    entries = f"caches.open('{name}').then((cache) => cache.keys()).then((keys) => keys.length)"
+    expect(page.locator(".verdict").first).to_contain_text("A run worth 18")
+    for _ in range(300):
+        if page.evaluate(entries):
+            break
+        page.wait_for_timeout(100)
+    damage = """async (name) => {
+        const cache = await caches.open(name);
+        await cache.put((await cache.keys())[0], new Response(new Uint8Array(65536)));
+    }"""
+    page.goto("tools/practice.html")
+    expect(page.locator(".prompt")).to_be_visible()
+    page.evaluate(damage, name)
+    page.reload()
+    tap(page, "Try again")
+    expect(page.locator(".prompt")).to_be_visible()

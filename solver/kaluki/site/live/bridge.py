@@ -78,3 +78,8 @@ class Bridge:
 
     def handle(self, tool: str, message: str) -> str:
         return json.dumps(self.use(tool, json.loads(message)))
+
+
+def load_what_is_usual() -> None:
+    """The main rule sets, and the code of a first ruling. It goes into the page's snapshot."""
+    Bridge("").use("settle", {"link": link_to({"op": "meld", "cards": "KS KH JK"})})

@@ -1,4 +1,6 @@
 // Starts Python inside a worker, for the engine and for the solver.
+import { dropSnapshot, loadSnapshot, saveSnapshot } from "./snapshot.js";
+
 const live = new URL("../../_live/", import.meta.url);
 
 /**
@@ -27,7 +29,8 @@ function countBytes(total) {
 /** @param {unknown} fault */
 export function fail(fault) {
   console.info(fault);
-  postMessage({ kind: "failed", why: "broken" });
+  // In case the snapshot is to blame, the next try goes without.
+  dropSnapshot().then(() => postMessage({ kind: "failed", why: "broken" }));
 }
 
 /**
@@ -72,9 +75,19 @@ export async function startPython(engine, solver) {
     ...(solver ? [fetchArchive(solver, "solver.zip")] : []),
   ]);
   archives.catch(fail);
+  const address = urlOf(engine, "snapshot");
+  const saved = solver ? undefined : loadSnapshot(address);
   const { loadPyodide } = await import(urlOf(engine, "pyodide.mjs"));
-  const python = await loadPyodide({ indexURL: urlOf(engine, ""), stdLibURL: urlOf(library, "python_stdlib.zip") });
-  python.runPython('import sys, zipfile; sys.path.insert(0, "/engine")');
+  const snapshot = await saved;
+  const isToBeSaved = !(solver || snapshot) && "caches" in self;
+  const python = await loadPyodide({
+    indexURL: urlOf(engine, ""),
+    stdLibURL: urlOf(library, "python_stdlib.zip"),
+    // Pyodide does not promise to keep these two, so a test holds them to the pinned version.
+    _loadSnapshot: snapshot,
+    _makeSnapshot: isToBeSaved,
+  });
+  if (!snapshot) python.runPython('import sys, zipfile; sys.path.insert(0, "/engine")');
 
   /** @param {Uint8Array} archive */
   function unpack(archive) {
@@ -82,5 +95,9 @@ export async function startPython(engine, solver) {
     python.runPython('zipfile.ZipFile("/tmp/code.zip").extractall("/engine"); sys.path_importer_cache.clear()');
   }
   for (const archive of await archives) unpack(archive);
+  if (isToBeSaved) {
+    python.runPython("from kaluki.site.live.bridge import load_what_is_usual; load_what_is_usual()");
+    saveSnapshot(address, () => python.makeMemorySnapshot());
+  }
   return { run: (/** @type {string} */ code) => python.runPython(code), unpack };
 }

@@ -1,0 +1,35 @@
+// A copy of the engine's memory as it is just after starting, so that a later visit need not start it again.
+// It is taken before any question is asked, so it holds nothing of the reader's.
+
+const CACHE = `kaluki-snapshot ${new URL("../..", import.meta.url).pathname}`;
+
+/**
+ * Undefined if there is none for this engine, or the browser keeps no caches.
+ * @param {string} engine its address, which is made from its contents
+ */
+export async function loadSnapshot(engine) {
+  try {
+    return await (await (await caches.open(CACHE)).match(engine))?.arrayBuffer();
+  } catch {
+    return undefined;
+  }
+}
+
+export async function dropSnapshot() {
+  await self.caches?.delete(CACHE).catch(() => {});
+}
+
+/**
+ * Without one, the next visit is only slower.
+ * @param {string} engine
+ * @param {() => Uint8Array<ArrayBuffer>} take
+ */
+export async function saveSnapshot(engine, take) {
+  try {
+    const memory = new Response(take());
+    await dropSnapshot();
+    await (await caches.open(CACHE)).put(engine, memory);
+  } catch (fault) {
+    console.info(fault);
+  }
+}
