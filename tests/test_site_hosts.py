@@ -109,6 +109,31 @@ def test_a_new_build_is_offered_and_replaces_the_old_copy(browser, book, tmp_pat
     page.context.close()
 
 
+def test_a_tool_takes_over_the_engine_that_started_before_its_script(browser, book):
+    need("npm")
+    # The tool's script is held back until the engine has said that it is ready.
+    hold_back = """new MutationObserver(() => {
+        const tool = document.querySelector("[data-tool=settle]");
+        if (tool && window.headStart) tool.dataset.tool = "../../held";
+    }).observe(document, { childList: true, subtree: true })"""
+    page = browser.new_context().new_page()
+    with served(book) as root:
+        page.goto(root + "more/glossary.html")
+        expect(page.locator(".offline")).to_have_text("Ready offline.")
+        assert not page.workers
+        page.add_init_script(hold_back)
+        page.goto(root + "tools/settle.html#v=1&op=meld&cards=5H+6H+7H")
+        page.wait_for_function("headStart.missed.some(({ data }) => data.kind === 'ready')")
+        page.evaluate(
+            """import("../_static/js/settle.js")
+                .then(({ start }) => start(document.querySelector("[data-tool]")))"""
+        )
+        expect(page.locator(".verdict").first).to_contain_text("A run worth 18")
+        expect(page.locator(".status")).to_be_empty()
+        assert len(page.workers) == 1
+    page.context.close()
+
+
 @pytest.fixture
 def webkit(tmp_path):
     driver_path = need("WebKitWebDriver")

@@ -2,3 +2,8 @@
 interface Navigator {
   connection?: { saveData?: boolean };
 }
+
+// What `head-start.js` leaves for `engine.js`.
+interface Window {
+  headStart?: { worker: Worker; missed: Event[] };
+}

@@ -16,6 +16,7 @@ from kaluki.site.pages.directives import DIRECTIVES, PAGE_RULES, ToolRole
 from kaluki.site.pages.templating import helpers, plain
 
 _SITE = Path(__file__).parent.parent
+_TOOLS_THAT_START_AT_ONCE = ("settle", "practice", "scores", "house", "interview")
 # A page for each rule set, made from a template unless the docs have their own.
 _GENERATED = {
     "generated/rules": "rules.md",
@@ -77,17 +78,16 @@ def _leave_code_unsearched(app: Sphinx, tree: nodes.document) -> None:
         block["classes"].append("no-search")
 
 
-def _offer_as_an_app(
-    app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any
-) -> None:
-    """So that a phone can add the book to its home screen."""
-    static = "../" * page.count("/") + "_static"
-    context["metatags"] = str(context.get("metatags", "")) + join(
-        [
-            tag("link", rel="manifest", href=f"{static}/app.webmanifest"),
-            tag("link", rel="apple-touch-icon", href=f"{static}/icon-192.png"),
-        ]
-    )
+def _add_to_head(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
+    """The links are for a phone's home screen. The theme would put the script last."""
+    static, body = "../" * page.count("/") + "_static", context.get("body", "")
+    tags = [
+        tag("link", rel="manifest", href=f"{static}/app.webmanifest"),
+        tag("link", rel="apple-touch-icon", href=f"{static}/icon-192.png"),
+    ]
+    if any(f'data-tool="{tool}"' in body for tool in _TOOLS_THAT_START_AT_ONCE):
+        tags.append(tag("script", src=f"{static}/js/head-start.js"))
+    context["metatags"] = str(context.get("metatags", "")) + join(tags)
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
@@ -97,7 +97,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("builder-inited", _write_stubs)
     app.connect("source-read", _render)
     app.connect("html-page-context", _level_captions, priority=900)
-    app.connect("html-page-context", _offer_as_an_app)
+    app.connect("html-page-context", _add_to_head)
     app.connect("doctree-read", _leave_code_unsearched)
     app.add_css_file("kaluki.css")
     app.add_js_file("js/boot.js", loading_method="defer")

@@ -31,6 +31,13 @@ const FAILURES = {
 };
 const SHARE_OF_FETCHING = 0.9; // in the progress bar; the rest is for starting Python
 
+/** The one that `head-start.js` began, with the events that it has sent so far, or else a new one. */
+function takeWorker() {
+  const { headStart } = window;
+  window.headStart = undefined;
+  return headStart ?? { worker: new Worker(new URL("worker.js", import.meta.url), { type: "module" }), missed: [] };
+}
+
 /**
  * Gives `ask`, whose questions wait while the engine loads, and `ready`, which settles either way.
  * If the engine fails, a question is rejected as `Unanswered`.
@@ -40,7 +47,7 @@ export function startEngine(tool, loading = "Loading the rules engine. You can s
   const status = part(tool, ".status", HTMLElement);
   const bar = element("progress", { max: 1, value: 0 });
   status.replaceChildren(element("label", {}, loading, bar));
-  const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  const { worker, missed } = takeWorker();
   const waiting = new Map();
   const sentTexts = new Set();
   let sent = 0;
@@ -76,6 +83,7 @@ export function startEngine(tool, loading = "Loading the rules engine. You can s
           waiting.delete(data.id);
       }
     };
+    for (const event of missed) worker.dispatchEvent(event);
   });
 
   /**

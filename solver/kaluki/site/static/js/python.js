@@ -1,7 +1,12 @@
 // Starts Python inside a worker, for the engine and for the solver.
-import { dropSnapshot, loadSnapshot, saveSnapshot } from "./snapshot.js";
+import { dropSnapshot, findSnapshot, saveSnapshot } from "./snapshot.js";
 
 const live = new URL("../../_live/", import.meta.url);
+// A snapshot holds Python's memory but not its files. So they stay in `files`, which is quicker than unzipping again.
+const READ_ARCHIVE = `
+with zipfile.ZipFile("/tmp/code.zip") as archive:
+    files = [(name, archive.read(name)) for name in archive.namelist()]
+`;
 
 /**
  * @typedef {{ folder: string, bytes: Record<string, number> }} Bundle
@@ -59,41 +64,59 @@ export async function fetchArchive(bundle, name) {
 }
 
 /**
- * Gives `run`, for Python code, and `unpack`, which makes an archive's code importable.
+ * Gives our own archives, and reports on Pyodide's files too.
  * @param {Bundle} engine
  * @param {Bundle} [solver]
  */
-export async function startPython(engine, solver) {
-  const library = solver ?? engine;
+function fetchWithProgress(engine, solver) {
   const ownBytes = engine.bytes["engine.zip"] + (solver?.bytes["solver.zip"] ?? 0);
-  countBytes(engine.bytes["pyodide.asm.wasm"] + library.bytes["python_stdlib.zip"] + ownBytes);
-  // Pyodide only logs a file that it cannot fetch or compile, and would then wait for ever.
-  console.warn = fail;
-  console.error = fail;
+  countBytes(engine.bytes["pyodide.asm.wasm"] + (solver ?? engine).bytes["python_stdlib.zip"] + ownBytes);
   const archives = Promise.all([
     fetchArchive(engine, "engine.zip"),
     ...(solver ? [fetchArchive(solver, "solver.zip")] : []),
   ]);
   archives.catch(fail);
+  return archives;
+}
+
+/**
+ * Gives `run`, for Python code, and `unpack`, which makes an archive's code importable.
+ * @param {Bundle} engine
+ * @param {Bundle} [solver]
+ */
+export async function startPython(engine, solver) {
+  // Pyodide only logs a file that it cannot fetch or compile, and would then wait for ever.
+  console.warn = fail;
+  console.error = fail;
   const address = urlOf(engine, "snapshot");
-  const saved = solver ? undefined : loadSnapshot(address);
-  const { loadPyodide } = await import(urlOf(engine, "pyodide.mjs"));
-  const snapshot = await saved;
+  const pyodide = import(urlOf(engine, "pyodide.mjs"));
+  const snapshot = solver ? undefined : await findSnapshot(address);
   const isToBeSaved = !(solver || snapshot) && "caches" in self;
-  const python = await loadPyodide({
+  const archives = snapshot ? [] : fetchWithProgress(engine, solver);
+  const python = await (await pyodide).loadPyodide({
     indexURL: urlOf(engine, ""),
-    stdLibURL: urlOf(library, "python_stdlib.zip"),
+    stdLibURL: urlOf(solver ?? engine, "python_stdlib.zip"),
     // Pyodide does not promise to keep these two, so a test holds them to the pinned version.
-    _loadSnapshot: snapshot,
+    _loadSnapshot: snapshot?.arrayBuffer(),
     _makeSnapshot: isToBeSaved,
   });
-  if (!snapshot) python.runPython('import sys, zipfile; sys.path.insert(0, "/engine")');
+
+  function writeFiles() {
+    for (const [name, bytes] of python.globals.get("files").toJs()) {
+      python.FS.mkdirTree(`/engine/${name.replace(/[^/]*$/, "")}`);
+      python.FS.writeFile(`/engine/${name}`, bytes, { canOwn: true });
+    }
+    python.runPython("sys.path_importer_cache.clear()");
+  }
 
   /** @param {Uint8Array} archive */
   function unpack(archive) {
     python.FS.writeFile("/tmp/code.zip", archive);
-    python.runPython('zipfile.ZipFile("/tmp/code.zip").extractall("/engine"); sys.path_importer_cache.clear()');
+    python.runPython(READ_ARCHIVE);
+    writeFiles();
   }
+  if (snapshot) writeFiles();
+  else python.runPython('import sys, zipfile; sys.path.insert(0, "/engine")');
   for (const archive of await archives) unpack(archive);
   if (isToBeSaved) {
     python.runPython("from kaluki.site.live.bridge import load_what_is_usual; load_what_is_usual()");

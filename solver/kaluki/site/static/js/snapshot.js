@@ -7,9 +7,9 @@ const CACHE = `kaluki-snapshot ${new URL("../..", import.meta.url).pathname}`;
  * Undefined if there is none for this engine, or the browser keeps no caches.
  * @param {string} engine its address, which is made from its contents
  */
-export async function loadSnapshot(engine) {
+export async function findSnapshot(engine) {
   try {
-    return await (await (await caches.open(CACHE)).match(engine))?.arrayBuffer();
+    return await (await caches.open(CACHE)).match(engine);
   } catch {
     return undefined;
   }

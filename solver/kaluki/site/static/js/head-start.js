@@ -1,0 +1,11 @@
+// On a later visit, starts the engine while the page is still being drawn. `engine.js` takes it over.
+// On a first visit its download would hold up the page, so there it waits its turn.
+if (navigator.serviceWorker?.controller) {
+  const here = /** @type {HTMLScriptElement} */ (document.currentScript).src;
+  const worker = new Worker(new URL("worker.js", here), { type: "module" });
+  /** @type {Event[]} */
+  const missed = [];
+  worker.onmessage = (event) => missed.push(event);
+  worker.onerror = (event) => missed.push(event);
+  window.headStart = { worker, missed };
+}
