@@ -177,6 +177,23 @@ def test_a_slow_engine_shows_a_links_question_copies_it_and_keeps_early_taps(vis
     expect(page.locator(".verdict")).to_contain_text("Does not open, with 50")
 
 
+@pytest.mark.parametrize(
+    ("name", "box", "text"), [("replay", "record", RECORD), ("settle", "cards", "9C 9D 9S")]
+)
+def test_a_box_that_was_entered_before_its_script_came_stays_empty(visit, name, box, text):
+    page, held = visit(f"tools/{name}.html"), []
+    TOOLS[name].use(page, tap)
+    page.goto("index.html")
+    page.route(f"**/js/{name}.js", lambda route: held.append(route))
+    with page.expect_request(f"**/js/{name}.js"):
+        page.goto(f"tools/{name}.html", wait_until="domcontentloaded")
+    page.focus(f"[name={box}]")
+    held[0].continue_()
+    expect(page.locator(".earlier")).to_be_visible()
+    page.keyboard.insert_text(text)
+    expect(page.locator(f"[name={box}]")).to_have_value(text)
+
+
 def test_another_reading_holds_only_where_it_was_chosen_and_shows_beside_the_ruling(visit):
     page = visit("tools/settle.html#v=1&op=opening&melds=KS+KH+KD+/+9D+10D+JD")
     bicycle = page.locator(".glance li", has_text="Bicycle")

@@ -81,6 +81,11 @@ export function selectLine(text, line) {
   text.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
 }
 
+/** Then nothing may be put into the box, since the reader's next words would be added to it. */
+export function isAboutToType() {
+  return document.activeElement instanceof HTMLTextAreaElement;
+}
+
 /**
  * Safari refuses when it is asked too often. The store has the same state, so nothing is lost.
  * @param {unknown} state

@@ -3,7 +3,7 @@ import { inTurn, onAction } from "./acting.js";
 import { announce, answerIn, clearRefusals, refuse, reveal, wordsOf } from "./answering.js";
 import { startEngine } from "./engine.js";
 import { chooseRules, keepForGood, offerOwnRules } from "./own.js";
-import { part, parts, problem, selectLine } from "./page.js";
+import { isAboutToType, part, parts, problem, selectLine } from "./page.js";
 import { Store } from "./store.js";
 import { setUp } from "./tool.js";
 
@@ -154,5 +154,5 @@ export function start(tool) {
   }
   const typedEarly = record.value;
   setUp(tool, { store, draw, describe, linked });
-  if (typedEarly && !location.hash.includes("=")) store.begin({ ...BLANK, record: typedEarly });
+  if ((typedEarly || isAboutToType()) && !location.hash.includes("=")) store.begin({ ...BLANK, record: typedEarly });
 }

@@ -4,7 +4,7 @@ import { announce, answerIn, share, toast } from "./answering.js";
 import { cardEntry } from "./cards.js";
 import { startEngine } from "./engine.js";
 import { chooseRules, isOwnName, keepForGood, offerOwnRules, ownRules } from "./own.js";
-import { element, part, parts, setHistory } from "./page.js";
+import { element, isAboutToType, part, parts, setHistory } from "./page.js";
 import { QuestionForm } from "./question.js";
 import { Store } from "./store.js";
 import { setUp } from "./tool.js";
@@ -170,6 +170,6 @@ export function start(tool) {
     keepsLink: true,
   });
   const isBegun = form.hasCards(typedEarly) || typedEarly.rules || typedEarly.op !== form.blank.op;
-  if (isBegun && !location.hash.includes("=")) store.begin({ ...form.blank, ...typedEarly });
+  if ((isBegun || isAboutToType()) && !location.hash.includes("=")) store.begin({ ...form.blank, ...typedEarly });
   return ready;
 }
