@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -53,7 +54,8 @@ def test_saving_keeps_the_mode_and_leaves_a_read_only_file(tmp_path):
 def test_a_game_between_bots_is_saved_when_it_is_killed(tmp_path, ending):
     path, endless = tmp_path / "game.txt", "--rules bicycle --with match.target=5000"
     command = [*KALUKI, "play", "--bots-only", "--save", path, *endless.split()]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as game:
+    heed = partial(signal.signal, ending, signal.SIG_DFL)  # the tests may be run under nohup
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, preexec_fn=heed) as game:
         shown = [game.stdout.readline() for _ in range(12)]
         game.send_signal(ending)
         game.communicate()
