@@ -49,6 +49,16 @@ def test_it_takes_the_discard_to_go_out_and_otherwise_draws():
     assert hint("classic", position + "JD")[0] == "draw"
 
 
+def test_it_calls_only_while_the_stock_can_spare_the_cards():
+    def when_bo_may_call(stock):
+        position = f"hand Bo: 9C 9D 4S 4H 4D KC 2H 6S JD\nstock: {stock}\n"
+        position += "turn: Cy\nCy: draw\nCy: discard 9H"
+        return hint("jamaican", position, "Ann, Bo, Cy")
+
+    assert when_bo_may_call(70)[0] == "call"
+    assert when_bo_may_call(5) == ("pass", "Calls use up the stock, and too little of it is left.")
+
+
 def lead(hand):
     others = "hand Bo: 5C 7S 3D\nhand Cy: 6D 9S 4H"
     return hint("caliente", f"hand Ann: {hand}\n{others}\nboard: JH 12\nleader: Ann", "Ann, Bo, Cy")

@@ -28,6 +28,13 @@ class CardCount:
         return float(1 - (1 - min(1, copies / self.total)) ** draws)
 
 
+def turns_left(state: State) -> float:
+    """For each player, until the hand is void, if all draw from the stock."""
+    reshuffles: int = state.rules["stock.reshuffles"] - state.reshuffles
+    draws = len(state.stock) + reshuffles * (len(state.stock) + len(state.discards) - 1)
+    return draws / state.standings.out.count(False)
+
+
 def _still_held(history: Sequence[Event], players: int) -> list[list[Card]]:
     """By seat: cards that were taken in full view, and have not been played since."""
     held: list[list[Card]] = [[] for _ in range(players)]

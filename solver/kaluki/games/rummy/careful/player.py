@@ -11,7 +11,7 @@ from math import inf
 from kaluki.cards import JOKER, NAMES, Card, in_hand_order, unpinned
 from kaluki.games.moves import Advice, Event, Move
 from kaluki.games.rummy.best_play import best_plan, can_open, openings
-from kaluki.games.rummy.careful.counting import CardCount
+from kaluki.games.rummy.careful.counting import CardCount, turns_left
 from kaluki.games.rummy.careful.outlook import Outlook, Standing
 from kaluki.games.rummy.careful.partials import Partials
 from kaluki.games.rummy.careful.watching import Rival
@@ -29,6 +29,7 @@ _FEEDING = 2.5  # to throw a card that the next player surely wants
 _OFFERING = 40.0  # to leave a table on which any card could be added
 _A_POINT_THROWN, _A_POINT_THROWN_IN_DANGER, _A_POINT_LAID = 0.002, 0.015, 0.03
 _FEW_CARDS = 3
+_TURNS_TO_SPARE = 14  # with fewer left for each player, more calls would make the hand void
 _OPENINGS_WEIGHED = 8
 _WORTH_A_WARNING = 0.15  # how much likelier the next player must be to want a card
 _MOST_HELPERS_NAMED = 6
@@ -61,17 +62,19 @@ class _Player:
             return Advice(Move(get), "The rules leave no other move.")
         top = state.discards[-1]
         turn = state._replace(seat=self._seat).start_turn((*state.hands[self._seat], top), top)
-        if reason := self._why_wanted(turn, top, is_a_call=get == "call"):
-            return Advice(Move(get), reason)
-        return Advice(Move(decline), f"{NAMES[top]} does too little for your hand.")
+        reason = self._why_wanted(turn, top, is_a_call=get == "call")
+        if not reason:
+            return Advice(Move(decline), f"{NAMES[top]} does too little for your hand.")
+        if get == "call" and turns_left(state) < _TURNS_TO_SPARE and not _completes_opening(turn):
+            return Advice(Move(decline), "Calls use up the stock, and too little of it is left.")
+        return Advice(Move(get), reason)
 
     def _why_wanted(self, turn: Turn, top: Card, is_a_call: bool) -> str:
         outlook, name = Outlook(turn, self._count), NAMES[top]
         if not is_a_call:
             if _goes_out(turn, outlook):
                 return f"With {name} you can go out."
-            before = turn._replace(hand=turn.hand[:-1], took=None)
-            if not turn.opened and can_open(turn) and not can_open(before):
+            if _completes_opening(turn):
                 return f"With {name} you can open."
         as_it_is = outlook.without(top)
         others = outlook.after_discards(set(turn.hand) - {top, JOKER} or {top})
@@ -179,6 +182,12 @@ class _Player:
 def _goes_out(turn: Turn, outlook: Outlook) -> bool:
     plan = best_plan(turn) if outlook.loose <= 1 else None
     return plan is not None and len(plan.left) <= 1
+
+
+def _completes_opening(turn: Turn) -> bool:
+    """Whether the card just taken, which is the hand's last, does."""
+    before = turn._replace(hand=turn.hand[:-1], took=None)
+    return not turn.opened and can_open(turn) and not can_open(before)
 
 
 def _planned(turn: Turn) -> Sequence[Move]:
