@@ -2,8 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple, Self
 
 LONGEST_QUOTE = 60
+
+
+class Place(NamedTuple):
+    words: str
+    line: int = 0  # if the words name one
+
+
+def line_place(number: int) -> Place:
+    return Place(f"line {number}", number)
 
 
 class InputError(ValueError):
@@ -12,13 +22,18 @@ class InputError(ValueError):
     def __init__(self, message: str, hint: str = "", code: str = "bad-input") -> None:
         super().__init__(message)
         self.message, self.hint, self.code = message, hint, code
-        self.has_place = False
+        self.place = Place("")
+        self.problem = message  # what comes after the place
+
+    def put_at(self, place: Place) -> Self:
+        self.place, self.problem = place, self.message
+        self.message = f"{place.words}: {self.problem}"
+        self.args = (self.message,)
+        return self
 
     @property
     def line(self) -> int:
-        """That its place names, or 0."""
-        number = self.message.partition(":")[0].removeprefix("line ")
-        return int(number) if number.isdecimal() else 0
+        return self.place.line
 
     def __str__(self) -> str:
         stop = "" if self.message.endswith("?") else "."
@@ -41,14 +56,13 @@ class Disputed(Undecided):
 
 
 @contextmanager
-def at(place: str) -> Iterator[None]:
+def at(place: str | Place) -> Iterator[None]:
     """Put the place in front of any input error raised inside."""
     try:
         yield
     except InputError as error:
-        placed = InputError(f"{place}: {error.message}", error.hint, error.code)
-        placed.has_place = True
-        raise placed from None
+        copy = InputError(error.message, error.hint, error.code)
+        raise copy.put_at(Place(place) if isinstance(place, str) else place) from None
 
 
 def quote(value: object) -> str:

@@ -33,7 +33,7 @@ def _oracle_for(file: Path, source: str | None) -> Oracle:
             return load(name, beside=file.parent)
         except InputError as error:
             beside = sorted(each.name for each in file.parent.glob("*.toml"))
-            if error.has_place or not beside or any(name in (each, each[:-5]) for each in beside):
+            if error.place.words or not beside or any(name in (each, each[:-5]) for each in beside):
                 raise
             hint = (
                 f"If its rule file has been renamed, give it with --rules: {listed(beside, 'or')}."

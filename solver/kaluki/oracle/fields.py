@@ -10,7 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from kaluki.card_reading import as_printed, read_card, read_card_list, read_cards
 from kaluki.cards import Card, Cards, unpinned
-from kaluki.errors import InputError, at, quote
+from kaluki.errors import InputError, Place, at, quote
 from kaluki.wording import listed
 
 Json = Mapping[str, Any]
@@ -144,7 +144,7 @@ class ListOf(Field):
 class Step(NamedTuple, Generic[T]):
     """A move, or an entry of a score. One that cannot be read is an error only once reached."""
 
-    place: str
+    place: str | Place
     value: T | InputError
 
     @contextmanager

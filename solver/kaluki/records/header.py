@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from kaluki.errors import InputError, quote, suggest
+from kaluki.errors import InputError, line_place, quote, suggest
 from kaluki.games.moves import check_table_size
 from kaluki.records import roster
 from kaluki.records.grid import GRID_READINGS, find_grid
@@ -20,6 +20,7 @@ from kaluki.wording import listed
 
 FORMAT = 1
 MOST_TITLE_LINES = 10
+HIGHEST_SEED = 10**18
 # Newer than format 1, in which they could be names. They are headings unless a player bears one.
 _NEWER_KEYS = ("use", "revision", "grid")
 _HEADING = re.compile(rf"(?i)({'|'.join(HEADER_KEYS + _NEWER_KEYS)})(?: ?[:=,;]| -)[ ,;]*(.*)")
@@ -147,17 +148,17 @@ def _each_once(headings: Sequence[Line]) -> dict[str, Line]:
     given: dict[str, Line] = {}
     for line in headings:
         if line.head not in ("with", "use") and given.setdefault(line.head, line) is not line:
-            raise InputError(f"line {line.number}: `{line.head}` is given twice")
+            raise InputError(f"`{line.head}` is given twice").put_at(line_place(line.number))
     return given
 
 
 class MissingHeading(InputError):
     def __init__(self, key: str, body: Sequence[Line], hint: str) -> None:
-        problem = f"the `{key}:` line is missing"
         if body:
-            first = body[0]
-            problem = f"line {first.number}: a `{key}:` line must come before {quote(first.text)}"
-        super().__init__(problem, hint)
+            super().__init__(f"a `{key}:` line must come before {quote(body[0].text)}", hint)
+            self.put_at(line_place(body[0].number))
+        else:
+            super().__init__(f"the `{key}:` line is missing", hint)
         self.key = key
 
 
@@ -201,7 +202,7 @@ def _with_changes(rules: RuleSet, headings: Sequence[Line]) -> RuleSet:
 def _with_details(header: Header, given: Mapping[str, Line]) -> Header:
     if line := given.get("seed"):
         with line.place:
-            header = header._replace(seed=read_number(line.rest, 10**18))
+            header = header._replace(seed=read_number(line.rest, HIGHEST_SEED))
     if line := given.get("dealer"):
         with line.place:
             header = header._replace(dealer=seat_of(header.players, line.rest))

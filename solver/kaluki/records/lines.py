@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from itertools import pairwise
 from typing import NamedTuple
 
-from kaluki.errors import InputError, at, quote
+from kaluki.errors import InputError, at, line_place, quote
 from kaluki.files import tidy
 
 LARGEST_FILE = 5_000_000
@@ -27,7 +27,7 @@ class Line(NamedTuple):
 
     @property
     def place(self) -> AbstractContextManager[None]:
-        return at(f"line {self.number}")
+        return at(line_place(self.number))
 
     def with_text(self, text: str) -> "Line":
         head, _, rest = text.partition(":")
@@ -50,7 +50,8 @@ def split_lines(text: str) -> list[Line]:
     rows = unicodedata.normalize("NFC", tidy(text)).split("\n")
     for number, (raw, below) in enumerate(pairwise([*rows, ""]), 1):
         if len(raw) > LONGEST_LINE:
-            raise InputError(f"line {number}: over the limit of {LONGEST_LINE} characters")
+            problem = f"over the limit of {LONGEST_LINE} characters"
+            raise InputError(problem).put_at(line_place(number))
         is_a_heading_row = re.match(r"[| ]*# ?[\t,;|]", raw) and re.match(
             r"[| ]*(1 ?[\t,;|]|:?-)", below
         )

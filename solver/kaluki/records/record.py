@@ -98,7 +98,7 @@ class _Replay:
             try:
                 self._act(action)
             except InputError as error:
-                if error.has_place:
+                if error.place.words:
                     raise
                 with action.line.place:
                     raise

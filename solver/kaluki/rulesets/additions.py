@@ -4,7 +4,7 @@ import keyword
 import re
 from typing import Any
 
-from kaluki.errors import InputError, at, quote, suggest
+from kaluki.errors import InputError, Place, at, quote, suggest
 from kaluki.formulas.nodes import Node, walk
 from kaluki.formulas.ranges import range_within
 from kaluki.formulas.types import BOOL, IN_WORDS, INT, SET, WORD
@@ -51,7 +51,7 @@ class _Additions:
     def __init__(self, document: Document, base: Definitions) -> None:
         self.document, self.base, self.game = document, base, base.game
         self.result = Definitions(base.game, base.house_facts, base.house_clauses)
-        self.places: dict[str, str] = {}  # of this file's additions, by their vertex in the graph
+        self.places: dict[str, Place] = {}  # of this file's additions, by their vertex in the graph
         self.depths: dict[Node, int] = {}
 
     def read(self) -> Definitions:
@@ -115,7 +115,7 @@ class _Additions:
                 raise InputError(f"this formula belongs to the scope `{scope}`")
             self.add(scope, id.replace("-", "_"), table, id, self.document.place(("formula", id)))
 
-    def add(self, scope: str, name: str, table: dict[str, Any], id: str, place: str) -> None:
+    def add(self, scope: str, name: str, table: dict[str, Any], id: str, place: Place) -> None:
         if not table.get("equals"):
             raise InputError("`equals` is missing")
         if name in _RESERVED_NAMES or keyword.iskeyword(name):

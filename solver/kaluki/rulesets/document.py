@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from kaluki.errors import InputError, at, quote, suggest
+from kaluki.errors import InputError, Place, at, quote, suggest
 
 LARGEST_FILE = 200_000
 DEEPEST_NESTING = 8
@@ -39,14 +39,16 @@ class Document:
         elif re.search(r"=\s*[A-Za-z]", line):
             hint = 'Words need quotes, as in count = "sum"; true and false are in small letters.'
         cause = reason[: found.start()].lower()
-        return InputError(
-            f"{self.name}:{found[1]}: {quote(line)} is not valid TOML ({cause})", hint
-        )
+        error = InputError(f"{quote(line)} is not valid TOML ({cause})", hint)
+        return error.put_at(self.line_place(int(found[1])))
 
-    def place(self, path: tuple[str, ...]) -> str:
+    def line_place(self, number: int) -> Place:
+        return Place(f"{self.name}:{number}", number)
+
+    def place(self, path: tuple[str, ...]) -> Place:
         """The file, line and key. tomllib keeps no positions, so the line is looked for."""
         section: list[str] = []
-        best, best_line = 0, ""
+        best, place = 0, Place(self.name)
         for number, line in enumerate(self.source.lower().split("\n"), 1):
             heading = line.lstrip().startswith("[")
             if not heading and "=" not in line:
@@ -55,8 +57,8 @@ class Document:
             section, here = (keys, keys) if heading else (section, section + keys)
             depth = min(len(here), len(path))
             if depth > best and tuple(here[:depth]) == path[:depth]:
-                best, best_line = depth, f":{number}"
-        return f"{self.name}{best_line}: {quote('.'.join(path))}"
+                best, place = depth, self.line_place(number)
+        return place._replace(words=f"{place.words}: {quote('.'.join(path))}")
 
     @contextmanager
     def at(self, *path: str) -> Iterator[None]:

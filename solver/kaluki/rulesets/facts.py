@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from kaluki.cards import DECK, JOKER, NAMES, RANKS, SUITS
-from kaluki.errors import InputError, quote, suggest
+from kaluki.errors import InputError, Place, quote, suggest
 from kaluki.formulas.nodes import node
 from kaluki.formulas.parse import Names, Typed, parse
 from kaluki.formulas.types import BOOL, INT, RECORD, ROW, SET, WORD, Type
@@ -52,7 +52,7 @@ class Fact:
         table: Mapping[str, Any],
         names: Names,
         id: str = "",
-        place: str = "",
+        place: Place | None = None,
         replaces: Type | None = None,
     ) -> None:
         self.scope, self.name, self.table, self.id, self.place = scope, name, table, id, place
@@ -100,7 +100,7 @@ class Fact:
         return self._typed
 
     def fault(self, problem: str, hint: str = "") -> FaultyFact:
-        return FaultyFact(f"{self.place or self.label}: {problem}", hint)
+        return FaultyFact(problem, hint).put_at(self.place or Place(self.label))
 
     def _read(self) -> Typed:
         kinds = (self._replaces.kind,) if self._replaces else (BOOL, INT, WORD, SET)

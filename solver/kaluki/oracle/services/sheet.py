@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple, NotRequired, TypedDict
 
-from kaluki.errors import InputError
+from kaluki.errors import InputError, line_place
 from kaluki.oracle.dispatch import Oracle
 from kaluki.oracle.export import as_csv
 from kaluki.oracle.fields import Flag, Json, ListOf, OneOf, Step, Text, require_at_most
@@ -124,7 +124,7 @@ def _added(header: Header, reading: Reading) -> _Added:
     for line, entry in reading.entries:
         if isinstance(entry, Round):
             entry, dealer = entry._replace(dealer=dealer), None
-        steps.append(Step(f"line {line.number}", entry))
+        steps.append(Step(line_place(line.number), entry))
     require_at_most("hands", len(steps), MOST_ENTRIES)
     score = operation_under(header.rules, "score")
     request = score.request_type(players=header.players, hands=steps)

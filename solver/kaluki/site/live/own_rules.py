@@ -5,13 +5,12 @@ that it began with, and rules from a link can never take the place of others.
 """
 
 import base64
-import re
 import zlib
 from functools import lru_cache
 from hashlib import sha256
 from typing import TypedDict
 
-from kaluki.errors import InputError, quote
+from kaluki.errors import InputError, Place, line_place, quote
 from kaluki.files import text_of
 from kaluki.rulesets.document import LARGEST_FILE, Document
 from kaluki.rulesets.library import shipped_called
@@ -35,6 +34,13 @@ class Own(TypedDict):
     players: tuple[int, int]  # the fewest and the most
     text: str
     packed: str  # for a link
+
+
+class _OnlyDocument(Document):
+    """A page has one rule file, so a line needs no file name."""
+
+    def line_place(self, number: int) -> Place:
+        return line_place(number)
 
 
 def remember(text: str) -> str:
@@ -61,12 +67,8 @@ def from_text(text: str) -> RuleSet:
 
 @lru_cache(maxsize=16)
 def _built(name: str) -> RuleSet:
-    try:
-        file = RuleFile(Document(_FILE, _TEXTS[name]))
-        rules = file.build(name, _parent(file))
-    except InputError as error:
-        placed = re.sub(rf"^{_FILE}:(\d+)", r"line \1", error.message)
-        raise InputError(placed, error.hint, error.code) from None
+    file = RuleFile(_OnlyDocument(_FILE, _TEXTS[name]))
+    rules = file.build(name, _parent(file))
     rules.title = (file.text("title") or UNTITLED)[:_LONGEST_TITLE]
     if shipped_called(rules.title):  # it must never pass for that rule set
         rules.title += " (house rules)"

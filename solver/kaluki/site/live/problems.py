@@ -33,8 +33,7 @@ def in_plain_words(error: Exception, labels: Mapping[str, str] | None = None) ->
 
 def without_its_line(error: InputError) -> InputError:
     """For a text that the reader does not see."""
-    message = error.message.partition(": ")[2] if error.line else error.message
-    return InputError(message, error.hint, error.code)
+    return InputError(error.problem if error.line else error.message, error.hint, error.code)
 
 
 def problem(words: str) -> Html:

@@ -13,6 +13,7 @@ from kaluki.site.live.house_form import fold
 from kaluki.site.live.links import link_with, rules_in_link
 from kaluki.site.live.markup import Html, button, coded, join, prose, tag
 from kaluki.site.live.own_rules import Own
+from kaluki.site.live.problems import without_its_line
 from kaluki.site.live.question_form import house_questions
 from kaluki.site.live.rulings import Renderer
 from kaluki.site.live.summary import summary_of
@@ -84,7 +85,7 @@ def _edited(oracle: Oracle, text: str, edit: str, form: Json) -> RuleSet:
 
 def _without_place(error: InputError) -> str:
     """Beside a form's field, the line and the key of the file would only distract."""
-    said = str(error).split(": ", 2)[-1] if error.line else str(error)
+    said = str(without_its_line(error))
     return said.removeprefix("requires: ").removeprefix("says: ")
 
 
