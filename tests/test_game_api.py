@@ -290,3 +290,8 @@ def test_the_play_operation_deals_before_a_first_move():
 def test_the_player_in_turn_cannot_pass():
     with pytest.raises(kaluki.IllegalMove, match="does not fit here"):
         kaluki.Game("jamaican", 3, 7).play("pass", seat=0)
+
+
+def test_a_word_that_only_a_record_has_is_no_move():
+    with pytest.raises(InputError, match="`fine 5` is not a move"):
+        Game("classic").play("fine 5")

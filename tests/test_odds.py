@@ -101,3 +101,12 @@ def test_chance_alone_seldom_passes_for_a_difference():
         report = tally.report()
         claims += words.verdict(report, report["versus"])[0] == "It matters."
     assert claims <= 14
+
+
+@pytest.mark.parametrize(
+    "text, is_for_stakes",
+    [("", False), ('[formula.loser-pays]\nequals = "3"', True), ("[call]\nprice = 5", True)],
+)
+def test_stakes_are_measured_however_the_rules_set_them(kaluki, tmp_path, text, is_for_stakes):
+    report = odds(kaluki, f"--rules {house(tmp_path, text, 'jamaican')} --hands 2 --bot plain")
+    assert ("stakes_paid" in report["measures"]) == is_for_stakes

@@ -148,6 +148,19 @@ def test_an_exported_csv_is_imported_and_played_on(rules):
     assert len(keeper.hand("4", "5", "out").rows) == 4
 
 
+@pytest.mark.parametrize(
+    "heading, scored",
+    [
+        ("rules: jamaican\nuse: kaluki-costs-more=25", "85,65"),
+        ("rules: jamaican", "60,40"),
+        ("rules: kalooki-40", "55,45"),
+    ],
+)
+def test_what_a_kaluki_added_is_taken_out_of_an_imported_grid(heading, scored):
+    grid = f"{heading}\nHand,Ann,Bo,Cy\n1,kaluki,{scored}\n"
+    assert "Bo 30; Cy 20" in imported(Keeper("classic"), grid, "classic")["sheet"]
+
+
 def test_a_grid_that_could_be_points_or_totals_is_asked_about():
     keeper, grid = Keeper("classic"), "Ann\tBo\tCy\r\n0\t20\t30\r\n0\t45\t40\r\n"
     assert "Running totals" in imported(keeper, grid, "classic")["error"]

@@ -354,6 +354,18 @@ def test_an_example_sheet_does_not_displace_the_evenings_and_two_tabs_agree(visi
     expect(page.locator(".totals")).to_contain_text("Cy: 10")
 
 
+@pytest.mark.parametrize("rules, is_another", [("classic", False), ("british", True)])
+def test_a_chapters_link_knows_the_game_of_an_imported_sheet(visit, tmp_path, rules, is_another):
+    (tmp_path / "s.txt").write_text("rules: Classic\nplayers: Ann, Bo\nhand: Ann out; Bo 23\n")
+    page = visit("tools/scores.html")
+    page.locator("input[type=file]").first.set_input_files(tmp_path / "s.txt")
+    expect(page.locator(".totals")).to_contain_text("Bo: 23")
+    page.goto(f"generated/rules/{rules}.html")
+    page.get_by_role("link", name="keep the score").first.click()
+    expect(page.locator("[data-ready]")).to_contain_text("Bo: 23")
+    expect(page.locator("form.start")).to_be_visible(visible=is_another)
+
+
 def test_an_undo_during_a_correction_closes_it_and_a_second_tab_copies_a_question(visit):
     page = visit("tools/scores.html")
     use_scores(page, tap)

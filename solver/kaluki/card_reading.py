@@ -5,9 +5,9 @@ beside it, or to a row of ranks where the writing leaves no doubt, as in `6, 7, 
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from itertools import pairwise
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from kaluki.cards import (
     JOKER,
@@ -31,6 +31,7 @@ from kaluki.cards import (
 )
 from kaluki.errors import InputError, quote
 
+_Many = TypeVar("_Many", bound=Sized)
 _BY_NAME = {name: each for each, name in NAMES.items() if each != UNSEEN}
 _RANK_SPELLINGS = {
     spelling.lower(): rank
@@ -104,7 +105,7 @@ def is_card_word(word: str) -> bool:
     return bool(_tokens_of(word)) or word.lower() in _FILLERS
 
 
-def within_limit(cards: Cards) -> Cards:
+def within_limit(cards: _Many) -> _Many:
     if len(cards) > MOST_CARDS:
         raise InputError(f"{len(cards)} cards are over the limit of {MOST_CARDS}", code="too-large")
     return cards

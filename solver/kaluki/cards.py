@@ -19,7 +19,7 @@ RANK_WORDS = (
     *("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
     *("jack", "queen", "king"),
 )
-ACE, JACK, KING = 1, 11, 13
+ACE, KING = 1, 13
 WILD, ANY_SUIT = 64, 128
 JOKER = WILD | ANY_SUIT
 UNSEEN = 0

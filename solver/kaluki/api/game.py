@@ -1,6 +1,5 @@
 """A game that programs can play."""
 
-import secrets
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -14,13 +13,12 @@ from kaluki.games import moves
 from kaluki.games.rummy import state as rummy
 from kaluki.oracle.fields import Whole, in_range
 from kaluki.oracle.views import position_in_lines
-from kaluki.oracle.whole_game import seat_names
 from kaluki.records.games import totals
-from kaluki.records.table import HIGHEST_SEED, Table, new_table, open_table
+from kaluki.records.header import HIGHEST_SEED
+from kaluki.records.names import seat_names
+from kaluki.records.table import Table, fresh_seed, new_table, open_table
 from kaluki.rulesets.library import load, source_of
 from kaluki.rulesets.ruleset import RuleSet
-
-_SEEDS_TO_PICK_FROM = 10**9
 
 
 class Game:
@@ -49,7 +47,7 @@ class Game:
         loaded = api.rules(rules)
         seated = _names(loaded, players)
         if seed is None:
-            seed = secrets.randbelow(_SEEDS_TO_PICK_FROM)
+            seed = fresh_seed()
         seed = _within("seed", seed, HIGHEST_SEED)
         dealer = len(seated) - 1 if dealer is None else _within("dealer", dealer, len(seated) - 1)
         table = new_table(loaded, source_of(loaded), seated, seed, dealer)

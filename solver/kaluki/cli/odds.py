@@ -16,7 +16,7 @@ from kaluki.odds.report import Report, Tally
 from kaluki.odds.trials import MOST_HANDS, Experiment, Trial, experiment, shows_in_one_hand
 from kaluki.processes import cores, on_every_core
 from kaluki.records.bots import BOTS, CAREFUL
-from kaluki.records.table import HIGHEST_SEED
+from kaluki.records.header import HIGHEST_SEED
 from kaluki.rulesets.library import export, load, restore
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import as_typed, read_change

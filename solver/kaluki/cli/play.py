@@ -1,7 +1,6 @@
 """`kaluki play`."""
 
 import os
-import secrets
 from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import count
@@ -21,9 +20,10 @@ from kaluki.oracle.services.play import OTHERS, YOU, last_move_as_seen
 from kaluki.oracle.views import hand_in_words, standing_lines
 from kaluki.records.bots import BOTS, CAREFUL, bot_move
 from kaluki.records.games import totals
+from kaluki.records.header import HIGHEST_SEED
 from kaluki.records.lines import LARGEST_FILE
 from kaluki.records.names import find_seat
-from kaluki.records.table import HIGHEST_SEED, Table, open_table, seated_by_lot
+from kaluki.records.table import Table, fresh_seed, open_table, seated_by_lot
 from kaluki.rulesets.library import load
 from kaluki.rulesets.revisions import notes_on_a_game
 
@@ -125,7 +125,7 @@ def _new_record(
     names = [*OTHERS, "Bronze"] if bots_only else [YOU, *OTHERS]
     if rules.text:
         source = Path(os.path.relpath(source, path.parent)).as_posix()
-    seed = secrets.randbelow(10**9) if seed is None else seed
+    seed = fresh_seed() if seed is None else seed
     return seated_by_lot(rules, source, names[:players], seed).record
 
 

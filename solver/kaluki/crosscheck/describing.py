@@ -18,8 +18,8 @@ from kaluki.crosscheck.verdicts import AGREED, ERRORED, FIELDS, Outcome, rejudge
 from kaluki.oracle.examples import question
 from kaluki.oracle.fields import Json
 from kaluki.oracle.rulings import full_answer
-from kaluki.oracle.whole_game import seat_names
 from kaluki.proofs.boundaries import PACK
+from kaluki.records.names import seat_names
 from kaluki.rulesets.provenance import ClauseCredit, describe_clause
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import as_typed

@@ -110,7 +110,7 @@ class Run:
                 self._progress,
             )
             gone -= again._lines_that_hold(known)
-        # A table meld that could be read two ways was once a false alarm.
+        # Older lists may hold a table meld that reads two ways, which no program could get right.
         agreed = (each.case for each in self.outcomes if each.status == AGREED and known.ids)
         return sorted(gone | (known.ids & {case.id for case in agreed if not case.doubtful_kinds}))
 

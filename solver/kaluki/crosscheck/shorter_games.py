@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from kaluki.crosscheck.case import Case, card_names
 from kaluki.oracle.fields import Json
-from kaluki.oracle.whole_game import seat_names
 from kaluki.records.header import header_text
+from kaluki.records.names import seat_names
 from kaluki.rulesets.ruleset import RuleSet
 
 _FROM_THE_STOCK, _FROM_THE_HAND = ("draw", "allow"), ("meld", "add", "swap", "discard")
@@ -53,7 +53,8 @@ def _parts_to_drop(
     for turn in turns:
         lays = [at for at in turn if moves[at]["move"] in ("meld", "add", "swap")]
         yield from (({at}, 0) for at in reversed(lays))
-        yield from [(set(lays), 0)] * (len(lays) > 1)
+        if len(lays) > 1:
+            yield set(lays), 0
 
 
 def _dealt_for(request: Json, kept: Sequence[int], ends_legally: bool, early: int) -> Json | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from kaluki.formulas.nodes import const
 from kaluki.games.moves import Move
 from kaluki.games.rummy import state as rummy
 from kaluki.games.rummy.best_play import could_open
@@ -11,6 +12,7 @@ from kaluki.games.stops import state as stops
 from kaluki.games.stops.sequences import board
 from kaluki.games.stops.spare import may_take_spare
 from kaluki.records.table import Table
+from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.structures import POKER
 
 
@@ -63,7 +65,9 @@ def _of_a_hand(tables: Sequence[Table]) -> Iterator[Count]:
     turns_taken: dict[int, int] = {}
     for before, after in pairwise(states[1:]):
         turns_taken |= {seat: before.rounds[seat] for seat in after.opened - before.opened}
-    measure = Measure("turns_until_opening", "Own turns until opening, of those who do", False)
+    measure = Measure(
+        "turns_until_opening", "Own turns until opening, of those who do", is_share=False
+    )
     yield Count(measure, sum(turns_taken.values()), len(turns_taken))
     players = len(end.players)
     yield Count(
@@ -71,18 +75,22 @@ def _of_a_hand(tables: Sequence[Table]) -> Iterator[Count]:
     )
 
     turns = sum(end.rounds) - players + (end.ending is not None)
-    yield Count(Measure("hand_length", "Turns in a hand, of all players", False), turns)
+    yield Count(Measure("hand_length", "Turns in a hand, of all players", is_share=False), turns)
     is_kaluki = end.ending is not None and end.ending.outcome.kaluki
     yield Count(Measure("kalukis", "Hands won with a kaluki"), is_kaluki)
     yield Count(Measure("void_hands", "Void hands"), end.ending is None)
     yield _edge(dealt.seat, tables[-1])
 
     points = sum(map(abs, end.standings.scores))
-    yield Count(Measure("points", "Points scored in a hand", False), points)
-    if end.rules["stakes.call_up"] or end.rules["stakes.kaluki"]:
+    yield Count(Measure("points", "Points scored in a hand", is_share=False), points)
+    if _is_for_stakes(end.rules):
         money = (b - a for a, b in zip(dealt.standings.money, end.standings.money, strict=True))
         paid = sum(-change for change in money if change < 0)
-        yield Count(Measure("stakes_paid", "Stakes paid in a hand", False), paid)
+        yield Count(Measure("stakes_paid", "Stakes paid in a hand", is_share=False), paid)
+
+
+def _is_for_stakes(rules: RuleSet) -> bool:
+    return bool(rules["call.price"]) or rules.scope("settlement").fact("loser_pays") is not const(0)
 
 
 def _of_a_round(tables: Sequence[Table]) -> Iterator[Count]:
@@ -96,20 +104,23 @@ def _of_a_round(tables: Sequence[Table]) -> Iterator[Count]:
     for name, winners, label in end.rules.part(board):
         if winners and len(winners[0]) > 1:
             pays = Measure(
-                f"pays_{name}", f"Rounds in which {label} pays", True, not is_by_the_deal
+                f"pays_{name}", f"Rounds in which {label} pays", depends_on_bots=not is_by_the_deal
             )
             yield Count(pays, name in won)
             # Coins stay until they are won, so in the long run all that goes in is paid out.
             size = Measure(
-                f"size_{name}", f"Coins on {label} when it pays", False, not is_by_the_deal
+                f"size_{name}",
+                f"Coins on {label} when it pays",
+                is_share=False,
+                depends_on_bots=not is_by_the_deal,
             )
             yield Count(size, anted[name], name in won)
     if POKER in anted:
         pot = sum(award.coins for award in end.awards if award.compartment == POKER)
-        yield Count(Measure("poker_pot", "Coins won in the poker", False), pot)
-    yield Count(Measure("hand_length", "Leads in a round", False), _moves(tables, "lead"))
+        yield Count(Measure("poker_pot", "Coins won in the poker", is_share=False), pot)
+    yield Count(Measure("hand_length", "Leads in a round", is_share=False), _moves(tables, "lead"))
     yield Count(Measure("void_hands", "Rounds in which nobody goes out"), end.went_out is None)
     leaders = (state.to_act for state in states if state.phase == "lead")
     yield _edge(next(leaders, end.seated[0]), tables[-1])
     left = sum(map(len, end.hands))
-    yield Count(Measure("cards_left", "Cards left in hand at the end", False), left)
+    yield Count(Measure("cards_left", "Cards left in hand at the end", is_share=False), left)

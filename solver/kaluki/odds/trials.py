@@ -10,7 +10,9 @@ from kaluki.games.rummy import state as rummy
 from kaluki.odds.measures import Count, counts_in
 from kaluki.records.bots import CAREFUL, bot_move
 from kaluki.records.games import totals
-from kaluki.records.table import HIGHEST_SEED, Table, new_table
+from kaluki.records.header import HIGHEST_SEED
+from kaluki.records.names import seat_names
+from kaluki.records.table import Table, new_table
 from kaluki.rulesets.ruleset import RuleSet
 
 MOST_HANDS = 1_000_000
@@ -38,7 +40,7 @@ class Experiment(NamedTuple):
         return [self._trial(rules, seed, number) for rules in self.sides]
 
     def _trial(self, rules: RuleSet, seed: int, number: int) -> Trial:
-        names = [f"P{seat}" for seat in range(self.players)]
+        names = seat_names(self.players)
         tables = [_at_deal(new_table(rules, rules.name, names, seed, dealer=0), number)]
         tables.append(tables[0].made(Move("deal")))
         while not tables[-1].state.hand_is_over and len(tables) < MOST_MOVES:

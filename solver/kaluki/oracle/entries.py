@@ -48,18 +48,6 @@ def shared_label(entry: SharedEntry) -> str:
     return {Join: "join", Leave: "leave", Sum: "total"}[type(entry)]
 
 
-def shared_line(entry: Fine | Join | Leave, players: Sequence[str]) -> str:
-    """As a sheet would have it."""
-    number = (
-        entry.amount
-        if isinstance(entry, Fine)
-        else entry.score
-        if isinstance(entry, Join)
-        else None
-    )
-    return f"{shared_label(entry)}: {players[entry.seat]}{'' if number is None else f' {number}'}"
-
-
 def shared_in_words(entry: SharedEntry, unit: str) -> str:
     match entry:
         case Fine(seat, amount, is_bonus):

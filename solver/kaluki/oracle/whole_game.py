@@ -14,6 +14,7 @@ from kaluki.games.stops import state as stops
 from kaluki.games.stops.engine import begin_round
 from kaluki.oracle.replies import CardName, Count, Verdict, judged
 from kaluki.records.games import State, engine_for
+from kaluki.records.names import seat_names
 from kaluki.records.positions.stops import check_deck
 from kaluki.rulesets.ruleset import Breaches, RuleSet
 
@@ -31,10 +32,6 @@ class TableReply(Verdict):
     # Caliente
     coins: NotRequired[list[int]]
     board: NotRequired[dict[str, int]]
-
-
-def seat_names(players: int) -> list[str]:
-    return [f"P{seat}" for seat in range(players)]
 
 
 def _after_the_deal(rules: RuleSet, players: int, dealer: int, deal: int) -> State:

@@ -24,7 +24,7 @@ def hybrid(rules: RuleSet, other: RuleSet, key: str) -> RuleSet:
 class Agreement:
     def __init__(self, first: RuleSet, second: RuleSet) -> None:
         require_one_game(first, second)
-        self.first, self.second, self.pair, self.game = first, second, (first, second), first.game
+        self.first, self.pair, self.game = first, (first, second), first.game
         self.changed = [
             key
             for key in self.game.settings

@@ -8,6 +8,7 @@ from kaluki.errors import quote
 from kaluki.formulas.nodes import FALSE
 from kaluki.games.rummy.opening import contract_for
 from kaluki.games.rummy.pack import at_table, whole_pack
+from kaluki.games.rummy.plausible import most_cards_called
 from kaluki.games.stops.poker import HAND
 from kaluki.games.stops.sequences import board
 from kaluki.progress import Progress, unwatched
@@ -144,19 +145,24 @@ def _largest_deal(rules: RuleSet) -> int:
 
 
 def _arithmetic(rules: RuleSet) -> Iterator[Fault]:
-    players = rules["players.max"]
-    if rules["players.min"] > players:
+    if rules["players.min"] > rules["players.max"]:
         yield _fault("players", "`players.min` is above `players.max`, so nobody can play.")
-    if rules.game.name == "stops":
-        hands = players if rules["deal.spare"] == "none" else players + 1
-        if (hand := (len(DECK) - rules["deal.out_of_play"]) // hands) < HAND and rules[
-            "poker.played"
-        ]:
-            problem = f"{players} players get {hand} cards, short of a poker hand"
-            yield _fault("small-pack", f"The pack is too small: {problem}.")
-        if (ante := rules["coins.ante"] * len(board(rules))) > rules["coins.start"]:
-            yield _fault("ante", f"The ante of {ante} is more than a player starts with.")
-        return
+    yield from _stops_arithmetic(rules) if rules.game.name == "stops" else _rummy_arithmetic(rules)
+
+
+def _stops_arithmetic(rules: RuleSet) -> Iterator[Fault]:
+    players = rules["players.max"]
+    hands = players if rules["deal.spare"] == "none" else players + 1
+    hand = (len(DECK) - rules["deal.out_of_play"]) // hands
+    if hand < HAND and rules["poker.played"]:
+        problem = f"{players} players get {hand} cards, short of a poker hand"
+        yield _fault("small-pack", f"The pack is too small: {problem}.")
+    if (ante := rules["coins.ante"] * len(board(rules))) > rules["coins.start"]:
+        yield _fault("ante", f"The ante of {ante} is more than a player starts with.")
+
+
+def _rummy_arithmetic(rules: RuleSet) -> Iterator[Fault]:
+    players = rules["players.max"]
     if rules["opening.count"] == "contract" and not rules["contract.deals"]:
         yield _fault("no-opening", "Openings are by contract, but `contract.deals` lists none.")
     if any(
@@ -178,7 +184,7 @@ def _variations(rules: RuleSet, need: Need) -> dict[str, str]:
     if need.every != "deal":
         return {"": "true"}
     # The opening must fit a hand, with any card that has to be discarded.
-    called = rules["call.limit"] * (1 + rules["call.extra_cards"])
+    called = most_cards_called(rules)
     spare = called + 1 if rules["out.discard"] == "optional" else called
     in_deal = " in deal {}" if len(_deals(rules)) > 1 else ""
     return {

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from kaluki.card_reading import read_card, read_cards, read_rank
-from kaluki.cards import MOST_CARDS, RANK_WORDS, SUITS, Cards, card, spoken
+from kaluki.card_reading import read_card, read_cards, read_rank, within_limit
+from kaluki.cards import RANK_WORDS, SUITS, Cards, card, spoken
 from kaluki.errors import InputError, at, quote
 from kaluki.games.rummy.melds import penalty
 from kaluki.records.entries import AsWritten, Hand
@@ -132,8 +132,7 @@ def _repeated(several: re.Match[str]) -> str:
 
 def _ranks_and_cards(rules: RuleSet, text: str, words: list[str]) -> Said:
     """A rank will do alone, where its suit makes no difference."""
-    if len(words) > MOST_CARDS:
-        raise InputError(f"{len(words)} cards are over the limit of {MOST_CARDS}", code="too-large")
+    within_limit(words)
     points = read_number(str(sum(_points(rules, word) for word in words)), MOST_POINTS)
     cards = tuple(read_card(word) for word in words if not read_rank(word))
     could_be_a_count = words[0].lower() in ("2", "3", "4", "a") and len(words) == 2

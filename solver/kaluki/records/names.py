@@ -138,3 +138,8 @@ def _go_on_with(entries: dict[int, str], piece: str, names: Sequence[str]) -> No
         raise InputError(f"{quote(word.rstrip(':'))} is not a name here", suggest(word, names))
     last = next(reversed(entries))
     entries[last] = f"{entries[last]} {plainer(piece)}".strip()
+
+
+def seat_names(players: int) -> list[str]:
+    """For players who have none of their own."""
+    return [f"P{seat}" for seat in range(players)]

@@ -117,8 +117,9 @@ def read_phrase(text: str, forms: Forms, state: Any, seat: int) -> Reading:
     reading = readers.get(said.meaning, _plain)(said, state)
     if reading is None:
         verb = "meld" if said.meaning == "play" else said.meaning
-        form = usage(verb, forms) if verb in forms else verb
-        raise InputError(f"{quote(text)} is not in the form `{form}`")
+        if verb not in forms:
+            raise InputError(f"{quote(text)} is not a move", suggest(verb, forms))
+        raise InputError(f"{quote(text)} is not in the form `{usage(verb, forms)}`")
     return Reading([move._replace(seat=seat) for move in reading.moves], reading.note)
 
 

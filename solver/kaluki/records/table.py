@@ -1,6 +1,7 @@
 """A seeded game at one moment, with the way that it came there. It never changes."""
 
 import re
+import secrets
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -14,9 +15,13 @@ from kaluki.records.notation import read_move, write_move
 from kaluki.records.record import line_for, replay, start
 from kaluki.rulesets.ruleset import RuleSet
 
-HIGHEST_SEED = 10**18
+_SEEDS_TO_PICK_FROM = 10**9  # short enough to read out
 _EVERY_FRAME = 10**9
 _LINE = re.compile(r"[^\r\n]*(?:\r+\n?|\n)")
+
+
+def fresh_seed() -> int:
+    return secrets.randbelow(_SEEDS_TO_PICK_FROM)
 
 
 class Sight(NamedTuple):

@@ -23,9 +23,10 @@ from kaluki.cards import (
     unpinned,
 )
 from kaluki.errors import InputError
-from kaluki.games.rummy.census import LONGEST, every_shape, with_jokers_at
+from kaluki.games.rummy.census import every_shape, with_jokers_at
 from kaluki.games.rummy.melds import MeldJudge
 from kaluki.games.rummy.pack import shortage
+from kaluki.games.rummy.pieces import LONGEST_RUN
 from kaluki.games.rummy.shapes import as_set, nearest_shape, shapes, track
 from kaluki.oracle.fields import Json
 from kaluki.oracle.rulings import bare_reply
@@ -59,10 +60,11 @@ class Dealer:
     def __init__(self, rules: RuleSet, chance: Random) -> None:
         self.rules, self.chance, self.judge = rules, chance, rules.part(MeldJudge)
 
-    def shape(self, longest: int = LONGEST) -> Cards:
+    def shape(self, longest: int = LONGEST_RUN) -> Cards:
         chance = self.chance
         size = min(
-            longest, chance.choice([3, 3, 3, 4, 4, 5, 5, chance.randint(2, LONGEST), LONGEST])
+            longest,
+            chance.choice([3, 3, 3, 4, 4, 5, 5, chance.randint(2, LONGEST_RUN), LONGEST_RUN]),
         )
         rank = chance.choice([ACE, KING, chance.randint(ACE, KING), chance.randint(ACE, KING)])
         if chance.random() < 0.4:
@@ -81,7 +83,7 @@ class Dealer:
     def jokers(self) -> int:
         return self.chance.choice([0, 0, 1, 1, self.chance.randint(0, self.rules["pack.jokers"])])
 
-    def legal(self, longest: int = LONGEST) -> Cards:
+    def legal(self, longest: int = LONGEST_RUN) -> Cards:
         """Or an illegal one, if the rules allow hardly any. The oracle then drops the case."""
         for _ in range(50):
             if self.judge.judge(cards := self.shape(longest), ordered=True).readings:
@@ -211,7 +213,7 @@ def requests(rules: RuleSet, op: str, seed: int, thorough: bool) -> Iterator[tup
     dealer = Dealer(rules, Random(f"{seed}:{op}"))
     yield from (("near the edge", make(dealer)) for _ in range(number * (5 if thorough else 1)))
     if op == "meld" and thorough:
-        for meld in every_shape(rules, 2 * LONGEST):
+        for meld in every_shape(rules, 2 * LONGEST_RUN):
             if not dealer.judge.breaches(meld):
                 yield "a legal meld", {"op": op, "cards": names(meld.cards)}
                 yield from (

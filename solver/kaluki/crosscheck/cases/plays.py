@@ -78,10 +78,10 @@ class Builder(Dealer):
                 return melds
         return []
 
-    def filled(self, cards: Sequence[Card], size: int, besides: Sequence[Card] = ()) -> Cards:
+    def filled(self, cards: Sequence[Card], size: int) -> Cards:
         hand = list(map(unpinned, cards))
         for extra in self.chance.sample(DECK, len(DECK)):
-            if len(hand) < size and not shortage(self.rules, [*hand, *besides, extra]):
+            if len(hand) < size and not shortage(self.rules, [*hand, extra]):
                 hand.append(extra)
         return tuple(hand)
 

@@ -7,7 +7,7 @@ from random import Random
 from kaluki.cards import ACE, DECK, KING, NAMES, Card, Cards, names, rank_after, rank_of, suit_of
 from kaluki.games.moves import Refusal
 from kaluki.games.stops.poker import HAND
-from kaluki.games.stops.sequences import Position, board, lead
+from kaluki.games.stops.sequences import Position, board, can_be_shared, lead
 from kaluki.oracle.fields import Json
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.structures import POKER
@@ -106,7 +106,7 @@ def _paid_round(rules: RuleSet, chance: Random) -> Json:
     holder = chance.randrange(players)  # of every single card, so that none is held twice
     for name, groups, _ in board(rules):
         if name == POKER or (groups and chance.random() < 0.4):
-            can_tie = name == POKER or (groups[1:] and rules["claim.by"] == "holding")
+            can_tie = can_be_shared(rules, name)
             won[name] = chance.sample(range(players), chance.randint(1, 2)) if can_tie else [holder]
     left = [0 if seat == winner else chance.randint(1, 9) for seat in range(players)]
     passes = {"passes": chance.choices([0, 1, 2], k=players)} if chance.random() < 0.3 else {}

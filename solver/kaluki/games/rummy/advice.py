@@ -13,6 +13,7 @@ from kaluki.games.rummy.melds import MeldJudge
 from kaluki.games.rummy.new_melds import NewMelds
 from kaluki.games.rummy.opening import opening_of
 from kaluki.games.rummy.openings import Option, PartPlayed, leanest
+from kaluki.games.rummy.pack import copies_of
 from kaluki.games.rummy.search import MOST_STEPS
 from kaluki.games.rummy.tally import Rewriter, Tally
 from kaluki.games.rummy.turn import Turn
@@ -73,7 +74,7 @@ def _wanted(turn: Turn) -> list[Card]:
     seen = [*turn.hand, *(unpinned(card) for meld in turn.table for card in meld.cards)]
     wanted = []
     for card in (*DECK, JOKER):
-        is_left = seen.count(card) < turn.rules["pack.jokers" if card == JOKER else "pack.decks"]
+        is_left = seen.count(card) < copies_of(turn.rules, card)
         if is_left and could_open(turn._replace(hand=(*turn.hand, card), took=None)):
             wanted.append(card)
     return wanted

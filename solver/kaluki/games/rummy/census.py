@@ -5,11 +5,8 @@ from itertools import combinations, product
 
 from kaluki.cards import (
     ACE,
-    DECK,
     JOKER,
     KING,
-    NAMES,
-    RANKS,
     SUITS,
     Card,
     Cards,
@@ -23,12 +20,13 @@ from kaluki.formulas.evaluate import as_function
 from kaluki.formulas.implication import plainly_implies
 from kaluki.formulas.nodes import Node, walk
 from kaluki.games.rummy.melds import MeldJudge
+from kaluki.games.rummy.new_melds import is_blind_to_suits
+from kaluki.games.rummy.pieces import LONGEST_RUN
 from kaluki.games.rummy.rows import claim_case, meld_case
 from kaluki.games.rummy.shapes import RUN, Meld, Span, as_set, track
 from kaluki.progress import Progress, unwatched
 from kaluki.rulesets.ruleset import RuleSet
 
-LONGEST = len(RANKS) + 1
 _RANKS, _SUITS = range(ACE, KING + 1), range(len(SUITS))
 
 
@@ -55,21 +53,21 @@ def _runs(span: Span, jokers: int) -> Iterator[Meld]:
             yield Meld(RUN, with_jokers_at(places, wild_places))
 
 
-def every_shape(rules: RuleSet, longest: int, spare: int = 0) -> Iterator[Meld]:
-    """Each set and run that the pack can supply, or could with `spare` more of everything."""
-    jokers, copies = rules["pack.jokers"] + spare, rules["pack.decks"] + spare
+def every_shape(rules: RuleSet, longest: int) -> Iterator[Meld]:
+    """Each set and run that the pack can supply."""
+    jokers, copies = rules["pack.jokers"], rules["pack.decks"]
     for rank in _RANKS:
         yield from (each for each in _sets(rank, copies, jokers) if len(each.cards) <= longest)
-    for span in _spans(min(longest, LONGEST + spare)):
+    for span in _spans(min(longest, LONGEST_RUN)):
         yield from _runs(span, jokers)
 
 
 def count_melds(rules: RuleSet, test: Node, progress: Progress = unwatched) -> int:
     """Cards that can be read in several ways count once, if any reading meets the test."""
-    jokers, spans, meets = rules["pack.jokers"], _spans(LONGEST), _meeting(test)
+    jokers, spans, meets = rules["pack.jokers"], _spans(LONGEST_RUN), _meeting(test)
     if plainly_implies(test, rules.scope("meld").legal):
         spans = list(filter(rules.part(MeldJudge).may_be_run, spans))
-    suits = [_SUITS[0]] if _is_blind_to_suits(test) else _SUITS
+    suits = [_SUITS[0]] if is_blind_to_suits(test) else _SUITS
     groups = [_sets(rank, rules["pack.decks"], jokers) for rank in _RANKS]
     groups += [_runs(span, jokers) for span in spans if span.suit in suits]
     is_in_the_pack = as_function(rules.shipped_formula("most_copies <= pack.decks", "meld"))
@@ -77,19 +75,11 @@ def count_melds(rules: RuleSet, test: Node, progress: Progress = unwatched) -> i
     for done, melds in enumerate(groups):
         progress("melds", done, len(groups))
         for meld in filter(meets, melds):
-            if len(meld.cards) < LONGEST or is_in_the_pack(meld_case(meld)):
+            if len(meld.cards) < LONGEST_RUN or is_in_the_pack(meld_case(meld)):
                 counted.add(cards := tuple(sorted(map(unpinned, meld.cards))))
                 if meld.kind == RUN and suits is not _SUITS:
                     counted.update(_in_suit(cards, suit) for suit in _SUITS[1:])
     return len(counted)
-
-
-def _is_blind_to_suits(test: Node) -> bool:
-    """Suits can only be compared, so a formula that names none treats all four runs alike."""
-    words = [part.args[0] for part in walk(test) if part.op == "const"]
-    for table in (part.args[0] for part in walk(test) if part.op == "table"):
-        words += [value for entry in table for _, value in entry]
-    return not {*SUITS, *(NAMES[each] for each in DECK)}.intersection(words)
 
 
 def _in_suit(cards: Cards, suit: int) -> Cards:

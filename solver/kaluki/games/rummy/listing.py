@@ -62,7 +62,7 @@ def _first_moves(*groups: Iterable[Piece]) -> list[Move]:
 def _must_open_to_lay(turn: Turn) -> bool:
     if turn.opened or turn.new_melds:
         return False
-    without_opening = turn.duties.open_rows(turn.tally, turn.early, False)
+    without_opening = turn.duties.open_rows(turn.tally, turn.early, opens=False)
     return not (without_opening.new_melds or without_opening.additions)
 
 

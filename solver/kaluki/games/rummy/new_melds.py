@@ -27,7 +27,7 @@ from kaluki.cards import (
     unpack,
     with_a_neighbour,
 )
-from kaluki.formulas.nodes import walk
+from kaluki.formulas.nodes import Node, walk
 from kaluki.games.moves import Move
 from kaluki.games.rummy.melds import MeldJudge
 from kaluki.games.rummy.pieces import LONGEST_RUN, Piece, Way, selections, shared
@@ -84,12 +84,18 @@ def _way(meld: Meld, value: int) -> Way:
     return Way(Laid((meld,)), (Move("meld", meld.cards),), value)
 
 
+def is_blind_to_suits(*formulas: Node) -> bool:
+    """Suits can only be compared, so formulas that name none treat all four runs alike."""
+    words = [part.args[0] for part in walk(*formulas) if part.op == "const"]
+    for table in (part.args[0] for part in walk(*formulas) if part.op == "table"):
+        words += [value for entry in table for _, value in entry]
+    return {*SUITS, *names(DECK)}.isdisjoint(words)
+
+
 class _Finder:
     def __init__(self, judge: MeldJudge) -> None:
         self._judge = judge
-        # Words can only be compared, so formulas that name no suit treat the four alike.
-        words = {part.args[0] for part in walk(*judge.formulas_for(RUN)) if part.op == "const"}
-        self._suits_are_alike = words.isdisjoint([*SUITS, *names(DECK)])
+        self._suits_are_alike = is_blind_to_suits(*judge.formulas_for(RUN))
         self._piece = lru_cache(32_768)(self._find_piece)
         self.of_jokers = lru_cache(16)(self._of_jokers)
         self.of_rank = lru_cache(4096)(self._of_rank)

@@ -21,10 +21,15 @@ def whole_pack(rules: RuleSet) -> Cards:
     return DECK * int(rules["pack.decks"]) + (JOKER,) * int(rules["pack.jokers"])
 
 
+def copies_of(rules: RuleSet, card: Card) -> int:
+    copies: int = rules["pack.jokers" if card == JOKER else "pack.decks"]
+    return copies
+
+
 def shortage(rules: RuleSet, cards: Iterable[Card]) -> str:
     """What is wrong, if these cards cannot all come from one pack."""
     for card, copies in Counter(map(unpinned, cards)).items():
-        supply = rules["pack.jokers" if card == JOKER else "pack.decks"]
+        supply = copies_of(rules, card)
         if card != UNSEEN and copies > supply:
             return f"{NAMES[card]} would be in play {copies} times, and the pack has only {supply}"
     return ""

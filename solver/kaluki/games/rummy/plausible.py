@@ -2,20 +2,26 @@
 
 from collections import Counter
 from functools import lru_cache
+from itertools import product
 
 from kaluki.cards import MOST_CARDS
 from kaluki.games.rummy.melds import penalty
 from kaluki.games.rummy.opening import contract_for
 from kaluki.games.rummy.pack import whole_pack
 from kaluki.games.rummy.rows import Holding, Moment, score_cases
-from kaluki.games.rummy.scoring import needs_the_cards
+from kaluki.games.rummy.scoring import hand_score, needs_the_cards
+from kaluki.rulesets.limits import MOST_POINTS
 from kaluki.rulesets.ruleset import RuleSet
 
 
+def most_cards_called(rules: RuleSet) -> int:
+    """In one deal, by one player."""
+    most: int = rules["call.limit"] * (1 + rules["call.extra_cards"])
+    return most
+
+
 def largest_hand(rules: RuleSet, deal_number: int) -> int:
-    by_calls = rules["call.limit"] * (1 + rules["call.extra_cards"])
-    size: int = contract_for(rules, deal_number).cards + by_calls
-    return min(size, MOST_CARDS)
+    return min(contract_for(rules, deal_number).cards + most_cards_called(rules), MOST_CARDS)
 
 
 @lru_cache(maxsize=64)
@@ -34,13 +40,23 @@ def possible_scores(rules: RuleSet, most_cards: int) -> frozenset[int] | None:
     """What a loser can be given, by any way of ending. None if only the very cards can tell."""
     if any(needs_the_cards(rules, opened) for opened in (True, False)):
         return None
-    reckon, scores = rules.scope("score").reckon, set[int]()
-    for left in possible_sums(rules, most_cards):
-        for opened, kaluki in ((True, False), (True, True), (False, False), (False, True)):
-            holdings = [Holding("", 0, left, opened=opened), Holding("", 0, (), won=True)]
-            case = score_cases(holdings, kaluki, Moment().round)[0]
-            scores.add(
-                reckon("hand_points", case) * reckon("hand_factor", case)
-                + reckon("hand_bonus", case)
-            )
-    return frozenset(scores)
+    return frozenset(
+        _loser_scores(rules, left, opened=opened, kaluki=kaluki)
+        for left in possible_sums(rules, most_cards)
+        for opened, kaluki in product((True, False), repeat=2)
+    )
+
+
+def left_in_a_kaluki(rules: RuleSet, scored: int) -> int | None:
+    """What was left in the hand of a loser who had opened, and was given so much."""
+    if needs_the_cards(rules, opened=True):
+        return None
+    sums = range(min(scored, MOST_POINTS) + 1)
+    return next(
+        (n for n in sums if _loser_scores(rules, n, opened=True, kaluki=True) == scored), None
+    )
+
+
+def _loser_scores(rules: RuleSet, left: int, *, opened: bool, kaluki: bool) -> int:
+    holdings = [Holding("", 0, left, opened=opened), Holding("", 0, (), won=True)]
+    return hand_score(rules, score_cases(holdings, kaluki, Moment().round)[0])

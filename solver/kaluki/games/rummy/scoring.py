@@ -1,11 +1,18 @@
-"""How much of a loser's hand the scoring formulas need to know."""
+"""The score of a hand, and how much of the hand its formulas need to know."""
 
 from functools import lru_cache
 
+from kaluki.formulas.evaluate import Record
 from kaluki.formulas.nodes import AGGREGATES, TRUE, Node, const, node, replaced, walk
 from kaluki.rulesets.ruleset import RuleSet
 
 _FORMULAS = ("hand_points", "hand_factor", "hand_bonus")
+
+
+def hand_score(rules: RuleSet, case: Record) -> int:
+    points, factor, bonus = (rules.scope("score").reckon(name, case) for name in _FORMULAS)
+    score: int = points * factor + bonus
+    return score
 
 
 def looks_at(rules: RuleSet, given: str) -> bool:

@@ -10,6 +10,7 @@ from kaluki.formulas.evaluate import Record
 from kaluki.games.moves import Debt, Refusal, check_table_size, debts, put
 from kaluki.games.rummy.pack import at_table
 from kaluki.games.rummy.rows import Holding, Moment, score_cases, standing_row
+from kaluki.games.rummy.scoring import hand_score
 from kaluki.rulesets.ruleset import Breaches, RuleSet
 
 
@@ -102,10 +103,8 @@ class Standings(NamedTuple):
 
     def points_for(self, outcome: Outcome) -> dict[int, int]:
         """What the hand adds to each score."""
-        reckon = self.rules.scope("score").reckon
         return {
-            seat: reckon("hand_points", case) * reckon("hand_factor", case)
-            + reckon("hand_bonus", case)
+            seat: hand_score(self.rules, case)
             for seat, case in zip(self.playing, self._score_cases(outcome), strict=True)
         }
 

@@ -21,6 +21,12 @@ def label_of(rules: RuleSet, name: str) -> str:
     return next(each.label for each in rules.part(board) if each.name == name)
 
 
+def can_be_shared(rules: RuleSet, name: str) -> bool:
+    """Poker hands can tie, and two players can each hold a different set of winning cards."""
+    winners = next(each.winners for each in rules.part(board) if each.name == name)
+    return name == POKER or (len(winners) > 1 and rules["claim.by"] == "holding")
+
+
 def places(rules: RuleSet) -> dict[int, int]:
     """Each rank's place in the order, from 1."""
     return {RANKS.index(name) + 1: place for place, name in enumerate(rules["cards.order"], 1)}

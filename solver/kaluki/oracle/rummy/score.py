@@ -8,7 +8,7 @@ from kaluki.cards import spell
 from kaluki.formulas.evaluate import Record
 from kaluki.games.moves import Refusal
 from kaluki.games.rummy.standings import Accounts, sit_down
-from kaluki.oracle.entries import late_seats, shared_in_words, shared_label, shared_line
+from kaluki.oracle.entries import late_seats, shared_in_words, shared_label
 from kaluki.oracle.fields import Json, Step, Steps
 from kaluki.oracle.operation import Operation, Words
 from kaluki.oracle.replies import Count, verdict
@@ -34,6 +34,7 @@ from kaluki.records.entries import (
     SharedEntry,
     Sum,
 )
+from kaluki.records.sheet_writing import line_of
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import count, listed
 
@@ -152,10 +153,9 @@ def _labels(players: Sequence[str], entry: RummyEntry, entered: Entered) -> tupl
         return label, f"{label} ({players[outcome.winner]} {'kaluki' if outcome.kaluki else 'out'})"
     match entry:
         case Fine() | Join() | Leave():
-            return shared_label(entry), shared_line(entry, players)
-        case BuyIn(seat) | Retire(seat):
-            label = "buy-in" if isinstance(entry, BuyIn) else "retire"
-            return label, f"{label}: {players[seat]}"
+            return shared_label(entry), line_of(players, entry)
+        case BuyIn() | Retire():
+            return "buy-in" if isinstance(entry, BuyIn) else "retire", line_of(players, entry)
         case Calls(by_seat):
             made = (f"{name} {n}" for name, n in zip(players, by_seat, strict=False) if n)
             return "calls", f"calls: {', '.join(made)}"

@@ -17,9 +17,9 @@ from kaluki.oracle.rummy.moves import instructions
 from kaluki.oracle.scores import NumberOrNames
 from kaluki.records.bots import BOTS, CAREFUL, advice, bot_move
 from kaluki.records.games import View
-from kaluki.records.header import rules_named_in
+from kaluki.records.header import HIGHEST_SEED, rules_named_in
 from kaluki.records.names import find_seat
-from kaluki.records.table import HIGHEST_SEED, Table, new_table, open_table, seated_by_lot
+from kaluki.records.table import Table, new_table, open_table, seated_by_lot
 from kaluki.rulesets.library import source_of
 from kaluki.rulesets.ruleset import Breaches, RuleSet
 from kaluki.wording import sentence

@@ -7,6 +7,7 @@ from typing import Annotated, NamedTuple, NotRequired, TypedDict
 
 from kaluki.errors import InputError, Undecided
 from kaluki.games.rummy.engine import STOCK_RAN_OUT
+from kaluki.games.rummy.state import State as RummyState
 from kaluki.oracle.dispatch import Oracle
 from kaluki.oracle.doubts import open_questions, other_reading
 from kaluki.oracle.faults import FaultJson, advice, fault_in_words, fault_json
@@ -154,7 +155,8 @@ def _of_a_fault(header: Header, actions: Sequence[Action], fault: Fault) -> Expl
 
     unnamed = [key for key in _keys_to_vary(header) if key not in keys]
     grounds = list(unusual_grounds(rules, unnamed, is_legal_under))
-    if getattr(fault.before.state, "why_void", "") == STOCK_RAN_OUT:
+    state = fault.before.state
+    if isinstance(state, RummyState) and state.why_void == STOCK_RAN_OUT:
         grounds = [ground_of_setting(rules, "stock.reshuffles")]
     told = advice(fault, has_gone_on=False)
     return Explanation(

@@ -7,7 +7,7 @@ from typing import Any
 from kaluki.cards import DECK, NAMES
 from kaluki.errors import InputError, at
 from kaluki.games.stops.bank import Bank
-from kaluki.games.stops.sequences import board, label_of
+from kaluki.games.stops.sequences import board, can_be_shared, label_of
 from kaluki.oracle.entries import SHARED_KEYS, read_shared_entry, seat_in
 from kaluki.oracle.fields import (
     Field,
@@ -79,10 +79,9 @@ def impossible_in(bank: Bank, players: tuple[str, ...], entry: Round) -> Iterato
     for name, seats in won.items():
         label, who = label_of(rules, name), listed(players[seat] for seat in seats)
         groups = cards_of[name]
-        can_be_shared = name == POKER or (len(groups) > 1 and rules["claim.by"] == "holding")
         if len(set(seats)) < len(seats):
             yield f"A player is given {label} twice."
-        elif seats[1:] and (entry.closing or not can_be_shared):
+        elif seats[1:] and (entry.closing or not can_be_shared(rules, name)):
             yield f"{who} cannot each win {label}."
         elif name == KITTY and not entry.closing and seats != [entry.winner]:
             yield f"{who} did not go out, and the kitty goes to the player who did."

@@ -12,7 +12,6 @@ from kaluki.oracle.entries import (
     late_seats,
     shared_in_words,
     shared_label,
-    shared_line,
     wrong_totals,
 )
 from kaluki.oracle.fields import Step, Steps, in_range
@@ -28,6 +27,7 @@ from kaluki.oracle.scores import (
 from kaluki.oracle.stops.entries import RoundField, enter, enter_shared, impossible_in
 from kaluki.oracle.stops.hands import player
 from kaluki.records.entries import Round, SharedEntry, StopsEntry, Sum
+from kaluki.records.sheet_writing import line_of
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import count, listed, sentence
 
@@ -78,7 +78,7 @@ class NightOperation(Operation[NightRequest, Night]):
                     labels = ("closing" if is_closing else f"round {rounds}",) * 2
                 else:
                     bank = enter_shared(bank, players, entry)
-                    labels = shared_label(entry), shared_line(entry, players)
+                    labels = shared_label(entry), line_of(players, entry)
             night.add_row(*labels, before.coins, bank.coins, bank.away & before.away)
             night.flag(
                 at, impossible_in(before, players, entry) if isinstance(entry, Round) else ()

@@ -21,6 +21,7 @@ from kaluki.games.rummy.forcing import as_it_lies
 from kaluki.games.rummy.melds import TableJudge
 from kaluki.games.rummy.opening import contract_for
 from kaluki.games.rummy.pack import shortage, whole_pack
+from kaluki.games.rummy.plausible import most_cards_called
 from kaluki.games.rummy.rows import Moment
 from kaluki.games.rummy.shapes import on_table
 from kaluki.games.rummy.steward import WRONG_MELD
@@ -99,7 +100,7 @@ def _misdealt(
     """A short hand is taken for a part of one, unless it is nearly whole and another is whole."""
     rules = state.rules
     dealt = contract_for(rules, state.standings.deal_number).cards
-    by_calls = rules["call.limit"] * (1 + rules["call.extra_cards"])
+    by_calls = most_cards_called(rules)
     is_counted = any(len(hand) >= dealt for hand in given.values())
     for seat, hand in given.items():
         extra = 1 if seat == starter and state.turn else 0

@@ -64,7 +64,7 @@ class Bridge:
                 yield
 
     def use(self, tool: str, message: Json) -> Json:
-        if tool == "ask":
+        if tool == "ask":  # a bare request, by which a browser is held to the same replies
             return self.oracle.answer(message)
         try:
             return tool_named(tool)(self.oracle, self.render, message)

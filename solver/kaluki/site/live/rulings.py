@@ -18,7 +18,7 @@ from kaluki.site.live.links import link_with
 from kaluki.site.live.markup import Html, button, join, prose, prose_among, tag
 from kaluki.wording import sentence
 
-_LOOKS = {True: ("yes", "✓"), False: ("no", "✗"), None: ("plain", "")}
+LOOKS = {True: ("yes", "✓"), False: ("no", "✗"), None: ("plain", "")}
 _UNDER_A_CONTRACT = ("opening", "best", "turn")
 
 
@@ -64,14 +64,14 @@ class Renderer:
         return tag("div.rulings", glance, (self._group(group, named) for group in groups))
 
     def _glance(self, group: Group) -> Html:
-        look, mark = _LOOKS[group["legal"]]
+        look, mark = LOOKS[group["legal"]]
         verdict = tag(
             "strong", tag("span.mark", mark, aria_hidden="true"), self.prose(group["summary"])
         )
         return tag(f"li.{look}", verdict, " ", self.titles(group["rule_sets"]))
 
     def _group(self, group: Group, named: bool) -> Html:
-        look, mark = _LOOKS[group["legal"]]
+        look, mark = LOOKS[group["legal"]]
         sign = tag("span.mark", mark, aria_hidden="true") if mark else None
         return tag(
             f"div.ruling.{look}",

@@ -12,8 +12,7 @@ from kaluki.rulesets.settings import read_change
 from kaluki.site.live.figures import Figures, answer_to
 from kaluki.site.live.markup import Content, Html, coded, join, prose, tag
 from kaluki.site.live.question_form import Asked
-
-_LOOKS = {True: "yes", False: "no", None: "plain"}
+from kaluki.site.live.rulings import LOOKS
 
 
 class Answered(NamedTuple):
@@ -41,7 +40,7 @@ class Posed:
         settings = self.rules.game.settings
         changes = [f"{settings[key].asks} {self.rules.sentence(key)}" for key in self.rules.changes]
         return tag(
-            f"div.ruling.{_LOOKS[is_yes]}",
+            f"div.ruling.{LOOKS[is_yes][0]}",
             tag("p.who", self.rules.title),
             tag("p", self.asked.title) if self.asked.title else None,
             tag("p.rule", "Changed: ", prose(" ".join(changes))) if changes else None,

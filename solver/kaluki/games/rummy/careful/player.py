@@ -163,12 +163,12 @@ class _Player:
         else:
             reason = f"It does little for {'your hand' if turn.is_open else 'your opening'}."
         if turn.is_open:
-            reason += self._hopes(standings[card])
+            reason += self._helpers_in_words(standings[card])
             if standings[card].loose < len(turn.hand) - 1:
                 reason += " What you could lay can wait, so that you can still arrange it anew."
         return Advice(Move("discard", (card,)), reason)
 
-    def _hopes(self, standing: Standing) -> str:
+    def _helpers_in_words(self, standing: Standing) -> str:
         helpers = {c: gain for c, gain in standing.helpers.items() if self._count.unseen[c]}
         best = sorted(helpers, key=lambda card: (card == JOKER, -helpers[card]))
         if not best:

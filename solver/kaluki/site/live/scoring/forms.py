@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from kaluki.games.rummy.scoring import looks_at, needs_the_cards
-from kaluki.games.stops.sequences import board
+from kaluki.games.stops.sequences import board, can_be_shared
 from kaluki.oracle.services.sheet import Sheet
 from kaluki.oracle.stops.score import Night
 from kaluki.records.entries import Entry, Hand, Round
@@ -69,14 +69,13 @@ def _board_fields(sheet: Sheet, night: Night, entry: Round) -> Iterator[Html]:
     rules, players, coins = sheet.rules, _playing(sheet), night.accounts["board"]
     choices = {"": "Nobody", **{str(seat): name for seat, name in players.items()}}
     lists, shared = {}, []
-    for number, (name, winners, label) in enumerate(board(rules)):
+    for number, (name, _, label) in enumerate(board(rules)):
         if not coins[name] if entry.closing else name == KITTY:
             continue
         seats = entry.won.get(name, ())
         first, others = str(seats[0]) if seats else "", seats[1:]
         lists[name] = select(f"won-{number}", choices, first, aria_label=f"Who won {label}?")
-        can_be_shared = name == POKER or (winners[1:] and rules["claim.by"] == "holding")
-        if can_be_shared and not entry.closing:
+        if can_be_shared(rules, name) and not entry.closing:
             boxes = (_flag(f"shared-{number}-{s}", who, s in others) for s, who in players.items())
             shared.append(tag("fieldset", tag("legend", f"Who else shared {label}?"), boxes))
     yield tables.board_of(rules, coins, lists)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from kaluki.errors import InputError
+from kaluki.games.rummy.plausible import left_in_a_kaluki
 from kaluki.oracle import Oracle
 from kaluki.oracle.scores import OUTCOME
 from kaluki.oracle.services.sheet import Sheet, SheetRequest, add_up
@@ -58,6 +59,5 @@ def _as_a_hand(sheet: Sheet, row: Scores, points: list[int | None]) -> Hand:
     """A grid has what was scored, so whatever a kaluki adds is taken out again."""
     rules = sheet.rules
     if row.kaluki and rules["score.method"] == "losers":
-        factor, extra = rules["score.kaluki_factor"], rules["score.kaluki_extra"]
-        points = [each // factor - extra if each and each > 0 else each for each in points]
+        points = [(each and left_in_a_kaluki(rules, each)) or each for each in points]
     return Hand(row.winner, points, row.kaluki)

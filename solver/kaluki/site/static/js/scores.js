@@ -79,7 +79,7 @@ export function start(tool) {
     const { state } = store;
     const isBeingStarted = Object.keys(store.draft).some((place) => place.startsWith("start players"));
     if (cause !== "elsewhere") opening.hidden = Boolean(state) && !isBeingStarted;
-    if (wanted) offerNewSheet(state);
+    if (wanted && !state) offerNewSheet();
     sheet.hidden ||= !state || (scored?.sheet !== state.sheet && !("ready" in tool.dataset));
     if (!state) return;
     // After an undo, say, another entry may stand on that line.
@@ -88,6 +88,7 @@ export function start(tool) {
     const last = load("views", "scores")?.state;
     if (!scored && last?.sheet === state.sheet) show(last);
     const reply = await ask("scores", { ...state, correcting: store.draft.correcting });
+    if (wanted) offerNewSheet(reply.error === undefined ? reply.rules : undefined);
     if (reply.error !== undefined) return showDamage(reply.error, state.sheet);
     if (cause === "elsewhere" && scored?.sheet !== reply.sheet) toast("This sheet was changed in another tab.");
     accept(reply);
@@ -96,12 +97,12 @@ export function start(tool) {
 
   /**
    * A chapter's link names its game. A sheet of another game stays as it is.
-   * @param {State | null} state
+   * @param {string} [rulesInUse]
    */
-  function offerNewSheet(state) {
+  function offerNewSheet(rulesInUse) {
     chooseRules(rules, wanted);
     opening.dispatchEvent(new Event("input", { bubbles: true }));
-    if (state && !state.sheet.includes(`\nrules: ${wanted}\n`)) {
+    if (rulesInUse && rulesInUse !== wanted) {
       opening.hidden = false;
       toast("Your last sheet is of another game.", { label: "New sheet", act: () => reveal(opening) });
     }
