@@ -11,7 +11,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from helpers import NO_JOKER_ACES, ROOT, house, need
-from kaluki.crosscheck.verdicts import FIELDS
+from kaluki.crosscheck.outcomes import FIELDS
 from kaluki.oracle import Oracle
 from kaluki.oracle.registry import CHECKABLE_BY_GAME
 from kaluki.oracle.schemas import SCHEMAS

@@ -72,8 +72,8 @@ def crosscheck_command(
     from kaluki.crosscheck import report as reports
     from kaluki.crosscheck.adapter import CommandAdapter
     from kaluki.crosscheck.known import Known, known_text, read_known
+    from kaluki.crosscheck.outcomes import FIELDS
     from kaluki.crosscheck.run import default_rules, examined
-    from kaluki.crosscheck.verdicts import FIELDS
 
     if source:
         chosen(source, changes)

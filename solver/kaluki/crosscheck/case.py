@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from kaluki.card_reading import as_printed
@@ -93,6 +93,16 @@ def card_names(value: Any) -> list[str]:
     if isinstance(value, list):
         return [name for item in value for name in card_names(item)]
     return [value] if isinstance(value, str) else []
+
+
+def without_pins(names: Iterable[str]) -> list[str]:
+    """Each joker as it is held, with nothing said of what it stands for."""
+    return [name.partition("=")[0] for name in names]
+
+
+def vertex_of(op: str) -> str:
+    """Its place in the graph of the rules. A whole game rests on all that the referee does."""
+    return f"operation.{'referee' if op == GAME else op}"
 
 
 def can_be_dealt(rules: RuleSet, case: Case) -> bool:

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import TypedDict
 
 from kaluki.crosscheck.case import GAME, Case, case_for
-from kaluki.crosscheck.verdicts import FIELDS, Outcome
+from kaluki.crosscheck.outcomes import FIELDS, Outcome
 from kaluki.proofs.boundaries import BROKEN, PACK
 from kaluki.rulesets.graph import SETTING, clause_vertex
 from kaluki.rulesets.ruleset import RuleSet

@@ -8,13 +8,15 @@ from typing import Any, TypedDict
 from kaluki.crosscheck.adapter import ABANDONED, Fault
 from kaluki.crosscheck.candidates import Changes
 from kaluki.crosscheck.case import GAME, steps_of
+from kaluki.crosscheck.causes import OPENING_TURN, TURN_SO_FAR, Cause
 from kaluki.crosscheck.diagnosis import Guess
 from kaluki.crosscheck.examiner import Examiner
-from kaluki.crosscheck.findings import OPENING_TURN, Finding, fault_in
+from kaluki.crosscheck.findings import Finding
 from kaluki.crosscheck.known import PLAYS
+from kaluki.crosscheck.outcomes import AGREED, ERRORED, FIELDS, Outcome, fault_in
 from kaluki.crosscheck.shorter_games import move_in_words, record_of
 from kaluki.crosscheck.traits import IN_WORDS
-from kaluki.crosscheck.verdicts import AGREED, ERRORED, FIELDS, Outcome, rejudge
+from kaluki.crosscheck.verdicts import rejudge
 from kaluki.oracle.examples import question
 from kaluki.oracle.fields import Json
 from kaluki.oracle.rulings import full_answer
@@ -74,16 +76,12 @@ def example_of(examiner: Examiner, rules: RuleSet, outcome: Outcome) -> Example:
         request, asked = examiner.named(request), question(rules, request)
     fields = [field for field in FIELDS[outcome.case.op] if field in truth]
     if isinstance(answer, Fault):
-        return {
-            "question": asked,
-            "request": request,
-            "answer": None,
-            "expected": {f: truth[f] for f in fields},
-        }
-    if outcome.case.op == GAME and outcome.differs:  # a whole table would bury what differs
-        fields = [field for field in fields if field == "legal" or f"`{field}`" in outcome.problem]
-        answer = {field: answer[field] for field in fields if field in answer}
-    given = {key: value for key, value in answer.items() if key != "id"}
+        given = None
+    elif outcome.case.op == GAME and outcome.differs:  # a whole table would bury what differs
+        fields = [field for field in fields if field in ("legal", outcome.problem.field)]
+        given = {field: answer[field] for field in fields if field in answer}
+    else:
+        given = {key: value for key, value in answer.items() if key != "id"}
     return {
         "question": asked,
         "request": request,
@@ -112,37 +110,37 @@ def _rule_next_door(rules: RuleSet, examples: Sequence[Outcome]) -> str:
     return ""
 
 
-def _title(rules: RuleSet, finding: Finding, examples: Sequence[Outcome]) -> str:
-    first, cause = examples[0], finding.cause
+def _title(rules: RuleSet, finding: Finding) -> str:
+    (first,), cause = finding.examples(1), finding.cause
+    problem = first.problem.words
     if first.status == ERRORED:
-        return first.problem
+        return problem
     if finding.is_of_a_clause:
         says = rules.says(rules.clauses[cause.where]).removesuffix(".")
-        return f"{first.problem}, against rule {cause.where}: {says}"
+        return f"{problem}, against rule {cause.where}: {says}"
     if rule := _rule_next_door(rules, finding.smallest[:_TRIED_NEXT_DOOR]):
-        return f"{first.problem}, by one in {rule}"
-    if cause.where == OPENING_TURN:
-        return f"{first.problem}, in a game, in the turn in which a player opens"
+        return f"{problem}, as if off by one in {rule}"
     named = cause.traits - {"joker"} if "jokers" in cause.traits else cause.traits
     traits = listed(words for trait, words in IN_WORDS.items() if trait in named)
-    where = (
-        f"`{cause.where}`"
-        if first.case.op != GAME
-        else f"a game, at `{cause.where.removeprefix('move-')}`"
-    )
-    return f"{first.problem}, in {where.replace(', at `turn-so-far`', '')}" + (
-        f" with {traits}" if traits else ""
-    )
+    return f"{problem}, in {_setting_of(first, cause)}{f' with {traits}' if traits else ''}"
+
+
+def _setting_of(outcome: Outcome, cause: Cause) -> str:
+    if outcome.case.op != GAME:
+        return f"`{cause.where}`"
+    if cause.where == OPENING_TURN:
+        return "a game, in the turn in which a player opens"
+    if cause.where == TURN_SO_FAR:
+        return "a game"
+    return f"a game, at `{cause.where.removeprefix('move-')}`"
 
 
 def describe_finding(examiner: Examiner, finding: Finding) -> FindingReport:
     rules, (first, *others) = examiner.rules, finding.examples(_EXAMPLES)
     request, fault, record = first.case.request, fault_in(first), ""
     if first.case.op == GAME:
-        record, explanation = (
-            record_of(rules, examiner.source, request, first.case.truth["replies"]),
-            [],
-        )
+        record = record_of(rules, examiner.source, request, first.case.truth["replies"])
+        explanation = []
     else:
         _, told = full_answer(rules, request)
         explanation = [told.summary, *told.details, *(reason["text"] for reason in told.reasons)]
@@ -156,9 +154,9 @@ def describe_finding(examiner: Examiner, finding: Finding) -> FindingReport:
     return {
         "id": first.case.id,
         "cause": str(finding.cause),
-        "title": _title(rules, finding, [first, *others]),
+        "title": _title(rules, finding),
         "status": first.status,
-        "problem": first.problem,
+        "problem": first.problem.words,
         "asked": finding.cause.what != ABANDONED,
         "failures": len(finding.failures),
         **example_of(examiner, rules, first),

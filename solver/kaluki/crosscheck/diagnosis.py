@@ -8,10 +8,12 @@ from math import inf
 from typing import NamedTuple
 
 from kaluki.crosscheck.candidates import Changes, candidates, is_playable
-from kaluki.crosscheck.case import GAME
+from kaluki.crosscheck.case import GAME, vertex_of
+from kaluki.crosscheck.outcomes import AGREED, ERRORED, UNSUPPORTED, Outcome
+from kaluki.crosscheck.problems import NO_PROBLEM, REFUSES, Problem
 from kaluki.crosscheck.shrinking import size_of
 from kaluki.crosscheck.traits import traits_of
-from kaluki.crosscheck.verdicts import AGREED, ERRORED, REFUSES, UNSUPPORTED, Outcome, rejudge
+from kaluki.crosscheck.verdicts import rejudge
 from kaluki.proofs.boundaries import PACK
 from kaluki.rulesets.library import load, main_names
 from kaluki.rulesets.ruleset import RuleSet
@@ -68,9 +70,7 @@ def _sample(outcomes: Sequence[Outcome], times: int = 1) -> list[Outcome]:
 
 
 def _bears_on(rules: RuleSet, changes: Changes, op: str) -> bool:
-    return not changes.keys().isdisjoint(
-        rules.graph.settings(f"operation.{'referee' if op == GAME else op}")
-    )
+    return not changes.keys().isdisjoint(rules.graph.settings(vertex_of(op)))
 
 
 def _rejudged(rules: RuleSet, changes: Changes, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
@@ -79,7 +79,9 @@ def _rejudged(rules: RuleSet, changes: Changes, outcomes: Iterable[Outcome]) -> 
         if each.case.op not in bears:
             bears[each.case.op] = _bears_on(rules, changes, each.case.op)
         # One that an earlier guess made impossible keeps its problem.
-        is_compared = each.status == AGREED or (each.status != ERRORED and bool(each.problem))
+        is_compared = each.status == AGREED or (
+            each.status != ERRORED and each.problem != NO_PROBLEM
+        )
         yield rejudge(trial, each) if is_compared and bears[each.case.op] else each
 
 
@@ -109,7 +111,7 @@ def _weighed(rules: RuleSet, changes: Changes, outcomes: Sequence[Outcome]) -> _
     return _Trial(changes, after, sum(_is_nearer(new, old) for old, new in pairs), upset)
 
 
-def _is_like_a_bug(outcome: Outcome, bugs: set[tuple[str, str, frozenset[str]]]) -> bool:
+def _is_like_a_bug(outcome: Outcome, bugs: set[tuple[str, Problem, frozenset[str]]]) -> bool:
     op, strong = outcome.case.op, traits_of(outcome) & _STRONG_TRAITS
     is_general = (op, outcome.problem, frozenset()) in bugs
     return not outcome.broken and not is_general and (op, outcome.problem, strong) in bugs

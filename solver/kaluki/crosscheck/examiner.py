@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from kaluki.crosscheck.adapter import Adapter, Fault
 from kaluki.crosscheck.case import GAME, Case, can_be_dealt, case_for, steps_of
+from kaluki.crosscheck.outcomes import AGREED, Outcome
+from kaluki.crosscheck.problems import NO_PROBLEM
 from kaluki.crosscheck.style import Style
-from kaluki.crosscheck.verdicts import AGREED, Outcome, judge, may_wait, rejudge
+from kaluki.crosscheck.verdicts import judge, may_wait, rejudge
 from kaluki.oracle.fields import Json
 from kaluki.progress import Progress, unwatched
 from kaluki.rulesets.ruleset import RuleSet
@@ -71,7 +73,7 @@ class Examiner:
         for rules in self._without_guesses if outcome.differs else ():
             other = rejudge(rules, outcome)
             if not other.differs or other.step > outcome.step:
-                return outcome._replace(status=AGREED, problem="", broken=())
+                return outcome._replace(status=AGREED, problem=NO_PROBLEM, broken=())
             if in_both := tuple(id for id in outcome.broken if id in other.broken):
                 outcome = outcome._replace(broken=in_both)
         return outcome

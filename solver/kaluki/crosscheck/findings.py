@@ -1,40 +1,22 @@
 """Group failures by cause: by what their smallest cases share."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, zip_longest
-from typing import NamedTuple
 
 from kaluki.cards import SUITS
-from kaluki.crosscheck.adapter import ABANDONED, Fault
+from kaluki.crosscheck.adapter import ABANDONED
 from kaluki.crosscheck.case import GAME, card_names
+from kaluki.crosscheck.causes import Cause, Traits, cause_behind, signature
 from kaluki.crosscheck.examiner import Examiner
-from kaluki.crosscheck.shrinking import shrunk, size_of, traced
-from kaluki.crosscheck.traits import is_in_an_opening, traits_of
-from kaluki.crosscheck.verdicts import AGREED, ALLOWS, ERRORED, REFUSES, Outcome
-from kaluki.rulesets.ruleset import RuleSet
+from kaluki.crosscheck.outcomes import AGREED, ERRORED, Outcome
+from kaluki.crosscheck.shrinking import shrunk, size_of
+from kaluki.crosscheck.tracing import traced
+from kaluki.crosscheck.traits import traits_of
 
 # How many failures of an operation are shrunk. The rest go with the shrunk one most like them.
 _MOST_SHRUNK = {"best": 30, "turn": 60, GAME: 16, "score": 40}
 _MOST_SHRUNK_OF_OTHERS = 400
-_DIRECTIONS = {ALLOWS: "allows", REFUSES: "refuses"}
-OPENING_TURN = "opening-turn"
-Traits = frozenset[str]
-
-
-class Cause(NamedTuple):
-    """As a line of a known-failures list has it. It does not depend on the seed."""
-
-    what: str
-    where: str  # a clause, or else an operation
-    traits: Traits = frozenset()
-
-    def __str__(self) -> str:
-        return " ".join([self.what, self.where, *sorted(self.traits)]).strip()
-
-    def covers(self, other: "Cause") -> bool:
-        return self[:2] == other[:2] and self.traits <= other.traits
 
 
 @dataclass
@@ -56,51 +38,6 @@ class Finding:
         return list(unlike.values())[:most]
 
 
-def fault_in(outcome: Outcome) -> Fault | None:
-    answer = outcome.answer
-    if outcome.case.op == GAME and not isinstance(answer, Fault):
-        answer = answer["replies"][outcome.step]
-    return answer if isinstance(answer, Fault) else None
-
-
-def _what(outcome: Outcome) -> str:
-    if fault := fault_in(outcome):
-        return fault.kind
-    if wrong := re.fullmatch(r"Gives the wrong `(\w+)`", outcome.problem):
-        return f"wrong-{wrong[1]}"
-    words = re.findall(r"[a-z_]+", outcome.problem.lower().partition(":")[0])
-    return _DIRECTIONS.get(outcome.problem, "-".join(words[:7]))
-
-
-def _where(outcome: Outcome) -> str:
-    if outcome.case.op != GAME:
-        return outcome.case.op
-    if outcome.problem == REFUSES and is_in_an_opening(outcome):
-        return OPENING_TURN
-    is_stuck = outcome.problem == REFUSES and traits_of(outcome) & {"swapped", "took"}
-    if is_stuck or not outcome.step:
-        return "turn-so-far" if outcome.step else "start"
-    return f"move-{outcome.case.request['moves'][outcome.step - 1]['move']}"
-
-
-def _cause(rules: RuleSet, outcome: Outcome) -> Cause:
-    if outcome.status == ERRORED:
-        return Cause(_what(outcome), "" if fault_in(outcome) else outcome.case.op)
-    clauses = [rules.clauses[id] for id in outcome.broken]
-    if _where(outcome) == OPENING_TURN:
-        return Cause(_what(outcome), OPENING_TURN)
-    if not clauses:
-        return Cause(_what(outcome), _where(outcome), traits_of(outcome))
-    clause = min(clauses, key=lambda each: each.scope not in ("meld", "opening"))
-    # The order of play is one rule, and each kind of move is checked by code of its own.
-    of_the_move = [_where(outcome)] if outcome.case.op == GAME and clause.scope == "move" else []
-    return Cause("allows", clause.id, frozenset(of_the_move))
-
-
-def _signature(outcome: Outcome) -> object:
-    return _what(outcome), _where(outcome), outcome.broken, traits_of(outcome)
-
-
 def _to_shrink(alike: Iterable[list[Outcome]]) -> list[Outcome]:
     """Some of each signature in turn, from both ends by size."""
     ordered = (sorted(each, key=size_of) for each in alike)
@@ -115,7 +52,7 @@ def _smallest_of_each(examiner: Examiner, failures: Sequence[Outcome]) -> list[O
     behind = [traced(examiner, each) for each in failures]
     alike: dict[str, dict[object, list[Outcome]]] = {}
     for each in {id(each): each for each in behind}.values():
-        alike.setdefault(each.case.op, {}).setdefault(_signature(each), []).append(each)
+        alike.setdefault(each.case.op, {}).setdefault(signature(each), []).append(each)
     own: dict[int, Outcome] = {}
     by_signature: dict[object, Outcome] = {}
     for op, groups in alike.items():
@@ -126,8 +63,8 @@ def _smallest_of_each(examiner: Examiner, failures: Sequence[Outcome]) -> list[O
             if (simpler := traced(examiner, small, thoroughly=True)) is not small:
                 small = shrunk(examiner, simpler)
             own[id(each)] = small
-            by_signature.setdefault(_signature(each), small)
-    return [own.get(id(each)) or by_signature[_signature(each)] for each in behind]
+            by_signature.setdefault(signature(each), small)
+    return [own.get(id(each)) or by_signature[signature(each)] for each in behind]
 
 
 def group(
@@ -137,7 +74,7 @@ def group(
     by_cause: dict[Cause, Finding] = {}
     seen: set[int] = set()
     for failure, small in zip(failures, _smallest_of_each(examiner, failures), strict=True):
-        cause = _cause(examiner.rules, small)
+        cause = cause_behind(examiner.rules, small)
         finding = by_cause.setdefault(cause, Finding(cause, is_of_a_clause=bool(small.broken)))
         finding.failures.append(failure)
         if id(small) not in seen:

@@ -78,7 +78,8 @@ def _finding(finding: FindingReport) -> str:
 
 def _evidence(evidence: Evidence) -> str:
     guess, explains = evidence["cause"].partition(" ")[2], count(evidence["explains"], "answer")
-    heading = f"`{guess}` explains {explains}, and goes against {evidence['upsets'] or 'none'}:"
+    upsets = evidence["upsets"] or "none"
+    heading = f"`{guess}` explains {explains}, and goes against {upsets}. One that it explains:"
     example = "\n".join([evidence["example"]["question"], *_both_answers(evidence["example"])])
     return f"{heading}\n{indent(example, '  ')}\n"
 

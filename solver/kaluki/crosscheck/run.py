@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from kaluki.crosscheck.adapter import ABANDONED, Adapter
-from kaluki.crosscheck.case import GAME, steps_of
+from kaluki.crosscheck.case import GAME, steps_of, vertex_of
 from kaluki.crosscheck.cases.build import ops_of, plan_for
 from kaluki.crosscheck.coverage import coverage
 from kaluki.crosscheck.describing import cause_of, describe_finding, describe_guess, example_of
@@ -14,9 +14,9 @@ from kaluki.crosscheck.diagnosis import Guess, diagnose, nearest_rule_set
 from kaluki.crosscheck.examiner import Examiner
 from kaluki.crosscheck.findings import Finding, group
 from kaluki.crosscheck.known import Known
+from kaluki.crosscheck.outcomes import AGREED, STATUSES, Outcome
 from kaluki.crosscheck.report import Diagnosis, Report
 from kaluki.crosscheck.style import read_style
-from kaluki.crosscheck.verdicts import AGREED, STATUSES, Outcome
 from kaluki.oracle.fields import Json
 from kaluki.oracle.registry import games_of
 from kaluki.progress import Progress, unwatched
@@ -167,9 +167,7 @@ class Run:
         }
 
     def _scopes_reached(self, ops: Sequence[str]) -> set[str]:
-        reached = self.rules.graph.reach(
-            f"operation.{'referee' if op == GAME else op}" for op in ops
-        )
+        reached = self.rules.graph.reach(map(vertex_of, ops))
         return {vertex.split(".")[1] for vertex in reached if vertex.startswith("scope.")} - {
             "move"
         }
@@ -206,7 +204,11 @@ class Run:
         causes = {o.case.id: cause_of(guess.changes) for guess in guesses for o in guess.explained}
         causes |= {o.case.id: str(finding.cause) for finding in findings for o in finding.failures}
         for each in (each for each in self.outcomes if each.fails):
-            line = {"id": each.case.id, "cause": causes.get(each.case.id), "problem": each.problem}
+            line = {
+                "id": each.case.id,
+                "cause": causes.get(each.case.id),
+                "problem": each.problem.words,
+            }
             earlier = (
                 {"earlier": steps_of(each.case.request)[: each.step]}
                 if each.case.op == GAME

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from kaluki.crosscheck.case import Case, card_names
+from kaluki.crosscheck.case import Case, card_names, without_pins
 from kaluki.oracle.fields import Json
 from kaluki.records.header import header_text
 from kaluki.records.names import seat_names
@@ -64,7 +64,7 @@ def _dealt_for(request: Json, kept: Sequence[int], ends_legally: bool, early: in
     before_reshuffle, after_it, top = list[str](), list[str](), start["discards"][-1:]
     drawn = 0
     for at, move in enumerate(moves):
-        cards = [name.partition("=")[0] for name in move.get("cards", ())]
+        cards = without_pins(move.get("cards", ()))
         drawn += len(cards) if move["move"] in _FROM_THE_STOCK else 0
         if at not in kept or (
             at == kept[-1] and not ends_legally and move["move"] not in _FROM_THE_HAND

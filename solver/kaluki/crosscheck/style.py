@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from kaluki.card_reading import as_printed
 from kaluki.cards import JOKER, NAMES, rank_of
-from kaluki.crosscheck.case import GAME, Case, steps_of
+from kaluki.crosscheck.case import GAME, Case, steps_of, without_pins
 from kaluki.errors import InputError, quote, suggest
 from kaluki.games.rummy.shapes import RUN, SET
 from kaluki.oracle import PROTOCOL
@@ -92,9 +92,7 @@ class Style(NamedTuple):
         return arranged
 
     def _jokers(self, cards: Sequence[str]) -> list[str]:
-        return (
-            list(cards) if self.jokers == "declared" else [card.partition("=")[0] for card in cards]
-        )
+        return list(cards) if self.jokers == "declared" else without_pins(cards)
 
 
 def _kind_of(cards: Sequence[str]) -> str:
@@ -105,7 +103,7 @@ def _kind_of(cards: Sequence[str]) -> str:
 def _names_a_joker(value: object) -> bool:
     if isinstance(value, dict | list):
         return any(map(_names_a_joker, value.values() if isinstance(value, dict) else value))
-    return isinstance(value, str) and value.partition("=")[0] == NAMES[JOKER]
+    return isinstance(value, str) and NAMES[JOKER] in without_pins([value])
 
 
 def read_style(hello: Json) -> Style:

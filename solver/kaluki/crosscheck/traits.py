@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from kaluki.crosscheck.case import GAME, card_names
-from kaluki.crosscheck.verdicts import Outcome
+from kaluki.crosscheck.outcomes import Outcome
 from kaluki.oracle.fields import Json
 
 IN_WORDS = {

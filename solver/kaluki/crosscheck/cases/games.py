@@ -1,14 +1,15 @@
-"""Whole games: a deal stacked so that things happen, its moves, and wrong ones on the way."""
+"""Whole games: a stacked deal, its moves, and wrong ones on the way."""
 
 from collections.abc import Iterator
 from itertools import islice
 from random import Random
 
-from kaluki.cards import DECK, JOKER, Card, Cards, as_natural, is_wild, names, unpinned
+from kaluki.cards import DECK, JOKER, names, unpinned
 from kaluki.crosscheck.case import GAME, TURN_SCOPES
 from kaluki.crosscheck.cases import wrong_turns
+from kaluki.crosscheck.cases.deals import rummy_deal, stops_deal
 from kaluki.crosscheck.cases.plays import Builder, at_deal, deals_of
-from kaluki.games.moves import Move, Refusal, clockwise
+from kaluki.games.moves import Move, Refusal
 from kaluki.games.rummy import state as rummy
 from kaluki.games.rummy.changes import add_cards
 from kaluki.games.rummy.listing import candidate_lays
@@ -25,7 +26,6 @@ from kaluki.records.games import State, engine_for
 from kaluki.rulesets.ruleset import RuleSet
 
 _GAMES, _MOST_MOVES, _MOVES_TO_EMPTY_A_STOCK = 65, 50, 450
-_SHORT_STOCK = 2
 _WHOLE_HANDS, _TRIES = 4, 50
 # One kind to a game, and many games have none, so that one bug does not end them all.
 _WRONG_MOVES = {
@@ -55,9 +55,9 @@ def requests(
         players = min(fewest + number % 3, rules["players.max"])
         is_idle = rules.game.name == "rummy" and number % 24 == 9
         if rules.game.name == "rummy":
-            start = _rummy_deal(Builder(rules, chance), players, with_jokers, number % 3 == 0)
+            start = rummy_deal(Builder(rules, chance), players, with_jokers, number % 3 == 0)
         else:
-            start = _stops_deal(rules, chance, players)
+            start = stops_deal(rules, chance, players)
         player = _Player(chance, kinds[number % len(kinds)], is_idle, is_plain=number % 2 == 0)
         state = started(rules, service("start").reader.read(start))
         yield "a whole game", {"op": GAME, "start": start, "moves": list(player.moves(state))}
@@ -94,50 +94,6 @@ def _whole_hand(builder: Builder) -> Json | None:
     first = [Move("draw", own[-1:], seat=0)] if draws else []
     moves, _ = wrong_turns.up_to_a_refusal(state, [*first, *(Move("meld", m) for m in melds)])
     return {"op": GAME, "start": start, "moves": list(map(_as_request, moves))}
-
-
-def _rummy_deal(builder: Builder, players: int, with_jokers: bool, is_short: bool) -> Json:
-    """Each hand can open, and holds the cards that the last hand's jokers stand for."""
-    rules, chance = at_table(builder.rules, players), builder.chance
-    deal, dealer = chance.choice(deals_of(rules)), chance.randrange(players)
-    pack = tuple(card for card in whole_pack(rules) if with_jokers or card != JOKER)
-    pack, hands, wanted = tuple(chance.sample(pack, len(pack))), {}, list[Card]()
-    starter = (dealer + (rules["deal.starts"] == "left")) % players
-    for seat in clockwise(starter, players):
-        melds = builder.opening_of(deal, with_jokers and chance.random() < 0.7)
-        pair = builder.meld_of("set", 0)[1:]
-        size = contract_for(rules, deal).cards + (
-            seat == starter and rules["deal.first_turn"] != "draws"
-        )
-        hand: list[Card] = []
-        for card in map(unpinned, (*sum(melds, ()), *wanted, *pair, *pack)):
-            if len(hand) < size and card in pack:
-                hand.append(card)
-                pack, _ = without(pack, [card])
-        wanted = [_stood_for(card, meld) for meld in melds for card in meld if is_wild(card)]
-        hands[seat], wanted = hand, wanted + [builder.beside(meld) for meld in melds]
-    stock = _SHORT_STOCK if is_short else len(pack) - rules["deal.upcard"]
-    return {
-        "op": "start",
-        "hands": [names(hands[seat]) for seat in range(players)],
-        "dealer": dealer,
-        **at_deal(rules, deal),
-        "stock": names(pack[:stock]),
-        "discards": names(pack[stock:]),
-    }
-
-
-def _stood_for(joker: Card, meld: Cards) -> Card:
-    missing = (card for card in DECK if as_natural(joker) <= card and card not in meld)
-    return next(missing, as_natural(joker))
-
-
-def _stops_deal(rules: RuleSet, chance: Random, players: int) -> Json:
-    pack = chance.sample(DECK, len(DECK))[rules["deal.out_of_play"] :]
-    piles = players + (rules["deal.spare"] != "none")
-    hands, spare = [names(pack[i::piles]) for i in range(players)], pack[players::piles]
-    start = {"op": "start", "hands": hands, "dealer": chance.randrange(players)}
-    return {**start, "spare": names(spare)} if piles > players else start
 
 
 class _Player:
