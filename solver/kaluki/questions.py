@@ -14,7 +14,7 @@ from kaluki.proofs.describe import facts_in_words
 from kaluki.proofs.interrupts import prompt_interrupts
 from kaluki.proofs.prover import Prover
 from kaluki.proofs.queries import files_for, write_files
-from kaluki.proofs.theorems import Theorem
+from kaluki.proofs.theorems import own_claim
 from kaluki.proofs.wording import search_outcome
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -124,8 +124,7 @@ def prove(
     ('set-size', 'run-size')
     """
     first, second = api.rules(rules), api.rules(other) if other else None
-    says, scope = " ".join(claim.split()), scope or first.game.scopes[0]
-    theorem = Theorem("claim", says, claim, given=given, scope=scope)
+    theorem = own_claim(claim, given, scope or first.game.scopes[0])
     with prompt_interrupts():
         proof = Prover(with_reasons=why).prove(theorem, first, second)
         if smtlib is not None:

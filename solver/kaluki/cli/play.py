@@ -11,7 +11,7 @@ import click
 from kaluki.cli.options import Changes, chosen, json_option, named, rules_options
 from kaluki.cli.output import print_json, say
 from kaluki.cli.progress import progress
-from kaluki.cli.prompt import SORTS, Prompt, show_stakes
+from kaluki.cli.prompt import SORTS, Prompt, show_stakes, show_the_game
 from kaluki.cli.signals import ending_cleanly
 from kaluki.errors import InputError, at
 from kaluki.files import read_text, write_text
@@ -24,7 +24,7 @@ from kaluki.records.header import HIGHEST_SEED
 from kaluki.records.lines import LARGEST_FILE
 from kaluki.records.names import find_seat
 from kaluki.records.table import Table, fresh_seed, open_table, seated_by_lot
-from kaluki.rulesets.library import load
+from kaluki.rulesets.library import load, source_of
 from kaluki.rulesets.revisions import notes_on_a_game
 
 MOST_BOT_DEALS = 200
@@ -143,6 +143,7 @@ class _Sitting:
     def run(self, hands: int | None) -> None:
         if self.person:
             say(f"You are {YOU}.")
+            show_the_game(self.table, source_of(self.table.state.rules))
             show_stakes(self.table)
         deals_left = hands or (-1 if self.person else MOST_BOT_DEALS)
         while not self.table.state.over:

@@ -1,5 +1,6 @@
 """One person's side of `kaluki play`: what they are shown, and what they type."""
 
+import shlex
 from collections.abc import Callable
 from itertools import groupby
 
@@ -11,6 +12,7 @@ from kaluki.oracle.replies import refusal_in_words
 from kaluki.oracle.services.play import hint
 from kaluki.records.notation import Takes, usage
 from kaluki.records.table import Table
+from kaluki.site.live.teaching import paragraph
 
 SORTS = ("suit", "rank")
 _MOST_MOVES_LISTED = 60
@@ -97,6 +99,13 @@ class Prompt:
         return None
 
 
+def show_the_game(table: Table, source: str) -> None:
+    rules = table.state.rules
+    aim = " ".join(told.says.replace("**", "") for told in paragraph(rules, "aim"))
+    say(f"{rules.title}. {aim}", 1)
+    say(f"For all its rules: kaluki rules {shlex.quote(source)}", 1, dim=True)
+
+
 def show_stakes(table: Table) -> None:
     rules = table.state.rules
     keys = [key for key in rules.choices if key.partition(".")[0] in _SECTIONS_ON_STAKES]
@@ -112,7 +121,8 @@ def _show_score(table: Table) -> None:
 
 def _show_hint(table: Table) -> None:
     advice = hint(table)
-    say(f"{' '.join(advice['words'])} Type: {advice['move']}", 1)
+    say(" ".join(advice["words"]), 1)
+    say(f"Type: {advice['move']}", 1)
 
 
 def _show_moves(table: Table) -> None:

@@ -20,7 +20,7 @@ from kaluki.cli.progress import solver_progress
 from kaluki.errors import InputError, quote, suggest
 from kaluki.oracle.examples import example_answer, question
 from kaluki.proofs.describe import facts_in_words
-from kaluki.proofs.theorems import Theorem, theorems_for
+from kaluki.proofs.theorems import Theorem, own_claim, theorems_for
 from kaluki.proofs.wording import NO_CLAUSE_NEEDED, reasons
 from kaluki.rulesets.library import load, main_names
 from kaluki.rulesets.ruleset import RuleSet
@@ -80,8 +80,7 @@ def prove_command(
     """
     if claim is not None:
         rules = chosen(source, changes)
-        says, scope = " ".join(claim.split()), scope or rules.game.scopes[0]
-        work = [(Theorem("claim", says, claim, given=given, scope=scope), rules)]
+        work = [(own_claim(claim, given, scope or rules.game.scopes[0]), rules)]
     elif scope or other or given != "legal":
         raise InputError("--given, --scope and --other go with a CLAIM")
     else:
@@ -104,7 +103,7 @@ def prove_command(
         for proof, (theorem, rules) in zip(proofs, work, strict=True):
             _show_status(proof)
             if claim is not None:
-                _show_terms(given, rules)
+                _show_terms(proof, rules)
             if why and proof["status"] == "proved":
                 _show_reasons(rules.changed(theorem.changes), proof["because"])
             _show_example(proof, rules, load(theorem.other) if theorem.other else second)
@@ -142,9 +141,10 @@ def _show_status(proof: "Proof") -> None:
         say(why, 2)
 
 
-def _show_terms(given: str, rules: RuleSet) -> None:
-    if given != "legal":
-        say(f"Given: {' '.join(given.split())}", 2)
+def _show_terms(proof: "Proof", rules: RuleSet) -> None:
+    say(f"Given: {proof['given']}", 2)
+    if proof["status"] == "proved":
+        say(f"Covers: {proof['covers']}.", 2)
     for key in rules.changes:
         say(f"Changed: {rules.sentence(key)}", 2)
 

@@ -127,6 +127,8 @@ def open_command(melds: str, ordered: bool, **moment: int | None) -> Json:
 def add_command(text: str, own: bool) -> Json:
     """May these cards be added to a meld on the table?
 
+    Give the meld as it lies: a joker in a run stands for the card in its place.
+
     \b
     kaluki add 7H to 5H 6H JK
     """
@@ -138,6 +140,8 @@ def add_command(text: str, own: bool) -> Json:
 @_own
 def swap_command(text: str, own: bool) -> Json:
     """Do these cards free a joker from a meld on the table?
+
+    Give the meld as it lies: a joker in a run stands for the card in its place.
 
     \b
     kaluki swap 9H in 9C 9D JK

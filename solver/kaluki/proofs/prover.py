@@ -37,6 +37,7 @@ class _Outcome(TypedDict, total=False):
     """Each of these is there only where it applies."""
 
     bounds: str
+    covers: str  # the cases of which it is proved
     why: str  # it is less than proved, or its example may mislead
     because: list[str]  # the clauses that the proof needs, if that was asked
     example: Example
@@ -129,6 +130,8 @@ def _decide(inquiry: Inquiry, theorem: Theorem, question: Question) -> tuple[str
     premise = inquiry.search(question.premise)
     if premise == PROVED:
         return "vacuous", result
+    if outcome == PROVED:
+        result["covers"] = inquiry.space.covered
     if premise == BOUNDED:
         result["why"] = "No case within the bounds meets the premise, and there may be none at all."
     return "false" if theorem.example and outcome == PROVED else outcome, result

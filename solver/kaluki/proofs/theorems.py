@@ -29,6 +29,11 @@ class Theorem(NamedTuple):
         return list(_lines(self.refuted_by, ""))
 
 
+def own_claim(claim: str, given: str, scope: str) -> Theorem:
+    """One that a user has typed."""
+    return Theorem("claim", " ".join(claim.split()), claim, given=given, scope=scope)
+
+
 def _lines(table: Mapping[str, Any], path: str) -> Iterator[str]:
     for key, value in table.items():
         if isinstance(value, dict):

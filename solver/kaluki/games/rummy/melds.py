@@ -174,7 +174,10 @@ class TableJudge(MeldJudge):
         verdict = self.for_the_table(self.judge(cards, ordered=JOKER in cards))
         if not verdict.readings:
             problem = f"{quote(spell(cards))} cannot be on the table under `{self.rules.name}`"
-            raise InputError(problem, self.rules.refusal(verdict.breaches[0]), "impossible")
+            hint = self.rules.refusal(verdict.breaches[0])
+            if self.judge(cards, ordered=False).readings:
+                hint += " With a joker, give the cards in the order in which they lie."
+            raise InputError(problem, hint, "impossible")
         melds = [on_table(meld) for meld, _ in verdict.readings if kind in (None, meld.kind)]
         if not melds:
             raise InputError(f"{quote(spell(cards))} is no legal {kind}", code="impossible")

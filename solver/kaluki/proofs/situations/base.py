@@ -61,6 +61,13 @@ class Situation(Space):
     @abstractmethod
     def _order(self) -> list[Number]: ...
 
+    @property
+    def covered(self) -> str:
+        """The cases that a proof speaks of, in words."""
+        if not self.left_out:
+            return self.bounds
+        return "any number of cards, with each other number within its declared range"
+
     @cached_property
     def order(self) -> list[Number]:
         """Numbers to make small, the weightiest first."""

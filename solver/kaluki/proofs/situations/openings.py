@@ -31,6 +31,7 @@ from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import listed
 
 _DEALS = 32
+IN_EARLY_DEALS = f"in the first {_DEALS} deals"
 _SHORT_MELD, _USUAL_MELDS = 4, 3
 
 
@@ -106,7 +107,9 @@ class OpeningSituation(Situation):
         self.melds = NewMelds(self.unknowns, rule_sets, lengths)
         self.unknowns.require(self.melds.rows[0].exists)
         sizes = listed(map(str, lengths))
-        self.bounds = f"openings of up to {len(lengths)} melds, of at most {sizes} cards"
+        self.bounds = (
+            f"openings of up to {len(lengths)} melds, of at most {sizes} cards, {IN_EARLY_DEALS}"
+        )
 
     def case(self, rules: RuleSet) -> Case:
         return self.melds.opening

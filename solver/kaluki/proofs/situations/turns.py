@@ -13,7 +13,7 @@ from kaluki.oracle.rummy.moves import move_json
 from kaluki.oracle.rummy.position import LARGEST_HAND
 from kaluki.proofs.cases import Case, commonest
 from kaluki.proofs.situations.base import Situation
-from kaluki.proofs.situations.openings import NewMelds
+from kaluki.proofs.situations.openings import IN_EARLY_DEALS, NewMelds
 from kaluki.proofs.solver import Model
 from kaluki.proofs.terms import (
     Number,
@@ -45,7 +45,8 @@ _PLAINEST_TAKEN = DECK[len(DECK) // 2]
 class TurnSituation(Situation):
     bounds = (
         f"turns with up to {len(_NEW_MELDS)} new melds, of at most {listed(map(str, _NEW_MELDS))} "
-        f"cards, one table meld of at most {_GROWN}, and no two cards alike left in hand"
+        f"cards, one table meld of at most {_GROWN}, and no two cards alike left in hand, "
+        f"{IN_EARLY_DEALS}"
     )
 
     def __init__(self, scope: str, rule_sets: Sequence[RuleSet]) -> None:

@@ -10,7 +10,7 @@ from kaluki.proofs.counting import count
 from kaluki.proofs.finding import MOST_CASES, USUAL_CASES, Search, find
 from kaluki.proofs.lint import lint
 from kaluki.proofs.prover import Prover
-from kaluki.proofs.theorems import Theorem
+from kaluki.proofs.theorems import own_claim
 from kaluki.proofs.wording import (
     NO_CLAUSE_NEEDED,
     count_outcome,
@@ -33,8 +33,12 @@ from kaluki.site.solver.posed import Answered, Posed
 from kaluki.wording import count as counted
 
 _MOST_DIFFERENCES_OPEN = 3
+_WHAT_LINT_CHECKS = (
+    "The check looks for steps of the game that can never be made, and for added rules that decide "
+    "nothing."
+)
 _PROOF_VERDICTS: dict[str, tuple[bool | None, str]] = {
-    "proved": (True, "Proved. No case of any size goes against it."),
+    "proved": (True, "Proved. No case goes against it."),
     "false": (False, "False. Here is the smallest case that goes against it."),
     "vacuous": (None, "No case meets the premise, so this says nothing."),
     "bounded": (None, "True as far as was searched, but not proved."),
@@ -75,8 +79,7 @@ def _find(posed: Posed) -> Answered:
 
 
 def _prove(posed: Posed) -> Answered:
-    given = posed.asked.given or LEGAL
-    theorem = Theorem("claim", "", posed.formula, given=given, scope=posed.scope)
+    theorem = own_claim(posed.formula, posed.asked.given or LEGAL, posed.scope)
     posed.progress("proving")
     proof = Prover(with_reasons=True).prove(theorem, posed.rules, posed.other)
     status, example = proof["status"], proof.get("example")
@@ -84,6 +87,7 @@ def _prove(posed: Posed) -> Answered:
     verdict = posed.verdict(
         *_PROOF_VERDICTS[status],
         why(posed.rules, proof["because"]) if status == "proved" else None,
+        f"That covers {proof['covers']}." if status == "proved" else None,
         f"Searched: {proof['bounds']}." if status == "bounded" else None,
         proof.get("why"),
         _restated("The claim", posed.formula, proof["given"]),
@@ -117,7 +121,7 @@ def _lint(posed: Posed) -> Answered:
         for fault in faults
     )
     answer = f"{counted(len(faults), 'fault')} found." if faults else "No fault found."
-    checked = None if faults else "These rules can be played, and each one that you added matters."
+    checked = None if faults else _WHAT_LINT_CHECKS
     unchecked = (f"In words only, and not checked: {words}" for words in rules.unchecked)
     verdict = posed.verdict(not faults, answer, checked, join(told), *unchecked)
     return Answered(verdict, [fault["message"] for fault in faults])
