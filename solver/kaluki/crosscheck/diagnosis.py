@@ -137,10 +137,8 @@ def _next_guess(
     every: Sequence[Changes],
 ) -> list[Changes]:
     """One that upsets next to nothing; failing that, two that do so together."""
-    failures, agreed = (
-        [each for each in outcomes if each.differs],
-        [each for each in outcomes if each.status == AGREED],
-    )
+    failures = [each for each in outcomes if each.differs]
+    agreed = [each for each in outcomes if each.status == AGREED]
     sample = _sample(failures, 3) + _sample(agreed, _AGREEMENTS_PER_FAILURE)
     glance = _sample(failures) + _sample(agreed, 2)
     glanced = (_weighed(rules, changes, glance) for changes in promising[:_CANDIDATES_GLANCED_AT])

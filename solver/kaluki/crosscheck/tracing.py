@@ -59,10 +59,8 @@ def _parts_of_a_turn(position: Json, moves: list[Json]) -> Iterator[Json]:
     moves = [
         move for move in moves if isinstance(move.get("cards"), list) and as_printed(move["cards"])
     ]
-    laid, table = (
-        [move["cards"] for move in moves if move.get("move") == "meld"],
-        position.get("table", []),
-    )
+    laid = [move["cards"] for move in moves if move.get("move") == "meld"]
+    table = position.get("table", [])
     yield from ({"op": "meld", "cards": cards} for cards in (*laid, *table))
     for move in moves:
         if move.get("move") in ("add", "swap") and move.get("meld") in range(len(table)):

@@ -96,10 +96,8 @@ def _is_for_stakes(rules: RuleSet) -> bool:
 def _of_a_round(tables: Sequence[Table]) -> Iterator[Count]:
     states = [table.state for table in tables if isinstance(table.state, stops.State)]
     fresh, end = states[0], states[-1]
-    anted, won = (
-        fresh.bank.ante(states[1].dealer).board,
-        {award.compartment for award in end.awards},
-    )
+    anted = fresh.bank.ante(states[1].dealer).board
+    won = {award.compartment for award in end.awards}
     is_by_the_deal = end.rules["claim.by"] == "holding" and not may_take_spare(end.rules)
     for name, winners, label in end.rules.part(board):
         if winners and len(winners[0]) > 1:

@@ -20,10 +20,8 @@ def _finite(text: str) -> float:
 
 def _reused_encoder() -> Callable[[object], str]:
     """`JSONEncoder.encode` would set up its C encoder again for every reply."""
-    usual, make = (
-        json.JSONEncoder(check_circular=False),
-        getattr(json.encoder, "c_make_encoder", None),
-    )
+    usual = json.JSONEncoder(check_circular=False)
+    make = getattr(json.encoder, "c_make_encoder", None)
     if make is None:
         return usual.encode
     quote = json.encoder.encode_basestring_ascii

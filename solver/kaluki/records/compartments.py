@@ -55,10 +55,8 @@ def _described(compartments: Sequence[Compartment], words: list[str]) -> tuple[i
         ranks = [word for word in part if read_rank(word)]
         singly = [_fitting(compartments, [rank]) for rank in ranks]
         if ranks[1:] and all(singly) and not set(_JOINERS) & set(map(str.lower, part)):
-            together, apart = (
-                compartments[fitting[0]].name,
-                [compartments[n].name for n, *_ in singly],
-            )
+            together = compartments[fitting[0]].name
+            apart = [compartments[n].name for n, *_ in singly]
             problem = f"is {quote(' '.join(part))} the compartment {together}, or {listed(apart)}?"
             raise InputError(problem, f"Write `{together}`, or `{' '.join(apart)}`.")
         return size, fitting[0]

@@ -109,10 +109,8 @@ class _Replay:
         first = whole.unsettled[0]
         first.noticed, first.done = first.first_noticed, faults.STOOD
         self._note_what_is_unread()
-        frames, found = (
-            self._frames[: first.frames_before],
-            self._faults[: self._faults.index(first) + 1],
-        )
+        frames = self._frames[: first.frames_before]
+        found = self._faults[: self._faults.index(first) + 1]
         return Replayed(first.before.state, first.moves_before, frames, found, self._notes)
 
     def _note_what_is_unread(self) -> None:

@@ -165,10 +165,8 @@ def _of_a_row(
     said = {
         seat: cell for seat, cell in zip(seats, row.cells, strict=True) if cell not in ("", "-")
     }
-    label, meant = (
-        row.label.rstrip(":").lower(),
-        read_verb(header.rules.game.name, row.label.rstrip(":")),
-    )
+    label = row.label.rstrip(":").lower()
+    meant = read_verb(header.rules.game.name, row.label.rstrip(":"))
     if re.fullmatch(r"(?:grand |final |sub-?)?(?:totals?|sum|score)", label):
         yield _sum(header, said)
     elif meant and not meant.rest and meant.meaning in ("fined", "bonus") and kind == POINTS:

@@ -34,10 +34,8 @@ def meld_named(state: Any, text: str, verb: str, cards: Cards) -> int:
         return int(text) - 1
     found, described = list(range(len(state.table))), text
     if "'s" in text and (owner := leading_name(getattr(state, "players", ()), text)):
-        found, text = (
-            [index for index in found if state.owners[index] == owner[0]],
-            owner[1].strip(),
-        )
+        found = [index for index in found if state.owners[index] == owner[0]]
+        text = owner[1].strip()
     if kind := re.match(r"(?i)(set|run|meld)\b(?: of)? ?", text):
         found = [i for i in found if kind[1].lower() in ("meld", state.table[i].kind)]
         text = text[kind.end() :]

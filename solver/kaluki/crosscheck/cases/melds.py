@@ -140,10 +140,8 @@ class Dealer:
         }
 
     def best(self) -> Json:
-        chance, table = (
-            self.chance,
-            [self.legal(5) for _ in range(self.chance.choice([0, 0, 1, 2]))],
-        )
+        chance = self.chance
+        table = [self.legal(5) for _ in range(self.chance.choice([0, 0, 1, 2]))]
         first = self.legal(5)
         hand = [
             *first,

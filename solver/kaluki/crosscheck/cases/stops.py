@@ -15,11 +15,9 @@ from kaluki.rulesets.structures import POKER
 
 def _hands(chance: Random, players: int, least: int, most: int) -> tuple[Cards, ...]:
     """From a few ranks or suits, so that ties, straights and long sequences are common."""
-    top, span, suits = (
-        chance.randint(ACE, KING),
-        chance.randint(5, KING),
-        chance.sample(range(4), chance.randint(1, 4)),
-    )
+    top = chance.randint(ACE, KING)
+    span = chance.randint(5, KING)
+    suits = chance.sample(range(4), chance.randint(1, 4))
     ranks = [rank_after(top, -step) for step in range(span)]
 
     def unlikeness(card: Card) -> float:

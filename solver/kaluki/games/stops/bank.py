@@ -56,10 +56,8 @@ class Bank(NamedTuple):
         return bank
 
     def ante(self, dealer: int) -> "Bank":
-        bank, due = (
-            self,
-            {s: self._reckon("ante_due", s, is_dealer=s == dealer) for s in self.seated},
-        )
+        bank = self
+        due = {s: self._reckon("ante_due", s, is_dealer=s == dealer) for s in self.seated}
         for compartment in self.board:
             for seat, coins in due.items():
                 bank = bank.pay(seat, compartment, coins)

@@ -145,10 +145,8 @@ def _take_bets(bank: Bank, players: tuple[str, ...], entry: Round, winners: Sequ
 
 
 def _go_out(bank: Bank, players: tuple[str, ...], entry: Round, seated: list[int]) -> Bank:
-    winner, left = (
-        winner_among(entry.winner, len(players)),
-        by_seat("left", entry.left, len(players)),
-    )
+    winner = winner_among(entry.winner, len(players))
+    left = by_seat("left", entry.left, len(players))
     for seat, passes in enumerate(by_seat("passes", entry.passes, len(players))):
         if seat not in seated:
             if left[seat] or passes:

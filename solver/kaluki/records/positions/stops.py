@@ -41,10 +41,8 @@ def set_up(state: stops.State, lines: Sequence[Line]) -> tuple[stops.State, Slip
                 hands[seat] = read_cards(line.rest)
             elif key in ("coins", "board"):
                 names = state.players if key == "coins" else list(state.bank.board)
-                balances, first = (
-                    list(state.bank.balances),
-                    len(state.players) if key == "board" else 0,
-                )
+                balances = list(state.bank.balances)
+                first = len(state.players) if key == "board" else 0
                 for i, coins in by_name(names, line.rest).items():
                     balances[first + i] = read_number(coins, _MOST_COINS_IN_ONE_PLACE)
                 state = state._replace(bank=state.bank._replace(balances=tuple(balances)))
