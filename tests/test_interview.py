@@ -151,3 +151,10 @@ def test_the_command_writes_a_file_and_never_overwrites_unasked(kaluki):
 def test_a_ticked_rule_never_overrules_an_answer_unseen():
     reply = ask({"throw-joker": "yes", "ace-low": "no", "house-rules": "never-discard-joker"})
     assert [each["id"] for each in reply["clash"]] == ["throw-joker", "house-rules"]
+
+
+def test_a_question_that_may_not_apply_says_so_and_still_takes_no_for_that():
+    reply = kaluki.ask({"op": "interview", "answers": {"buy-in-score": "no"}})
+    (asked,) = reply["asked"]
+    assert asked["answer"] == asked["options"][-2] == "does not apply"
+    assert "no" not in asked["options"]

@@ -133,6 +133,17 @@ def test_the_contract_is_named_and_initials_are_not_drawn_as_cards():
     assert 'class="card' not in keeper.reply["standing"] + keeper.reply["accounts"]
 
 
+def test_a_stopped_sheet_shows_the_entry_and_does_not_ask_again_what_waits_behind_it():
+    keeper = Keeper("classic")
+    keeper.hand("out", "40", "55")
+    keeper.hand("out", "120", "100")
+    keeper.edit("buy-in", seat="1")
+    keeper.edit("retire", seat="2")
+    keeper.hand("out", "4", "55", line_number="5")
+    assert "It reads: buy-in: Bo" in keeper.shown
+    assert "Cy buys in" not in keeper.shown
+
+
 def imported(keeper, text, rules, **more):
     return keeper.ask("import", data=base64.b64encode(text.encode()).decode(), rules=rules, **more)
 

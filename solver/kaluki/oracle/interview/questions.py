@@ -13,6 +13,7 @@ from kaluki.rulesets.game import Game
 from kaluki.rulesets.library import load
 from kaluki.rulesets.ruleset import RuleSet
 
+NOT_APPLICABLE = "does not apply"
 Values = dict[str, Any]  # of some settings, by key
 Choices = Mapping[str, Sequence[Any]]  # the values that each setting may have
 
@@ -42,7 +43,7 @@ class Question:
 
     def options_among(self, choices: Choices) -> list[str]:
         answers = {*map(self.answer_with, every_combination(self.about, choices))}
-        return sorted(answers, key=lambda answer: (answer != "yes", len(answer), answer))
+        return sorted(answers, key=lambda a: (a != "yes", a == NOT_APPLICABLE, len(a), a))
 
     @property
     def numbers(self) -> range:
@@ -64,7 +65,7 @@ class Question:
             key = self.about[-1]
             value = rules.choices[key].value
             if not rules.matters(key):
-                return "no"
+                return NOT_APPLICABLE
             return str(value) if type(value) is int else rules.sentence(key)
         try:
             found = bare_reply(rules, self._table["request"])[self._table.get("field", "legal")]

@@ -7,7 +7,13 @@ from typing import Any, NotRequired, TypedDict
 
 from kaluki.errors import InputError, quote, suggest
 from kaluki.oracle.interview.possible import Answer, Possible, clash, information
-from kaluki.oracle.interview.questions import Question, QuestionBank, Values, question_bank
+from kaluki.oracle.interview.questions import (
+    NOT_APPLICABLE,
+    Question,
+    QuestionBank,
+    Values,
+    question_bank,
+)
 from kaluki.oracle.services.rules import NamedRuleJson, describe_named
 from kaluki.rulesets.catalogue import catalogue, changes_for
 from kaluki.rulesets.game import game_named, index
@@ -73,6 +79,8 @@ class Sitting:
             asked = described(questions[id], questions[id].options_among(self.choices))
         else:
             raise InputError(f"{quote(id)} is not a question", suggest(id, questions))
+        if answer == "no" and NOT_APPLICABLE in asked["options"]:  # as protocol 1 first had it
+            answer = NOT_APPLICABLE
         if answer in asked["options"]:
             return {**asked, "answer": answer}
         if id == HOUSE_RULES:

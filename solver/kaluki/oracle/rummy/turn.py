@@ -20,7 +20,7 @@ from kaluki.oracle.rummy.position import (
 )
 from kaluki.rulesets.ruleset import Breaches, RuleSet
 
-_MOVES = Steps("move", MoveField(), MOST_CARDS, "The moves, with ; between them")
+_MOVES = Steps("move", MoveField(), MOST_CARDS, "The moves, such as: meld 5H 6H 7H; discard KS")
 
 
 @dataclass(kw_only=True)

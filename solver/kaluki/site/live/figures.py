@@ -12,9 +12,11 @@ from kaluki.records.header import change_lines, header_text
 from kaluki.records.sheet_writing import line_of
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.links import link_to, link_with
-from kaluki.site.live.markup import Html, tag
+from kaluki.site.live.markup import Html, join, tag
 from kaluki.site.live.own_rules import carried
 from kaluki.site.live.rulings import Renderer, asked
+
+_MADE_UP = "The points here are made up to show the rule. No real hand leaves just these."
 
 
 class Figures:
@@ -34,6 +36,8 @@ class Figures:
         elif request["op"] == "score":
             sheet = _as_a_sheet(rules, request)
             href = f"{self.root}tools/scores.html#{link_with(house, sheet=sheet)}"
+            if "impossible" in bare_reply(rules, request):
+                answer = join([answer, tag("p.rule", _MADE_UP)])
         else:
             link = link_to(_plainest(rules, request), name, changes, house)
             href = f"{self.root}tools/settle.html#{link}"

@@ -24,8 +24,9 @@ def _tile(totals: Totals, seat: int, figure: int) -> Html:
     return tag(f"li.{mark}", name, " ", tag("strong", figure), mark and tag("small", f" ({mark})"))
 
 
-def _offers(totals: Totals) -> Iterator[Html]:
-    for seat in totals.may_buy_in:
+def _offers(kept: Kept) -> Iterator[Html]:
+    totals = kept.sheet.totals
+    for seat in sorted(set(totals.may_buy_in) - kept.have_chosen()):
         name = totals.players[seat]
         yield tag(
             "p.actions",
@@ -41,6 +42,7 @@ def standing(kept: Kept) -> Html:
     winners = listed(totals.players[seat] for seat in totals.winners)
     stuck = [
         problem(f"The next entry does not fit, so the totals stop here. {kept.why}"),
+        tag("p.rule", "It reads: ", kept.lines[kept.stuck - 1]),
         tag("p", "All that comes after it is kept, and counts again once it fits."),
         tag("p.actions", button("Correct that entry", "correct", str(kept.stuck))),
     ]
@@ -50,7 +52,7 @@ def standing(kept: Kept) -> Html:
             tag("p.verdict", f"The match is over. Won by {winners}.") if winners else None,
             [problem(flag.reason) for flag in totals.flags if flag.row == latest],
             stuck if kept.stuck else None,
-            _offers(totals),
+            _offers(kept),
         ]
     )
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from kaluki.errors import InputError
 from kaluki.oracle import Oracle
 from kaluki.oracle.services.sheet import Sheet, SheetRequest, add_up
-from kaluki.records.entries import Entry, Sum
+from kaluki.records.entries import BuyIn, Entry, Retire, Sum
 from kaluki.records.lines import split_lines
 from kaluki.records.sheet import readings
 from kaluki.site.live.problems import in_plain_words, without_its_line
@@ -40,6 +40,16 @@ class Kept(NamedTuple):
         except ValueError:
             return None
         return read.entry
+
+    def have_chosen(self) -> set[int]:
+        """The seats whose buy-in, or refusal of one, waits behind the line that is stuck."""
+        waiting = map(self.entry_on, range(self.next_line, len(self.lines) + 1))
+        seats = set()
+        for entry in waiting:
+            if not isinstance(entry, BuyIn | Retire):
+                break
+            seats.add(entry.seat)
+        return seats
 
 
 def read_kept(oracle: Oracle, text: str) -> Kept:

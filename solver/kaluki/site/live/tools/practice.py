@@ -161,5 +161,8 @@ def _hand_points(result: Played) -> Html:
     columns = zip(
         now.state.players, *(totals(each.state) for each in (start, end, now)), strict=True
     )
-    rows = [[name, f"{after - before:+}", total] for name, before, after, total in columns]
+    rows = [
+        [name, f"{after - before:+}", total if total == after else f"{after}, back in at {total}"]
+        for name, before, after, total in columns
+    ]
     return table(["Player", "This hand", "Total"], rows, "The score")
