@@ -2,11 +2,12 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 PORT ?= 8000
+RELEASE := dba5542
 
 NODE_TOOLS := typescript@7.1.2 @biomejs/biome@2.6.11 @types/node@22.20.8
 NODE_BIN := $(VENV)/node_modules/.bin
 
-.PHONY: serve test check-javascript vocabulary bench install
+.PHONY: serve test check-javascript vocabulary bench promises install
 
 serve: $(VENV)/has-site
 	$(BIN)/kaluki book -o build/book --serve --port $(PORT)
@@ -34,6 +35,16 @@ vocabulary: $(VENV)/has-site
 
 bench: $(VENV)/has-bench
 	$(BIN)/python tests/bench/run.py
+
+promises: $(VENV)/has-dev build/release/book
+	$(BIN)/pytest -n auto --dist loadgroup tests/promises/test_*.py
+
+# The released commit, installed by its own Makefile, with the book that it builds.
+build/release/book:
+	mkdir -p $(@D)
+	git archive $(RELEASE) | tar -x -C $(@D)
+	$(MAKE) -C $(@D) install
+	cd $(@D) && XDG_CACHE_HOME="$$PWD/cache" $(BIN)/kaluki book -o book
 
 install: $(VENV)/has-site
 
