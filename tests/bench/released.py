@@ -17,7 +17,9 @@ def seconds(folder, *command):
     """With a cache of its own, beside the checkout."""
     environment = {**os.environ, "CI": "true", "XDG_CACHE_HOME": f"{folder}-cache"}
     started = perf_counter()
-    subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(f"{command} failed in {folder}:\n{done.stdout}{done.stderr}")
     return perf_counter() - started
 
 

@@ -16,6 +16,7 @@ import rulebook
 import second_solver
 
 BENCHES = {
+    "tests": released.tests,  # first, since there is no use in timing code that fails them
     "cold": processes.cold_start,
     "pipe": processes.pipe,
     "best": engines.best_play,
@@ -33,7 +34,6 @@ BENCHES = {
     "site": rulebook.live_tools,
     "phone": phone.first_answer,
     "book": released.book,
-    "tests": released.tests,
 }
 
 if __name__ == "__main__":
