@@ -360,10 +360,11 @@ def test_a_chapters_link_knows_the_game_of_an_imported_sheet(visit, tmp_path, ru
     page = visit("tools/scores.html")
     page.locator("input[type=file]").first.set_input_files(tmp_path / "s.txt")
     expect(page.locator(".totals")).to_contain_text("Bo: 23")
-    page.goto(f"generated/rules/{rules}.html")
+    page.goto(f"games/{rules}.html")
     page.get_by_role("link", name="keep the score").first.click()
     expect(page.locator("[data-ready]")).to_contain_text("Bo: 23")
-    expect(page.locator("form.start")).to_be_visible(visible=is_another)
+    tap(page, "Ann: out")  # by which time the engine has answered
+    expect(page.get_by_text("is of another game").first).to_be_visible(visible=is_another)
 
 
 def test_an_undo_during_a_correction_closes_it_and_a_second_tab_copies_a_question(visit):
