@@ -354,6 +354,26 @@ def test_an_example_sheet_does_not_displace_the_evenings_and_two_tabs_agree(visi
     expect(page.locator(".totals")).to_contain_text("Cy: 10")
 
 
+@pytest.mark.parametrize(
+    "tool, text, shown",
+    [
+        ("scores", "rules: classic\nplayers: Ann, Bo\nhand: Ann out; Bo 23\n", "Bo: 23"),
+        ("house", 'format = 1\nextends = "bicycle"\ntitle = "Early bird"\n', "Early bird"),
+    ],
+)
+def test_a_file_that_is_chosen_before_the_script_arrives_is_read(
+    visit, tmp_path, tool, text, shown
+):
+    (tmp_path / "chosen").write_text(text)
+    page, held = visit("index.html"), []
+    page.route(f"**/js/{tool}.js", lambda route: held.append(route))
+    with page.expect_request(f"**/js/{tool}.js"):
+        page.goto(f"tools/{tool}.html", wait_until="commit")
+    page.locator("input[type=file]").first.set_input_files(tmp_path / "chosen")
+    held[0].continue_()
+    expect(page.locator("[data-tool]")).to_contain_text(shown)
+
+
 @pytest.mark.parametrize("rules, is_another", [("classic", False), ("british", True)])
 def test_a_chapters_link_knows_the_game_of_an_imported_sheet(visit, tmp_path, rules, is_another):
     (tmp_path / "s.txt").write_text("rules: Classic\nplayers: Ann, Bo\nhand: Ann out; Bo 23\n")

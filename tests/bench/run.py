@@ -16,7 +16,6 @@ import rulebook
 import second_solver
 
 BENCHES = {
-    "tests": released.tests,  # first, since there is no use in timing code that fails them
     "cold": processes.cold_start,
     "pipe": processes.pipe,
     "best": engines.best_play,
@@ -34,6 +33,7 @@ BENCHES = {
     "site": rulebook.live_tools,
     "phone": phone.first_answer,
     "book": released.book,
+    "tests": released.tests,  # last, since a failing test ends the run
 }
 
 if __name__ == "__main__":

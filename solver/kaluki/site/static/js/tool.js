@@ -102,5 +102,9 @@ export function setUp(tool, { store, draw, describe, linked, keepsLink }) {
   arrive();
   // Somebody on a slow connection may have typed before this script came.
   store.keepDraft({ ...store.draft, ...draftOf(tool, {}) });
+  // A file may have been chosen before this script was there to hear of it.
+  for (const input of parts(tool, "[type=file]", HTMLInputElement)) {
+    if (input.files?.length) input.dispatchEvent(new Event("change", { bubbles: true }));
+  }
   return { sent, restoreDraft };
 }
