@@ -8,6 +8,10 @@ import pytest
 from helpers import house
 from kaluki import Game, InputError, ask
 from kaluki.oracle.services import play as service
+from kaluki.records.bots import CAREFUL, bot_move
+from kaluki.records.games import totals
+from kaluki.records.table import seated_by_lot
+from kaluki.rulesets.library import load
 
 
 def play(**fields):
@@ -93,3 +97,16 @@ def test_the_table_is_not_printed_again_unless_it_is_asked_for(kaluki):
     assert "Score: " in shown
     assert shown.count("Stakes: ") == 2
     assert kaluki("play --resume g.txt", input="table\n").output.count("unseen cards") == 2
+
+
+def test_a_hands_points_leave_out_a_buy_in_after_it():
+    table = seated_by_lot(load("british"), "british", ["Ann", "Bo", "Cy", "Di"], seed=3)
+    at_the_deal = at_the_end = totals(table.state)
+    while (move := bot_move(table, CAREFUL)).verb != "buy-in":
+        if move.verb == "deal":
+            at_the_deal = totals(table.state)
+        table = table.made(move)
+        at_the_end = totals(table.state)
+    table = table.made(move)
+    assert at_the_deal != at_the_end != totals(table.state)
+    assert table.totals_around_the_hand() == list(zip(at_the_deal, at_the_end, strict=True))

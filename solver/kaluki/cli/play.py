@@ -19,7 +19,6 @@ from kaluki.games.moves import check_table_size
 from kaluki.oracle.services.play import OTHERS, YOU, last_move_as_seen
 from kaluki.oracle.views import hand_in_words, standing_lines
 from kaluki.records.bots import BOTS, CAREFUL, bot_move
-from kaluki.records.games import totals
 from kaluki.records.header import HIGHEST_SEED
 from kaluki.records.lines import LARGEST_FILE
 from kaluki.records.names import find_seat
@@ -189,13 +188,8 @@ class _Sitting:
 
 
 def _show_the_end_of_a_hand(table: Table) -> None:
-    undealt = next(
-        step for step in table.going_back() if step is not table and step.state.hand_is_over
-    )
     view = table.view(None)
-    changes = (
-        now - then for now, then in zip(totals(table.state), totals(undealt.state), strict=True)
-    )
+    changes = (after - before for before, after in table.totals_around_the_hand())
     for name, cards, change in zip(view["players"], view["hands"], changes, strict=True):
         say(f"{name} ({change:+}): {hand_in_words(cards)}", 1)
     for line in standing_lines(view):

@@ -110,9 +110,8 @@ def _rule_next_door(rules: RuleSet, examples: Sequence[Outcome]) -> str:
     return ""
 
 
-def _title(rules: RuleSet, finding: Finding) -> str:
-    (first,), cause = finding.examples(1), finding.cause
-    problem = first.problem.words
+def _title(rules: RuleSet, finding: Finding, first: Outcome) -> str:
+    cause, problem = finding.cause, first.problem.words
     if first.status == ERRORED:
         return problem
     if finding.is_of_a_clause:
@@ -154,7 +153,7 @@ def describe_finding(examiner: Examiner, finding: Finding) -> FindingReport:
     return {
         "id": first.case.id,
         "cause": str(finding.cause),
-        "title": _title(rules, finding),
+        "title": _title(rules, finding, first),
         "status": first.status,
         "problem": first.problem.words,
         "asked": finding.cause.what != ABANDONED,

@@ -1,14 +1,14 @@
 """A seeded game at one moment, with the way that it came there. It never changes."""
 
+import random
 import re
-import secrets
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
 from kaluki.errors import InputError
 from kaluki.games.moves import Event, Move, Refusal
-from kaluki.records.games import Engine, State, View, engine_for
+from kaluki.records.games import Engine, State, View, engine_for, totals
 from kaluki.records.header import Finder, header_text, read_document
 from kaluki.records.names import check_names
 from kaluki.records.notation import read_move, write_move
@@ -21,7 +21,7 @@ _LINE = re.compile(r"[^\r\n]*(?:\r+\n?|\n)")
 
 
 def fresh_seed() -> int:
-    return secrets.randbelow(_SEEDS_TO_PICK_FROM)
+    return random.SystemRandom().randrange(_SEEDS_TO_PICK_FROM)
 
 
 class Sight(NamedTuple):
@@ -88,6 +88,19 @@ class Table:
             if table.events and table.events[0].move.verb == "deal":
                 break
         return tuple(events[::-1])
+
+    def totals_around_the_hand(self) -> list[tuple[int, int]]:
+        """Each player's, before the finished hand was dealt and at its end, ahead of any buy-in."""
+        start = end = self
+        for table in self.going_back():
+            if not (earlier := table.earlier):
+                break
+            if table.state.hand_is_over and not earlier.state.hand_is_over:
+                end = table
+            if table.events[-1].move.verb == "deal":
+                start = earlier
+                break
+        return list(zip(totals(start.state), totals(end.state), strict=True))
 
     def going_back(self) -> Iterator["Table"]:
         table: Table | None = self

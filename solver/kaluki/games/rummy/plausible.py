@@ -47,6 +47,7 @@ def possible_scores(rules: RuleSet, most_cards: int) -> frozenset[int] | None:
     )
 
 
+@lru_cache(maxsize=1024)
 def left_in_a_kaluki(rules: RuleSet, scored: int) -> int | None:
     """What was left in the hand of a loser who had opened, and was given so much."""
     if needs_the_cards(rules, opened=True):

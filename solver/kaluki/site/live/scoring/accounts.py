@@ -35,23 +35,26 @@ def _offers(kept: Kept) -> Iterator[Html]:
         )
 
 
-def standing(kept: Kept) -> Html:
-    sheet, totals = kept.sheet, kept.sheet.totals
-    figures = sheet.reply["coins" if isinstance(totals, Night) else "scores"]
-    latest = len(totals.rows) - 1
-    winners = listed(totals.players[seat] for seat in totals.winners)
-    stuck = [
+def _stuck_entry(kept: Kept) -> list[Html]:
+    return [
         problem(f"The next entry does not fit, so the totals stop here. {kept.why}"),
         tag("p.rule", "It reads: ", kept.lines[kept.stuck - 1]),
         tag("p", "All that comes after it is kept, and counts again once it fits."),
         tag("p.actions", button("Correct that entry", "correct", str(kept.stuck))),
     ]
+
+
+def standing(kept: Kept) -> Html:
+    sheet, totals = kept.sheet, kept.sheet.totals
+    figures = sheet.reply["coins" if isinstance(totals, Night) else "scores"]
+    latest = len(totals.rows) - 1
+    winners = listed(totals.players[seat] for seat in totals.winners)
     return join(
         [
             tag("ul.totals", (_tile(totals, *each) for each in enumerate(figures))),
             tag("p.verdict", f"The match is over. Won by {winners}.") if winners else None,
             [problem(flag.reason) for flag in totals.flags if flag.row == latest],
-            stuck if kept.stuck else None,
+            _stuck_entry(kept) if kept.stuck else None,
             _offers(kept),
         ]
     )

@@ -150,19 +150,10 @@ def _since_your_last_turn(result: Played) -> Iterator[Table]:
 
 
 def _hand_points(result: Played) -> Html:
-    """What the hand itself changed, apart from any buy-in since."""
-    now = end = start = result.table
-    for step in now.going_back():
-        if step.earlier and step.events[-1].move.verb == "deal":
-            start = step.earlier
-            break
-        if step.state.hand_is_over and step.earlier and not step.earlier.state.hand_is_over:
-            end = step
-    columns = zip(
-        now.state.players, *(totals(each.state) for each in (start, end, now)), strict=True
-    )
+    now = result.table
+    columns = zip(now.state.players, now.totals_around_the_hand(), totals(now.state), strict=True)
     rows = [
         [name, f"{after - before:+}", total if total == after else f"{after}, back in at {total}"]
-        for name, before, after, total in columns
+        for name, (before, after), total in columns
     ]
     return table(["Player", "This hand", "Total"], rows, "The score")
