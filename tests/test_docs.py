@@ -1,7 +1,6 @@
 """The examples in the README and the manual."""
 
 import doctest
-import re
 import shlex
 import subprocess
 import sys
@@ -9,26 +8,12 @@ from pathlib import Path
 
 import pytest
 
+import manual
 from helpers import ROOT
-from kaluki.rulesets.library import load
 from kaluki.site import vocabulary
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs/programs").glob("*.md"))]
 
-
-def blocks(page, language):
-    return re.findall(rf"(?s)```{language}\n(.*?)```", page.read_text())
-
-
-def examples(language):
-    return [
-        pytest.param(page, text, id=f"{page.stem}-{n}")
-        for page in PAGES
-        for n, text in enumerate(blocks(page, language))
-    ]
-
-
-@pytest.mark.parametrize(("page", "text"), examples("pycon"))
+@pytest.mark.parametrize(("page", "text"), manual.examples(ROOT, "pycon"))
 def test_python(page, text):
     result = doctest.DocTestRunner().run(
         doctest.DocTestParser().get_doctest(text, {}, page.name, None, 0)
@@ -37,12 +22,10 @@ def test_python(page, text):
     assert not result.failed
 
 
-@pytest.mark.parametrize(
-    ("page", "text"), [e for e in examples("console") if re.search(r"\n[^$\n]", e.values[1])]
-)
+@pytest.mark.parametrize(("page", "text"), manual.transcripts(ROOT))
 def test_transcripts(kaluki, page, text):
-    Path("house.toml").write_text("".join(blocks(page, "toml")[:1]))
-    for command, expected in re.findall(r"(?m)^\$ (.*)\n((?:[^$].*\n)*)", text):
+    Path("house.toml").write_text("".join(manual.blocks(page, "toml")[:1]))
+    for command, expected in manual.commands_and_outputs(text):
         piped, _, command = command.rpartition(" | ")
         command = command.removeprefix("kaluki ").replace(
             "python docs", shlex.join([sys.executable, f"{ROOT}/docs"])
@@ -57,17 +40,14 @@ def test_transcripts(kaluki, page, text):
         assert doctest.OutputChecker().check_output(expected, output, doctest.ELLIPSIS), output
 
 
-@pytest.mark.parametrize(("page", "text"), examples("text"))
-def test_records_and_sheets(kaluki, page, text):
-    Path("f.txt").write_text(text)
-    result = kaluki("referee f.txt" if "kaluki record" in text else "score f.txt")
-    assert result.exit_code == 0, result.output
+@pytest.mark.parametrize(("page", "text"), manual.examples(ROOT, "text"))
+def test_records_and_sheets(tmp_path, page, text):
+    manual.assert_record_or_sheet_passes(tmp_path, text)
 
 
-@pytest.mark.parametrize(("page", "text"), examples("toml"))
+@pytest.mark.parametrize(("page", "text"), manual.examples(ROOT, "toml"))
 def test_rule_files(tmp_path, page, text):
-    (tmp_path / "f.toml").write_text(text)
-    assert load(str(tmp_path / "f.toml")).clauses
+    manual.assert_rule_file_loads(tmp_path, text)
 
 
 def test_the_vocabulary_is_up_to_date():

@@ -1,6 +1,7 @@
 """The first book and `make test`, beside release 1.0.0. Both are cloned and set up afresh."""
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -9,7 +10,7 @@ from pathlib import Path
 from time import perf_counter
 
 ROOT = Path(__file__).parent.parent.parent
-RELEASE = "dba5542"
+RELEASE = re.search(r"(?m)^RELEASE := (\w+)", (ROOT / "Makefile").read_text())[1]
 FETCH_PYODIDE = "from kaluki.site.runtime import fetch_pyodide; fetch_pyodide()"
 
 

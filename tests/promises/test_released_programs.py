@@ -12,10 +12,9 @@ from pathlib import Path
 import pytest
 import release
 
+import manual
 from kaluki import ask
-from kaluki.rulesets.library import load
 
-PAGES = [release.FOLDER / "README.md", *sorted(release.FOLDER.glob("docs/programs/*.md"))]
 SURFACE = """
 import inspect, json, kaluki, kaluki.testing
 from kaluki.cli import main
@@ -37,18 +36,6 @@ print(json.dumps(sorted(parts)))
 """
 
 
-def blocks(page, language):
-    return re.findall(rf"(?s)```{language}\n(.*?)```", page.read_text())
-
-
-def examples(language):
-    return [
-        pytest.param(page, text, id=f"{page.stem}-{number}")
-        for page in PAGES
-        for number, text in enumerate(blocks(page, language))
-    ]
-
-
 def docstrings(module):
     tree = ast.parse((release.FOLDER / "solver/kaluki" / module).read_text())
     nodes = (each for each in ast.walk(tree) if isinstance(each, ast.Module | ast.FunctionDef))
@@ -62,7 +49,8 @@ def test_every_public_name_argument_command_and_flag_is_still_there():
 
 
 @pytest.mark.parametrize(
-    ("page", "text"), [*examples("pycon"), *docstrings("__init__.py"), *docstrings("api.py")]
+    ("page", "text"),
+    [*manual.examples(release.FOLDER, "pycon"), *docstrings("__init__.py"), *docstrings("api.py")],
 )
 def test_doctests(page, text):
     names = {}
@@ -73,15 +61,13 @@ def test_doctests(page, text):
     assert not result.failed
 
 
-@pytest.mark.parametrize(
-    ("page", "text"), [e for e in examples("console") if re.search(r"\n[^$\n]", e.values[1])]
-)
+@pytest.mark.parametrize(("page", "text"), manual.transcripts(release.FOLDER))
 def test_transcripts(tmp_path, page, text):
     """Each line is still printed, in its order. There may be more lines now."""
-    (tmp_path / "house.toml").write_text("".join(blocks(page, "toml")[:1]))
+    (tmp_path / "house.toml").write_text("".join(manual.blocks(page, "toml")[:1]))
     # The sources of `classic` do speak of how an opening is counted, and disagree.
     text = text.replace("The text doesn't say: How is an", "The text says two things: How is an")
-    for command, expected in re.findall(r"(?m)^\$ (.*)\n((?:[^$].*\n)*)", text):
+    for command, expected in manual.commands_and_outputs(text):
         python = shlex.quote(sys.executable)
         command = command.replace("python docs", f"{python} {release.FOLDER}/docs")
         command = re.sub(r"(^|\| )kaluki ", rf"\1{python} -m kaluki ", command)
@@ -90,17 +76,14 @@ def test_transcripts(tmp_path, page, text):
         assert all(line in printed for line in expected.splitlines() if line != "..."), done
 
 
-@pytest.mark.parametrize(("page", "text"), examples("text"))
-def test_records_and_sheets(kaluki, page, text):
-    Path("f.txt").write_text(text)
-    result = kaluki("referee f.txt" if "record" in text else "score f.txt")
-    assert result.exit_code == 0, result.output
+@pytest.mark.parametrize(("page", "text"), manual.examples(release.FOLDER, "text"))
+def test_records_and_sheets(tmp_path, page, text):
+    manual.assert_record_or_sheet_passes(tmp_path, text)
 
 
-@pytest.mark.parametrize(("page", "text"), examples("toml"))
+@pytest.mark.parametrize(("page", "text"), manual.examples(release.FOLDER, "toml"))
 def test_rule_files(tmp_path, page, text):
-    (tmp_path / "f.toml").write_text(text)
-    assert load(str(tmp_path / "f.toml")).clauses
+    manual.assert_rule_file_loads(tmp_path, text)
 
 
 @pytest.mark.parametrize("adapter", ["adapter.py", "adapter.mjs"])
