@@ -19,7 +19,7 @@ from browser import served
 from helpers import need
 from kaluki.site.builds import seal
 from kaluki.site.server import Handler
-from test_site_tools import TOOLS, expect_shown
+from tool_uses import TOOLS, expect_shown
 from visiting import QUICK_START, tap
 
 pytestmark = pytest.mark.xdist_group("site")

@@ -1,19 +1,12 @@
 """What an evening does to every tool: double taps, reloads, lost tabs and a failing engine."""
 
-import json
-import re
-from collections.abc import Callable
-from pathlib import Path
-from typing import NamedTuple
-
 import pytest
 from playwright.sync_api import expect
 
-from helpers import run
-from visiting import TITLE, double_tap, tap, unfold
+from tool_uses import RECORD, TOOLS, expect_shown, use_scores, use_settle
+from visiting import double_tap, tap, unfold
 
 pytestmark = pytest.mark.xdist_group("site")
-RECORD = "kaluki record 1\nrules: classic\nplayers: A, B\nA: draw\nA: meld AH 2H 3H\n"
 
 
 def press(page, name):
@@ -27,98 +20,6 @@ def press(page, name):
         if handle.evaluate("(each) => each === document.activeElement"):
             return page.keyboard.press("Enter")
     pytest.fail(f"Tab never reaches {name}")
-
-
-def use_settle(page, act):
-    page.select_option("[name=rules]", "classic")
-    for rank in ("five", "six", "seven"):
-        act(page, f"{rank} of hearts")
-    return {".answer": "A run worth 18", "[name=cards]": "5H 6H 7H"}
-
-
-def use_drills(page, act):
-    page.select_option("[name=rules]", "caliente")
-    act(page, "Legal")
-    act(page, "Next")
-    act(page, "Legal")
-    return {".quiz": "of 2 so far", "[name=rules]": "caliente"}
-
-
-def use_practice(page, act):
-    page.goto("tools/practice.html#rules=classic&seed=3")
-    act(page, "Draw from the stock")
-    expect(page.locator(".drawn")).to_have_accessible_name("king of clubs new")
-    act(page, "eight of clubs")
-    act(page, "Discard")
-    return {".choices": "Your turn", ".playing": "Classic Kaluki"}
-
-
-def use_replay(page, act):
-    page.fill("textarea", RECORD)
-    act(page, "Referee it")
-    return {".answer": "Line 5 is illegal", "textarea": RECORD}
-
-
-def use_scores(page, act):
-    page.select_option("[name=rules]", "british")
-    page.fill("[name=players]", "Ann, Bo, Cy, Di")
-    act(page, "Start")
-    for _ in range(2):
-        act(page, "Ann: out")
-        for seat, points in enumerate(("80", "81", "5"), 1):
-            page.fill(f"[name=seat-{seat}]", points)
-        act(page, "Add the hand")
-        expect(page.locator("[name=seat-3]")).to_have_value("")
-    act(page, "Bo buys in")
-    expect(page.locator(".totals")).to_contain_text("Bo: 10")
-    page.fill("[name=seat-1]", "17")
-    return {".totals": "Cy: 162 (out)", "[name=seat-1]": "17"}
-
-
-def use_interview(page, act):
-    act(page, "Rummy, with sets and runs, like Kaluki")
-    act(page, "The melds of the turn are added together.")
-    return {".answer": "Your answers (2)"}
-
-
-def use_house(page, act):
-    act(page, "Start")
-    unfold(page, "Write a rule of your own")
-    page.get_by_label("A new rule, in words").fill("No humming.")
-    act(page, "Add this rule")
-    expect(page.locator(".overview li")).to_have_count(1)
-    page.get_by_label("A new rule, in words").fill("No whist")
-    return {".overview": "No humming.", "#new-clause [name=says]": "No whist"}
-
-
-class Tool(NamedTuple):
-    use: Callable  # gives what the page then shows, by selector
-    without_the_engine: tuple[str, ...] = ()  # those parts of it that need none
-
-
-TOOLS = {
-    "settle": Tool(use_settle, ("[name=cards]",)),
-    "drills": Tool(use_drills, (".quiz",)),
-    "practice": Tool(use_practice),
-    "replay": Tool(use_replay, ("textarea",)),
-    "scores": Tool(use_scores, (".totals", "[name=seat-1]")),
-    "interview": Tool(use_interview),
-    "house": Tool(use_house),
-}
-
-
-def expect_shown(page, shown):
-    for selector, text in shown.items():
-        part = page.locator(selector).first
-        if selector == "textarea" or "[name=" in selector:
-            expect(part).to_have_value(text)
-        else:
-            expect(part).to_contain_text(text)
-    expect(page.locator(".refusal")).to_have_count(0)
-
-
-def stored(page):
-    return page.evaluate("Object.keys(localStorage).sort().map((key) => localStorage[key])")
 
 
 @pytest.mark.parametrize("name", TOOLS)
@@ -279,81 +180,6 @@ def test_practice_seats_five_prompts_for_a_call_and_takes_a_turn_back(visit):
     expect(page.locator(".picks button")).to_have_count(14)
 
 
-def test_a_sheet_is_corrected_undone_redone_exported_and_imported(visit, tmp_path):
-    page = visit("tools/scores.html")
-    use_scores(page, tap)
-    totals = page.locator(".totals")
-    tap(page, "Correct hand 1 (Ann out)")
-    tap(page, "Di: cards")
-    for name in ("Clear", "king of hearts", "Save the correction"):
-        tap(page, name)
-    expect(totals).to_contain_text("Di: 15")
-    expect(totals).to_be_in_viewport()
-    double_tap(page, "Undo")
-    expect(totals).to_contain_text("Bo: 10")
-    tap(page, "Redo")
-    tap(page, "Add the hand")
-    expect(page.locator(".refusal")).to_be_in_viewport()
-    with page.expect_download() as download:
-        tap(page, "Export")
-    assert json.loads(run("score --json", download.value.path()).stdout)["scores"] == [
-        0,
-        15,
-        162,
-        15,
-    ]
-    with page.expect_download() as download:
-        tap(page, "Export CSV")
-    tap(page, "New sheet")
-    expect(page.locator("[name=players]")).to_be_in_viewport()
-    page.set_input_files("[type=file]", download.value.path())
-    page.select_option("[name=rules]", "british")
-    tap(page, "Import it under those rules")
-    expect(page.locator(".earlier li")).to_have_count(1)
-    expect(totals).to_contain_text("Di: 15")
-    unfold(page, "Earlier sheets")
-    for action in ("Remove", "Bring back", "Open"):
-        tap(page, f"{action}: British Kaluki: Ann, Bo, Cy, Di (2 played)")
-    expect(page.locator("[name=seat-1]")).to_have_value("17")
-
-
-def test_what_release_one_stored_still_opens_and_nothing_unreadable_is_lost(visit):
-    page = visit("index.html")
-    sheet = "kaluki scores 1\nrules: saturday\nplayers: =Ann, Bo\nhand: =Ann out; Bo KH\n"
-    old = {"kaluki scores /sub-path/": sheet, "kaluki scores /sub-path/ earlier 5": "rubbish"}
-    page.evaluate("(old) => Object.assign(localStorage, old)", old)
-    record = (
-        "kaluki record 1\nrules: british\nplayers: South, North\ndealer: North\nseed: 4\n\ndeal\n"
-    )
-    key = "kaluki practice /sub-path/tools/practice.html"
-    page.evaluate("([key, text]) => sessionStorage.setItem(key, text)", [key, record])
-    page.goto("tools/practice.html")
-    expect(page.locator(".playing")).to_have_text("British Kaluki")
-    page.goto("tools/scores.html")
-    expect(page.locator(".notice")).to_contain_text("“saturday”")
-    tap(page, TITLE)
-    expect(page.locator(".totals")).to_contain_text("Bo: 10")
-    with page.expect_download() as download:
-        tap(page, "Export CSV")
-    assert "Entry,'=Ann points" in Path(download.value.path()).read_text()
-    unfold(page, "Earlier sheets")
-    tap(page, "Open: A sheet (0 played)")
-    expect(page.locator(".notice")).to_contain_text("left as it is")
-    assert any(re.search('"sheet":"rubbish"', each) for each in stored(page))
-
-
-def test_an_example_sheet_does_not_displace_the_evenings_and_two_tabs_agree(visit):
-    page = visit("tools/scores.html")
-    use_scores(page, tap)
-    other = page.context.new_page()
-    other.goto("generated/rules/classic.html")
-    other.locator("a.try[href*='scores.html']").first.click()
-    expect(other.locator(".totals")).to_contain_text("Player 1")
-    other.goto("tools/scores.html")
-    tap(other, "Cy buys in")
-    expect(page.locator(".totals")).to_contain_text("Cy: 10")
-
-
 @pytest.mark.parametrize(
     "tool, text, shown",
     [
@@ -372,19 +198,6 @@ def test_a_file_that_is_chosen_before_the_script_arrives_is_read(
     page.locator("input[type=file]").first.set_input_files(tmp_path / "chosen")
     held[0].continue_()
     expect(page.locator("[data-tool]")).to_contain_text(shown)
-
-
-@pytest.mark.parametrize("rules, is_another", [("classic", False), ("british", True)])
-def test_a_chapters_link_knows_the_game_of_an_imported_sheet(visit, tmp_path, rules, is_another):
-    (tmp_path / "s.txt").write_text("rules: Classic\nplayers: Ann, Bo\nhand: Ann out; Bo 23\n")
-    page = visit("tools/scores.html")
-    page.locator("input[type=file]").first.set_input_files(tmp_path / "s.txt")
-    expect(page.locator(".totals")).to_contain_text("Bo: 23")
-    page.goto(f"games/{rules}.html")
-    page.get_by_role("link", name="keep the score").first.click()
-    expect(page.locator("[data-ready]")).to_contain_text("Bo: 23")
-    tap(page, "Ann: out")  # by which time the engine has answered
-    expect(page.get_by_text("is of another game").first).to_be_visible(visible=is_another)
 
 
 def test_an_undo_during_a_correction_closes_it_and_a_second_tab_copies_a_question(visit):
