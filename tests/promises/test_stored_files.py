@@ -112,7 +112,7 @@ def test_a_copy_of_a_rule_set_sets_what_it_did(tmp_path, name):
     assert_it_sets_what_it_did(copy, release.corrected(extends[1]) if extends else ())
 
 
-@pytest.mark.parametrize("name", filter(is_rummy, release.RULE_SETS))
+@pytest.mark.parametrize("name", [name for name in release.RULE_SETS if is_rummy(name)])
 def test_an_interviews_answers_and_its_rule_file_are_read(tmp_path, name):
     old = release.python(INTERVIEW, [name, {"run.min_size": 4}])
     (tmp_path / "ours.toml").write_text(old["file"])
