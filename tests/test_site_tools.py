@@ -7,6 +7,11 @@ from tool_uses import RECORD, TOOLS, expect_shown, use_scores, use_settle
 from visiting import double_tap, tap, unfold
 
 pytestmark = pytest.mark.xdist_group("site")
+# Read in the very moment of the return, before an engine could draw again what had been wiped.
+KEEP_THE_TEXT_ON_RETURN = """() => {
+    const tool = document.querySelector("[data-tool]");
+    window.textOnReturn = new Promise((keep) => onpageshow = () => keep(tool.textContent));
+}"""
 
 
 def press(page, name):
@@ -52,12 +57,23 @@ def test_work_done_by_keyboard_is_announced_and_is_there_after_back(visit, axe, 
     expect_shown(page, shown)
     expect(page.locator("#announced")).not_to_be_empty()
     assert axe(page) == []
-    page.evaluate("window.isTheSamePage = true")
+    page.evaluate(KEEP_THE_TEXT_ON_RETURN)
     page.goto("more/glossary.html")
     page.go_back(wait_until="commit")
-    assert page.evaluate("window.isTheSamePage")
-    text = page.evaluate("document.querySelector('[data-tool]').textContent")
+    text = page.evaluate("window.textOnReturn")
+    assert text, "the page was loaded again"
     assert all(words in text for selector, words in shown.items() if selector.startswith("."))
+
+
+def test_a_tab_that_is_left_while_its_engine_arrives_does_not_crash(visit):
+    """It is a matter of milliseconds, so several moments are tried."""
+    for pause in range(0, 60, 3):
+        page = visit("tools/replay.html")
+        TOOLS["replay"].use(page, tap)
+        page.wait_for_timeout(pause)
+        page.goto("more/glossary.html")
+        expect(page.get_by_role("heading", level=1)).to_contain_text("Glossary")
+        page.context.close()
 
 
 def test_a_slow_engine_shows_a_links_question_copies_it_and_keeps_early_taps(visit):

@@ -17,17 +17,21 @@ with zipfile.ZipFile("/tmp/code.zip") as archive:
 function countBytes(total) {
   const plainFetch = fetch;
   let loaded = 0;
+
+  /** @param {Response} copy */
+  async function count(copy) {
+    const reader = copy.body?.getReader();
+    for (let read = await reader?.read(); read?.value; read = await reader?.read()) {
+      loaded += read.value.length;
+      postMessage({ kind: "progress", share: Math.min(1, loaded / total) });
+    }
+  }
   self.fetch = async (...request) => {
     const response = await plainFetch(...request);
-    if (!response.ok || !response.body) throw new Error(`${response.status} for ${response.url}`);
-    const counter = new TransformStream({
-      transform(chunk, stream) {
-        loaded += chunk.length;
-        postMessage({ kind: "progress", share: Math.min(1, loaded / total) });
-        stream.enqueue(chunk);
-      },
-    });
-    return new Response(response.body.pipeThrough(counter), response);
+    if (!response.ok) throw new Error(`${response.status} for ${response.url}`);
+    // A copy is counted, since Chromium's tab can crash if it is left while the download is piped through a counter.
+    count(response.clone()).catch(() => {}); // whoever reads the original reports a broken download
+    return response;
   };
 }
 

@@ -29,6 +29,14 @@ function describe({ record, demo }) {
   return `${demo ? "The book's hand: " : ""}${players.slice(0, 60) || "An empty record"}`;
 }
 
+/**
+ * All of a state that its verdict depends on.
+ * @param {State} state
+ */
+function questionOf(state) {
+  return JSON.stringify({ ...state, frame: undefined });
+}
+
 /** @param {HTMLElement} tool */
 export function start(tool) {
   /** @type {Store<State>} */
@@ -42,6 +50,7 @@ export function start(tool) {
   const demos = parts(tool, "template", HTMLTemplateElement);
   /** @type {string[]} */
   let frames = [];
+  let answered = ""; // the question whose verdict is on the page
   /** @type {ReturnType<typeof startEngine> | undefined} */
   let engine; // only a record that is not the book's needs it
 
@@ -78,8 +87,11 @@ export function start(tool) {
     chooseRules(rules, state.rules);
     goOn.checked = state.go_on;
     clearRefusals(tool);
-    answer.replaceChildren();
     answer.ariaBusy = null;
+    // A reader who comes Back finds the verdict as it was, and keeps their place in it.
+    if (cause === "elsewhere" && answered === questionOf(state)) return showFrame(state.frame ?? slider.valueAsNumber);
+    answered = "";
+    answer.replaceChildren();
     const demo = demos.find(({ dataset }) => dataset.demo === state.demo);
     frames = demo ? [...demo.content.children].map((frame) => frame.outerHTML) : [];
     showFrame(state.frame ?? 0);
@@ -102,6 +114,7 @@ export function start(tool) {
     keepForGood(reply.rules);
     if (state.rules) chooseRules(rules, state.rules, reply.title);
     answer.innerHTML = reply.html;
+    answered = questionOf(state);
     frames = reply.frames;
     showFrame(state.frame ?? (reply.legal ? 0 : frames.length - 1));
     if (isToBeShown) answerIn(answer, wordsOf(part(answer, ".verdict", HTMLElement)));
