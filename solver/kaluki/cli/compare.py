@@ -26,15 +26,16 @@ def compare_command(first: str, second: str, changes: Changes, as_json: bool) ->
     """
     pair = chosen(first, {}), chosen(second, changes)
     with solver_progress("Comparing") as step:
+        from kaluki.proofs.cache import remembered
         from kaluki.proofs.compare import (
-            compare,
+            comparison_goal,
             comparison_json,
             explanations_of,
             names_of,
             title_of,
         )
 
-        result = compare(*pair, step)
+        result = remembered(comparison_goal(pair, step))
     if as_json:
         print_json(comparison_json(result, pair))
         finish(not result["differences"])

@@ -111,20 +111,20 @@ def _best(rules: RuleSet, case: Case, given: Json) -> Verdict:
         turn, hand = {**case.request, "op": "turn"}, dict.fromkeys([*case.request["hand"], "JK"])
         endings: list[list[Json]] = [[]]
         endings += [[{"move": "discard", "cards": [card]}] for card in hand]
-        tries = [
-            (bare_reply(rules, {**turn, "moves": given["moves"] + end}), end) for end in endings
-        ]
-        played = next(((reply, end) for reply, end in tries if reply["legal"]), None)
-        if not played:
+        refusals = []
+        for ending in endings:
+            moves = given["moves"] + ending
+            if (played := bare_reply(rules, {**turn, "moves": moves}))["legal"]:
+                break
+            refusals.append(played)
+        else:
             telling = min(
-                (reply for reply, _ in tries),
+                refusals,
                 key=lambda reply: any(rules.clauses[id].scope == "move" for id in reply["broken"]),
             )
             return Verdict(DISAGREED, problems.ILLEGAL_PLAY, tuple(telling["broken"]))
-        discards = sum(
-            isinstance(m, dict) and m.get("move") == "discard" for m in given["moves"] + played[1]
-        )
-        shown = len(case.request["hand"]) - len(played[0]["hand"]) - discards
+        discards = sum(isinstance(m, dict) and m.get("move") == "discard" for m in moves)
+        shown = len(case.request["hand"]) - len(played["hand"]) - discards
         if laid not in (None, shown):
             return Verdict(DISAGREED, problems.MISCOUNTED_PLAY)
         laid = shown

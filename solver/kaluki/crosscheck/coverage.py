@@ -1,20 +1,17 @@
 """Which clauses, facts and numeric settings a run has asked about on both sides."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
 from typing import TypedDict
 
-from kaluki.crosscheck.case import GAME, Case, case_for
+from kaluki.crosscheck.case import GAME, case_for
 from kaluki.crosscheck.outcomes import FIELDS, Outcome
 from kaluki.proofs.boundaries import BROKEN, PACK
 from kaluki.rulesets.graph import SETTING, clause_vertex
 from kaluki.rulesets.ruleset import RuleSet
 
-# By a vertex of the graph and by side: the places of the cases that are on it, each with the
-# fields of which an answer must give one. With no fields, any answer will do.
-Sides = dict[str, dict[str, list[tuple[int, list[str]]]]]
-_CASES_FOR_A_SIDE, _MOST_TRIED = 3, {"best": 60, "turn": 150}
-_MOST_TRIED_OF_OTHERS = 1500
+# These are the places of the cases on each side, by a vertex of the graph and then by side.
+Sides = dict[str, dict[str, list[int]]]
+_MOST_TRIED, _MOST_TRIED_OF_OTHERS = {"best": 60, "turn": 150}, 1500
 _REFUSING_FIELDS = ("broken", "stopped_by", "unclaimed_by")
 
 
@@ -23,13 +20,12 @@ class Coverage(TypedDict):
     not_exercised: list[str]
 
 
-def sides_of_settings(rules: RuleSet, cases: Sequence[Case]) -> Sides:
-    """A case is on a side of a number if one more, or one less, would change its answer."""
-    by_op: dict[str, list[int]] = {}
-    for place, case in enumerate(cases):
-        if case.op != GAME:
-            by_op.setdefault(case.op, []).append(place)
-    sides: Sides = {}
+def _settings_exercised(rules: RuleSet, outcomes: Sequence[Outcome]) -> dict[str, bool]:
+    """Tell for each number whether one more, and one less, would change a compared answer."""
+    by_op: dict[str, list[Outcome]] = {}
+    for outcome in (each for each in outcomes if each.case.op != GAME):
+        by_op.setdefault(outcome.case.op, []).append(outcome)
+    exercised = {}
     for key, setting in rules.game.settings.items():
         value = rules.choices[key].value
         ops = [op for op in by_op if key in rules.graph.settings(f"operation.{op}")]
@@ -38,49 +34,38 @@ def sides_of_settings(rules: RuleSet, cases: Sequence[Case]) -> Sides:
             continue
         if key.startswith(f"{PACK}."):
             continue  # one more of these cannot be dealt
-        own = {
-            side: [
-                found
-                for op in ops
-                for found in _changed_by(rules.changed({key: other}), cases, by_op[op])
-            ]
-            for side, other in (("below", value - 1), ("above", value + 1))
-            if setting.range[0] <= other <= setting.range[1]
-        }
-        sides[SETTING + key] = own
-    return sides
+        tried = [each for op in ops for each in _sample_of(by_op[op]) if each.is_compared]
+        values = (n for n in (value - 1, value + 1) if setting.range[0] <= n <= setting.range[1])
+        others = (rules.changed({key: each}) for each in values)
+        exercised[SETTING + key] = all(
+            any(_would_change(other, outcome) for outcome in tried) for other in others
+        )
+    return exercised
 
 
-def _changed_by(
-    other: RuleSet, cases: Sequence[Case], places: list[int]
-) -> Iterable[tuple[int, list[str]]]:
-    def found() -> Iterator[tuple[int, list[str]]]:
-        most = _MOST_TRIED.get(cases[places[0]].op, _MOST_TRIED_OF_OTHERS)
-        for place in [*places[: most // 2], *places[most // 2 :: len(places) // most * 2 + 1]]:
-            case = cases[place]
-            if again := case_for(other, case.request):
-                fields = (field for field in FIELDS[case.op] if field != "moves")
-                if changed := [f for f in fields if again.truth.get(f) != case.truth.get(f)]:
-                    yield place, [*changed, "moves"] if "laid" in changed else changed
+def _sample_of(outcomes: list[Outcome]) -> list[Outcome]:
+    """Take the first cases of one operation, which are Z3's, and a spread of the rest."""
+    most = _MOST_TRIED.get(outcomes[0].case.op, _MOST_TRIED_OF_OTHERS)
+    return [*outcomes[: most // 2], *outcomes[most // 2 :: len(outcomes) // most * 2 + 1]]
 
-    return islice(found(), _CASES_FOR_A_SIDE)
+
+def _would_change(other: RuleSet, outcome: Outcome) -> bool:
+    """Tell whether other rules would change a field that the program answered."""
+    case = outcome.case
+    again = case_for(other, case.request)
+    # There can be many best plays, so the moves count only through how many cards they lay.
+    answered = ("laid" if f == "moves" else f for f in FIELDS[case.op] if f in outcome.answer)
+    return bool(again and any(again.truth.get(f) != case.truth.get(f) for f in answered))
 
 
 def coverage(
     rules: RuleSet, sides: Sides, outcomes: Sequence[Outcome], scopes: set[str]
 ) -> dict[str, Coverage]:
     """For clauses, for facts and for settings. `scopes` are those that the operations reach."""
-
-    def was_asked(place: int, fields: list[str]) -> bool:
-        outcome = outcomes[place]
-        return outcome.is_compared and (
-            not fields or any(field in outcome.answer for field in fields)
-        )
-
     is_exercised = {
-        subject: all(any(was_asked(*each) for each in cases) for cases in own.values())
+        subject: all(any(outcomes[place].is_compared for place in each) for each in own.values())
         for subject, own in sides.items()
-    }
+    } | _settings_exercised(rules, outcomes)
     compared = [each.case for each in outcomes if each.is_compared]
     truths = [truth for case in compared for truth in case.truth.get("replies", [case.truth])]
     broken = {id for truth in truths for field in _REFUSING_FIELDS for id in truth.get(field, ())}

@@ -38,14 +38,17 @@ class Examiner:
         return {"op": request["op"], "rules": self.source, **changes, **request}
 
     def ask(self, cases: Sequence[Case], progress: Progress = unwatched) -> list[Outcome]:
-        rulings = [self.named(case.request) for case in cases if case.op != GAME]
-        answers = iter(list(self._answers(rulings, progress)))
+        """Judge each ruling while the adapter works on the next. Whole games come afterwards."""
+        rulings = [case for case in cases if case.op != GAME]
+        answers = self._answers([self.named(case.request) for case in rulings], progress)
+        judged = iter([self._judged(*each) for each in zip(rulings, answers, strict=True)])
         return [
-            self.excused(
-                judge(self.rules, case, self._play(case) if case.op == GAME else next(answers))
-            )
+            self._judged(case, self._play(case)) if case.op == GAME else next(judged)
             for case in cases
         ]
+
+    def _judged(self, case: Case, answer: Json | Fault) -> Outcome:
+        return self.excused(judge(self.rules, case, answer))
 
     def _answers(self, requests: Sequence[Json], progress: Progress) -> Iterator[Json | Fault]:
         for done, answer in enumerate(self.adapter.ask(requests) if requests else ()):

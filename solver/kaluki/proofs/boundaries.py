@@ -10,8 +10,10 @@ from kaluki.formulas.nodes import FALSE, SELF, TRUE, Node, replaced, walk
 from kaluki.formulas.types import BOOL, INT
 from kaluki.oracle.fields import Json
 from kaluki.oracle.rummy.moment import last_deal
-from kaluki.proofs.cache import remembered, what_bears_on
+from kaluki.proofs.cache import remembered
+from kaluki.proofs.goals import Goal
 from kaluki.proofs.inquiry import Inquiry, Witness
+from kaluki.proofs.keys import bearing_on
 from kaluki.proofs.terms import Bits, Number, Test, all_of, both, equal, iff, less, minus, negation
 from kaluki.rulesets.graph import clause_vertex, fact_vertex
 from kaluki.rulesets.ruleset import RuleSet
@@ -37,10 +39,22 @@ class _Side(NamedTuple):
 
 def boundaries(rules: RuleSet, scope: str) -> list[Boundary]:
     """A side that no case can be on is left out."""
+    goal = boundary_goal(rules, scope)
+    return remembered(goal) if goal else []
+
+
+def boundary_goal(rules: RuleSet, scope: str) -> Goal[list[Boundary]] | None:
+    """Return the search for a scope's boundaries, if it has any clause."""
     if not rules.scope(scope).active:
-        return []
-    key = "boundaries", scope, what_bears_on(rules, scope, _variations(rules, scope))
-    return remembered(key, partial(_search, rules, scope))
+        return None
+    variations = _variations(rules, scope)
+    return Goal(
+        "boundaries",
+        f"{rules.name} {scope}",
+        lambda: (scope, variations, bearing_on(rules, scope, variations)),
+        partial(_search, rules, scope),
+        [rules],
+    )
 
 
 def _variations(rules: RuleSet, scope: str) -> list[str]:

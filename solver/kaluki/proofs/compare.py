@@ -10,9 +10,12 @@ from kaluki.oracle.replies import Explanation
 from kaluki.progress import Progress, unwatched
 from kaluki.proofs.agreement import Agreement, Output, hybrid
 from kaluki.proofs.cases import alike
+from kaluki.proofs.goals import Goal
 from kaluki.proofs.inquiry import Inquiry, Witness
+from kaluki.proofs.keys import whole_game
 from kaluki.proofs.probes import probes
 from kaluki.proofs.terms import Test, negation
+from kaluki.rulesets.asking import require_one_game
 from kaluki.rulesets.graph import LEGAL, SETTING, clause_vertex, fact_vertex
 from kaluki.rulesets.provenance import deciding_settings
 from kaluki.rulesets.ruleset import RuleSet
@@ -45,6 +48,30 @@ def compare(first: RuleSet, second: RuleSet, progress: Progress = unwatched) -> 
     comparison = Comparison(first, second)
     differences = list(comparison.differences(progress))
     return {"differences": differences, "agree": comparison.agreement.scopes()}
+
+
+def comparison_goal(pair: Pair, progress: Progress = unwatched) -> Goal[Compared]:
+    return Goal(
+        "comparisons",
+        " and ".join(names_of(pair)),
+        lambda: (what_is_compared(pair), [_words_of(rules) for rules in pair]),
+        lambda: compare(*pair, progress),
+        pair,
+    )
+
+
+def what_is_compared(pair: Pair) -> object:
+    """Return all that can change which differences are found, and their examples."""
+    require_one_game(*pair)
+    return [whole_game(rules) for rules in pair], list(probes(*pair))
+
+
+def _words_of(rules: RuleSet) -> object:
+    """Return every sentence that a difference can quote."""
+    settings = [(each.asks, rules.sentence(key)) for key, each in rules.game.settings.items()]
+    clauses = [*rules.clauses.values(), *rules.house_clauses.values()]
+    facts = [fact.says for fact in rules.definitions.house_facts.values()]
+    return settings, [rules.says(clause) for clause in clauses], facts, rules.unchecked
 
 
 def names_of(pair: Pair) -> tuple[str, str]:

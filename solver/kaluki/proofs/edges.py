@@ -11,9 +11,11 @@ from kaluki.formulas.types import INT
 from kaluki.oracle.examples import example_outcome, example_reply
 from kaluki.oracle.fields import Json
 from kaluki.progress import Progress, unwatched
-from kaluki.proofs.cache import remembered, what_bears_on
+from kaluki.proofs.cache import remembered
 from kaluki.proofs.describe import facts_in_words
+from kaluki.proofs.goals import Goal
 from kaluki.proofs.inquiry import BOUNDED, FOUND, PROVED, Inquiry, Witness
+from kaluki.proofs.keys import bearing_on
 from kaluki.proofs.terms import Test, negation, times
 from kaluki.rulesets.game import Game
 from kaluki.rulesets.ruleset import RuleSet
@@ -98,7 +100,7 @@ def edges(
     found: list[Finding] = []
     for done, scope in enumerate(searched):
         progress(scope, done, len(searched))
-        found += findings_in(rules, scope)
+        found += _findings_in(rules, scope)
     found = [finding for finding in found if finding.topic in (wanted or known)]
     return sorted(found, key=lambda finding: list(known).index(finding.topic))
 
@@ -108,17 +110,33 @@ def _showcases_in(rules: RuleSet, scope: str) -> list[Showcase]:
     return [edge for edge in own if rules.formula(edge.where, scope) is not FALSE]
 
 
-def cache_key(rules: RuleSet, scope: str) -> object:
-    """Rule sets with one key share their findings in this scope."""
-    texts = [edge.where for edge in _showcases(rules.game) if edge.scope == scope]
-    return "edges", scope, what_bears_on(rules, scope, texts)
+def edge_goals(rules: RuleSet, scopes: Collection[str] = ()) -> list[Goal[dict[str, _Found]]]:
+    """Return the searches that `edges` makes for these scopes, or for all."""
+    searched = (scope for scope in rules.game.scopes if scope in scopes or not scopes)
+    return [goal for scope in searched if (goal := _goal(rules, scope))]
 
 
-def findings_in(rules: RuleSet, scope: str) -> list[Finding]:
-    clauses, showcases = rules.scope(scope).active, _showcases_in(rules, scope)
-    if not (clauses or showcases):
+def _goal(rules: RuleSet, scope: str) -> Goal[dict[str, _Found]] | None:
+    """Return the search for a scope's edge cases, if it has any clause or showcase."""
+    showcases = _showcases_in(rules, scope)
+    if not (rules.scope(scope).active or showcases):
+        return None
+    asked = [(edge.name, edge.where, edge.least, edge.most) for edge in showcases]
+    formulas = [text for _, *texts in asked for text in texts if text]
+    return Goal(
+        "edges",
+        f"{rules.name} {scope}" + (f", revision {rules.revision}" if rules.revision else ""),
+        lambda: (scope, asked, bearing_on(rules, scope, formulas)),
+        partial(_search, rules, scope),
+        [rules],
+    )
+
+
+def _findings_in(rules: RuleSet, scope: str) -> list[Finding]:
+    if not (goal := _goal(rules, scope)):
         return []
-    found = remembered(cache_key(rules, scope), partial(_search, rules, scope))
+    clauses, showcases = rules.scope(scope).active, _showcases_in(rules, scope)
+    found = remembered(goal)
     return [
         *(Finding(c.topic, rules.says(c), **found[c.id], clause=c.id) for c in clauses),
         *(

@@ -31,7 +31,7 @@ class FoundCase(TypedDict):
     """A case that no request poses has its facts in place of a request and a reply."""
 
     request: Json | None
-    reply: Json | None
+    reply: NotRequired[Json | None]  # `find` adds the replies to what `find_cases` gives.
     other_reply: NotRequired[Json]
     facts: NotRequired[Json]
 
@@ -67,6 +67,16 @@ def question_for(search: Search, rules: RuleSet, other: RuleSet | None) -> tuple
 def find(
     search: Search, rules: RuleSet, other: RuleSet | None = None, progress: Progress = unwatched
 ) -> Found:
+    found = find_cases(search, rules, other, progress)
+    for case in found["cases"]:
+        request = case["request"]
+        case["reply"] = example_answer(rules, request).reply if request else None
+        if request and other:
+            case["other_reply"] = example_answer(other, request).reply
+    return found
+
+
+def find_cases(search: Search, rules: RuleSet, other: RuleSet | None, progress: Progress) -> Found:
     if search.least and search.most:
         raise InputError("ask for the least of something or for the most, not both")
     if type(search.limit) is not int or not 1 <= search.limit <= MOST_CASES:
@@ -136,19 +146,12 @@ def _cases(
             return cases, False
         progress("making examples plain", len(cases), limit)
         if can_be_posed and (witness := inquiry.witness(*tests)):
-            model, case = witness.model, _posed(question, witness.request)
+            model = witness.model
+            cases.append({"request": witness.request})
         else:
             model = inquiry.smallest(*tests)
-            case = {"request": None, "reply": None, "facts": inquiry.facts(model, question.rules)}
-        cases.append(case)
+            cases.append({"request": None, "facts": inquiry.facts(model, question.rules)})
         tests.append(inquiry.solver.define(inquiry.unlike(model)))
     # Cases that differ only in a detail are listed once, so "all" is said only where none can.
     is_listed_whole = inquiry.space.is_listed_whole
     return cases, is_listed_whole and not inquiry.may_lie_beyond(question.case)
-
-
-def _posed(question: Question, request: Json) -> FoundCase:
-    case: FoundCase = {"request": request, "reply": example_answer(question.rules, request).reply}
-    if question.other:
-        case["other_reply"] = example_answer(question.other, request).reply
-    return case

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypedDict
 
 from kaluki.errors import Disputed, InputError
 from kaluki.formulas.nodes import Node
-from kaluki.oracle.examples import example_answer, example_reply
+from kaluki.oracle.examples import example_reply
 from kaluki.oracle.fields import Json
 from kaluki.proofs.describe import describe_case
 from kaluki.proofs.situations import situation
@@ -27,16 +27,10 @@ class Witness(NamedTuple):
 
 
 class Example(TypedDict, total=False):
-    """A request with each rule set's reply, or else the facts of a case that no request shows."""
+    """An example is a request, or else the facts of a case that no request shows."""
 
     request: Json
-    replies: list[Json]
     facts: Json
-
-
-def explained_example(rule_sets: Sequence[RuleSet], request: Json) -> Example:
-    replies = [example_answer(rules, request).reply for rules in rule_sets]
-    return {"request": request, "replies": replies}
 
 
 class Encoding:
@@ -180,7 +174,7 @@ class Inquiry(Encoding):
     def example(self, test: Test, about: Sequence[Node]) -> Example:
         """A case known to exist: a request that shows what it is about, or else its facts."""
         if all(map(self.space.request_shows, about)) and (witness := self.witness(test)):
-            return explained_example(self.rule_sets, witness.request)
+            return {"request": witness.request}
         return {"facts": self.smallest_facts(test)}
 
     def smallest(self, *tests: Test) -> Model:

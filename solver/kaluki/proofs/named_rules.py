@@ -5,7 +5,8 @@ from kaluki.oracle.examples import example_answer
 from kaluki.oracle.fields import Json
 from kaluki.oracle.replies import Explanation
 from kaluki.proofs.cache import remembered
-from kaluki.proofs.compare import Comparison, Pair
+from kaluki.proofs.compare import Comparison, Pair, what_is_compared
+from kaluki.proofs.goals import Goal
 from kaluki.rulesets.catalogue import NamedRule
 from kaluki.rulesets.library import load, main_names
 from kaluki.wording import sentence
@@ -18,16 +19,23 @@ def without_and_with(rule: NamedRule, given: int | str | None = None) -> Pair:
 
 def example_of(rule: NamedRule, given: int | str | None = None) -> Json | None:
     """None for a rule in words only, or for a number that changes nothing."""
+    goal = example_goal(rule, given)
+    example: Json | None = remembered(goal)["request"] if goal else rule.shown_by
+    return example
+
+
+def example_goal(rule: NamedRule, given: int | str | None = None) -> Goal[Json] | None:
+    """Return the search for a rule's example, unless it has a written one or is in words only."""
     if rule.shown_by or not rule.is_checked:
-        return rule.shown_by
+        return None
+    pair = without_and_with(rule, given)
 
-    def find() -> Json | None:
-        requests = (
-            each["request"] for each in Comparison(*without_and_with(rule, given)).differences()
-        )
-        return next(filter(None, requests), None)
+    def find() -> Json:
+        requests = (each["request"] for each in Comparison(*pair).differences())
+        return {"request": next(filter(None, requests), None)}
 
-    return remembered(("named rule", rule.game.name, rule.name, given), find)
+    title = f"{rule.game.name} {rule.name}"
+    return Goal("examples", title, lambda: what_is_compared(pair), find, pair)
 
 
 def rulings_on(request: Json, pair: Pair) -> list[Explanation]:

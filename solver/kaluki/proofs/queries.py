@@ -3,18 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from kaluki.errors import InputError, Undecided
 from kaluki.files import write_text
 from kaluki.formulas.nodes import TRUE
+from kaluki.proofs.decisions import other_of, question_of
 from kaluki.proofs.inquiry import Encoding
-from kaluki.proofs.prover import other_of, question_of
 from kaluki.proofs.question import Question
 from kaluki.proofs.situations import situation
 from kaluki.proofs.situations.base import Space
 from kaluki.proofs.smtlib import Assertion, definitions, file_text, script
-from kaluki.proofs.solver import Model
 from kaluki.proofs.theorems import Theorem
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -26,29 +24,27 @@ _BEYOND = (
 )
 
 
-class Query(NamedTuple):
-    status: str
-    parts: list[str]
-    model: Model | None
-
-
-def query(question: Question, space: Space, given: str, sought: str) -> Query:
-    """`given` and `sought` say in words what the question's two formulas are."""
-    encoding = Encoding(space, question.rule_sets)
-    premise, test = question.premise(encoding), encoding.value(question.sought, question.rules)
-    try:
-        model = encoding.solver.find(premise, test)
-        status = SAT if model else UNSAT
-    except Undecided:
-        model, status = None, UNKNOWN
+def script_of(question: Question, space: Space, given: str, sought: str) -> list[str]:
+    """Write a question's commands. `given` and `sought` say in words what its formulas are."""
+    case = space.case(question.rules)
+    possible = [space.possible(each) for each in question.rule_sets]
+    premise, test = case[question.given], case[question.sought]
     assertions = [
         Assertion("The unknowns make a well-formed case.", space.unknowns.required),
-        Assertion("The case can arise.", [space.possible(each) for each in question.rule_sets]),
+        Assertion("The case can arise.", possible),
         Assertion(given, [premise]),
         Assertion(sought, [test]),
     ]
-    named = definitions(question.rule_sets, question.scope, space.case(question.rules))
-    return Query(status, script(space.unknowns.made, named, assertions), model)
+    named = definitions(question.rule_sets, question.scope, case)
+    return script(space.unknowns.made, named, assertions)
+
+
+def _status_of(question: Question, space: Space) -> str:
+    encoding = Encoding(space, question.rule_sets)
+    try:
+        return SAT if encoding.solver.find(question.case(encoding)) else UNSAT
+    except Undecided:
+        return UNKNOWN
 
 
 def _searches(
@@ -56,10 +52,11 @@ def _searches(
 ) -> Iterator[tuple[str, str, str]]:
     """As `Inquiry.search` asks them: each with the end of its name, its status and its text."""
     within = situation(question.scope, question.rule_sets)
-    status, parts, _ = query(question, within, given, sought)
+    status, parts = _status_of(question, within), script_of(question, within, given, sought)
     yield "", status, file_text([*about, f"Cases: {within.bounds}."], status, parts)
     if status == UNSAT and within.beyond:
-        status, parts, _ = query(question, within.beyond, given, sought)
+        status = _status_of(question, within.beyond)
+        parts = script_of(question, within.beyond, given, sought)
         yield ".beyond", status, file_text([*about, _BEYOND], status, parts)
 
 

@@ -6,16 +6,22 @@ from itertools import product
 from kaluki.rulesets.ruleset import RuleSet
 
 
-def readings(rules: RuleSet, scope: str, formulas: Iterable[str]) -> list[RuleSet]:
-    """Each combination of its open questions and stated options, starting with the defaults."""
+def open_choices(rules: RuleSet, scope: str, formulas: Iterable[str]) -> dict[str, list[object]]:
+    """Return the values of each open question and stated option, with the default first."""
     named = (vertex for text in formulas for vertex in rules.named_in(text, scope))
     reached = {key for vertex in named for key in rules.graph.settings(vertex)}
-    combinations: list[list[tuple[str, object]]] = [
-        [(key, value) for value in (choice.value, *choice.others)]
+    return {
+        key: [choice.value, *choice.others]
         for key, choice in rules.choices.items()
         if key in reached and choice.others
-    ]
+    }
+
+
+def readings(rules: RuleSet, scope: str, formulas: Iterable[str]) -> list[RuleSet]:
+    """Return the rules under each combination of those values, starting with the defaults."""
+    choices = open_choices(rules, scope, formulas)
+    combinations = (zip(choices, values, strict=True) for values in product(*choices.values()))
     return [
         rules.changed({key: value for key, value in each if value != rules.choices[key].value})
-        for each in product(*combinations)
+        for each in combinations
     ]

@@ -98,7 +98,8 @@ def clauses_needed(question: Question, *, exists: bool) -> list[str]:
     spaces = [situated, situated.beyond] if situated.beyond and not exists else [situated]
     trials = [_Trial(switched, Encoding(space, question.rule_sets)) for space in spaces]
 
-    def enough_of(kept: list[str]) -> list[str] | None:
+    def enough_of(kept: list[str]) -> Collection[str] | None:
+        """Return some of these clauses that are enough, or None if all of them are not."""
         if exists:
             return kept if trials[0].has_case(kept) else None
         used: set[str] = set()
@@ -106,15 +107,16 @@ def clauses_needed(question: Question, *, exists: bool) -> list[str]:
             if (own := trial.used_in_proof(kept)) is None:
                 return None
             used |= own
-        return [id for id in kept if id in used]
+        return used
 
-    clauses = [each for each in question.rules.clauses.values() if each.id in switched.switches]
-    needed = enough_of([clause.id for clause in clauses])
-    assert needed is not None
+    needed = [id for id in question.rules.clauses if id in switched.switches]
+    enough = enough_of(needed)
+    assert enough is not None
+    # Each is tried in turn. Z3's own choice only spares queries, since it can vary between runs.
     for id in reversed(needed):
-        if (
-            id in needed
-            and (fewer := enough_of([each for each in needed if each != id])) is not None
-        ):
-            needed = fewer
+        others = [each for each in needed if each != id]
+        if id not in enough:
+            needed = others
+        elif (fewer := enough_of(others)) is not None:
+            needed, enough = others, fewer
     return needed

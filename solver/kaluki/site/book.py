@@ -70,9 +70,9 @@ def build_book(output: Path, rules: RuleSet | None, progress: Progress = unwatch
 
 
 def _build(scratch: Path, site: Path, house: str, progress: Progress) -> str:
-    from kaluki.site.workers import find_everything
+    from kaluki.site.workers import solve_what_is_new
 
-    find_everything(house, progress)
+    solve_what_is_new(house, progress)
     progress("writing the pages")
     note = ""
     with _sphinx_running(scratch, site, house):

@@ -38,7 +38,7 @@ _BROWSER_CODE = (
     "site/live/**/*.py",
 )
 _SOLVER_CODE = ("proofs/**/*.py", "site/solver/*.py")
-_NOT_FOR_THE_BROWSER = ("testing.py", "processes.py", "questions.py", "__main__.py")
+_NOT_FOR_THE_BROWSER = ("testing.py", "findings.py", "processes.py", "questions.py", "__main__.py")
 _HERE = Path(__file__).parent
 
 

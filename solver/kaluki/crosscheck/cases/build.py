@@ -1,18 +1,21 @@
 """Put a run's questions together: Z3's, those built round plays, every small meld, seeded ones."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 from kaluki.crosscheck.case import GAME, Case, can_be_dealt, case_for
 from kaluki.crosscheck.cases import games, house, matches, melds, plays, stops
-from kaluki.crosscheck.coverage import Sides, sides_of_settings
+from kaluki.crosscheck.coverage import Sides
 from kaluki.crosscheck.style import Style
 from kaluki.oracle.fields import Json
 from kaluki.oracle.registry import CHECKABLE_BY_GAME
 from kaluki.progress import Progress, unwatched
-from kaluki.proofs.boundaries import boundaries
-from kaluki.proofs.cache import identity, remembered
-from kaluki.proofs.edges import edges
+from kaluki.proofs.boundaries import boundaries, boundary_goal
+from kaluki.proofs.cache import remembered
+from kaluki.proofs.edges import edge_goals, edges
+from kaluki.proofs.goals import Goal
+from kaluki.proofs.keys import whole_game
 from kaluki.rulesets.revisions import FIRST_REVISION, as_of, corrections
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -71,12 +74,23 @@ def _scopes_of(ops: Iterable[str]) -> list[str]:
     )
 
 
-def _by_z3(rules: RuleSet, ops: list[str], progress: Progress) -> Iterator[Asked]:
+def _scopes_with_edges(rules: RuleSet, ops: Iterable[str]) -> dict[RuleSet, list[str]]:
     own: dict[RuleSet, list[str]] = {}
     for op in (op for op in ops if op in _SCOPES):
         for each in _revisions_of(rules, op):
             own.setdefault(each, []).extend(_SCOPES[op])
-    for each, scopes in own.items():
+    return own
+
+
+def solver_goals(rules: RuleSet, ops: Sequence[str]) -> Iterator[Goal[Any]]:
+    """Yield all that Z3 is asked in a cross-check of these operations."""
+    yield from filter(None, (boundary_goal(rules, scope) for scope in _scopes_of(ops)))
+    for each, scopes in _scopes_with_edges(rules, ops).items():
+        yield from edge_goals(each, scopes)
+
+
+def _by_z3(rules: RuleSet, ops: list[str], progress: Progress) -> Iterator[Asked]:
+    for each, scopes in _scopes_with_edges(rules, ops).items():
         for finding in edges(each, scopes=scopes, progress=progress):
             yield from (Asked(case["name"], case["request"]) for case in finding.cases)
     for done, scope in enumerate(scopes := _scopes_of(ops)):
@@ -137,9 +151,8 @@ def _plan(rules: RuleSet, style: Style, seed: int, thorough: bool, progress: Pro
         place = places[repr(arranged)] if arranged else None
         for subject, side in asked.sides:
             sides.setdefault(subject, {}).setdefault(side, []).extend(
-                [] if place is None else [(place, [])]
+                [] if place is None else [place]
             )
-    progress("looking at what is covered")
     lost = (
         each
         for scope in _scopes_of(ops)
@@ -147,7 +160,14 @@ def _plan(rules: RuleSet, style: Style, seed: int, thorough: bool, progress: Pro
         if not each["request"]
     )
     given_up = sorted({subject for each in lost for subject, _ in each["sides"]})
-    return Plan(cases, sides | sides_of_settings(rules, cases), given_up, undealable)
+    return Plan(cases, sides, given_up, undealable)
+
+
+def _words_in_replies(rules: RuleSet) -> object:
+    """A plan holds the oracle's replies, whose notes can speak of any rule and its source."""
+    facts = [fact.table for fact in rules.definitions.house_facts.values()]
+    clauses = [(clause.says, clause.refusal) for clause in rules.house_clauses.values()]
+    return rules.name, rules.credits, rules.in_words, rules.choices, facts, clauses
 
 
 def plan_for(
@@ -159,8 +179,11 @@ def plan_for(
 ) -> Plan:
     if thorough:  # too large to be worth keeping
         return _plan(rules, style, seed, thorough, progress)
-    key = "crosscheck", identity(rules), style, seed
-    cases, sides, given_up, others = remembered(
-        key, lambda: _plan(rules, style, seed, thorough, progress)
-    )
+
+    def depends_on() -> object:
+        revisions = [whole_game(each) for each in (rules, as_of(rules, FIRST_REVISION))]
+        return revisions, _words_in_replies(rules), style, seed
+
+    find = partial(_plan, rules, style, seed, thorough, progress)
+    cases, sides, given_up, others = remembered(Goal("plans", rules.name, depends_on, find))
     return Plan([Case(*each) for each in cases], sides, given_up, [Case(*each) for each in others])

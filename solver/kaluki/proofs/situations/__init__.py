@@ -21,8 +21,14 @@ _OF_CARDS: dict[str, Callable[[str, Sequence[RuleSet]], Situation]] = {
     "score": ScoreSituation,
     "lead": LeadSituation,
 }
-# The one operation that shows a scope's cases. Those of the other scopes may need a whole record.
-OPERATION_OF_SCOPE = {scope: scope for scope in ("meld", "opening", "layoff", "swap", "turn")}
+# The operation that shows a scope's cases. No request poses those of a scope that is not here.
+OPERATION_OF_SCOPE = {
+    **{scope: scope for scope in ("meld", "opening", "layoff", "swap", "turn", "score")},
+    "draw": "turn",
+    **dict.fromkeys(("standing", "buyin", "settlement"), "score"),
+    **dict.fromkeys(("lead", "follow", "claim"), "stops"),
+    **dict.fromkeys(("call", "move", "spare", "bet"), "referee"),
+}
 
 
 def situation(scope: str, rule_sets: Sequence[RuleSet]) -> Situation:

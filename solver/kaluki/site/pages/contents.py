@@ -1,17 +1,22 @@
 """The rule sets of one book, and what Z3 and the bots have to say about them."""
 
 import json
-from functools import cache
+from functools import cache, cached_property
+from typing import Any
 
 from kaluki.oracle import Oracle
-from kaluki.proofs.cache import identity, remembered
-from kaluki.proofs.compare import Compared, compare
-from kaluki.proofs.edges import edges
+from kaluki.proofs.cache import remembered
+from kaluki.proofs.compare import Compared, comparison_goal
+from kaluki.proofs.edges import edge_goals, edges
+from kaluki.proofs.goals import Goal
+from kaluki.proofs.named_rules import example_goal
 from kaluki.proofs.prover import Proof, Prover
 from kaluki.proofs.theorems import theorems_for
+from kaluki.rulesets.catalogue import catalogue
+from kaluki.rulesets.game import game_named, index
 from kaluki.rulesets.library import relative_names, restore, shipped
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.site.pages.demo import demo_record
+from kaluki.site.pages.demo import demo_goal, demo_record
 
 HOUSE = "house"  # the slug of the rules that the book was built for
 
@@ -39,21 +44,32 @@ class Contents:
         return parent or (None if first is rules else first)
 
     def theorems(self, rules: RuleSet) -> list[Proof]:
-        def prove() -> list[Proof]:
-            prover = Prover(with_reasons=True)
-            return [prover.prove(theorem, rules) for theorem in theorems_for(rules)]
-
-        return remembered(("theorems", identity(rules)), prove)
+        return [_prover().prove(theorem, rules) for theorem in theorems_for(rules)]
 
     def comparison(self, rules: RuleSet) -> Compared | None:
         base = self.baseline(rules)
-        if not base:
-            return None
-        key = "compare", identity(base), identity(rules)
-        return remembered(key, lambda: compare(base, rules))
+        return remembered(comparison_goal((base, rules))) if base else None
 
     def demo_record(self, rules: RuleSet) -> str:
-        return remembered(("demo", identity(rules)), lambda: demo_record(rules))
+        return demo_record(rules, remembered(demo_goal(rules)))
+
+    @cached_property
+    def goals(self) -> list[Goal[Any]]:
+        """List the searches behind the pages, apart from the questions that a page asks itself."""
+        goals: list[Goal[Any] | None] = []
+        for rules in self.by_slug.values():
+            if base := self.baseline(rules):
+                goals.append(comparison_goal((base, rules)))
+            goals += [demo_goal(rules), *edge_goals(rules)]
+            goals += [_prover().goal(theorem, rules) for theorem in theorems_for(rules)]
+        for game in map(game_named, index()):
+            goals += map(example_goal, catalogue(game).values())
+        return [goal for goal in goals if goal]
+
+
+def _prover() -> Prover:
+    """Make a prover for one theorem alone, so that no example depends on what was asked before."""
+    return Prover(with_reasons=True, solve=remembered)
 
 
 contents_for = cache(Contents)

@@ -1,7 +1,8 @@
 """Questions for the solver that a page asks. Each is answered as the book is built."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
+from kaluki.proofs.cache import remembered
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.markup import Html
 from kaluki.site.live.question_form import MARK, Asked, exercise_form, question_form, solver_box
@@ -12,25 +13,28 @@ from kaluki.site.solver.marking import RIGHT, WRONG
 OPTIONS = ("rules", "scope", "given", "other", "least", "most", "changes", "limit")
 
 
-def _asked(kind: str, rules: RuleSet, formula: str, options: Mapping[str, str]) -> Asked:
+def asked_for(kind: str, lines: Iterable[str], options: Mapping[str, str]) -> Asked:
     fields = {name: text for name, text in options.items() if name in Asked._fields}
-    return Asked(**{**fields, "kind": kind, "rules": rules.name, "formula": formula})
+    return Asked(**{**fields, "kind": kind, "formula": " ".join(lines)})
 
 
-def ask(page: Page, rules: RuleSet, kind: str, formula: str, options: Mapping[str, str]) -> Html:
-    """`expect` lists what the text around it says of the answer, with semicolons between."""
-    asked = _asked(kind, rules, formula, options)
-    html, gist = answer(asked, page)
-    for expected in map(str.strip, options["expect"].split(";")):
+def attempts_at(lines: Iterable[str], options: Mapping[str, str]) -> tuple[Asked, Asked]:
+    """Return an exercise's wrong formula and its `also`, each as a question to be marked."""
+    return asked_for(MARK, lines, options), asked_for(MARK, [options["also"]], options)
+
+
+def ask(page: Page, rules: RuleSet, asked: Asked, expectations: str) -> Html:
+    """The expectations are what the text around it says of the answer, with semicolons between."""
+    html, gist = answer(asked, page, solve=remembered)
+    for expected in map(str.strip, expectations.split(";")):
         if expected not in gist:
             raise ValueError(f"the page expects `{expected}`, but the solver gives {gist}")
     return solver_box(question_form(asked, rules, page.root), answer=html)
 
 
-def exercise(page: Page, rules: RuleSet, start: str, options: Mapping[str, str]) -> Html:
-    """The reader starts from a wrong formula. Another, `also`, shows that the marking is fair."""
-    asked = _asked(MARK, rules, start, options)
-    for formula, expected in {start: WRONG, options["also"]: RIGHT}.items():
-        if answer(asked._replace(formula=formula), page).gist != [expected]:
-            raise ValueError(f"`{formula}` should be marked {expected}")
-    return solver_box(exercise_form(asked, rules, page.root))
+def exercise(page: Page, rules: RuleSet, wrong: Asked, right: Asked) -> Html:
+    """The reader starts from the wrong formula. The right one shows that the marking is fair."""
+    for asked, expected in ((wrong, WRONG), (right, RIGHT)):
+        if answer(asked, page, solve=remembered).gist != [expected]:
+            raise ValueError(f"`{asked.formula}` should be marked {expected}")
+    return solver_box(exercise_form(wrong, rules, page.root))

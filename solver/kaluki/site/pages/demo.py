@@ -1,6 +1,8 @@
 """One hand between bots, to show a game."""
 
 from kaluki.games.stops import state as stops
+from kaluki.proofs.goals import Goal
+from kaluki.proofs.keys import whole_game
 from kaluki.records.bots import CAREFUL, PLAIN, bot_move
 from kaluki.records.table import Table, seated_by_lot
 from kaluki.rulesets.ruleset import RuleSet
@@ -13,9 +15,17 @@ _SEEDS_TRIED, _MOST_MOVES = 16, 400
 _MOVES_FOR_A_VERB, _MOVES_FOR_A_CLAIM, _MOVES_FOR_A_WIN = 12, 5, 12
 
 
-def demo_record(rules: RuleSet) -> str:
-    """Of a few seeds, the one that shows most in fewest moves."""
-    return max((_played(rules, seed) for seed in range(_SEEDS_TRIED)), key=_merit).record
+def demo_goal(rules: RuleSet) -> Goal[int]:
+    """Return the search, among a few seeds, for the one that shows most in fewest moves."""
+
+    def best_seed() -> int:
+        return max(range(_SEEDS_TRIED), key=lambda seed: _merit(_played(rules, seed)))
+
+    return Goal("seeds", rules.name, lambda: whole_game(rules), best_seed)
+
+
+def demo_record(rules: RuleSet, seed: int) -> str:
+    return _played(rules, seed).record
 
 
 def _played(rules: RuleSet, seed: int) -> Table:

@@ -1,11 +1,13 @@
 """The directives and the role that pages use."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, ClassVar, Concatenate
 
 from docutils import nodes
 from docutils.parsers.rst.directives import unchanged
+from markdown_it import MarkdownIt
+from myst_parser.parsers.directives import parse_directive_text
 from sphinx.environment import BuildEnvironment
 from sphinx.util.docutils import ReferenceRole, SphinxDirective
 
@@ -14,6 +16,7 @@ from kaluki.oracle.fields import Flag
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.form import questions
 from kaluki.site.live.markup import Html, tag
+from kaluki.site.live.question_form import Asked
 from kaluki.site.pages import (
     commentary,
     course,
@@ -94,14 +97,15 @@ class ScoreSheet(_Drawn):
 
 
 class Ask(_Drawn):
-    """A question for the solver, with its formula as the content. It needs an `:expect:`."""
+    """This asks the solver about the formula in its content. It needs `:rules:` and `:expect:`."""
 
     required_arguments, has_content = 1, True
     option_spec: ClassVar[dict[str, Any]] = dict.fromkeys((*course.OPTIONS, "expect"), unchanged)
 
     def draw(self, page: Page) -> Html:
-        rules, formula = self.needed_rules(page), " ".join(self.content)
-        return course.ask(page, rules, self.arguments[0], formula, self.options)
+        rules = self.needed_rules(page)
+        asked = course.asked_for(self.arguments[0], self.content, self.options)
+        return course.ask(page, rules, asked, self.options["expect"])
 
 
 class Exercise(_Drawn):
@@ -113,7 +117,20 @@ class Exercise(_Drawn):
     )
 
     def draw(self, page: Page) -> Html:
-        return course.exercise(page, self.needed_rules(page), " ".join(self.content), self.options)
+        rules = self.needed_rules(page)
+        return course.exercise(page, rules, *course.attempts_at(self.content, self.options))
+
+
+def questions_on(page_text: str) -> Iterator[Asked]:
+    """Yield what a page's `ask` and `exercise` directives put to the solver."""
+    for block in MarkdownIt().parse(page_text):
+        name, _, kind = block.info.partition(" ")
+        if name == "{ask}":
+            parsed = parse_directive_text(Ask, kind, block.content)
+            yield course.asked_for(kind, parsed.body, parsed.options)
+        elif name == "{exercise}":
+            parsed = parse_directive_text(Exercise, "", block.content)
+            yield from course.attempts_at(parsed.body, parsed.options)
 
 
 def _of_the_book(function: Callable[Concatenate[Page, ...], Html]) -> type[SphinxDirective]:

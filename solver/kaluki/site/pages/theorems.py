@@ -1,6 +1,7 @@
 """The theorems in the book: where each holds, why, and what would make it false."""
 
-from kaluki.proofs.prover import DEFAULTS, EVERY_READING, Proof
+from kaluki.proofs.decisions import DEFAULTS, EVERY_READING
+from kaluki.proofs.prover import Proof
 from kaluki.proofs.theorems import theorems_for
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.markup import Html, join, prose, tag

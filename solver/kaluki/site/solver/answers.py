@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 
 from kaluki.errors import InputError, quote
 from kaluki.progress import Progress, unwatched
-from kaluki.proofs.compare import compare
+from kaluki.proofs.compare import comparison_goal
 from kaluki.proofs.counting import count
-from kaluki.proofs.finding import MOST_CASES, USUAL_CASES, Search, find
+from kaluki.proofs.finding import MOST_CASES, USUAL_CASES, Search, find_cases
+from kaluki.proofs.goals import Solve, afresh
 from kaluki.proofs.lint import lint
 from kaluki.proofs.prover import Prover
 from kaluki.proofs.theorems import own_claim
@@ -25,7 +26,7 @@ from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import question_form as form
 from kaluki.site.live.figures import Figures
 from kaluki.site.live.markup import Html, coded, join, prose, tag
-from kaluki.site.live.question_form import STRAIGHT_QUOTES, Asked
+from kaluki.site.live.question_form import Asked
 from kaluki.site.solver.comparison import differences_between
 from kaluki.site.solver.constraints import constraints
 from kaluki.site.solver.marking import mark
@@ -67,7 +68,7 @@ def _find(posed: Posed) -> Answered:
     asked = posed.asked
     limit = read_number(asked.limit.strip(), MOST_CASES) if asked.limit.strip() else USUAL_CASES
     search = Search(posed.formula, posed.scope, asked.given, asked.least, asked.most, limit)
-    found = find(search, posed.rules, posed.other, posed.progress)
+    found = posed.solved(lambda: find_cases(search, posed.rules, posed.other, posed.progress))
     cases = [posed.case(case["request"], case.get("facts")) for case in found["cases"]]
     is_yes = None if found["status"] == "bounded" else bool(cases)
     restated = _restated("Sought", posed.formula, found["given"])
@@ -81,7 +82,7 @@ def _find(posed: Posed) -> Answered:
 def _prove(posed: Posed) -> Answered:
     theorem = own_claim(posed.formula, posed.asked.given or LEGAL, posed.scope)
     posed.progress("proving")
-    proof = Prover(with_reasons=True).prove(theorem, posed.rules, posed.other)
+    proof = Prover(with_reasons=True, solve=posed.solve).prove(theorem, posed.rules, posed.other)
     status, example = proof["status"], proof.get("example")
     case = posed.case(example.get("request"), example.get("facts")) if example else None
     verdict = posed.verdict(
@@ -131,7 +132,7 @@ def _compare(posed: Posed) -> Answered:
     if not posed.other or posed.other.name == posed.rules.name:
         raise InputError("choose two different games to compare")
     pair = posed.other, posed.rules
-    compared = compare(*pair, posed.progress)
+    compared = posed.solve(comparison_goal(pair, posed.progress))
     found = compared["differences"]
     verdict = posed.verdict(None, f"{counted(len(found), 'difference')} from {pair[0].title}.")
     are_open = len(found) <= _MOST_DIFFERENCES_OPEN
@@ -150,12 +151,9 @@ _KINDS: dict[str, Callable[[Posed], Answered]] = {
 }
 
 
-def answer(asked: Asked, figures: Figures, progress: Progress = unwatched) -> Answered:
+def answer(
+    asked: Asked, figures: Figures, progress: Progress = unwatched, solve: Solve = afresh
+) -> Answered:
     if asked.kind not in _KINDS:
         raise InputError(f"{quote(asked.kind)} is not a kind of question")
-    asked = Asked._make(" ".join(text.translate(STRAIGHT_QUOTES).split()) for text in asked)
-    if (asked.least or asked.most) and asked.kind != form.FIND:
-        raise InputError(
-            "“lowest” and “highest” go only with “Find”", "Empty them, or choose that."
-        )
-    return _KINDS[asked.kind](Posed(asked, figures, progress))
+    return _KINDS[asked.kind](Posed(asked, figures, progress, solve))

@@ -1,18 +1,27 @@
 """What the solver sees of a meld of three cards, and what it chooses."""
 
+from typing import TypedDict
+
 from kaluki.errors import InputError
 from kaluki.formulas.nodes import simplified
+from kaluki.oracle.fields import Json
 from kaluki.proofs.inquiry import Inquiry
-from kaluki.proofs.queries import query
+from kaluki.proofs.queries import script_of
 from kaluki.proofs.question import Question
 from kaluki.proofs.situations.melds import MeldSituation
-from kaluki.proofs.solver import Model
 from kaluki.rulesets.asking import premise_and_formula, require_askable, usual_premise
 from kaluki.site.live.markup import Html, join, table, tag
 from kaluki.site.solver.posed import Answered, Posed
 from kaluki.wording import count
 
 _CARDS = 3
+
+
+class _Choice(TypedDict):
+    is_run: bool
+    slots: list[list[int]]  # Each tells whether it is used, whether by a joker, and the card.
+    request: Json | None
+    facts: Json | None
 
 
 def constraints(posed: Posed) -> Answered:
@@ -27,25 +36,35 @@ def constraints(posed: Posed) -> Answered:
     posed.progress("writing the constraints")
     space = MeldSituation("meld", question.rule_sets, _CARDS)
     about = f"A new meld of {_CARDS} cards, where: {given}", f"Sought: {formula}"
-    listing = _listing(query(question, space, *about).parts)
-    inquiry = Inquiry("meld", question.rule_sets, space)
-    if not inquiry.find(test := question.case(inquiry)):
+    listing = _listing(script_of(question, space, *about))
+    if not (choice := posed.solved(lambda: _choice_in(space, question))):
         verdict = posed.verdict(False, "No values of the unknowns meet every constraint.")
         return Answered(join([verdict, listing]), ["none"])
-    witness = inquiry.witness(test)
-    model = witness.model if witness else inquiry.smallest(test)
-    case = posed.case(witness and witness.request, inquiry.facts(model, rules))
-    verdict = posed.verdict(True, "These values meet every constraint.", _chosen(space, model))
+    case = posed.case(choice["request"], choice["facts"])
+    verdict = posed.verdict(True, "These values meet every constraint.", _table_of(choice))
     return Answered(join([verdict, case.html, listing]), ["found", *case.gist])
 
 
-def _chosen(space: MeldSituation, model: Model) -> Html:
-    meld = space.meld
+def _choice_in(space: MeldSituation, question: Question) -> _Choice | None:
+    inquiry, meld = Inquiry("meld", question.rule_sets, space), space.meld
+    if not inquiry.find(test := question.case(inquiry)):
+        return None
+    witness = inquiry.witness(test)
+    model = witness.model if witness else inquiry.smallest(test)
+    return {
+        "is_run": model[meld.is_run],
+        "slots": [[model[slot.used], model[slot.wild], model[slot.face]] for slot in meld.slots],
+        "request": witness.request if witness else None,
+        "facts": None if witness else inquiry.facts(model, question.rules),
+    }
+
+
+def _table_of(choice: _Choice) -> Html:
     rows = [
-        [f"slot{number}", *(str(model[each]).lower() for each in (slot.used, slot.wild, slot.face))]
-        for number, slot in enumerate(meld.slots, 1)
+        [f"slot{number}", *(str(each).lower() for each in values)]
+        for number, values in enumerate(choice["slots"], 1)
     ]
-    is_run = tag("p", tag("code", "is_run"), f" is {str(model[meld.is_run]).lower()}.")
+    is_run = tag("p", tag("code", "is_run"), f" is {str(choice['is_run']).lower()}.")
     return join([is_run, table(["Place", "used", "joker", "card"], rows, "The solver's choice")])
 
 

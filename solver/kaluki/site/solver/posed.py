@@ -1,5 +1,6 @@
 """A typed question with its rules loaded, and the parts that every answer has."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from kaluki.errors import InputError, at
@@ -7,11 +8,14 @@ from kaluki.oracle.examples import question
 from kaluki.oracle.fields import Json
 from kaluki.progress import Progress
 from kaluki.proofs.describe import facts_in_words
+from kaluki.proofs.goals import Found, Goal, Solve
+from kaluki.proofs.keys import bearing_on
+from kaluki.rulesets.graph import LEGAL
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import read_change
 from kaluki.site.live.figures import Figures, answer_to
 from kaluki.site.live.markup import Content, Html, coded, join, prose, tag
-from kaluki.site.live.question_form import Asked
+from kaluki.site.live.question_form import FIND, STRAIGHT_QUOTES, Asked
 from kaluki.site.live.rulings import LOOKS
 
 
@@ -21,12 +25,18 @@ class Answered(NamedTuple):
 
 
 class Posed:
-    def __init__(self, asked: Asked, figures: Figures, progress: Progress) -> None:
-        self.asked, self.figures, self.progress = asked, figures, progress
+    def __init__(self, asked: Asked, figures: Figures, progress: Progress, solve: Solve) -> None:
+        asked = Asked._make(" ".join(text.translate(STRAIGHT_QUOTES).split()) for text in asked)
+        if (asked.least or asked.most) and asked.kind != FIND:
+            raise InputError(
+                "“lowest” and “highest” go only with “Find”", "Empty them, or choose that."
+            )
+        self.asked, self.figures, self.progress, self.solve = asked, figures, progress, solve
         typed = filter(str.strip, asked.changes.split(";"))
         with at("the changed rules"):
             self.rules = figures.render.find(asked.rules).changed(dict(map(read_change, typed)))
         self.other = figures.render.find(asked.other) if asked.other else None
+        self.rule_sets = [self.rules, self.other] if self.other else [self.rules]
         self.scope = asked.scope or self.rules.game.scopes[0]
 
     @property
@@ -34,6 +44,18 @@ class Posed:
         if not self.asked.formula.strip():
             raise InputError("write a formula first")
         return self.asked.formula
+
+    def solved(self, find: Callable[[], Found]) -> Found:
+        """Get the result of a search that rests on nothing but this question."""
+        asked, rule_sets = self.asked, self.rule_sets
+        formulas = [asked.formula, asked.given or LEGAL, asked.least, asked.most, asked.model]
+
+        def depends_on() -> object:
+            rules = [bearing_on(each, self.scope, filter(None, formulas)) for each in rule_sets]
+            return asked._replace(title="", without=""), rules
+
+        title = f"{asked.rules} {asked.kind} {asked.formula}"
+        return self.solve(Goal("course", title, depends_on, find, rule_sets))
 
     def verdict(self, is_yes: bool | None, answer: str, *notes: Content) -> Html:
         """It says all that it rests on, since the form may have been changed since."""
@@ -53,7 +75,7 @@ class Posed:
             assert facts
             words = facts_in_words(facts)
             return Answered(tag("div.example", tag("p", prose(words))), [words])
-        rulings = join(self._ruling(each, request) for each in (self.rules, self.other) if each)
+        rulings = join(self._ruling(each, request) for each in self.rule_sets)
         figure = self.figures.figure(self.rules, request, rulings)
         return Answered(figure, [question(self.rules, request)])
 

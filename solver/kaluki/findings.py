@@ -1,0 +1,128 @@
+"""Find from nothing all that is stored in `rules/findings`.
+
+`python -m kaluki.findings` rewrites the files. With `--check` it fails on any difference instead.
+"""
+
+import difflib
+import multiprocessing
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, cast
+
+from kaluki.collector import collect_less_often
+from kaluki.crosscheck.cases.build import solver_goals
+from kaluki.files import bundled, write_text
+from kaluki.oracle.registry import CHECKABLE_BY_GAME
+from kaluki.processes import cores
+from kaluki.proofs import stored
+from kaluki.proofs.edges import edge_goals
+from kaluki.proofs.goals import Entry, Found, Goal, Solve, new_entry
+from kaluki.rulesets.library import shipped, shipped_names
+from kaluki.site.live.question_form import Asked
+from kaluki.site.pages.contents import contents_for
+from kaluki.site.pages.directives import questions_on
+from kaluki.site.pages.page import Page
+from kaluki.site.solver.answers import answer
+
+Job = Callable[[Solve], object]  # It hands one goal, or none, to the solver that it is given.
+Findings = dict[str, dict[str, Entry]]  # These are entries by kind, and then by key.
+
+
+def _solving(goal: Goal[Any], solve: Solve) -> object:
+    return solve(goal)
+
+
+def _answering(asked: Asked, solve: Solve) -> object:
+    return answer(asked, Page(contents_for(""), ""), solve=solve)
+
+
+@cache
+def jobs() -> list[Job]:
+    """List the searches of the book, and of `edges` and `crosscheck` for each shipped rule set."""
+    contents = contents_for("")
+    goals: list[Goal[Any]] = []
+    for rules in map(shipped, shipped_names()):
+        goals += solver_goals(rules, CHECKABLE_BY_GAME[rules.game.name])
+        goals += edge_goals(rules)
+    different: dict[str, Job] = {}
+    for goal in (*goals, *contents.goals):
+        different.setdefault(goal.key, partial(_solving, goal))
+    pages = sorted(bundled("docs").rglob("*.md"))
+    questions = (asked for page in pages for asked in questions_on(page.read_text("utf-8")))
+    return [*different.values(), *(partial(_answering, each) for each in questions)]
+
+
+def found_by(job: Job) -> list[tuple[str, Entry]]:
+    """Run a job with no cache at all, and return each entry with its kind."""
+    entries = []
+
+    def solve(goal: Goal[Found]) -> Found:
+        entry = new_entry(goal)
+        entries.append((goal.kind, entry))
+        return cast(Found, entry["found"])
+
+    job(solve)
+    return entries
+
+
+def _found_by_job_number(number: int) -> list[tuple[str, Entry]]:
+    return found_by(jobs()[number])
+
+
+def find_everything() -> Iterator[tuple[str, Entry]]:
+    """Run each job in a process of its own.
+
+    The steps that Z3 takes depend on all that its process has asked before. A search for boundaries
+    gives up after so many steps, so only a fresh process finds just the same again.
+    """
+    numbers = range(len(jobs()))
+    with multiprocessing.get_context("fork").Pool(cores(), maxtasksperchild=1) as pool:
+        for entries in pool.imap(_found_by_job_number, numbers):
+            yield from entries
+
+
+def files_of(entries: Iterable[tuple[str, Entry]]) -> dict[str, str]:
+    """Return the text of each file by its name. Of entries with one key, the first is kept."""
+    findings: Findings = {}
+    for kind, entry in entries:
+        findings.setdefault(kind, {}).setdefault(entry["key"], entry)
+    return {f"{kind}.json": stored.file_text(own.values()) for kind, own in findings.items()}
+
+
+def differences(folder: Path, files: Mapping[str, str]) -> list[str]:
+    """Return a diff from the files in a folder to these. It is empty if they are the same."""
+    lines: list[str] = []
+    kept = {path.name: path.read_text("utf-8", "replace") for path in folder.glob("*.json")}
+    for name in sorted({*kept, *files}):
+        old, new = (each.get(name, "").splitlines(keepends=True) for each in (kept, files))
+        lines += difflib.unified_diff(old, new, f"{name} as stored", f"{name} as found")
+    return lines
+
+
+def rewrite(folder: Path, files: Mapping[str, str]) -> None:
+    for name, text in files.items():
+        write_text(folder / name, text)
+    for path in folder.glob("*.json"):
+        if path.name not in files:
+            path.unlink()
+
+
+def main(arguments: list[str]) -> str | None:
+    """Return what is wrong, if anything is."""
+    if arguments not in ([], ["--check"]):
+        return __doc__
+    collect_less_often()
+    files = files_of(find_everything())
+    if not arguments:
+        rewrite(stored.FOLDER, files)
+    elif lines := differences(stored.FOLDER, files):
+        sys.stdout.writelines(lines)
+        return "The stored findings differ from what Z3 finds. If that is meant, `make findings`."
+    print(f"The {len(files)} files in {stored.FOLDER} hold just what Z3 has now found.")
+    return None
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
