@@ -32,7 +32,7 @@ def book_command(
 ) -> None:
     """Build the interactive rulebook, with your own rules in it.
 
-    The first build runs every proof and takes a minute or two. Later ones reuse them.
+    The proofs for the shipped rules come with them. Z3 is asked only what your rules change.
 
     \b
     kaluki book -o book --serve

@@ -21,6 +21,7 @@ MOST_STRAY_LINES = 200
 MOST_CRASHES = 10
 MOST_HANGS = 2
 _STDERR_KEPT = 2000
+_BATCHES_HELD = 500  # An adapter that is further ahead of us than this has to wait.
 _SHORTEST_START = 10.0
 _LOG_KEYS = frozenset({"level", "msg", "severity", "timestamp", "logger"})
 
@@ -37,6 +38,9 @@ class Adapter(Protocol):
     hello: Json
     command: Sequence[str]
     strays: list[str]
+
+    def send_ahead(self, requests: Sequence[Json]) -> None:
+        """Let the adapter start on requests that the next `ask` will begin with."""
 
     def ask(self, requests: Sequence[Json]) -> Iterator[Json | Fault]: ...
 
@@ -56,6 +60,9 @@ class FunctionAdapter:
     def __init__(self, function: Callable[[dict[str, Any]], Any], hello: Json) -> None:
         self.function, self.hello = function, hello
         self.strays: list[str] = []
+
+    def send_ahead(self, requests: Sequence[Json]) -> None:
+        """Do nothing, since a function shares this process and could gain no time."""
 
     def ask(self, requests: Sequence[Json]) -> Iterator[Json | Fault]:
         for request in requests:
@@ -88,7 +95,7 @@ class _Process:
             raise InputError(
                 problem, "It is run without a shell: give the program, then its arguments."
             ) from None
-        self.batches: Queue[list[bytes | None] | None] = Queue(16)
+        self.batches: Queue[list[bytes | None] | None] = Queue(_BATCHES_HELD)
         self.outbox: Queue[bytes | None] = Queue()
         self.lines: Iterator[bytes | None] = iter(())
         self.stderr, self.stopped = b"", False
@@ -162,7 +169,7 @@ class CommandAdapter:
         self.strays: list[str] = []
         self.hello: Json = {}
         self._process: _Process | None = None
-        self._sent = self._crashes = self._hangs = 0
+        self._sent = self._ahead = self._crashes = self._hangs = 0
 
     def __enter__(self) -> "CommandAdapter":
         try:
@@ -239,6 +246,14 @@ class CommandAdapter:
             f"flooded its output with {MOST_STRAY_LINES} lines that have no field of a reply",
         )
 
+    def send_ahead(self, requests: Sequence[Json]) -> None:
+        if self._process:
+            numbered = enumerate(requests, self._sent + 1)
+            lines = (json.dumps({"id": id, **request}) + "\n" for id, request in numbered)
+            self._process.outbox.put("".join(lines).encode())
+            self._sent += len(requests)
+            self._ahead += len(requests)
+
     def ask(self, requests: Sequence[Json]) -> Iterator[Json | Fault]:
         """All the requests go out at once. After a fault, a new process gets the rest."""
         done = 0
@@ -249,13 +264,8 @@ class CommandAdapter:
                 unasked = len(requests) - done
                 yield from [Fault(ABANDONED, "was not asked, having failed too often")] * unasked
                 return
-            assert self._process
-            first, self._sent = self._sent + 1, self._sent + len(requests) - done
-            lines = (
-                json.dumps({"id": id, **request}) + "\n"
-                for id, request in enumerate(requests[done:], first)
-            )
-            self._process.outbox.put("".join(lines).encode())
+            self.send_ahead(requests[done + self._ahead :])
+            first, self._ahead = self._sent + 1 - self._ahead, 0
             for id in range(first, self._sent + 1):
                 reply = self._receive(id, self.timeout)
                 done += 1

@@ -11,7 +11,7 @@ from kaluki.rulesets.ruleset import RuleSet
 
 # These are the places of the cases on each side, by a vertex of the graph and then by side.
 Sides = dict[str, dict[str, list[int]]]
-_MOST_TRIED, _MOST_TRIED_OF_OTHERS = {"best": 60, "turn": 150}, 1500
+_MOST_TRIED, _MOST_TRIED_OF_OTHERS = {"best": 60, "turn": 150}, 300
 _REFUSING_FIELDS = ("broken", "stopped_by", "unclaimed_by")
 
 
@@ -44,9 +44,12 @@ def _settings_exercised(rules: RuleSet, outcomes: Sequence[Outcome]) -> dict[str
 
 
 def _sample_of(outcomes: list[Outcome]) -> list[Outcome]:
-    """Take the first cases of one operation, which are Z3's, and a spread of the rest."""
+    """Take some cases of one operation, from both ends in turn, since built ones lie there."""
     most = _MOST_TRIED.get(outcomes[0].case.op, _MOST_TRIED_OF_OTHERS)
-    return [*outcomes[: most // 2], *outcomes[most // 2 :: len(outcomes) // most * 2 + 1]]
+    sample = [*outcomes[: most // 2], *outcomes[most // 2 :: len(outcomes) // most * 2 + 1]]
+    return [each for pair in zip(sample, reversed(sample), strict=True) for each in pair][
+        : len(sample)
+    ]
 
 
 def _would_change(other: RuleSet, outcome: Outcome) -> bool:

@@ -37,6 +37,10 @@ class Examiner:
         changes = {"with": dict(self.given.changes)} if self.given.changes else {}
         return {"op": request["op"], "rules": self.source, **changes, **request}
 
+    def send_ahead(self, cases: Sequence[Case]) -> None:
+        """Let the adapter start on cases that the next `ask` will begin with."""
+        self.adapter.send_ahead([self.named(case.request) for case in cases if case.op != GAME])
+
     def ask(self, cases: Sequence[Case], progress: Progress = unwatched) -> list[Outcome]:
         """Judge each ruling while the adapter works on the next. Whole games come afterwards."""
         rulings = [case for case in cases if case.op != GAME]

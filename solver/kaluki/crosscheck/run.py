@@ -72,7 +72,8 @@ class Run:
     ) -> None:
         self.rules, self.seed, self._thorough, self._progress = rules, seed, thorough, progress
         self._examiner = Examiner(adapter, read_style(adapter.hello), rules, source)
-        self._plan = plan_for(rules, self._examiner.style, seed, thorough, progress)
+        style, send_ahead = self._examiner.style, self._examiner.send_ahead
+        self._plan = plan_for(rules, style, seed, thorough, progress, send_ahead)
         self.outcomes = self._examiner.ask(self._plan.cases, progress)
 
     def _ask_also(self, ids: Collection[str]) -> None:

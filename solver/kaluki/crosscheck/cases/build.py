@@ -1,7 +1,8 @@
 """Put a run's questions together: Z3's, those built round plays, every small meld, seeded ones."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 from kaluki.crosscheck.case import GAME, Case, can_be_dealt, case_for
@@ -36,8 +37,12 @@ _BORROWED = {
     "turn": ("meld", "opening", "layoff", "swap"),
     "best": ("meld", "opening", "layoff", "swap", "draw", "turn"),
 }
+_CASES_IN_A_BATCH = 100
 _SOURCES = {"rummy": melds.requests, "stops": stops.requests}
 _SOURCES_FOR_HOUSE_RULES = {"rummy": house.requests, "stops": stops.more_requests}
+
+
+OnCases = Callable[[Sequence[Case]], None]
 
 
 class Asked(NamedTuple):
@@ -130,13 +135,15 @@ def _by_design(
         yield from matches.requests(rules)
 
 
-def _plan(rules: RuleSet, style: Style, seed: int, thorough: bool, progress: Progress) -> Plan:
+def _plan(
+    rules: RuleSet, style: Style, seed: int, thorough: bool, progress: Progress, on_cases: OnCases
+) -> Plan:
     ops = ops_of(rules, style)
     cases, undealable = list[Case](), list[Case]()
     places: dict[str, int | None] = {}
     sides: Sides = {}
     by_design = (Asked(*each) for each in _by_design(rules, style, seed, thorough, progress))
-    for asked in (*_by_z3(rules, ops, progress), *by_design):
+    for asked in chain(_by_z3(rules, ops, progress), by_design):
         arranged = style.arrange(
             {k: v for k, v in asked.request.items() if (k, v) != ("own", False)}
         )
@@ -146,6 +153,8 @@ def _plan(rules: RuleSet, style: Style, seed: int, thorough: bool, progress: Pro
             if case and style.suits(case) and (style.undealable or can_be_dealt(rules, case)):
                 places[key] = len(cases)
                 cases.append(case)
+                if len(cases) % _CASES_IN_A_BATCH == 0:
+                    on_cases(cases[-_CASES_IN_A_BATCH:])
             elif case and style.suits(case):
                 undealable.append(case)
         place = places[repr(arranged)] if arranged else None
@@ -176,14 +185,16 @@ def plan_for(
     seed: int = 0,
     thorough: bool = False,
     progress: Progress = unwatched,
+    on_cases: OnCases = lambda cases: None,
 ) -> Plan:
+    """Return the plan. While a new one is made, `on_cases` gets its first cases in batches."""
+    find = partial(_plan, rules, style, seed, thorough, progress, on_cases)
     if thorough:  # too large to be worth keeping
-        return _plan(rules, style, seed, thorough, progress)
+        return find()
 
     def depends_on() -> object:
         revisions = [whole_game(each) for each in (rules, as_of(rules, FIRST_REVISION))]
         return revisions, _words_in_replies(rules), style, seed
 
-    find = partial(_plan, rules, style, seed, thorough, progress)
     cases, sides, given_up, others = remembered(Goal("plans", rules.name, depends_on, find))
     return Plan([Case(*each) for each in cases], sides, given_up, [Case(*each) for each in others])

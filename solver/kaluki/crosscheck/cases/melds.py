@@ -39,7 +39,11 @@ def row(cards: Cards) -> Cards:
 
 
 def neighbours(cards: Cards) -> Iterator[Cards]:
-    """One slip away: at either end, and in the middle."""
+    return map(row, _slips(cards))
+
+
+def _slips(cards: Cards) -> Iterator[Cards]:
+    """Yield the cards with one slip in them: at either end, or in the middle."""
     for i in dict.fromkeys((0, len(cards) // 2, len(cards) - 1)):
         rank, suit, rest = rank_of(cards[i]), suit_of(cards[i]), cards[:i] + cards[i + 1 :]
         step = card(rank_after(rank, 1 if i else -1), suit)
@@ -53,7 +57,7 @@ def neighbours(cards: Cards) -> Iterator[Cards]:
             (cards[i], card(rank, other_suit(suit, 2))),
         ):
             if rest + changed:
-                yield row(rest + changed)
+                yield rest + changed
 
 
 class Dealer:
@@ -92,7 +96,7 @@ class Dealer:
 
     def near(self) -> Cards:
         cards = self.shape()
-        return cards if self.chance.random() < 0.35 else self.chance.choice(list(neighbours(cards)))
+        return cards if self.chance.random() < 0.35 else row(self.chance.choice([*_slips(cards)]))
 
     def beside(self, meld: Cards) -> int:
         """A card that somebody might try on this meld."""

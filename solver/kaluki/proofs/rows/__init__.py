@@ -1,5 +1,5 @@
 """Unknown cards as the rows and records that formulas look at.
 
 `games.rummy.rows` and `games.stops.rows` build the same things from real cards, under the same
-names. This is all that exists in two versions, and `tests/test_rows.py` compares the two.
+names. This is all that exists in two versions, and the tests in `test_rows.py` compare the two.
 """
