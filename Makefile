@@ -1,23 +1,33 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
+PYTEST := $(BIN)/pytest -n auto --dist loadgroup
 PORT ?= 8000
 RELEASE := dba5542
 
 NODE_TOOLS := typescript@7.1.2 @biomejs/biome@2.6.11 @types/node@22.20.8
 NODE_BIN := $(VENV)/node_modules/.bin
 
-.PHONY: serve test check-javascript vocabulary bench promises install
+.PHONY: serve test test-all findings check-python check-javascript vocabulary bench promises install
 
 serve: $(VENV)/has-site
 	$(BIN)/kaluki book -o build/book --serve --port $(PORT)
 
-test: $(VENV)/has-dev check-javascript
+test: check-python check-javascript
+	$(PYTEST)
+
+test-all: $(VENV)/has-dev
+	$(BIN)/python -m kaluki.findings --check
+	$(PYTEST) tests/exhaustive tests/browser
+
+findings: $(VENV)/has-dev
+	$(BIN)/python -m kaluki.findings
+
+check-python: $(VENV)/has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -n auto --dist loadgroup
 
 # As in pytest, what needs npm is left out where there is none, but never in CI.
 ifeq ($(CI)$(shell command -v npm),)
@@ -37,7 +47,7 @@ bench: $(VENV)/has-bench
 	$(BIN)/python tests/bench/run.py
 
 promises: $(VENV)/has-dev build/release/book
-	$(BIN)/pytest -n auto --dist loadgroup tests/promises/test_*.py
+	$(PYTEST) tests/promises/test_*.py
 
 # The released commit, installed by its own Makefile, with the book that it builds.
 build/release/book:

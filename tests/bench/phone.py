@@ -20,8 +20,8 @@ from playwright.sync_api import sync_playwright
 
 from kaluki.site.server import Handler
 
-sys.path.append(str(Path(__file__).parent.parent))
-from browser import served
+sys.path.append(str(Path(__file__).parent.parent / "support"))
+from serving import served
 
 BYTES_A_SECOND, ROUND_TRIP = 9_000_000 / 8, 0.15
 RUNS, PAUSED = 0.005, 0.015
@@ -125,7 +125,7 @@ def compared(ours, release):
 
 
 def first_answer():
-    with released.checkouts() as folders:
+    with released.checkouts(released.FIRST_RELEASE) as folders:
         for folder in folders:
             released.seconds(folder, ".venv/bin/kaluki", "book", "-o", "build/book")
         yield from compared(*(folder / "build/book" for folder in folders))

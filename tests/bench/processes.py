@@ -14,7 +14,7 @@ from kaluki.cards import DECK, names, unpinned
 from kaluki.crosscheck.cases.melds import Dealer
 from kaluki.rulesets.library import shipped_names
 
-sys.path.append(str(Path(__file__).parent.parent))
+sys.path.append(str(Path(__file__).parent.parent / "support"))
 from hard_hands import hard_request
 
 HARD_HANDS = 100  # for each rule set

@@ -1,4 +1,4 @@
-"""The first book and `make test`, beside release 1.0.0. Both are cloned and set up afresh."""
+"""A newcomer's first commands are timed beside a release. Both sides are set up afresh."""
 
 import os
 import re
@@ -7,16 +7,32 @@ import subprocess
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 from time import perf_counter
 
 ROOT = Path(__file__).parent.parent.parent
-RELEASE = re.search(r"(?m)^RELEASE := (\w+)", (ROOT / "Makefile").read_text())[1]
-FETCH_PYODIDE = "from kaluki.site.runtime import fetch_pyodide; fetch_pyodide()"
+FIRST_RELEASE = re.search(r"(?m)^RELEASE := (\w+)", (ROOT / "Makefile").read_text())[1]
+PEER, PEER_VERSION = "5aae37b", "1.1.0"
+KALUKI = ".venv/bin/kaluki"
+# An ace's value bears on more searches than any other number does.
+ONE_NUMBER = 'format = 1\nextends = "classic"\n\n[value]\nace = 15\n'
+ROUNDS = 3
+TIMED = """
+import pathlib, sys, time
+from kaluki.cli import main
+status = main(sys.argv[1:], standalone_mode=False)
+pathlib.Path("processor-seconds").write_text(str(time.process_time()))
+sys.exit(status)
+"""
+
+
+def cache_of(folder):
+    return Path(f"{folder}-cache")
 
 
 def seconds(folder, *command):
-    """With a cache of its own, beside the checkout."""
-    environment = {**os.environ, "CI": "true", "XDG_CACHE_HOME": f"{folder}-cache"}
+    """Run a command with a cache of its own, beside the checkout."""
+    environment = {**os.environ, "CI": "true", "XDG_CACHE_HOME": str(cache_of(folder))}
     started = perf_counter()
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     if done.returncode:
@@ -24,37 +40,66 @@ def seconds(folder, *command):
     return perf_counter() - started
 
 
+def first_seconds(folder, *command):
+    shutil.rmtree(cache_of(folder) / "kaluki", ignore_errors=True)
+    return seconds(folder, *command)
+
+
 @contextmanager
-def checkouts():
-    """Ours has the working tree's files. Installing and downloading are not timed."""
+def checkouts(commit):
+    """Give our working tree's files, and a release's. Installing them is not timed."""
     with tempfile.TemporaryDirectory() as scratch:
         ours, release = Path(scratch, "ours"), Path(scratch, "release")
         ignored = shutil.ignore_patterns(".venv", ".git", "build", ".*_cache", "__pycache__")
         shutil.copytree(ROOT, ours, ignore=ignored)
         subprocess.run(["git", "clone", "-q", ROOT, release], check=True)
-        subprocess.run(["git", "-C", release, "checkout", "-q", RELEASE], check=True)
-        seconds(ours, "make", ".venv/has-dev", ".venv/node-tools")
-        seconds(release, "make", ".venv/has-dev")
+        subprocess.run(["git", "-C", release, "checkout", "-q", commit], check=True)
         for folder in (ours, release):
-            seconds(folder, ".venv/bin/python", "-c", FETCH_PYODIDE)
+            seconds(folder, "make", ".venv/has-dev")
         yield ours, release
 
 
-def book():
-    command = ".venv/bin/kaluki", "book", "-o", "build/book"
-    with checkouts() as (ours, release):
-        first, before, again = (seconds(folder, *command) for folder in (ours, release, ours))
-    yield (
-        first <= 0.4 * before,
-        f"a first book: {first:.0f} s, {first / before:.2f} x 1.0.0's {before:.0f} s (at most 0.4)",
-    )
+def beside_the_peer(what, now, before, most):
+    ratio = f"{now / before:.2f} x {PEER_VERSION}'s {before:.1f} s"
+    return now <= most * before, f"{what}: {now:.1f} s, {ratio} (at most {most})"
+
+
+def first_crosscheck(folders):
+    """Our oracle is the adapter. It explains every ruling, so it is a slow one."""
+    command = ".venv/bin/python", "-c", TIMED, "crosscheck", "--rules", "classic"
+
+    def times_in(folder):
+        in_all = first_seconds(folder, *command, "--", KALUKI, "oracle")
+        return in_all, float((folder / "processor-seconds").read_text())
+
+    rounds = [[each for folder in folders for each in times_in(folder)] for _ in range(ROUNDS)]
+    waited, worked, waited_before, worked_before = map(median, zip(*rounds, strict=True))
+    what = "a first cross-check of every operation of `classic`"
+    yield beside_the_peer(f"{what}, in our own processor time", worked, worked_before, 0.25)
+    yield beside_the_peer(f"{what}, with the wait for the adapter", waited, waited_before, 0.25)
+
+
+def first_runs():
+    book = KALUKI, "book", "-o", "build/book"
+    with checkouts(PEER) as folders:
+        yield from first_crosscheck(folders)
+        for folder in folders:
+            (folder / "house.toml").write_text(ONE_NUMBER)
+        for what, command, most in [
+            ("a first book with one number changed", (*book, "--rules", "house.toml"), 0.5),
+            ("a first book", book, 0.3),
+        ]:
+            now, before = (first_seconds(folder, *command) for folder in folders)
+            yield beside_the_peer(what, now, before, most)
+        again = seconds(folders[0], *book)
     yield again <= 5, f"a rebuild with nothing changed: {again:.1f} s (at most 5)"
 
 
 def tests():
-    with checkouts() as folders:
-        now, before = (seconds(folder, "make", "test") for folder in folders)
-    yield (
-        now <= 0.5 * before,
-        f"`make test`: {now:.0f} s, {now / before:.2f} x 1.0.0's {before:.0f} s (at most 0.5)",
-    )
+    with checkouts(PEER) as (ours, release):
+        for folder in (ours, release):
+            seconds(folder, "make", ".venv/node-tools")
+        quick, long = (first_seconds(ours, "make", target) for target in ("test", "test-all"))
+        before = first_seconds(release, "make", "test")
+    yield beside_the_peer("`make test`", quick, before, 0.2)
+    yield beside_the_peer("both tiers of tests", quick + long, before, 0.8)

@@ -8,8 +8,8 @@ from time import perf_counter
 
 from kaluki.site.book import build_book
 
-sys.path.append(str(Path(__file__).parent.parent))
-from browser import chromium, served
+sys.path.append(str(Path(__file__).parent.parent / "support"))
+from serving import chromium, served
 
 QUESTIONS = {
     "meld": ("cards", ["AH 2H 3H", "5H 6H JK", "9C 9D 9H 9S JK", "QS JK JK", "7D 8D 10D"]),

@@ -32,7 +32,7 @@ BENCHES = {
     "cvc5": second_solver.theorems,
     "site": rulebook.live_tools,
     "phone": phone.first_answer,
-    "book": released.book,
+    "first": released.first_runs,
     "tests": released.tests,  # last, since a failing test ends the run
 }
 

@@ -10,7 +10,7 @@ from kaluki.proofs.queries import files_for
 from kaluki.proofs.theorems import theorems_for
 from kaluki.rulesets.library import load, main_names
 
-sys.path.append(str(Path(__file__).parent.parent))
+sys.path.append(str(Path(__file__).parent.parent / "support"))
 from in_cvc5 import cvc5_status, stated_status
 
 SECONDS = 20

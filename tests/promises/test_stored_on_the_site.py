@@ -9,10 +9,10 @@ import pytest
 import release
 from playwright.sync_api import expect
 
-from browser import served
 from helpers import run
 from kaluki.rulesets.library import load
 from kaluki.site.live.bridge import Bridge
+from serving import served
 from visiting import tap
 
 pytestmark = pytest.mark.xdist_group("site")

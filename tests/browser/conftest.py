@@ -1,0 +1,3 @@
+from visiting import axe, browser, regulars, visit
+
+__all__ = ["axe", "browser", "regulars", "visit"]

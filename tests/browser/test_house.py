@@ -1,0 +1,160 @@
+"""The House rules page and the solver, in Chromium."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from helpers import NO_JOKER_ACES, house, run
+from kaluki.site.live.bridge import Bridge
+from kaluki.site.live.links import link_with
+from visiting import double_tap, tap, unfold
+
+pytestmark = pytest.mark.xdist_group("site")
+CLASSIC = 'format = 1\nextends = "classic"\n'
+NANAS = f'{CLASSIC}title = "Nana’s <b>rules"\n{NO_JOKER_ACES}'
+
+
+def with_rules(visit, text):
+    page = visit(f"tools/house.html#{link_with(text)}")
+    tap(page, "Make these our rules")
+    expect(page.locator(".toast")).to_contain_text("Saved")
+    return page
+
+
+def answer_to(page, button, box=".solver"):
+    page.locator(box).get_by_role("button", name=button).click()
+    return page.locator(box).locator(".outcome:has(*)")
+
+
+def test_rules_made_by_tapping_are_ruled_on_as_the_command_line_rules_on_their_file(visit, axe):
+    page, fetched = visit("tools/house.html"), []
+    page.context.on("request", lambda request: fetched.append(request.url))
+    page.locator("[data-ready]").wait_for()
+    tap(page, "Start")
+    unfold(page, "Change the game's own rules", "Opening")
+    page.get_by_label("How many points open?").fill("45")
+    page.keyboard.press("Enter")
+    expect(page.locator(".overview")).to_contain_text("It takes 45 points")
+    unfold(page, "Add common house rules")
+    page.locator("details:has(> #use-one-joker) > summary").click()
+    page.get_by_label("A meld holds one joker at most.").check()
+    unfold(page, "Write a rule of your own")
+    page.get_by_label("A new rule, in words").fill("A joker never stands for an ace.")
+    page.fill("#new-clause textarea", "‘A’ not in joker_rank")
+    tap(page, "Add this rule")
+    expect(page.locator("#new-clause .problem")).to_contain_text("joker_ranks")
+    expect(page.locator("#new-clause .problem")).to_be_in_viewport()
+    page.fill("#new-clause textarea", "‘A’ not in joker_ranks")
+    double_tap(page, "Add this rule")
+    expect(page.locator(".overview li")).to_have_count(3)
+    with page.expect_download() as download:
+        tap(page, "Save as a file")
+    file = download.value.path()
+    assert not [url for url in fetched if "z3-" in url]
+
+    def command(words):
+        return json.loads(run(words.replace("FILE", str(file)), "--json").stdout)
+
+    assert command("lint FILE")["faults"] == []
+    expect(answer_to(page, "Check our rules")).to_contain_text("No fault found")
+    unfold(page, "Ready questions", "A question of your own")
+    counted = command("count true --rules FILE")["count"]
+    expect(answer_to(page, "How many melds")).to_contain_text(f"{counted:,} legal melds")
+    (case,) = command("find true --most value --limit 1 --rules FILE")["cases"]
+    expect(answer_to(page, "most valuable")).to_contain_text(f"worth {case['reply']['value']}")
+    page.select_option("[name=kind]", "prove")
+    page.fill("[name=formula]", "naturals >= 2")
+    (proof,) = command("prove 'naturals >= 2' --why --rules FILE")["theorems"]
+    expect(answer_to(page, "Ask the solver").locator("li")).to_have_count(len(proof["because"]))
+    page.fill("[name=formula]", "value > 9")
+    (proof,) = command("prove 'value > 9' --rules FILE")["theorems"]
+    cards = "+".join(proof["example"]["request"]["cards"])
+    link = answer_to(page, "Ask the solver").get_by_role("link", name="Change it")
+    expect(link).to_have_attribute("href", re.compile(re.escape(f"cards={cards}")))
+    differences = command("compare classic FILE")["differences"]
+    compared = answer_to(page, "How do they differ")
+    expect(compared).to_contain_text(f"{len(differences)} differences from Classic")
+    assert axe(page) == []
+    compared.locator(".edge", has_text="stands for an ace").locator(".asked").click()
+    expect(page.locator(".glance")).to_contain_text("Not a meld. Our rules")
+
+
+def test_the_slimmed_python_refuses_bad_rules_in_the_same_words_as_cpython(visit):
+    formulas = ["joker", "size ==", "size.x", "f(1)", "[1][0]", "size + 'a'", "(" * 99, "é", "1e9"]
+    texts = [f'{CLASSIC}[clause.a]\nsays = "A."\nrequires = "{each}"' for each in formulas]
+    ends = ["x = 1979-05-27", "[opening]\npoint = 1", "use = 'one-jocker'", "title = '\\u0000"]
+    texts += [CLASSIC + end for end in ends]
+    messages = [{"text": "", "edit": "text", "fields": {"text": text}} for text in texts]
+    script = """async (messages) => {
+        const { startEngine } = await import("../_static/js/engine.js");
+        const { ask } = startEngine(document.querySelector("[data-tool]"));
+        return Promise.all(messages.map((message) => ask("house", message)));
+    }"""
+    replies = visit("tools/replay.html").evaluate(script, messages)
+    assert replies == [Bridge("").use("house", message) for message in messages]
+    assert all("error" in reply for reply in replies)
+
+
+def test_own_rules_are_a_choice_in_every_tool_and_a_ruling_carries_them(visit):
+    page = with_rules(visit, NANAS)
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) == 1
+    for tool in ("replay", "scores", "practice", "settle"):
+        page.goto(f"tools/{tool}.html")
+        expect(page.locator("[name=rules]").first).to_contain_text("Nana’s <b>rules")
+    page.select_option("[name=rules]", label="Nana’s <b>rules")
+    page.fill("[name=cards]", "QH KH JK=AH")
+    expect(page.locator(".answer")).to_contain_text("A joker never stands for an ace")
+    stranger = visit(page.url)
+    expect(stranger.locator(".answer")).to_contain_text("A joker never stands for an ace")
+    assert stranger.evaluate("JSON.stringify(localStorage)").count("joker_ranks") == 0
+
+
+def test_a_link_never_replaces_the_readers_rules_unasked_and_they_can_be_opened_again(visit):
+    page = with_rules(visit, NANAS)
+    theirs = "tools/house.html#" + link_with(f'{CLASSIC}title = "Theirs"')
+    title = page.get_by_label("What you call them")
+    page.goto(theirs)
+    tap(page, "No, thanks")
+    page.reload()
+    expect(title).to_have_value("Nana’s <b>rules")
+    page.goto(theirs)
+    tap(page, "Make these our rules")
+    expect(title).to_have_value("Theirs")
+    unfold(page, "Earlier rules")
+    tap(page, "Open: Nana’s <b>rules")
+    expect(title).to_have_value("Nana’s <b>rules")
+
+
+def test_a_file_is_opened_and_a_bad_one_changes_nothing(visit, tmp_path):
+    page = visit("tools/house.html")
+    page.locator("[data-ready]").wait_for()
+    page.set_input_files("[type=file]", house(tmp_path, NO_JOKER_ACES, "bicycle"))
+    expect(page.locator(".overview")).to_contain_text("This is Bicycle's Kaluki, except")
+    page.set_input_files("[type=file]", house(tmp_path, "[opening]\npoints = 'x'"))
+    expect(page.locator("#upload .problem")).to_contain_text("Line 4")
+    expect(page.locator(".overview")).to_contain_text("Bicycle")
+
+
+def test_stop_ends_the_solver_and_an_exercise_is_then_marked(visit):
+    page, last = visit("course/formulas.html"), ".solver >> nth=-1"
+    first = page.locator(".solver").first
+    first.locator("[name=rules]").select_option("bicycle")
+    first.locator("[name=kind]").select_option("count")
+    first.locator("[name=formula]").fill("not legal and any(c.face == 'QS' for c in cards)")
+    assert not page.workers
+    tap(page, "Ask the solver")
+    expect(first.locator(".working")).to_contain_text("Working: ")
+    with page.workers[0].expect_event("close"):
+        tap(page, "Stop")
+    expect(first.locator(".outcome")).to_have_text("Stopped.")
+    expect(answer_to(page, "Mark it", last)).to_contain_text("Not yet")
+    page.locator(last).locator("textarea").fill("not (kind == 'set' and jokers > 0)")
+    expect(answer_to(page, "Mark it", last)).to_contain_text("Right.")
+
+
+def test_a_solver_that_cannot_be_fetched_says_so(visit):
+    page = visit("course/formulas.html", first_visit=True)
+    page.context.route("**/solver.zip", lambda route: route.abort())
+    expect(answer_to(page, "Mark it", ".solver >> nth=-1")).to_contain_text("could not be loaded")

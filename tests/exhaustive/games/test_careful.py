@@ -1,0 +1,45 @@
+"""The careful bots play whole hands."""
+
+import pytest
+
+import kaluki
+import selfplay
+from helpers import STOPS, every_reading
+from kaluki import Game
+from kaluki.rulesets.catalogue import catalogue, changes_for
+from kaluki.rulesets.library import load
+
+
+@pytest.mark.parametrize("name", ["british", *STOPS])
+def test_every_reading_plays(name):
+    for seed, rules in enumerate(every_reading(name)):
+        table = selfplay.play(rules, rules["players.min"], seed, hands=1, wild=0.1, bot="careful")
+        assert table.state.hand_is_over
+
+
+@pytest.mark.parametrize("base", ["classic", "caliente"])
+def test_every_named_rule_plays(base):
+    game = load(base).game
+    for seed, name in enumerate(catalogue(game)):
+        rules = load(base, changes_for([name], game))
+        table = selfplay.play(rules, rules["players.min"], seed, 1, wild=0, bot="careful")
+        assert table.state.hand_is_over
+
+
+def mirrored(name, deals, players):
+    """Each hand's end, with the seat that the careful bot had."""
+    careful, plain = kaluki.bot("careful"), kaluki.bot("plain")
+    for seed in range(deals):
+        for seat in range(players):
+            game = Game(name, players, seed)
+            while not game.hand_over:
+                bot = careful if game.to_act == seat else plain
+                game = game.play(bot.choose(game.view(game.to_act)))
+            yield game, seat
+
+
+def test_it_beats_the_plain_bot():
+    """A guard on fixed deals. `make bench` measures by how much."""
+    assert sum(game.went_out == seat for game, seat in mirrored("classic", 50, 2)) > 55
+    ends = mirrored("caliente", 60, 4)
+    assert sum(4 * game.scores[seat] - sum(game.scores) for game, seat in ends) > 0

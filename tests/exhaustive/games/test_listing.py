@@ -1,0 +1,71 @@
+"""The list of legal moves takes short cuts. It must be what trying every candidate gives."""
+
+from random import Random
+
+import pytest
+
+from helpers import RELATIVES, RUMMY, STOPS
+from kaluki.cards import JOKER, pack
+from kaluki.games.moves import Move, Refusal
+from kaluki.games.rummy.new_melds import NewMelds
+from kaluki.games.rummy.table_changes import TableChanges, Target
+from kaluki.records.bots import bot_move
+from kaluki.records.table import new_table
+from kaluki.rulesets.catalogue import catalogue, changes_for
+from kaluki.rulesets.library import load
+
+BETTING = ("bet", "check", "call", "fold", "lead")
+
+
+def candidates(table):
+    state, turn = table.state, getattr(table.state, "turn", None)
+    hand = state.hands[state.to_act]
+    moves = [Move(verb) for verb, takes in table.engine.forms.items() if not takes.value]
+    if state.rules.game.name == "stops":
+        moves += [Move("lead", (card,)) for card in hand]
+        raises = range(max(state.stakes, default=0) + 1, 120)  # to bet as much again is to call
+        moves += [Move(verb, number=n) for verb in ("bid", "bet") for n in raises]
+        # A record may leave out the last word on the spare hand, but the list does not.
+        return [m for m in moves if state.phase not in ("spare", "bid") or m.verb not in BETTING]
+    moves += [Move("draw"), Move("take"), *(Move("discard", (card,)) for card in hand)]
+    if turn:
+        naturals, jokers, changes = pack(hand), hand.count(JOKER), turn.rules.part(TableChanges)
+        pieces = turn.rules.part(NewMelds).pieces(naturals, jokers)
+        for i, meld in enumerate(turn.table):
+            target = Target(meld, i, turn.is_own(i))
+            pieces += changes.swaps(target, naturals).values()
+            pieces += (
+                changes._additions.find(target, naturals, jokers).values()
+                if meld.kind == "run"
+                else []
+            )
+            pieces += changes.additions(target, naturals, jokers).values()
+        moves += [way.moves[0] for piece in pieces for way in piece.ways if way.moves]
+    return moves
+
+
+def check_a_hand(rules, seed, most_moves=150):
+    chance, table = Random(seed), new_table(rules, rules.name, "ABC", seed, 0).made(Move("deal"))
+    for _ in range(most_moves):
+        state = table.state
+        if state.hand_is_over:
+            break
+        tried = (move._replace(seat=state.to_act) for move in candidates(table))
+        legal = {m for m in tried if not isinstance(table.engine.apply(state, m), Refusal)}
+        listed = table.legal_moves()
+        assert (set(listed), len(listed)) == (legal, len(legal)), table.record
+        lays = [move for move in listed if move.verb != "discard"]
+        is_wild = lays and chance.random() < 0.5
+        table = table.made(chance.choice(lays) if is_wild else bot_move(table, "plain"))
+
+
+@pytest.mark.parametrize("name", RUMMY + RELATIVES + STOPS)
+def test_under_each_rule_set(name):
+    for seed in range(3):
+        check_a_hand(load(name), seed)
+
+
+@pytest.mark.parametrize("name", catalogue(load("british").game))
+def test_under_each_named_rule(name):
+    rules = load("british")
+    check_a_hand(rules.changed(changes_for([name], rules.game)), seed=len(name), most_moves=40)

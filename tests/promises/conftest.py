@@ -1,0 +1,3 @@
+from visiting import browser
+
+__all__ = ["browser"]

@@ -1,0 +1,89 @@
+"""Seeded self-play that checks the engine after every move.
+
+python tests/support/selfplay.py RULES HANDS [BOT]
+"""
+
+import sys
+from collections import Counter
+from itertools import count
+from random import Random
+
+import kaluki
+from kaluki.cards import DECK, unpinned
+from kaluki.games.moves import Refusal
+from kaluki.games.rummy.melds import TableJudge
+from kaluki.games.rummy.pack import whole_pack
+from kaluki.records.bots import bot_move
+from kaluki.records.games import engine_for
+from kaluki.records.notation import read_move, write_move
+from kaluki.records.table import seated_by_lot
+from kaluki.rulesets.library import load
+
+
+def check_state(state):
+    rules = state.rules
+    cards = sorted(map(unpinned, state.all_cards))
+    if rules.game.name == "stops":
+        assert cards == list(DECK)
+        assert sum(state.bank.balances) == rules["coins.start"] * len(state.players)
+        assert min(state.bank.balances) >= 0
+    else:
+        assert cards == sorted(whole_pack(rules))
+        assert not any(rules.part(TableJudge).breaches(meld) for meld in state.table)
+        assert sum(state.standings.money) + state.standings.pool == 0
+
+
+def check_listed_moves(state):
+    """Each listed move is written out, read back and made, as a player's would be."""
+    engine = engine_for(state.rules)
+    moves = engine.legal_moves(state)
+    assert moves, "a player is stranded"
+    for move in moves:
+        typed = read_move(write_move(move, engine.forms, state), engine.forms, state, move.seat)
+        assert not isinstance(engine.apply(state, typed), Refusal), move
+    return moves
+
+
+def is_accepted_by_the_referee(table, explain=True):
+    rules = table.state.rules
+    reply = kaluki.ask(
+        {"op": "referee", "record": table.record, "rules": rules.name, "explain": explain}
+    )
+    return reply["legal"] and reply["position"] == table.view(None)
+
+
+def plain_move(table, number):
+    return table.engine.choose(table.state, Random(f"{table.state.seed}:{number}"))
+
+
+def play(rules, players, seed, hands=10**9, wild=0.05, tally=None, bot=None):
+    """One match, or its first few hands. A share of the moves are picked at random."""
+    table = seated_by_lot(rules, rules.name, [f"P{seat}" for seat in range(players)], seed)
+    chance, tally = Random(seed), Counter() if tally is None else tally
+    for number in count():
+        if table.state.over:
+            break
+        moves = check_listed_moves(table.state)
+        if chance.random() < wild:
+            move = chance.choice(moves)
+        else:
+            move = bot_move(table, bot) if bot else plain_move(table, number)
+        assert move in moves, move
+        hands -= move.verb == "deal"
+        if hands < 0:
+            break
+        table = table.made(move)
+        check_state(table.state)
+        tally[move.verb] += 1
+    return table
+
+
+if __name__ == "__main__":
+    rules, wanted, tally = load(sys.argv[1]), int(sys.argv[2]), Counter()
+    sizes = range(rules["players.min"], rules["players.max"] + 1)
+    for seed in count():
+        if tally["deal"] >= wanted:
+            break
+        players, bot = sizes[seed % len(sizes)], next(iter(sys.argv[3:]), None)
+        play(rules, players, seed, wanted - tally["deal"], tally=tally, bot=bot)
+    print(f"{rules.name}: {tally['deal']:,} hands, {tally.total():,} moves, no fault", dict(tally))

@@ -1,0 +1,15 @@
+"""These write out a record or a sheet from one line, in which ` | ` ends each of its own."""
+
+import kaluki
+
+HANDS = "hand Ann: 5H 6H 2C 9D | hand Bo: 7H 3S 4D | hand Cy: 8C 9S KD | leader: Ann | "
+
+
+def document(kind, body, rules="classic", players="Ann, Bo, Cy"):
+    lines = body.replace(" | ", "\n")
+    return f"kaluki {kind} 1\nrules: {rules}\nrevision: 2\nplayers: {players}\n{lines}\n"
+
+
+def refereed(body, *header, **fields):
+    text = document("record", body, *header)
+    return kaluki.ask({"op": "referee", "record": text, "explain": False, **fields})

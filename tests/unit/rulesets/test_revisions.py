@@ -1,0 +1,112 @@
+"""Games that were stored before a rule set was corrected."""
+
+import shutil
+
+import pytest
+
+import kaluki
+from helpers import ROOT, house
+from kaluki.errors import InputError
+from kaluki.games.rummy.pack import at_table
+from kaluki.rulesets.library import load, shipped_names
+from kaluki.rulesets.revisions import as_of, corrections, latest_revision
+
+TAKEN_AND_KEPT = "kaluki record 1\nrules: kalooki-40\nplayers: A, B\nA: take 7H\nA: discard 2C\n"
+A_KALUKI = "players: Ann, Bo\nhand: Ann kaluki; Bo 40\n"
+
+
+def sheet(heading):
+    return kaluki.ask({"op": "sheet", "sheet": f"kaluki scores 1\n{heading}\n{A_KALUKI}"})
+
+
+def test_a_seeded_record_says_what_has_been_corrected_since():
+    record = (ROOT / "tests/stored/kalooki-40-record.txt").read_text()
+    reply = kaluki.ask({"op": "referee", "record": record, "explain": False})
+    assert (reply["legal"], reply["revision"]) == (True, 1)
+    assert [each["key"] for each in reply["corrected"]] == ["draw.discard", "score.kaluki_extra"]
+    today = record.replace("players:", f"revision: {latest_revision()}\nplayers:")
+    assert not kaluki.ask({"op": "referee", "record": today})["legal"]
+
+
+def test_a_typed_record_gets_the_corrected_ruling():
+    assert kaluki.ask({"op": "referee", "record": TAKEN_AND_KEPT})["broken"] == ["take-to-meld"]
+    then = TAKEN_AND_KEPT.replace("players:", "revision: 1\nplayers:")
+    assert kaluki.ask({"op": "referee", "record": then})["legal"]
+
+
+def test_a_stored_sheet_keeps_its_totals_and_says_what_they_would_now_be():
+    stored, today = sheet("rules: kalooki-51"), sheet("rules: kalooki-51\nrevision: 2")
+    assert (stored["scores"], today["scores"]) == ([0, 80], [0, 65])
+    assert "Bo: 65" in stored["details"][-1]
+    assert "corrected" not in today
+    assert "corrected" not in sheet("rules: classic")
+
+
+def test_a_call_up_alone_now_pays_for_a_kaluki_too(tmp_path):
+    path = house(tmp_path, "[stakes]\ncall_up = 1", "bicycle")
+    stored, today = sheet(f"rules: {path}"), sheet(f"rules: {path}\nrevision: 2")
+    assert (stored["money"], today["money"]) == ([0, 0], [1, -1])
+    assert [each["key"] for each in stored["corrected"]] == ["stakes.kaluki_at_least"]
+
+
+def test_what_a_house_file_set_is_not_turned_back(tmp_path):
+    rules = as_of(load(house(tmp_path, "[draw]\ndiscard = 'opened'", "kalooki-40")), 1)
+    assert (rules["draw.discard"], rules["score.kaluki_extra"]) == ("opened", 0)
+
+
+@pytest.mark.parametrize("name", shipped_names())
+def test_what_is_written_now_names_its_revision(name):
+    line = f"\nrevision: {latest_revision()}\n"
+    assert line in kaluki.ask({"op": "play", "rules": name})["record"]
+    assert line in kaluki.ask({"op": "sheet", "rules": name, "players": [*"ABC"]})["sheet"]
+    assert corrections(load(name)) == []
+
+
+def test_a_table_too_large_for_its_day_gets_todays_rules():
+    text = "kaluki scores 1\nrules: jamaican\nplayers: A B C D E F G"
+    assert kaluki.ask({"op": "sheet", "sheet": text})["revision"] == latest_revision()
+
+
+def test_a_later_revision_is_refused():
+    with pytest.raises(InputError, match=r"line 3: this version .* not 99"):
+        sheet("rules: classic\nrevision: 99")
+
+
+def test_a_typed_tripoley_record_need_not_show_who_declined():
+    hands = "hand A: 2C 5H\nhand B: 3D 9S\nhand C: 4D 4S\nspare: 6C 7C\n"
+    head = f"kaluki record 1\nrules: tripoley\nplayers: A, B, C\n{hands}"
+    for moves in ("C: swap", "C: sell\nA: pass\nB: pass", "C: sell\nA: bid 1\nB: bid 2"):
+        assert kaluki.ask({"op": "referee", "record": f"{head}{moves}\nC: check"})["legal"], moves
+    for moves in ("C: swap\nC: sell", "C: sell\nA: pass\nB: pass\nC: swap"):
+        assert kaluki.ask({"op": "referee", "record": head + moves})["legal"], moves
+    auction = kaluki.ask(
+        {"op": "referee", "record": f"{head}C: sell\nA: bid 1\nB: bid 2\nA: bid 3\nB: pass"}
+    )
+    assert auction["position"]["hands"][0] == ["6C", "7C"]
+
+
+@pytest.mark.parametrize("heading", ["rules: romme", "rules: kalooki-51\nuse: hand-cap"])
+def test_a_sheet_that_1_0_0_could_not_read_gets_todays_rules(heading):
+    assert sheet(heading)["revision"] == latest_revision()
+
+
+def test_a_house_file_named_like_a_relative_keeps_its_sheets(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert sheet("rules: rami")["scores"] == [-20, 40]
+    house(tmp_path, "", "british", "rami.toml")
+    assert sheet("rules: rami")["scores"] == [0, 40]
+    house(tmp_path, "use = ['hand-cap=30']", "rami", "rami.toml")
+    assert sheet("rules: rami")["scores"] == [-20, 30]
+
+
+def test_a_tables_own_pack_is_not_overruled_by_an_inherited_one(tmp_path):
+    from_a_file = load(house(tmp_path, "[pack]\ndecks = 3", "jamaican"))
+    for rules in from_a_file, load("jamaican", {"pack.decks": 3}):
+        assert at_table(rules, 7)["pack.decks"] == 3
+    assert at_table(load("jamaican", {"pack.decks": 2}), 7)["pack.decks"] == 4
+
+
+def test_a_resumed_game_says_that_its_rules_have_been_corrected(kaluki, tmp_path):
+    shutil.copy(ROOT / "tests/stored/kalooki-40-record.txt", tmp_path / "game.txt")
+    shown = kaluki("play --bots-only --hands 1 --resume", tmp_path / "game.txt").output
+    assert "under revision 1 of the rules, since corrected" in shown

@@ -1,0 +1,64 @@
+"""The book is really built, once, with a house file in it."""
+
+import json
+import re
+from urllib.parse import parse_qsl, unquote, urldefrag
+
+import pytest
+
+from findings_folder import titles_solved_here
+from helpers import links_to, need
+from kaluki.proofs import theorems
+from kaluki.rulesets.game import index
+from kaluki.site.live.bridge import Bridge
+from kaluki.site.pages.templating import plain
+
+pytestmark = pytest.mark.xdist_group("site")
+
+
+def test_every_link_and_anchor_leads_somewhere(book):
+    pages = {path: path.read_text() for path in book.rglob("*.html")}
+    assert len(pages) > 50
+    for path, text in pages.items():
+        for href in set(re.findall(r'href="(?!https?:)([^"]+)"', text)):
+            target, anchor = urldefrag(href.replace("&amp;", "&"))
+            target = (path.parent / unquote(target.partition("?")[0])).resolve() if target else path
+            assert target.exists(), (path, href)
+            if anchor and "=" not in anchor:
+                assert f'id="{anchor}"' in pages[target], (path, href)
+
+
+@pytest.fixture
+def bridge(book):
+    need("npm")
+    return Bridge(json.loads((book / "_live/manifest.json").read_text())["house"])
+
+
+def test_each_example_link_opens_on_a_ruling_and_none_on_json(book, bridge):
+    for link in links_to(book, "settle"):
+        assert "op=raw" not in link
+        assert "problem" not in bridge.use("settle", {"link": link})["html"], link
+    for link in links_to(book, "replay"):
+        fields = {"rules": "", **dict(parse_qsl(link))}
+        assert "error" not in bridge.use("replay", fields), link
+    for fields in (dict(parse_qsl(link)) for link in links_to(book, "scores")):
+        if "sheet" in fields:
+            assert "error" not in bridge.use("scores", fields), fields
+
+
+def test_only_the_house_rules_were_solved(book, book_cache, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(book_cache))
+    titles = titles_solved_here()
+    assert {"sunday meld", "british and sunday"} <= set(titles)
+    assert [title for title in titles if "sunday" not in title] == []
+
+
+def test_the_theorems_page_shows_each_theorem_and_how_to_repeat_it(book):
+    page = (book / "more/theorems.html").read_text()
+    ids = [theorem.id for game in index() for theorem in theorems.shipped(game)]
+    assert [id for id in ids if f'id="{id}"' not in page] == []
+    assert "kaluki prove --why" in re.sub("<[^>]*>", "", page)
+
+
+def test_a_title_with_a_curly_apostrophe_gains_no_backslash():
+    assert plain("Nana’s *rules*") == r"Nana’s \*rules\*"

@@ -1,0 +1,91 @@
+"""The stored findings are complete, and finding them again shows any difference.
+
+`make test-all` finds them all again. These tests do so for one scope.
+"""
+
+import pytest
+
+from kaluki import findings as refinding
+from kaluki.proofs import stored
+from kaluki.proofs.edges import edge_goals
+from kaluki.proofs.goals import digest, fits, new_entry
+from kaluki.proofs.situations.staged import StagedSituation
+from kaluki.proofs.terms import times
+from kaluki.rulesets.library import load
+from mutants import Formula, Mutant
+
+JAMAICAN = load("jamaican")
+
+
+def test_every_search_has_a_stored_entry_that_fits_and_no_entry_is_left_over(queries):
+    used = []
+
+    def look_up(goal):
+        entry = stored.stored_entry(goal.kind, goal.key)
+        assert fits(entry, goal), f"{goal.kind}: {goal.title} is stale. Run `make findings`."
+        used.append((goal.kind, entry))
+        return entry["found"]
+
+    for job in refinding.jobs():
+        job(look_up)
+    assert refinding.differences(stored.FOLDER, refinding.files_of(used)) == []
+    assert queries == []
+    assert {kind for kind, _ in used} >= {
+        "theorems",
+        "edges",
+        "comparisons",
+        "boundaries",
+        "course",
+    }
+
+
+@pytest.fixture
+def check(monkeypatch, tmp_path, capsys):
+    """Store the findings on one scope. Give a function that checks them, and returns the diff."""
+
+    def main(rules, *arguments):
+        (goal,) = edge_goals(rules, ["call"])
+        monkeypatch.setattr(refinding, "jobs", lambda: [lambda solve: solve(goal)])
+        return refinding.main(list(arguments))
+
+    def checked(rules=JAMAICAN):
+        before, _ = (tmp_path / "edges.json").read_text(), capsys.readouterr()
+        problem = main(rules, "--check")
+        assert (tmp_path / "edges.json").read_text() == before
+        return capsys.readouterr().out if problem else ""
+
+    monkeypatch.setattr(stored, "FOLDER", tmp_path)
+    (tmp_path / "left-over.json").write_text("{}")
+    assert main(JAMAICAN) is None
+    assert checked() == ""
+    return checked
+
+
+def test_a_changed_clause_is_caught(check):
+    formula = Formula("rummy", "call", ("clause", "call-limit"), "")
+    shown = check(Mutant(formula, "calls_made < call.limit - 1").rules(JAMAICAN))
+    assert '-   "key"' in shown
+    assert "C: call" in shown
+
+
+def test_a_changed_encoding_is_caught_though_its_number_was_not_raised(check, monkeypatch):
+    order = StagedSituation._order
+    monkeypatch.setattr(StagedSituation, "_order", lambda s: [times(n, -1) for n in order(s)])
+    shown = check()
+    assert "C: call" in shown
+    assert '-   "key"' not in shown
+
+
+def test_a_tampered_entry_is_caught_though_its_check_was_made_to_fit(check, tmp_path):
+    (goal,) = edge_goals(JAMAICAN, ["call"])
+    entry = new_entry(goal)
+    entry["found"]["call-limit"]["verdict"] = "proved"
+    entry["check"] = digest([goal.key, entry["rulings"], entry["found"]])
+    assert fits(entry, goal)
+    (tmp_path / "edges.json").write_text(stored.file_text([entry]))
+    assert '-     "verdict": "proved"' in check()
+
+
+def test_a_file_that_nothing_writes_is_caught(check, tmp_path):
+    (tmp_path / "left-over.json").write_text("{}")
+    assert "left-over.json as stored" in check()
