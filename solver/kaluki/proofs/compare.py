@@ -63,7 +63,9 @@ def comparison_goal(pair: Pair, progress: Progress = unwatched) -> Goal[Compared
 def what_is_compared(pair: Pair) -> object:
     """Return all that can change which differences are found, and their examples."""
     require_one_game(*pair)
-    return [whole_game(rules) for rules in pair], list(probes(*pair))
+    game = pair[0].game
+    judged = [scope for scope in game.scopes if game.scope(scope).takes_clauses]
+    return [whole_game(rules) for rules in pair], list(probes(*pair)), game.engine, judged
 
 
 def _words_of(rules: RuleSet) -> object:

@@ -82,11 +82,13 @@ def fits(entry: object, goal: Goal[Any]) -> bool:
 
 
 def witnesses_in(found: object) -> Iterator[Json]:
-    if isinstance(found, dict) and found.get("request"):
-        yield found["request"]
-    elif isinstance(found, dict | list):
-        for part in found.values() if isinstance(found, dict) else found:
-            yield from witnesses_in(part)
+    """Yield each request. A family may also call a clause `request`, but that has no `op`."""
+    match found:
+        case {"request": {"op": str()} as request}:
+            yield request
+        case dict() | list():
+            for part in found.values() if isinstance(found, dict) else found:
+                yield from witnesses_in(part)
 
 
 def _rulings_on(found: object, rule_sets: Sequence[RuleSet]) -> str:

@@ -31,8 +31,13 @@ def whole_game(rules: RuleSet) -> object:
 
 
 def _values_of(rules: RuleSet, keys: Iterable[str]) -> dict[str, object]:
-    """Return each value as it is written and as it is used: a word can stand for a number."""
-    return {key: (rules.choices[key].value, rules[key]) for key in keys}
+    """Return each value as it is written and as it is used, and what can switch it off."""
+    values: dict[str, object] = {}
+    for key in keys:
+        choice, setting = rules.choices[key], rules.game.settings[key]
+        gives_way_to = setting.gives_way_to if choice.may_give_way else []
+        values[key] = choice.value, rules[key], setting.only_if, gives_way_to
+    return values
 
 
 def _reached(rules: RuleSet, scope: str, formulas: Iterable[str]) -> set[str]:

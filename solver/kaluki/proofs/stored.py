@@ -27,7 +27,8 @@ def entries_in(path: Path) -> dict[str, Entry]:
 
 
 def file_text(entries: Iterable[Entry]) -> str:
-    in_order = sorted(entries, key=lambda entry: (entry["title"], entry["key"]))
+    """Sort by title and result before key, so that an entry stays in place when its key changes."""
+    in_order = sorted(entries, key=lambda e: (e["title"], json.dumps(e["found"]), e["key"]))
     return _laid_out({"notice": _NOTICE, "entries": in_order}, "") + "\n"
 
 

@@ -37,6 +37,11 @@ class Choice(NamedTuple):
         """It is ours, and there are other readings."""
         return self.status in ("open", "suggested")
 
+    @property
+    def may_give_way(self) -> bool:
+        """Tell whether a table's own setting may switch this one off."""
+        return self.status not in ("house", "unused")
+
     def settled_as(self, value: Any) -> "Choice":
         """A table's own value. It keeps the credit if the source states it, or offers it."""
         if self.status == "stated" and value in (self.value, *self.others):
@@ -150,7 +155,7 @@ def giving_way(
         for key, setting in settings.items()
         if changed.intersection(setting.gives_way_to)
         and key not in own
-        and inherited[key].status not in ("house", "unused")
+        and inherited[key].may_give_way
     }
 
 

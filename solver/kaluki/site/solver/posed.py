@@ -52,7 +52,7 @@ class Posed:
 
         def depends_on() -> object:
             rules = [bearing_on(each, self.scope, filter(None, formulas)) for each in rule_sets]
-            return asked._replace(title="", without=""), rules
+            return asked._replace(rules="", other="", changes="", title="", without=""), rules
 
         title = f"{asked.rules} {asked.kind} {asked.formula}"
         return self.solve(Goal("course", title, depends_on, find, rule_sets))
