@@ -13,9 +13,12 @@ from jsonschema import Draft202012Validator
 
 import classic_again
 from helpers import ROOT, need
+from kaluki.crosscheck.case import case_for
+from kaluki.crosscheck.cases import matches
 from kaluki.crosscheck.outcomes import FIELDS
 from kaluki.oracle import Oracle
 from kaluki.oracle.schemas import SCHEMAS
+from kaluki.rulesets.library import load
 from kaluki.testing import assert_agrees
 
 pytestmark = pytest.mark.xdist_group("crosscheck")
@@ -129,3 +132,10 @@ def test_every_vector_agrees_with_the_rules_written_out_again(kaluki):
             assert case.get("values") == (values if len(values) > 1 else None), case
         kinds[request["op"], expect.get("legal"), "values" in case] += 1
     assert len(kinds) == 4 and min(kinds.values()) > 100, kinds
+
+
+def test_a_match_is_asked_about_on_each_side_of_the_limit():
+    classic = load("classic")
+    replies = (case_for(classic, request).truth for _, request in matches.requests(classic))
+    ends = {(reply["scores"][1], 1 in reply["out"] + reply["may_buy_in"]) for reply in replies}
+    assert {(150, False), (151, True)} <= ends

@@ -10,11 +10,12 @@ from helpers import NO_JOKER_ACES, clause_text, extended, house
 from kaluki.files import cache_folder
 from kaluki.proofs import goals, solver, stored
 from kaluki.proofs.cache import remembered
+from kaluki.proofs.compare import comparison_goal
 from kaluki.proofs.edges import edge_goals, edges
 from kaluki.proofs.goals import digest, new_entry, witnesses_in
 from kaluki.proofs.prover import Prover
 from kaluki.proofs.situations import OPERATION_OF_SCOPE
-from kaluki.proofs.theorems import theorems_for
+from kaluki.proofs.theorems import own_claim, theorems_for
 from kaluki.rulesets.library import export, load, shipped_names
 from kaluki.site.pages.contents import Contents
 from mutants import Formula, Mutant
@@ -124,6 +125,21 @@ def test_a_search_that_runs_out_of_time_is_not_kept(findings, monkeypatch):
 def test_a_cache_that_cannot_be_written_costs_only_time(findings, tmp_path):
     (tmp_path / "cache").write_text("a file, where a folder should be")
     assert "call-limit" in remembered(goal_of(JAMAICAN.changed({"call.limit": 2}), "call"))
+
+
+def test_a_family_may_call_a_clause_or_a_fact_request():
+    text = clause_text("opened or not from_discards", "draw", id="request")
+    rules = extended(CLASSIC, f'{text}[fact.finish.request]\nequals = "true"')
+    assert len(remembered(goal_of(rules, "draw"))["request"]["cases"]) == 2
+    proof = Prover(solve=remembered).prove(own_claim("not request", "true", "finish"), rules)
+    assert proof["example"]["facts"]["request"] is True
+
+
+def test_a_comparison_is_stale_once_a_setting_has_another_bearing(monkeypatch):
+    pair = CLASSIC, CLASSIC.changed({"stock.reshuffles": 7})
+    before = comparison_goal(pair).key
+    monkeypatch.setattr(CLASSIC.game.settings["stock.reshuffles"], "only_if", "false")
+    assert comparison_goal(pair).key != before
 
 
 def test_the_cache_tells_house_facts_apart():

@@ -1,8 +1,10 @@
 """The book is really built, once, with a house file in it."""
 
+import gzip
 import json
 import re
 from urllib.parse import parse_qsl, unquote, urldefrag
+from urllib.request import Request, urlopen
 
 import pytest
 
@@ -12,6 +14,7 @@ from kaluki.proofs import theorems
 from kaluki.rulesets.game import index
 from kaluki.site.live.bridge import Bridge
 from kaluki.site.pages.templating import plain
+from serving import served
 
 pytestmark = pytest.mark.xdist_group("site")
 
@@ -62,3 +65,16 @@ def test_the_theorems_page_shows_each_theorem_and_how_to_repeat_it(book):
 
 def test_a_title_with_a_curly_apostrophe_gains_no_backslash():
     assert plain("Nana’s *rules*") == r"Nana’s \*rules\*"
+
+
+def test_the_book_is_served_with_its_live_tools(book):
+    need("npm")
+    manifest = json.loads((book / "_live/manifest.json").read_text())
+    engine = f"_live/{manifest['folder']}/pyodide.asm.wasm"
+    with served(book) as root:
+        with urlopen(root + "tools/settle.html") as page:
+            assert b'data-tool="settle"' in page.read()
+        with urlopen(Request(root + engine, headers={"Accept-Encoding": "gzip"})) as packed:
+            assert packed.headers["Content-Type"] == "application/wasm"
+            assert gzip.decompress(packed.read()) == (book / engine).read_bytes()
+    assert (book / "_live" / manifest["solver"]["folder"] / "solver.zip").exists()
