@@ -1,6 +1,7 @@
 """Which clauses, facts and numeric settings a run has asked about on both sides."""
 
 from collections.abc import Sequence
+from itertools import chain, islice
 from typing import TypedDict
 
 from kaluki.crosscheck.case import GAME, case_for
@@ -47,9 +48,8 @@ def _sample_of(outcomes: list[Outcome]) -> list[Outcome]:
     """Take some cases of one operation, from both ends in turn, since built ones lie there."""
     most = _MOST_TRIED.get(outcomes[0].case.op, _MOST_TRIED_OF_OTHERS)
     sample = [*outcomes[: most // 2], *outcomes[most // 2 :: len(outcomes) // most * 2 + 1]]
-    return [each for pair in zip(sample, reversed(sample), strict=True) for each in pair][
-        : len(sample)
-    ]
+    from_both_ends = chain.from_iterable(zip(sample, reversed(sample), strict=True))
+    return list(islice(from_both_ends, len(sample)))
 
 
 def _would_change(other: RuleSet, outcome: Outcome) -> bool:
