@@ -12,7 +12,7 @@ from kaluki.crosscheck.style import Style
 from kaluki.oracle.fields import Json
 from kaluki.oracle.registry import CHECKABLE_BY_GAME
 from kaluki.progress import Progress, unwatched
-from kaluki.proofs.boundaries import boundaries, boundary_goal
+from kaluki.proofs.boundaries import Boundary, boundaries, boundary_goal
 from kaluki.proofs.cache import remembered
 from kaluki.proofs.edges import edge_goals, edges
 from kaluki.proofs.goals import Goal
@@ -94,16 +94,23 @@ def solver_goals(rules: RuleSet, ops: Sequence[str]) -> Iterator[Goal[Any]]:
         yield from edge_goals(each, scopes)
 
 
-def _by_z3(rules: RuleSet, ops: list[str], progress: Progress) -> Iterator[Asked]:
+def _on_edges(rules: RuleSet, ops: list[str], progress: Progress) -> Iterator[Asked]:
     for each, scopes in _scopes_with_edges(rules, ops).items():
         for finding in edges(each, scopes=scopes, progress=progress):
             yield from (Asked(case["name"], case["request"]) for case in finding.cases)
+
+
+def _boundaries_of(rules: RuleSet, ops: list[str], progress: Progress) -> Iterator[Boundary]:
     for done, scope in enumerate(scopes := _scopes_of(ops)):
         progress(f"boundaries of `{scope}`", done, len(scopes))
-        for boundary in boundaries(rules, scope):
-            if request := boundary["request"]:
-                for each_request in (request, *plays.in_other_operations(rules, request)):
-                    yield Asked("on a boundary", each_request, boundary["sides"])
+        yield from boundaries(rules, scope)
+
+
+def _on_boundaries(rules: RuleSet, found: Iterable[Boundary]) -> Iterator[Asked]:
+    for boundary in found:
+        if request := boundary["request"]:
+            for each_request in (request, *plays.in_other_operations(rules, request)):
+                yield Asked("on a boundary", each_request, boundary["sides"])
 
 
 def _by_design(
@@ -142,8 +149,10 @@ def _plan(
     cases, undealable = list[Case](), list[Case]()
     places: dict[str, int | None] = {}
     sides: Sides = {}
+    on_edges = list(_on_edges(rules, ops, progress))
+    found = list(_boundaries_of(rules, ops, progress))
     by_design = (Asked(*each) for each in _by_design(rules, style, seed, thorough, progress))
-    for asked in chain(_by_z3(rules, ops, progress), by_design):
+    for asked in chain(on_edges, _on_boundaries(rules, found), by_design):
         arranged = style.arrange(
             {k: v for k, v in asked.request.items() if (k, v) != ("own", False)}
         )
@@ -162,12 +171,7 @@ def _plan(
             sides.setdefault(subject, {}).setdefault(side, []).extend(
                 [] if place is None else [place]
             )
-    lost = (
-        each
-        for scope in _scopes_of(ops)
-        for each in boundaries(rules, scope)
-        if not each["request"]
-    )
+    lost = (each for each in found if not each["request"])
     given_up = sorted({subject for each in lost for subject, _ in each["sides"]})
     return Plan(cases, sides, given_up, undealable)
 
