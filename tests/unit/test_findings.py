@@ -6,9 +6,10 @@
 import pytest
 
 from kaluki import findings as refinding
+from kaluki.digests import digest
 from kaluki.proofs import stored
 from kaluki.proofs.edges import edge_goals
-from kaluki.proofs.goals import digest, fits, new_entry
+from kaluki.proofs.goals import fits, new_entry
 from kaluki.proofs.situations.staged import StagedSituation
 from kaluki.proofs.terms import times
 from kaluki.rulesets.library import load

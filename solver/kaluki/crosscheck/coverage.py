@@ -6,6 +6,7 @@ from typing import TypedDict
 
 from kaluki.crosscheck.case import GAME, case_for
 from kaluki.crosscheck.outcomes import FIELDS, Outcome
+from kaluki.oracle.replies import REFUSING_FIELDS
 from kaluki.proofs.boundaries import BROKEN, PACK
 from kaluki.rulesets.graph import SETTING, clause_vertex
 from kaluki.rulesets.ruleset import RuleSet
@@ -13,7 +14,6 @@ from kaluki.rulesets.ruleset import RuleSet
 # These are the places of the cases on each side, by a vertex of the graph and then by side.
 Sides = dict[str, dict[str, list[int]]]
 _MOST_TRIED, _MOST_TRIED_OF_OTHERS = {"best": 60, "turn": 150}, 300
-_REFUSING_FIELDS = ("broken", "stopped_by", "unclaimed_by")
 
 
 class Coverage(TypedDict):
@@ -71,7 +71,7 @@ def coverage(
     } | _settings_exercised(rules, outcomes)
     compared = [each.case for each in outcomes if each.is_compared]
     truths = [truth for case in compared for truth in case.truth.get("replies", [case.truth])]
-    broken = {id for truth in truths for field in _REFUSING_FIELDS for id in truth.get(field, ())}
+    broken = {id for truth in truths for field in REFUSING_FIELDS for id in truth.get(field, ())}
     kept = {case.op for case in compared if case.truth.get("legal", True)}
     clauses = {}
     for id, clause in rules.clauses.items():

@@ -10,6 +10,8 @@ ReplyT = TypeVar("ReplyT", covariant=True)
 # What follows a type in `Annotated` is added to its JSON Schema.
 Count = Annotated[int, ("minimum", 0)]
 CardName = Annotated[str, ("pattern", "^(JK|(JK=)?([2-9AJQK]|10)[CDHS]|JK=([2-9AJQK]|10))$")]
+# These fields of a reply list the ids of the clauses that refused something.
+REFUSING_FIELDS = ("broken", "stopped_by", "unclaimed_by")
 
 
 class Verdict(TypedDict):

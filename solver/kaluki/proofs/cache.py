@@ -15,9 +15,10 @@ from typing import Any, cast
 
 import z3
 
+from kaluki.digests import digest
 from kaluki.errors import InputError
 from kaluki.files import bundled, cache_folder, write_text
-from kaluki.proofs.goals import Found, Goal, digest, fits, new_entry
+from kaluki.proofs.goals import Found, Goal, fits, new_entry
 from kaluki.proofs.stored import stored_entry
 
 

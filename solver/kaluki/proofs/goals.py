@@ -1,15 +1,16 @@
 """A goal is one search whose result is worth keeping. An entry is that result, as it is kept."""
 
-import hashlib
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, Protocol, TypedDict, TypeVar
 
+from kaluki.digests import digest
 from kaluki.errors import InputError
 from kaluki.oracle.examples import example_outcome, example_reply
 from kaluki.oracle.fields import Json
+from kaluki.oracle.replies import REFUSING_FIELDS
 from kaluki.rulesets.ruleset import RuleSet
 
 # Raise this when a change to the Python alters what a search means or finds.
@@ -17,12 +18,6 @@ from kaluki.rulesets.ruleset import RuleSet
 ENCODING = 1
 
 Found = TypeVar("Found")
-_REFUSING_FIELDS = ("broken", "stopped_by", "unclaimed_by")
-
-
-def digest(data: object) -> str:
-    """Return a short hash of JSON data."""
-    return hashlib.sha256(json.dumps(data).encode()).hexdigest()[:32]
 
 
 @dataclass(frozen=True)
@@ -100,4 +95,4 @@ def _ruling(rules: RuleSet, request: Json) -> object:
         reply = example_reply(rules, request)
     except InputError:
         return "cannot arise"
-    return example_outcome(rules, request, reply), [reply.get(each) for each in _REFUSING_FIELDS]
+    return example_outcome(rules, request, reply), [reply.get(each) for each in REFUSING_FIELDS]

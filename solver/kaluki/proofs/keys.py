@@ -7,7 +7,7 @@ so a family's file shares each finding that it does not bear on.
 from collections.abc import Container, Iterable
 from functools import lru_cache
 
-from kaluki.proofs.goals import digest
+from kaluki.digests import digest
 from kaluki.proofs.situations import OPERATION_OF_SCOPE
 from kaluki.rulesets.clauses import Clause
 from kaluki.rulesets.facts import Fact

@@ -10,6 +10,7 @@ from contextlib import suppress
 from importlib.metadata import distributions
 from pathlib import Path
 
+from kaluki.digests import digest
 from kaluki.files import bundled, cache_folder
 
 MARKER = ".kaluki-book"
@@ -23,10 +24,10 @@ def files_in(folder: Path) -> list[str]:
 
 
 def _digest(folder: Path, names: Iterable[str]) -> str:
-    digest = hashlib.sha256()
+    hashed = hashlib.sha256()
     for name in names:
-        digest.update(name.encode() + hashlib.sha256((folder / name).read_bytes()).digest())
-    return digest.hexdigest()[:16]
+        hashed.update(name.encode() + hashlib.sha256((folder / name).read_bytes()).digest())
+    return hashed.hexdigest()[:16]
 
 
 def fingerprint(house_json: str) -> str:
@@ -34,7 +35,7 @@ def fingerprint(house_json: str) -> str:
     parts = [house_json, *sorted(f"{each.name} {each.version}" for each in distributions())]
     for folder in (Path(__file__).parent.parent, bundled("rules"), bundled("docs")):
         parts.append(_digest(folder, (n for n in files_in(folder) if not n.endswith(".pyc"))))
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
+    return digest(parts)
 
 
 def _contents(site: Path) -> dict[str, object]:

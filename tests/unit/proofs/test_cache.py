@@ -7,12 +7,13 @@ import pytest
 
 from findings_folder import titles_solved_here
 from helpers import NO_JOKER_ACES, clause_text, extended, house
+from kaluki.digests import digest
 from kaluki.files import cache_folder
 from kaluki.proofs import goals, solver, stored
 from kaluki.proofs.cache import remembered
 from kaluki.proofs.compare import comparison_goal
 from kaluki.proofs.edges import edge_goals, edges
-from kaluki.proofs.goals import digest, new_entry, witnesses_in
+from kaluki.proofs.goals import new_entry, witnesses_in
 from kaluki.proofs.prover import Prover
 from kaluki.proofs.situations import OPERATION_OF_SCOPE
 from kaluki.proofs.theorems import own_claim, theorems_for

@@ -6,6 +6,7 @@ from english import faulty, sentences_in
 from helpers import CASES, extended
 from kaluki.errors import InputError
 from kaluki.oracle import Oracle
+from kaluki.oracle.replies import REFUSING_FIELDS
 from kaluki.rulesets.catalogue import catalogue
 from kaluki.rulesets.clauses import check_blanks, fill
 from kaluki.rulesets.game import game_named, index
@@ -44,8 +45,7 @@ def test_every_reply_to_the_cases_and_every_rule_set_in_full():
 
 def test_the_cases_break_every_clause_and_so_show_every_refusal():
     replies = [Oracle().answer({**case["request"], "explain": False}) for case in CASES]
-    fields = ("broken", "stopped_by", "unclaimed_by")
-    broken = {id for reply in replies for field in fields for id in reply.get(field, ())}
+    broken = {id for reply in replies for field in REFUSING_FIELDS for id in reply.get(field, ())}
     for game in map(game_named, index()):
         ids = {id for scope in game.scopes for id in game.scope(scope).clauses}
         assert ids - broken == set()
