@@ -14,27 +14,27 @@ from typing import Any, cast
 from kaluki.collector import collect_less_often
 from kaluki.crosscheck.cases.build import solver_goals
 from kaluki.files import bundled, write_text
-from kaluki.oracle.registry import CHECKABLE_BY_GAME
+from kaluki.operations.registry import CHECKABLE_BY_GAME
 from kaluki.processes import cores
-from kaluki.proofs import stored
-from kaluki.proofs.edges import edge_goals
-from kaluki.proofs.goals import Entry, Found, Goal, Solve, new_entry
+from kaluki.proofs.questions.edges import edge_goals
+from kaluki.proofs.store import stored
+from kaluki.proofs.store.goals import Found, Goal, Solve, StoredFinding, new_entry
 from kaluki.rulesets.library import shipped, shipped_names
-from kaluki.site.live.question_form import Asked
+from kaluki.site.live.question_form import TypedQuestion
 from kaluki.site.pages.contents import contents_for
 from kaluki.site.pages.directives import questions_on
 from kaluki.site.pages.page import Page
 from kaluki.site.solver.answers import answer
 
 Job = Callable[[Solve], object]  # It hands one goal, or none, to the solver that it is given.
-Findings = dict[str, dict[str, Entry]]  # These are entries by kind, and then by key.
+Findings = dict[str, dict[str, StoredFinding]]  # These are entries by kind, and then by key.
 
 
 def _solving(goal: Goal[Any], solve: Solve) -> object:
     return solve(goal)
 
 
-def _answering(asked: Asked, solve: Solve) -> object:
+def _answering(asked: TypedQuestion, solve: Solve) -> object:
     return answer(asked, Page(contents_for(""), ""), solve=solve)
 
 
@@ -54,7 +54,7 @@ def jobs() -> list[Job]:
     return [*different.values(), *(partial(_answering, each) for each in questions)]
 
 
-def found_by(job: Job) -> list[tuple[str, Entry]]:
+def found_by(job: Job) -> list[tuple[str, StoredFinding]]:
     """Run a job with no cache at all, and return each entry with its kind."""
     entries = []
 
@@ -67,11 +67,11 @@ def found_by(job: Job) -> list[tuple[str, Entry]]:
     return entries
 
 
-def _found_by_job_number(number: int) -> list[tuple[str, Entry]]:
+def _found_by_job_number(number: int) -> list[tuple[str, StoredFinding]]:
     return found_by(jobs()[number])
 
 
-def find_everything() -> Iterator[tuple[str, Entry]]:
+def find_everything() -> Iterator[tuple[str, StoredFinding]]:
     """Run each job in a process of its own.
 
     The steps that Z3 takes depend on all that its process has asked before. A search for boundaries
@@ -83,7 +83,7 @@ def find_everything() -> Iterator[tuple[str, Entry]]:
             yield from entries
 
 
-def files_of(entries: Iterable[tuple[str, Entry]]) -> dict[str, str]:
+def files_of(entries: Iterable[tuple[str, StoredFinding]]) -> dict[str, str]:
     """Return the text of each file by its name. Of entries with one key, the first is kept."""
     findings: Findings = {}
     for kind, entry in entries:

@@ -8,14 +8,15 @@ from typing import Any
 
 from kaluki import api
 from kaluki.api import Rules
-from kaluki.oracle.examples import question
-from kaluki.proofs import counting, finding
-from kaluki.proofs.describe import facts_in_words
-from kaluki.proofs.interrupts import prompt_interrupts
-from kaluki.proofs.prover import Prover
-from kaluki.proofs.queries import files_for, write_files
-from kaluki.proofs.theorems import own_claim
-from kaluki.proofs.wording import search_outcome
+from kaluki.proofs.encoding.interrupts import prompt_interrupts
+from kaluki.proofs.questions import counting
+from kaluki.proofs.questions import find as finding
+from kaluki.proofs.questions.describe import facts_in_words
+from kaluki.proofs.questions.wording import search_outcome
+from kaluki.proofs.theorems.prover import Prover
+from kaluki.proofs.theorems.queries import files_for, write_files
+from kaluki.proofs.theorems.theorem import own_claim
+from kaluki.protocol.examples import question
 from kaluki.rulesets.ruleset import RuleSet
 
 
@@ -85,7 +86,7 @@ def find(
     """
     first, second = api.rules(rules), api.rules(other) if other else None
     with prompt_interrupts():
-        search = finding.Search(formula, scope, given, least, most, limit)
+        search = finding.FindRequest(formula, scope, given, least, most, limit)
         found = finding.find(search, first, second)
     cases = (_case(first, c["request"], c["reply"], c.get("facts")) for c in found["cases"])
     extreme = found.get("extreme")

@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from kaluki import api
-from kaluki.crosscheck.adapter import FunctionAdapter
+from kaluki.crosscheck.adapter.process import FunctionAdapter
 from kaluki.crosscheck.known import known_from
 from kaluki.crosscheck.report import as_text
 from kaluki.crosscheck.run import examined
-from kaluki.oracle import PROTOCOL
+from kaluki.operations.services.hello import PROTOCOL
 from kaluki.rulesets.ruleset import RuleSet
 
 __all__ = ["assert_agrees"]

@@ -13,15 +13,15 @@ from rummikub_solver import SolverMode
 import kaluki
 from kaluki.cards import DECK, JOKER, NAMES, WILD, names, rank_after, rank_of, suit_of
 from kaluki.crosscheck.cases.melds import Dealer
-from kaluki.games.rummy.best_play import best_plan
 from kaluki.games.rummy.pack import shortage
-from kaluki.games.rummy.turn import Turn
+from kaluki.games.rummy.search.best_play import best_plan
+from kaluki.games.rummy.turns.turn import Turn
 from kaluki.games.stops.poker import best_five, strength
-from kaluki.proofs.compare import compare
-from kaluki.proofs.prover import Prover
-from kaluki.proofs.solver import Solver
-from kaluki.proofs.theorems import theorems_for
-from kaluki.records.table import seated_by_lot
+from kaluki.play.match import seated_by_lot
+from kaluki.proofs.encoding.solver import Solver
+from kaluki.proofs.questions.compare import compare
+from kaluki.proofs.theorems.prover import Prover
+from kaluki.proofs.theorems.theorem import theorems_for
 
 
 def timed(function, *arguments):

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from kaluki.processes import cores, on_every_core
-from kaluki.proofs.queries import files_for
-from kaluki.proofs.theorems import theorems_for
+from kaluki.proofs.theorems.queries import files_for
+from kaluki.proofs.theorems.theorem import theorems_for
 from kaluki.rulesets.library import load, main_names
 
 sys.path.append(str(Path(__file__).parent.parent / "support"))

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from helpers import CASES, TITLE, run
-from kaluki.oracle import Oracle
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.library import load
 from visiting import TOOLS, tap, unfold
 

@@ -14,8 +14,8 @@ from kaluki.card_reading import read_cards
 from kaluki.cards import NAMES, spell
 from kaluki.errors import InputError
 from kaluki.formulas.evaluate import as_function
-from kaluki.oracle import Oracle
-from kaluki.oracle.pipe import answer_line
+from kaluki.protocol.oracle import Oracle
+from kaluki.protocol.pipe import answer_line
 from kaluki.rulesets.document import Document
 from kaluki.rulesets.library import load
 from kaluki.rulesets.rulefile import RuleFile

@@ -3,11 +3,11 @@
 from functools import cache
 
 from kaluki.games.moves import Move
-from kaluki.games.rummy.best_play import best_plan
-from kaluki.games.rummy.melds import MeldJudge
-from kaluki.games.rummy.pieces import selections
-from kaluki.games.rummy.play import advance
-from kaluki.games.rummy.turn import Turn, end_breaches, step
+from kaluki.games.rummy.melds.judge import MeldJudge
+from kaluki.games.rummy.search.best_play import best_plan
+from kaluki.games.rummy.search.look_ahead import advance
+from kaluki.games.rummy.search.pieces import selections
+from kaluki.games.rummy.turns.turn import Turn, end_breaches, step
 
 
 def searched(turn):

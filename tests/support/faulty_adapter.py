@@ -8,7 +8,7 @@ import time
 
 from kaluki.card_reading import read_cards
 from kaluki.cards import rank_of
-from kaluki.oracle import Oracle
+from kaluki.protocol.oracle import Oracle
 
 FAULT, ORACLE = sys.argv[1], Oracle()
 RULES = json.loads(sys.argv[2]) if len(sys.argv) > 2 else {}

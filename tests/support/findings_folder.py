@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from kaluki.files import cache_folder
-from kaluki.proofs import stored
-from kaluki.proofs.solver import Solver
+from kaluki.proofs.encoding.solver import Solver
+from kaluki.proofs.store import stored
 
 
 @pytest.fixture

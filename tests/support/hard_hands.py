@@ -2,8 +2,8 @@
 
 from kaluki.cards import DECK, JOKER, has_joker, names, rank_of, suit_of, unpinned
 from kaluki.crosscheck.cases.melds import Dealer
-from kaluki.games.rummy.opening import contract_for
 from kaluki.games.rummy.pack import shortage
+from kaluki.games.rummy.turns.opening import contract_for
 
 
 def _likeness(chance):

@@ -11,12 +11,12 @@ from click.testing import CliRunner
 
 from kaluki import Game
 from kaluki.cli import main
-from kaluki.oracle import Oracle
-from kaluki.oracle.replies import Explained
-from kaluki.records.games import engine_for
-from kaluki.records.header import read_document
-from kaluki.records.record import replay
-from kaluki.records.table import Table
+from kaluki.formats.header import read_document
+from kaluki.operations.replies import Explained
+from kaluki.play.games import engine_for
+from kaluki.play.match import Match
+from kaluki.play.replay import replay
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.catalogue import catalogue
 from kaluki.rulesets.document import Document
 from kaluki.rulesets.game import game_named, index
@@ -128,7 +128,7 @@ def game_at(record):
     assert not replayed.faults, replayed.faults
     events = tuple(event for frame in replayed.frames for event in frame.events)
     state = replayed.state._replace(seed=0)
-    return Game._at(Table(engine_for(header.rules), state, None, events, record))
+    return Game._at(Match(engine_for(header.rules), state, None, events, record))
 
 
 def links_to(book, tool):

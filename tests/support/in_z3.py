@@ -1,8 +1,8 @@
 """Real cards as tests on Z3's unknowns."""
 
 from kaluki.cards import as_natural, has_suit, is_wild
-from kaluki.games.rummy.shapes import RUN
-from kaluki.proofs.terms import all_of, both, equal, iff
+from kaluki.games.rummy.melds.shapes import RUN
+from kaluki.proofs.encoding.terms import all_of, both, equal, iff
 
 
 def slot_holds(slot, card):

@@ -10,13 +10,10 @@ from unittest.mock import patch
 from kaluki.errors import InputError
 from kaluki.formulas.nodes import const, node
 from kaluki.formulas.types import BOOL, INT, WORD
-from kaluki.proofs import cases
-from kaluki.proofs.cases import Case, alike
-from kaluki.proofs.inquiry import Encoding
-from kaluki.proofs.situations import situation
-from kaluki.proofs.situations.base import Beyond
-from kaluki.proofs.solver import Unknowns
-from kaluki.proofs.terms import (
+from kaluki.proofs.encoding import formulas as cases
+from kaluki.proofs.encoding.formulas import SymbolicRecord, alike
+from kaluki.proofs.encoding.solver import Unknowns
+from kaluki.proofs.encoding.terms import (
     any_of,
     at_most,
     binary_digits,
@@ -27,7 +24,10 @@ from kaluki.proofs.terms import (
     times,
     total,
 )
-from kaluki.proofs.words import one_of
+from kaluki.proofs.encoding.words import one_of
+from kaluki.proofs.questions.inquiry import Encoding
+from kaluki.proofs.spaces import situation
+from kaluki.proofs.spaces.base import Beyond
 from kaluki.rulesets.definitions import Definitions
 from kaluki.rulesets.game import ScopeFile, game_named
 from kaluki.rulesets.library import load
@@ -141,7 +141,7 @@ class Mutant:
     def definitions(self):
         """The game itself is changed, so fixed clauses see the change too."""
         game, formula = copy(game_named(self.formula.game)), self.formula
-        table = data = game.read(f"{formula.scope}.toml")
+        table = data = game.read(f"scopes/{formula.scope}.toml")
         for key in formula.path:
             table = table[key]
         table["requires" if formula.is_clause else "equals"] = self.text
@@ -189,7 +189,7 @@ class AllSettings:
 
     def __init__(self, game, scope):
         self.scope, self._base = scope, load(*LARGEST[game])
-        self.settings, unknowns = Case(), Unknowns()
+        self.settings, unknowns = SymbolicRecord(), Unknowns()
         for key, setting in self._base.game.settings.items():
             if setting.type.kind in (BOOL, INT, WORD):
                 self.settings[key] = _unknown_setting(unknowns, setting)

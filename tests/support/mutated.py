@@ -12,15 +12,15 @@ from collections import Counter
 from functools import cache, partial
 
 from helpers import ROOT
-from kaluki.crosscheck.case import GAME, can_be_dealt, case_for
+from kaluki.crosscheck.adapter.style import Style
+from kaluki.crosscheck.adapter.verdicts import judge
 from kaluki.crosscheck.cases.build import plan_for
-from kaluki.crosscheck.style import Style
-from kaluki.crosscheck.verdicts import judge
+from kaluki.crosscheck.cases.case import GAME, can_be_dealt, case_for
 from kaluki.errors import Undecided
-from kaluki.oracle.registry import CHECKABLE, GAME_OPS
-from kaluki.proofs.cases import alike
-from kaluki.proofs.inquiry import Inquiry
-from kaluki.proofs.terms import negation
+from kaluki.operations.registry import CHECKABLE, GAME_OPS
+from kaluki.proofs.encoding.formulas import alike
+from kaluki.proofs.encoding.terms import negation
+from kaluki.proofs.questions.inquiry import Inquiry
 from kaluki.rulesets.graph import LEGAL, SETTING
 from kaluki.rulesets.library import load
 from mutants import formulas, mutations

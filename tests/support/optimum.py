@@ -4,11 +4,22 @@ from collections import Counter
 
 from in_z3 import slots_hold
 from kaluki.cards import JOKER, RANKS, WILD, rank_of, suit_of
-from kaluki.games.rummy.shapes import SET
-from kaluki.proofs.situations.openings import NewMelds
-from kaluki.proofs.solver import Solver, Unknowns
-from kaluki.proofs.terms import any_of, at_most, bit, equal, iff, implies, less, minus, plus, total
-from kaluki.proofs.whole_turn import TableMeld, WholeTurn
+from kaluki.games.rummy.melds.shapes import SET
+from kaluki.proofs.encoding.solver import Solver, Unknowns
+from kaluki.proofs.encoding.terms import (
+    any_of,
+    at_most,
+    bit,
+    equal,
+    iff,
+    implies,
+    less,
+    minus,
+    plus,
+    total,
+)
+from kaluki.proofs.spaces.openings import SymbolicMelds
+from kaluki.proofs.spaces.whole_turn import SymbolicTableMeld, WholeTurn
 
 
 def _unknown_turn(unknowns, turn):
@@ -19,12 +30,12 @@ def _unknown_turn(unknowns, turn):
     longest = max([0, *by_rank.values(), *by_suit.values()]) + wild
     most_melds = max(1, len(turn.hand) // min(rules["set.min_size"], rules["run.min_size"]))
     lengths = [max(1, min(longest, len(turn.hand) // n)) for n in range(1, most_melds + 1)]
-    melds, table = NewMelds(unknowns, [rules], lengths), []
+    melds, table = SymbolicMelds(unknowns, [rules], lengths), []
     for meld, own in zip(turn.table, turn.own, strict=True):
         first, size = meld.cards[0], len(meld.cards)
         as_run = min(size + wild + by_suit[suit_of(first)], len(RANKS) + 1)
         grown = size + wild + by_rank[rank_of(first)] if meld.kind == SET else as_run
-        table.append(TableMeld(unknowns, rules, size, grown))
+        table.append(SymbolicTableMeld(unknowns, rules, size, grown))
         unknowns.require(slots_hold(table[-1].before, meld), iff(table[-1].own, own))
     unknowns.require(*(equal(melds.moment[k], v) for k, v in turn.moment._asdict().items()))
     return WholeTurn(unknowns, melds, table)

@@ -9,12 +9,12 @@ from random import Random
 
 from kaluki.cards import DECK, JOKER, NAMES, pack, spell, unpinned
 from kaluki.errors import InputError
-from kaluki.games.rummy.new_melds import NewMelds
+from kaluki.formats.header import read_document
 from kaluki.games.rummy.pack import whole_pack
-from kaluki.records.games import engine_for
-from kaluki.records.header import read_document
-from kaluki.records.record import line_for, replay
-from kaluki.records.table import seated_by_lot
+from kaluki.games.rummy.search.new_melds import NewMelds
+from kaluki.play.games import engine_for
+from kaluki.play.match import seated_by_lot
+from kaluki.play.replay import line_for, replay
 from kaluki.rulesets.library import load
 from kaluki.rulesets.mistakes import moments
 

@@ -2,10 +2,10 @@
 
 from kaluki.cards import DECK, JOKER, unpinned
 from kaluki.crosscheck.cases.melds import Dealer
-from kaluki.games.rummy.melds import TableJudge
+from kaluki.games.rummy.melds.judge import TableJudge
 from kaluki.games.rummy.pack import shortage
 from kaluki.games.rummy.rows import Moment
-from kaluki.games.rummy.turn import Turn
+from kaluki.games.rummy.turns.turn import Turn
 
 USUAL_MOMENT = Moment()
 

@@ -2,12 +2,12 @@
 
 from kaluki.card_reading import read_card_list
 from kaluki.cards import rank_of
-from kaluki.crosscheck.adapter import FunctionAdapter
+from kaluki.crosscheck.adapter.process import FunctionAdapter
 from kaluki.crosscheck.known import Known
 from kaluki.crosscheck.run import examined
 from kaluki.games.moves import put
-from kaluki.oracle import Oracle
-from kaluki.oracle.whole_game import table_reply
+from kaluki.operations.services.whole_game import table_reply
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.library import load
 
 GAMES = "start move"

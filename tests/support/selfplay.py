@@ -10,13 +10,13 @@ from random import Random
 
 import kaluki
 from kaluki.cards import DECK, unpinned
+from kaluki.formats.records.notation import read_move, write_move
 from kaluki.games.moves import Refusal
-from kaluki.games.rummy.melds import TableJudge
+from kaluki.games.rummy.melds.judge import TableJudge
 from kaluki.games.rummy.pack import whole_pack
-from kaluki.records.bots import bot_move
-from kaluki.records.games import engine_for
-from kaluki.records.notation import read_move, write_move
-from kaluki.records.table import seated_by_lot
+from kaluki.play.bots import bot_move
+from kaluki.play.games import engine_for
+from kaluki.play.match import seated_by_lot
 from kaluki.rulesets.library import load
 
 

@@ -7,11 +7,11 @@ import pytest
 
 from kaluki import findings as refinding
 from kaluki.digests import digest
-from kaluki.proofs import stored
-from kaluki.proofs.edges import edge_goals
-from kaluki.proofs.goals import fits, new_entry
-from kaluki.proofs.situations.staged import StagedSituation
-from kaluki.proofs.terms import times
+from kaluki.proofs.encoding.terms import times
+from kaluki.proofs.questions.edges import edge_goals
+from kaluki.proofs.spaces.staged import StagedSituation
+from kaluki.proofs.store import stored
+from kaluki.proofs.store.goals import fits, new_entry
 from kaluki.rulesets.library import load
 from mutants import Formula, Mutant
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from kaluki.oracle import Oracle
-from kaluki.oracle.fields import Json
-from kaluki.oracle.rulings import bare_reply, full_answer
+from kaluki.operations.explaining.answers import bare_reply, full_answer
+from kaluki.operations.fields import Json
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.catalogue import changes_for
 from kaluki.rulesets.library import load, shipped_names
 from kaluki.rulesets.ruleset import RuleSet

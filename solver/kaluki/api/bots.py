@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kaluki.api.moves import Move, public_move
 from kaluki.api.view import View, sight_of
 from kaluki.errors import InputError
-from kaluki.records.bots import CAREFUL, advice, check_bot
+from kaluki.play.bots import CAREFUL, advice, check_bot
 
 
 class Hint(NamedTuple):

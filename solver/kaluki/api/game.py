@@ -9,16 +9,16 @@ from kaluki.api.moves import Event, Move, engine_move, public_events, public_mov
 from kaluki.api.view import View
 from kaluki.cards import in_hand_order, names
 from kaluki.errors import InputError, quote
+from kaluki.formats.header import HIGHEST_SEED
+from kaluki.formats.names import seat_names
 from kaluki.games import moves
 from kaluki.games.rummy import state as rummy
-from kaluki.oracle.fields import Whole, in_range
-from kaluki.oracle.views import position_in_lines
-from kaluki.records.games import totals
-from kaluki.records.header import HIGHEST_SEED
-from kaluki.records.names import seat_names
-from kaluki.records.table import Table, fresh_seed, new_table, open_table
+from kaluki.operations.fields import Whole, in_range
+from kaluki.play.games import totals
+from kaluki.play.match import Match, fresh_seed, new_table, open_table
 from kaluki.rulesets.library import load, source_of
 from kaluki.rulesets.ruleset import RuleSet
+from kaluki.text.positions import position_in_lines
 
 
 class Game:
@@ -54,7 +54,7 @@ class Game:
         self._table = table.made(moves.Move("deal", seat=dealer))
 
     @classmethod
-    def _at(cls, table: Table) -> Self:
+    def _at(cls, table: Match) -> Self:
         game = cls.__new__(cls)
         game._table = table
         return game
@@ -73,7 +73,7 @@ class Game:
         return [*map(public_move, self._table.legal_moves())]
 
     def is_legal(self, move: Move | str, seat: int | None = None) -> bool:
-        return isinstance(self._table.make(self._read(move, seat)), Table)
+        return isinstance(self._table.make(self._read(move, seat)), Match)
 
     def play(self, move: Move | str, seat: int | None = None) -> Self:
         """The game after a move by the seat to act, or by another `seat` that calls out of turn."""

@@ -7,14 +7,14 @@ from typing import Any
 from kaluki.api import Ruling
 from kaluki.errors import InputError, Undecided
 from kaluki.games.moves import Move, Refusal
-from kaluki.oracle.replies import broken
-from kaluki.records.table import Table
+from kaluki.operations.replies import broken
+from kaluki.play.match import Match
 
 
 class IllegalMove(ValueError):
     """The game is as it was. `ruling` names the clauses broken, and any open question."""
 
-    def __init__(self, table: Table, move: Move, refusal: Refusal) -> None:
+    def __init__(self, table: Match, move: Move, refusal: Refusal) -> None:
         reasons = dict.fromkeys(map(table.state.rules.refusal, refusal.breaches))
         super().__init__(" ".join([f"`{table.write(move)}` is not allowed.", *reasons]))
         self._table, self._move, self._refusal = table, move, refusal

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from kaluki.card_reading import read_cards
 from kaluki.cards import MOST_CARDS, names, unpinned
 from kaluki.errors import InputError, quote, suggest
+from kaluki.formats.records.notation import RUMMY_FORMS, STOPS_FORMS, Takes, usage, write_move
 from kaluki.games import moves
-from kaluki.oracle.fields import Whole, in_range
-from kaluki.records.notation import RUMMY_FORMS, STOPS_FORMS, Takes, usage, write_move
+from kaluki.operations.fields import Whole, in_range
 from kaluki.rulesets.limits import MOST_COINS
 
 # `wins` is only for records with no seed. Where a verb is in both games, the parts tell which.

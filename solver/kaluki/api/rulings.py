@@ -7,8 +7,8 @@ from kaluki import api
 from kaluki.api import Cards, Rules, Ruling, results, shared_fields
 from kaluki.api.moves import Move
 from kaluki.api.view import TableMeld
-from kaluki.oracle import Oracle
-from kaluki.oracle.fields import Json
+from kaluki.operations.fields import Json
+from kaluki.protocol.oracle import Oracle
 
 R = TypeVar("R", bound=Ruling)
 Melds = str | Sequence[Cards | TableMeld]

@@ -7,10 +7,10 @@ from kaluki.api.moves import Event, Move, public_events, public_move
 from kaluki.cards import NAMES, in_hand_order, names
 from kaluki.games.rummy import state as rummy
 from kaluki.games.stops import state as stops
-from kaluki.oracle.views import position_in_lines
-from kaluki.records.games import State, engine_for, totals
-from kaluki.records.table import Sight
+from kaluki.play.games import State, engine_for, totals
+from kaluki.play.match import Sight
 from kaluki.rulesets.ruleset import RuleSet
+from kaluki.text.positions import position_in_lines
 
 
 class TableMeld(NamedTuple):

@@ -5,8 +5,8 @@ import click
 from kaluki.cli.options import Changes, chosen, json_option, with_option
 from kaluki.cli.output import finish, print_json, say, show_groups
 from kaluki.cli.progress import solver_progress
-from kaluki.oracle.examples import question
-from kaluki.oracle.grouping import grouped
+from kaluki.operations.explaining.grouping import grouped
+from kaluki.protocol.examples import question
 from kaluki.wording import count, listed
 
 
@@ -26,14 +26,14 @@ def compare_command(first: str, second: str, changes: Changes, as_json: bool) ->
     """
     pair = chosen(first, {}), chosen(second, changes)
     with solver_progress("Comparing") as step:
-        from kaluki.proofs.cache import remembered
-        from kaluki.proofs.compare import (
+        from kaluki.proofs.questions.compare import (
             comparison_goal,
             comparison_json,
             explanations_of,
             names_of,
             title_of,
         )
+        from kaluki.proofs.store.cache import remembered
 
         result = remembered(comparison_goal(pair, step))
     if as_json:

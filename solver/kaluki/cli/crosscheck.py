@@ -10,10 +10,10 @@ from kaluki.cli.options import Changes, chosen, json_option, naming, rules_optio
 from kaluki.cli.output import finish, print_json, say
 from kaluki.cli.progress import solver_progress
 from kaluki.cli.signals import ending_cleanly
-from kaluki.crosscheck.style import JOKERS, ORDERS, Style
+from kaluki.crosscheck.adapter.style import JOKERS, ORDERS, Style
 from kaluki.errors import InputError
 from kaluki.files import write_text
-from kaluki.oracle.registry import CHECKABLE, operation_under
+from kaluki.operations.registry import CHECKABLE, operation_under
 
 _file = click.Path(path_type=Path, dir_okay=False)
 _STARTERS = {"python": "adapter.py.txt", "javascript": "adapter.mjs", "java": "Adapter.java"}
@@ -70,9 +70,9 @@ def crosscheck_command(
     kaluki crosscheck --junit report.xml -- node adapter.mjs
     """
     from kaluki.crosscheck import report as reports
-    from kaluki.crosscheck.adapter import CommandAdapter
+    from kaluki.crosscheck.adapter.outcomes import FIELDS
+    from kaluki.crosscheck.adapter.process import CommandAdapter
     from kaluki.crosscheck.known import Known, known_text, read_known
-    from kaluki.crosscheck.outcomes import FIELDS
     from kaluki.crosscheck.run import default_rules, examined
 
     if source:
@@ -162,5 +162,5 @@ def adapter_command(language: str, output: Path | None) -> None:
     """
     if output and output.is_file():
         raise InputError(f"{output} is there already", "Save the starter under another name.")
-    starter = Path(__file__).parent.parent / "crosscheck" / "starters" / _STARTERS[language]
+    starter = Path(__file__).parent.parent / "crosscheck/adapter/starters" / _STARTERS[language]
     _write(starter.read_text(encoding="utf-8"), output)

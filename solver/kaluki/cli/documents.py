@@ -10,13 +10,13 @@ from kaluki.cli.position import show_position
 from kaluki.cli.progress import progress
 from kaluki.errors import InputError, at
 from kaluki.files import read_text, write_text
-from kaluki.oracle import Oracle
-from kaluki.oracle.export import as_csv
-from kaluki.oracle.scores import Totals
-from kaluki.oracle.services.referee import RefereeRequest, referee
-from kaluki.oracle.services.sheet import SheetRequest, add_up
-from kaluki.records.grid import GRID_READINGS
-from kaluki.records.lines import LARGEST_FILE
+from kaluki.formats.grid import GRID_READINGS
+from kaluki.formats.lines import LARGEST_FILE
+from kaluki.operations.scores import Totals
+from kaluki.operations.services.referee import RefereeRequest, referee
+from kaluki.operations.services.sheet import SheetRequest, add_up
+from kaluki.operations.sheet_as_csv import as_csv
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.library import load
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import listed

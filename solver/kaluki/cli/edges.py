@@ -9,11 +9,11 @@ import click
 from kaluki.cli.options import Changes, chosen, json_option, naming, rules_options
 from kaluki.cli.output import print_json, say
 from kaluki.cli.progress import solver_progress
-from kaluki.oracle.examples import example_answer, question
+from kaluki.protocol.examples import example_answer, question
 from kaluki.rulesets.ruleset import RuleSet
 
 if TYPE_CHECKING:
-    from kaluki.proofs.edges import Finding
+    from kaluki.proofs.questions.edges import EdgeTopic
 
 _VERDICTS = {
     "proved": "Never decides anything (proved).",
@@ -42,7 +42,7 @@ def edges_command(
     """
     rules = chosen(source, changes)
     with solver_progress("Searching") as step:
-        from kaluki.proofs.edges import cases_json, edges
+        from kaluki.proofs.questions.edges import cases_json, edges
 
         findings = edges(rules, topics, progress=step)
     if as_json:
@@ -57,7 +57,7 @@ def edges_command(
             _show(rules, finding)
 
 
-def _show(rules: RuleSet, finding: "Finding") -> None:
+def _show(rules: RuleSet, finding: "EdgeTopic") -> None:
     say(f"{finding.clause}: {finding.title}" if finding.clause else finding.title, 1, bold=True)
     if finding.why:
         verdict = _VERDICTS.get(finding.verdict, "") if finding.clause else ""

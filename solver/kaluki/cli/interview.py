@@ -10,8 +10,8 @@ from kaluki.cli.output import say
 from kaluki.cli.progress import solver_progress
 from kaluki.errors import InputError
 from kaluki.files import write_text
-from kaluki.oracle.interview.sitting import NONE, Answered, QuestionJson
-from kaluki.oracle.services.interview import Clash, InterviewReply, InterviewRequest, interview
+from kaluki.operations.interview.sitting import NONE, AnsweredQuestion, QuestionJson
+from kaluki.operations.services.interview import Clash, InterviewReply, InterviewRequest, interview
 from kaluki.rulesets.library import house_rules_from, shipped
 
 _BACK, _DONE = "back", "done"
@@ -65,7 +65,7 @@ def _warn_of_faults(reply: InterviewReply) -> None:
     """Each answer may be fair by itself, and the whole still not make a game."""
     rules = house_rules_from(reply["file"], "house", shipped(reply["nearest"]))
     with solver_progress("Checking") as step:
-        from kaluki.proofs.lint import lint
+        from kaluki.proofs.questions.lint import lint
 
         faults = lint(rules, step)
     for fault in faults:
@@ -140,7 +140,7 @@ def _pick_house_rules(question: QuestionJson) -> str:
     return ", ".join(names.get(name, name) + equals + given for name, equals, given in picked)
 
 
-def _resolve(clash: list[Answered]) -> str:
+def _resolve(clash: list[AnsweredQuestion]) -> str:
     say("\nThese answers cannot all hold:", fg="red")
     for number, each in enumerate(clash, 1):
         say(f"{number}) {each['asks']} You said: {each['answer']}", 1)

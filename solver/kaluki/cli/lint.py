@@ -5,7 +5,7 @@ import click
 from kaluki.cli.options import Changes, chosen, json_option, rules_options
 from kaluki.cli.output import finish, print_json, say
 from kaluki.cli.progress import solver_progress
-from kaluki.proofs.wording import rules_behind
+from kaluki.proofs.questions.wording import rules_behind
 from kaluki.wording import count
 
 
@@ -25,7 +25,7 @@ def lint_command(file: str | None, source: str | None, changes: Changes, as_json
         raise click.UsageError("Missing argument 'FILE'.")
     rules = chosen(file or source, changes)
     with solver_progress("Checking") as step:
-        from kaluki.proofs.lint import lint
+        from kaluki.proofs.questions.lint import lint
 
         faults = lint(rules, step)
     if as_json:

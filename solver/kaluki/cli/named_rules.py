@@ -5,10 +5,10 @@ from itertools import groupby
 from kaluki.cli.output import print_json, say, show_explanation
 from kaluki.cli.progress import solver_progress
 from kaluki.errors import at, quote
-from kaluki.oracle.examples import question
-from kaluki.oracle.services.rules import NamedRuleJson, describe_named, list_named_rules
+from kaluki.operations.services.rules import NamedRuleJson, describe_named, list_named_rules
+from kaluki.protocol.examples import question
 from kaluki.rulesets.catalogue import read_use
-from kaluki.rulesets.game import Game, game_named
+from kaluki.rulesets.game import GameDefinition, game_named
 from kaluki.rulesets.settings import as_typed
 
 
@@ -20,7 +20,7 @@ def _says(rule: NamedRuleJson) -> str:
     return rule["says"] if rule["checked"] else f"{rule['says']} (not checked)"
 
 
-def show_catalogue(game: Game | None, as_json: bool) -> None:
+def show_catalogue(game: GameDefinition | None, as_json: bool) -> None:
     reply = list_named_rules(game)
     if as_json:
         return print_json(reply)
@@ -33,12 +33,12 @@ def show_catalogue(game: Game | None, as_json: bool) -> None:
     return say("For an example of one: kaluki rules --house NAME")
 
 
-def show_named_rule(text: str, game: Game | None, as_json: bool) -> None:
+def show_named_rule(text: str, game: GameDefinition | None, as_json: bool) -> None:
     rule, given = read_use(text, game)
     with at(quote(rule.name)):
         described = describe_named(rule, given)
     with solver_progress("Finding an example"):
-        from kaluki.proofs.named_rules import example_of, rulings_on, without_and_with
+        from kaluki.proofs.questions.named_rules import example_of, rulings_on, without_and_with
 
         request, pair = example_of(rule, given), without_and_with(rule, given)
     rulings = rulings_on(request, pair) if request else []

@@ -11,12 +11,12 @@ from kaluki.cli.output import print_json, say, show_table
 from kaluki.cli.progress import progress
 from kaluki.cli.signals import ending_cleanly
 from kaluki.errors import InputError, at
+from kaluki.formats.header import HIGHEST_SEED
 from kaluki.odds import words
-from kaluki.odds.report import Report, Tally
+from kaluki.odds.report import OddsReport, Tally
 from kaluki.odds.trials import MOST_HANDS, Experiment, Trial, experiment, shows_in_one_hand
+from kaluki.play.bots import BOTS, CAREFUL
 from kaluki.processes import cores, on_every_core
-from kaluki.records.bots import BOTS, CAREFUL
-from kaluki.records.header import HIGHEST_SEED
 from kaluki.rulesets.library import export, load, restore
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import as_typed, read_change
@@ -111,7 +111,7 @@ def _title(rules: RuleSet, other: RuleSet) -> str:
     return values if values and rules.name == other.name else f"{rules.name} {values}".strip()
 
 
-def _show(report: Report, sides: Sequence[RuleSet]) -> None:
+def _show(report: OddsReport, sides: Sequence[RuleSet]) -> None:
     first, last = sides[0], sides[-1]
     say(f"{first.name}: {words.method(report)}", bold=True)
     versus = report.get("versus")

@@ -7,9 +7,9 @@ import sys
 import click
 
 from kaluki.cli.options import Changes, chosen, rules_options
-from kaluki.oracle import Oracle
-from kaluki.oracle.pipe import serve
-from kaluki.oracle.schemas import SCHEMAS
+from kaluki.protocol.oracle import Oracle
+from kaluki.protocol.pipe import serve
+from kaluki.protocol.schemas import SCHEMAS
 
 
 @click.command("oracle")

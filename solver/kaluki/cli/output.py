@@ -11,8 +11,15 @@ from typing import Any, NoReturn
 import click
 
 from kaluki.errors import InputError, Undecided
-from kaluki.oracle.grouping import Group, Note, SharedGround, SharedReading, SharedReason, grouped
-from kaluki.oracle.replies import Explanation
+from kaluki.operations.explaining.grouping import (
+    Group,
+    Note,
+    SharedGround,
+    SharedReading,
+    SharedReason,
+    grouped,
+)
+from kaluki.operations.replies import Explanation
 from kaluki.rulesets.provenance import why_it_is_open
 from kaluki.rulesets.settings import as_typed
 

@@ -15,16 +15,16 @@ from kaluki.cli.prompt import SORTS, Prompt, show_stakes, show_the_game
 from kaluki.cli.signals import ending_cleanly
 from kaluki.errors import InputError, at
 from kaluki.files import read_text, write_text
+from kaluki.formats.header import HIGHEST_SEED
+from kaluki.formats.lines import LARGEST_FILE
+from kaluki.formats.names import find_seat
 from kaluki.games.moves import check_table_size
-from kaluki.oracle.services.play import OTHERS, YOU, last_move_as_seen
-from kaluki.oracle.views import hand_in_words, standing_lines
-from kaluki.records.bots import BOTS, CAREFUL, bot_move
-from kaluki.records.header import HIGHEST_SEED
-from kaluki.records.lines import LARGEST_FILE
-from kaluki.records.names import find_seat
-from kaluki.records.table import Table, fresh_seed, open_table, seated_by_lot
+from kaluki.operations.services.play import OTHERS, YOU, last_move_as_seen
+from kaluki.play.bots import BOTS, CAREFUL, bot_move
+from kaluki.play.match import Match, fresh_seed, open_table, seated_by_lot
 from kaluki.rulesets.library import load, source_of
 from kaluki.rulesets.revisions import notes_on_a_game
+from kaluki.text.positions import hand_in_words, standing_lines
 
 MOST_BOT_DEALS = 200
 _file = click.Path(path_type=Path, readable=False)
@@ -130,7 +130,7 @@ def _new_record(
 
 @dataclass
 class _Sitting:
-    table: Table
+    table: Match
     path: Path
     bot: str
     person: Prompt | None
@@ -170,7 +170,7 @@ class _Sitting:
             return False
         return not state.hand_is_over or len(self.table.legal_moves()) > 1
 
-    def _tell(self, before: Table) -> None:
+    def _tell(self, before: Match) -> None:
         table, verb = self.table, self.table.events[-1].move.verb
         if verb == "deal" and self.person:
             self.person.forget_the_table()
@@ -187,7 +187,7 @@ class _Sitting:
             say("\n".join(standing_lines(table.view(None))), 1)
 
 
-def _show_the_end_of_a_hand(table: Table) -> None:
+def _show_the_end_of_a_hand(table: Match) -> None:
     view = table.view(None)
     changes = (after - before for before, after in table.totals_around_the_hand())
     for name, cards, change in zip(view["players"], view["hands"], changes, strict=True):

@@ -1,8 +1,8 @@
 """Print a position."""
 
 from kaluki.cli.output import say
-from kaluki.oracle.views import position_in_lines
-from kaluki.records.games import View
+from kaluki.play.games import View
+from kaluki.text.positions import position_in_lines
 
 
 def show_position(view: View) -> None:

@@ -76,7 +76,7 @@ def progress(title: str) -> Iterator[Progress]:
 def solver_progress(title: str) -> Iterator[Progress]:
     """For work that uses Z3 in this process."""
     with progress(title) as step:
-        from kaluki.proofs.interrupts import prompt_interrupts
+        from kaluki.proofs.encoding.interrupts import prompt_interrupts
 
         with prompt_interrupts():
             yield step

@@ -6,13 +6,13 @@ from itertools import groupby
 
 from kaluki.cli.output import say, show_explanation
 from kaluki.errors import InputError, quote
+from kaluki.formats.records.notation import Takes, usage
 from kaluki.games.moves import Refusal
-from kaluki.oracle import views
-from kaluki.oracle.replies import refusal_in_words
-from kaluki.oracle.services.play import hint
-from kaluki.records.notation import Takes, usage
-from kaluki.records.table import Table
+from kaluki.operations.replies import refusal_in_words
+from kaluki.operations.services.play import hint
+from kaluki.play.match import Match
 from kaluki.site.live.teaching import paragraph
+from kaluki.text import positions as views
 
 SORTS = ("suit", "rank")
 _MOST_MOVES_LISTED = 60
@@ -28,12 +28,12 @@ class Prompt:
     def forget_the_table(self) -> None:
         self._shown = set()
 
-    def ask(self, table: Table) -> Table | None:
+    def ask(self, table: Match) -> Match | None:
         """The table after their move, or after an undo. None if they leave."""
         say()
         self._show_what_changed(table)
         verbs = [*dict.fromkeys(move.verb for move in table.legal_moves())]
-        commands: dict[str, Callable[[Table], Table | None]] = {
+        commands: dict[str, Callable[[Match], Match | None]] = {
             "hint": _show_hint,
             "moves": _show_moves,
             "undo": self._undo,
@@ -57,7 +57,7 @@ class Prompt:
             elif after := _make(table, typed):
                 return after
 
-    def _show_what_changed(self, table: Table) -> None:
+    def _show_what_changed(self, table: Match) -> None:
         view = table.view(self.seat)
         others = [line for seat, line in enumerate(views.seat_lines(view)) if seat != self.seat]
         lines = [*others, *views.meld_lines(view)]
@@ -70,24 +70,24 @@ class Prompt:
         if not table.state.hand_is_over:
             self._show_hand(table)
 
-    def _show_hand(self, table: Table) -> None:
+    def _show_hand(self, table: Match) -> None:
         view = table.view(self.seat)
         by_rank = views.by_rank(table.state, self.seat)
         hand = " ".join(by_rank if self._sort == "rank" else view["hands"][self.seat])
         say(f"Your hand ({views.seat_in_words(view, self.seat)}): {hand}", 1, bold=True)
 
-    def _show_table(self, table: Table) -> None:
+    def _show_table(self, table: Match) -> None:
         self.forget_the_table()
         self._show_what_changed(table)
 
-    def _sort_hand(self, table: Table, by: str) -> None:
+    def _sort_hand(self, table: Match, by: str) -> None:
         if by and by not in SORTS:
             say(f"{quote(by)} is no way to sort. Type `sort rank` or `sort suit`.", 1, fg="red")
             return
         self._sort = by or next(other for other in SORTS if other != self._sort)
         self._show_hand(table)
 
-    def _undo(self, table: Table) -> Table | None:
+    def _undo(self, table: Match) -> Match | None:
         """Their last move, and all that the bots have done since."""
         for step in table.going_back():
             own = [event.move for event in step.events if event.move.seat == self.seat]
@@ -99,33 +99,33 @@ class Prompt:
         return None
 
 
-def show_the_game(table: Table, source: str) -> None:
+def show_the_game(table: Match, source: str) -> None:
     rules = table.state.rules
     aim = " ".join(told.says.replace("**", "") for told in paragraph(rules, "aim"))
     say(f"{rules.title}. {aim}", 1)
     say(f"For all its rules: kaluki rules {shlex.quote(source)}", 1, dim=True)
 
 
-def show_stakes(table: Table) -> None:
+def show_stakes(table: Match) -> None:
     rules = table.state.rules
     keys = [key for key in rules.choices if key.partition(".")[0] in _SECTIONS_ON_STAKES]
     sentences = [rules.sentence(key) for key in keys if rules.is_worth_showing(key)]
     say(f"Stakes: {' '.join(sentences)}", 1, dim=True)
 
 
-def _show_score(table: Table) -> None:
+def _show_score(table: Match) -> None:
     for line in views.standing_lines(table.view(None)):
         say(line, 1)
     show_stakes(table)
 
 
-def _show_hint(table: Table) -> None:
+def _show_hint(table: Match) -> None:
     advice = hint(table)
     say(" ".join(advice["words"]), 1)
     say(f"Type: {advice['move']}", 1)
 
 
-def _show_moves(table: Table) -> None:
+def _show_moves(table: Match) -> None:
     moves: list[str] = []
     for verb, group in groupby(table.legal_moves(), lambda move: move.verb):
         first, *rest = same = list(group)
@@ -138,7 +138,7 @@ def _show_moves(table: Table) -> None:
         say(f"and {more} more", 1)
 
 
-def _show_help(table: Table) -> None:
+def _show_help(table: Match) -> None:
     verbs, forms = {move.verb for move in table.legal_moves()}, table.engine.forms
     if "discard" in verbs:  # then melding is worth knowing of, even if none is legal now
         verbs |= {"meld", "add", "swap"}
@@ -146,7 +146,7 @@ def _show_help(table: Table) -> None:
     say(f"{'; '.join(fitting)}. Also: {_COMMANDS}.", 1)
 
 
-def _make(table: Table, typed: str) -> Table | None:
+def _make(table: Match, typed: str) -> Match | None:
     rules = table.state.rules
     try:
         after = table.make(table.read(typed))

@@ -18,17 +18,17 @@ from kaluki.cli.options import (
 from kaluki.cli.output import finish, print_json, say, show_explanation
 from kaluki.cli.progress import solver_progress
 from kaluki.errors import InputError, quote, suggest
-from kaluki.oracle.examples import example_answer, question
-from kaluki.proofs.describe import facts_in_words
-from kaluki.proofs.theorems import Theorem, own_claim, theorems_for
-from kaluki.proofs.wording import NO_CLAUSE_NEEDED, reasons
+from kaluki.proofs.questions.describe import facts_in_words
+from kaluki.proofs.questions.wording import NO_CLAUSE_NEEDED, reasons
+from kaluki.proofs.theorems.theorem import Theorem, own_claim, theorems_for
+from kaluki.protocol.examples import example_answer, question
 from kaluki.rulesets.library import load, main_names
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import as_typed
 from kaluki.wording import listed
 
 if TYPE_CHECKING:
-    from kaluki.proofs.prover import Proof
+    from kaluki.proofs.theorems.prover import ProofJson
 
 _STATUS_COLOURS = {"proved": "green", "undecided": "yellow", "bounded": "yellow"}
 _READINGS = {"defaults": " (only under our defaults)", "every-reading": " (under every reading)"}
@@ -87,8 +87,8 @@ def prove_command(
         work = _shipped_theorems(source, changes, ids)
     second, proofs = chosen(other, {}) if other else None, []
     with solver_progress("Proving") as step:
-        from kaluki.proofs.prover import Prover
-        from kaluki.proofs.queries import files_for, write_files
+        from kaluki.proofs.theorems.prover import Prover
+        from kaluki.proofs.theorems.queries import files_for, write_files
 
         prover = Prover(with_reasons=why)
         for done, (theorem, rules) in enumerate(work):
@@ -126,7 +126,7 @@ def _shipped_theorems(
     return [(theorem, rules) for theorem, rules in work if theorem.id in (ids or known)]
 
 
-def _show_status(proof: "Proof") -> None:
+def _show_status(proof: "ProofJson") -> None:
     status, readings = proof["status"], _READINGS.get(proof.get("holds_under", ""), "")
     line = f"{status:9} {proof['rules']}: {proof['says']}{readings}"
     say(line, fg=_STATUS_COLOURS.get(status, "red"))
@@ -141,7 +141,7 @@ def _show_status(proof: "Proof") -> None:
         say(why, 2)
 
 
-def _show_terms(proof: "Proof", rules: RuleSet) -> None:
+def _show_terms(proof: "ProofJson", rules: RuleSet) -> None:
     say(f"Given: {proof['given']}", 2)
     if proof["status"] == "proved":
         say(f"Covers: {proof['covers']}.", 2)
@@ -156,7 +156,7 @@ def _show_reasons(rules: RuleSet, because: Sequence[str]) -> None:
         say(NO_CLAUSE_NEEDED, 2)
 
 
-def _show_example(proof: "Proof", rules: RuleSet, other: RuleSet | None) -> None:
+def _show_example(proof: "ProofJson", rules: RuleSet, other: RuleSet | None) -> None:
     example, changes = proof.get("example", {}), proof["with"]
     if example and changes:
         say(f"With {', '.join(f'{key}={value}' for key, value in changes.items())}:", 2)

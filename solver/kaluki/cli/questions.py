@@ -15,14 +15,14 @@ from kaluki.cli.options import (
 )
 from kaluki.cli.output import finish, print_json, say, show_explanation
 from kaluki.cli.progress import progress, solver_progress
-from kaluki.oracle.examples import example_answer, question
-from kaluki.proofs.counting import count
-from kaluki.proofs.describe import facts_in_words
-from kaluki.proofs.wording import count_outcome, search_outcome
+from kaluki.proofs.questions.counting import count
+from kaluki.proofs.questions.describe import facts_in_words
+from kaluki.proofs.questions.wording import count_outcome, search_outcome
+from kaluki.protocol.examples import example_answer, question
 from kaluki.rulesets.ruleset import RuleSet
 
 if TYPE_CHECKING:
-    from kaluki.proofs.finding import FoundCase
+    from kaluki.proofs.questions.find import FoundCase
 
 _given_option = click.option(
     "--given",
@@ -65,10 +65,12 @@ def find_command(
     """
     rules, second = chosen(source, changes), chosen(other, {}) if other else None
     with solver_progress("Finding") as step:
-        from kaluki.proofs.finding import USUAL_CASES, Search, find
+        from kaluki.proofs.questions.find import USUAL_CASES, FindRequest, find
 
         wanted = USUAL_CASES if limit is None else limit
-        found = find(Search(formula, scope or "", given, least, most, wanted), rules, second, step)
+        found = find(
+            FindRequest(formula, scope or "", given, least, most, wanted), rules, second, step
+        )
     if as_json:
         print_json(found)
     else:

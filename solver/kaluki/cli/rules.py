@@ -5,8 +5,8 @@ import click
 from kaluki.cli.named_rules import show_catalogue, show_named_rule
 from kaluki.cli.options import Changes, chosen, json_option, rules_options
 from kaluki.cli.output import print_json, say, show_table
-from kaluki.oracle import Oracle
-from kaluki.oracle.services.rules import describe, list_rule_sets
+from kaluki.operations.services.rules import describe, list_rule_sets
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.provenance import origin
 from kaluki.rulesets.settings import as_typed
 

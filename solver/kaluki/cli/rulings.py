@@ -10,9 +10,9 @@ from kaluki.cli.options import Changes, chosen, json_option, rules_options
 from kaluki.cli.output import finish, print_json, show_groups
 from kaluki.cli.progress import progress
 from kaluki.errors import InputError
-from kaluki.oracle.fields import Json
-from kaluki.oracle.registry import games_side_by_side
-from kaluki.oracle.services.sides import side_by_side
+from kaluki.operations.fields import Json
+from kaluki.operations.registry import games_side_by_side
+from kaluki.operations.services.sides import side_by_side
 from kaluki.rulesets.library import main_names
 
 Words = Sequence[str]

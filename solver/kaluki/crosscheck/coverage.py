@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from itertools import chain, islice
 from typing import TypedDict
 
-from kaluki.crosscheck.case import GAME, case_for
-from kaluki.crosscheck.outcomes import FIELDS, Outcome
-from kaluki.oracle.replies import REFUSING_FIELDS
-from kaluki.proofs.boundaries import BROKEN, PACK
+from kaluki.crosscheck.adapter.outcomes import FIELDS, Outcome
+from kaluki.crosscheck.cases.case import GAME, case_for
+from kaluki.operations.replies import REFUSING_FIELDS
+from kaluki.proofs.questions.boundaries import BROKEN, PACK
 from kaluki.rulesets.graph import SETTING, clause_vertex
 from kaluki.rulesets.ruleset import RuleSet
 

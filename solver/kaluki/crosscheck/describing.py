@@ -5,23 +5,23 @@ import shlex
 from collections.abc import Sequence
 from typing import Any, TypedDict
 
-from kaluki.crosscheck.adapter import ABANDONED, Fault
-from kaluki.crosscheck.candidates import Changes
-from kaluki.crosscheck.case import GAME, steps_of
-from kaluki.crosscheck.causes import OPENING_TURN, TURN_SO_FAR, Cause
-from kaluki.crosscheck.diagnosis import Guess
-from kaluki.crosscheck.examiner import Examiner
-from kaluki.crosscheck.findings import Finding
+from kaluki.crosscheck.adapter.examiner import Examiner
+from kaluki.crosscheck.adapter.outcomes import AGREED, ERRORED, FIELDS, Outcome, fault_in
+from kaluki.crosscheck.adapter.process import ABANDONED, NoAnswer
+from kaluki.crosscheck.adapter.verdicts import rejudge
+from kaluki.crosscheck.cases.case import GAME, steps_of
+from kaluki.crosscheck.diagnosis.candidates import Changes
+from kaluki.crosscheck.diagnosis.causes import OPENING_TURN, TURN_SO_FAR, Cause
+from kaluki.crosscheck.diagnosis.grouping import FailureGroup
+from kaluki.crosscheck.diagnosis.house_rules import Guess
+from kaluki.crosscheck.diagnosis.shorter_games import move_in_words, record_of
+from kaluki.crosscheck.diagnosis.traits import IN_WORDS
 from kaluki.crosscheck.known import PLAYS
-from kaluki.crosscheck.outcomes import AGREED, ERRORED, FIELDS, Outcome, fault_in
-from kaluki.crosscheck.shorter_games import move_in_words, record_of
-from kaluki.crosscheck.traits import IN_WORDS
-from kaluki.crosscheck.verdicts import rejudge
-from kaluki.oracle.examples import question
-from kaluki.oracle.fields import Json
-from kaluki.oracle.rulings import full_answer
-from kaluki.proofs.boundaries import PACK
-from kaluki.records.names import seat_names
+from kaluki.formats.names import seat_names
+from kaluki.operations.explaining.answers import full_answer
+from kaluki.operations.fields import Json
+from kaluki.proofs.questions.boundaries import PACK
+from kaluki.protocol.examples import question
 from kaluki.rulesets.provenance import ClauseCredit, describe_clause
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import as_typed
@@ -30,14 +30,14 @@ from kaluki.wording import listed
 _EXAMPLES, _TRIED_NEXT_DOOR = 3, 12
 
 
-class Example(TypedDict):
+class FailureExample(TypedDict):
     question: str
     request: Json
     answer: Json | None
     expected: Json
 
 
-class FindingReport(Example):
+class FindingReport(FailureExample):
     id: str
     cause: str  # its line in a list of known failures
     title: str
@@ -47,7 +47,7 @@ class FindingReport(Example):
     failures: int
     explanation: list[str]
     rules: list[ClauseCredit]
-    examples: list[Example]  # others, unlike the first
+    examples: list[FailureExample]  # others, unlike the first
     record: str  # of a whole game
     stderr: str
     reproduce: str
@@ -58,14 +58,14 @@ class Evidence(TypedDict):
     changes: dict[str, Any]
     explains: int
     upsets: int
-    example: Example
+    example: FailureExample
 
 
-def example_of(examiner: Examiner, rules: RuleSet, outcome: Outcome) -> Example:
+def example_of(examiner: Examiner, rules: RuleSet, outcome: Outcome) -> FailureExample:
     request, truth, answer = outcome.case.request, outcome.case.truth, outcome.answer
     if outcome.case.op == GAME:
         request, truth = steps_of(request)[outcome.step], truth["replies"][outcome.step]
-        answer = answer if isinstance(answer, Fault) else answer["replies"][outcome.step]
+        answer = answer if isinstance(answer, NoAnswer) else answer["replies"][outcome.step]
         mover = (
             f"{seat_names(request['seat'] + 1)[-1]}: {move_in_words(request)}"
             if outcome.step
@@ -75,7 +75,7 @@ def example_of(examiner: Examiner, rules: RuleSet, outcome: Outcome) -> Example:
     else:
         request, asked = examiner.named(request), question(rules, request)
     fields = [field for field in FIELDS[outcome.case.op] if field in truth]
-    if isinstance(answer, Fault):
+    if isinstance(answer, NoAnswer):
         given = None
     elif outcome.case.op == GAME and outcome.differs:  # a whole table would bury what differs
         fields = [field for field in fields if field in ("legal", outcome.problem.field)]
@@ -110,7 +110,7 @@ def _rule_next_door(rules: RuleSet, examples: Sequence[Outcome]) -> str:
     return ""
 
 
-def _title(rules: RuleSet, finding: Finding, first: Outcome) -> str:
+def _title(rules: RuleSet, finding: FailureGroup, first: Outcome) -> str:
     cause, problem = finding.cause, first.problem.words
     if first.status == ERRORED:
         return problem
@@ -134,7 +134,7 @@ def _setting_of(outcome: Outcome, cause: Cause) -> str:
     return f"a game, at `{cause.where.removeprefix('move-')}`"
 
 
-def describe_finding(examiner: Examiner, finding: Finding) -> FindingReport:
+def describe_finding(examiner: Examiner, finding: FailureGroup) -> FindingReport:
     rules, (first, *others) = examiner.rules, finding.examples(_EXAMPLES)
     request, fault, record = first.case.request, fault_in(first), ""
     if first.case.op == GAME:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from kaluki.crosscheck.causes import Cause
+from kaluki.crosscheck.diagnosis.causes import Cause
 from kaluki.errors import InputError, at, quote
 from kaluki.files import read_text
 

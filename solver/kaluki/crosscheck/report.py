@@ -6,9 +6,9 @@ from textwrap import indent
 from typing import Any, TypedDict
 from xml.etree import ElementTree
 
-from kaluki.crosscheck.adapter import printable
+from kaluki.crosscheck.adapter.process import printable
 from kaluki.crosscheck.coverage import Coverage
-from kaluki.crosscheck.describing import Evidence, Example, FindingReport
+from kaluki.crosscheck.describing import Evidence, FailureExample, FindingReport
 from kaluki.errors import quote
 from kaluki.rulesets.settings import as_typed
 from kaluki.wording import count, listed
@@ -26,7 +26,7 @@ class Diagnosis(_Changes):
     file: str
 
 
-class Report(_Changes):
+class CrosscheckReport(_Changes):
     ok: bool
     rules: str
     counts: dict[str, int]
@@ -44,7 +44,7 @@ class Report(_Changes):
     failing: list[str]
 
 
-def _both_answers(example: Example) -> list[str]:
+def _both_answers(example: FailureExample) -> list[str]:
     lines = [f"oracle: {json.dumps(example['expected'])[:_LONGEST_ANSWER]}"]
     if example["answer"] is None:
         return lines
@@ -84,7 +84,7 @@ def _evidence(evidence: Evidence) -> str:
     return f"{heading}\n{indent(example, '  ')}\n"
 
 
-def _diagnosis(report: Report, diagnosis: Diagnosis) -> str:
+def _diagnosis(report: CrosscheckReport, diagnosis: Diagnosis) -> str:
     changes = listed(
         f"`{key}={as_typed(value)}`"
         for key, value in {**report["with"], **diagnosis["with"]}.items()
@@ -109,7 +109,7 @@ def _diagnosis(report: Report, diagnosis: Diagnosis) -> str:
     ).rstrip()
 
 
-def _troubles(report: Report) -> Iterator[tuple[str, str, str]]:
+def _troubles(report: CrosscheckReport) -> Iterator[tuple[str, str, str]]:
     """All that fails the run: JUnit's word for it, a title and the text."""
     if report["diagnosis"]:
         yield "failure", "The answers fit other rules", _diagnosis(report, report["diagnosis"])
@@ -132,7 +132,7 @@ def _troubles(report: Report) -> Iterator[tuple[str, str, str]]:
         yield "error", "Nothing was compared", "No case got an answer that could be checked."
 
 
-def _coverage(report: Report) -> Iterator[str]:
+def _coverage(report: CrosscheckReport) -> Iterator[str]:
     kinds = {
         "clause": report["clauses"],
         "fact": report["facts"],
@@ -148,7 +148,7 @@ def _coverage(report: Report) -> Iterator[str]:
         yield f"Our search for edge cases gave up, so some may be missing, for: {', '.join(names)}."
 
 
-def as_text(report: Report) -> str:
+def as_text(report: CrosscheckReport) -> str:
     counts = report["counts"]
     parts = [
         f"{n}. {title}\n{indent(text, '   ')}\n"
@@ -172,7 +172,7 @@ def as_text(report: Report) -> str:
     return printable("\n".join([*parts, "PASS" if report["ok"] else "FAIL"]))
 
 
-def as_junit(report: Report) -> str:
+def as_junit(report: CrosscheckReport) -> str:
     suite = ElementTree.Element("testsuite", name=printable(f"kaluki crosscheck {report['rules']}"))
     for op, counts in report["ops"].items():
         if counts.get("agreed"):

@@ -5,20 +5,20 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
-from kaluki.crosscheck.adapter import ABANDONED, Adapter
-from kaluki.crosscheck.case import GAME, steps_of, vertex_of
+from kaluki.crosscheck.adapter.examiner import Examiner
+from kaluki.crosscheck.adapter.outcomes import AGREED, STATUSES, Outcome
+from kaluki.crosscheck.adapter.process import ABANDONED, Adapter
+from kaluki.crosscheck.adapter.style import read_style
 from kaluki.crosscheck.cases.build import ops_of, plan_for
+from kaluki.crosscheck.cases.case import GAME, steps_of, vertex_of
 from kaluki.crosscheck.coverage import coverage
 from kaluki.crosscheck.describing import cause_of, describe_finding, describe_guess, example_of
-from kaluki.crosscheck.diagnosis import Guess, diagnose, nearest_rule_set
-from kaluki.crosscheck.examiner import Examiner
-from kaluki.crosscheck.findings import Finding, group
+from kaluki.crosscheck.diagnosis.grouping import FailureGroup, group
+from kaluki.crosscheck.diagnosis.house_rules import Guess, diagnose, nearest_rule_set
 from kaluki.crosscheck.known import Known
-from kaluki.crosscheck.outcomes import AGREED, STATUSES, Outcome
-from kaluki.crosscheck.report import Diagnosis, Report
-from kaluki.crosscheck.style import read_style
-from kaluki.oracle.fields import Json
-from kaluki.oracle.registry import games_of
+from kaluki.crosscheck.report import CrosscheckReport, Diagnosis
+from kaluki.operations.fields import Json
+from kaluki.operations.registry import games_of
 from kaluki.progress import Progress, unwatched
 from kaluki.rulesets.catalogue import as_used
 from kaluki.rulesets.library import shipped_names
@@ -83,7 +83,7 @@ class Run:
         )
 
     @cached_property
-    def causes(self) -> tuple[list[Guess], list[Finding]]:
+    def causes(self) -> tuple[list[Guess], list[FailureGroup]]:
         examiner = self._examiner
         self._progress("looking for house rules")
         guesses, fitted = diagnose(self.rules, self.outcomes, examiner.style.undealable)
@@ -115,7 +115,7 @@ class Run:
         agreed = (each.case for each in self.outcomes if each.status == AGREED and known.ids)
         return sorted(gone | (known.ids & {case.id for case in agreed if not case.doubtful_kinds}))
 
-    def report(self, known: Known) -> Report:
+    def report(self, known: Known) -> CrosscheckReport:
         def has_a_known_case(outcomes: Sequence[Outcome]) -> bool:
             return bool(known.ids) and any(each.case.id in known.ids for each in outcomes)
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from kaluki.games.stewards import OTHER
+from kaluki.games.mistake_handler import OTHER
 from kaluki.rulesets.mistakes import (
     STAND,
     Mistake,

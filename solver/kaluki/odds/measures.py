@@ -7,11 +7,11 @@ from typing import NamedTuple
 from kaluki.formulas.nodes import const
 from kaluki.games.moves import Move
 from kaluki.games.rummy import state as rummy
-from kaluki.games.rummy.best_play import could_open
+from kaluki.games.rummy.search.best_play import could_open
 from kaluki.games.stops import state as stops
 from kaluki.games.stops.sequences import board
 from kaluki.games.stops.spare import may_take_spare
-from kaluki.records.table import Table
+from kaluki.play.match import Match
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.structures import POKER
 
@@ -32,30 +32,30 @@ class Count(NamedTuple):
     cases: int = 1
 
 
-def counts_in(tables: Sequence[Table]) -> list[Count]:
+def counts_in(tables: Sequence[Match]) -> list[Count]:
     """The tables run from before the deal to the end of the hand."""
     is_rummy = isinstance(tables[0].state, rummy.State)
     return [*(_of_a_hand(tables) if is_rummy else _of_a_round(tables))]
 
 
-def _edge(first: int, end: Table) -> Count:
+def _edge(first: int, end: Match) -> Count:
     winner, players = end.state.went_out, len(end.state.players)
     label = "First player's wins, beyond a fair share"
     measure = Measure("first_player_edge", label, fair_share=1 / players)
     return Count(measure, winner == first, winner is not None)
 
 
-def _moves(tables: Sequence[Table], verb: str) -> int:
+def _moves(tables: Sequence[Match], verb: str) -> int:
     return sum(event.move.verb == verb for table in tables for event in table.events)
 
 
-def _opens_on_first_draw(dealt: rummy.State, table: Table) -> bool:
+def _opens_on_first_draw(dealt: rummy.State, table: Match) -> bool:
     """With the card from the stock, whatever the bot chose to do."""
     drawn = dealt if dealt.turn else table.engine.apply(dealt, Move("draw", seat=dealt.seat))
     return isinstance(drawn, rummy.State) and drawn.turn is not None and could_open(drawn.turn)
 
 
-def _of_a_hand(tables: Sequence[Table]) -> Iterator[Count]:
+def _of_a_hand(tables: Sequence[Match]) -> Iterator[Count]:
     states = [table.state for table in tables if isinstance(table.state, rummy.State)]
     dealt, end = states[1], states[-1]
     label = "First player could open on the first draw"
@@ -93,7 +93,7 @@ def _is_for_stakes(rules: RuleSet) -> bool:
     return bool(rules["call.price"]) or rules.scope("settlement").fact("loser_pays") is not const(0)
 
 
-def _of_a_round(tables: Sequence[Table]) -> Iterator[Count]:
+def _of_a_round(tables: Sequence[Match]) -> Iterator[Count]:
     states = [table.state for table in tables if isinstance(table.state, stops.State)]
     fresh, end = states[0], states[-1]
     anted = fresh.bank.ante(states[1].dealer).board

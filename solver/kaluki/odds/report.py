@@ -24,7 +24,7 @@ class Figure(Estimate):
     depends_on_bots: bool
 
 
-class Difference(Estimate):
+class EstimatedDifference(Estimate):
     shown: bool  # the interval leaves out zero
 
 
@@ -32,11 +32,11 @@ class Versus(TypedDict):
     rules: str
     changes: dict[str, object]
     measures: dict[str, Figure]
-    differences: dict[str, Difference]  # this side less the first
+    differences: dict[str, EstimatedDifference]  # this side less the first
     ends_otherwise: Estimate  # the share of deals with another winner, score or payment
 
 
-class Report(TypedDict):
+class OddsReport(TypedDict):
     rules: str
     changes: dict[str, object]
     players: int
@@ -62,9 +62,9 @@ class Tally:
                 ratio.amounts.append(amount)
                 ratio.cases.append(cases)
 
-    def report(self) -> Report:
+    def report(self) -> OddsReport:
         (rules, *others), players, seed, bot = self.experiment
-        report: Report = {
+        report: OddsReport = {
             "rules": rules.name,
             "changes": dict(rules.changes),
             "players": players,
@@ -87,9 +87,9 @@ class Tally:
     def _figures(self, side: int) -> dict[str, Figure]:
         return {name: _figure(*counted) for name, counted in self._sides[side].items()}
 
-    def _differences(self) -> dict[str, Difference]:
+    def _differences(self) -> dict[str, EstimatedDifference]:
         first, second = self._sides
-        names, found = [name for name in first if name in second], dict[str, Difference]()
+        names, found = [name for name in first if name in second], dict[str, EstimatedDifference]()
         for name in names:
             (measure, ours), (_, theirs) = first[name], second[name]
             interval = difference(ours, theirs, measure.is_share, len(names))

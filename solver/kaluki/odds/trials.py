@@ -5,14 +5,14 @@ from random import Random
 from typing import NamedTuple
 
 from kaluki.errors import InputError
+from kaluki.formats.header import HIGHEST_SEED
+from kaluki.formats.names import seat_names
 from kaluki.games.moves import Move, check_table_size
 from kaluki.games.rummy import state as rummy
 from kaluki.odds.measures import Count, counts_in
-from kaluki.records.bots import CAREFUL, bot_move
-from kaluki.records.games import totals
-from kaluki.records.header import HIGHEST_SEED
-from kaluki.records.names import seat_names
-from kaluki.records.table import Table, new_table
+from kaluki.play.bots import CAREFUL, bot_move
+from kaluki.play.games import totals
+from kaluki.play.match import Match, new_table
 from kaluki.rulesets.ruleset import RuleSet
 
 MOST_HANDS = 1_000_000
@@ -50,13 +50,13 @@ class Experiment(NamedTuple):
         return Trial(counts_in(tables), (end.went_out, totals(end), money))
 
 
-def _at_deal(table: Table, number: int) -> Table:
+def _at_deal(table: Match, number: int) -> Match:
     """Contracts take turns."""
     state = table.state
     if not isinstance(state, rummy.State) or not state.rules.matters("contract.deals"):
         return table
     deals = number % max(1, len(state.rules["contract.deals"]))
-    return Table(table.engine, state._replace(standings=state.standings._replace(deals=deals)))
+    return Match(table.engine, state._replace(standings=state.standings._replace(deals=deals)))
 
 
 def experiment(

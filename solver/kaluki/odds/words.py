@@ -1,6 +1,6 @@
 """A report in words, for the terminal and the site alike."""
 
-from kaluki.odds.report import FEWEST_FOR_A_CLAIM, Estimate, Figure, Report, Versus
+from kaluki.odds.report import FEWEST_FOR_A_CLAIM, Estimate, Figure, OddsReport, Versus
 from kaluki.wording import count
 
 BOTS_MARK = "*"
@@ -35,13 +35,13 @@ def label_of(figure: Figure) -> str:
     return figure["label"] + (BOTS_MARK if figure["depends_on_bots"] else "")
 
 
-def every_figure(report: Report) -> dict[str, Figure]:
+def every_figure(report: OddsReport) -> dict[str, Figure]:
     """Two rule sets need not have the same measures."""
     others = report["versus"]["measures"] if "versus" in report else {}
     return {**report["measures"], **others, **report["measures"]}
 
 
-def rows(report: Report) -> list[tuple[str, list[tuple[str, str]]]]:
+def rows(report: OddsReport) -> list[tuple[str, list[tuple[str, str]]]]:
     """Each measure's label, its figure on each side, and any difference."""
     found = []
     for name, figure in every_figure(report).items():
@@ -53,13 +53,13 @@ def rows(report: Report) -> list[tuple[str, list[tuple[str, str]]]]:
     return found
 
 
-def method(report: Report) -> str:
+def method(report: OddsReport) -> str:
     hands, bots = count(report["hands"], "hand"), f"{report['players']} {report['bot']} bots"
     dealt = ", each dealt the same under both readings" if "versus" in report else ""
     return f"{hands} between {bots}{dealt}."
 
 
-def caveats(report: Report) -> list[str]:
+def caveats(report: OddsReport) -> list[str]:
     sure = f"{report['confidence']:.0%}"
     together = " Those of the differences are wider, so that they all hold together."
     return [
@@ -68,7 +68,7 @@ def caveats(report: Report) -> list[str]:
     ]
 
 
-def verdict(report: Report, versus: Versus, most_shifts: int | None = None) -> list[str]:
+def verdict(report: OddsReport, versus: Versus, most_shifts: int | None = None) -> list[str]:
     """It claims a difference only where the interval of that difference leaves out zero."""
     if report["hands"] < FEWEST_FOR_A_CLAIM:
         return ["These are too few hands to tell."]

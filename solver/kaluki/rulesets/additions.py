@@ -12,7 +12,7 @@ from kaluki.rulesets.clauses import CLAUSE_KEYS, Clause, check_blanks, read_clau
 from kaluki.rulesets.definitions import Definitions
 from kaluki.rulesets.document import Document
 from kaluki.rulesets.facts import FACT_KEYS, FORMULA_KEYS, Fact
-from kaluki.rulesets.game import Game
+from kaluki.rulesets.game import GameDefinition
 from kaluki.rulesets.graph import LEGAL, clause_vertex, fact_vertex
 from kaluki.rulesets.link import Linker
 
@@ -27,7 +27,7 @@ _TOO_DEEP = (
 )
 
 
-def rules_in_words(document: Document, game: Game) -> dict[str, str]:
+def rules_in_words(document: Document, game: GameDefinition) -> dict[str, str]:
     """The clauses that have only a sentence. Any other must say what it `requires`."""
     found = {}
     for id in document.table("clause"):

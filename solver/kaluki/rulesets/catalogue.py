@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from kaluki.errors import InputError, at, quote, suggest
-from kaluki.rulesets.game import Game, game_named, index
+from kaluki.rulesets.game import GameDefinition, game_named, index
 
 MOST_USED = 100
 _BLANK = "{}"
@@ -15,7 +15,7 @@ _BLANK = "{}"
 class NamedRule(NamedTuple):
     """An entry of a game's `catalogue.toml`."""
 
-    game: Game
+    game: GameDefinition
     name: str
     part: str
     sets: Mapping[str, Any]
@@ -54,12 +54,12 @@ def _filled(template: Any, given: int | str | None) -> Any:
 
 
 @cache
-def catalogue(game: Game) -> dict[str, NamedRule]:
+def catalogue(game: GameDefinition) -> dict[str, NamedRule]:
     tables = game.read("catalogue.toml")["rule"]
     return {name: NamedRule(game, name, **table) for name, table in tables.items()}
 
 
-def read_use(text: Any, game: Game | None = None) -> tuple[NamedRule, int | str | None]:
+def read_use(text: Any, game: GameDefinition | None = None) -> tuple[NamedRule, int | str | None]:
     """A name, or `NAME=NUMBER`. With no game, it is looked for in each."""
     if not isinstance(text, str):
         raise InputError(f"{quote(text)} is not the name of a rule", 'Write it as in "one-joker".')
@@ -78,7 +78,7 @@ def read_use(text: Any, game: Game | None = None) -> tuple[NamedRule, int | str 
     return known[name], int(given) if re.fullmatch(r"[0-9]{1,9}", given) else given
 
 
-def changes_for(texts: Any, game: Game | None = None) -> dict[str, Any]:
+def changes_for(texts: Any, game: GameDefinition | None = None) -> dict[str, Any]:
     """The settings that some named rules make between them.
 
     >>> changes_for(["one-joker", "hand-cap=80"])
@@ -102,7 +102,7 @@ def changes_for(texts: Any, game: Game | None = None) -> dict[str, Any]:
     return changes
 
 
-def as_used(game: Game, changes: Mapping[str, Any]) -> dict[str, list[str]]:
+def as_used(game: GameDefinition, changes: Mapping[str, Any]) -> dict[str, list[str]]:
     """The named rules that these settings amount to, as `use` has them, each with its keys.
 
     >>> as_used(game_named("rummy"), {"score.cap": 80, "opening.points": 30})

@@ -11,7 +11,7 @@ from kaluki.rulesets.facts import Fact
 from kaluki.rulesets.graph import LEGAL, Graph
 
 if TYPE_CHECKING:
-    from kaluki.rulesets.game import Game
+    from kaluki.rulesets.game import GameDefinition
 
 HouseFacts = Mapping[tuple[str, str], Fact]  # by scope and name
 
@@ -21,7 +21,7 @@ class Definitions:
 
     def __init__(
         self,
-        game: "Game",
+        game: "GameDefinition",
         house_facts: HouseFacts | None = None,
         house_clauses: Mapping[str, Clause] | None = None,
     ) -> None:

@@ -43,7 +43,7 @@ class ScopeFile:
         return {id: read_clause(id, each, self._scope, self._names) for id, each in tables.items()}
 
 
-class Game:
+class GameDefinition:
     def __init__(self, name: str) -> None:
         self.name = name
         self.folder = bundled("rules") / "games" / name
@@ -85,12 +85,14 @@ class Game:
         if scope not in self._files:
             if scope not in (known := self.scopes + self.items):
                 raise InputError(f"{quote(scope)} is not a scope", suggest(scope, known))
-            self._files[scope] = ScopeFile(scope, self.read(f"{scope}.toml"), self.definitions)
+            self._files[scope] = ScopeFile(
+                scope, self.read(f"scopes/{scope}.toml"), self.definitions
+            )
         return self._files[scope]
 
 
 @cache
-def game_named(name: str) -> Game:
+def game_named(name: str) -> GameDefinition:
     if name not in index():
         raise InputError(f"{quote(name)} is not a game", suggest(name, index()))
-    return Game(name)
+    return GameDefinition(name)

@@ -14,7 +14,7 @@ STAND = "stand"
 _HIGHEST_FINE = 1000
 
 
-class Moment(NamedTuple):
+class NoticingTime(NamedTuple):
     """When a mistake is noticed."""
 
     label: str
@@ -28,9 +28,9 @@ def _shared() -> dict[str, Any]:
 
 
 @cache
-def moments() -> dict[str, Moment]:
+def moments() -> dict[str, NoticingTime]:
     """The earliest first."""
-    return {id: Moment(**table) for id, table in _shared()["moment"].items()}
+    return {id: NoticingTime(**table) for id, table in _shared()["moment"].items()}
 
 
 def needs_the_hand(remedy: str) -> bool:

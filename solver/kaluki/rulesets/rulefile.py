@@ -8,7 +8,7 @@ from kaluki.rulesets.additions import refuse_huge_values, rules_in_words, with_a
 from kaluki.rulesets.catalogue import changes_for
 from kaluki.rulesets.definitions import Definitions
 from kaluki.rulesets.document import Document
-from kaluki.rulesets.game import Game, game_named
+from kaluki.rulesets.game import GameDefinition, game_named
 from kaluki.rulesets.mistakes import SECTION as MISTAKES
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import Choice, Setting, Source, as_typed, giving_way
@@ -92,7 +92,7 @@ class RuleFile:
         refuse_huge_values(rules.definitions, rules.linker)
         return rules
 
-    def used(self, game: Game, in_sections: Mapping[str, Choice]) -> dict[str, Choice]:
+    def used(self, game: GameDefinition, in_sections: Mapping[str, Choice]) -> dict[str, Choice]:
         """The settings that the named rules make."""
         if "use" not in self.data:
             return {}
@@ -133,7 +133,7 @@ class RuleFile:
         source, at = self.cited(*path, "source"), self.text(*path, "at")
         return (source, at) if source else (otherwise[0], at or otherwise[1])
 
-    def game(self) -> Game:
+    def game(self) -> GameDefinition:
         name = self.text("game")
         if not name:
             strays = [k for k, v in self.data.items() if k not in HEADINGS and isinstance(v, str)]
@@ -145,7 +145,9 @@ class RuleFile:
         with self.at("game"):
             return game_named(name)
 
-    def section(self, game: Game, section: str, source: Source | None) -> dict[str, Choice]:
+    def section(
+        self, game: GameDefinition, section: str, source: Source | None
+    ) -> dict[str, Choice]:
         if not isinstance(self.data[section], dict):
             with self.at(section):
                 meant = [quote(key) for key in game.settings if key.endswith(f".{section}")]
@@ -158,13 +160,13 @@ class RuleFile:
                 raise InputError("no such section", suggest(section, game.settings))
         return self.entries(game, source, section)
 
-    def mistakes(self, game: Game, source: Source | None) -> dict[str, Choice]:
+    def mistakes(self, game: GameDefinition, source: Source | None) -> dict[str, Choice]:
         choices: dict[str, Choice] = {}
         for id in self.table(MISTAKES, keys=game.mistakes):
             choices |= self.entries(game, source, MISTAKES, id)
         return choices
 
-    def entries(self, game: Game, source: Source | None, *path: str) -> dict[str, Choice]:
+    def entries(self, game: GameDefinition, source: Source | None, *path: str) -> dict[str, Choice]:
         choices, entries = {}, self.table(*path)
         of_the_section = self.citation(*path, otherwise=(source, ""))
         for name, entry in entries.items():

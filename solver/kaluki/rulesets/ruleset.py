@@ -12,7 +12,7 @@ from kaluki.formulas.parse import parse
 from kaluki.formulas.types import BOOL
 from kaluki.rulesets.clauses import Clause, blank_node, fill
 from kaluki.rulesets.definitions import Definitions
-from kaluki.rulesets.game import Game
+from kaluki.rulesets.game import GameDefinition
 from kaluki.rulesets.graph import LEGAL, Graph, named_by
 from kaluki.rulesets.link import Linker
 from kaluki.rulesets.settings import Choice, Source, giving_way
@@ -99,7 +99,7 @@ class RuleSet:
     name: str
     title: str
     about: str
-    game: Game
+    game: GameDefinition
     choices: Mapping[str, Choice]
     definitions: Definitions
     source: Source | None  # the one that the first file in the chain is `stated_by`
@@ -233,7 +233,7 @@ class RuleSet:
 
         return fill(breach.clause.refusal or "That breaks a house rule.", look_up)
 
-    def require_game(self, game: Game, question: str) -> None:
+    def require_game(self, game: GameDefinition, question: str) -> None:
         if self.game is not game:
             problem = f"`{question}` is a question for {game.title}, and `{self.name}` is a "
             hint = "`kaluki rules` lists the rule sets of each game."

@@ -7,7 +7,7 @@ from jinja2 import Environment, StrictUndefined
 from kaluki.files import bundled, write_text
 from kaluki.formulas.types import BOOL, INT, RECORD, ROW, SET, TEXT, Type
 from kaluki.rulesets.facts import Fact, Given
-from kaluki.rulesets.game import Game, game_named, index
+from kaluki.rulesets.game import GameDefinition, game_named, index
 from kaluki.rulesets.settings import as_typed
 
 PAGE = bundled("docs") / "programs" / "vocabulary.md"
@@ -23,7 +23,7 @@ def _type_in_words(declared: Type) -> str:
     return " ".join(f"`'{word}'`" for word in declared.words)
 
 
-def vocabulary(game: Game, scope: str) -> Iterator[dict[str, str]]:
+def vocabulary(game: GameDefinition, scope: str) -> Iterator[dict[str, str]]:
     """A scope's givens, then its facts and formulas."""
     file = game.scope(scope)
     entries: dict[str, Given | Fact] = {**file.givens, **file.facts}

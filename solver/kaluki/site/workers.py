@@ -6,8 +6,8 @@ from functools import partial
 from kaluki.errors import Undecided
 from kaluki.processes import on_every_core
 from kaluki.progress import Progress
-from kaluki.proofs.cache import has_an_entry, remembered
-from kaluki.proofs.prover import THEOREMS
+from kaluki.proofs.store.cache import has_an_entry, remembered
+from kaluki.proofs.theorems.prover import THEOREMS
 from kaluki.site.pages.contents import contents_for
 
 _MOST_WORKERS = 8

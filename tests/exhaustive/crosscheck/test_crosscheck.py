@@ -9,8 +9,8 @@ import pytest
 
 from adapter_runs import FAULTY
 from helpers import NO_JOKER_ACES, ROOT, house, need
-from kaluki.oracle import Oracle
-from kaluki.oracle.registry import CHECKABLE_BY_GAME
+from kaluki.operations.registry import CHECKABLE_BY_GAME
+from kaluki.protocol.oracle import Oracle
 
 pytestmark = pytest.mark.xdist_group("crosscheck")
 

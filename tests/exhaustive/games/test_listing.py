@@ -7,10 +7,10 @@ import pytest
 from helpers import RELATIVES, RUMMY, STOPS
 from kaluki.cards import JOKER, pack
 from kaluki.games.moves import Move, Refusal
-from kaluki.games.rummy.new_melds import NewMelds
-from kaluki.games.rummy.table_changes import TableChanges, Target
-from kaluki.records.bots import bot_move
-from kaluki.records.table import new_table
+from kaluki.games.rummy.search.new_melds import NewMelds
+from kaluki.games.rummy.search.table_changes import TableChanges, Target
+from kaluki.play.bots import bot_move
+from kaluki.play.match import new_table
 from kaluki.rulesets.catalogue import catalogue, changes_for
 from kaluki.rulesets.library import load
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from kaluki.proofs import stored
-from kaluki.proofs.edges import edge_goals
-from kaluki.proofs.goals import fits, new_entry
+from kaluki.proofs.questions.edges import edge_goals
+from kaluki.proofs.store import stored
+from kaluki.proofs.store.goals import fits, new_entry
 from kaluki.rulesets.library import load
 
 GOALS = [goal for name in ("british", "tripoley") for goal in edge_goals(load(name))]

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from helpers import clause_text, extended, house
-from kaluki.proofs.lint import lint
+from kaluki.proofs.questions.lint import lint
 from kaluki.rulesets.library import load, shipped_names
 
 

@@ -8,11 +8,11 @@ import pytest
 from helpers import RUMMY
 from in_z3 import slot_holds
 from kaluki.cards import unpinned
-from kaluki.games.rummy.census import every_shape
-from kaluki.games.rummy.melds import MeldJudge
-from kaluki.games.rummy.shapes import RUN
-from kaluki.proofs.inquiry import Inquiry
-from kaluki.proofs.terms import any_of, both, choose_test, equal, negation
+from kaluki.games.rummy.melds.census import every_shape
+from kaluki.games.rummy.melds.judge import MeldJudge
+from kaluki.games.rummy.melds.shapes import RUN
+from kaluki.proofs.encoding.terms import any_of, both, choose_test, equal, negation
+from kaluki.proofs.questions.inquiry import Inquiry
 from kaluki.rulesets.library import load
 
 

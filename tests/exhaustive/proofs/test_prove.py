@@ -3,8 +3,8 @@
 import pytest
 
 from helpers import extended
-from kaluki.proofs.prover import Prover
-from kaluki.proofs.theorems import Theorem, theorems_for
+from kaluki.proofs.theorems.prover import Prover
+from kaluki.proofs.theorems.theorem import Theorem, theorems_for
 from kaluki.rulesets.library import load, shipped_names
 
 THEOREMS = [

@@ -10,18 +10,18 @@ from helpers import CASES
 from kaluki.cards import DECK, JOKER, RANKS, WILD, card, unpinned
 from kaluki.formulas.types import BOOL, INT, RECORD, ROW, TEXT, WORD
 from kaluki.games.rummy import rows as rummy
-from kaluki.games.rummy.best_play import best_plan
-from kaluki.games.rummy.shapes import RUN, SET, Meld
-from kaluki.games.rummy.turn import step, whole_turn
+from kaluki.games.rummy.melds.shapes import RUN, SET, Meld
+from kaluki.games.rummy.search.best_play import best_plan
+from kaluki.games.rummy.turns.turn import step, whole_turn
 from kaluki.games.stops import rows as stops
-from kaluki.oracle import Oracle
-from kaluki.proofs.cases import alike
-from kaluki.proofs.inquiry import Encoding
-from kaluki.proofs.rows import rummy as rummy_in_z3
-from kaluki.proofs.rows import stops as stops_in_z3
-from kaluki.proofs.situations import situation
-from kaluki.proofs.situations.base import Beyond
-from kaluki.proofs.terms import all_of, at_most, both, count, equal, iff, negation, span
+from kaluki.proofs.encoding.formulas import alike
+from kaluki.proofs.encoding.rows import rummy as rummy_in_z3
+from kaluki.proofs.encoding.rows import stops as stops_in_z3
+from kaluki.proofs.encoding.terms import all_of, at_most, both, count, equal, iff, negation, span
+from kaluki.proofs.questions.inquiry import Encoding
+from kaluki.proofs.spaces import situation
+from kaluki.proofs.spaces.base import Beyond
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.game import game_named, index
 from kaluki.rulesets.library import load
 from kaluki.rulesets.ruleset import Scope

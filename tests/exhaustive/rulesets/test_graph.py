@@ -5,8 +5,8 @@ from functools import cache
 import pytest
 
 from helpers import CASES
-from kaluki.oracle import Oracle
-from kaluki.proofs.compare import Comparison
+from kaluki.proofs.questions.compare import Comparison
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.game import game_named, index
 from kaluki.rulesets.library import load, shipped_names
 from selfplay import play

@@ -6,9 +6,9 @@ from functools import cache
 import pytest
 
 from helpers import CASES, FACT_CASES, fact_holds, needs_words, observed
-from kaluki.oracle import Oracle
-from kaluki.proofs.prover import Prover
-from kaluki.proofs.theorems import theorems_for
+from kaluki.proofs.theorems.prover import Prover
+from kaluki.proofs.theorems.theorem import theorems_for
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.game import game_named, index
 from kaluki.rulesets.library import load, shipped_names
 from kaluki.rulesets.ruleset import Scope

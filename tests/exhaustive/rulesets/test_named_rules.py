@@ -5,7 +5,7 @@ import pytest
 import kaluki
 import selfplay
 from helpers import CHECKED
-from kaluki.proofs.named_rules import without_and_with
+from kaluki.proofs.questions.named_rules import without_and_with
 
 
 @pytest.mark.parametrize("rule", CHECKED)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from chapter_variants import passages_of, variants
-from kaluki.oracle import Oracle
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.library import shipped_names
 from passages import CHECKS, Probe
 

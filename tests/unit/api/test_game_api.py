@@ -15,7 +15,7 @@ from helpers import RELATIVES, ROOT, RUMMY, STOPS, game_at, house
 from kaluki import Game, IllegalMove, InputError, Move
 from kaluki.cards import UNSEEN
 from kaluki.games.moves import put
-from kaluki.records.table import Table
+from kaluki.play.match import Match
 
 EVERY = RUMMY + RELATIVES + STOPS
 
@@ -107,7 +107,7 @@ def with_hidden_cards_shuffled(game, seat, chance):
     if getattr(state, "position", None):
         changes["position"] = state.position._replace(hands=hands)
     state = state._replace(hands=hands, seed=state.seed + 1, **changes)
-    return Game._at(Table(table.engine, state, table.earlier, table.events))
+    return Game._at(Match(table.engine, state, table.earlier, table.events))
 
 
 @pytest.mark.parametrize("name", EVERY)
@@ -134,7 +134,7 @@ def test_nothing_hidden_can_be_reached_from_a_view(name):
                 queue += gc.get_referents(thing)
         piles = [getattr(state, pile, ()) for pile in ("stock", "aside", "spare")]
         secrets = [pile for pile in (*state.hands[1:], *piles) if len(pile) > 3]
-        assert not any(isinstance(thing, Table | Game) for thing in found.values())
+        assert not any(isinstance(thing, Match | Game) for thing in found.values())
         assert not any(thing in (seed, *secrets) for thing in found.values())
         assert (UNSEEN,) * len(state.hands[1]) in found.values()
 

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from kaluki.cli import SECTIONS
-from kaluki.oracle.pipe import LONGEST_LINE
+from kaluki.protocol.pipe import LONGEST_LINE
 
 KALUKI = [sys.executable, "-m", "kaluki"]
 

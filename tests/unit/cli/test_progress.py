@@ -9,8 +9,8 @@ import z3
 
 from kaluki.cli import progress
 from kaluki.errors import Undecided
-from kaluki.proofs.interrupts import prompt_interrupts
-from kaluki.proofs.solver import Solver, Unknowns
+from kaluki.proofs.encoding.interrupts import prompt_interrupts
+from kaluki.proofs.encoding.solver import Solver, Unknowns
 
 
 def test_quick_work_shows_nothing(capsys):

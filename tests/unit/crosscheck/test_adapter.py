@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from kaluki.crosscheck.adapter import CommandAdapter, Fault
+from kaluki.crosscheck.adapter.process import CommandAdapter, NoAnswer
 
 ECHO = """
 import json, sys
@@ -26,6 +26,6 @@ def test_each_is_answered_once_even_across_a_crash(tmp_path, crashes_on):
         adapter.send_ahead(requests[:2])
         adapter.send_ahead(requests[2:3])
         answers = [*adapter.ask(requests[:6]), *adapter.ask(requests[6:])]
-    values = [each.kind if isinstance(each, Fault) else each["value"] for each in answers]
+    values = [each.kind if isinstance(each, NoAnswer) else each["value"] for each in answers]
     assert values == ["crash" if n == crashes_on else n for n in range(8)]
     assert log.read_text().split() == [str(n) for n in range(8)]

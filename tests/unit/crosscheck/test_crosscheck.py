@@ -13,11 +13,11 @@ from jsonschema import Draft202012Validator
 
 import classic_again
 from helpers import ROOT, need
-from kaluki.crosscheck.case import case_for
+from kaluki.crosscheck.adapter.outcomes import FIELDS
 from kaluki.crosscheck.cases import matches
-from kaluki.crosscheck.outcomes import FIELDS
-from kaluki.oracle import Oracle
-from kaluki.oracle.schemas import SCHEMAS
+from kaluki.crosscheck.cases.case import case_for
+from kaluki.protocol.oracle import Oracle
+from kaluki.protocol.schemas import SCHEMAS
 from kaluki.rulesets.library import load
 from kaluki.testing import assert_agrees
 

@@ -10,11 +10,11 @@ from kaluki.cards import DECK, WILD
 from kaluki.errors import InputError
 from kaluki.formulas import parse
 from kaluki.formulas.ranges import range_of
+from kaluki.games.rummy.melds.shapes import RUN, Meld
 from kaluki.games.rummy.rows import meld_case
-from kaluki.games.rummy.shapes import RUN, Meld
-from kaluki.proofs.cases import alike
-from kaluki.proofs.inquiry import Encoding, Inquiry
-from kaluki.proofs.situations.base import Beyond
+from kaluki.proofs.encoding.formulas import alike
+from kaluki.proofs.questions.inquiry import Encoding, Inquiry
+from kaluki.proofs.spaces.base import Beyond
 from kaluki.rulesets.library import load
 
 CLASSIC = load("classic")

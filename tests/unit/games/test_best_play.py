@@ -9,12 +9,12 @@ from every_sequence import by_every_sequence, searched
 from helpers import NO_JOKER_ACES, clause_text, extended, house
 from kaluki.card_reading import read_cards
 from kaluki.games.moves import Move
-from kaluki.games.rummy import search
-from kaluki.games.rummy.best_play import best_plan
-from kaluki.games.rummy.melds import TableJudge
-from kaluki.games.rummy.play import advance
+from kaluki.games.rummy.melds.judge import TableJudge
 from kaluki.games.rummy.rows import Moment
-from kaluki.games.rummy.turn import Turn
+from kaluki.games.rummy.search import branch_and_bound as search
+from kaluki.games.rummy.search.best_play import best_plan
+from kaluki.games.rummy.search.look_ahead import advance
+from kaluki.games.rummy.turns.turn import Turn
 from kaluki.rulesets.catalogue import catalogue
 from kaluki.rulesets.game import game_named
 from kaluki.rulesets.library import load

@@ -9,7 +9,7 @@ import kaluki
 import selfplay
 from helpers import RUMMY, STOPS
 from kaluki.games.moves import Move
-from kaluki.records.table import seated_by_lot
+from kaluki.play.match import seated_by_lot
 from kaluki.rulesets.library import load
 from kaluki.site.live.bridge import Bridge
 from selfplay import is_accepted_by_the_referee

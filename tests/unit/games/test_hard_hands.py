@@ -10,10 +10,11 @@ from helpers import ROOT, RUMMY, clause_text, every_reading, extended
 from kaluki.card_reading import read_cards
 from kaluki.cards import DECK, JOKER, ONE, pack
 from kaluki.formulas.implication import plainly_implies
-from kaluki.games.rummy import choices, search
-from kaluki.games.rummy.best_play import _is_legal, best_plan, best_plan_again, could_open
-from kaluki.games.rummy.melds import MeldJudge
-from kaluki.games.rummy.turn import Turn
+from kaluki.games.rummy.melds.judge import MeldJudge
+from kaluki.games.rummy.search import branch_and_bound as search
+from kaluki.games.rummy.search import supply as choices
+from kaluki.games.rummy.search.best_play import _is_legal, best_plan, best_plan_again, could_open
+from kaluki.games.rummy.turns.turn import Turn
 from kaluki.rulesets.library import load
 from positions import position
 
@@ -34,14 +35,14 @@ def test_a_long_suit_with_four_jokers_goes_out_in_few_steps(kaluki, monkeypatch,
 
 
 def test_one_undecided_rule_set_does_not_hide_the_others(kaluki, monkeypatch):
-    run = search.Search.run
+    run = search.PlanSearch.run
 
     def run_short_of_steps(self):
         if self.turn.rules.name == "classic":
             self.steps_left = -1
         return run(self)
 
-    monkeypatch.setattr(search.Search, "run", run_short_of_steps)
+    monkeypatch.setattr(search.PlanSearch, "run", run_short_of_steps)
     command = "hand 2C 3C 4C 9D 9H 9S QD --opened --rules classic --rules jamaican"
     result = kaluki(command)
     assert result.exit_code == 0
@@ -85,7 +86,7 @@ def test_the_short_cuts_for_long_suits_lose_nothing(name, monkeypatch):
     plain = [outcome(best_plan.__wrapped__(turn)) for turn in turns]
     monkeypatch.setattr(choices.Supply, "has_long_suit", lambda supply: True)
     monkeypatch.setattr(choices, "MANY_PIECES", 0)
-    monkeypatch.setattr("kaluki.games.rummy.openings._LARGE_FAMILY", 0)
+    monkeypatch.setattr("kaluki.games.rummy.search.ways_to_open._LARGE_FAMILY", 0)
     monkeypatch.setattr(search, "MANY_PIECES", 0)
     plans = [best_plan.__wrapped__(turn) for turn in turns]
     assert [outcome(plan) for plan in plans] == plain

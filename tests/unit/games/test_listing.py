@@ -2,9 +2,9 @@
 
 from kaluki.card_reading import read_cards
 from kaluki.games.moves import Move
-from kaluki.games.rummy.melds import TableJudge
-from kaluki.games.rummy.play import advance
-from kaluki.games.rummy.turn import Turn
+from kaluki.games.rummy.melds.judge import TableJudge
+from kaluki.games.rummy.search.look_ahead import advance
+from kaluki.games.rummy.turns.turn import Turn
 from kaluki.rulesets.library import load
 
 

@@ -8,7 +8,7 @@ import pytest
 from classic_again import JOKER, MELDS
 from kaluki.games.moves import Move
 from kaluki.odds.measures import _opens_on_first_draw
-from kaluki.records.table import new_table
+from kaluki.play.match import new_table
 from kaluki.rulesets.library import load
 
 POINTS, DEALS = 40, 600

@@ -9,14 +9,15 @@ from findings_folder import titles_solved_here
 from helpers import NO_JOKER_ACES, clause_text, extended, house
 from kaluki.digests import digest
 from kaluki.files import cache_folder
-from kaluki.proofs import goals, solver, stored
-from kaluki.proofs.cache import remembered
-from kaluki.proofs.compare import comparison_goal
-from kaluki.proofs.edges import edge_goals, edges
-from kaluki.proofs.goals import new_entry, witnesses_in
-from kaluki.proofs.prover import Prover
-from kaluki.proofs.situations import OPERATION_OF_SCOPE
-from kaluki.proofs.theorems import own_claim, theorems_for
+from kaluki.proofs.encoding import solver
+from kaluki.proofs.questions.compare import comparison_goal
+from kaluki.proofs.questions.edges import edge_goals, edges
+from kaluki.proofs.spaces import OPERATION_OF_SCOPE
+from kaluki.proofs.store import goals, stored
+from kaluki.proofs.store.cache import remembered
+from kaluki.proofs.store.goals import new_entry, witnesses_in
+from kaluki.proofs.theorems.prover import Prover
+from kaluki.proofs.theorems.theorem import own_claim, theorems_for
 from kaluki.rulesets.library import export, load, shipped_names
 from kaluki.site.pages.contents import Contents
 from mutants import Formula, Mutant

@@ -5,10 +5,10 @@ import json
 import pytest
 
 from helpers import NO_JOKER_ACES, clause_text, extended, house
-from kaluki.oracle import Oracle
-from kaluki.oracle.registry import operation
-from kaluki.proofs.compare import compare, comparison_json
-from kaluki.proofs.edges import edges
+from kaluki.operations.registry import operation
+from kaluki.proofs.questions.compare import compare, comparison_json
+from kaluki.proofs.questions.edges import edges
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.library import load
 
 

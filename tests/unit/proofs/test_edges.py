@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from kaluki.oracle import Oracle
-from kaluki.oracle.examples import example_reply
-from kaluki.proofs import stored
-from kaluki.proofs.edges import edges
+from kaluki.proofs.questions.edges import edges
+from kaluki.proofs.store import stored
+from kaluki.protocol.examples import example_reply
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.library import load, shipped_names
 
 

@@ -6,9 +6,9 @@ import pytest
 
 from kaluki.errors import Disputed
 from kaluki.games.rummy import rows
-from kaluki.proofs import solver
-from kaluki.proofs.prover import Prover
-from kaluki.proofs.theorems import Theorem, theorems_for
+from kaluki.proofs.encoding import solver
+from kaluki.proofs.theorems.prover import Prover
+from kaluki.proofs.theorems.theorem import Theorem, theorems_for
 from kaluki.rulesets.library import load
 
 

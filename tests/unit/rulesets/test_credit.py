@@ -4,8 +4,8 @@ import pytest
 
 import kaluki
 from helpers import CASES, extended
-from kaluki.oracle import Oracle
-from kaluki.oracle.registry import RULINGS
+from kaluki.operations.registry import RULINGS
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.game import game_named, index
 from kaluki.rulesets.library import load, shipped_names
 from kaluki.rulesets.provenance import describe_clause, describe_setting, origin

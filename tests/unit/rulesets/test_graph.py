@@ -6,7 +6,7 @@ import pytest
 
 from helpers import CASES, house
 from kaluki.errors import InputError
-from kaluki.oracle import Oracle
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.game import game_named, index
 from kaluki.rulesets.library import load, shipped_names
 from kaluki.rulesets.ruleset import RuleSet

@@ -6,7 +6,7 @@ import pytest
 
 import kaluki
 from helpers import clause_text, extended, house
-from kaluki.oracle import Oracle
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.library import export, load, restore
 
 NO_JOKER_KINGS = clause_text("count(c.wild and c.rank == 'K' for c in cards) == 0")

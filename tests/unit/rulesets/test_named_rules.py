@@ -8,14 +8,14 @@ import pytest
 import kaluki
 import selfplay
 from helpers import CHECKED, NAMED, RELATIVES, RUMMY, clause_text, extended, house
-from kaluki.crosscheck.case import case_for
+from kaluki.crosscheck.adapter.verdicts import judge
 from kaluki.crosscheck.cases import house as house_cases
 from kaluki.crosscheck.cases import plays, stops
-from kaluki.crosscheck.verdicts import judge
+from kaluki.crosscheck.cases.case import case_for
 from kaluki.errors import InputError
-from kaluki.oracle import Oracle
-from kaluki.oracle.examples import example_outcome, example_reply
-from kaluki.proofs.named_rules import example_of, without_and_with
+from kaluki.proofs.questions.named_rules import example_of, without_and_with
+from kaluki.protocol.examples import example_outcome, example_reply
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.catalogue import as_used, changes_for, read_use
 from kaluki.rulesets.library import export, load, restore
 

@@ -6,7 +6,7 @@ from jsonschema import Draft202012Validator
 
 import kaluki
 from helpers import NO_JOKER_ACES, ROOT, house
-from kaluki.oracle.schemas import SCHEMAS
+from kaluki.protocol.schemas import SCHEMAS
 from kaluki.rulesets.library import export, load, restore, shipped_names
 
 VALIDATOR = Draft202012Validator(SCHEMAS["rules"]())

@@ -5,8 +5,8 @@ import pytest
 from english import faulty, sentences_in
 from helpers import CASES, extended
 from kaluki.errors import InputError
-from kaluki.oracle import Oracle
-from kaluki.oracle.replies import REFUSING_FIELDS
+from kaluki.operations.replies import REFUSING_FIELDS
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.catalogue import catalogue
 from kaluki.rulesets.clauses import check_blanks, fill
 from kaluki.rulesets.game import game_named, index

@@ -10,7 +10,7 @@ import pytest
 
 from findings_folder import titles_solved_here
 from helpers import links_to, need
-from kaluki.proofs import theorems
+from kaluki.proofs.theorems import theorem as theorems
 from kaluki.rulesets.game import index
 from kaluki.site.live.bridge import Bridge
 from kaluki.site.pages.templating import plain

@@ -8,10 +8,10 @@ import pytest
 
 import kaluki
 from helpers import ROOT
-from kaluki.oracle import Oracle
-from kaluki.oracle.services.sheet import SheetRequest, add_up
-from kaluki.records.header import header_text
-from kaluki.records.sheet_writing import line_of
+from kaluki.formats.header import header_text
+from kaluki.formats.sheets.writing import line_of
+from kaluki.operations.services.sheet import SheetRequest, add_up
+from kaluki.protocol.oracle import Oracle
 from kaluki.site.live.bridge import Bridge
 
 use = Bridge("").use

@@ -5,18 +5,18 @@ from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
-from kaluki.crosscheck.case import GAME, Case, can_be_dealt, case_for
+from kaluki.crosscheck.adapter.style import Style
 from kaluki.crosscheck.cases import games, house, matches, melds, plays, stops
+from kaluki.crosscheck.cases.case import GAME, Case, can_be_dealt, case_for
 from kaluki.crosscheck.coverage import Sides
-from kaluki.crosscheck.style import Style
-from kaluki.oracle.fields import Json
-from kaluki.oracle.registry import CHECKABLE_BY_GAME
+from kaluki.operations.fields import Json
+from kaluki.operations.registry import CHECKABLE_BY_GAME
 from kaluki.progress import Progress, unwatched
-from kaluki.proofs.boundaries import Boundary, boundaries, boundary_goal
-from kaluki.proofs.cache import remembered
-from kaluki.proofs.edges import edge_goals, edges
-from kaluki.proofs.goals import Goal
-from kaluki.proofs.keys import whole_game
+from kaluki.proofs.questions.boundaries import Boundary, boundaries, boundary_goal
+from kaluki.proofs.questions.edges import edge_goals, edges
+from kaluki.proofs.store.cache import remembered
+from kaluki.proofs.store.goals import Goal
+from kaluki.proofs.store.keys import whole_game
 from kaluki.rulesets.revisions import FIRST_REVISION, as_of, corrections
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -45,13 +45,13 @@ _SOURCES_FOR_HOUSE_RULES = {"rummy": house.requests, "stops": stops.more_request
 OnCases = Callable[[Sequence[Case]], None]
 
 
-class Asked(NamedTuple):
+class NamedRequest(NamedTuple):
     name: str
     request: Json
     sides: Iterable[tuple[str, str]] = ()
 
 
-class Plan(NamedTuple):
+class CasePlan(NamedTuple):
     cases: list[Case]
     sides: Sides
     given_up: list[str]  # the clauses and facts for which Z3 could not settle some side
@@ -94,10 +94,10 @@ def solver_goals(rules: RuleSet, ops: Sequence[str]) -> Iterator[Goal[Any]]:
         yield from edge_goals(each, scopes)
 
 
-def _on_edges(rules: RuleSet, ops: list[str], progress: Progress) -> Iterator[Asked]:
+def _on_edges(rules: RuleSet, ops: list[str], progress: Progress) -> Iterator[NamedRequest]:
     for each, scopes in _scopes_with_edges(rules, ops).items():
         for finding in edges(each, scopes=scopes, progress=progress):
-            yield from (Asked(case["name"], case["request"]) for case in finding.cases)
+            yield from (NamedRequest(case["name"], case["request"]) for case in finding.cases)
 
 
 def _boundaries_of(rules: RuleSet, ops: list[str], progress: Progress) -> Iterator[Boundary]:
@@ -106,11 +106,11 @@ def _boundaries_of(rules: RuleSet, ops: list[str], progress: Progress) -> Iterat
         yield from boundaries(rules, scope)
 
 
-def _on_boundaries(rules: RuleSet, found: Iterable[Boundary]) -> Iterator[Asked]:
+def _on_boundaries(rules: RuleSet, found: Iterable[Boundary]) -> Iterator[NamedRequest]:
     for boundary in found:
         if request := boundary["request"]:
             for each_request in (request, *plays.in_other_operations(rules, request)):
-                yield Asked("on a boundary", each_request, boundary["sides"])
+                yield NamedRequest("on a boundary", each_request, boundary["sides"])
 
 
 def _by_design(
@@ -144,14 +144,14 @@ def _by_design(
 
 def _plan(
     rules: RuleSet, style: Style, seed: int, thorough: bool, progress: Progress, on_cases: OnCases
-) -> Plan:
+) -> CasePlan:
     ops = ops_of(rules, style)
     cases, undealable = list[Case](), list[Case]()
     places: dict[str, int | None] = {}
     sides: Sides = {}
     on_edges = list(_on_edges(rules, ops, progress))
     found = list(_boundaries_of(rules, ops, progress))
-    by_design = (Asked(*each) for each in _by_design(rules, style, seed, thorough, progress))
+    by_design = (NamedRequest(*each) for each in _by_design(rules, style, seed, thorough, progress))
     for asked in chain(on_edges, _on_boundaries(rules, found), by_design):
         arranged = style.arrange(
             {k: v for k, v in asked.request.items() if (k, v) != ("own", False)}
@@ -173,7 +173,7 @@ def _plan(
             )
     lost = (each for each in found if not each["request"])
     given_up = sorted({subject for each in lost for subject, _ in each["sides"]})
-    return Plan(cases, sides, given_up, undealable)
+    return CasePlan(cases, sides, given_up, undealable)
 
 
 def _words_in_replies(rules: RuleSet) -> object:
@@ -190,7 +190,7 @@ def plan_for(
     thorough: bool = False,
     progress: Progress = unwatched,
     on_cases: OnCases = lambda cases: None,
-) -> Plan:
+) -> CasePlan:
     """Return the plan. While a new one is made, `on_cases` gets its first cases in batches."""
     find = partial(_plan, rules, style, seed, thorough, progress, on_cases)
     if thorough:  # too large to be worth keeping
@@ -201,4 +201,6 @@ def plan_for(
         return revisions, _words_in_replies(rules), style, seed
 
     cases, sides, given_up, others = remembered(Goal("plans", rules.name, depends_on, find))
-    return Plan([Case(*each) for each in cases], sides, given_up, [Case(*each) for each in others])
+    return CasePlan(
+        [Case(*each) for each in cases], sides, given_up, [Case(*each) for each in others]
+    )

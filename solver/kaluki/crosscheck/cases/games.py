@@ -5,24 +5,24 @@ from itertools import islice
 from random import Random
 
 from kaluki.cards import DECK, JOKER, names, unpinned
-from kaluki.crosscheck.case import GAME, TURN_SCOPES
 from kaluki.crosscheck.cases import wrong_turns
+from kaluki.crosscheck.cases.case import GAME, TURN_SCOPES
 from kaluki.crosscheck.cases.deals import rummy_deal, stops_deal
 from kaluki.crosscheck.cases.plays import Builder, at_deal, deals_of
 from kaluki.games.moves import Move, Refusal
 from kaluki.games.rummy import state as rummy
-from kaluki.games.rummy.changes import add_cards
-from kaluki.games.rummy.listing import candidate_lays
-from kaluki.games.rummy.melds import MeldJudge
-from kaluki.games.rummy.opening import contract_for
+from kaluki.games.rummy.melds.changes import add_cards
+from kaluki.games.rummy.melds.judge import MeldJudge
 from kaluki.games.rummy.pack import at_table, whole_pack
-from kaluki.games.rummy.turn import without
+from kaluki.games.rummy.search.legal_moves import candidate_lays
+from kaluki.games.rummy.turns.opening import contract_for
+from kaluki.games.rummy.turns.turn import without
 from kaluki.games.stops import state as stops
-from kaluki.oracle.fields import Json
-from kaluki.oracle.registry import service
-from kaluki.oracle.services.start import started
-from kaluki.oracle.whole_game import made
-from kaluki.records.games import State, engine_for
+from kaluki.operations.fields import Json
+from kaluki.operations.registry import service
+from kaluki.operations.services.start import started
+from kaluki.operations.services.whole_game import made
+from kaluki.play.games import State, engine_for
 from kaluki.rulesets.ruleset import RuleSet
 
 _GAMES, _MOST_MOVES, _MOVES_TO_EMPTY_A_STOCK = 65, 50, 450

@@ -5,8 +5,8 @@ from random import Random
 
 from kaluki.cards import DECK, Cards, names, unpinned
 from kaluki.crosscheck.cases.melds import Dealer
-from kaluki.games.rummy.melds import MeldJudge
-from kaluki.oracle.fields import Json
+from kaluki.games.rummy.melds.judge import MeldJudge
+from kaluki.operations.fields import Json
 from kaluki.rulesets.ruleset import RuleSet
 
 _PLAIN_CASES, _CASES_AT_A_MOMENT = 60, 200

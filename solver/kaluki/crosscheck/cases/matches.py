@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import product
 
-from kaluki.crosscheck.case import case_for
-from kaluki.games.rummy.plausible import largest_hand, possible_sums
-from kaluki.oracle.fields import Json
+from kaluki.crosscheck.cases.case import case_for
+from kaluki.games.rummy.scores.possible_scores import largest_hand, possible_sums
+from kaluki.operations.fields import Json
 from kaluki.rulesets.ruleset import RuleSet
 
 _MOST_BUY_INS, _MOST_HANDS = 4, 60

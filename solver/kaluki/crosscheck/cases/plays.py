@@ -23,16 +23,16 @@ from kaluki.cards import (
     suit_of,
     unpinned,
 )
-from kaluki.crosscheck.case import case_for
+from kaluki.crosscheck.cases.case import case_for
 from kaluki.crosscheck.cases.melds import Dealer, neighbours
-from kaluki.games.rummy.census import with_jokers_at
-from kaluki.games.rummy.melds import TableJudge
-from kaluki.games.rummy.opening import contract_for, judge_opening
+from kaluki.games.rummy.melds.census import with_jokers_at
+from kaluki.games.rummy.melds.judge import TableJudge
+from kaluki.games.rummy.melds.shapes import RUN, SET, as_set, track
 from kaluki.games.rummy.pack import shortage
 from kaluki.games.rummy.rows import Moment
-from kaluki.games.rummy.shapes import RUN, SET, as_set, track
-from kaluki.oracle.fields import Json
-from kaluki.oracle.rummy.moment import last_deal
+from kaluki.games.rummy.turns.opening import contract_for, judge_opening
+from kaluki.operations.fields import Json
+from kaluki.operations.rummy.moment import last_deal
 from kaluki.rulesets.ruleset import RuleSet
 
 _TRIES = 200

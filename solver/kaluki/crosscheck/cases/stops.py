@@ -8,7 +8,7 @@ from kaluki.cards import ACE, DECK, KING, NAMES, Card, Cards, names, rank_after,
 from kaluki.games.moves import Refusal
 from kaluki.games.stops.poker import HAND
 from kaluki.games.stops.sequences import Position, board, can_be_shared, lead
-from kaluki.oracle.fields import Json
+from kaluki.operations.fields import Json
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.structures import POKER
 

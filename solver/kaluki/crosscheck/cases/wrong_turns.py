@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from kaluki.cards import JOKER
-from kaluki.crosscheck.case import TURN_SCOPES
+from kaluki.crosscheck.cases.case import TURN_SCOPES
 from kaluki.games.moves import Move, Refusal
-from kaluki.games.rummy.melds import MeldJudge
+from kaluki.games.rummy.melds.judge import MeldJudge
 from kaluki.games.rummy.state import State
-from kaluki.oracle.whole_game import made
+from kaluki.operations.services.whole_game import made
 
 KINDS = ("early add", "early swap", "short opening")
 

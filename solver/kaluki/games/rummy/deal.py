@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from kaluki.cards import UNSEEN, Card, Cards
 from kaluki.errors import InputError
 from kaluki.games.moves import clockwise, put, shuffled
-from kaluki.games.rummy.opening import contract_for
 from kaluki.games.rummy.pack import whole_pack
-from kaluki.games.rummy.standings import sit_down
+from kaluki.games.rummy.scores.standings import sit_down
 from kaluki.games.rummy.state import State
+from kaluki.games.rummy.turns.opening import contract_for
 from kaluki.rulesets.ruleset import RuleSet
 
 

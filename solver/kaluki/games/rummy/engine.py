@@ -7,13 +7,13 @@ from kaluki.cards import NAMES, UNSEEN, Cards
 from kaluki.formulas.evaluate import Record
 from kaluki.games.moves import Move, Refusal, clockwise, put
 from kaluki.games.rummy.deal import deal, next_playing, shuffle
-from kaluki.games.rummy.listing import turn_moves
-from kaluki.games.rummy.opening import opening_of
 from kaluki.games.rummy.pack import shortage
-from kaluki.games.rummy.play import advance, can_finish, unmet_duties
-from kaluki.games.rummy.standings import Outcome
+from kaluki.games.rummy.scores.standings import HandResult
+from kaluki.games.rummy.search.legal_moves import turn_moves
+from kaluki.games.rummy.search.look_ahead import advance, can_finish, unmet_duties
 from kaluki.games.rummy.state import Ending, State
-from kaluki.games.rummy.turn import Turn, move_breaches
+from kaluki.games.rummy.turns.opening import opening_of
+from kaluki.games.rummy.turns.turn import Turn, move_breaches
 from kaluki.rulesets.ruleset import Breaches, RuleSet
 
 STOCK_RAN_OUT = "The stock has run out"
@@ -243,7 +243,7 @@ def _go_out(state: State, turn: Turn) -> State:
     finish = Record(at_once=seat not in state.has_laid, added=any(turn.changes))
     kaluki = bool(rules.scope("finish").reckon("is_kaluki", finish))
     unopened = set(range(len(state.players))) - state.opened - {seat}
-    outcome = Outcome(seat, state.hands, kaluki, unopened, turn.moment.round)
+    outcome = HandResult(seat, state.hands, kaluki, unopened, turn.moment.round)
     news = f"{state.players[seat]} goes out{' with a kaluki' if kaluki else ''}."
     if any(UNSEEN in hand for hand in state.hands):
         news += " Cards that nobody saw are not scored."

@@ -30,7 +30,7 @@ from kaluki.cards import (
 )
 from kaluki.formulas.evaluate import Record
 from kaluki.games.items import CardRecord, Item, printed
-from kaluki.games.rummy.shapes import RUN, SET, Meld
+from kaluki.games.rummy.melds.shapes import RUN, SET, Meld
 
 
 class Moment(NamedTuple):

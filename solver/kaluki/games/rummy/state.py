@@ -4,11 +4,11 @@ from typing import Literal, NamedTuple, TypedDict
 
 from kaluki.cards import NAMES, UNSEEN, Cards, in_hand_order, names
 from kaluki.games.moves import Move, TableView, hidden, only_own
-from kaluki.games.rummy.opening import contract_for
+from kaluki.games.rummy.melds.shapes import Meld
 from kaluki.games.rummy.rows import Moment
-from kaluki.games.rummy.shapes import Meld
-from kaluki.games.rummy.standings import Accounts, Outcome, Standings
-from kaluki.games.rummy.turn import Turn
+from kaluki.games.rummy.scores.standings import Accounts, HandResult, Standings
+from kaluki.games.rummy.turns.opening import contract_for
+from kaluki.games.rummy.turns.turn import Turn
 from kaluki.rulesets.ruleset import RuleSet
 
 
@@ -16,7 +16,7 @@ class Ending(NamedTuple):
     """How the last hand was scored, so that it can be counted again."""
 
     before: Standings
-    outcome: Outcome
+    outcome: HandResult
 
 
 class State(NamedTuple):

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from importlib import import_module
 
 from kaluki.errors import InputError, Undecided, quote
-from kaluki.oracle import Oracle
-from kaluki.oracle.fields import Json
+from kaluki.operations.fields import Json
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.library import relative_names, restore, shipped, shipped_called, shipped_names
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import own_rules

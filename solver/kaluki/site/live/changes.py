@@ -9,7 +9,7 @@ from kaluki.site.live.markup import Html, button, tag
 from kaluki.wording import listed
 
 
-class Change(NamedTuple):
+class SwitchedReading(NamedTuple):
     rule_sets: Sequence[str]  # with none, every one that has the setting
     key: str
     value: Any
@@ -23,17 +23,17 @@ def change_text(rule_sets: Iterable[str], key: str, value: Any) -> str:
     return f"{'|'.join(rule_sets)}:{key}={as_typed(value)}"
 
 
-def read_scoped(text: str) -> Change:
+def read_scoped(text: str) -> SwitchedReading:
     """
     >>> read_scoped("a|b:run.ace=low")[:3]
     (['a', 'b'], 'run.ace', 'low')
     """
     names = text.partition("=")[0].rpartition(":")[0]
     key, value = read_change(text.removeprefix(f"{names}:"))
-    return Change(names.split("|") if names else [], key, value, text)
+    return SwitchedReading(names.split("|") if names else [], key, value, text)
 
 
-def changes_to(rules: RuleSet, changes: Iterable[Change]) -> dict[str, Any]:
+def changes_to(rules: RuleSet, changes: Iterable[SwitchedReading]) -> dict[str, Any]:
     return {each.key: each.value for each in changes if each.is_for(rules)}
 
 
@@ -43,7 +43,7 @@ def chip(words: str, action: str = "", value: str = "") -> Html:
     return tag("li", tag("span", words), remove if action else None)
 
 
-def change_chips(rule_sets: Sequence[RuleSet], changes: Sequence[Change]) -> list[Html]:
+def change_chips(rule_sets: Sequence[RuleSet], changes: Sequence[SwitchedReading]) -> list[Html]:
     """For those that are in force."""
     chips = []
     for change in changes:

@@ -3,13 +3,13 @@
 import json
 from functools import lru_cache
 
-from kaluki.oracle.examples import example_answer
-from kaluki.oracle.fields import Json
-from kaluki.oracle.registry import operation_under
-from kaluki.oracle.replies import Answer
-from kaluki.oracle.rulings import bare_reply
-from kaluki.records.header import change_lines, header_text
-from kaluki.records.sheet_writing import line_of
+from kaluki.formats.header import change_lines, header_text
+from kaluki.formats.sheets.writing import line_of
+from kaluki.operations.explaining.answers import bare_reply
+from kaluki.operations.fields import Json
+from kaluki.operations.registry import operation_under
+from kaluki.operations.replies import Answer
+from kaluki.protocol.examples import example_answer
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.links import link_to, link_with
 from kaluki.site.live.markup import Html, join, tag

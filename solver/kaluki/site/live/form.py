@@ -9,12 +9,12 @@ from functools import cache
 from typing import Any
 
 from kaluki.errors import InputError, at
-from kaluki.oracle.fields import CardList, Flag, Json, Seat, Steps, Text, Whole, split_groups
-from kaluki.oracle.operation import Operation
-from kaluki.oracle.reading import Declared
-from kaluki.oracle.registry import RULINGS_BY_GAME, operation
-from kaluki.oracle.rummy.position import OwnMelds
-from kaluki.records.lines import read_number
+from kaluki.formats.lines import read_number
+from kaluki.operations.fields import CardList, Flag, Json, Seat, Steps, Text, Whole, split_groups
+from kaluki.operations.operation import Operation
+from kaluki.operations.registry import RULINGS_BY_GAME, operation
+from kaluki.operations.requests import Declared
+from kaluki.operations.rummy.position import OwnMelds
 from kaluki.wording import count
 
 Typed = Mapping[str, str]  # by input name, with `op`

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
 from kaluki.errors import InputError, quote
-from kaluki.oracle.fields import Json
+from kaluki.operations.fields import Json
 from kaluki.rulesets.settings import as_typed
 from kaluki.site.live.form import Typed, questions, typed_form
 from kaluki.site.live.own_rules import LONGEST_PACKED, packed

@@ -1,8 +1,8 @@
 """A move in a player's words, and not as a record has it."""
 
 from kaluki.cards import spell
-from kaluki.oracle.services.play import last_move_as_seen
-from kaluki.records.table import Table
+from kaluki.operations.services.play import last_move_as_seen
+from kaluki.play.match import Match
 
 # As said of "you", and of somebody else.
 _VERBS = {
@@ -17,12 +17,12 @@ _VERBS = {
 }
 
 
-def mover(step: Table, you: int) -> str:
+def mover(step: Match, you: int) -> str:
     seat = step.events[-1].move.seat
     return "You" if seat == you else step.state.players[seat]
 
 
-def move_in_words(step: Table, you: int) -> str:
+def move_in_words(step: Match, you: int) -> str:
     move = step.events[-1].move
     verb, _, rest = last_move_as_seen(step, you).rpartition(": ")[2].partition(" ")
     yours, theirs = _VERBS.get(verb, (verb, f"{verb}s"))

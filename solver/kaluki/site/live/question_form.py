@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from kaluki.formulas.types import TEXT
-from kaluki.rulesets.game import Game
+from kaluki.rulesets.game import GameDefinition
 from kaluki.rulesets.graph import LEGAL
 from kaluki.rulesets.library import shipped, shipped_names
 from kaluki.rulesets.ruleset import RuleSet
@@ -22,7 +22,7 @@ _WITH_A_FORMULA = {
 }
 
 
-class Asked(NamedTuple):
+class TypedQuestion(NamedTuple):
     """A question as it is typed."""
 
     kind: str
@@ -40,7 +40,7 @@ class Asked(NamedTuple):
     without: str = ""  # the names that would give an exercise away
 
 
-def scope_choices(game: Game, for_clauses: bool = False) -> dict[str, str]:
+def scope_choices(game: GameDefinition, for_clauses: bool = False) -> dict[str, str]:
     scopes = (name for name in game.scopes if game.scope(name).takes_clauses or not for_clauses)
     return {name: f"{name}: {game.scope(name).about}" for name in scopes}
 
@@ -56,7 +56,7 @@ def names_to_use(rules: RuleSet, root: str, scope: str = "") -> Html:
     return tag("details.more", heading, listed, tag("p", more))
 
 
-def _hidden(asked: Asked, *names: str) -> Html:
+def _hidden(asked: TypedQuestion, *names: str) -> Html:
     fields = (tag("input", type="hidden", name=name, value=getattr(asked, name)) for name in names)
     return join(fields)
 
@@ -69,7 +69,7 @@ def _titles(rules: RuleSet) -> dict[str, str]:
     return {name: shipped(name).title for name in shipped_names(rules.game.name)}
 
 
-def _options(asked: Asked, rules: RuleSet) -> Html:
+def _options(asked: TypedQuestion, rules: RuleSet) -> Html:
     """Those that are in use come first, in plain view."""
     fields = {
         "scope": ("About", select("scope", scope_choices(rules.game), asked.scope)),
@@ -86,13 +86,13 @@ def _options(asked: Asked, rules: RuleSet) -> Html:
     return join([(_field(*fields[name]) for name in in_use), more])
 
 
-def _rules_field(asked: Asked, rules: RuleSet) -> Html:
+def _rules_field(asked: TypedQuestion, rules: RuleSet) -> Html:
     if rules.name not in shipped_names():
         return _hidden(asked, "rules")
     return _field("Under", select("rules", _titles(rules), rules.name))
 
 
-def question_form(asked: Asked, rules: RuleSet, root: str) -> Html:
+def question_form(asked: TypedQuestion, rules: RuleSet, root: str) -> Html:
     if asked.kind == COMPARE:
         other = _field("Compare", select("other", _titles(rules), asked.other))
         second = _field("With", select("rules", _titles(rules), rules.name))
@@ -111,11 +111,11 @@ def question_form(asked: Asked, rules: RuleSet, root: str) -> Html:
     return tag("form.question", fields, _buttons("Ask the solver"))
 
 
-def exercise_form(asked: Asked, rules: RuleSet, root: str) -> Html:
+def exercise_form(asked: TypedQuestion, rules: RuleSet, root: str) -> Html:
     shown = tag("details.more", tag("summary", "Show an answer"), tag("pre", asked.model))
     return tag(
         "form.question",
-        _hidden(asked, *(name for name in Asked._fields if name != "formula")),
+        _hidden(asked, *(name for name in TypedQuestion._fields if name != "formula")),
         _field("Your formula", typed_in("formula", asked.formula, lines=2)),
         names_to_use(rules, root, asked.scope),
         shown,
@@ -139,10 +139,10 @@ def house_questions(rules: RuleSet, root: str) -> Html:
     """For a reader's own rules: a check, a comparison, ready questions, and a form."""
     base = rules.parent.name if rules.parent else shipped_names(rules.game.name)[0]
     checks = [
-        _ready("Check our rules", Asked(LINT, rules.name), ""),
+        _ready("Check our rules", TypedQuestion(LINT, rules.name), ""),
         _ready(
             f"How do they differ from {shipped(base).title}?",
-            Asked(COMPARE, rules.name, other=base),
+            TypedQuestion(COMPARE, rules.name, other=base),
             "",
         ),
     ]
@@ -150,7 +150,7 @@ def house_questions(rules: RuleSet, root: str) -> Html:
     ready = [
         _ready(each["title"], ready_question(each, rules.name, base), "quiet") for each in tables
     ]
-    form = question_form(Asked(FIND, rules.name), rules, root)
+    form = question_form(TypedQuestion(FIND, rules.name), rules, root)
     return solver_box(
         tag("p.actions", checks),
         tag("details.edge", tag("summary", "Ready questions"), tag("p.actions", ready), id="ready"),
@@ -158,11 +158,11 @@ def house_questions(rules: RuleSet, root: str) -> Html:
     )
 
 
-def ready_question(table: Mapping[str, Any], rules: str, base: str) -> Asked:
+def ready_question(table: Mapping[str, Any], rules: str, base: str) -> TypedQuestion:
     """An entry of a game's `questions.toml`."""
-    fields = {name: text for name, text in table.items() if name in Asked._fields}
-    return Asked(**fields, rules=rules, other=base if table.get("against_base") else "")
+    fields = {name: text for name, text in table.items() if name in TypedQuestion._fields}
+    return TypedQuestion(**fields, rules=rules, other=base if table.get("against_base") else "")
 
 
-def _ready(label: str, asked: Asked, classes: str) -> Html:
+def _ready(label: str, asked: TypedQuestion, classes: str) -> Html:
     return button(label, "ask", json.dumps(asked._asdict()), classes)

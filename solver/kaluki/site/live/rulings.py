@@ -3,11 +3,18 @@
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 
-from kaluki.games.rummy.opening import contract_for
-from kaluki.oracle.examples import question_lines
-from kaluki.oracle.fields import Json
-from kaluki.oracle.grouping import Group, Note, SharedGround, SharedReading, SharedReason, grouped
-from kaluki.oracle.replies import Explanation
+from kaluki.games.rummy.turns.opening import contract_for
+from kaluki.operations.explaining.grouping import (
+    Group,
+    Note,
+    SharedGround,
+    SharedReading,
+    SharedReason,
+    grouped,
+)
+from kaluki.operations.fields import Json
+from kaluki.operations.replies import Explanation
+from kaluki.protocol.examples import question_lines
 from kaluki.rulesets.library import relative_names
 from kaluki.rulesets.mistakes import SECTION as MISTAKES
 from kaluki.rulesets.provenance import why_it_is_open

@@ -6,12 +6,12 @@ from kaluki.card_reading import read_card_list
 from kaluki.cards import RANKS, has_joker, names, rank_of
 from kaluki.games.rummy.state import View as RummyView
 from kaluki.games.stops.sequences import board
-from kaluki.oracle.scores import Totals
-from kaluki.oracle.services.referee import Frame, RefereeReply
-from kaluki.oracle.views import money_in_words, seat_in_words, seen_cards
-from kaluki.records.games import View
+from kaluki.operations.scores import Totals
+from kaluki.operations.services.referee import FrameJson, RefereeReply
+from kaluki.play.games import View
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.markup import Content, Html, button, card, join, prose_among, row, table, tag
+from kaluki.text.positions import money_in_words, seat_in_words, seen_cards
 from kaluki.wording import count
 
 
@@ -101,7 +101,7 @@ def position(rules: RuleSet, view: View, you: int | None = None, drawn: str = ""
     return tag("div.felt", tag("div.seats", others), middle, yours)
 
 
-def move_and_news(frame: Frame) -> Html:
+def move_and_news(frame: FrameJson) -> Html:
     prose = prose_among(frame["view"]["players"])
     return join([tag("strong", prose(frame["text"])), " ", prose(frame["view"]["news"])])
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from kaluki.formulas.nodes import TRUE
 from kaluki.formulas.types import INT
 from kaluki.rulesets.facts import Fact
-from kaluki.rulesets.game import Game
+from kaluki.rulesets.game import GameDefinition
 from kaluki.rulesets.graph import SETTING, clause_vertex, fact_vertex
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import count, sentence
@@ -29,7 +29,7 @@ class Told(NamedTuple):
 
 
 @cache
-def teaching(game: Game) -> Mapping[str, Any]:
+def teaching(game: GameDefinition) -> Mapping[str, Any]:
     return game.read("teaching.toml")
 
 

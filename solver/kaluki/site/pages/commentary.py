@@ -5,8 +5,8 @@ from itertools import groupby
 
 from kaluki.cards import spell
 from kaluki.games.rummy import state as rummy
-from kaluki.records.bots import CAREFUL, advice
-from kaluki.records.table import Table, open_table
+from kaluki.play.bots import CAREFUL, advice
+from kaluki.play.match import Match, open_table
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import tables
 from kaluki.site.live.markup import Html, prose, row, tag
@@ -47,7 +47,7 @@ def played_hand(page: Page, rules: RuleSet) -> Html:
     )
 
 
-def _turn(steps: Sequence[Table], you: int) -> Html:
+def _turn(steps: Sequence[Match], you: int) -> Html:
     before, seat = steps[0].earlier, steps[0].events[-1].move.seat
     assert before
     did = prose(f"{mover(steps[0], you)} {listed(move_in_words(step, you) for step in steps)}.")
@@ -59,7 +59,7 @@ def _turn(steps: Sequence[Table], you: int) -> Html:
     return tag("li.yours", hand, tag("p", did, news), tag("p.why", prose(reasons)))
 
 
-def _reasons(steps: Sequence[Table], you: int) -> Iterator[str]:
+def _reasons(steps: Sequence[Match], you: int) -> Iterator[str]:
     for step in steps:
         assert step.earlier
         move, reason = advice(CAREFUL, step.earlier.sight(you))

@@ -4,14 +4,14 @@ import json
 from functools import cache, cached_property
 from typing import Any
 
-from kaluki.oracle import Oracle
-from kaluki.proofs.cache import remembered
-from kaluki.proofs.compare import Compared, comparison_goal
-from kaluki.proofs.edges import edge_goals, edges
-from kaluki.proofs.goals import Goal
-from kaluki.proofs.named_rules import example_goal
-from kaluki.proofs.prover import Proof, Prover
-from kaluki.proofs.theorems import theorems_for
+from kaluki.proofs.questions.compare import Compared, comparison_goal
+from kaluki.proofs.questions.edges import edge_goals, edges
+from kaluki.proofs.questions.named_rules import example_goal
+from kaluki.proofs.store.cache import remembered
+from kaluki.proofs.store.goals import Goal
+from kaluki.proofs.theorems.prover import ProofJson, Prover
+from kaluki.proofs.theorems.theorem import theorems_for
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.catalogue import catalogue
 from kaluki.rulesets.game import game_named, index
 from kaluki.rulesets.library import relative_names, restore, shipped
@@ -43,7 +43,7 @@ class Contents:
         first = next(each for each in shipped if each.game is rules.game)
         return parent or (None if first is rules else first)
 
-    def theorems(self, rules: RuleSet) -> list[Proof]:
+    def theorems(self, rules: RuleSet) -> list[ProofJson]:
         return [_prover().prove(theorem, rules) for theorem in theorems_for(rules)]
 
     def comparison(self, rules: RuleSet) -> Compared | None:

@@ -2,10 +2,16 @@
 
 from collections.abc import Iterable, Mapping
 
-from kaluki.proofs.cache import remembered
+from kaluki.proofs.store.cache import remembered
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.markup import Html
-from kaluki.site.live.question_form import MARK, Asked, exercise_form, question_form, solver_box
+from kaluki.site.live.question_form import (
+    MARK,
+    TypedQuestion,
+    exercise_form,
+    question_form,
+    solver_box,
+)
 from kaluki.site.pages.page import Page
 from kaluki.site.solver.answers import answer
 from kaluki.site.solver.marking import RIGHT, WRONG
@@ -13,17 +19,19 @@ from kaluki.site.solver.marking import RIGHT, WRONG
 OPTIONS = ("rules", "scope", "given", "other", "least", "most", "changes", "limit")
 
 
-def asked_for(kind: str, lines: Iterable[str], options: Mapping[str, str]) -> Asked:
-    fields = {name: text for name, text in options.items() if name in Asked._fields}
-    return Asked(**{**fields, "kind": kind, "formula": " ".join(lines)})
+def asked_for(kind: str, lines: Iterable[str], options: Mapping[str, str]) -> TypedQuestion:
+    fields = {name: text for name, text in options.items() if name in TypedQuestion._fields}
+    return TypedQuestion(**{**fields, "kind": kind, "formula": " ".join(lines)})
 
 
-def attempts_at(lines: Iterable[str], options: Mapping[str, str]) -> tuple[Asked, Asked]:
+def attempts_at(
+    lines: Iterable[str], options: Mapping[str, str]
+) -> tuple[TypedQuestion, TypedQuestion]:
     """Return an exercise's wrong formula and its `also`, each as a question to be marked."""
     return asked_for(MARK, lines, options), asked_for(MARK, [options["also"]], options)
 
 
-def ask(page: Page, rules: RuleSet, asked: Asked, expectations: str) -> Html:
+def ask(page: Page, rules: RuleSet, asked: TypedQuestion, expectations: str) -> Html:
     """The expectations are what the text around it says of the answer, with semicolons between."""
     html, gist = answer(asked, page, solve=remembered)
     for expected in map(str.strip, expectations.split(";")):
@@ -32,7 +40,7 @@ def ask(page: Page, rules: RuleSet, asked: Asked, expectations: str) -> Html:
     return solver_box(question_form(asked, rules, page.root), answer=html)
 
 
-def exercise(page: Page, rules: RuleSet, wrong: Asked, right: Asked) -> Html:
+def exercise(page: Page, rules: RuleSet, wrong: TypedQuestion, right: TypedQuestion) -> Html:
     """The reader starts from the wrong formula. The right one shows that the marking is fair."""
     for asked, expected in ((wrong, WRONG), (right, RIGHT)):
         if answer(asked, page, solve=remembered).gist != [expected]:

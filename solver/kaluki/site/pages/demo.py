@@ -1,10 +1,10 @@
 """One hand between bots, to show a game."""
 
 from kaluki.games.stops import state as stops
-from kaluki.proofs.goals import Goal
-from kaluki.proofs.keys import whole_game
-from kaluki.records.bots import CAREFUL, PLAIN, bot_move
-from kaluki.records.table import Table, seated_by_lot
+from kaluki.play.bots import CAREFUL, PLAIN, bot_move
+from kaluki.play.match import Match, seated_by_lot
+from kaluki.proofs.store.goals import Goal
+from kaluki.proofs.store.keys import whole_game
 from kaluki.rulesets.ruleset import RuleSet
 
 LEARNER = "South"  # played by the careful bot, whose reasons are the commentary
@@ -28,7 +28,7 @@ def demo_record(rules: RuleSet, seed: int) -> str:
     return _played(rules, seed).record
 
 
-def _played(rules: RuleSet, seed: int) -> Table:
+def _played(rules: RuleSet, seed: int) -> Match:
     seats = min(rules["players.max"], max(rules["players.min"], _SEATS_BY_GAME[rules.game.name]))
     table = seated_by_lot(rules, rules.name, _NAMES[:seats], seed)
     for _ in range(_MOST_MOVES):
@@ -40,7 +40,7 @@ def _played(rules: RuleSet, seed: int) -> Table:
     return table
 
 
-def _merit(end: Table) -> int:
+def _merit(end: Match) -> int:
     verbs, state = [event.move.verb for event in end.history()], end.state
     position = state.position if isinstance(state, stops.State) else None
     merit = _MOVES_FOR_A_VERB * len(set(verbs)) - len(verbs)

@@ -12,11 +12,11 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util.docutils import ReferenceRole, SphinxDirective
 
 from kaluki.errors import InputError, Undecided
-from kaluki.oracle.fields import Flag
+from kaluki.operations.fields import Flag
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.form import questions
 from kaluki.site.live.markup import Html, tag
-from kaluki.site.live.question_form import Asked
+from kaluki.site.live.question_form import TypedQuestion
 from kaluki.site.pages import (
     commentary,
     course,
@@ -73,7 +73,7 @@ def _is_set(argument: str | None) -> str:
     return "1"
 
 
-class Example(_Drawn):
+class ExampleDirective(_Drawn):
     """A ruling. Its options are the question's inputs, and a wrong `:expect:` fails the build."""
 
     required_arguments = 1
@@ -121,7 +121,7 @@ class Exercise(_Drawn):
         return course.exercise(page, rules, *course.attempts_at(self.content, self.options))
 
 
-def questions_on(page_text: str) -> Iterator[Asked]:
+def questions_on(page_text: str) -> Iterator[TypedQuestion]:
     """Yield what a page's `ask` and `exercise` directives put to the solver."""
     for block in MarkdownIt().parse(page_text):
         name, _, kind = block.info.partition(" ")
@@ -163,7 +163,7 @@ class ToolRole(ReferenceRole):
 
 
 DIRECTIVES: dict[str, type[SphinxDirective]] = {
-    "example": Example,
+    "example": ExampleDirective,
     "ask": Ask,
     "exercise": Exercise,
     "score-sheet": ScoreSheet,

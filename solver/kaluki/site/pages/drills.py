@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kaluki.errors import InputError
-from kaluki.oracle.examples import question
+from kaluki.protocol.examples import question
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.figures import answer_to
 from kaluki.site.live.markup import Html

@@ -4,9 +4,9 @@ import json
 from collections.abc import Mapping, Sequence
 
 from kaluki.errors import InputError, quote
-from kaluki.oracle.fields import Json
-from kaluki.oracle.services.sheet import SheetRequest, add_up
-from kaluki.oracle.services.sides import SidesRequest, sides
+from kaluki.operations.fields import Json
+from kaluki.operations.services.sheet import SheetRequest, add_up
+from kaluki.operations.services.sides import SidesRequest, sides
 from kaluki.rulesets.revisions import latest_revision
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import read_change

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from kaluki.cards import RANKS, SUIT_WORDS, SUITS
-from kaluki.oracle.fields import CardGroups, CardList, Field, Flag, OneCard, OneOf, Whole
-from kaluki.oracle.rummy.position import OwnMelds
-from kaluki.records import lines
+from kaluki.formats import lines
+from kaluki.operations.fields import CardGroups, CardList, Field, Flag, OneCard, OneOf, Whole
+from kaluki.operations.rummy.position import OwnMelds
 from kaluki.rulesets.document import LARGEST_FILE
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import tables

@@ -1,7 +1,7 @@
 """The catalogue of house rules, each with its example."""
 
-from kaluki.oracle.grouping import grouped
-from kaluki.proofs.named_rules import example_of, rulings_on, without_and_with
+from kaluki.operations.explaining.grouping import grouped
+from kaluki.proofs.questions.named_rules import example_of, rulings_on, without_and_with
 from kaluki.rulesets.catalogue import NamedRule, catalogue
 from kaluki.rulesets.game import game_named
 from kaluki.site.live.markup import Html, join, tag

@@ -1,6 +1,6 @@
 """One page of the book, as the directives that draw on it see it."""
 
-from kaluki.oracle.services.referee import RefereeReply, RefereeRequest, referee
+from kaluki.operations.services.referee import RefereeReply, RefereeRequest, referee
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.figures import Figures
 from kaluki.site.live.links import link_with

@@ -1,15 +1,15 @@
 """The theorems in the book: where each holds, why, and what would make it false."""
 
-from kaluki.proofs.decisions import DEFAULTS, EVERY_READING
-from kaluki.proofs.prover import Proof
-from kaluki.proofs.theorems import theorems_for
+from kaluki.proofs.theorems.decisions import DEFAULTS, EVERY_READING
+from kaluki.proofs.theorems.prover import ProofJson
+from kaluki.proofs.theorems.theorem import theorems_for
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.markup import Html, join, prose, tag
 from kaluki.site.pages.page import Page
 from kaluki.site.solver.answers import why
 from kaluki.wording import listed
 
-Proved = tuple[RuleSet, Proof]
+Proved = tuple[RuleSet, ProofJson]
 _STATUS_WORDS = {
     "proved": "Proved for",
     "false": "Not true of",
@@ -59,24 +59,24 @@ def _theorem(page: Page, proofs: list[Proved]) -> Html:
     )
 
 
-def _terms(rules: RuleSet, proof: Proof) -> Html | None:
+def _terms(rules: RuleSet, proof: ProofJson) -> Html | None:
     settings = rules.game.settings
     changes = " ".join(f"{settings[key].asks} {rules.sentence(key)}" for key in proof["with"])
     return tag("p", f"This is with some rules changed. {changes}") if changes else None
 
 
-def _quantifier(rules: RuleSet, proof: Proof) -> str:
+def _quantifier(rules: RuleSet, proof: ProofJson) -> str:
     theorem = next(each for each in theorems_for(rules) if each.id == proof["id"])
     return "sometimes" if theorem.example else "always"
 
 
-def _standing(proof: Proof) -> str:
+def _standing(proof: ProofJson) -> str:
     if proof.get("holds_under") == DEFAULTS:
         return "Proved, under our defaults only, for"
     return _STATUS_WORDS[proof["status"]]
 
 
-def _reasons(page: Page, rules: RuleSet, proof: Proof) -> Html:
+def _reasons(page: Page, rules: RuleSet, proof: ProofJson) -> Html:
     request = proof.get("example", {}).get("request")
     return join(
         [
@@ -88,7 +88,7 @@ def _reasons(page: Page, rules: RuleSet, proof: Proof) -> Html:
     )
 
 
-def _reach(page: Page, proof: Proof) -> Html | None:
+def _reach(page: Page, proof: ProofJson) -> Html | None:
     if settings := proof.get("fails_under"):
         readings = (f"{page.render.titles([each['rules']])}: {each['says']}" for each in settings)
         return tag("p", prose(f"It is false under another reading. {' '.join(readings)}"))

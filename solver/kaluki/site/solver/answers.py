@@ -4,33 +4,33 @@ import re
 from collections.abc import Callable, Sequence
 
 from kaluki.errors import InputError, quote
+from kaluki.formats.lines import read_number
 from kaluki.progress import Progress, unwatched
-from kaluki.proofs.compare import comparison_goal
-from kaluki.proofs.counting import count
-from kaluki.proofs.finding import MOST_CASES, USUAL_CASES, Search, find_cases
-from kaluki.proofs.goals import Solve, afresh
-from kaluki.proofs.lint import lint
-from kaluki.proofs.prover import Prover
-from kaluki.proofs.theorems import own_claim
-from kaluki.proofs.wording import (
+from kaluki.proofs.questions.compare import comparison_goal
+from kaluki.proofs.questions.counting import count
+from kaluki.proofs.questions.find import MOST_CASES, USUAL_CASES, FindRequest, find_cases
+from kaluki.proofs.questions.lint import lint
+from kaluki.proofs.questions.wording import (
     NO_CLAUSE_NEEDED,
     count_outcome,
     reasons,
     rules_behind,
     search_outcome,
 )
-from kaluki.records.lines import read_number
+from kaluki.proofs.store.goals import Solve, afresh
+from kaluki.proofs.theorems.prover import Prover
+from kaluki.proofs.theorems.theorem import own_claim
 from kaluki.rulesets.catalogue import catalogue
 from kaluki.rulesets.graph import LEGAL
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import question_form as form
 from kaluki.site.live.figures import Figures
 from kaluki.site.live.markup import Html, coded, join, prose, tag
-from kaluki.site.live.question_form import Asked
+from kaluki.site.live.question_form import TypedQuestion
 from kaluki.site.solver.comparison import differences_between
 from kaluki.site.solver.constraints import constraints
 from kaluki.site.solver.marking import mark
-from kaluki.site.solver.posed import Answered, Posed
+from kaluki.site.solver.posed import Posed, SolverAnswer
 from kaluki.wording import count as counted
 
 _MOST_DIFFERENCES_OPEN = 3
@@ -64,10 +64,10 @@ def _restated(verb: str, formula: str, given: str) -> Html | None:
     return tag("p.rule", coded(f"{verb}: `{' '.join(formula.split())}`.{among}"))
 
 
-def _find(posed: Posed) -> Answered:
+def _find(posed: Posed) -> SolverAnswer:
     asked = posed.asked
     limit = read_number(asked.limit.strip(), MOST_CASES) if asked.limit.strip() else USUAL_CASES
-    search = Search(posed.formula, posed.scope, asked.given, asked.least, asked.most, limit)
+    search = FindRequest(posed.formula, posed.scope, asked.given, asked.least, asked.most, limit)
     found = posed.solved(lambda: find_cases(search, posed.rules, posed.other, posed.progress))
     cases = [posed.case(case["request"], case.get("facts")) for case in found["cases"]]
     is_yes = None if found["status"] == "bounded" else bool(cases)
@@ -76,10 +76,10 @@ def _find(posed: Posed) -> Answered:
     gist = [found["status"], *(line for case in cases for line in case.gist)]
     if "extreme" in found:
         gist.append(str(found["extreme"]["value"]))
-    return Answered(join([verdict, (case.html for case in cases)]), gist)
+    return SolverAnswer(join([verdict, (case.html for case in cases)]), gist)
 
 
-def _prove(posed: Posed) -> Answered:
+def _prove(posed: Posed) -> SolverAnswer:
     theorem = own_claim(posed.formula, posed.asked.given or LEGAL, posed.scope)
     posed.progress("proving")
     proof = Prover(with_reasons=True, solve=posed.solve).prove(theorem, posed.rules, posed.other)
@@ -94,15 +94,15 @@ def _prove(posed: Posed) -> Answered:
         _restated("The claim", posed.formula, proof["given"]),
     )
     gist = [status, *proof["because"], *(case.gist if case else ())]
-    return Answered(join([verdict, case and case.html]), gist)
+    return SolverAnswer(join([verdict, case and case.html]), gist)
 
 
-def _count(posed: Posed) -> Answered:
+def _count(posed: Posed) -> SolverAnswer:
     if posed.scope != "meld":
         raise InputError("only melds can be counted")
     found = count(posed.formula, posed.rules, posed.other, posed.asked.given, posed.progress)
     restated = _restated("Counted", posed.formula, found["given"])
-    return Answered(posed.verdict(None, *count_outcome(found), restated), [str(found["count"])])
+    return SolverAnswer(posed.verdict(None, *count_outcome(found), restated), [str(found["count"])])
 
 
 def _with_settings_asked(rules: RuleSet, message: str) -> str:
@@ -112,7 +112,7 @@ def _with_settings_asked(rules: RuleSet, message: str) -> str:
     return re.sub("`([^`]*)`", lambda m: f"“{words[m[1]]}”" if m[1] in words else m[0], message)
 
 
-def _lint(posed: Posed) -> Answered:
+def _lint(posed: Posed) -> SolverAnswer:
     faults, rules = lint(posed.rules, posed.progress), posed.rules
     told = (
         [
@@ -125,10 +125,10 @@ def _lint(posed: Posed) -> Answered:
     checked = None if faults else _WHAT_LINT_CHECKS
     unchecked = (f"In words only, and not checked: {words}" for words in rules.unchecked)
     verdict = posed.verdict(not faults, answer, checked, join(told), *unchecked)
-    return Answered(verdict, [fault["message"] for fault in faults])
+    return SolverAnswer(verdict, [fault["message"] for fault in faults])
 
 
-def _compare(posed: Posed) -> Answered:
+def _compare(posed: Posed) -> SolverAnswer:
     if not posed.other or posed.other.name == posed.rules.name:
         raise InputError("choose two different games to compare")
     pair = posed.other, posed.rules
@@ -137,10 +137,10 @@ def _compare(posed: Posed) -> Answered:
     verdict = posed.verdict(None, f"{counted(len(found), 'difference')} from {pair[0].title}.")
     are_open = len(found) <= _MOST_DIFFERENCES_OPEN
     listed = differences_between(posed.figures, pair, compared, are_open)
-    return Answered(join([verdict, listed]), [str(len(found)), *(d["title"] for d in found)])
+    return SolverAnswer(join([verdict, listed]), [str(len(found)), *(d["title"] for d in found)])
 
 
-_KINDS: dict[str, Callable[[Posed], Answered]] = {
+_KINDS: dict[str, Callable[[Posed], SolverAnswer]] = {
     form.FIND: _find,
     form.PROVE: _prove,
     form.COUNT: _count,
@@ -152,8 +152,8 @@ _KINDS: dict[str, Callable[[Posed], Answered]] = {
 
 
 def answer(
-    asked: Asked, figures: Figures, progress: Progress = unwatched, solve: Solve = afresh
-) -> Answered:
+    asked: TypedQuestion, figures: Figures, progress: Progress = unwatched, solve: Solve = afresh
+) -> SolverAnswer:
     if asked.kind not in _KINDS:
         raise InputError(f"{quote(asked.kind)} is not a kind of question")
     return _KINDS[asked.kind](Posed(asked, figures, progress, solve))

@@ -7,7 +7,7 @@ from kaluki.progress import Progress
 from kaluki.site.live.bridge import Bridge
 from kaluki.site.live.figures import Figures
 from kaluki.site.live.markup import coded, tag
-from kaluki.site.live.question_form import Asked
+from kaluki.site.live.question_form import TypedQuestion
 from kaluki.site.live.rulings import Renderer
 from kaluki.site.solver.answers import answer
 from kaluki.wording import sentence
@@ -24,6 +24,8 @@ class SolverBridge:
         """Gives HTML."""
         self._engine.remember(own_texts)
         try:
-            return str(answer(Asked(**json.loads(fields)), self._figures, self._progress).html)
+            return str(
+                answer(TypedQuestion(**json.loads(fields)), self._figures, self._progress).html
+            )
         except (InputError, Undecided) as error:
             return str(tag("p.problem", coded(sentence(str(error))), role="alert"))

@@ -1,7 +1,7 @@
 """How two rule sets differ."""
 
-from kaluki.oracle.grouping import grouped
-from kaluki.proofs.compare import Compared, Difference, Pair, explanations_of
+from kaluki.operations.explaining.grouping import grouped
+from kaluki.proofs.questions.compare import Compared, Difference, Pair, explanations_of
 from kaluki.site.live.figures import Figures
 from kaluki.site.live.markup import Html, coded, join, table, tag
 from kaluki.site.live.own_rules import carried

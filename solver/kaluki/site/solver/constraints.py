@@ -4,14 +4,14 @@ from typing import TypedDict
 
 from kaluki.errors import InputError
 from kaluki.formulas.nodes import simplified
-from kaluki.oracle.fields import Json
-from kaluki.proofs.inquiry import Inquiry
-from kaluki.proofs.queries import script_of
-from kaluki.proofs.question import Question
-from kaluki.proofs.situations.melds import MeldSituation
+from kaluki.operations.fields import Json
+from kaluki.proofs.questions.inquiry import Inquiry
+from kaluki.proofs.questions.question import Question
+from kaluki.proofs.spaces.melds import MeldSituation
+from kaluki.proofs.theorems.queries import script_of
 from kaluki.rulesets.asking import premise_and_formula, require_askable, usual_premise
 from kaluki.site.live.markup import Html, join, table, tag
-from kaluki.site.solver.posed import Answered, Posed
+from kaluki.site.solver.posed import Posed, SolverAnswer
 from kaluki.wording import count
 
 _CARDS = 3
@@ -24,7 +24,7 @@ class _Choice(TypedDict):
     facts: Json | None
 
 
-def constraints(posed: Posed) -> Answered:
+def constraints(posed: Posed) -> SolverAnswer:
     rules, other, formula = posed.rules, posed.other, posed.formula
     if posed.scope != "meld":
         raise InputError("only a meld is small enough to be shown whole")
@@ -39,10 +39,10 @@ def constraints(posed: Posed) -> Answered:
     listing = _listing(script_of(question, space, *about))
     if not (choice := posed.solved(lambda: _choice_in(space, question))):
         verdict = posed.verdict(False, "No values of the unknowns meet every constraint.")
-        return Answered(join([verdict, listing]), ["none"])
+        return SolverAnswer(join([verdict, listing]), ["none"])
     case = posed.case(choice["request"], choice["facts"])
     verdict = posed.verdict(True, "These values meet every constraint.", _table_of(choice))
-    return Answered(join([verdict, case.html, listing]), ["found", *case.gist])
+    return SolverAnswer(join([verdict, case.html, listing]), ["found", *case.gist])
 
 
 def _choice_in(space: MeldSituation, question: Question) -> _Choice | None:

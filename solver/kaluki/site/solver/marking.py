@@ -5,12 +5,12 @@ from typing import TypedDict
 
 from kaluki.errors import InputError, at, quote
 from kaluki.formulas.nodes import Node, simplified
-from kaluki.proofs.inquiry import Example, Inquiry
-from kaluki.proofs.question import Question
-from kaluki.proofs.situations import situation
+from kaluki.proofs.questions.inquiry import Example, Inquiry
+from kaluki.proofs.questions.question import Question
+from kaluki.proofs.spaces import situation
 from kaluki.rulesets.graph import LEGAL
 from kaluki.site.live.markup import join
-from kaluki.site.solver.posed import Answered, Posed
+from kaluki.site.solver.posed import Posed, SolverAnswer
 
 RIGHT, WRONG = "right", "wrong"
 _TOO_WIDE = "Your formula is true of this case, and should not be."
@@ -22,7 +22,7 @@ class _Mistake(TypedDict):
     example: Example
 
 
-def mark(posed: Posed) -> Answered:
+def mark(posed: Posed) -> SolverAnswer:
     asked = posed.asked
     with at("your formula"):
         theirs = posed.rules.formula(posed.formula, posed.scope, other=posed.other)
@@ -31,12 +31,12 @@ def mark(posed: Posed) -> Answered:
     if mistake := posed.solved(lambda: _mistake_in(theirs, posed)):
         words, example = _TOO_WIDE if mistake["is_too_wide"] else _TOO_NARROW, mistake["example"]
         case = posed.case(example.get("request"), example.get("facts"))
-        return Answered(join([posed.verdict(False, "Not yet.", words), case.html]), [WRONG])
+        return SolverAnswer(join([posed.verdict(False, "Not yet.", words), case.html]), [WRONG])
     bounds = situation(posed.scope, posed.rule_sets).bounds
     among = f"where `{asked.given}`" if asked.given else "that is legal"
     among = "" if asked.given == "true" else f" {among}"
     searched = f"It agrees with our answer on every case{among}, out of {bounds}."
-    return Answered(posed.verdict(True, "Right.", searched), [RIGHT])
+    return SolverAnswer(posed.verdict(True, "Right.", searched), [RIGHT])
 
 
 def _mistake_in(theirs: Node, posed: Posed) -> _Mistake | None:

@@ -4,29 +4,33 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from kaluki.errors import InputError, at
-from kaluki.oracle.examples import question
-from kaluki.oracle.fields import Json
+from kaluki.operations.fields import Json
 from kaluki.progress import Progress
-from kaluki.proofs.describe import facts_in_words
-from kaluki.proofs.goals import Found, Goal, Solve
-from kaluki.proofs.keys import bearing_on
+from kaluki.proofs.questions.describe import facts_in_words
+from kaluki.proofs.store.goals import Found, Goal, Solve
+from kaluki.proofs.store.keys import bearing_on
+from kaluki.protocol.examples import question
 from kaluki.rulesets.graph import LEGAL
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import read_change
 from kaluki.site.live.figures import Figures, answer_to
 from kaluki.site.live.markup import Content, Html, coded, join, prose, tag
-from kaluki.site.live.question_form import FIND, STRAIGHT_QUOTES, Asked
+from kaluki.site.live.question_form import FIND, STRAIGHT_QUOTES, TypedQuestion
 from kaluki.site.live.rulings import LOOKS
 
 
-class Answered(NamedTuple):
+class SolverAnswer(NamedTuple):
     html: Html
     gist: list[str]  # its status, numbers and cases as text, for a page to state what it expects
 
 
 class Posed:
-    def __init__(self, asked: Asked, figures: Figures, progress: Progress, solve: Solve) -> None:
-        asked = Asked._make(" ".join(text.translate(STRAIGHT_QUOTES).split()) for text in asked)
+    def __init__(
+        self, asked: TypedQuestion, figures: Figures, progress: Progress, solve: Solve
+    ) -> None:
+        asked = TypedQuestion._make(
+            " ".join(text.translate(STRAIGHT_QUOTES).split()) for text in asked
+        )
         if (asked.least or asked.most) and asked.kind != FIND:
             raise InputError(
                 "“lowest” and “highest” go only with “Find”", "Empty them, or choose that."
@@ -70,14 +74,14 @@ class Posed:
             (tag("p", coded(note)) if type(note) is str else note for note in notes if note),
         )
 
-    def case(self, request: Json | None, facts: Json | None) -> Answered:
+    def case(self, request: Json | None, facts: Json | None) -> SolverAnswer:
         if not request:
             assert facts
             words = facts_in_words(facts)
-            return Answered(tag("div.example", tag("p", prose(words))), [words])
+            return SolverAnswer(tag("div.example", tag("p", prose(words))), [words])
         rulings = join(self._ruling(each, request) for each in self.rule_sets)
         figure = self.figures.figure(self.rules, request, rulings)
-        return Answered(figure, [question(self.rules, request)])
+        return SolverAnswer(figure, [question(self.rules, request)])
 
     def _ruling(self, rules: RuleSet, request: Json) -> Html:
         explanation = answer_to(rules, request).explanation.without_grounds().without_doubts()

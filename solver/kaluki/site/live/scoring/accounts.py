@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from kaluki.games.rummy.opening import contract_for
-from kaluki.oracle.rummy.score import Match
-from kaluki.oracle.scores import Totals
-from kaluki.oracle.stops.score import Night
+from kaluki.games.rummy.turns.opening import contract_for
+from kaluki.operations.rummy.score import MatchTotals
+from kaluki.operations.scores import Totals
+from kaluki.operations.stops.score import NightTotals
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import tables
 from kaluki.site.live.changes import change_text, chip, chip_list
@@ -46,7 +46,7 @@ def _stuck_entry(kept: Kept) -> list[Html]:
 
 def standing(kept: Kept) -> Html:
     sheet, totals = kept.sheet, kept.sheet.totals
-    figures = sheet.reply["coins" if isinstance(totals, Night) else "scores"]
+    figures = sheet.reply["coins" if isinstance(totals, NightTotals) else "scores"]
     latest = len(totals.rows) - 1
     winners = listed(totals.players[seat] for seat in totals.winners)
     return join(
@@ -70,9 +70,9 @@ def heading(render: Renderer, kept: Kept) -> Html:
 
 def next_heading(kept: Kept) -> Html:
     totals = kept.sheet.totals
-    if isinstance(totals, Night):
+    if isinstance(totals, NightTotals):
         return tag("h2", "The night is over" if totals.is_over else f"Round {totals.rounds + 1}")
-    assert isinstance(totals, Match)
+    assert isinstance(totals, MatchTotals)
     contract = contract_for(kept.sheet.rules, totals.deal_number)
     terms = f": {contract}, with {contract.cards} cards" if contract.sets + contract.runs else ""
     return tag("h2", f"Hand {totals.deal_number}{terms}")

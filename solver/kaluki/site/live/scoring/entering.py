@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 
 from kaluki.errors import InputError, at
+from kaluki.formats.lines import read_number
+from kaluki.formats.names import check_names, find_seat
+from kaluki.formats.sheets.entries import BuyIn, Calls, Fine, Leave, Retire, Round, Void
+from kaluki.formats.sheets.writing import line_by_name, line_of
 from kaluki.games.stops.sequences import board
-from kaluki.oracle.fields import Json
-from kaluki.oracle.services.sheet import Sheet
-from kaluki.records.entries import BuyIn, Calls, Fine, Leave, Retire, Round, Void
-from kaluki.records.lines import read_number
-from kaluki.records.names import check_names, find_seat
-from kaluki.records.sheet_writing import line_by_name, line_of
+from kaluki.operations.fields import Json
+from kaluki.operations.services.sheet import Sheet
 from kaluki.rulesets.limits import HIGHEST_SCORE
 
 OUT, KALUKI = "out", "kaluki"

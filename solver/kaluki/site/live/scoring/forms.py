@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from kaluki.games.rummy.scoring import looks_at, needs_the_cards
+from kaluki.formats.sheets.entries import Entry, Hand, Round
+from kaluki.formats.sheets.writing import said_in_hand
+from kaluki.games.rummy.scores.hand_score import looks_at, needs_the_cards
 from kaluki.games.stops.sequences import board, can_be_shared
-from kaluki.oracle.services.sheet import Sheet
-from kaluki.oracle.stops.score import Night
-from kaluki.records.entries import Entry, Hand, Round
-from kaluki.records.sheet_writing import said_in_hand
+from kaluki.operations.services.sheet import Sheet
+from kaluki.operations.stops.score import NightTotals
 from kaluki.rulesets.structures import KITTY, POKER
 from kaluki.site.live import tables
 from kaluki.site.live.markup import Content, Html, button, join, select, tag
@@ -27,7 +27,7 @@ def _submit(label: str, *others: Html) -> Html:
 
 def _playing(sheet: Sheet) -> dict[int, str]:
     totals, gone = sheet.totals, {*sheet.totals.out, *sheet.totals.away}
-    if isinstance(totals, Night) and not totals.is_over:
+    if isinstance(totals, NightTotals) and not totals.is_over:
         gone.update(totals.broke)
     return {seat: name for seat, name in enumerate(totals.players) if seat not in gone}
 
@@ -64,7 +64,7 @@ def _hand_fields(sheet: Sheet, hand: Hand) -> Iterator[Html]:
         yield _flag("first_turn", "The winner went out in their first turn", hand.round == 1)
 
 
-def _board_fields(sheet: Sheet, night: Night, entry: Round) -> Iterator[Html]:
+def _board_fields(sheet: Sheet, night: NightTotals, entry: Round) -> Iterator[Html]:
     """The board, with a list of the players in each compartment that can be won."""
     rules, players, coins = sheet.rules, _playing(sheet), night.accounts["board"]
     choices = {"": "Nobody", **{str(seat): name for seat, name in players.items()}}
@@ -84,7 +84,7 @@ def _board_fields(sheet: Sheet, night: Night, entry: Round) -> Iterator[Html]:
         yield tag("details.more", tag("summary", "A tie"), shared, open=is_open)
 
 
-def _round_fields(sheet: Sheet, night: Night, entry: Round) -> Iterator[Html]:
+def _round_fields(sheet: Sheet, night: NightTotals, entry: Round) -> Iterator[Html]:
     rules = sheet.rules
     yield tag("p.rule", "Choose who won each compartment. The coins shown are before the ante.")
     yield from _board_fields(sheet, night, entry)
@@ -109,7 +109,7 @@ def _fields_for(sheet: Sheet, entry: Entry | None) -> tuple[str, Html] | None:
     """With the kind of line that they make."""
     if isinstance(entry, Hand):
         return "hand", join(_hand_fields(sheet, entry))
-    if not (isinstance(entry, Round) and isinstance(sheet.totals, Night)):
+    if not (isinstance(entry, Round) and isinstance(sheet.totals, NightTotals)):
         return None
     if not entry.closing:
         return "round", join(_round_fields(sheet, sheet.totals, entry))
@@ -121,7 +121,9 @@ def next_entry(sheet: Sheet) -> Html | None:
     totals = sheet.totals
     if totals.winners:
         return None
-    blank = _NO_ROUND._replace(closing=totals.is_over) if isinstance(totals, Night) else _NO_HAND
+    blank = (
+        _NO_ROUND._replace(closing=totals.is_over) if isinstance(totals, NightTotals) else _NO_HAND
+    )
     found = _fields_for(sheet, blank)
     assert found
     kind, fields = found
@@ -153,7 +155,7 @@ def _inline(id: str, fields: Sequence[Html], label: str) -> Html:
 
 def other_entries(sheet: Sheet) -> Html:
     """Fines, void hands, and those who come and go."""
-    players, is_rummy = _playing(sheet), not isinstance(sheet.totals, Night)
+    players, is_rummy = _playing(sheet), not isinstance(sheet.totals, NightTotals)
     present = {s: name for s, name in enumerate(sheet.totals.players) if s not in sheet.totals.away}
     fine = [_player_list(present, "Who"), tag("label.field", "How much", _number("amount"))]
     if is_rummy:

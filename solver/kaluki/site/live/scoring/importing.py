@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from kaluki.errors import InputError
-from kaluki.games.rummy.plausible import left_in_a_kaluki
-from kaluki.oracle import Oracle
-from kaluki.oracle.scores import OUTCOME
-from kaluki.oracle.services.sheet import Sheet, SheetRequest, add_up
-from kaluki.records.entries import Hand, Scores, Sum
-from kaluki.records.grid import find_grid
-from kaluki.records.header import MissingHeading, header_text
-from kaluki.records.lines import split_lines
-from kaluki.records.sheet_writing import line_of
+from kaluki.formats.grid import find_grid
+from kaluki.formats.header import MissingHeading, header_text
+from kaluki.formats.lines import split_lines
+from kaluki.formats.sheets.entries import Hand, Scores, Sum
+from kaluki.formats.sheets.writing import line_of
+from kaluki.games.rummy.scores.possible_scores import left_in_a_kaluki
+from kaluki.operations.scores import OUTCOME
+from kaluki.operations.services.sheet import Sheet, SheetRequest, add_up
+from kaluki.protocol.oracle import Oracle
 
 
 def imported(oracle: Oracle, text: str, chosen_rules: str | None, grid: str | None) -> str:

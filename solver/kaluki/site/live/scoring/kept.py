@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from kaluki.errors import InputError
-from kaluki.oracle import Oracle
-from kaluki.oracle.services.sheet import Sheet, SheetRequest, add_up
-from kaluki.records.entries import BuyIn, Entry, Retire, Sum
-from kaluki.records.lines import split_lines
-from kaluki.records.sheet import readings
+from kaluki.formats.lines import split_lines
+from kaluki.formats.sheets.entries import BuyIn, Entry, Retire, Sum
+from kaluki.formats.sheets.reading import readings
+from kaluki.operations.services.sheet import Sheet, SheetRequest, add_up
+from kaluki.protocol.oracle import Oracle
 from kaluki.site.live.problems import in_plain_words, without_its_line
 
 _LABELS = {"left": "Cards left", "bets": "Bet", "passes": "Passes"}

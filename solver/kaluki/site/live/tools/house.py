@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import TypedDict
 
 from kaluki.errors import InputError
-from kaluki.oracle import Oracle
-from kaluki.oracle.fields import Json
+from kaluki.operations.fields import Json
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import editing, house_form, own_rules
 from kaluki.site.live.house_form import fold

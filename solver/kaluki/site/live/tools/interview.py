@@ -5,11 +5,17 @@ from collections.abc import Mapping
 from itertools import groupby
 from typing import TypedDict
 
-from kaluki.oracle import Oracle
-from kaluki.oracle.fields import Json
-from kaluki.oracle.interview.sitting import GAME, HOUSE_RULES, UNKNOWN, Answered, QuestionJson
-from kaluki.oracle.services.interview import Clash, InterviewReply, InterviewRequest, interview
-from kaluki.oracle.services.rules import NamedRuleJson
+from kaluki.operations.fields import Json
+from kaluki.operations.interview.sitting import (
+    GAME,
+    HOUSE_RULES,
+    UNKNOWN,
+    AnsweredQuestion,
+    QuestionJson,
+)
+from kaluki.operations.services.interview import Clash, InterviewReply, InterviewRequest, interview
+from kaluki.operations.services.rules import NamedRuleJson
+from kaluki.protocol.oracle import Oracle
 from kaluki.site.live.markup import Html, button, join, prose, tag
 from kaluki.site.live.problems import problem
 from kaluki.site.live.rulings import Renderer
@@ -62,7 +68,7 @@ def _one_line(words: str) -> str:
     return " ".join("".join(kept).split())
 
 
-def _answered(each: Answered, in_words: str | None) -> Html:
+def _answered(each: AnsweredQuestion, in_words: str | None) -> Html:
     # These two are asked again by the interview itself, with what they need.
     action = "forget" if each["id"] in (GAME, HOUSE_RULES) else "again"
     change = button(

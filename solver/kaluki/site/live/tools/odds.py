@@ -6,10 +6,10 @@ from time import monotonic
 from typing import TypedDict
 
 from kaluki.odds import words
-from kaluki.odds.report import Figure, Report, Tally, Versus
+from kaluki.odds.report import Figure, OddsReport, Tally, Versus
 from kaluki.odds.trials import experiment
-from kaluki.oracle import Oracle
-from kaluki.oracle.fields import Json
+from kaluki.operations.fields import Json
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.markup import Html, join, table, tag
 from kaluki.site.live.rulings import Renderer
@@ -49,7 +49,7 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> Odds:
     }
 
 
-def _table(report: Report) -> Html:
+def _table(report: OddsReport) -> Html:
     rows = (
         [label, *([value, " ", tag("small.points", ends)] for value, ends in cells)]
         for label, cells in words.rows(report)
@@ -57,7 +57,7 @@ def _table(report: Report) -> Html:
     return table(["Figure", *_SIDES, "Difference"], rows, "The figures of the chart")
 
 
-def _chart(report: Report, versus: Versus) -> Html:
+def _chart(report: OddsReport, versus: Versus) -> Html:
     plots = []
     for name, figure in words.every_figure(report).items():
         sides = [report["measures"].get(name), versus["measures"].get(name)]

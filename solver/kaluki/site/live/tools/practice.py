@@ -5,12 +5,12 @@ from typing import TypedDict
 
 from kaluki.cards import NAMES
 from kaluki.games.rummy import state as rummy
-from kaluki.oracle import Oracle
-from kaluki.oracle.fields import Json
-from kaluki.oracle.replies import refusal_in_words
-from kaluki.oracle.services.play import SERVICE, Played, hint, played
-from kaluki.records.games import totals
-from kaluki.records.table import Table
+from kaluki.operations.fields import Json
+from kaluki.operations.replies import refusal_in_words
+from kaluki.operations.services.play import SERVICE, Played, hint, played
+from kaluki.play.games import totals
+from kaluki.play.match import Match
+from kaluki.protocol.oracle import Oracle
 from kaluki.site.live import tables
 from kaluki.site.live.markup import Html, button, join, prose, table, tag
 from kaluki.site.live.moves import move_in_words, mover
@@ -58,7 +58,7 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> Drawn:
     }
 
 
-def _card_drawn(latest: Table) -> str:
+def _card_drawn(latest: Match) -> str:
     """In the turn that is under way."""
     for step in latest.going_back():
         if not (isinstance(step.state, rummy.State) and step.state.turn):
@@ -90,7 +90,7 @@ def _prompt(result: Played) -> str:
     return f"{f'You got {drawn}. ' if drawn else ''}Tap cards to lay them, or one to discard it."
 
 
-def _offered(table: Table) -> list[str]:
+def _offered(table: Match) -> list[str]:
     """No two that do the same, and only the smallest amounts."""
     moves = table.legal_moves()
     amounts = [move for move in moves if move.number][:_AMOUNTS_OFFERED]
@@ -129,7 +129,7 @@ def _notes(render: Renderer, result: Played) -> Html:
     return join([_hand_points(result) if result.table.state.hand_is_over else None, log])
 
 
-def _told(step: Table, you: int) -> Iterator[str]:
+def _told(step: Match, you: int) -> Iterator[str]:
     verb = step.events[-1].move.verb
     if verb != "pass":
         yield _DEALT if verb == "deal" else f"{mover(step, you)} {move_in_words(step, you)}."
@@ -137,7 +137,7 @@ def _told(step: Table, you: int) -> Iterator[str]:
         yield step.state.news
 
 
-def _since_your_last_turn(result: Played) -> Iterator[Table]:
+def _since_your_last_turn(result: Played) -> Iterator[Match]:
     """Latest first."""
     for step in result.table.going_back():
         if not step.events:

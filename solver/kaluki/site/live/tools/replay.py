@@ -3,10 +3,10 @@
 from typing import TypedDict
 
 from kaluki.errors import InputError
-from kaluki.oracle import Oracle
-from kaluki.oracle.fields import Json
-from kaluki.oracle.services.referee import RefereeRequest, open_document, referee
-from kaluki.records.header import MissingHeading
+from kaluki.formats.header import MissingHeading
+from kaluki.operations.fields import Json
+from kaluki.operations.services.referee import RefereeRequest, open_document, referee
+from kaluki.protocol.oracle import Oracle
 from kaluki.site.live import own_rules, tables
 from kaluki.site.live.changes import change_chips, changes_to, chip, chip_list, read_scoped
 from kaluki.site.live.markup import Html, join
@@ -14,7 +14,7 @@ from kaluki.site.live.problems import in_plain_words, problem
 from kaluki.site.live.rulings import Renderer
 
 
-class Replayed(TypedDict):
+class DrawnReplay(TypedDict):
     html: Html
     frames: list[Html]
     legal: bool
@@ -27,7 +27,7 @@ class Refused(TypedDict):
     line: int  # of the record, or 0
 
 
-def answer(oracle: Oracle, render: Renderer, message: Json) -> Replayed | Refused:
+def answer(oracle: Oracle, render: Renderer, message: Json) -> DrawnReplay | Refused:
     """`house` has the rules that a link carries."""
     record, name = message["record"], message["rules"] or None
     if message.get("house"):

@@ -6,20 +6,20 @@ from typing import TypedDict
 
 from kaluki.errors import InputError
 from kaluki.files import text_of
-from kaluki.oracle import Oracle
-from kaluki.oracle.export import as_csv
-from kaluki.oracle.fields import Json
-from kaluki.oracle.services.referee import open_document
-from kaluki.records.grid import POINTS, TOTALS
-from kaluki.records.header import (
+from kaluki.formats.grid import POINTS, TOTALS
+from kaluki.formats.header import (
     MissingHeading,
     change_lines,
     header_text,
     rules_named_in,
     with_rules_named,
 )
-from kaluki.records.lines import LARGEST_FILE
-from kaluki.records.names import check_names
+from kaluki.formats.lines import LARGEST_FILE
+from kaluki.formats.names import check_names
+from kaluki.operations.fields import Json
+from kaluki.operations.services.referee import open_document
+from kaluki.operations.sheet_as_csv import as_csv
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.revisions import latest_revision
 from kaluki.site.live import own_rules
 from kaluki.site.live.changes import read_scoped

@@ -4,13 +4,20 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypedDict
 
 from kaluki.errors import InputError, Undecided, quote
-from kaluki.oracle import Oracle
-from kaluki.oracle.fields import Flag, Json
-from kaluki.oracle.grouping import Group
-from kaluki.oracle.services.sides import SidesRequest, rule_sets_asked, side_by_side
+from kaluki.operations.explaining.grouping import Group
+from kaluki.operations.fields import Flag, Json
+from kaluki.operations.services.sides import SidesRequest, rule_sets_asked, side_by_side
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import own_rules
-from kaluki.site.live.changes import Change, change_chips, changes_to, chip, chip_list, read_scoped
+from kaluki.site.live.changes import (
+    SwitchedReading,
+    change_chips,
+    changes_to,
+    chip,
+    chip_list,
+    read_scoped,
+)
 from kaluki.site.live.form import RAW, Typed, labels, operations, questions, request_of
 from kaluki.site.live.links import Link, read_link
 from kaluki.site.live.markup import Html, join, tag
@@ -78,7 +85,7 @@ def _ruled(oracle: Oracle, render: Renderer, link: Link, brief: bool, chips: lis
     return _Ruled(join([question, render.groups(groups)]), _gist(groups))
 
 
-def _readable_chips(rule_sets: Sequence[RuleSet], changes: Sequence[Change]) -> list[Html]:
+def _readable_chips(rule_sets: Sequence[RuleSet], changes: Sequence[SwitchedReading]) -> list[Html]:
     """A change that is no rule of any game must not pass unnoticed."""
     for change in changes:
         if not (change.rule_sets or any(map(change.is_for, rule_sets))):

@@ -1,0 +1,1 @@
+"""Put questions to another program's adapter, and judge its answers."""

@@ -1,0 +1,98 @@
+"""Put questions to an adapter, and judge its answers without holding our own guesses against it."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+from kaluki.crosscheck.adapter.outcomes import AGREED, Outcome
+from kaluki.crosscheck.adapter.problems import NO_PROBLEM
+from kaluki.crosscheck.adapter.process import Adapter, NoAnswer
+from kaluki.crosscheck.adapter.style import Style
+from kaluki.crosscheck.adapter.verdicts import judge, may_wait, rejudge
+from kaluki.crosscheck.cases.case import GAME, Case, can_be_dealt, case_for, steps_of
+from kaluki.operations.fields import Json
+from kaluki.progress import Progress, unwatched
+from kaluki.rulesets.ruleset import RuleSet
+
+
+class Examiner:
+    """`source` is the name or path by which the user gave the rules."""
+
+    def __init__(self, adapter: Adapter, style: Style, rules: RuleSet, source: str) -> None:
+        self.adapter, self.style, self.source = adapter, style, source
+        self.given = self.rules = rules
+        self._without_guesses: list[RuleSet] = []
+        self._tried: dict[str, Outcome | None] = {}
+
+    def guess(self, guesses: Sequence[Json]) -> None:
+        """From now on a case fails only if it does so with these changes, and without each."""
+
+        def under(some: Sequence[Json]) -> RuleSet:
+            return self.given.changed({key: value for each in some for key, value in each.items()})
+
+        self.rules, self._tried = under(guesses), {}
+        but_one = (under([each for each in guesses if each is not one]) for one in guesses)
+        self._without_guesses = list(dict.fromkeys([*but_one, self.given] if guesses else []))
+
+    def named(self, request: Json) -> Json:
+        changes = {"with": dict(self.given.changes)} if self.given.changes else {}
+        return {"op": request["op"], "rules": self.source, **changes, **request}
+
+    def send_ahead(self, cases: Sequence[Case]) -> None:
+        """Let the adapter start on cases that the next `ask` will begin with."""
+        self.adapter.send_ahead([self.named(case.request) for case in cases if case.op != GAME])
+
+    def ask(self, cases: Sequence[Case], progress: Progress = unwatched) -> list[Outcome]:
+        """Judge each ruling while the adapter works on the next. Whole games come afterwards."""
+        rulings = [case for case in cases if case.op != GAME]
+        answers = self._answers([self.named(case.request) for case in rulings], progress)
+        judged = iter([self._judged(*each) for each in zip(rulings, answers, strict=True)])
+        return [
+            self._judged(case, self._play(case)) if case.op == GAME else next(judged)
+            for case in cases
+        ]
+
+    def _judged(self, case: Case, answer: Json | NoAnswer) -> Outcome:
+        return self.excused(judge(self.rules, case, answer))
+
+    def _answers(self, requests: Sequence[Json], progress: Progress) -> Iterator[Json | NoAnswer]:
+        for done, answer in enumerate(self.adapter.ask(requests) if requests else ()):
+            if done % 200 == 199:
+                progress("asking", done, len(requests))
+            yield answer
+
+    def _play(self, case: Case) -> Json | NoAnswer:
+        """Moves that follow a different verdict would make no sense to the program."""
+        start, *moves = steps_of(case.request)
+        replies: list[Json | NoAnswer] = []
+        last = len(moves)
+        for step, request in enumerate([self.named(start), *moves]):
+            replies += self.adapter.ask([request])
+            reply, legal = replies[-1], case.truth["replies"][step]["legal"]
+            if isinstance(reply, NoAnswer) or reply.get("unsupported") is True:
+                break
+            if reply.get("legal", legal) != legal:
+                last = min(last, step + may_wait(self.rules, case, step))
+            if step == last:
+                break
+        return replies[0] if isinstance(replies[0], NoAnswer) else {"replies": replies}
+
+    def excused(self, outcome: Outcome) -> Outcome:
+        for rules in self._without_guesses if outcome.differs else ():
+            other = rejudge(rules, outcome)
+            if not other.differs or other.step > outcome.step:
+                return outcome._replace(status=AGREED, problem=NO_PROBLEM, broken=())
+            if in_both := tuple(id for id in outcome.broken if id in other.broken):
+                outcome = outcome._replace(broken=in_both)
+        return outcome
+
+    def tried(self, request: Json) -> Outcome | None:
+        """A question that is already arranged. None if it cannot or should not be asked."""
+        if (key := json.dumps(request, sort_keys=True)) not in self._tried:
+            case = case_for(self.rules, request)
+            is_fair = (
+                case
+                and self.style.suits(case)
+                and (self.style.undealable or can_be_dealt(self.rules, case))
+            )
+            self._tried[key] = self.ask([case])[0] if case and is_fair else None
+        return self._tried[key]

@@ -1,0 +1,274 @@
+"""Talk to somebody's adapter, and survive whatever it does."""
+
+import json
+import os
+import signal
+import subprocess
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from math import isfinite
+from queue import Empty, Full, Queue
+from threading import Thread
+from time import monotonic
+from typing import IO, Any, NamedTuple, Protocol
+
+from kaluki.errors import InputError, quote
+from kaluki.operations.fields import Json
+from kaluki.protocol.pipe import LONGEST_LINE, line_batches
+
+ABANDONED = "abandoned"  # the kind of fault for a case that was never asked
+MOST_STRAY_LINES = 200
+MOST_CRASHES = 10
+MOST_HANGS = 2
+_STDERR_KEPT = 2000
+_BATCHES_HELD = 500  # An adapter that is further ahead of us than this has to wait.
+_SHORTEST_START = 10.0
+_LOG_KEYS = frozenset({"level", "msg", "severity", "timestamp", "logger"})
+
+
+class NoAnswer(NamedTuple):
+    """No answer came. It never counts as one."""
+
+    kind: str
+    message: str
+    stderr: str = ""
+
+
+class Adapter(Protocol):
+    hello: Json
+    command: Sequence[str]
+    strays: list[str]
+
+    def send_ahead(self, requests: Sequence[Json]) -> None:
+        """Let the adapter start on requests that the next `ask` will begin with."""
+
+    def ask(self, requests: Sequence[Json]) -> Iterator[Json | NoAnswer]: ...
+
+
+def printable(text: str) -> str:
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
+def _number(text: str) -> float | str:
+    """One that JSON cannot hold stays text, and so has the wrong type."""
+    return number if isfinite(number := float(text)) else text
+
+
+class FunctionAdapter:
+    command: Sequence[str] = ()
+
+    def __init__(self, function: Callable[[dict[str, Any]], Any], hello: Json) -> None:
+        self.function, self.hello = function, hello
+        self.strays: list[str] = []
+
+    def send_ahead(self, requests: Sequence[Json]) -> None:
+        """Do nothing, since a function shares this process and could gain no time."""
+
+    def ask(self, requests: Sequence[Json]) -> Iterator[Json | NoAnswer]:
+        for request in requests:
+            try:
+                reply = self.function(json.loads(json.dumps(request)))
+            except Exception as error:
+                yield NoAnswer("crash", f"raised {error!r}")
+            else:
+                yield (
+                    reply
+                    if isinstance(reply, dict)
+                    else NoAnswer("type", f"returned {quote(reply)}, not a dict")
+                )
+
+
+class _Process:
+    """Threads do all the blocking, so the caller can always give up."""
+
+    def __init__(self, command: Sequence[str]) -> None:
+        pipe = subprocess.PIPE
+        try:
+            self.child = subprocess.Popen(
+                command, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, start_new_session=True
+            )
+        except (OSError, ValueError) as error:
+            problem = (
+                f"the adapter {quote(command[0])} could not be started "
+                f"({getattr(error, 'strerror', error)})"
+            )
+            raise InputError(
+                problem, "It is run without a shell: give the program, then its arguments."
+            ) from None
+        self.batches: Queue[list[bytes | None] | None] = Queue(_BATCHES_HELD)
+        self.outbox: Queue[bytes | None] = Queue()
+        self.lines: Iterator[bytes | None] = iter(())
+        self.stderr, self.stopped = b"", False
+        jobs = (
+            (self._write, self.child.stdin),
+            (self._read, self.child.stdout),
+            (self._listen, self.child.stderr),
+        )
+        self.threads = [Thread(target=job, args=(stream,), daemon=True) for job, stream in jobs]
+        for thread in self.threads:
+            thread.start()
+
+    def _write(self, stream: IO[bytes]) -> None:
+        with suppress(OSError), stream:
+            while (data := self.outbox.get()) is not None:
+                rest = memoryview(data)
+                while rest:
+                    rest = rest[stream.write(rest) :]
+
+    def _read(self, stream: IO[bytes]) -> None:
+        with stream:
+            for batch in line_batches(stream.read):
+                self._deliver(batch)
+                if self.stopped:
+                    return
+        self._deliver(None)
+
+    def _deliver(self, batch: list[bytes | None] | None) -> None:
+        while not self.stopped:
+            with suppress(Full):
+                return self.batches.put(batch, timeout=0.1)
+        return None
+
+    def _listen(self, stream: IO[bytes]) -> None:
+        with stream:
+            while chunk := stream.read(65_536):
+                self.stderr = (self.stderr + chunk)[-_STDERR_KEPT:]
+
+    def next_line(self, deadline: float) -> bytes | None:
+        """Raises `Empty` past the deadline, and `EOFError` at the end of the output."""
+        while monotonic() < deadline:
+            for line in self.lines:
+                return line
+            batch = self.batches.get(timeout=max(0, deadline - monotonic()))
+            if batch is None:
+                raise EOFError
+            self.lines = iter(batch)
+        raise Empty
+
+    def stop(self, grace: float = 0) -> str:
+        """End the adapter and all that it started. Gives the end of its standard error."""
+        self.outbox.put(None)
+        with suppress(subprocess.TimeoutExpired):
+            self.child.wait(grace)
+        self.stopped = True
+        with suppress(OSError):
+            if hasattr(os, "killpg"):
+                os.killpg(self.child.pid, signal.SIGKILL)
+            else:
+                self.child.kill()
+        self.child.wait()
+        self.threads[-1].join(1)
+        return "\n".join(printable(self.stderr.decode(errors="replace")).strip().split("\n")[-12:])
+
+
+class CommandAdapter:
+    def __init__(self, command: Sequence[str], timeout: float, fields: Iterable[str]) -> None:
+        """A line with no id is a reply only if it has one of the fields."""
+        self.command, self.timeout = command, timeout
+        self._reply_keys = {"id", "unsupported", "error", *fields}
+        self.strays: list[str] = []
+        self.hello: Json = {}
+        self._process: _Process | None = None
+        self._sent = self._ahead = self._crashes = self._hangs = 0
+
+    def __enter__(self) -> "CommandAdapter":
+        try:
+            fault = self._start()
+        except BaseException as error:
+            self.__exit__(type(error))
+            raise
+        if fault:
+            said = f"Its standard error ended:\n{fault.stderr}" if fault.stderr else ""
+            raise InputError(f"the adapter did not answer `hello`: it {fault.message}", said)
+        return self
+
+    def __exit__(self, error_type: object = None, *_: object) -> None:
+        if self._process:
+            self._process.stop(grace=0 if error_type else 0.5)
+            self._process = None
+
+    def _start(self) -> NoAnswer | None:
+        self._process = _Process(self.command)
+        self._process.outbox.put(b'{"op": "hello"}\n')
+        reply = self._receive(
+            None, max(self.timeout, _SHORTEST_START) if self.hello else self.timeout
+        )
+        if isinstance(reply, NoAnswer):
+            return reply
+        self.hello = self.hello or reply
+        return None
+
+    def _fail(self, kind: str, message: str) -> NoAnswer:
+        process, self._process = self._process, None
+        assert process
+        stderr = process.stop(grace=0.5 if kind == "crash" else 0)
+        if kind in ("hang", "flood"):
+            self._hangs += 1
+        self._crashes += 1
+        if kind == "crash":
+            message += f", with exit status {process.child.returncode}"
+        return NoAnswer(kind, message, stderr)
+
+    def _is_a_reply(self, line: Json, id: int | None) -> bool:
+        """As against a line of a log that is written in JSON."""
+        if id is None:
+            return not line or "protocol" in line or "ops" in line
+        if _LOG_KEYS.intersection(line) and not {"legal", "unsupported"}.intersection(line):
+            return False
+        return not self._reply_keys.isdisjoint(line)
+
+    def _receive(self, id: int | None, timeout: float) -> Json | NoAnswer:
+        assert self._process
+        deadline = monotonic() + timeout
+        for _ in range(MOST_STRAY_LINES):
+            try:
+                line = self._process.next_line(deadline)
+            except Empty:
+                return self._fail(
+                    "hang", f"gave no answer within {timeout:g} seconds (does it flush its output?)"
+                )
+            except EOFError:
+                return self._fail("crash", "stopped")
+            if line is None:
+                return self._fail("flood", f"wrote a line of more than {LONGEST_LINE:,} bytes")
+            try:
+                reply = json.loads(line, parse_constant=str, parse_float=_number)
+            except (ValueError, RecursionError):
+                reply = None
+            if isinstance(reply, dict) and self._is_a_reply(reply, id):
+                if id is not None and "id" in reply and (reply["id"] != id or reply["id"] is True):
+                    return self._fail("id", f"answered with the wrong id, {quote(reply['id'])}")
+                return reply
+            if line.strip() and len(self.strays) < MOST_STRAY_LINES:
+                self.strays.append(printable(line.decode(errors="replace"))[:200].strip())
+        return self._fail(
+            "flood",
+            f"flooded its output with {MOST_STRAY_LINES} lines that have no field of a reply",
+        )
+
+    def send_ahead(self, requests: Sequence[Json]) -> None:
+        if self._process:
+            numbered = enumerate(requests, self._sent + 1)
+            lines = (json.dumps({"id": id, **request}) + "\n" for id, request in numbered)
+            self._process.outbox.put("".join(lines).encode())
+            self._sent += len(requests)
+            self._ahead += len(requests)
+
+    def ask(self, requests: Sequence[Json]) -> Iterator[Json | NoAnswer]:
+        """All the requests go out at once. After a fault, a new process gets the rest."""
+        done = 0
+        while done < len(requests):
+            spent = self._crashes >= MOST_CRASHES or self._hangs >= MOST_HANGS
+            if not self._process and (spent or self._start()):
+                self._crashes = MOST_CRASHES
+                unasked = len(requests) - done
+                yield from [NoAnswer(ABANDONED, "was not asked, having failed too often")] * unasked
+                return
+            self.send_ahead(requests[done + self._ahead :])
+            first, self._ahead = self._sent + 1 - self._ahead, 0
+            for id in range(first, self._sent + 1):
+                reply = self._receive(id, self.timeout)
+                done += 1
+                yield reply
+                if isinstance(reply, NoAnswer):
+                    break

@@ -1,0 +1,139 @@
+"""Arrange a request the way an adapter asked for in its `hello`."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any, NamedTuple
+
+from kaluki.card_reading import as_printed
+from kaluki.cards import JOKER, NAMES, rank_of
+from kaluki.crosscheck.cases.case import GAME, Case, steps_of, without_pins
+from kaluki.errors import InputError, quote, suggest
+from kaluki.games.rummy.melds.shapes import RUN, SET
+from kaluki.operations.fields import Json
+from kaluki.operations.registry import CHECKABLE, GAME_OPS
+from kaluki.operations.services.hello import PROTOCOL
+
+ORDERS = ("any", "ascending")
+JOKERS = ("inferred", "none", "positional", "declared")
+
+
+class Style(NamedTuple):
+    ops: tuple[str, ...]
+    order: str = ORDERS[0]
+    jokers: str = JOKERS[0]
+    own: bool = False  # it reads `own` in lay-offs and swaps
+    moment: bool = False  # it reads the round, the deal, the highest opening and who never opened
+    one_card: bool = False  # it adds and swaps one card at a time
+    deals: tuple[int, ...] = ()  # the only ones that it knows, if not all
+    undealable: bool = False  # it wants cases that the pack cannot deal
+
+    @property
+    def plays_games(self) -> bool:
+        return set(GAME_OPS) <= set(self.ops)
+
+    def suits(self, case: Case) -> bool:
+        """A best play that needs two cards at once is beyond a program that takes only one."""
+        if case.op == "best" and not case.truth["legal"]:
+            return False  # there is no play to find
+        swaps = (move for move in case.truth.get("moves", ()) if move["move"] == "swap")
+        return not self.one_card or all(len(move["cards"]) == 1 for move in swaps)
+
+    def _can_take(self, request: Json) -> bool:
+        op, steps = request["op"], steps_of(request)
+        if not (self.plays_games if op == GAME else op in self.ops):
+            return False
+        if request.get("own") is True and not self.own:
+            return False
+        deal = steps[0].get("deal", steps[0].get("deal_number", 1))
+        if self.deals and op in ("opening", "best", "turn", GAME) and deal not in self.deals:
+            return False
+        changes = [move for move in request.get("moves", ()) if move["move"] in ("add", "swap")]
+        changes += [request] if op in ("layoff", "swap") else []
+        if self.one_card and any(len(change["cards"]) > 1 for change in changes):
+            return False
+        return not (self.jokers == "none" and _names_a_joker(request))
+
+    def arrange(self, request: Json) -> Json | None:
+        """Requests come with runs low to high and jokers pinned. None if this one does not suit."""
+        op = request["op"]
+        if not self._can_take(request):
+            return None
+        chance, arranged = Random(repr(request)), dict(request)
+        ordered = self.jokers == "positional" or (
+            self.order == "ascending" and self.jokers == "declared"
+        )
+
+        def new_meld(cards: Sequence[str]) -> list[str]:
+            row = self._jokers(cards)
+            return (
+                row
+                if ordered or self.order == "ascending"
+                else sorted(row, key=lambda _: chance.random())
+            )
+
+        if op == "meld":
+            arranged |= {"cards": new_meld(request["cards"]), "ordered": ordered}
+        elif op == "opening":
+            arranged |= {"melds": list(map(new_meld, request["melds"])), "ordered": ordered}
+        elif op in ("layoff", "swap"):
+            arranged |= {
+                "meld": self._jokers(request["meld"]),
+                "cards": self._jokers(request["cards"]),
+                "kind": request.get("kind") or _kind_of(request["meld"]),
+            }
+        if request.get("table"):
+            arranged["kinds"] = request.get("kinds") or list(map(_kind_of, request["table"]))
+            arranged["table"] = list(map(self._jokers, request["table"]))
+        if "moves" in request:
+            arranged["moves"] = [
+                {**move, "cards": self._jokers(move["cards"])} if "cards" in move else move
+                for move in request["moves"]
+            ]
+        return arranged
+
+    def _jokers(self, cards: Sequence[str]) -> list[str]:
+        return list(cards) if self.jokers == "declared" else without_pins(cards)
+
+
+def _kind_of(cards: Sequence[str]) -> str:
+    ranks = {rank_of(card) for card in as_printed(cards) if card != JOKER}
+    return SET if len(ranks) <= 1 else RUN
+
+
+def _names_a_joker(value: object) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(_names_a_joker, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, str) and NAMES[JOKER] in without_pins([value])
+
+
+def read_style(hello: Json) -> Style:
+    def refuse(field: str, value: Any, hint: str) -> InputError:
+        return InputError(f"the adapter's `hello` has {quote(value)} in `{field}`", hint)
+
+    if hello.get("protocol") != PROTOCOL or hello["protocol"] is True:
+        raise refuse(
+            "protocol",
+            hello.get("protocol", "nothing"),
+            f"This version of kaluki speaks protocol {PROTOCOL}.",
+        )
+    ops = hello.get("ops")
+    if not isinstance(ops, list) or not ops:
+        raise refuse("ops", ops, 'List what it answers, as in ["meld", "opening"].')
+    for op in ops:
+        if not isinstance(op, str) or op not in (*CHECKABLE, *GAME_OPS):
+            raise refuse("ops", op, suggest(op, (*CHECKABLE, *GAME_OPS)))
+    if len(set(GAME_OPS).intersection(ops)) == 1:
+        raise refuse("ops", ops, "Whole games need both `start` and `move`.")
+    deals = hello.get("deals", [])
+    if not isinstance(deals, list) or not all(type(deal) is int and deal > 0 for deal in deals):
+        raise refuse("deals", deals, "List the deals that it knows, from 1, as in [1, 2].")
+    for field, choices in (("order", ORDERS), ("jokers", JOKERS)):
+        if hello.get(field, choices[0]) not in choices:
+            raise refuse(field, hello[field], suggest(hello[field], choices))
+    return Style(
+        tuple(ops),
+        hello.get("order", ORDERS[0]),
+        hello.get("jokers", JOKERS[0]),
+        deals=tuple(deals),
+        **{flag: hello.get(flag) is True for flag in ("own", "moment", "one_card", "undealable")},
+    )

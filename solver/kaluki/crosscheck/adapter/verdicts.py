@@ -1,0 +1,104 @@
+"""Hold one answer against the oracle's."""
+
+from typing import Any
+
+from kaluki.crosscheck.adapter import problems
+from kaluki.crosscheck.adapter.comparing import compare
+from kaluki.crosscheck.adapter.outcomes import (
+    AGREED,
+    DISAGREED,
+    ERRORED,
+    FIELDS,
+    UNSUPPORTED,
+    Outcome,
+)
+from kaluki.crosscheck.adapter.problems import ALLOWS, REFUSES
+from kaluki.crosscheck.adapter.process import NoAnswer
+from kaluki.crosscheck.cases.case import GAME, TURN_SCOPES, Case, case_for, without_pins
+from kaluki.errors import InputError
+from kaluki.operations.fields import Json, as_whole
+from kaluki.rulesets.ruleset import RuleSet
+
+
+def judge(rules: RuleSet, case: Case, answer: Json | NoAnswer) -> Outcome:
+    if case.op == GAME and not isinstance(answer, NoAnswer):
+        return _judge_game(rules, case, answer)
+    given = _read(case, answer)
+    if isinstance(given, Outcome):
+        return given
+    try:
+        return Outcome(case, answer, *compare(rules, case, given))
+    except InputError as error:
+        return Outcome(case, answer, ERRORED, problems.unreadable(error.message))
+
+
+def _read(case: Case, answer: Json | NoAnswer, may_be_empty: bool = False) -> Json | Outcome:
+    """The fields to compare, or else why there are none."""
+    if isinstance(answer, NoAnswer):
+        return Outcome(case, answer, ERRORED, problems.of_the_adapter(answer))
+    if answer.get("unsupported") is True:
+        return Outcome(case, answer, UNSUPPORTED)
+    if answer.get("error"):
+        return Outcome(case, answer, ERRORED, problems.OWN_ERROR)
+    types = FIELDS[case.op]
+    given = {field: as_whole(answer[field]) for field in types if field in answer}
+    if not (given or may_be_empty):
+        return Outcome(case, answer, ERRORED, problems.none_of(list(types)))
+    for field, value in given.items():
+        if type(value) not in types[field]:
+            return Outcome(case, answer, ERRORED, problems.wrong_type(field))
+    return given
+
+
+def _judge_game(rules: RuleSet, case: Case, answer: Json) -> Outcome:
+    """Up to the first step that differs, since nothing after it can be trusted."""
+    for step, (reply, truth) in enumerate(
+        zip(answer["replies"], case.truth["replies"], strict=False)
+    ):
+        given = _read(case, reply, may_be_empty=not step)
+        if isinstance(given, Outcome):
+            is_cut_short = given.status == UNSUPPORTED and step > 1
+            return given._replace(
+                answer=answer, step=step, status=AGREED if is_cut_short else given.status
+            )
+        if given.get("legal", truth["legal"]) != truth["legal"]:
+            later = [
+                each for each in answer["replies"][step + 1 :] if not isinstance(each, NoAnswer)
+            ]
+            if may_wait(rules, case, step) and later and later[0].get("legal") is False:
+                break
+            problem = REFUSES if truth["legal"] else ALLOWS
+            return Outcome(case, answer, DISAGREED, problem, tuple(truth.get("broken", ())), step)
+        for field, value in given.items():
+            if field in truth and not _is_same_state(field, value, truth):
+                return Outcome(case, answer, DISAGREED, problems.wrong(field), (), step)
+    return Outcome(case, answer, AGREED)
+
+
+def may_wait(rules: RuleSet, case: Case, step: int) -> bool:
+    """We refuse a move that dooms its turn. A program may refuse the discard that follows."""
+    broken = [rules.clauses[id] for id in case.truth["replies"][step].get("broken", ())]
+    verbs = [move["move"] for move in case.request["moves"][step - 1 : step + 1]]
+    is_of_the_turn = bool(broken) and all(each.scope in TURN_SCOPES for each in broken)
+    return is_of_the_turn and verbs[1:] == ["discard"] and verbs[0] != "discard"
+
+
+def _is_same_state(field: str, value: Any, truth: Json) -> bool:
+    """Cards may be given in any order, or only counted."""
+    if field in ("hands", "table"):
+        return len(value) == len(truth[field]) and all(map(_is_same_pile, value, truth[field]))
+    if field in ("stock", "discards") and isinstance(value, list):
+        return bool(len(value) == truth[field])
+    return bool(value == truth[field] or (field == "turn" and truth["over"]))
+
+
+def _is_same_pile(given: Any, cards: list[str]) -> bool:
+    if not isinstance(given, list):
+        return bool(given == len(cards))
+    return sorted(without_pins(str(name).upper() for name in given)) == sorted(without_pins(cards))
+
+
+def rejudge(rules: RuleSet, outcome: Outcome) -> Outcome:
+    """The same answer, held against other rules."""
+    case = case_for(rules, outcome.case.request, outcome.case.name)
+    return judge(rules, case, outcome.answer) if case else outcome._replace(status=UNSUPPORTED)

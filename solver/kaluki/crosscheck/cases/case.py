@@ -1,0 +1,113 @@
+"""One question, with the oracle's answer. A whole game is one question too."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from kaluki.card_reading import as_printed
+from kaluki.cards import JOKER, NAMES
+from kaluki.errors import InputError, Undecided
+from kaluki.games.rummy.melds.shapes import RUN
+from kaluki.games.rummy.pack import shortage
+from kaluki.operations.explaining.answers import bare_reply
+from kaluki.operations.fields import Json
+from kaluki.operations.registry import operation_under, service
+from kaluki.operations.services.move import after
+from kaluki.operations.services.start import started
+from kaluki.operations.services.whole_game import table_reply
+from kaluki.rulesets.ruleset import RuleSet
+
+FORMAT = 1
+GAME = "game"  # our own name for a `start` and its moves
+TURN_SCOPES = ("turn", "opening")  # whose clauses judge a turn as a whole
+_CARD_FIELDS = ("cards", "meld", "melds", "hand", "hands", "table")
+
+
+class Case(NamedTuple):
+    name: str
+    request: Json  # without the rules
+    truth: Json
+
+    @property
+    def op(self) -> str:
+        return str(self.request["op"])
+
+    @property
+    def id(self) -> str:
+        """Made from the question alone, so it survives new cases and new versions."""
+        told = {key: value for key, value in self.request.items() if key not in ("kind", "kinds")}
+        if RUN in self.doubtful_kinds:
+            told = dict(self.request)
+        text = json.dumps(told, sort_keys=True)
+        return f"{self.op}-{hashlib.sha256(text.encode()).hexdigest()[:12]}"
+
+    @property
+    def doubtful_kinds(self) -> list[str]:
+        """Of the table melds whose cards alone do not show whether they are sets or runs."""
+        request = self.request
+        melds = [(request["meld"], request["kind"])] if "kind" in request else []
+        melds += zip(request.get("table", ()), request.get("kinds", ()), strict=False)
+        return [kind for cards, kind in melds if len(cards) - cards.count(NAMES[JOKER]) <= 1]
+
+    def vector(self, rules: RuleSet, naming: Json) -> Json:
+        """`naming` holds the request fields that name the rule set."""
+        line = {
+            "format": FORMAT,
+            "id": self.id,
+            "name": self.name,
+            "request": {"op": self.op, **naming, **self.request},
+            "expect": operation_under(rules, self.op).outcome_in(self.truth),
+        }
+        values = sorted({reading["value"] for reading in self.truth.get("readings", ())})
+        return {**line, "values": values} if len(values) > 1 else line
+
+
+def case_for(rules: RuleSet, request: Json, name: str = "") -> Case | None:
+    """None for a position that cannot arise, which no program need handle."""
+    try:
+        if request["op"] == GAME:
+            return Case(name, request, {"replies": list(_game_replies(rules, request))})
+        return Case(name, request, bare_reply(rules, request))
+    except (InputError, Undecided):
+        return None
+
+
+def _game_replies(rules: RuleSet, request: Json) -> Iterator[Json]:
+    state = started(rules, service("start").reader.read(request["start"]))
+    yield table_reply(state)
+    for move in request["moves"]:
+        state, reply = after(state, service("move").reader.read(move))
+        yield reply
+
+
+def steps_of(request: Json) -> Sequence[Json]:
+    """What the adapter is sent."""
+    return [request["start"], *request["moves"]] if request["op"] == GAME else [request]
+
+
+def card_names(value: Any) -> list[str]:
+    """Of a request, or of any list of lists of cards."""
+    if isinstance(value, dict):
+        return card_names([value[field] for field in _CARD_FIELDS if field in value])
+    if isinstance(value, list):
+        return [name for item in value for name in card_names(item)]
+    return [value] if isinstance(value, str) else []
+
+
+def without_pins(names: Iterable[str]) -> list[str]:
+    """Each joker as it is held, with nothing said of what it stands for."""
+    return [name.partition("=")[0] for name in names]
+
+
+def vertex_of(op: str) -> str:
+    """Its place in the graph of the rules. A whole game rests on all that the referee does."""
+    return f"operation.{'referee' if op == GAME else op}"
+
+
+def can_be_dealt(rules: RuleSet, case: Case) -> bool:
+    if case.op == "score":
+        return "impossible" not in case.truth
+    if rules.game.name != "rummy" or case.op == GAME:
+        return True  # the oracle itself refuses any other
+    return not shortage(rules, as_printed(card_names(case.request)))

@@ -1,0 +1,1 @@
+"""Work out why a program's answers fail."""

@@ -1,0 +1,133 @@
+"""Shorter games that end as a given one does, and a game as a record."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from kaluki.crosscheck.cases.case import Case, card_names, without_pins
+from kaluki.formats.header import header_text
+from kaluki.formats.names import seat_names
+from kaluki.operations.fields import Json
+from kaluki.rulesets.ruleset import RuleSet
+
+_FROM_THE_STOCK, _FROM_THE_HAND = ("draw", "allow"), ("meld", "add", "swap", "discard")
+_DISCARDS_WRITTEN = 12
+
+
+def cut_after(case: Case, step: int) -> Case:
+    request = {**case.request, "moves": case.request["moves"][:step]}
+    return Case(case.name, request, {"replies": case.truth["replies"][: step + 1]})
+
+
+def shorter_games(case: Case) -> Iterator[Json]:
+    request, replies = case.request, case.truth["replies"]
+    moves, last = request["moves"], len(request["moves"]) - 1
+    made = [at for at in range(last) if replies[at + 1]["legal"]]
+    if len(made) < last:
+        yield {**request, "moves": [moves[at] for at in (*made, last)]}
+        return
+    if "stock" not in request["start"]:
+        for at in reversed(made):
+            yield {**request, "moves": moves[:at] + moves[at + 1 :]}
+        return
+    turns: list[list[int]] = [[]]
+    for at in made:
+        turns[-1].append(at)
+        if moves[at]["move"] == "discard":
+            turns.append([])
+    for dropped, early in _parts_to_drop(moves, turns, len(request["start"]["hands"])):
+        kept = [at for at in (*made, last) if at not in dropped]
+        if start := _dealt_for(request, kept, replies[-1]["legal"], early):
+            yield {**request, "start": start, "moves": [moves[at] for at in kept]}
+
+
+def _parts_to_drop(
+    moves: Sequence[Json], turns: list[list[int]], players: int
+) -> Iterator[tuple[set[int], int]]:
+    """Each with how many of the first turns it holds, by which the deal must pass on."""
+    whole = turns[:-1]
+    for first in range(len(whole), 0, -1):
+        yield {at for turn in whole[:first] for at in turn}, first
+    for length in range(len(whole) // players * players, 0, -players):
+        for first in range(len(whole) - length + 1) if length == players else [len(whole) - length]:
+            yield {at for turn in whole[first : first + length] for at in turn}, 0
+    for turn in turns:
+        lays = [at for at in turn if moves[at]["move"] in ("meld", "add", "swap")]
+        yield from (({at}, 0) for at in reversed(lays))
+        if len(lays) > 1:
+            yield set(lays), 0
+
+
+def _dealt_for(request: Json, kept: Sequence[int], ends_legally: bool, early: int) -> Json | None:
+    """A deal from the same pack in which the kept moves have their cards."""
+    start, moves = request["start"], request["moves"]
+    needed, gained = ([Counter[str]() for _ in start["hands"]] for _ in range(2))
+    before_reshuffle, after_it, top = list[str](), list[str](), start["discards"][-1:]
+    drawn = 0
+    for at, move in enumerate(moves):
+        cards = without_pins(move.get("cards", ()))
+        drawn += len(cards) if move["move"] in _FROM_THE_STOCK else 0
+        if at not in kept or (
+            at == kept[-1] and not ends_legally and move["move"] not in _FROM_THE_HAND
+        ):
+            continue
+        seat = move["seat"]
+        if move["move"] in _FROM_THE_HAND:
+            needed[seat] += Counter(cards) - gained[seat]
+            gained[seat] -= Counter(cards)
+            gained[seat]["JK"] += move["move"] == "swap"
+        elif move["move"] in ("draw", "take"):
+            gained[seat] += Counter(cards)
+        if move["move"] in _FROM_THE_STOCK:
+            (before_reshuffle if drawn <= len(start["stock"]) else after_it).extend(cards)
+        top = cards if move["move"] == "take" and at == kept[0] else top
+    pack = Counter([*card_names(start["hands"]), *start["stock"], *start["discards"]])
+    placed = sum(needed, Counter(before_reshuffle + after_it + top))
+    if not placed <= pack or any(
+        n.total() > len(h) for n, h in zip(needed, start["hands"], strict=True)
+    ):
+        return None
+    rest, hands = pack - placed, []
+    for own, old in zip(needed, start["hands"], strict=True):
+        hand = list(own.elements())
+        for name in (*(Counter(old) - own).elements(), *rest.elements()):
+            if len(hand) < len(old) and rest[name]:
+                hand.append(name)
+                rest[name] -= 1
+        hands.append(hand)
+    spare = list(rest.elements())
+    stock, under = (
+        (before_reshuffle, after_it + spare)
+        if drawn > len(start["stock"])
+        else (before_reshuffle + spare, [])
+    )
+    dealer = (start["dealer"] + early) % len(hands)
+    return {**start, "hands": hands, "dealer": dealer, "stock": stock, "discards": under + top}
+
+
+def record_of(rules: RuleSet, source: str, request: Json, replies: Sequence[Json]) -> str:
+    """One that `kaluki referee` and the Replay page open."""
+    start = request["start"]
+    names = seat_names(len(start["hands"]))
+    lines = [f"dealer: {names[start['dealer']]}"]
+    lines += [f"contract: {start['deal']}"] if "deal" in start else []
+    lines += [
+        f"hand {name}: {' '.join(hand)}" for name, hand in zip(names, start["hands"], strict=True)
+    ]
+    if start.get("spare"):
+        lines.append(f"spare: {' '.join(start['spare'])}")
+    if start.get("discards"):
+        lines.append(f"discards: {' '.join(start['discards'][-_DISCARDS_WRITTEN:])}")
+    if "stock" in start:
+        lines.append(f"stock: {len(start['stock'])}")
+    for at, move in enumerate(request["moves"], 1):
+        is_undone = at < len(request["moves"]) and not replies[at]["legal"]
+        if not is_undone:
+            lines.append(f"{names[move['seat']]}: {move_in_words(move)}")
+    return header_text("record", source, rules, names) + "\n".join(lines) + "\n"
+
+
+def move_in_words(move: Json) -> str:
+    words = [move["move"], *(move.get("cards", ()) if move["move"] != "allow" else ())]
+    if "meld" in move:
+        words += ["to" if move["move"] == "add" else "in", str(move["meld"] + 1)]
+    return " ".join([*words, str(move["coins"])] if "coins" in move else words)

@@ -1,0 +1,177 @@
+"""Find a grid of scores, as it is pasted or saved from a spreadsheet, and cut it into cells."""
+
+import csv
+import re
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from kaluki.errors import InputError, quote
+from kaluki.formats.lines import Line, first_word, plainer
+from kaluki.formats.names import KEYWORDS, LONGEST_NAME
+
+POINTS, TOTALS = GRID_READINGS = ("points", "totals")
+_DELIMITERS = "\t|;, "
+_MOST_LINES_ABOVE = 10
+_LABEL = re.compile(r"(?i)|#|no\.?|hands?|rounds?|deals?|games?|entry|after|players?|names?")
+_ASIDE = re.compile(r"(?i)|notes?|comments?|remarks?|date|time|dealer|winner|totals?|sum")
+_HAND_NUMBER = re.compile(r"(?i)(?:hand|round|deal|game|[hr#])? ?\d+\.?")
+_NUMBER = re.compile(r"[-+]?\d+(?:\.0+)?")
+_PAIRED = re.compile(r"(?i)(.+) \(?(points|total)\)?")
+_RULING = re.compile(r"[-=+|:_ ]{3,}")
+
+
+class GridRow(NamedTuple):
+    line: Line
+    label: str
+    cells: list[str]  # for each name
+    totals: list[str] | None = None  # if each name has a column for those too
+
+
+class Grid(NamedTuple):
+    starts_at: int  # the number of the line that has its headings
+    names: list[str]
+    rows: list[GridRow]
+
+
+def find_grid(lines: Sequence[Line]) -> Grid | None:
+    """A row of names or of hands' numbers, with a row of scores under it."""
+    rows = [line for line in lines if not _RULING.fullmatch(line.text)]
+    for i, line in enumerate(rows[: _MOST_LINES_ABOVE + 1]):
+        if re.fullmatch(r"(hand|round|deal)( \d+)?", line.head) and line.rest:
+            return None
+        for delimiter in _DELIMITERS:
+            headings, below = _cells(line, delimiter), rows[i + 1 :]
+            first = _cells(below[0], delimiter) if below else []
+            if _are_hands(headings) and first and _is_name(first[0]):
+                return _turned(line, headings, below, delimiter)
+            if _are_names(headings) and (
+                _has_scores(first, headings, delimiter)
+                or (not below and delimiter != " " and not i)
+            ):
+                return _upright(line, headings, below, delimiter)
+    return None
+
+
+def _cells(line: Line, delimiter: str) -> list[str]:
+    raw = plainer(line.raw)
+    if delimiter == " ":
+        return (
+            re.sub(r"(?i)^(hand|round|deal) (\d)", r"\2", plainer(line.text))
+            .replace(":", "")
+            .split()
+        )
+    if delimiter == "|":
+        raw = raw.strip().removeprefix("|").removesuffix("|")
+    try:
+        cells = next(csv.reader([raw], delimiter=delimiter, skipinitialspace=delimiter != "\t"))
+    except csv.Error:
+        return []
+    # An apostrophe keeps a spreadsheet from reading a name as a formula.
+    cells = [re.sub(r"^'(?=[-=+@])", "", " ".join(cell.split())) for cell in cells]
+    return [re.sub(r"^\((\d+)\)$", r"-\1", cell) for cell in cells]  # an accountant's minus
+
+
+def _is_name(cell: str) -> bool:
+    name = paired[1] if (paired := _PAIRED.fullmatch(cell)) else cell
+    is_plain = 0 < len(name) <= LONGEST_NAME and not re.search(r"[:,;]|^[-+\d. ]+$", name)
+    return is_plain and first_word(name.casefold()) not in KEYWORDS
+
+
+def _columns(headings: Sequence[str]) -> list[int]:
+    """Those that are players'."""
+    return [
+        i
+        for i, cell in enumerate(headings)
+        if not (_LABEL.fullmatch(cell) or _ASIDE.fullmatch(cell))
+    ]
+
+
+def _are_names(headings: Sequence[str]) -> bool:
+    names = [headings[i] for i in _columns(headings)]
+    is_an_entry = any(re.search(r"(?i)(?:^| )(?:out|kaluki|\d\d+)$", name) for name in names)
+    return len(names) >= 2 and all(map(_is_name, names)) and not is_an_entry
+
+
+def _are_hands(headings: Sequence[str]) -> bool:
+    hands = [cell for cell in headings[1:] if not _ASIDE.fullmatch(cell)]
+    return (
+        bool(hands)
+        and bool(_LABEL.fullmatch(headings[0]))
+        and all(map(_HAND_NUMBER.fullmatch, hands))
+    )
+
+
+def _has_scores(cells: Sequence[str], headings: Sequence[str], delimiter: str) -> bool:
+    """As against a hand that is written out, which has names or a colon among its scores."""
+    if delimiter == " ":
+        return bool(cells) and all(re.fullmatch(r"(?i)[-+]?\d*|out|kal\w+", cell) for cell in cells)
+    names = {cell.casefold() for cell in headings if cell}
+    scores = [cells[i] for i in _columns(headings) if i < len(cells)]
+    is_written_out = any(
+        ":" in cell or cell.casefold().split(" ")[0] in names for cell in scores[1:]
+    )
+    has_a_score = any(re.match(r"(?i)[-+]?\d|out|kal|\w\w ", cell) for cell in scores)
+    return has_a_score and len(scores) >= len(_columns(headings)) - 1 and not is_written_out
+
+
+def _upright(heading: Line, headings: list[str], below: Sequence[Line], delimiter: str) -> Grid:
+    columns = _columns(headings)
+    names, rows = [headings[i] for i in columns], []
+    has_labels = columns[0] > 0
+    for line in below:
+        cells = _cells(line, delimiter)
+        if cells == headings:
+            continue
+        if not has_labels and (
+            (len(cells) > len(headings) and delimiter == " ")
+            or re.search(r"(?i)^(?:hand|round|total)|:", cells[0] if cells else "")
+        ):
+            label, *cells = cells
+        else:
+            label = " ".join(
+                cell
+                for cell, name in zip(cells[: columns[0]], headings, strict=False)
+                if _LABEL.fullmatch(name)
+            )
+        if (delimiter == " " and len(cells) != len(headings)) or any(cells[len(headings) :]):
+            if not re.search("[A-Za-z]{3}", line.text):
+                with line.place:
+                    problem = f"{quote(line.text)} does not have one cell under each heading"
+                    raise InputError(problem, "Write 0 or `out` for the winner.")
+            label, cells = line.text, []
+        cells += [""] * (len(headings) - len(cells))
+        rows.append(GridRow(line, label, [cells[i] for i in columns]))
+    if rows[1:] and not rows[-1].label and all(row.label for row in rows[:-1]):
+        sums = [
+            sum(int(c) for c in column if c.isdecimal())
+            for column in zip(*(row.cells for row in rows[:-1]), strict=True)
+        ]
+        if rows[-1].cells == [*map(str, sums)]:
+            rows[-1] = rows[-1]._replace(label="total")
+    return _unpaired(Grid(heading.number, names, rows))
+
+
+def _unpaired(grid: Grid) -> Grid:
+    """Where each name has a column of points and one of totals, as in our own export."""
+    pairs = [_PAIRED.fullmatch(name) for name in grid.names]
+    kinds = [pair[2].lower() if pair else "" for pair in pairs]
+    if not kinds or kinds != ["points", "total"] * (len(kinds) // 2):
+        return grid
+    rows = [row._replace(cells=row.cells[::2], totals=row.cells[1::2]) for row in grid.rows]
+    return Grid(grid.starts_at, [pair[1] for pair in pairs[::2] if pair], rows)
+
+
+def _turned(heading: Line, headings: list[str], below: Sequence[Line], delimiter: str) -> Grid:
+    """A row for each player, and a column for each hand."""
+    names, *columns = zip_longest(*(_cells(line, delimiter) for line in below), fillvalue="")
+    rows = [
+        GridRow(heading, label, list(cells))
+        for label, cells in zip(headings[1:], columns, strict=False)
+        if _HAND_NUMBER.fullmatch(label) or label.lower().startswith("total")
+    ]
+    return Grid(heading.number, list(names), rows)
+
+
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell))

@@ -1,0 +1,137 @@
+"""Sort a record's lines into deals, moves and remarks, before any is played."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from kaluki.errors import InputError, quote, suggest
+from kaluki.formats.header import Header
+from kaluki.formats.lines import Line
+from kaluki.formats.names import HEADER_KEYS, POSITION_KEYS, leading_name
+from kaluki.formats.records.notation import phrases
+from kaluki.formats.remarks import REMARKS, Remark, read_remark, remarks_in
+from kaluki.formats.verbs import read_verb
+
+_DEAL = re.compile(r"(?i)(?:deal|round|hand)(?: \d+)?[:.]?|(?:next|new) (?:hand|round)")
+
+# What a player fails to do shows in the next move.
+_NOT_DONE = re.compile(r"(?i)(?:forg[eo]ts? to|does not|doesn't|did not|didn't) (?:draw|discard)")
+
+
+class Action(NamedTuple):
+    """What cannot be read is an error only once it is reached."""
+
+    line: Line
+    seat: int | None = None
+    phrase: str = ""
+    remark: Remark | None = None
+    position: list[Line] | None = None  # a deal has one, which may be empty
+    error: InputError | None = None
+
+    @property
+    def is_deal(self) -> bool:
+        return self.position is not None
+
+
+def actions_in(header: Header, lines: Sequence[Line]) -> list[Action]:
+    """The first deal need not be written, nor one straight after a `redeal`."""
+    actions: list[Action] = []
+    for written in lines:
+        line = written if leading_name(header.players, written.text) else written.without_bullet()
+        position = _as_position(header, line)
+        try:
+            found = [] if position else list(_actions_of(header, line))
+        except InputError as error:
+            found = [Action(line, error=error)]
+        is_before_play = found and (found[0].is_deal or _is_arrival(found[0]))
+        is_after_a_redeal = (
+            bool(actions) and _is_a_redeal(actions[-1]) and not (found and found[0].remark)
+        )
+        if not is_before_play and (is_after_a_redeal or all(map(_is_arrival, actions))):
+            actions.append(Action(Line(line.number, "deal", "deal", ""), position=[]))
+        if position and actions[-1].position is not None:
+            actions[-1].position.append(position)
+        elif position:
+            problem = InputError(f"{quote(position.head + ':')} belongs straight after `deal`")
+            found = [Action(line, error=problem)]
+        actions += found
+    return actions
+
+
+def _is_arrival(action: Action) -> bool:
+    return bool(action.remark and action.remark.meaning in ("join", "leave"))
+
+
+def _is_a_redeal(action: Action) -> bool:
+    return bool(action.remark and action.remark.meaning == "redeal")
+
+
+def _as_position(header: Header, line: Line) -> Line | None:
+    """`Ann's hand:` is the same as `hand Ann:`."""
+    named = leading_name(header.players, line.text)
+    if named and (
+        owned := re.match(
+            r"(?i) (hand|table|melds|holds|has|was dealt)(?::|(?<=holds)|(?<=dealt)) ?(.*)",
+            named[1],
+        )
+    ):
+        key = "table" if owned[1].lower() in ("table", "melds") else "hand"
+        if owned[1].lower() != "melds" or "'" in line.head or "’" in line.head:
+            return line.with_text(f"{key} {header.players[named[0]]}: {owned[2]}")
+    is_position = line.head.partition(" ")[0] in POSITION_KEYS and not _DEAL.fullmatch(line.text)
+    return line if is_position else None
+
+
+def _actions_of(header: Header, line: Line) -> Iterator[Action]:
+    game, players = header.rules.game.name, header.players
+    if _DEAL.fullmatch(line.text):
+        yield Action(line, position=[])
+    elif line.head in HEADER_KEYS:
+        raise InputError(f"{quote(line.head + ':')} belongs at the top of the record")
+    elif not leading_name(players, line.text):
+        if (remarks := remarks_in(game, players, line.text)) is None:
+            raise _unreadable(header, line)
+        yield from (Action(line, remark=remark) for remark in remarks)
+    else:
+        for seat, text in _by_speaker(header, line.text):
+            done = _NOT_DONE.sub("", text)
+            for phrase in phrases(game, done) if text else [""]:
+                yield _action(header, line, seat, phrase)
+
+
+def _action(header: Header, line: Line, seat: int, phrase: str) -> Action:
+    if not phrase:
+        raise InputError(f"{header.players[seat]}'s move is missing")
+    said = read_verb(header.rules.game.name, phrase)
+    if said and said.meaning in REMARKS:
+        return Action(line, remark=read_remark(said.meaning, seat, said.rest))
+    if said and said.meaning == "deal" and not said.rest:
+        return Action(line, seat, position=[])
+    return Action(line, seat, phrase)
+
+
+def _by_speaker(header: Header, text: str) -> Iterator[tuple[int, str]]:
+    """A line may pass to another player after a stop."""
+    named = leading_name(header.players, text)
+    assert named
+    (seat, text), start = named, 0
+    for stop in re.finditer(r"[,;.|] ?(?:then |and )?", text):
+        other = leading_name(header.players, text[stop.end() :])
+        if other and read_verb(
+            header.rules.game.name, re.split("[,;.]", other[1].lstrip(" :-"))[0]
+        ):
+            yield seat, text[start : stop.start()].lstrip(" :,=-")
+            seat, start = other[0], len(text) - len(other[1])
+    yield seat, text[start:].lstrip(" :,=-")
+
+
+def _unreadable(header: Header, line: Line) -> InputError:
+    typed, colon, _ = line.text.partition(":")
+    if not colon:
+        words = line.text.split()
+        if not (words[1:] and read_verb(header.rules.game.name, " ".join(words[1:]))):
+            hint = f"Write who moves, as in `{header.players[0]}: draw`."
+            return InputError(f"{quote(line.text)} is not a move", hint)
+        typed = words[0]
+    hint = suggest(typed.split(" ")[0], [*header.players, *POSITION_KEYS, *HEADER_KEYS])
+    return InputError(f"{quote(typed)} is not a player or a heading", hint)

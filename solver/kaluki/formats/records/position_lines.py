@@ -1,0 +1,34 @@
+"""What the position lines of both games share."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from kaluki.errors import InputError, quote, suggest
+from kaluki.formats.lines import Line
+from kaluki.formats.names import seat_of
+from kaluki.games.mistake_handler import SeenMistake
+
+Slips = list[tuple[Line, SeenMistake]]  # the mistakes in a position
+
+
+def keyed(
+    state: Any, lines: Sequence[Line], keys: Sequence[str]
+) -> Iterator[tuple[Line, str, int]]:
+    """Each line with its key, and the seat that `hand` and `table` name."""
+    seen = set()
+    for line in lines:
+        key, _, name = line.head.partition(" ")
+        with line.place:
+            if state.seed is not None:
+                raise InputError("a record with a seed deals its own cards, and takes no position")
+            if key not in keys:
+                raise InputError(
+                    f"{quote(key)} is no part of a position in this game", suggest(key, keys)
+                )
+            if bool(name) != (key in ("hand", "table")):
+                raise InputError(f"write `{key}{'' if name else ' NAME'}:`")
+            if key != "table" and line.head in seen:
+                raise InputError(f"{quote(line.head)} is given twice")
+            seat = seat_of(state.players, name) if name else 0
+        seen.add(line.head)
+        yield line, key, seat

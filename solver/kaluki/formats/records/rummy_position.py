@@ -1,0 +1,165 @@
+"""A Kaluki position."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from kaluki.card_reading import read_cards
+from kaluki.cards import (
+    JOKER,
+    MOST_CARDS,
+    UNSEEN,
+    Cards,
+    spell,
+    unpinned,
+)
+from kaluki.errors import InputError, quote
+from kaluki.formats.lines import Line, read_number
+from kaluki.formats.names import by_name, find_seat, seat_of
+from kaluki.formats.records.position_lines import Slips, keyed
+from kaluki.formats.records.table_melds import split_melds
+from kaluki.formulas.evaluate import Record
+from kaluki.games.mistake_handler import FAULTY_PACK, MISDEAL, SeenMistake
+from kaluki.games.moves import put
+from kaluki.games.rummy import state as rummy
+from kaluki.games.rummy.deal import begin_without_drawing
+from kaluki.games.rummy.melds.judge import TableJudge
+from kaluki.games.rummy.melds.shapes import on_table
+from kaluki.games.rummy.mistakes.forced_moves import as_it_lies
+from kaluki.games.rummy.mistakes.handler import WRONG_MELD
+from kaluki.games.rummy.pack import shortage, whole_pack
+from kaluki.games.rummy.rows import Moment
+from kaluki.games.rummy.scores.possible_scores import most_cards_called
+from kaluki.games.rummy.turns.opening import contract_for
+from kaluki.rulesets.limits import HIGHEST_SCORE
+from kaluki.wording import count, sentence
+
+_NEARLY_WHOLE = 2  # cards short
+_KEYS = ("hand", "table", "opened", "discards", "stock", "turn", "scores", "contract")
+
+
+def _cards_or_unseen(text: str) -> Cards:
+    """In the order written, since the last discard is the top one."""
+    if size := re.fullmatch(r"(?i)(\d+) cards?", text):
+        return (UNSEEN,) * read_number(size[1], MOST_CARDS)
+    parts = re.split(r"(\?)", text)
+    return tuple(
+        c for part in parts for c in ((UNSEEN,) if part == "?" else map(unpinned, read_cards(part)))
+    )
+
+
+def set_up(state: rummy.State, lines: Sequence[Line]) -> tuple[rummy.State, Slips]:
+    slips: Slips = []
+    if not lines:
+        return state, slips
+    rules, stock, given, starter = state.rules, None, {}, state.seat
+    hand_lines: dict[int, Line] = {}
+    for line, key, seat in keyed(state, lines, _KEYS):
+        with line.place:
+            was_sound = not shortage(rules, state.all_cards)
+            if key == "stock":
+                stock = read_number(line.rest.lower().removesuffix("cards"), len(whole_pack(rules)))
+            elif key == "hand":
+                given[seat], hand_lines[seat] = _cards_or_unseen(line.rest), line
+                if not 0 < len(given[seat]) < MOST_CARDS or state.standings.out[seat]:
+                    raise InputError(
+                        f"a hand holds 1 to {MOST_CARDS - 1} cards, and "
+                        "a player who is out has none"
+                    )
+                state = state._replace(hands=put(state.hands, seat, given[seat]))
+            elif key == "table":
+                state, wrong = _with_melds(state, seat, line.rest)
+                slips += [(line, slip) for slip in wrong]
+            else:
+                state = _rummy_line(state, key, line.rest)
+            if was_sound and (problem := shortage(rules, state.all_cards)):
+                slips.append((line, SeenMistake(FAULTY_PACK, None, words=sentence(problem))))
+    slips += [(hand_lines[seat], slip) for seat, slip in _misdealt(state, given, starter)]
+    # A hand that nobody saw is taken to be as large as it could be.
+    dealt, hands = contract_for(rules, state.standings.deal_number).cards, list(state.hands)
+    for seat in set(state.standings.playing) - set(given):
+        hands[seat] = (UNSEEN,) * dealt
+    is_first_turn = state.turn is not None and state.seat == starter and not state.opened
+    if is_first_turn and starter not in given:
+        hands[starter] += (UNSEEN,)
+    state = state._replace(hands=tuple(hands), stock=(), phase="draw", turn=None)
+    if state.opened:  # then play has begun, and we do not take the round for the first
+        state = state._replace(rounds=(Moment().round,) * len(hands))
+    room = len(whole_pack(rules)) - len(state.all_cards)
+    unsized = dealt * (len(state.standings.playing) - len(given))
+    if (stock or 0) > room + unsized:
+        with lines[-1].place:
+            raise InputError("the position has more cards than the pack")
+    state = state._replace(stock=(UNSEEN,) * (max(room, 0) if stock is None else stock))
+    slips.sort(key=lambda found: found[0].number)
+    return begin_without_drawing(state) if is_first_turn else state, slips
+
+
+def _misdealt(
+    state: rummy.State, given: dict[int, Cards], starter: int
+) -> Iterator[tuple[int, SeenMistake]]:
+    """A short hand is taken for a part of one, unless it is nearly whole and another is whole."""
+    rules = state.rules
+    dealt = contract_for(rules, state.standings.deal_number).cards
+    by_calls = most_cards_called(rules)
+    is_counted = any(len(hand) >= dealt for hand in given.values())
+    for seat, hand in given.items():
+        extra = 1 if seat == starter and state.turn else 0
+        surplus = max(0, len(hand) - dealt - extra - by_calls)
+        if is_counted and seat not in state.opened and 0 < dealt - len(hand) <= _NEARLY_WHOLE:
+            surplus = len(hand) - dealt
+        if surplus:
+            words = (
+                f"{state.players[seat]} holds {count(len(hand), 'card')}, where {dealt} are dealt."
+            )
+            yield seat, SeenMistake(MISDEAL, seat, words=words, surplus=surplus)
+
+
+def _with_melds(state: rummy.State, seat: int, text: str) -> tuple[rummy.State, list[SeenMistake]]:
+    judge, slips = state.rules.part(TableJudge), []
+    melds, _ = split_melds(state.rules, text, joins=False)
+    if not (melds and all(melds)):
+        raise InputError("a meld needs at least one card")
+    for cards in melds:
+        verdict = judge.for_the_table(judge.judge(cards, ordered=JOKER in cards))
+        meld, *others = [on_table(each.meld) for each in verdict.readings] or [
+            as_it_lies(state.rules, cards)
+        ]
+        if others:
+            hint = f"Pin its jokers, as in {spell(meld.cards)} or {spell(others[0].cards)}."
+            raise InputError(f"{quote(spell(cards))} can be read in more than one way", hint)
+        if verdict.breaches:
+            slips.append(SeenMistake(WRONG_MELD, seat, breaches=verdict.breaches, cards=cards))
+        state = state._replace(table=(*state.table, meld), owners=(*state.owners, seat))
+    return state._replace(opened=state.opened | {seat}, has_laid=state.has_laid | {seat}), slips
+
+
+def _rummy_line(state: rummy.State, key: str, text: str) -> rummy.State:
+    if key == "opened":
+        seats = set(_seats_named(state.players, text))
+        return state._replace(opened=state.opened | seats, has_laid=state.has_laid | seats)
+    if key == "discards":
+        return state._replace(discards=_cards_or_unseen(text) or (UNSEEN,))
+    if key == "turn":
+        if state.standings.out[seat_of(state.players, text)]:
+            raise InputError(f"{text} is out of the match")
+        return state._replace(seat=seat_of(state.players, text))
+    if key == "contract":
+        deals = max(1, read_number(text, len(state.rules["contract.deals"]))) - 1
+        return state._replace(standings=state.standings._replace(deals=deals))
+    scores = list(state.standings.scores)
+    for each, score in by_name(state.players, text).items():
+        size = read_number(score.removeprefix("-"), HIGHEST_SCORE)
+        scores[each] = -size if score.startswith("-") else size
+        if state.rules.scope("standing").reckon("is_out", Record(score=scores[each])):
+            raise InputError(
+                f"{state.players[each]} would be out with that score; leave them out of the players"
+            )
+    return state._replace(standings=state.standings._replace(scores=tuple(scores)))
+
+
+def _seats_named(players: Sequence[str], text: str) -> Iterator[int]:
+    for name in re.split("[,;]", text):
+        is_one = find_seat(players, name) is not None
+        yield from (
+            seat_of(players, each) for each in ([name] if is_one else re.split(" and | & ", name))
+        )

@@ -1,0 +1,101 @@
+"""A Caliente position."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from kaluki.card_reading import read_cards
+from kaluki.cards import DECK, NAMES, UNSEEN, Cards, has_joker, is_wild
+from kaluki.errors import InputError
+from kaluki.formats.lines import Line, read_number
+from kaluki.formats.names import by_name, seat_of
+from kaluki.formats.records.position_lines import Slips, keyed
+from kaluki.games.mistake_handler import FAULTY_PACK, MISDEAL, SeenMistake
+from kaluki.games.stops import state as stops
+from kaluki.games.stops.engine import await_lead, begin_round
+from kaluki.games.stops.sequences import Position, require_a_stop
+from kaluki.games.stops.spare import may_take_spare
+from kaluki.rulesets.limits import MOST_COINS
+from kaluki.wording import count, listed
+
+_MOST_COINS_IN_ONE_PLACE = MOST_COINS // 40  # so that all together stay within the limit
+_KEYS = ("hand", "spare", "coins", "board", "leader", "after")
+
+
+def check_deck(cards: Sequence[int]) -> None:
+    for card in cards:
+        if is_wild(card):
+            raise InputError("this game has no jokers", code="impossible")
+        if cards.count(card) > 1:
+            raise InputError(
+                f"{NAMES[card]} is there twice, and the deck has one", code="impossible"
+            )
+
+
+def set_up(state: stops.State, lines: Sequence[Line]) -> tuple[stops.State, Slips]:
+    slips: Slips = []
+    given: dict[str, Any] = {"spare": ()}
+    hands: dict[int, Cards] = {}
+    for line, key, seat in keyed(state, lines, _KEYS):
+        with line.place:
+            if key == "hand":
+                hands[seat] = read_cards(line.rest)
+            elif key in ("coins", "board"):
+                names = state.players if key == "coins" else list(state.bank.board)
+                balances = list(state.bank.balances)
+                first = len(state.players) if key == "board" else 0
+                for i, coins in by_name(names, line.rest).items():
+                    balances[first + i] = read_number(coins, _MOST_COINS_IN_ONE_PLACE)
+                state = state._replace(bank=state.bank._replace(balances=tuple(balances)))
+            else:
+                given[key] = (
+                    seat_of(state.players, line.rest) if key == "leader" else read_cards(line.rest)
+                )
+            if len(given.get("after", "?")) != 1:
+                raise InputError("`after:` takes the one card that stopped play")
+            seen = [
+                *(c for hand in hands.values() for c in hand),
+                *given["spare"],
+                *given.get("after", ()),
+            ]
+            if has_joker((*seen, UNSEEN)):
+                raise InputError("this game has no jokers", code="impossible")
+            if not slips and (twice := [card for card in seen if seen.count(card) > 1]):
+                words = f"{NAMES[twice[0]]} is there twice, and the deck has one."
+                slips.append((line, SeenMistake(FAULTY_PACK, None, words=words)))
+    if state.seed is not None:
+        return state, slips
+    if lacking := [state.players[seat] for seat in sorted(state.seated) if not hands.get(seat)]:
+        hint = (
+            "The cards follow by themselves, so every hand is "
+            f"needed: add `hand {lacking[0]}: CARDS`."
+        )
+        raise InputError(f"{lacking[0]}'s hand is missing", hint)
+    if dropped := [state.players[seat] for seat in hands if seat not in state.seated]:
+        raise InputError(f"{dropped[0]} has dropped out, and so has no hand")
+    held = tuple(hands.get(seat, ()) for seat in range(len(state.players)))
+    state = state._replace(hands=held, spare=given["spare"], aside=())
+    state = state._replace(aside=tuple(card for card in DECK if card not in state.all_cards))
+    if "leader" in given:
+        (after,) = given.get("after", [None])
+        position = Position(state.rules, state.hands, given["leader"], after=after)
+        require_a_stop(position)
+        return await_lead(state, position), slips
+    if "after" in given:
+        raise InputError("`after:` needs a `leader:` line too")
+    if may_take_spare(state.rules) and not state.spare:
+        raise InputError("the spare hand is missing", "Add `spare: CARDS`.")
+    return begin_round(state), slips + [(lines[-1], slip) for slip in _dealt_unevenly(state)]
+
+
+def _dealt_unevenly(state: stops.State) -> Iterator[SeenMistake]:
+    """Hands that leave out much of the deck are taken for the part that matters."""
+    sizes = {seat: len(state.hands[seat]) for seat in state.seated}
+    whole = len(DECK) - state.rules["deal.out_of_play"]
+    dealt = sum(sizes.values()) + len(state.spare)
+    if dealt > whole:
+        yield SeenMistake(
+            MISDEAL, None, words=f"{count(dealt, 'card')} are dealt, and there should be {whole}."
+        )
+    elif dealt == whole and max(sizes.values()) - min(sizes.values()) > 1:
+        held = listed(f"{state.players[seat]} {size}" for seat, size in sizes.items())
+        yield SeenMistake(MISDEAL, None, words=f"The hands are of unequal sizes: {held}.")

@@ -1,0 +1,81 @@
+"""Say which meld on the table a move means, and where one new meld ends and the next begins."""
+
+import re
+from typing import Any
+
+from kaluki.card_reading import read_cards
+from kaluki.cards import JOKER, Cards, has_joker, spell
+from kaluki.errors import InputError, quote
+from kaluki.formats.lines import read_number
+from kaluki.formats.names import leading_name
+from kaluki.games.rummy.melds.changes import add_cards, swap_cards
+from kaluki.games.rummy.melds.judge import MeldJudge
+from kaluki.rulesets.ruleset import RuleSet
+
+_FEWEST_IN_A_GROUP = 3
+_MOST_MELDS = 100
+
+
+def _one_of(state: Any, found: list[int], that: str) -> int:
+    if len(found) == 1:
+        return found[0]
+    shown = found or range(len(state.table))
+    table = "; ".join(f"{index + 1} is {spell(state.table[index].cards)}" for index in shown)
+    hint = f"Give its number: {table}." if table else "The table is empty."
+    raise InputError(f"{'more than one' if found else 'no'} meld on the table {that}", hint)
+
+
+def meld_named(state: Any, text: str, verb: str, cards: Cards) -> int:
+    """By its number, by enough of its cards, by its owner or kind; or as the only one that fits."""
+    text = re.sub(r"(?i)^(?:the )?(?:meld(?: |$))?(?:number |no\.? )?", "", text)
+    if text.isdigit():
+        if not read_number(text, _MOST_MELDS):
+            raise InputError("melds on the table are numbered from 1")
+        return int(text) - 1
+    found, described = list(range(len(state.table))), text
+    if "'s" in text and (owner := leading_name(getattr(state, "players", ()), text)):
+        found = [index for index in found if state.owners[index] == owner[0]]
+        text = owner[1].strip()
+    if kind := re.match(r"(?i)(set|run|meld)\b(?: of)? ?", text):
+        found = [i for i in found if kind[1].lower() in ("meld", state.table[i].kind)]
+        text = text[kind.end() :]
+    if text:
+        return _one_of(state, _holding(state, found, read_cards(text)), f"holds {quote(text)}")
+    if len(found) > 1:
+        change = add_cards if verb == "add" else swap_cards
+        found = [i for i in found if not change(state.rules, state.table[i], cards, False).breaches]
+    return _one_of(state, found, f"is {quote(described)}" if described else f"takes {spell(cards)}")
+
+
+def _holding(state: Any, among: list[int], wanted: Cards) -> list[int]:
+    def holds(meld: Cards) -> bool:
+        return all(c in meld or (c == JOKER and has_joker(meld)) for c in wanted)
+
+    found = [index for index in among if holds(state.table[index].cards)]
+    return [index for index in found if len(state.table[index].cards) == len(wanted)][:1] or found
+
+
+def split_melds(rules: RuleSet, text: str, joins: bool) -> tuple[list[Cards], str]:
+    """The melds, and a note if they could be read another way.
+
+    A slash always parts melds. A comma or an `and` does if it has a meld's worth of cards on each
+    side. With `joins` it does not, where all the cards make one meld.
+    """
+    melds, note = list[Cards](), ""
+    for part in filter(str.strip, re.split(r"[/|]", text)):
+        whole, groups = read_cards(part), _groups(part)
+        is_one = bool(groups and rules.part(MeldJudge).as_laid(whole).readings)
+        if is_one:
+            apart = " / ".join(map(spell, groups))
+            read, other = (spell(whole), apart) if joins else (apart, spell(whole))
+            note = f"{quote(part.strip())} is read as `{read}`. The other way is `{other}`."
+        melds += groups if groups and not (is_one and joins) else [whole]
+    return melds, note
+
+
+def _groups(text: str) -> list[Cards]:
+    try:
+        groups = [read_cards(each) for each in re.split(r"(?i)[,;+&]| and ", text) if each.strip()]
+    except InputError:
+        return []
+    return groups if groups[1:] and min(map(len, groups)) >= _FEWEST_IN_A_GROUP else []

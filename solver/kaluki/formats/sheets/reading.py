@@ -1,0 +1,214 @@
+"""Read a score sheet into the entries that the oracle's `score` takes."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from kaluki.cards import MOST_CARDS
+from kaluki.errors import InputError, quote, suggest
+from kaluki.formats.grid import POINTS, TOTALS, Grid, GridRow, find_grid, is_number
+from kaluki.formats.header import Header
+from kaluki.formats.lines import Line, read_number
+from kaluki.formats.names import by_name, leading_name, seat_of
+from kaluki.formats.remarks import ABOUT_PLAYERS, Remark, read_remark, remarks_in
+from kaluki.formats.sheets.entries import (
+    BuyIn,
+    Calls,
+    Entry,
+    Fine,
+    Join,
+    Leave,
+    Retire,
+    Scores,
+    Sum,
+    Void,
+)
+from kaluki.formats.sheets.hands import read_hand, read_player, signed, the_winner
+from kaluki.formats.sheets.rounds import read_round
+from kaluki.formats.verbs import read_verb
+from kaluki.rulesets.limits import HIGHEST_SCORE
+
+_HEADS = {
+    "rummy": ("hand", "buy-in", "retire", "calls", "fine", "bonus", "join", "leave", "total"),
+    "stops": ("round", "closing", "fine", "join", "leave", "total"),
+}
+_LABEL = re.compile(
+    r"(?i)(?:(hand|round|deal|game|calls?|closing|totals?) ?\d*|\d+)"
+    r"(?: ?[:.)]| -|(?<=\d) |\t)[ ,]*(.*)"
+)
+_VOID = re.compile(r"(?i)void|misdeal|no score|re-?dealt?")
+_ONE_PLAYER: dict[str, type[BuyIn | Retire]] = {"buy-in": BuyIn, "retire": Retire}
+
+
+class NumberedEntry(NamedTuple):
+    line: Line
+    entry: Entry
+
+
+class SheetReading(NamedTuple):
+    entries: list[NumberedEntry]
+    notes: list[str]
+    grid: str = ""  # what the numbers of a grid are taken for, if the sheet leaves that open
+
+
+def readings(header: Header, lines: Sequence[Line]) -> list[SheetReading]:
+    """One, unless the sheet is a grid that does not say whether it holds points or totals."""
+    grid = find_grid(lines)
+    if not grid:
+        notes: list[str] = []
+        return [
+            SheetReading(
+                [each for line in lines for each in _of_a_line(header, line, notes)], notes
+            )
+        ]
+    if header.grid or header.rules.game.name != "rummy" or any(row.totals for row in grid.rows):
+        return [_of_a_grid(header, lines, grid, header.grid or POINTS)._replace(grid="")]
+    return [_of_a_grid(header, lines, grid, kind) for kind in (POINTS, TOTALS)]
+
+
+def _of_a_line(header: Header, line: Line, notes: list[str]) -> list[NumberedEntry]:
+    with line.place:
+        found: list[str] = []
+        text = line.text if leading_name(header.players, line.text) else line.without_bullet().text
+        entries = _entries(header, text, found)
+    notes += [f"Line {line.number}: {note}" for note in found]
+    return [NumberedEntry(line, entry) for entry in entries]
+
+
+def _entries(header: Header, text: str, notes: list[str]) -> Sequence[Entry]:
+    game, players = header.rules.game.name, header.players
+    labelled = _LABEL.fullmatch(text)
+    if not labelled and (about_players := _about_players(header, text)) is not None:
+        return about_players
+    label, rest = ((labelled[1] or "").lower(), labelled[2]) if labelled else ("", text)
+    if game == "rummy" and _VOID.fullmatch(rest):
+        return [Void()]
+    is_foreign = label.startswith("call") if game == "stops" else label == "closing"
+    if is_foreign or not (labelled or leading_name(players, text)):
+        head = text.partition(":")[0]
+        hint = suggest(head.split(" ")[0], [*_HEADS[game], *players])
+        raise InputError(f"{quote(head)} is not a line of a score sheet", hint)
+    said = by_name(players, rest)
+    if label.startswith("call"):
+        made = {seat: read_number(each or "1", MOST_CARDS) for seat, each in said.items()}
+        return [Calls([made.get(seat) for seat in range(len(players))])]
+    if label.startswith("total"):
+        return [_sum(header, said)]
+    return [_hand_or_round(header, said, label == "closing", notes)]
+
+
+def _hand_or_round(
+    header: Header, said: Mapping[int, str], closing: bool, notes: list[str]
+) -> Entry:
+    if header.rules.game.name == "stops":
+        return read_round(header, said, closing)
+    hand, found = read_hand(header, said)
+    notes += found
+    return hand
+
+
+def _sum(header: Header, said: Mapping[int, str]) -> Sum:
+    totals = {seat: signed(text, HIGHEST_SCORE) for seat, text in said.items() if text}
+    return Sum([totals.get(seat) for seat in range(len(header.players))])
+
+
+def _about_players(header: Header, text: str) -> Sequence[Entry] | None:
+    """A buy-in, a fine and the like, written as `buy-in: Bo` or as `Bo buys in`."""
+    game, players = header.rules.game.name, header.players
+    named = leading_name(players, text)
+    said = read_verb(
+        game,
+        re.sub(r"(?: \d+)?: ?", " ", named[1].lstrip(" :-") if named else text, count=1).strip(
+            " ."
+        ),
+    )
+    if said and said.meaning in _ONE_PLAYER:
+        seats = [named[0]] if named else list(by_name(players, said.rest))
+        if (
+            not seats
+            or (named and said.rest)
+            or (not named and any(by_name(players, said.rest).values()))
+        ):
+            raise InputError(f"{quote(text)} must name a player, and no more")
+        return [_ONE_PLAYER[said.meaning](seat) for seat in seats]
+    is_holding = named and said and said.meaning == "leave" and said.rest not in ("", "early")
+    if said and said.meaning in ABOUT_PLAYERS and not is_holding:
+        return [_of_a_remark(header, remark) for remark in remarks_in(game, players, text) or ()]
+    return None
+
+
+def _of_a_remark(header: Header, remark: Remark) -> Entry:
+    meaning, seat, amount, _ = remark
+    assert seat is not None
+    if meaning in ("join", "leave"):
+        return Join(seat, amount) if meaning == "join" else Leave(seat)
+    if amount is None:
+        raise InputError(f"the amount for {header.players[seat]} is missing")
+    return Fine(seat, amount, is_bonus=meaning == "bonus")
+
+
+def _of_a_grid(header: Header, lines: Sequence[Line], grid: Grid, kind: str) -> SheetReading:
+    above = [line for line in lines if line.number < grid.starts_at]
+    notes = [f"Line {line.number} is taken for a title." for line in above]
+    with next(line for line in lines if line.number == grid.starts_at).place:
+        seats = [seat_of(header.players, name) for name in grid.names]
+        if len(set(seats)) < len(seats):
+            raise InputError("two columns have the same name")
+    entries = []
+    for row in grid.rows:
+        with row.line.place:
+            entries += [
+                NumberedEntry(row.line, each) for each in _of_a_row(header, seats, row, kind, notes)
+            ]
+    return SheetReading(entries, notes, kind)
+
+
+def _of_a_row(
+    header: Header, seats: list[int], row: GridRow, kind: str, notes: list[str]
+) -> Iterator[Entry]:
+    said = {
+        seat: cell for seat, cell in zip(seats, row.cells, strict=True) if cell not in ("", "-")
+    }
+    label = row.label.rstrip(":").lower()
+    meant = read_verb(header.rules.game.name, row.label.rstrip(":"))
+    if re.fullmatch(r"(?:grand |final |sub-?)?(?:totals?|sum|score)", label):
+        yield _sum(header, said)
+    elif meant and not meant.rest and meant.meaning in ("fined", "bonus") and kind == POINTS:
+        for seat, cell in said.items():
+            amount = cell.removeprefix("-") if meant.meaning == "bonus" else cell
+            if signed(amount):
+                yield _of_a_remark(header, read_remark(meant.meaning, seat, amount))
+    elif meant and not meant.rest and meant.meaning == "buy-in":
+        yield from map(BuyIn, said)
+    elif _VOID.fullmatch(label) or any(map(_VOID.fullmatch, said.values())):
+        yield Void()
+    elif ":" in label or leading_name(header.players, row.label):
+        yield from _entries(header, row.label, notes)
+    elif said:
+        yield _of_cells(header, said, label, kind, notes)
+    elif re.search("[a-z]{3}", label) and not re.fullmatch(r"(hand|round|deal|game) ?\d*", label):
+        notes.append(f"Line {row.line.number} has no scores, and is passed over.")
+    if row.totals:
+        yield _sum(header, dict(zip(seats, row.totals, strict=True)))
+
+
+def _of_cells(
+    header: Header, said: Mapping[int, str], label: str, kind: str, notes: list[str]
+) -> Entry:
+    if header.rules.game.name != "rummy":
+        return _hand_or_round(header, said, label == "closing", notes)
+    numbers: dict[int, int | None] = {
+        s: signed(c, HIGHEST_SCORE) for s, c in said.items() if is_number(c)
+    }
+    words = {
+        seat: read_player(header, seat, cell) for seat, cell in said.items() if seat not in numbers
+    }
+    if not all(each.went_out for each in words.values()):
+        return _hand_or_round(header, said, False, notes)
+    numbers |= {seat: each.left for seat, each in words.items() if isinstance(each.left, int)}
+    winner = the_winner(header, list(words))
+    if marked := re.search(r"\((.+) (out|kaluki)\)$", label):  # as our export writes it
+        winner = seat_of(header.players, marked[1])
+    is_kaluki = label.endswith("kaluki)") or any(each.kaluki for each in words.values())
+    by_seat = [numbers.get(seat) for seat in range(len(header.players))]
+    return Scores(by_seat, kind == TOTALS, winner, is_kaluki)

@@ -1,0 +1,83 @@
+"""Write the entries of a score sheet as lines that read back the same."""
+
+import re
+from collections.abc import Sequence
+
+from kaluki.cards import spell
+from kaluki.errors import InputError, quote
+from kaluki.formats.sheets.entries import (
+    BuyIn,
+    Calls,
+    Entry,
+    Fine,
+    Hand,
+    Join,
+    Leave,
+    Retire,
+    Round,
+    Sum,
+)
+
+
+def line_by_name(label: str, players: Sequence[str], said: Sequence[str]) -> str:
+    """From what was typed for each player.
+
+    >>> line_by_name("hand", ["Al", "Bo", "Cy"], ["out", "KH, 5S"])
+    'hand: Al out; Bo KH  5S'
+    """
+    entries = []
+    for name, text in zip(players, said, strict=False):
+        if re.search(r"[;#\n\r]", text):
+            raise InputError(f"{name}: {quote(text)} is not points or cards")
+        if text.strip():
+            entries.append(f"{name} {text.replace(',', ' ').strip()}")
+    return f"{label}: {'; '.join(entries)}"
+
+
+def _at(values: Sequence[object] | None, seat: int) -> object:
+    return values[seat] if values and seat < len(values) else None
+
+
+def said_in_hand(hand: Hand, seat: int) -> str:
+    left = _at(hand.left, seat)
+    held = spell(left) if isinstance(left, tuple) else "" if left is None else str(left)
+    if seat == hand.winner:
+        when = "" if hand.round is None else f" in round {hand.round}"
+        return f"{'kaluki' if hand.kaluki else 'out'}{when}{f' {held}' if left else ''}"
+    never_opened = seat in hand.unopened or _at(hand.opened, seat) is False
+    return f"{held} unopened".strip() if never_opened else held
+
+
+def _said_in_round(entry: Round, seat: int) -> str:
+    left, bet, passes = (_at(each, seat) for each in (entry.left, entry.bets, entry.passes))
+    parts = ["out" if seat == entry.winner else str(left or "")]
+    if bet:
+        parts.append(f"bet {bet}")
+    if passes:
+        parts.append(f"passed {passes}")
+    if won := [name for name, seats in entry.won.items() if seat in seats]:
+        parts.append(f"won {' '.join(won)}")
+    return " ".join(parts)
+
+
+def line_of(players: Sequence[str], entry: Entry) -> str:
+    """Not for a row of a grid, which means nothing by itself."""
+    seats = range(len(players))
+    match entry:
+        case Hand():
+            return line_by_name("hand", players, [said_in_hand(entry, seat) for seat in seats])
+        case Round():
+            label = "closing" if entry.closing else "round"
+            return line_by_name(label, players, [_said_in_round(entry, seat) for seat in seats])
+        case Calls(numbers) | Sum(numbers):
+            said = ["" if number is None else str(number) for number in numbers]
+            return line_by_name("calls" if isinstance(entry, Calls) else "total", players, said)
+        case BuyIn(seat) | Retire(seat):
+            return f"{'buy-in' if isinstance(entry, BuyIn) else 'retire'}: {players[seat]}"
+        case Fine(seat, amount, is_bonus):
+            return f"{'bonus' if is_bonus else 'fine'}: {players[seat]} {amount}"
+        case Join(seat, score):
+            return f"join: {players[seat]}{'' if score is None else f' {score}'}"
+        case Leave(seat):
+            return f"leave: {players[seat]}"
+    return "hand: void"

@@ -1,0 +1,126 @@
+"""The words that people use for each move, in any tense."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import NamedTuple
+
+from kaluki.formats.lines import plainer
+
+# Each meaning, with its phrases. `pick` and `play` mean what the rest of the move shows.
+_OF_ANY_GAME = {
+    "deal": "deal",
+    "out": "go out, out",
+    "taken-back": "take back, take it back, take that back, take them back, put back, put it back, "
+    "undo, withdraw, correct, pay back, give back, give it back, give them back",
+    "stands": "stand, let stand, let it stand, it stands, allow to stand",
+    "put-right": "put right, put it right",
+    "redeal": "redeal, re-deal, deal again, new deal, misdeal, throw in",
+    "fined": "fine, penalty, penalise, penalize",
+    "bonus": "bonus, a bonus, get a bonus",
+    "join": "join, join in, arrive, sit down",
+    "leave": "leave, go home",
+}
+_BY_GAME = {
+    "rummy": {
+        "draw": "draw",
+        "take": "take, refuse, refuse the call",
+        "pick": "pick, pick up, grab",
+        "meld": "meld, open, open with, go down, go down with, come down, come down with",
+        "play": "lay, lay down, put, put down, play",
+        "add": "add, lay off, lay-off, layoff, tack, tack on, build",
+        "swap": "swap, swap in, exchange, replace, trade",
+        "discard": "discard, throw, throw away, throw out, chuck, dump, toss",
+        "call": "call",
+        "pass": "pass",
+        "allow": "allow, allow it, allow the call",
+        "buy-in": "buy-in, buyin, buy in, buy back in, buy back, rebuy, re-enter",
+        "retire": "retire, stay out, drop out",
+        "out": "call up, call-up, kaluki, kalooki",
+        "counts": "count, score, is left with",
+    },
+    "stops": {
+        "lead": "lead, lead with, play, follow, follow with, lay, lay down, put down, start with",
+        "bet": "bet, raise to",
+        "raise": "raise",
+        "raise-by": "raise by",
+        "bid": "bid",
+        "wins": "win, take, collect, claim",
+        "check": "check",
+        "call": "call, see",
+        "fold": "fold",
+        "keep": "keep",
+        "swap": "swap, take the spare, exchange",
+        "sell": "sell, auction",
+        "pass": "pass, cannot lead, can't lead, cannot go, can't go, cannot follow, can't follow",
+        "showdown": "showdown",
+    },
+}
+_IRREGULAR = {
+    "buy": "bought",
+    "build": "built",
+    "come": "came",
+    "deal": "dealt",
+    "draw": "drew drawn",
+    "drop": "dropped",
+    "get": "got",
+    "give": "gave",
+    "go": "went gone",
+    "grab": "grabbed",
+    "keep": "kept",
+    "lay": "laid",
+    "lead": "led",
+    "leave": "left",
+    "pay": "paid",
+    "see": "saw",
+    "sell": "sold",
+    "sit": "sat",
+    "stand": "stood",
+    "swap": "swapped",
+    "take": "took taken",
+    "throw": "threw thrown",
+    "undo": "undid undone",
+    "win": "won",
+    "withdraw": "withdrew withdrawn",
+}
+_LEAD_IN = re.compile(r"(?i)(?:(?:then|and|also|but|is|was|has) )+")
+_BACK_COMES_LAST = re.compile(r"(?i)^(puts?|takes?|took|gives?|gave) (\S.{0,40}) back(?:,.*)?$")
+_MOST_WORDS = 3
+
+
+class VerbPhrase(NamedTuple):
+    meaning: str
+    rest: str
+
+
+def _tenses(verb: str) -> Iterator[str]:
+    yield from (verb, f"{verb}s", f"{verb}es", f"{verb.removesuffix('e')}ed")
+    yield from _IRREGULAR.get(verb, "").split()
+
+
+@cache
+def _meanings(game: str) -> Mapping[str, str]:
+    found: dict[str, str] = {}
+    for meaning, phrases in (*_OF_ANY_GAME.items(), *_BY_GAME[game].items()):
+        for phrase in phrases.split(", "):
+            verb = re.split(r"\W", phrase)[0]
+            tail = phrase.removeprefix(verb)
+            found |= {form + tail: meaning for form in _tenses(verb)}
+            found[f"{phrase}s"] = meaning
+    return found
+
+
+def read_verb(game: str, text: str) -> VerbPhrase | None:
+    """
+    >>> read_verb("rummy", "then picked up the 7H"), read_verb("rummy", "7H")
+    (VerbPhrase(meaning='pick', rest='the 7H'), None)
+    """
+    text = _BACK_COMES_LAST.sub(r"\1 back \2", text)
+    lead_in = _LEAD_IN.match(text)
+    for attempt in (text, text[lead_in.end() :]) if lead_in else (text,):
+        words = attempt.split(" ", _MOST_WORDS)
+        for size in range(min(len(words), _MOST_WORDS), 0, -1):
+            phrase = plainer(" ".join(words[:size])).lower().rstrip(":,")
+            if meaning := _meanings(game).get(phrase):
+                return VerbPhrase(meaning, " ".join(words[size:]))
+    return None

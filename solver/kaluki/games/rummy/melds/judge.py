@@ -1,0 +1,205 @@
+"""Judge cards as a meld."""
+
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from kaluki.cards import JOKER, Card, Cards, spell
+from kaluki.errors import InputError, quote
+from kaluki.formulas.evaluate import Record, as_function
+from kaluki.formulas.nodes import TRUE, Node, const, replaced, simplified, walk
+from kaluki.games.rummy.melds.shapes import (
+    RUN,
+    Kind,
+    Meld,
+    Span,
+    may_be_meld,
+    nearest_shape,
+    on_table,
+    runs_in,
+    sets_and_spans,
+    track,
+)
+from kaluki.games.rummy.rows import MeldRecord, loose_card, lying_case, meld_case
+from kaluki.rulesets.ruleset import Breaches, RuleSet
+
+_LONGEST_REMEMBERED = 5  # longer melds seldom come up twice
+
+
+class ValuedMeld(NamedTuple):
+    meld: Meld
+    value: int
+
+
+class MeldVerdict(NamedTuple):
+    readings: list[ValuedMeld]  # the legal ones, most valuable first
+    breaches: Breaches
+
+
+class MeldJudge:
+    """Of melds as they are laid."""
+
+    _case_of: Callable[[Meld], MeldRecord] = staticmethod(meld_case)
+
+    def __init__(self, rules: RuleSet) -> None:
+        self.rules, scope = rules, rules.scope("meld")
+        self._check, self._value = scope.check, as_function(scope.fact("value"))
+        self._legal, self._check_shape = scope.legal, scope.check_fixed
+        self._scope = scope
+        self._faults_of_span = lru_cache(maxsize=1024)(self._count_faults_of_span)
+        # Records are large, and keeping many makes Python's collector pause for long.
+        self.case = lru_cache(maxsize=1024)(self._case_of)
+        self.breaches = lru_cache(maxsize=1024)(self._breaches)
+        self.is_legal = lru_cache(maxsize=16_384)(self._is_legal)
+        self._of_few_cards = lru_cache(maxsize=768)(self._of_shapes)
+        self.as_laid = lru_cache(maxsize=16_384)(self._as_laid)
+
+    def formulas_for(self, kind: Kind) -> tuple[Node, Node]:
+        """Whether a meld of this kind is legal, and its value."""
+        known = {self._scope.shipped_fact("kind"): const(kind)}
+        return replaced(self._legal, known.get), replaced(self._scope.fact("value"), known.get)
+
+    def _count_faults_of_span(self, span: Span) -> int:
+        """How many clauses refuse every run in this span, wherever its jokers are."""
+        case = self._case_of(Meld(RUN, tuple(track(*span))))
+        return sum([not case[test] for test in self._run_tests if not _sees_jokers(test)])
+
+    @cached_property
+    def _run_tests(self) -> list[Node]:
+        """Each clause, as it is for a run."""
+        known = {self._scope.shipped_fact("kind"): const(RUN)}
+        tests = (replaced(self._scope.nodes[c.id], known.get) for c in self._scope.active)
+        return [test for test in tests if test is not TRUE]
+
+    @cached_property
+    def _jokers_are_legal(self) -> Callable[[Record], Any]:
+        return as_function(simplified("and", *filter(_sees_jokers, self._run_tests)))
+
+    def may_be_run(self, span: Span) -> bool:
+        return not self._faults_of_span(span)
+
+    def _is_legal(self, meld: Meld) -> bool:
+        return bool(self._case_of(meld)[self._legal])
+
+    def legal_readings(self, cards: Cards) -> list[ValuedMeld]:
+        """As `judge` gives them, but sooner, since nothing is said of why others fail."""
+        sets, spans = sets_and_spans(cards, ordered=False)
+        readings = [
+            ValuedMeld(each, self._value(self._case_of(each)))
+            for each in sets
+            if self.is_legal(each)
+        ]
+        for span in spans:
+            for run in () if self._faults_of_span(span) else runs_in(span, cards, ordered=False):
+                if self._jokers_are_legal(case := self._case_of(run)):
+                    readings.append(ValuedMeld(run, self._value(case)))
+        return _best_first(readings)
+
+    def _breaches(self, meld: Meld) -> Breaches:
+        case = self.case(meld)
+        breaches = self._check(case)
+        case[self._legal] = not breaches  # other scopes ask this of the same record
+        return breaches
+
+    def judge(self, cards: Cards, ordered: bool = False) -> MeldVerdict:
+        if not cards:
+            raise InputError("a meld needs at least one card")
+        if ordered or len(cards) > _LONGEST_REMEMBERED:
+            verdict = self._of_shapes(cards, ordered)
+        else:
+            verdict = self._of_few_cards(tuple(sorted(cards))) if may_be_meld(cards) else None
+        if verdict:
+            return verdict
+        case = self._case_of(nearest_shape(cards, ordered))
+        return MeldVerdict([], self._check_shape(case) or self._check(case))
+
+    def _of_shapes(self, cards: Cards, ordered: bool = False) -> MeldVerdict | None:
+        """None if the cards are not even shaped like a meld."""
+        readings: list[ValuedMeld] = []
+        fewest: Breaches = ()
+
+        def weigh(melds: list[Meld]) -> None:
+            nonlocal fewest
+            for meld in melds:
+                if not (breaches := self._check(case := self._case_of(meld))):
+                    readings.append(ValuedMeld(meld, self._value(case)))
+                elif not fewest or len(breaches) < len(fewest):
+                    fewest = breaches
+
+        sets, spans = sets_and_spans(cards, ordered)
+        weigh(sets)
+        for span in spans:
+            # A span that must fail is tried only while it might be the nearest miss.
+            faults = self._faults_of_span(span)
+            if not faults or not (readings or 0 < len(fewest) <= faults):
+                weigh(runs_in(span, cards, ordered))
+        if readings:
+            return MeldVerdict(_best_first(readings), ())
+        return MeldVerdict([], fewest) if fewest else None
+
+    def _as_laid(self, cards: Cards) -> MeldVerdict:
+        """A joker stands where it lies if that is legal; otherwise any order will do."""
+        verdict = self.judge(cards, ordered=True)
+        return self.for_the_table(verdict if verdict.readings else self.judge(cards))
+
+    def for_the_table(self, verdict: MeldVerdict) -> MeldVerdict:
+        """A set's jokers lose their suits once it is laid, and it must be legal that way too."""
+        faults = [self.breaches_once_laid(reading.meld) for reading in verdict.readings]
+        if not any(faults):
+            return verdict
+        kept = [each for each, fault in zip(verdict.readings, faults, strict=True) if not fault]
+        return MeldVerdict(kept, () if kept else faults[0])
+
+    def breaches_once_laid(self, meld: Meld) -> Breaches:
+        """Those that a legal meld gains by being laid."""
+        lying = on_table(meld)
+        return () if lying == meld else self.breaches(lying)
+
+    def nearest_case(self, verdict: MeldVerdict) -> MeldRecord:
+        """The best reading; failing that, the one that was refused."""
+        case = verdict.breaches[0].case if verdict.breaches else self.case(verdict.readings[0].meld)
+        assert isinstance(case, MeldRecord)
+        return case
+
+    def card_values(self, meld: Meld) -> list[int]:
+        value = self.rules.linker.fact("card", "value")
+        return [card[value] for card in self.case(meld)["cards"]]
+
+
+class TableJudge(MeldJudge):
+    """Of melds that lie on the table, where a limit on new melds no longer holds."""
+
+    _case_of = staticmethod(lying_case)
+
+    def table_readings(self, cards: Cards, kind: str | None = None) -> list[Meld]:
+        verdict = self.for_the_table(self.judge(cards, ordered=JOKER in cards))
+        if not verdict.readings:
+            problem = f"{quote(spell(cards))} cannot be on the table under `{self.rules.name}`"
+            hint = self.rules.refusal(verdict.breaches[0])
+            if self.judge(cards, ordered=False).readings:
+                hint += " With a joker, give the cards in the order in which they lie."
+            raise InputError(problem, hint, "impossible")
+        melds = [on_table(meld) for meld, _ in verdict.readings if kind in (None, meld.kind)]
+        if not melds:
+            raise InputError(f"{quote(spell(cards))} is no legal {kind}", code="impossible")
+        return melds
+
+
+def _best_first(readings: list[ValuedMeld]) -> list[ValuedMeld]:
+    return sorted(readings, key=attrgetter("value"), reverse=True) if readings[1:] else readings
+
+
+@lru_cache(maxsize=256)
+def _sees_jokers(formula: Node) -> bool:
+    return any(part.op == "given" and part.args[1] in ("wild", "face") for part in walk(formula))
+
+
+def misshapen(breaches: Breaches) -> Breaches:
+    """The finer points mean nothing for cards that are not even shaped like a meld."""
+    return tuple([breach for breach in breaches if breach.clause.fixed]) or breaches
+
+
+def penalty(rules: RuleSet, card: Card) -> int:
+    points: int = loose_card(card)[rules.linker.fact("card", "penalty")]
+    return points

@@ -1,0 +1,1 @@
+"""Follow a Kaluki match through the players' mistakes."""

@@ -1,0 +1,168 @@
+"""Move the cards as a table did, whatever the rules say, and move them back.
+
+Each function gives None where the cards are not there to be moved.
+"""
+
+from collections import Counter
+
+from kaluki.cards import JOKER, UNSEEN, Cards, is_wild, unpinned
+from kaluki.games.moves import Move, put
+from kaluki.games.rummy.engine import after_play, from_stock
+from kaluki.games.rummy.melds.changes import add_cards, swap_cards
+from kaluki.games.rummy.melds.judge import MeldJudge, TableJudge
+from kaluki.games.rummy.melds.shapes import Meld, on_table
+from kaluki.games.rummy.state import State
+from kaluki.games.rummy.turns.turn import Turn, without
+from kaluki.rulesets.ruleset import RuleSet
+
+
+def as_it_lies(rules: RuleSet, cards: Cards) -> Meld:
+    """The meld that these cards are, or are nearest to being."""
+    judge = rules.part(TableJudge)
+    meld: Meld = judge.nearest_case(judge.as_laid(cards)).source
+    return on_table(meld)
+
+
+def afresh(state: State, is_opening: bool = False) -> State:
+    """The turn goes on with nothing owed for what has been done in it."""
+    if not state.turn:
+        return state
+    if is_opening or state.turn.is_open:
+        state = state._replace(opened=state.opened | {state.seat})
+    return state._replace(turn=state.start_turn(state.hands[state.seat], None))
+
+
+def with_cards(state: State, seat: int, hand: Cards) -> State:
+    state = state._replace(hands=put(state.hands, seat, hand))
+    if state.turn and seat == state.seat:
+        return state._replace(turn=state.turn._replace(hand=hand))
+    return state
+
+
+def drawn(state: State, move: Move) -> State | None:
+    """The card goes into the hand, and whose turn it is stays as it was."""
+    if move.verb == "draw":
+        state, cards = from_stock(state)
+    else:
+        # Nobody can call a card that is gone.
+        phase, cards = "draw" if state.phase == "called" else state.phase, state.discards[-1:]
+        state = state._replace(discards=state.discards[:-1], phase=phase, callers=())
+    if not cards or (move.cards and cards not in (move.cards, (UNSEEN,))):
+        return None
+    return with_cards(state, move.seat, state.hands[move.seat] + (move.cards or cards))
+
+
+def begun(state: State) -> State:
+    """The player in turn may now meld or discard."""
+    turn = state.start_turn(state.hands[state.seat], None)
+    return state._replace(phase="meld", callers=(), turn=turn)
+
+
+def played(state: State, move: Move) -> State | None:
+    """A meld, an addition, a swap or a discard by the player in turn."""
+    assert state.turn
+    lays = move.verb != "discard" or any(state.turn.laid)
+    state = afresh(state, is_opening=lays)
+    assert state.turn
+    hand, lacking = without(state.turn.hand, move.cards)
+    turn = None if lacking else _laid(state.turn._replace(hand=hand), move)
+    if not turn:
+        return None
+    return afresh(after_play(state, turn, move))
+
+
+def _laid(turn: Turn, move: Move) -> Turn | None:
+    rules = turn.rules
+    if move.verb == "discard":
+        return turn
+    if move.verb == "meld":
+        readings = rules.part(MeldJudge).as_laid(move.cards).readings
+        meld = on_table(readings[0].meld) if readings else as_it_lies(rules, move.cards)
+        return turn._replace(table=(*turn.table, meld))
+    if not 0 <= move.number < len(turn.table):
+        return None
+    before = turn.table[move.number]
+    if move.verb == "add":
+        after = add_cards(rules, before, move.cards, own=False).after
+    elif (after := swap_cards(rules, before, move.cards, own=False).after) == before:
+        jokers = [place for place, card in enumerate(before.cards) if is_wild(card)]
+        if not jokers:
+            return None
+        place = jokers[0]
+        after = as_it_lies(rules, before.cards[:place] + move.cards + before.cards[place + 1 :])
+    freed = len(before.cards) + len(move.cards) - len(after.cards)
+    return turn._replace(
+        hand=turn.hand + (JOKER,) * freed, table=put(turn.table, move.number, after)
+    )
+
+
+def discarded_out_of_turn(state: State, move: Move) -> State | None:
+    hand, lacking = without(state.hands[move.seat], move.cards)
+    if lacking or not hand:
+        return None
+    return with_cards(state, move.seat, hand)._replace(discards=state.discards + move.cards)
+
+
+def _holding(state: State, cards: Cards, owner: int | None = None) -> int | None:
+    """The last meld on the table that holds these cards."""
+    wanted = Counter(map(unpinned, cards))
+    for index in reversed(range(len(state.table))):
+        is_theirs = owner in (None, state.owners[index])
+        if is_theirs and wanted <= Counter(map(unpinned, state.table[index].cards)):
+            return index
+    return None
+
+
+def _without_meld(state: State, index: int, cards: Cards) -> State:
+    """What else it held goes under the discards."""
+    rest, _ = without(tuple(map(unpinned, state.table[index].cards)), cards)
+    return state._replace(
+        table=state.table[:index] + state.table[index + 1 :],
+        owners=state.owners[:index] + state.owners[index + 1 :],
+        discards=rest + state.discards,
+    )
+
+
+def _given_back(state: State, seat: int, cards: Cards) -> State:
+    return with_cards(state, seat, state.hands[seat] + tuple(map(unpinned, cards)))
+
+
+def meld_picked_up(state: State, seat: int, cards: Cards) -> State | None:
+    if (index := _holding(state, cards, seat)) is None:
+        return None
+    return _given_back(_without_meld(state, index, cards), seat, cards)
+
+
+def addition_picked_up(state: State, seat: int, cards: Cards, meld: Meld) -> State | None:
+    """The meld is as it was before, and what has been added since goes under the discards."""
+    if (index := _holding(state, meld.cards + cards)) is None:
+        return None
+    since, _ = without(tuple(map(unpinned, state.table[index].cards)), meld.cards + cards)
+    state = state._replace(table=put(state.table, index, meld), discards=since + state.discards)
+    return _given_back(state, seat, cards)
+
+
+def joker_put_back(state: State, seat: int, cards: Cards, meld: Meld) -> State | None:
+    """Only if the player still holds it, and its meld is as the swap left it."""
+    naturals = tuple(card for card in meld.cards if not is_wild(card))
+    if (index := _holding(state, naturals + cards)) is None:
+        return None
+    now, jokers_then = state.table[index].cards, len(meld.cards) - len(naturals)
+    jokers_now = sum(map(is_wild, now))
+    hand, lacking = without(state.hands[seat], (JOKER,) * (jokers_then - jokers_now))
+    if lacking or jokers_now >= jokers_then or len(now) - jokers_now != len(naturals + cards):
+        return None
+    return with_cards(state._replace(table=put(state.table, index, meld)), seat, hand + cards)
+
+
+def card_put_back(state: State, move: Move, before: State) -> State | None:
+    """The card that a draw took from `before`, if the player still holds it."""
+    pile = before.stock if move.verb == "draw" else before.discards
+    card = move.cards or pile[-1:]
+    hand, lacking = without(state.hands[move.seat], card)
+    if lacking or not (card and hand):
+        return None
+    state = with_cards(state, move.seat, hand)
+    if move.verb == "draw":
+        return state._replace(stock=state.stock + card)
+    return state._replace(discards=state.discards + card)

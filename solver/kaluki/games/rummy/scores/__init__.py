@@ -1,0 +1,1 @@
+"""Score Kaluki hands, and keep the standings of a match."""

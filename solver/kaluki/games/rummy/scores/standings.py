@@ -1,0 +1,249 @@
+"""Scores, eliminations, buy-ins and money, from hand to hand."""
+
+from collections.abc import Collection, Mapping, Sequence
+from operator import add
+from typing import NamedTuple, TypedDict
+
+from kaluki.cards import Cards
+from kaluki.errors import InputError
+from kaluki.formulas.evaluate import Record
+from kaluki.games.moves import Debt, Refusal, check_table_size, debts, put
+from kaluki.games.rummy.pack import at_table
+from kaluki.games.rummy.rows import Holding, Moment, score_cases, standing_row
+from kaluki.games.rummy.scores.hand_score import hand_score
+from kaluki.rulesets.ruleset import Breaches, RuleSet
+
+
+class HandResult(NamedTuple):
+    """How a hand ended."""
+
+    winner: int
+    left: Sequence[Cards | int]  # for each seat the cards, or only their points
+    kaluki: bool = False
+    unopened: Collection[int] = ()
+    round: int = Moment().round
+
+
+class Accounts(TypedDict):
+    scores: list[int]
+    out: list[int]
+    away: list[int]  # yet to join, or gone
+    may_buy_in: list[int]
+    buyins: list[int]
+    money: list[int]
+    pool: int
+    debts: list[Debt]
+    winners: list[int]
+
+
+class Standings(NamedTuple):
+    rules: RuleSet
+    scores: tuple[int, ...]
+    money: tuple[int, ...]
+    pool: int
+    pooled: tuple[int, ...]  # what each has put into the pool
+    buyins: tuple[int, ...]
+    out: tuple[bool, ...]
+    just_out: tuple[int, ...] = ()  # over the limit in the last hand, and yet to buy in or retire
+    deals: int = 0
+    winners: tuple[int, ...] = ()  # once the match is over
+    share: int = 0  # of the pool, which each winner has then had
+    late: frozenset[int] = frozenset()  # yet to join. They count as out, as do those who have gone.
+    gone: frozenset[int] = frozenset()
+
+    @property
+    def away(self) -> frozenset[int]:
+        return self.late | self.gone
+
+    @property
+    def playing(self) -> list[int]:
+        return [seat for seat, out in enumerate(self.out) if not out]
+
+    @property
+    def deal_number(self) -> int:
+        """Of the hand that is under way, or comes next."""
+        return self.deals + 1
+
+    @property
+    def may_buy_in(self) -> list[int]:
+        check = self.rules.scope("buyin").check
+        return [seat for seat in self.just_out if not check(self._buyin_case(seat))]
+
+    def _others(self, seat: int) -> list[Record]:
+        return standing_row([self.scores[each] for each in self.playing if each != seat])
+
+    def _buyin_case(self, seat: int, name: str = "") -> Record:
+        out, others = seat in self.just_out, self._others(seat)
+        also_out = sum(each != seat for each in self.just_out)
+        buyins = self.buyins[seat]
+        return Record(out=out, buyins=buyins, others=others, also_out=also_out, player=name)
+
+    def _score_cases(self, outcome: HandResult, names: Sequence[str] = ()) -> list[Record]:
+        holdings = [
+            Holding(
+                name=names[seat] if names else "",
+                score=self.scores[seat],
+                left=outcome.left[seat],
+                won=seat == outcome.winner,
+                opened=seat not in outcome.unopened,
+            )
+            for seat in self.playing
+        ]
+        return score_cases(holdings, outcome.kaluki, outcome.round)
+
+    def breaches(self, outcome: HandResult, names: Sequence[str]) -> Breaches:
+        check = self.rules.scope("score").check
+        return tuple(breach for case in self._score_cases(outcome, names) for breach in check(case))
+
+    def _within_range(self, score: int) -> int:
+        limits = self.rules.game.scope("standing").givens["score"].type
+        if not limits.low <= score <= limits.high:
+            raise InputError(f"a score passes the limit of {limits.high:,}", code="too-large")
+        return score
+
+    def points_for(self, outcome: HandResult) -> dict[int, int]:
+        """What the hand adds to each score."""
+        return {
+            seat: hand_score(self.rules, case)
+            for seat, case in zip(self.playing, self._score_cases(outcome), strict=True)
+        }
+
+    def after_hand(
+        self, outcome: HandResult, written: Mapping[int, int] | None = None
+    ) -> "Standings":
+        """`written` has any points that a sheet gives as they were scored."""
+        reckon, money = self.rules.scope("settlement").reckon, list(self.money)
+        stakes = Record(payers=self._others(outcome.winner), kaluki=outcome.kaluki)
+        for seat in self.playing:
+            if seat == outcome.winner:
+                money[seat] += reckon("winner_collects", stakes)
+            else:
+                money[seat] -= reckon("loser_pays", stakes)
+        paid = self._replace(money=tuple(money), just_out=(), deals=self.deals + 1)
+        return paid.adding({**self.points_for(outcome), **(written or {})})
+
+    def against(self, points: int) -> int:
+        """What a fine of so many points adds to a score."""
+        return points if self.rules["score.method"] == "losers" else -points
+
+    def adding(self, points: Mapping[int, int], in_play: bool = False) -> "Standings":
+        """Between hands, this may put a player out, bring one back or change who has won."""
+        scores = tuple(
+            self._within_range(score + points.get(seat, 0))
+            for seat, score in enumerate(self.scores)
+        )
+        if in_play:
+            return self._replace(scores=scores)
+        reckon, at_stake = self.rules.scope("standing").reckon, {*self.playing, *self.just_out}
+        over = tuple(s for s in sorted(at_stake) if reckon("is_out", Record(score=scores[s])))
+        out = tuple(seat in over or seat not in at_stake for seat in range(len(scores)))
+        return self._reopened()._replace(scores=scores, out=out, just_out=over)._settled()
+
+    def _reopened(self) -> "Standings":
+        money = (coins - self.share * (s in self.winners) for s, coins in enumerate(self.money))
+        pool = self.pool + self.share * len(self.winners)
+        return self._replace(money=tuple(money), pool=pool, winners=(), share=0)
+
+    def join(self, seat: int, name: str, score: int | None = None) -> "Standings":
+        """One who comes back pays no second stake, and does not gain by having been away."""
+        if seat not in self.away:
+            raise InputError(f"{name} is at the table already")
+        if self.winners:
+            raise InputError(f"the match was over before {name} joined")
+        check_table_size(self.rules, max(len(self.playing) + 1, self.rules["players.min"]))
+        if score is None:
+            to_match = self.playing if self.rules["match.join"] == "worst" else []
+            to_match += [seat] if seat in self.gone else []
+            score = max((self.scores[each] for each in to_match), key=self.against, default=0)
+        paid = self._pay_in(seat, self.rules["stakes.entry"] if seat in self.late else 0)
+        return paid._replace(
+            rules=at_table(self.rules, len(self.playing) + 1),
+            scores=put(self.scores, seat, self._within_range(score)),
+            out=put(self.out, seat, False),
+            late=self.late - {seat},
+            gone=self.gone - {seat},
+        )
+
+    def leave(self, seat: int, name: str) -> "Standings":
+        """What they put into the pool stays there."""
+        if seat in self.away:
+            raise InputError(f"{name} is not at the table")
+        if self.winners or self.out[seat]:
+            return self.retire(seat)
+        return self._replace(out=put(self.out, seat, True), gone=self.gone | {seat})._settled()
+
+    def buy_in(self, seat: int, name: str) -> "Standings | Refusal":
+        scope, case = self.rules.scope("buyin"), self._buyin_case(seat, name)
+        if breaches := scope.check(case):
+            return Refusal(breaches[:1] if breaches[0].clause.fixed else breaches)
+        return self._pay_in(seat, self.rules["buyin.price"])._replace(
+            scores=put(self.scores, seat, self._within_range(scope.reckon("buyin_score", case))),
+            buyins=put(self.buyins, seat, self.buyins[seat] + 1),
+            out=put(self.out, seat, False),
+            just_out=tuple(each for each in self.just_out if each != seat),
+        )
+
+    def pay_for_calls(self, seat: int, calls: int) -> "Standings":
+        return self._pay_in(seat, calls * self.rules["call.price"])
+
+    def _pay_in(self, seat: int, amount: int) -> "Standings":
+        return self._replace(
+            money=put(self.money, seat, self.money[seat] - amount),
+            pooled=put(self.pooled, seat, self.pooled[seat] + amount),
+            pool=self.pool + amount,
+        )
+
+    def retire(self, *seats: int) -> "Standings":
+        return self._replace(just_out=tuple(s for s in self.just_out if s not in seats))._settled()
+
+    def _settled(self) -> "Standings":
+        """End the match, and hand over the pool, if it is time."""
+        rules, playing = self.rules, self.playing
+        reckon = rules.scope("standing").reckon
+        if self.winners or not (
+            (len(playing) <= 1 and not self.may_buy_in)
+            or any(reckon("ends_match", Record(score=score)) for score in self.scores)
+            or (rules["match.end"] == "deals" and self.deals >= rules["match.deals"])
+        ):
+            return self
+        pick = min if rules["score.method"] == "losers" else max
+        playing = playing or list(self.just_out or range(len(self.scores)))  # all went over at once
+        best = pick(self.scores[seat] for seat in playing)
+        winners = tuple(seat for seat in playing if self.scores[seat] == best)
+        share, odd = divmod(self.pool, len(winners))
+        money = list(self.money)
+        for seat in winners:
+            money[seat] += share
+        return self._replace(money=tuple(money), pool=odd, winners=winners, share=share)
+
+    def accounts(self) -> Accounts:
+        # Until the pool is won, what went into it is owed to no player.
+        pooled = [0 if self.winners else amount for amount in self.pooled]
+        owed: list[tuple[int, int | None, int]] = [*debts([*map(add, self.money, pooled)])]
+        owed += [(seat, None, amount) for seat, amount in enumerate(pooled) if amount]
+        return {
+            "scores": list(self.scores),
+            "out": [seat for seat, out in enumerate(self.out) if out and seat not in self.away],
+            "away": sorted(self.away),
+            "may_buy_in": self.may_buy_in,
+            "buyins": list(self.buyins),
+            "money": list(self.money),
+            "pool": self.pool,
+            "debts": [{"from": payer, "to": to, "amount": amount} for payer, to, amount in owed],
+            "winners": list(self.winners),
+        }
+
+
+def sit_down(rules: RuleSet, players: int, late: frozenset[int] = frozenset()) -> Standings:
+    check_table_size(rules, players - len(late))
+    stakes = tuple(0 if seat in late else rules["stakes.entry"] for seat in range(players))
+    return Standings(
+        at_table(rules, players - len(late)),
+        scores=(0,) * players,
+        money=tuple(-stake for stake in stakes),
+        pool=sum(stakes),
+        pooled=stakes,
+        buyins=(0,) * players,
+        out=tuple(seat in late for seat in range(players)),
+        late=late,
+    )

@@ -1,0 +1,1 @@
+"""Search a Kaluki turn for its best play and its legal moves."""

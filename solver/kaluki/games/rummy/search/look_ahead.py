@@ -1,0 +1,57 @@
+"""Moves within a turn, with the look-ahead that keeps a player from being stranded."""
+
+from functools import lru_cache
+
+from kaluki.cards import UNSEEN, spell
+from kaluki.games.moves import Move, Refusal
+from kaluki.games.rummy.search.best_play import any_plan
+from kaluki.games.rummy.turns.requirements import Prospects
+from kaluki.games.rummy.turns.turn import (
+    Turn,
+    can_end,
+    can_end_now,
+    end_breaches,
+    move_breaches,
+    step,
+    without,
+)
+from kaluki.rulesets.ruleset import Breaches
+
+
+def can_finish(turn: Turn) -> bool:
+    if can_end_now(turn):
+        return True
+    guesses = (False,) if turn.opened else (False, True)
+    hopeless, tally = turn.duties.hopeless, turn.tally
+    if not turn.hand or all(hopeless(tally, turn.early, Prospects(opens)) for opens in guesses):
+        return False
+    return UNSEEN in turn.hand or _has_a_plan(turn)
+
+
+@lru_cache(maxsize=1024)  # moves are listed, and then one of them is made
+def _has_a_plan(turn: Turn) -> bool:
+    return any_plan(turn) is not None
+
+
+def unmet_duties(turn: Turn) -> Breaches:
+    return min((end_breaches(turn, card) for card in turn.discard_choices), key=len)
+
+
+def advance(turn: Turn, move: Move) -> Turn | Refusal:
+    """Make a move if some legal end of the turn follows it. A discard is that end."""
+    if move.verb == "discard":
+        hand, lacking = without(turn.hand, move.cards)
+        if lacking:
+            return Refusal(
+                move_breaches(turn.rules, missing=f"The hand does not hold {spell(lacking)}")
+            )
+        card = move.cards[0]
+        shown = turn if card in turn.hand else turn._replace(hand=(*hand, card))
+        if not can_end(shown, card):
+            return Refusal(end_breaches(shown, card))
+        return turn._replace(hand=hand)
+    after = step(turn, move)
+    if isinstance(after, Refusal) or can_finish(after):
+        return after
+    unmet, owed = unmet_duties(after), {breach.clause.id for breach in unmet_duties(turn)}
+    return Refusal(tuple(breach for breach in unmet if breach.clause.id not in owed) or unmet)

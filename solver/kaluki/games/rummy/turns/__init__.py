@@ -1,0 +1,1 @@
+"""A Kaluki turn is judged whole, from the draw to the discard."""

@@ -1,0 +1,186 @@
+"""One player's turn after the draw, step by step."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from kaluki.cards import UNSEEN, Card, Cards, spell, unpinned
+from kaluki.formulas.evaluate import Record
+from kaluki.games.moves import Move, Refusal, put
+from kaluki.games.rummy import rows
+from kaluki.games.rummy.melds.changes import add_cards, fits_the_table, swap_cards
+from kaluki.games.rummy.melds.judge import MeldJudge
+from kaluki.games.rummy.melds.shapes import Meld, on_table
+from kaluki.games.rummy.rows import Early, Laid, Moment
+from kaluki.games.rummy.turns.opening import contract_for
+from kaluki.games.rummy.turns.requirements import RequirementsByTurn, TurnRequirements
+from kaluki.games.rummy.turns.tally import Tally
+from kaluki.rulesets.graph import LEGAL, clause_vertex, fact_vertex
+from kaluki.rulesets.ruleset import Breaches, RuleSet
+from kaluki.rulesets.structures import Contract
+
+
+class Turn(NamedTuple):
+    rules: RuleSet
+    hand: Cards
+    opened: bool
+    moment: Moment = Moment()
+    table: tuple[Meld, ...] = ()
+    own: tuple[bool, ...] = ()  # for each meld of earlier turns; any after those are this turn's
+    took: Card | None = None
+    changes: Laid = Laid()  # to the earlier melds
+    early: Early = Early()
+    only_discards: bool = False  # the first turn of a starter who was dealt one card more
+
+    @property
+    def duties(self) -> TurnRequirements:
+        return self.rules.part(RequirementsByTurn).of(self.opened, bool(self.took), self.moment)
+
+    @property
+    def contract(self) -> Contract:
+        return contract_for(self.rules, self.moment.deal_number)
+
+    @property
+    def new_melds(self) -> tuple[Meld, ...]:
+        return self.table[len(self.own) :]
+
+    @property
+    def laid(self) -> Laid:
+        melds = self.new_melds
+        return self.changes._replace(melds=melds) if melds else self.changes
+
+    @property
+    def tally(self) -> Tally:
+        return self.duties.tally(self.laid, self.took)
+
+    @property
+    def is_open(self) -> bool:
+        return self.opened or self.duties.opens(self.tally)
+
+    @property
+    def discard_choices(self) -> Sequence[Card | None]:
+        return self.duties.discard_choices(self.hand, self.took)
+
+    def is_own(self, index: int) -> bool:
+        """A meld laid in this turn is still being built, so the rules on own melds pass it by."""
+        return 0 <= index < len(self.own) and self.own[index]
+
+
+def move_breaches(
+    rules: RuleSet,
+    *,
+    in_turn: bool = True,
+    in_order: bool = True,
+    missing: str = "",
+    player: str = "",
+    expected: str = "",
+    why_void: str = "",
+) -> Breaches:
+    case = Record(in_turn=in_turn, in_order=in_order, available=not missing, void=bool(why_void))
+    case.update(missing=missing or why_void, player=player, expected=expected)
+    return rules.scope("move").check(case)
+
+
+def without(hand: Cards, cards: Iterable[Card]) -> tuple[Cards, Cards]:
+    """The rest of the hand, and the cards that it lacks. An unseen card can be any card."""
+    rest, lacking = list(hand), []
+    for card in map(unpinned, cards):
+        if card in rest or UNSEEN in rest:
+            rest.remove(card if card in rest else UNSEEN)
+        else:
+            lacking.append(card)
+    return tuple(rest), tuple(lacking)
+
+
+def step(turn: Turn, move: Move) -> Turn | Refusal:
+    """Lay a meld, add to one or swap a joker, without asking how the turn will end."""
+    if turn.only_discards:
+        expected = "the starter only discards in the first turn"
+        return Refusal(move_breaches(turn.rules, in_order=False, expected=expected))
+    hand, lacking = without(turn.hand, move.cards)
+    if lacking:
+        return Refusal(
+            move_breaches(turn.rules, missing=f"The hand does not hold {spell(lacking)}")
+        )
+    if move.verb == "meld":
+        verdict = turn.rules.part(MeldJudge).as_laid(move.cards)
+        if verdict.breaches:
+            return Refusal(verdict.breaches)
+        return turn._replace(hand=hand, table=(*turn.table, on_table(verdict.readings[0].meld)))
+    index, own = move.number, turn.is_own(move.number)
+    if not 0 <= index < len(turn.table if move.verb == "add" else turn.own):
+        missing = f"No meld {index + 1} was on the table when this turn began"
+        return Refusal(move_breaches(turn.rules, missing=missing))
+    if move.verb == "add":
+        change = add_cards(turn.rules, turn.table[index], move.cards, own, move.below)
+        if not change.breaches and move.below not in (None, change.count("below")):
+            missing = f"These cards cannot grow that meld {move.below} places downward"
+            return Refusal(move_breaches(turn.rules, missing=missing))
+        laid = rows.added(move.cards, own)
+        early = turn.early if turn.is_open else turn.early._replace(added_first=True)
+    else:
+        change = swap_cards(turn.rules, turn.table[index], move.cards, own)
+        laid = rows.swapped(move.cards, change.count("freed"))
+        hand += laid.swapped_out
+        early = turn.early if turn.is_open else turn.early._replace(swapped_first=True)
+    if change.breaches:
+        return Refusal(change.breaches)
+    after = turn._replace(hand=hand, table=put(turn.table, index, change.after))
+    if index >= len(turn.own):
+        as_new = turn.rules.part(MeldJudge).breaches(change.after)
+        return Refusal(as_new) if as_new else after
+    return after._replace(changes=turn.changes.plus(laid), early=early)
+
+
+def played(turn: Turn, moves: Iterable[Move]) -> Turn | None:
+    """The turn after these steps, if each is legal."""
+    for move in moves:
+        after = step(turn, move)
+        if isinstance(after, Refusal):
+            return None
+        turn = after
+    return turn
+
+
+def _fits(turn: Turn, discard: Card | None) -> bool:
+    return bool(discard and fits_the_table(turn.rules, turn.table, discard))
+
+
+def can_end(turn: Turn, discard: Card | None) -> bool:
+    """The quick way to the verdict of `end_breaches`."""
+    duties = turn.duties
+    if discard and not duties.minds_the_table and discard in turn.hand:
+        return discard in legal_discards(turn)
+    fits = duties.minds_the_table and _fits(turn, discard)
+    end = duties.ending(turn.hand, discard, turn.took, fits)
+    return duties.allows(duties.tally(turn.laid, turn.took), turn.early, end)
+
+
+def legal_discards(turn: Turn) -> Cards:
+    """With each copy of a card."""
+    duties = turn.duties
+    if duties.minds_the_table:
+        return tuple(card for card in turn.hand if can_end(turn, card))
+    return duties.discards(duties.tally(turn.laid, turn.took), turn.early, turn.hand, turn.took)
+
+
+def can_end_now(turn: Turn) -> bool:
+    return bool(legal_discards(turn)) if turn.hand else can_end(turn, None)
+
+
+def whole_turn(turn: Turn, discard: Card | None, with_fit: bool = True) -> Record:
+    """The turn as its clauses see it, if it ends now."""
+    melds = [*map(turn.rules.part(MeldJudge).case, turn.new_melds)]
+    laid = rows.laid_rows(turn.laid, melds, turn.took)
+    ending = rows.ending_rows(turn.hand, discard, turn.took, with_fit and _fits(turn, discard))
+    return rows.turn_case(laid, ending, turn.opened, turn.moment, turn.early)
+
+
+def end_breaches(turn: Turn, discard: Card | None) -> Breaches:
+    """What ending the turn now would break. Melds that fail to open are told why."""
+    case = whole_turn(turn, discard, with_fit=turn.duties.minds_the_table)
+    breaches = turn.rules.scope("turn").check(case)
+    asks_for_opening = {fact_vertex("turn", "opens"), fact_vertex("opening", LEGAL)}
+    edges = (turn.rules.graph.edges(clause_vertex("turn", each.clause.id)) for each in breaches)
+    if turn.new_melds and not turn.is_open and any(map(asks_for_opening.intersection, edges)):
+        breaches += turn.rules.scope("opening").check(case["laid"])
+    return breaches

@@ -1,0 +1,1 @@
+"""These bots play Caliente."""

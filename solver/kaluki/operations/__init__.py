@@ -1,0 +1,1 @@
+"""An operation turns a typed request into a typed result."""

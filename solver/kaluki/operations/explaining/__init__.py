@@ -1,0 +1,1 @@
+"""Explain a result by its rules, and find the open questions that it depends on."""

@@ -1,0 +1,41 @@
+"""The unusual rules that make a ruling what it is, found by trying it without each."""
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from typing import Any
+
+from kaluki.errors import InputError, Undecided
+from kaluki.operations.explaining.grounds import ground_of_setting
+from kaluki.operations.replies import Ground
+from kaluki.rulesets.library import shipped_base
+from kaluki.rulesets.ruleset import RuleSet
+
+
+def _usual_values(rules: RuleSet) -> dict[str, Any]:
+    """For each rare setting that is on, and each that the table has changed."""
+    base, usual = shipped_base(rules) or rules, {}
+    for key, setting in rules.game.settings.items():
+        value = rules.choices[key].value
+        if value != base.choices[key].value:
+            usual[key] = base.choices[key].value
+        elif setting.is_optional and value != setting.read(setting.unused):
+            usual[key] = setting.unused
+    return {key: value for key, value in usual.items() if rules.matters(key)}
+
+
+def unusual_grounds(
+    rules: RuleSet, keys: Collection[str], rules_otherwise: Callable[[RuleSet], bool]
+) -> Iterator[Ground]:
+    """Those among the keys without which `rules_otherwise` is true, or the case cannot arise."""
+    for key, value in rules.part(_usual_values).items():
+        if key in keys:
+            with suppress(Undecided):
+                if _differs(rules_otherwise, rules.changed({key: value})):
+                    yield ground_of_setting(rules, key)
+
+
+def _differs(rules_otherwise: Callable[[RuleSet], bool], without: RuleSet) -> bool:
+    try:
+        return rules_otherwise(without)
+    except InputError:
+        return True

@@ -1,0 +1,106 @@
+"""The questions of a game's `interview.toml`. Their answers come from the engine."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache, cached_property
+from itertools import product
+from typing import Any
+
+from kaluki.errors import InputError
+from kaluki.formulas.nodes import TRUE
+from kaluki.operations.explaining.answers import bare_reply
+from kaluki.rulesets.game import GameDefinition
+from kaluki.rulesets.library import load
+from kaluki.rulesets.ruleset import RuleSet
+
+NOT_APPLICABLE = "does not apply"
+Values = dict[str, Any]  # of some settings, by key
+Choices = Mapping[str, Sequence[Any]]  # the values that each setting may have
+
+
+def every_combination(keys: Sequence[str], choices: Choices) -> list[Values]:
+    combinations = product(*(choices[key] for key in keys))
+    return [dict(zip(keys, values, strict=True)) for values in combinations]
+
+
+def _yes_or_no(is_so: object) -> str:
+    return "yes" if is_so else "no"
+
+
+class InterviewQuestion:
+    def __init__(self, id: str, table: Mapping[str, Any], bank: "QuestionBank") -> None:
+        self.id, self._table, self._bank = id, table, bank
+        self.asks: str = table["asks"]
+        self.stage: int = table["stage"]
+        self.about: list[str] = table["about"]
+        self.after: list[str] = table.get("after", [])
+        self._answers: dict[tuple[Any, ...], str] = {}
+        self.answer = cache(self._answer)
+
+    @cached_property
+    def options(self) -> list[str]:
+        return self.options_among(self._bank.choices)
+
+    def options_among(self, choices: Choices) -> list[str]:
+        answers = {*map(self.answer_with, every_combination(self.about, choices))}
+        return sorted(answers, key=lambda a: (a != "yes", a == NOT_APPLICABLE, len(a), a))
+
+    @property
+    def numbers(self) -> range:
+        """Those that it takes besides its options. Each gives the last setting that it is about."""
+        ends, times = self._bank.game.settings[self.about[-1]].range, self._table.get("number", 0)
+        return range(ends[0] * times, ends[1] * times + 1, times) if ends and times else range(0)
+
+    def value_for(self, answer: Any) -> int | None:
+        """Of the last setting that it is about, if the answer is one of its `numbers`."""
+        if re.fullmatch(r"[0-9]{1,9}", str(answer)) and int(answer) in self.numbers:
+            return int(answer) // int(self._table["number"])
+        return None
+
+    def _answer(self, rules: RuleSet) -> str:
+        """What a player who follows these rules would say."""
+        if "holds" in self._table:
+            return _yes_or_no(rules.formula(self._table["holds"], rules.game.scopes[0]) is TRUE)
+        if "request" not in self._table:
+            key = self.about[-1]
+            value = rules.choices[key].value
+            if not rules.matters(key):
+                return NOT_APPLICABLE
+            return str(value) if type(value) is int else rules.sentence(key)
+        try:
+            found = bare_reply(rules, self._table["request"])[self._table.get("field", "legal")]
+        except InputError:
+            found = None
+        return str(found) if type(found) is int else _yes_or_no(found)
+
+    def answer_with(self, values: Values) -> str:
+        own = tuple(values[key] for key in self.about)
+        if own not in self._answers:
+            changes = dict(zip(self.about, own, strict=True))
+            self._answers[own] = self._answer(self._bank.base.changed(changes))
+        return self._answers[own]
+
+
+class QuestionBank:
+    def __init__(self, game: GameDefinition) -> None:
+        self.game, data = game, game.read("interview.toml")
+        self.described: str = data["described"]
+        self.choices: Choices = {
+            key: [*map(game.settings[key].read, values)] for key, values in data["choices"].items()
+        }
+        self.base = load(data["base"], data.get("with"))
+        self.questions = {
+            id: InterviewQuestion(id, table, self) for id, table in data["question"].items()
+        }
+
+    def choices_with(self, answers: Mapping[str, Any]) -> Choices:
+        """With each number that a table has given of its own."""
+        choices = dict(self.choices)
+        for id in answers.keys() & self.questions.keys():
+            key, value = self.questions[id].about[-1], self.questions[id].value_for(answers[id])
+            if value is not None and value not in choices[key]:
+                choices[key] = [*choices[key], value]
+        return choices
+
+
+question_bank = cache(QuestionBank)

@@ -1,0 +1,144 @@
+"""One table's answers so far: read them, and choose what to ask next."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, NotRequired, TypedDict
+
+from kaluki.errors import InputError, quote, suggest
+from kaluki.operations.interview.possible import Answer, Possible, clash, information
+from kaluki.operations.interview.questions import (
+    NOT_APPLICABLE,
+    InterviewQuestion,
+    QuestionBank,
+    Values,
+    question_bank,
+)
+from kaluki.operations.services.rules import NamedRuleJson, describe_named
+from kaluki.rulesets.catalogue import catalogue, changes_for
+from kaluki.rulesets.game import game_named, index
+from kaluki.rulesets.ruleset import RuleSet
+
+UNKNOWN, NONE = "don't know", "none"
+GAME, HOUSE_RULES = "game", "house-rules"  # the first question and the last
+
+
+class QuestionJson(TypedDict):
+    id: str
+    asks: str
+    options: list[str]
+    numbers: NotRequired[list[int]]  # the least and the most, if it takes any other number
+    house_rules: NotRequired[list[NamedRuleJson]]  # if it takes any of these names, with commas
+
+
+class AnsweredQuestion(QuestionJson):
+    answer: str
+
+
+def _banks() -> list[QuestionBank]:
+    return [question_bank(game_named(name)) for name in index()]
+
+
+def game_question() -> QuestionJson:
+    options = [bank.described for bank in _banks()]
+    return {"id": GAME, "asks": "Which kind of game do you play?", "options": [*options, UNKNOWN]}
+
+
+def _house_rules_question() -> QuestionJson:
+    asks = "Do you also play any of these house rules?"
+    return {"id": HOUSE_RULES, "asks": asks, "options": [NONE, UNKNOWN]}
+
+
+def described(question: InterviewQuestion, options: Sequence[str]) -> QuestionJson:
+    found: QuestionJson = {"id": question.id, "asks": question.asks, "options": [*options, UNKNOWN]}
+    if question.numbers:
+        found["numbers"] = [question.numbers[0], question.numbers[-1]]
+    return found
+
+
+class Sitting:
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        self.bank = _bank_for(given)
+        self.choices = self.bank.choices_with(given)
+        self.ticked: Values = {}  # the settings of the named rules that were picked
+        self.asked = [self._read(id, answer) for id, answer in given.items()]
+        self.answers: list[Answer] = [
+            (self.bank.questions[each["id"]], each["answer"])
+            for each in self.asked
+            if each["id"] in self.bank.questions and each["answer"] != UNKNOWN
+        ]
+        self._given = set(given)
+
+    def _read(self, id: str, answer: Any) -> AnsweredQuestion:
+        questions = self.bank.questions
+        if id == GAME:
+            asked = game_question()
+        elif id == HOUSE_RULES:
+            asked = _house_rules_question()
+        elif id in questions:
+            asked = described(questions[id], questions[id].options_among(self.choices))
+        else:
+            raise InputError(f"{quote(id)} is not a question", suggest(id, questions))
+        if answer == "no" and NOT_APPLICABLE in asked["options"]:  # as protocol 1 first had it
+            answer = NOT_APPLICABLE
+        if answer in asked["options"]:
+            return {**asked, "answer": answer}
+        if id == HOUSE_RULES:
+            names = re.split(r"[,;]", answer) if isinstance(answer, str) else answer
+            self.ticked = changes_for(names, self.bank.game)
+            return {**asked, "answer": ", ".join(" ".join(name.split()) for name in names) or NONE}
+        if id in questions and questions[id].value_for(answer) is not None:
+            return {**asked, "answer": str(int(answer))}
+        hint = suggest(answer, asked["options"])
+        if id in questions and (numbers := questions[id].numbers):
+            whole = "whole number" if numbers.step == 1 else f"multiple of {numbers.step}"
+            hint = f"Give a {whole} from {numbers[0]} to {numbers[-1]}."
+        raise InputError(f"{quote(answer)} is not an answer to “{asked['asks']}”", hint)
+
+    def clashing(self, possible: Possible) -> list[str]:
+        """The ids of some questions whose answers cannot all hold, if there are any."""
+        if possible.is_impossible:
+            return [question.id for question, _ in clash(self.choices, self.answers)]
+        settled = possible.settled()
+        gainsaid = {key for key, value in self.ticked.items() if settled.get(key, value) != value}
+        ids = [question.id for question, _ in self.answers if gainsaid & set(question.about)]
+        return [*ids, HOUSE_RULES] if ids else []
+
+    def unsettled(self, possible: Possible, ask_all: bool) -> list[InterviewQuestion]:
+        unasked = (each for each in self.bank.questions.values() if each.id not in self._given)
+        return [each for each in unasked if ask_all or len(possible.answers_to(each)) > 1]
+
+    def next_question(
+        self, possible: Possible, unsettled: Sequence[InterviewQuestion], nearest: Sequence[RuleSet]
+    ) -> QuestionJson:
+        """First what tells the nearest rule sets apart. Then stage by stage."""
+
+        def priority(question: InterviewQuestion) -> tuple[float, int, float]:
+            narrows = information(Counter(map(question.answer, nearest)))
+            return -narrows, question.stage, -information(possible.answers_to(question))
+
+        waiting = {question.id for question in unsettled}
+        chosen = min((each for each in unsettled if waiting.isdisjoint(each.after)), key=priority)
+        answers = possible.answers_to(chosen)
+        options = chosen.options_among(self.choices)
+        still_possible = [option for option in options if option in answers]
+        return described(chosen, still_possible if len(answers) > 1 else options)
+
+    def house_rules_question(self, rules: RuleSet) -> QuestionJson | None:
+        """Those that would have a bearing, and that no other question covers."""
+        if HOUSE_RULES in self._given:
+            return None
+        offered = [
+            describe_named(rule)
+            for rule in catalogue(rules.game).values()
+            if rule.sets.keys() - self.bank.choices.keys()
+            and any(map(rules.changed({**rule.needs, **rule.changes()}).matters, rule.sets))
+        ]
+        return {**_house_rules_question(), "house_rules": offered}
+
+
+def _bank_for(given: Mapping[str, Any]) -> QuestionBank:
+    """The game that is named, or that the answers are about, or else the first."""
+    banks = _banks()
+    named = [bank for bank in banks if bank.described == given.get(GAME)]
+    return (named or [bank for bank in banks if bank.questions.keys() & given.keys()] or banks)[0]

@@ -1,0 +1,102 @@
+"""What an operation is. Its schemas, link fields, form and directive options are derived."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+from kaluki.formulas.evaluate import Record
+from kaluki.operations.context import Context
+from kaluki.operations.fields import Json
+from kaluki.operations.requests import Reader
+from kaluki.rulesets.ruleset import Breaches, RuleSet
+
+RequestT = TypeVar("RequestT")
+ResultT = TypeVar("ResultT")
+
+
+class Words(NamedTuple):
+    """What follows a ruling's summary. A part that is None is left out of the reply."""
+
+    details: list[str] | None = None
+    faults: Breaches | None = None
+    advice: Mapping[str, object] = {}  # more fields for the reply
+
+
+class Operation(ABC, Generic[RequestT, ResultT]):
+    """A ruling, in steps that stay apart.
+
+    `reader` turns JSON into a request. `rule` turns that into a result, and sees neither JSON nor
+    words. `reply` turns the result into JSON, and the other methods put it into words.
+    """
+
+    name: str
+    request_type: type[RequestT]
+    reply_type: type
+    outcome: tuple[str, ...]  # the reply's fields that are the ruling itself
+    label = ""  # in the Settle it form, if it is there
+    is_slow_to_explain = False
+
+    def __init__(self) -> None:
+        self.reader = Reader(self.request_type)
+
+    @abstractmethod
+    def rule(self, rules: RuleSet, request: RequestT) -> ResultT: ...
+
+    def rule_again(self, rules: RuleSet, request: RequestT, earlier: ResultT) -> ResultT:
+        """Under another reading. Only its outcome is used, so the earlier result may save work."""
+        return self.rule(rules, request)
+
+    @abstractmethod
+    def reply(self, result: ResultT) -> Mapping[str, object]: ...
+
+    @abstractmethod
+    def question(self, request: RequestT) -> list[str]:
+        """The request in plain words, line by line."""
+
+    @abstractmethod
+    def summary(self, result: ResultT) -> str: ...
+
+    def lone_summary(self, result: ResultT) -> str:
+        """The summary, when it is shown by itself and so must say a little more."""
+        return self.summary(result)
+
+    def is_yes(self, result: ResultT) -> bool | None:
+        return None
+
+    @abstractmethod
+    def words(self, rules: RuleSet, request: RequestT, result: ResultT) -> Words: ...
+
+    def judged_case(self, rules: RuleSet, request: RequestT, result: ResultT) -> Record | None:
+        """The case that decides which rules a yes names. See `grounds.toml`."""
+        return None
+
+    def settings_behind(self, result: ResultT) -> Sequence[str]:
+        """Settings to name as grounds, besides those of `grounds.toml`."""
+        return ()
+
+    def games_for(self, data: Json) -> list[str] | None:
+        """The games to show it under side by side, if not only the first that has it."""
+        return None
+
+    def rests_on(self, request: RequestT, result: ResultT) -> list[str]:
+        """Assumptions behind the result that cannot be found by trying another value."""
+        return []
+
+    def outcome_in(self, reply: Json) -> dict[str, object]:
+        return {field: reply[field] for field in self.outcome if field in reply}
+
+    def at_issue(self, reply: Json) -> dict[str, object]:
+        """What a doubt must change, to be worth raising. Of a no, that is only the no."""
+        return self.outcome_in(reply) if reply.get("legal", True) else {"legal": False}
+
+
+class Service(Generic[RequestT]):
+    """Any other operation. It chooses its own rules."""
+
+    def __init__(
+        self,
+        request_type: type[RequestT],
+        reply_types: tuple[type, ...],
+        serve: Callable[[Context, RequestT], Json],
+    ) -> None:
+        self.reader, self.reply_types, self.serve = Reader(request_type), reply_types, serve

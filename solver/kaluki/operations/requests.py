@@ -1,0 +1,82 @@
+"""Read JSON into a request, by the fields that its class declares."""
+
+import dataclasses
+from collections.abc import Collection
+from typing import Annotated, Any, Generic, NamedTuple, TypeVar
+
+from kaluki.errors import InputError, quote, suggest
+from kaluki.operations.fields import Field, Flag, Json, Object, Text
+
+RequestT = TypeVar("RequestT")
+RulesName = Annotated[str | None, Text()]
+Changes = Annotated[Json | None, Object()]
+Explain = Annotated[bool, Flag()]
+COMMON_KEYS = ("op", "id", "rules", "with", "use", "explain")
+
+
+class Declared(NamedTuple):
+    key: str  # in JSON
+    attribute: str  # in Python, where `with` has to be `with_`
+    field: Field
+    is_required: bool
+
+
+def declared_fields(request_type: Any) -> list[Declared]:
+    return [
+        Declared(
+            key=each.name.removesuffix("_"),
+            attribute=each.name,
+            field=each.type.__metadata__[0],  # type: ignore[union-attr]
+            is_required=each.default is dataclasses.MISSING,
+        )
+        for each in dataclasses.fields(request_type)
+    ]
+
+
+class Reader(Generic[RequestT]):
+    def __init__(self, request_type: type[RequestT]) -> None:
+        self._request_type, self.fields = request_type, declared_fields(request_type)
+        self._keys = frozenset([*COMMON_KEYS, *(each.key for each in self.fields)])
+
+    def read(self, data: Json) -> RequestT:
+        if not self._keys.issuperset(data):
+            stray = next(key for key in data if key not in self._keys)
+            problem = f"{quote(stray)} is not a field of `{data['op']}`"
+            raise InputError(problem, suggest(stray, sorted(self._keys)), "bad-request")
+        values = {}
+        for key, attribute, field, is_required in self.fields:
+            if key in data:
+                values[attribute] = field.read(key, data[key])
+            elif is_required:
+                raise missing(key)
+        return self._request_type(**values)
+
+
+def missing(key: str) -> InputError:
+    return InputError(f"`{key}` is missing", code="bad-request")
+
+
+def required(data: Json, key: str) -> Any:
+    if key not in data:
+        raise missing(key)
+    return data[key]
+
+
+def read_object(key: str, value: Any, keys: Collection[str]) -> Json:
+    """An object inside a request, with none but these keys."""
+    data = Object().read(key, value)
+    for each in data:
+        if each not in keys:
+            hint = f"It takes {', '.join(keys)}."
+            raise InputError(f"{quote(each)} is not a field of `{key}`", hint, "bad-request")
+    return data
+
+
+def op_of(request: Any) -> str:
+    if type(request) is dict and type(op := request.get("op")) is str:
+        return op
+    return Text().read("op", required(Object().read("request", request), "op"))
+
+
+def optional(data: Json, key: str, field: Field) -> Any:
+    return field.read(key, data[key]) if key in data else None

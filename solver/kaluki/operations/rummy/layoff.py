@@ -1,0 +1,34 @@
+"""`layoff`: may these cards be added to a meld on the table?"""
+
+from kaluki.cards import has_joker, spell
+from kaluki.games.rummy.melds.changes import MeldChange, add_cards
+from kaluki.games.rummy.melds.shapes import Meld
+from kaluki.operations.rummy.meld_changes import (
+    ChangeOperation,
+    ChangeReply,
+    ChangeRequest,
+    meld_in_words,
+)
+from kaluki.rulesets.ruleset import RuleSet
+
+
+class LayoffOperation(ChangeOperation):
+    name = "layoff"
+    label = "Adding"
+    reply_type = ChangeReply
+    outcome = ("legal",)
+
+    def judge(self, rules: RuleSet, meld: Meld, request: ChangeRequest) -> MeldChange:
+        return add_cards(rules, meld, request.cards, request.own)
+
+    def question(self, request: ChangeRequest) -> list[str]:
+        return [f"Add {spell(request.cards)} to {meld_in_words(request.meld, request.own)}?"]
+
+    def summary(self, result: MeldChange) -> str:
+        return "Cannot be added." if result.breaches else "Can be added."
+
+    def rests_on(self, request: ChangeRequest, result: MeldChange) -> list[str]:
+        return ["meld.reading"] if result.breaches and has_joker(result.before.cards) else []
+
+
+OPERATION = LayoffOperation()

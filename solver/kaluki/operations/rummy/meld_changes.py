@@ -1,0 +1,66 @@
+"""What `layoff` and `swap` share."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Annotated
+
+from kaluki.card_reading import within_limit
+from kaluki.cards import Cards, names, spell
+from kaluki.formulas.evaluate import Record
+from kaluki.games.rummy.melds.changes import MeldChange
+from kaluki.games.rummy.melds.judge import TableJudge
+from kaluki.games.rummy.melds.shapes import RUN, SET, Meld
+from kaluki.operations.fields import CardList, Flag, OneOf
+from kaluki.operations.operation import Operation, Words
+from kaluki.operations.replies import CardName, Verdict, verdict
+from kaluki.rulesets.ruleset import RuleSet
+
+KIND = OneOf(lambda: {SET: "a set", RUN: "a run"})
+
+
+@dataclass
+class ChangeRequest:
+    meld: Annotated[Cards, CardList("The meld on the table, low to high")]
+    cards: Annotated[Cards, CardList("The cards")]
+    own: Annotated[bool, Flag("It is my own meld")] = False
+    kind: Annotated[str | None, KIND] = None
+
+
+class ChangeReply(Verdict):
+    reading: list[CardName]
+    result: list[CardName] | None
+
+
+class ChangeOperation(Operation[ChangeRequest, MeldChange]):
+    request_type = ChangeRequest
+
+    @abstractmethod
+    def judge(self, rules: RuleSet, meld: Meld, request: ChangeRequest) -> MeldChange: ...
+
+    def rule(self, rules: RuleSet, request: ChangeRequest) -> MeldChange:
+        within_limit(request.meld + request.cards)
+        readings = rules.part(TableJudge).table_readings(request.meld, request.kind)
+        changes = (self.judge(rules, meld, request) for meld in readings)
+        return min(changes, key=lambda change: len(change.breaches))
+
+    def reply(self, result: MeldChange) -> ChangeReply:
+        return {
+            **verdict(result.breaches),
+            "reading": names(result.before.cards),
+            "result": None if result.breaches else names(result.after.cards),
+        }
+
+    def is_yes(self, result: MeldChange) -> bool:
+        return not result.breaches
+
+    def words(self, rules: RuleSet, request: ChangeRequest, result: MeldChange) -> Words:
+        if result.breaches:
+            return Words(faults=result.breaches)
+        return Words([f"{spell(result.before.cards)} becomes {spell(result.after.cards)}."])
+
+    def judged_case(self, rules: RuleSet, request: ChangeRequest, result: MeldChange) -> Record:
+        return result.case
+
+
+def meld_in_words(cards: Cards, is_own: bool) -> str:
+    return f"your own {spell(cards)}" if is_own else spell(cards)

@@ -1,0 +1,76 @@
+"""Where in a match a question falls."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from kaluki.errors import InputError
+from kaluki.games.rummy.rows import Moment
+from kaluki.operations.fields import Whole, in_range
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.rulesets.structures import LONGEST_LIST
+
+
+@dataclass(kw_only=True)
+class MomentFields:
+    deal: Annotated[int | None, Whole("Deal number, for contracts", is_rare=True)] = None
+    deal_number: Annotated[int | None, Whole()] = None
+    round: Annotated[int | None, Whole("Which of your turns it is", is_rare=True)] = None
+    highest_opening: Annotated[int | None, Whole("Highest opening so far", is_rare=True)] = None
+    players: Annotated[int | None, Whole("Number of players", is_rare=True)] = None
+
+
+def last_deal(rules: RuleSet) -> int:
+    """`deal` picks from the list of contracts. `deal_number` may go on round it."""
+    has_contracts = rules["opening.count"] == "contract" and rules["contract.deals"]
+    return len(rules["contract.deals"]) if has_contracts else LONGEST_LIST
+
+
+def moment_in(rules: RuleSet, fields: MomentFields) -> Moment:
+    given = {}
+    for name, number in (
+        ("deal_number", fields.deal_number),
+        ("round", fields.round),
+        ("highest_opening", fields.highest_opening),
+        ("players", fields.players),
+    ):
+        if number is not None:
+            limits = rules.game.scope("opening").givens[name].type
+            given[name] = in_range(name, number, limits.low, limits.high)
+    if fields.deal is not None:
+        deal = in_range("deal", fields.deal, 1, last_deal(rules))
+        if given.setdefault("deal_number", deal) != deal:
+            raise InputError("`deal` and `deal_number` name different deals", code="bad-request")
+    return Moment(**given)
+
+
+def round_in(rules: RuleSet, given: int | None) -> int:
+    return moment_in(rules, MomentFields(round=given)).round
+
+
+def moment_json(moment: Moment, last: int) -> dict[str, int]:
+    """The request fields for a moment, leaving out what is taken for granted."""
+    usual = Moment()._asdict()
+    return {
+        "deal" if name == "deal_number" and value <= last else name: value
+        for name, value in moment._asdict().items()
+        if value != usual[name]
+    }
+
+
+def moment_in_words(fields: MomentFields) -> str:
+    """
+    >>> moment_in_words(MomentFields(deal=3, round=1))
+    'In deal 3, round 1: '
+    """
+    parts = []
+    if deal := fields.deal or fields.deal_number:
+        parts.append(f"deal {deal}")
+    if fields.round is not None:
+        parts.append(f"round {fields.round}")
+    if fields.players is not None:
+        parts.append(f"a game of {fields.players}")
+    if fields.highest_opening is not None:
+        if not parts:
+            return f"After an opening of {fields.highest_opening}: "
+        parts.append(f"after an opening of {fields.highest_opening}")
+    return f"In {', '.join(parts)}: " if parts else ""

@@ -1,0 +1,95 @@
+"""`opening`: do these melds open?"""
+
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple, NotRequired
+
+from kaluki.card_reading import within_limit
+from kaluki.cards import MOST_CARDS, Cards, spell
+from kaluki.errors import InputError
+from kaluki.formulas.evaluate import Record
+from kaluki.games.rummy.turns.opening import OpeningVerdict, contract_for, judge_opening, opening_of
+from kaluki.operations.fields import CardGroups
+from kaluki.operations.operation import Operation, Words
+from kaluki.operations.replies import Verdict, judged
+from kaluki.operations.rummy.meld import Ordered, ReadingJson, readings_json, value_added_up
+from kaluki.operations.rummy.moment import MomentFields, moment_in, moment_in_words
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.rulesets.structures import Contract
+from kaluki.wording import count
+
+
+@dataclass(kw_only=True)
+class OpeningRequest(MomentFields):
+    melds: Annotated[list[Cards], CardGroups(MOST_CARDS // 2, "The melds")]
+    ordered: Ordered = False
+
+
+class Opening(NamedTuple):
+    verdict: OpeningVerdict
+    contract: Contract | None
+
+
+class OpeningReply(Verdict):
+    points: int | None
+    melds: list[ReadingJson]
+    contract: NotRequired[str]
+
+
+class OpeningOperation(Operation[OpeningRequest, Opening]):
+    name = "opening"
+    label = "An opening"
+    request_type = OpeningRequest
+    reply_type = OpeningReply
+    outcome = ("legal", "points")
+
+    def rule(self, rules: RuleSet, request: OpeningRequest) -> Opening:
+        moment = moment_in(rules, request)
+        if not request.melds:
+            raise InputError("`melds` needs at least one meld", code="bad-request")
+        within_limit(sum(request.melds, ()))
+        verdict = judge_opening(rules, request.melds, request.ordered, moment)
+        contract = contract_for(rules, moment.deal_number)
+        return Opening(verdict, contract if contract.sets + contract.runs else None)
+
+    def reply(self, result: Opening) -> OpeningReply:
+        reply: OpeningReply = {
+            "legal": self.is_yes(result),
+            "points": result.verdict.points,
+            "melds": readings_json(result.verdict.chosen),
+        }
+        if result.contract:
+            reply["contract"] = str(result.contract)
+        return judged(result.verdict.breaches, reply)
+
+    def question(self, request: OpeningRequest) -> list[str]:
+        return [f"{moment_in_words(request)}Open with {' / '.join(map(spell, request.melds))}?"]
+
+    def is_yes(self, result: Opening) -> bool:
+        return not result.verdict.breaches
+
+    def summary(self, result: Opening) -> str:
+        if result.verdict.points is None:
+            return "Does not open."
+        opens = "Opens" if self.is_yes(result) else "Does not open"
+        if result.contract:
+            return f"{opens}: the contract is {result.contract}."
+        return f"{opens}, with {count(result.verdict.points, 'point')}."
+
+    def words(self, rules: RuleSet, request: OpeningRequest, result: Opening) -> Words:
+        verdict = result.verdict
+        details = [f"{value_added_up(rules, each)}." for each in verdict.chosen]
+        counting = rules.definitions.fact("opening", "opening_points")
+        if counting and counting.is_house and verdict.points is not None:
+            details.append(f"A house rule counts that as {verdict.points}.")
+        two_melds = 2 * min(rules["set.min_size"], rules["run.min_size"])
+        each_meld = zip(request.melds, verdict.melds, strict=True)
+        if any(meld.breaches and len(cards) >= two_melds for cards, meld in each_meld):
+            details.append("If you meant several melds, put / between them.")
+        return Words(details, faults=verdict.breaches or None)
+
+    def judged_case(self, rules: RuleSet, request: OpeningRequest, result: Opening) -> Record:
+        melds = [reading.meld for reading in result.verdict.chosen]
+        return opening_of(rules, melds, moment_in(rules, request))
+
+
+OPERATION = OpeningOperation()

@@ -1,0 +1,191 @@
+"""`score` in Kaluki: standings and money after a list of hands."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal, NotRequired
+
+from kaluki.cards import spell
+from kaluki.formats.sheets.entries import (
+    BuyIn,
+    Calls,
+    Fine,
+    Hand,
+    Join,
+    Leave,
+    Retire,
+    RummyEntry,
+    SharedEntry,
+    Sum,
+)
+from kaluki.formats.sheets.writing import line_of
+from kaluki.formulas.evaluate import Record
+from kaluki.games.moves import Refusal
+from kaluki.games.rummy.scores.standings import Accounts, sit_down
+from kaluki.operations.fields import Json, Step, Steps
+from kaluki.operations.operation import Operation, Words
+from kaluki.operations.replies import Count, verdict
+from kaluki.operations.rummy.score_entries import Entered, EntryField, enter
+from kaluki.operations.score_entries import late_seats, shared_in_words, shared_label
+from kaluki.operations.scores import (
+    MOST_ENTRIES,
+    OUTCOME,
+    Players,
+    ScoreReply,
+    Totals,
+    debts_in_words,
+    standing_in_words,
+)
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.wording import count, listed
+
+Refused = Literal["hand", "buy-in"]
+
+
+@dataclass
+class MatchRequest:
+    players: Annotated[tuple[str, ...], Players()]
+    hands: Annotated[list[Step[RummyEntry]], Steps("entry", EntryField(), MOST_ENTRIES)]
+
+
+@dataclass(kw_only=True)
+class MatchTotals(Totals):
+    accounts: Accounts
+    refused: Refused = "hand"
+    has_kaluki: bool = False
+    deal_number: int = 1  # of the next hand
+
+
+class _Standing(ScoreReply, Accounts):
+    pass
+
+
+class MatchReply(_Standing):
+    broken: NotRequired[list[str]]
+    at: NotRequired[Count]
+    refused: NotRequired[Refused]
+
+
+class MatchOperation(Operation[MatchRequest, MatchTotals]):
+    name = "score"
+    request_type = MatchRequest
+    reply_type = MatchReply
+    outcome = OUTCOME
+
+    def rule(self, rules: RuleSet, request: MatchRequest) -> MatchTotals:
+        players = request.players
+        standings = sit_down(rules, len(players), late_seats(request.hands, len(players)))
+        match = MatchTotals(players=players, accounts=standings.accounts())
+        for at, step in enumerate(request.hands):
+            with step.reached() as entry:
+                entered = enter(standings, players, entry)
+            if isinstance(entered, Refusal):
+                match.breaches, match.refused_at = entered.breaches, at
+                match.refused = "buy-in" if isinstance(entry, BuyIn) else "hand"
+                break
+            before, standings = standings, entered.standings
+            match.has_kaluki |= bool(entered.outcome and entered.outcome.kaluki)
+            if not isinstance(entry, Sum):
+                away = standings.away & before.away
+                match.add_row(
+                    *_labels(players, entry, entered), before.scores, standings.scores, away
+                )
+            match.flag(at, entered.impossible)
+        match.accounts = accounts = standings.accounts()
+        match.winners, match.may_buy_in = accounts["winners"], accounts["may_buy_in"]
+        match.out, match.away = accounts["out"], accounts["away"]
+        match.deal_number = standings.deal_number
+        return match
+
+    def reply(self, result: MatchTotals) -> Json:
+        standing: _Standing = {**result.reply(), **result.accounts}
+        if not result.breaches:
+            return standing
+        refusal = {"at": result.refused_at, "refused": result.refused}
+        return {**verdict(result.breaches), **standing, **refusal}
+
+    def at_issue(self, reply: Json) -> dict[str, object]:
+        """Which entry is refused is part of the no."""
+        return {**super().at_issue(reply), "at": reply.get("at")}
+
+    def question(self, request: MatchRequest) -> list[str]:
+        story = "; then ".join(step.in_words(_entry_in_words) for step in request.hands)
+        return [f"{story[:1].upper()}{story[1:]}."]
+
+    def is_yes(self, result: MatchTotals) -> bool:
+        return not result.breaches
+
+    def summary(self, result: MatchTotals) -> str:
+        if result.breaches:
+            return f"Not a legal {result.refused}."
+        return standing_in_words(result, result.accounts["scores"], result.out)
+
+    def lone_summary(self, result: MatchTotals) -> str:
+        balances = zip(result.players, result.accounts["money"], strict=True)
+        money = ", ".join(f"{name} {coins:+}" for name, coins in balances if coins)
+        if money and not result.breaches:
+            return f"{self.summary(result)} Money: {money}."
+        return self.summary(result)
+
+    def words(self, rules: RuleSet, request: MatchRequest, result: MatchTotals) -> Words:
+        if result.breaches:
+            return Words(faults=result.breaches)
+        details = result.flags_in_words()
+        for seat in result.out:
+            offer = ", and may buy in" if seat in result.may_buy_in else ""
+            details.append(f"{result.players[seat]} is out{offer}.")
+        return Words(details + debts_in_words(result.players, result.accounts["debts"]))
+
+    def judged_case(self, rules: RuleSet, request: MatchRequest, result: MatchTotals) -> Record:
+        return Record(kaluki=result.has_kaluki)
+
+    def rests_on(self, request: MatchRequest, result: MatchTotals) -> list[str]:
+        has_paid = any(result.accounts["money"]) and not result.breaches
+        return ["stakes.payers", "stakes.pool"] if has_paid else []
+
+
+OPERATION = MatchOperation()
+
+
+def _labels(players: Sequence[str], entry: RummyEntry, entered: Entered) -> tuple[str, str]:
+    """A row's label, and the entry much as a sheet would have it."""
+    if outcome := entered.outcome:
+        label = f"hand {entered.standings.deals}"
+        return label, f"{label} ({players[outcome.winner]} {'kaluki' if outcome.kaluki else 'out'})"
+    match entry:
+        case Fine() | Join() | Leave():
+            return shared_label(entry), line_of(players, entry)
+        case BuyIn() | Retire():
+            return "buy-in" if isinstance(entry, BuyIn) else "retire", line_of(players, entry)
+        case Calls(by_seat):
+            made = (f"{name} {n}" for name, n in zip(players, by_seat, strict=False) if n)
+            return "calls", f"calls: {', '.join(made)}"
+    return "void", "void"
+
+
+def _entry_in_words(entry: RummyEntry) -> str:
+    if isinstance(entry, SharedEntry):
+        return shared_in_words(entry, "point")
+    match entry:
+        case BuyIn(seat):
+            return f"player {seat + 1} buys in"
+        case Retire(seat):
+            return f"player {seat + 1} retires"
+        case Calls(by_seat):
+            made = enumerate(by_seat, 1)
+            return listed(f"player {seat} makes {count(n, 'call')}" for seat, n in made if n)
+        case Hand(winner=int(winner)):
+            return f"player {winner + 1} goes out{_how_it_ended(entry)}"
+    return "nobody goes out"
+
+
+def _how_it_ended(hand: Hand) -> str:
+    words = " with a kaluki" if hand.kaluki else ""
+    if hand.round is not None:
+        words += f" in round {hand.round}"
+    losers = []
+    for seat, left in enumerate(hand.left or ()):
+        if left:
+            holding = left if isinstance(left, int) else spell(left)
+            unopened = ", unopened" if seat in hand.unopened else ""
+            losers.append(f"player {seat + 1} with {holding}{unopened}")
+    return f"{words}, leaving {listed(losers)}" if losers else words

@@ -1,0 +1,220 @@
+"""Read one Kaluki entry of a `score` request, and enter it in the standings."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from kaluki.cards import MOST_CARDS, Cards
+from kaluki.errors import InputError
+from kaluki.formats.sheets.entries import (
+    BuyIn,
+    Calls,
+    Hand,
+    Join,
+    Leave,
+    Retire,
+    RummyEntry,
+    Scores,
+    SharedEntry,
+    Sum,
+    Void,
+)
+from kaluki.games.moves import Refusal
+from kaluki.games.rummy.pack import require_supply
+from kaluki.games.rummy.scores.hand_score import needs_hand, needs_the_cards
+from kaluki.games.rummy.scores.standings import HandResult, Standings
+from kaluki.operations.fields import (
+    CardList,
+    Field,
+    Flag,
+    ListOf,
+    Object,
+    OrNull,
+    Whole,
+    in_range,
+    require_at_most,
+)
+from kaluki.operations.requests import optional, read_object
+from kaluki.operations.rummy import written_scores as written
+from kaluki.operations.rummy.moment import round_in
+from kaluki.operations.score_entries import SHARED_KEYS, read_shared_entry, seat_in, wrong_totals
+from kaluki.operations.scores import by_seat, winner_among
+from kaluki.rulesets.limits import MOST_PLAYERS, MOST_POINTS
+from kaluki.wording import count
+
+_KEYS_OF_A_HAND = ("winner", "left", "kaluki", "opened", "unopened", "round")
+_KEYS = (*_KEYS_OF_A_HAND, "buy_in", "retire", "void", "calls", *SHARED_KEYS)
+
+
+class _CardsOrPoints(Field):
+    def read(self, key: str, value: Any) -> Cards | int:
+        if isinstance(value, list | str):
+            return CardList(may_be_empty=True).read(key, value)
+        return in_range(key, value, 0, MOST_POINTS)
+
+
+class EntryField(Field):
+    schema = Object.schema
+
+    def read(self, key: str, value: Any) -> RummyEntry:
+        data = read_object(key, value, _KEYS)
+        if (shared := read_shared_entry(data)) is not None:
+            return shared
+        if (seat := optional(data, "buy_in", Whole())) is not None:
+            return BuyIn(seat)
+        if (seat := optional(data, "retire", Whole())) is not None:
+            return Retire(seat)
+        if optional(data, "void", Flag()):
+            return Void()
+        if (calls := optional(data, "calls", ListOf(OrNull(Whole()), MOST_PLAYERS))) is not None:
+            return Calls(calls)
+        return Hand(
+            winner=optional(data, "winner", Whole()),
+            left=optional(data, "left", ListOf(OrNull(_CardsOrPoints()), MOST_PLAYERS)),
+            kaluki=optional(data, "kaluki", Flag()) or False,
+            unopened=optional(data, "unopened", ListOf(Whole(), MOST_PLAYERS)) or (),
+            opened=optional(data, "opened", ListOf(OrNull(Flag()), MOST_PLAYERS)),
+            round=optional(data, "round", Whole()),
+        )
+
+
+class Entered(NamedTuple):
+    standings: Standings
+    impossible: Sequence[str] = ()  # why the entry cannot be right
+    outcome: HandResult | None = None
+
+
+def enter(standings: Standings, players: tuple[str, ...], entry: RummyEntry) -> Entered | Refusal:
+    if isinstance(entry, SharedEntry):
+        return _shared(standings, players, entry)
+    if isinstance(entry, BuyIn):
+        seat = in_range("buy_in", entry.seat, 0, len(players) - 1)
+        after = standings.buy_in(seat, players[seat])
+        return after if isinstance(after, Refusal) else Entered(after)
+    if isinstance(entry, Retire):
+        seat = in_range("retire", entry.seat, 0, len(players) - 1)
+        if not standings.out[seat]:
+            raise InputError(f"{players[seat]} is still in, and so has no buy-in to turn down")
+        return Entered(standings.retire(seat))
+    standings = standings.retire(*standings.just_out)
+    if standings.winners:
+        raise InputError("the match was already over")
+    if isinstance(entry, Void):
+        return Entered(standings)
+    if isinstance(entry, Calls):
+        return Entered(_pay_for_calls(standings, players, entry))
+    return (
+        _scores(standings, players, entry)
+        if isinstance(entry, Scores)
+        else _hand(standings, players, entry)
+    )
+
+
+def _shared(standings: Standings, players: tuple[str, ...], entry: SharedEntry) -> Entered:
+    if isinstance(entry, Sum):
+        return Entered(standings, [*wrong_totals(entry, players, standings.scores)])
+    seat = seat_in(entry, players)
+    if isinstance(entry, Join):
+        return Entered(standings.join(seat, players[seat], entry.score))
+    if isinstance(entry, Leave):
+        return Entered(standings.leave(seat, players[seat]))
+    if seat in standings.away:
+        raise InputError(written.absence(standings, players, seat))
+    points = standings.against(-entry.amount if entry.is_bonus else entry.amount)
+    return Entered(standings.adding({seat: points}))
+
+
+def _scores(standings: Standings, players: tuple[str, ...], row: Scores) -> Entered:
+    if not (hand := written.of_a_grid(standings, players, row)):
+        return Entered(standings)
+    outcome, points = hand
+    impossible = [*written.impossible_scores(standings, players, outcome, points)]
+    winner, due = outcome.winner, standings.points_for(outcome)[outcome.winner]
+    if row.are_totals and points.get(winner, 0) < min(0, due):
+        impossible.append(
+            f"{players[winner]}'s total falls, with no bonus or buy-in to explain it."
+        )
+    return Entered(standings.after_hand(outcome, points), impossible, outcome)
+
+
+def _hand(standings: Standings, players: tuple[str, ...], hand: Hand) -> Entered | Refusal:
+    left, points = list(by_seat("left", hand.left, len(players))), {}
+    if hand.written:
+        in_play = {seat: left[seat] for seat in standings.playing}
+        if hand.winner is None:
+            hand = hand._replace(
+                winner=written.winner_by_numbers(standings, players, in_play, False)
+            )
+        assert hand.winner is not None
+        gain = left[hand.winner]
+        if isinstance(gain, int) and (gain < 0 or standings.rules["score.method"] == "winner"):
+            points, left[hand.winner] = {hand.winner: gain} if gain else {}, 0
+    outcome = _outcome(standings, players, hand._replace(left=left))
+    if breaches := standings.breaches(outcome, players):
+        return Refusal(breaches)
+    is_only_the_gain = any(gain > 0 for gain in points.values())
+    uncounted = {
+        seat for seat, each in enumerate(left) if each is None or (is_only_the_gain and not each)
+    }
+    impossible = [
+        *written.impossible_holdings(standings, players, outcome, hand.written, uncounted)
+    ]
+    below_zero = {
+        seat: each for seat, each in enumerate(left) if isinstance(each, int) and each < 0
+    }
+    counted = outcome._replace(
+        left=[0 if s in below_zero else each for s, each in enumerate(outcome.left)]
+    )
+    return Entered(standings.after_hand(counted, points | below_zero), impossible, outcome)
+
+
+def _pay_for_calls(standings: Standings, players: tuple[str, ...], entry: Calls) -> Standings:
+    most = min(standings.rules["call.limit"], MOST_CARDS)
+    for seat, calls in enumerate(by_seat("calls", entry.by_seat, len(players))):
+        if calls and standings.out[seat]:
+            raise InputError(f"{players[seat]} is out of the match")
+        if not 0 <= (calls or 0) <= most:
+            raise InputError(f"{players[seat]} can make at most {count(most, 'call')} in a deal")
+        standings = standings.pay_for_calls(seat, calls or 0)
+    return standings
+
+
+def _unopened(hand: Hand, players: int) -> set[int]:
+    require_at_most("unopened", len(hand.unopened), players)
+    unopened = {in_range("unopened", seat, 0, players - 1) for seat in hand.unopened}
+    for seat, opened in enumerate(by_seat("opened", hand.opened, players)):
+        if opened is False:
+            unopened.add(seat)
+        elif opened and seat in unopened:
+            raise InputError("`opened` and `unopened` disagree", code="bad-request")
+    return unopened
+
+
+def _outcome(standings: Standings, players: tuple[str, ...], hand: Hand) -> HandResult:
+    rules, winner = standings.rules, winner_among(hand.winner, len(players))
+    unopened = _unopened(hand, len(players))
+    if winner in unopened:
+        raise InputError(f"{players[winner]} went out, and so had opened")
+    holdings: list[Cards | int] = []
+    for seat, left in enumerate(by_seat("left", hand.left, len(players))):
+        name, opened = players[seat], seat not in unopened
+        if standings.out[seat] and (left or seat == winner):
+            raise InputError(written.absence(standings, players, seat))
+        if seat == winner and left:
+            raise InputError(f"{name} went out, and so has nothing left")
+        if not (standings.out[seat] or seat == winner or isinstance(left, tuple)):
+            if left is None and (opened or needs_hand(rules, opened=False)):
+                why = (
+                    "These rules have no flat score for never opening, so give the cards or points."
+                )
+                raise InputError(f"{name}'s points are missing", "" if opened else why)
+            if needs_the_cards(rules, opened):
+                problem = (
+                    f"these rules look at the cards left, and only points are given for {name}"
+                )
+                raise InputError(problem, "Write the cards, each with its suit.", "needs-cards")
+        holdings.append(0 if left is None else left)
+    if not hand.written:  # a sheet is flagged instead, so that it still opens
+        require_supply(
+            rules, (card for left in holdings if isinstance(left, tuple) for card in left)
+        )
+    return HandResult(winner, holdings, hand.kaluki, unopened, round_in(rules, hand.round))

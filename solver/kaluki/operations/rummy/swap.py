@@ -1,0 +1,43 @@
+"""`swap`: do these cards free a joker from a meld on the table?"""
+
+from kaluki.cards import spell
+from kaluki.games.rummy.melds.changes import MeldChange, swap_cards
+from kaluki.games.rummy.melds.shapes import Meld
+from kaluki.operations.replies import Count
+from kaluki.operations.rummy.meld_changes import (
+    ChangeOperation,
+    ChangeReply,
+    ChangeRequest,
+    meld_in_words,
+)
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.wording import count
+
+
+class SwapReply(ChangeReply):
+    freed: Count
+
+
+class SwapOperation(ChangeOperation):
+    name = "swap"
+    label = "Joker swap"
+    reply_type = SwapReply
+    outcome = ("legal", "freed")
+
+    def judge(self, rules: RuleSet, meld: Meld, request: ChangeRequest) -> MeldChange:
+        return swap_cards(rules, meld, request.cards, request.own)
+
+    def reply(self, result: MeldChange) -> SwapReply:
+        return {**super().reply(result), "freed": 0 if result.breaches else result.count("freed")}
+
+    def question(self, request: ChangeRequest) -> list[str]:
+        meld = meld_in_words(request.meld, request.own)
+        return [f"Swap {spell(request.cards)} for a joker in {meld}?"]
+
+    def summary(self, result: MeldChange) -> str:
+        if result.breaches:
+            return "Frees no joker."
+        return f"Frees {count(result.count('freed'), 'joker')}."
+
+
+OPERATION = SwapOperation()

@@ -1,0 +1,112 @@
+"""`turn`: are these moves a legal turn?"""
+
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple, NotRequired
+
+from kaluki.cards import MOST_CARDS, in_hand_order, names
+from kaluki.formulas.evaluate import Record
+from kaluki.games.moves import Move, Refusal
+from kaluki.games.rummy.search.look_ahead import advance
+from kaluki.games.rummy.turns.turn import Turn, end_breaches, move_breaches, step, whole_turn
+from kaluki.operations.fields import Step, Steps
+from kaluki.operations.operation import Operation, Words
+from kaluki.operations.replies import CardName, Count, Verdict, judged
+from kaluki.operations.rummy.moves import MoveField, move_as_asked, move_in
+from kaluki.operations.rummy.position import (
+    PositionRequest,
+    draw_breaches,
+    position_in_words,
+    turns_from,
+)
+from kaluki.rulesets.ruleset import Breaches, RuleSet
+
+_MOVES = Steps("move", MoveField(), MOST_CARDS, "The moves, such as: meld 5H 6H 7H; discard KS")
+
+
+@dataclass(kw_only=True)
+class TurnRequest(PositionRequest):
+    moves: Annotated[list[Step[Move | str]], _MOVES]
+
+
+class PlayedTurn(NamedTuple):
+    turn: Turn  # as far as it is legal
+    breaches: Breaches
+    at: int | None  # the move that fails; None if the draw does
+
+
+class TurnReply(Verdict):
+    at: NotRequired[Count | None]
+    hand: NotRequired[list[CardName]]
+    table: NotRequired[list[list[CardName]]]
+    opened: NotRequired[bool]
+    out: NotRequired[bool]
+
+
+class TurnOperation(Operation[TurnRequest, PlayedTurn]):
+    name = "turn"
+    label = "Whole turn"
+    request_type = TurnRequest
+    reply_type = TurnReply
+    outcome = ("legal",)
+
+    def rule(self, rules: RuleSet, request: TurnRequest) -> PlayedTurn:
+        """Under a reading of the table that allows it, or else the one that gets furthest."""
+        played = [_play_out(turn, request.moves) for turn in turns_from(rules, request)]
+        return max(played, key=lambda each: (not each.breaches, each.at or 0))
+
+    def reply(self, result: PlayedTurn) -> TurnReply:
+        if result.breaches:
+            return judged(result.breaches, TurnReply(legal=False, at=result.at))
+        return {
+            "legal": True,
+            "hand": names(in_hand_order(result.turn.hand)),
+            "table": [names(meld.cards) for meld in result.turn.table],
+            "opened": result.turn.is_open,
+            "out": not result.turn.hand,
+        }
+
+    def question(self, request: TurnRequest) -> list[str]:
+        moves = ", then ".join(each.in_words(move_as_asked) for each in request.moves)
+        return [f"{position_in_words(request)} You {moves}."]
+
+    def is_yes(self, result: PlayedTurn) -> bool:
+        return not result.breaches
+
+    def summary(self, result: PlayedTurn) -> str:
+        if result.breaches:
+            return "Not a legal turn."
+        return "A legal turn." if result.turn.hand else "A legal turn, and the player is out."
+
+    def words(self, rules: RuleSet, request: TurnRequest, result: PlayedTurn) -> Words:
+        return Words(faults=result.breaches or None)
+
+    def judged_case(self, rules: RuleSet, request: TurnRequest, result: PlayedTurn) -> Record:
+        return whole_turn(result.turn, discard=None)
+
+
+OPERATION = TurnOperation()
+
+
+def _play_out(turn: Turn, moves: list[Step[Move | str]]) -> PlayedTurn:
+    if breaches := draw_breaches(turn):
+        return PlayedTurn(turn, breaches, at=None)
+    has_discarded = False
+    for index, each in enumerate(moves):
+        with each.reached() as given:
+            move = move_in(turn, given)
+        if has_discarded:
+            return _out_of_order(turn, index, "the discard ends the turn")
+        has_discarded = move.verb == "discard"
+        after = advance(turn, move) if has_discarded else step(turn, move)
+        if isinstance(after, Refusal):
+            return PlayedTurn(turn, after.breaches, at=index)
+        turn = after
+    if has_discarded:
+        return PlayedTurn(turn, (), at=len(moves))
+    if turn.hand:
+        return _out_of_order(turn, len(moves), "the turn must end with a discard")
+    return PlayedTurn(turn, end_breaches(turn, None), at=len(moves))
+
+
+def _out_of_order(turn: Turn, index: int, expected: str) -> PlayedTurn:
+    return PlayedTurn(turn, move_breaches(turn.rules, in_order=False, expected=expected), at=index)

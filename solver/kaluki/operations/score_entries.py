@@ -1,0 +1,66 @@
+"""The entries that both games' `score` requests have: fines, and who comes and goes."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from kaluki.errors import InputError
+from kaluki.formats.sheets.entries import Fine, Join, Leave, SharedEntry, Sum
+from kaluki.operations.fields import Json, Step, Whole, in_range
+from kaluki.operations.requests import optional, required
+from kaluki.rulesets.limits import HIGHEST_SCORE
+from kaluki.wording import count
+
+T = TypeVar("T")
+SHARED_KEYS = ("fine", "bonus", "join", "leave", "points")
+
+
+def read_shared_entry(data: Json) -> SharedEntry | None:
+    for key in ("fine", "bonus"):
+        if (seat := optional(data, key, Whole())) is not None:
+            amount = in_range("points", required(data, "points"), 0, HIGHEST_SCORE)
+            return Fine(seat, amount, is_bonus=key == "bonus")
+    if (seat := optional(data, "join", Whole())) is not None:
+        given = data.get("points")
+        return Join(seat, given and in_range("points", given, -HIGHEST_SCORE, HIGHEST_SCORE))
+    if (seat := optional(data, "leave", Whole())) is not None:
+        return Leave(seat)
+    if "points" in data:
+        raise InputError("`points` goes with `fine`, `bonus` or `join`", code="bad-request")
+    return None
+
+
+def late_seats(steps: Sequence[Step[T]], players: int) -> frozenset[int]:
+    """Those who join before they have left."""
+    first: dict[int, object] = {}
+    for step in steps:
+        if isinstance(step.value, Join | Leave) and 0 <= step.value.seat < players:
+            first.setdefault(step.value.seat, step.value)
+    return frozenset(seat for seat, entry in first.items() if isinstance(entry, Join))
+
+
+def seat_in(entry: Fine | Join | Leave, players: Sequence[str]) -> int:
+    return in_range(shared_label(entry), entry.seat, 0, len(players) - 1)
+
+
+def shared_label(entry: SharedEntry) -> str:
+    if isinstance(entry, Fine):
+        return "bonus" if entry.is_bonus else "fine"
+    return {Join: "join", Leave: "leave", Sum: "total"}[type(entry)]
+
+
+def shared_in_words(entry: SharedEntry, unit: str) -> str:
+    match entry:
+        case Fine(seat, amount, is_bonus):
+            verb = "gets a bonus of" if is_bonus else "is fined"
+            return f"player {seat + 1} {verb} {count(amount, unit)}"
+        case Join(seat):
+            return f"player {seat + 1} joins"
+        case Leave(seat):
+            return f"player {seat + 1} leaves"
+    return "the totals are checked"
+
+
+def wrong_totals(entry: Sum, players: Sequence[str], totals: Sequence[int]) -> Iterator[str]:
+    for name, claimed, total in zip(players, entry.totals, totals, strict=True):
+        if claimed not in (None, total):
+            yield f"{name}'s total is written as {claimed}, and the sheet adds up to {total}."

@@ -1,0 +1,37 @@
+"""`hello`: the oracle answers as an adapter does."""
+
+from dataclasses import dataclass
+from typing import TypedDict
+
+from kaluki.operations.context import Context
+from kaluki.operations.operation import Service
+from kaluki.operations.registry import CHECKABLE, GAME_OPS
+from kaluki.operations.replies import Count
+
+PROTOCOL = 1
+
+
+@dataclass
+class HelloRequest:
+    pass
+
+
+class HelloReply(TypedDict):
+    protocol: Count
+    ops: list[str]
+    order: str
+    jokers: str
+    moment: bool
+
+
+def hello(context: Context, request: HelloRequest) -> HelloReply:
+    return {
+        "protocol": PROTOCOL,
+        "ops": [*CHECKABLE, *GAME_OPS],
+        "order": "any",
+        "jokers": "inferred",
+        "moment": True,
+    }
+
+
+SERVICE = Service(HelloRequest, (HelloReply,), hello)

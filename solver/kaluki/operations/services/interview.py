@@ -1,0 +1,89 @@
+"""`interview`: given a table's answers so far, the next question and the rules that fit."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, NotRequired, TypedDict
+
+from kaluki.operations.context import Context
+from kaluki.operations.fields import Flag, Json, Object
+from kaluki.operations.interview.nearest_rules import nearest_fits, rule_file
+from kaluki.operations.interview.possible import Possible
+from kaluki.operations.interview.sitting import (
+    AnsweredQuestion,
+    QuestionJson,
+    Sitting,
+    game_question,
+)
+from kaluki.operations.operation import Service
+from kaluki.operations.replies import Count
+
+
+@dataclass
+class InterviewRequest:
+    answers: Annotated[Json | None, Object()] = None  # by question id
+    all: Annotated[bool, Flag()] = False  # also ask what is settled already
+    done: Annotated[bool, Flag()] = False  # skip to the last question, on named house rules
+
+
+class ClashReply(TypedDict):
+    asked: list[AnsweredQuestion]
+    clash: list[AnsweredQuestion]
+
+
+class Assumed(TypedDict):
+    key: str
+    says: str
+
+
+class InterviewReply(TypedDict):
+    asked: list[AnsweredQuestion]
+    question: NotRequired[QuestionJson]  # until none is left
+    left: Count
+    nearest: str
+    narrowed: bool  # no other rule set is as near, so this is a fair place to stop
+    changes: dict[str, Any]
+    differences: list[str]
+    assumed: list[Assumed]
+    file: str
+
+
+@dataclass
+class Clash:
+    """Some answers cannot all hold."""
+
+    reply: ClashReply
+
+
+def interview(request: InterviewRequest) -> InterviewReply | Clash:
+    sitting = Sitting(request.answers or {})
+    asked, possible = sitting.asked, Possible(sitting.choices, sitting.answers)
+    if ids := sitting.clashing(possible):
+        return Clash({"asked": asked, "clash": [each for each in asked if each["id"] in ids]})
+    fit, *others = fits = nearest_fits(sitting.bank, possible, sitting.ticked)
+    unsettled = [] if request.done else sitting.unsettled(possible, request.all)
+    question = last = sitting.house_rules_question(fit.rules)
+    if unsettled and not asked:
+        question = game_question()
+    elif unsettled:
+        question = sitting.next_question(possible, unsettled, [each.base for each in fits])
+    answers = [f"{each['asks']} {each['answer']}" for each in asked]
+    reply: InterviewReply = {
+        "asked": asked,
+        "left": len(unsettled) + (1 if last else 0),
+        "nearest": fit.base.name,
+        "narrowed": not others,
+        "changes": fit.changes,
+        "differences": [fit.rules.sentence(key) for key in fit.changes],
+        "assumed": [{"key": key, "says": fit.rules.sentence(key)} for key in fit.assumed()],
+        "file": rule_file(fit, sitting.ticked, answers),
+    }
+    if question:
+        reply["question"] = question
+    return reply
+
+
+def _serve(context: Context, request: InterviewRequest) -> InterviewReply | ClashReply:
+    result = interview(request)
+    return result.reply if isinstance(result, Clash) else result
+
+
+SERVICE = Service(InterviewRequest, (InterviewReply, ClashReply), _serve)

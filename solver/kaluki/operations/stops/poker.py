@@ -1,0 +1,81 @@
+"""`poker`: who has the best five cards?"""
+
+from dataclasses import dataclass
+from typing import NamedTuple, TypedDict
+
+from kaluki.cards import names, spell
+from kaluki.errors import InputError, quote
+from kaluki.games.stops.poker import HAND, BestFive, best_five, showdown
+from kaluki.operations.operation import Operation, Words
+from kaluki.operations.replies import CardName, Count
+from kaluki.operations.stops.hands import Hands, check_hands, hands_in_words, player
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.wording import listed
+
+
+@dataclass
+class PokerRequest:
+    hands: Hands
+
+
+class Showdown(NamedTuple):
+    winners: list[int]
+    best: list[BestFive]
+
+
+class BestFiveJson(TypedDict):
+    category: str
+    cards: list[CardName]
+
+
+class PokerReply(TypedDict):
+    winners: list[Count]
+    best: list[BestFiveJson]
+
+
+class PokerOperation(Operation[PokerRequest, Showdown]):
+    name = "poker"
+    label = "Poker"
+    request_type = PokerRequest
+    reply_type = PokerReply
+    outcome = ("winners",)
+
+    def rule(self, rules: RuleSet, request: PokerRequest) -> Showdown:
+        check_hands(rules, request.hands)
+        for hand in request.hands:
+            if len(hand) < HAND:
+                raise InputError(
+                    f"{quote(spell(hand))} is short of the {HAND} cards of a poker hand"
+                )
+        ace_low = rules["poker.ace_low"]
+        winners = showdown(dict(enumerate(request.hands)), ace_low)
+        return Showdown(winners, [best_five(hand, ace_low) for hand in request.hands])
+
+    def reply(self, result: Showdown) -> PokerReply:
+        return {
+            "winners": result.winners,
+            "best": [
+                {"category": five.category, "cards": names(five.cards)} for five in result.best
+            ],
+        }
+
+    def question(self, request: PokerRequest) -> list[str]:
+        return [*hands_in_words(request.hands), "Who wins the poker?"]
+
+    def summary(self, result: Showdown) -> str:
+        who = listed(map(player, result.winners)).capitalize()
+        verb = "wins" if len(result.winners) == 1 else "tie"
+        return f"{who} {verb}: {result.best[result.winners[0]].category}."
+
+    def words(self, rules: RuleSet, request: PokerRequest, result: Showdown) -> Words:
+        details = [
+            f"{player(seat).capitalize()}: {five.category}, {spell(five.cards)}."
+            for seat, five in enumerate(result.best)
+        ]
+        return Words(details)
+
+    def rests_on(self, request: PokerRequest, result: Showdown) -> list[str]:
+        return ["poker.hand", "poker.tie"] if len(result.winners) > 1 else ["poker.hand"]
+
+
+OPERATION = PokerOperation()

@@ -1,0 +1,165 @@
+"""Read one Caliente round of a `score` request, and enter it in the bank."""
+
+from collections.abc import Iterator, Sequence
+from math import ceil
+from typing import Any
+
+from kaluki.cards import DECK, NAMES
+from kaluki.errors import InputError, at
+from kaluki.formats.compartments import compartment_number
+from kaluki.formats.sheets.entries import Fine, Join, Leave, Round, StopsEntry
+from kaluki.games.stops.bank import Bank
+from kaluki.games.stops.sequences import board, can_be_shared, label_of
+from kaluki.operations.fields import (
+    Field,
+    Flag,
+    ListOf,
+    Object,
+    OrNull,
+    Whole,
+    in_range,
+    require_at_most,
+)
+from kaluki.operations.requests import optional, read_object
+from kaluki.operations.score_entries import SHARED_KEYS, read_shared_entry, seat_in
+from kaluki.operations.scores import by_seat, winner_among
+from kaluki.rulesets.limits import MOST_COINS, MOST_PLAYERS
+from kaluki.rulesets.structures import KITTY, POKER
+from kaluki.wording import listed
+
+_KEYS = ("winner", "left", "bets", "passes", "won", "closing", "dealer", *SHARED_KEYS)
+_SEATS = ListOf(Whole(), MOST_PLAYERS)
+_NUMBER_BY_SEAT = ListOf(OrNull(Whole()), MOST_PLAYERS)
+
+
+class RoundField(Field):
+    schema = Object.schema
+
+    def read(self, key: str, value: Any) -> StopsEntry:
+        data = read_object(key, value, _KEYS)
+        if (shared := read_shared_entry(data)) is not None:
+            return shared
+        won = optional(data, "won", Object()) or {}
+        won = {name: _SEATS.read(name, seats) for name, seats in won.items()}
+        if optional(data, "closing", Flag()):
+            return Round(winner=None, left=None, won=won, bets=None, passes=None, closing=True)
+        return Round(
+            winner=optional(data, "winner", Whole()),
+            left=optional(data, "left", _NUMBER_BY_SEAT),
+            won=won,
+            bets=optional(data, "bets", _NUMBER_BY_SEAT),
+            passes=optional(data, "passes", _NUMBER_BY_SEAT),
+            closing=False,
+            dealer=optional(data, "dealer", Whole()),
+        )
+
+
+def enter_shared(bank: Bank, players: tuple[str, ...], entry: Fine | Join | Leave) -> Bank:
+    seat = seat_in(entry, players)
+    if isinstance(entry, Leave):
+        return bank.leave(seat, players[seat])
+    if isinstance(entry, Join):
+        if entry.score is not None:
+            raise InputError("a late player starts with the usual coins, so give no number")
+        return bank.join(seat, players[seat])
+    if seat in bank.away:
+        raise InputError(_absence(bank, players, seat))
+    return bank.fine(seat, -entry.amount if entry.is_bonus else entry.amount)
+
+
+def _absence(bank: Bank, players: tuple[str, ...], seat: int) -> str:
+    return f"{players[seat]} {'is not at the table' if seat in bank.away else 'has dropped out'}"
+
+
+def impossible_in(bank: Bank, players: tuple[str, ...], entry: Round) -> Iterator[str]:
+    """Why the compartments cannot have gone as the entry says."""
+    rules, won = bank.rules, _winners_by_compartment(bank, entry)
+    cards_of = {each.name: each.winners for each in rules.part(board)}
+    holders: dict[int, tuple[int, str]] = {}
+    for name, seats in won.items():
+        label, who = label_of(rules, name), listed(players[seat] for seat in seats)
+        groups = cards_of[name]
+        if len(set(seats)) < len(seats):
+            yield f"A player is given {label} twice."
+        elif seats[1:] and (entry.closing or not can_be_shared(rules, name)):
+            yield f"{who} cannot each win {label}."
+        elif name == KITTY and not entry.closing and seats != [entry.winner]:
+            yield f"{who} did not go out, and the kitty goes to the player who did."
+        for card in groups[0] if len(groups) == 1 and not (entry.closing or seats[1:]) else ():
+            seat, other = holders.setdefault(card, (seats[0], label))
+            if seat != seats[0]:
+                both = f"{players[seat]} wins {other} and {who} wins {label}"
+                yield f"{both}, but only one of them can hold {NAMES[card]}."
+
+
+def enter(bank: Bank, players: tuple[str, ...], entry: Round, dealer: int) -> Bank:
+    won = _winners_by_compartment(bank, entry)
+    if entry.closing:
+        return _award(bank, won)
+    if bank.ends_night:
+        raise InputError("the night was already over")
+    if POKER in bank.board and POKER not in won:
+        raise InputError(f"nobody is marked as having won `{POKER}`")
+    won.pop(KITTY, None)  # it goes to whoever goes out
+    seated = bank.seated
+    for seat in set(range(bank.players)) - set(seated):
+        if seat == entry.winner or any(seat in seats for seats in won.values()):
+            raise InputError(_absence(bank, players, seat))
+    bank = bank.ante(dealer)
+    if bank.rules["claim.by"] == "holding":
+        # These are paid before the poker, so the coins can be bet.
+        bank = _award(bank, {name: seats for name, seats in won.items() if name != POKER})
+        won = {name: seats for name, seats in won.items() if name == POKER}
+    bank = _award(_take_bets(bank, players, entry, won.get(POKER, [])), won)
+    return _go_out(bank, players, entry, seated)
+
+
+def _winners_by_compartment(bank: Bank, entry: Round) -> dict[str, list[int]]:
+    compartments, won = list(bank.board), {}
+    for typed, seats in entry.won.items():
+        name = compartments[compartment_number(compartments, typed)]
+        require_at_most(typed, len(seats), bank.players)
+        won[name] = [in_range("won", seat, 0, bank.players - 1) for seat in seats]
+    return {name: seats for name, seats in won.items() if seats}
+
+
+def _award(bank: Bank, won: dict[str, list[int]]) -> Bank:
+    for name, seats in won.items():
+        bank = bank.award(name, seats)
+    return bank
+
+
+def _take_bets(bank: Bank, players: tuple[str, ...], entry: Round, winners: Sequence[int]) -> Bank:
+    bets = [bet or 0 for bet in by_seat("bets", entry.bets, len(players))]
+    if not any(bets):
+        return bank
+    if POKER not in bank.board:
+        raise InputError("these rules have no poker, and so no bets")
+    for seat, bet in enumerate(bets):
+        if in_range("bets", bet, 0, MOST_COINS) > bank.coins[seat]:
+            raise InputError(f"{players[seat]} bets {bet} with only {bank.coins[seat]}")
+        bank = bank.pay(seat, POKER, bet)
+    if any(bets[seat] < max(bets) for seat in winners):
+        raise InputError(f"whoever won `{POKER}` must have matched the highest bet")
+    return bank
+
+
+def _go_out(bank: Bank, players: tuple[str, ...], entry: Round, seated: list[int]) -> Bank:
+    winner = winner_among(entry.winner, len(players))
+    left = by_seat("left", entry.left, len(players))
+    for seat, passes in enumerate(by_seat("passes", entry.passes, len(players))):
+        if seat not in seated:
+            if left[seat] or passes:
+                raise InputError(_absence(bank, players, seat))
+            continue
+        if left[seat] is None and seat != winner:
+            raise InputError(f"the number of cards that {players[seat]} had left is missing")
+        if bool(left[seat]) == (seat == winner):
+            raise InputError(f"{players[seat]} has cards left unless they went out, and none if so")
+        fees = bank.pass_fee(seat) * in_range("passes", passes or 0, 0, len(DECK))
+        bank = bank.pay(seat, KITTY, fees)
+    largest_hand = ceil(len(DECK) / len(seated))
+    for name, cards in zip(players, left, strict=True):
+        with at(name):
+            in_range("left", cards or 0, 0, largest_hand)
+    return bank.end_round(winner, [cards or 0 for cards in left])

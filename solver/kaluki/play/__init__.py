@@ -1,0 +1,1 @@
+"""Play a match move by move, or replay one from its record."""

@@ -1,0 +1,60 @@
+"""A mistake in a record: when it was noticed, and what was done about it."""
+
+from dataclasses import dataclass
+
+from kaluki.formats.lines import Line
+from kaluki.games.mistake_handler import (
+    CORRECT,
+    REDEAL,
+    TAKE_BACK,
+    TAKE_BACK_AND_WAIT,
+    MistakeHandler,
+    SeenMistake,
+)
+from kaluki.games.prescriptions import Prescription, prescribe
+from kaluki.rulesets.mistakes import moments
+
+AT_ONCE, SAME_ROUND, SAME_HAND, AFTER_THE_HAND, AFTER_NEXT_DEAL = moments()
+STOOD, TAKEN_BACK, REDEALT, PASSED_OVER = "stood", "taken-back", "redealt", "passed-over"
+_DONE_BY = {
+    REDEAL: REDEALT,
+    **dict.fromkeys((TAKE_BACK, TAKE_BACK_AND_WAIT, CORRECT), TAKEN_BACK),
+}
+
+
+@dataclass
+class Fault:
+    line: Line
+    slip: SeenMistake
+    before: MistakeHandler
+    moves_before: int
+    frames_before: int
+    first_noticed: str
+    noticed: str  # moves on with the record, until the record settles it
+    done: str = STOOD
+    is_settled: bool = False  # the record says what was done
+    is_by_the_rules: bool = False  # and that it was their own remedy
+    fined: int = 0
+
+    def prescription(self, noticed: str | None = None) -> Prescription:
+        return prescribe(self.before.state.rules, self.slip.mistake, noticed or self.noticed)
+
+    def grow_older(self, mover: int, hand_is_over: bool) -> None:
+        """After a later move in the same hand."""
+        is_own = mover == self.slip.seat
+        if self.is_settled or self.done != STOOD or (is_own and self.noticed == AT_ONCE):
+            return
+        if hand_is_over:
+            self.noticed = AFTER_THE_HAND
+        elif self.noticed == AT_ONCE:
+            self.noticed = SAME_ROUND
+        elif is_own or self.slip.seat is None:
+            self.noticed = SAME_HAND
+
+    def pass_the_deal(self) -> None:
+        if not self.is_settled and self.done == STOOD:
+            self.noticed = AFTER_NEXT_DEAL
+
+
+def done_by(remedy: str) -> str:
+    return _DONE_BY.get(remedy, STOOD)

@@ -1,0 +1,1 @@
+"""Turn cards and formulas into Z3 terms."""

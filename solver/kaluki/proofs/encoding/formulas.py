@@ -1,0 +1,218 @@
+"""The Z3 back end of formulas: a linked formula, on a case, becomes a term."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from kaluki.formulas.nodes import AGGREGATES, TRUE, Node
+from kaluki.proofs.encoding import terms
+from kaluki.proofs.encoding.terms import (
+    Bits,
+    Number,
+    Test,
+    all_of,
+    any_of,
+    both,
+    choose,
+    count,
+    span,
+)
+from kaluki.proofs.encoding.words import SymbolicWord, choices, choose_word, same
+
+
+class SymbolicRecord(dict[Any, Any]):
+    """The twin of a `Record`. Index it with a given's name, or with a linked formula."""
+
+    def __init__(self, givens: Mapping[str, Any] | None = None, **more: Any) -> None:
+        super().__init__({k: v for k, v in (givens or {}).items() if isinstance(k, str)}, **more)
+        self.later: dict[str, Callable[[], Any]] = {}  # givens that are built only if read
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return id(self)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+    def __missing__(self, key: str | Node) -> Any:
+        value = self[key] = self.later[key]() if isinstance(key, str) else _encoded(key, self, {})
+        return value
+
+
+Entry = tuple[Test, SymbolicRecord]  # whether an item is there, and the item
+Look = Callable[
+    [SymbolicRecord], tuple[Test, Any]
+]  # whether an aggregate counts an item, and its term
+
+
+class SymbolicRow:
+    """Items written out one by one, each of which may be missing."""
+
+    def __init__(self, entries: Callable[[], Iterable[Entry]], size: Number | None = None) -> None:
+        self._entries, self._size = entries, size
+        self.known: dict[tuple[Any, ...], Any] = {}
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        return [entry for entry in self._entries() if entry[0] is not False]
+
+    @cached_property
+    def size(self) -> Number:
+        return count(there for there, _ in self.entries) if self._size is None else self._size
+
+    def aggregate(self, op: str, look: Look, is_nested: bool) -> Any:
+        looked = ((there, *look(item)) for there, item in self.entries)
+        counted = [(both(there, ok), term) for there, ok, term in looked if ok is not False]
+        return _AGGREGATES[op](counted)
+
+    def only_if(self, test: Test) -> "SymbolicRow":
+        size = choose(test, self.size, 0)
+        return SymbolicRow(
+            lambda: ((both(test, there), item) for there, item in self.entries), size
+        )
+
+
+def joined(rows: Sequence[SymbolicRow]) -> SymbolicRow:
+    size = terms.total(row.size for row in rows)
+    return SymbolicRow(lambda: (entry for row in rows for entry in row.entries), size)
+
+
+class Total(Bits):
+    """A sum over a row that is not written out. Only its row can relate it to another."""
+
+    __slots__ = ("of_item", "row")
+    of_item: Callable[[SymbolicRecord], Number]
+    row: Any
+
+
+Counted = list[tuple[Test, Any]]
+
+
+def _extreme(pick: Callable[[Number, Number], Number], counted: Counted) -> Number:
+    ends = [end for _, term in counted for end in span(term)] or [0]
+    if pick is terms.larger and min(ends) >= 0:
+        return terms.in_pairs(pick, (choose(ok, term, 0) for ok, term in counted))
+    worst = min(ends) if pick is terms.larger else max(ends)
+    found = terms.in_pairs(pick, (choose(ok, term, worst) for ok, term in counted))
+    return choose(any_of(ok for ok, _ in counted), found, 0)
+
+
+def commonest(counted: Counted) -> Number:
+    are_words = all(isinstance(term, str | SymbolicWord) for _, term in counted)
+    words = dict.fromkeys(word for _, term in counted if are_words for word in choices(term))
+    if are_words and len(words) <= len(counted):
+        tallies = (count(both(ok, same(term, word)) for ok, term in counted) for word in words)
+    else:
+        tallies = (
+            count([ok, *(both(ok, also, alike(term, other)) for also, other in counted[i + 1 :])])
+            for i, (ok, term) in enumerate(counted)
+        )
+    return terms.in_pairs(terms.larger, tallies)
+
+
+_AGGREGATES: dict[str, Callable[[Counted], Any]] = {
+    "count": lambda counted: count(both(ok, test) for ok, test in counted),
+    "sum": lambda counted: terms.total(choose(ok, term, 0) for ok, term in counted),
+    "max": lambda counted: _extreme(terms.larger, counted),
+    "min": lambda counted: _extreme(terms.smaller, counted),
+    "any": lambda counted: any_of(both(ok, test) for ok, test in counted),
+    "all": lambda counted: all_of(terms.implies(ok, test) for ok, test in counted),
+    "commonest": commonest,
+}
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) is int or isinstance(value, Bits)
+
+
+def alike(left: Any, right: Any) -> Test:
+    """Whether two tests, two numbers or two words are the same."""
+    if isinstance(left, str | SymbolicWord):
+        return same(left, right)
+    return terms.equal(left, right) if _is_number(left) else terms.iff(left, right)
+
+
+def _chosen(test: Test, then: Any, otherwise: Any) -> Any:
+    if isinstance(then, str | SymbolicWord):
+        return choose_word(test, then, otherwise)
+    return (choose if _is_number(then) else terms.choose_test)(test, then, otherwise)
+
+
+OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": terms.plus,
+    "-": terms.minus,
+    "*": terms.times,
+    "%": terms.remainder,
+    "larger": terms.larger,
+    "smaller": terms.smaller,
+    "==": alike,
+    "<": terms.less,
+    "<=": terms.at_most,
+    "same": same,
+    "has": lambda has, word: has(word),  # a set is a function that tests for a member
+}
+
+
+def _value(tree: Node, case: SymbolicRecord, items: dict[int, SymbolicRecord]) -> Any:
+    return _encoded(tree, case, items) if tree.levels else case[tree]
+
+
+def _encoded(tree: Node, case: SymbolicRecord, items: dict[int, SymbolicRecord]) -> Any:
+    op, args = tree.op, tree.args
+    if op == "const":
+        return args[0]
+    if op == "switch":  # see `reasons`
+        return args[0].is_on
+    if op == "self":
+        return case
+    if op == "item":
+        return items[args[0]]
+    if op in ("given", "fact"):
+        return _value(args[0], case, items)[args[1]]
+    if op == "table":
+        return SymbolicRow(lambda: [(True, SymbolicRecord(dict(entry))) for entry in args[0]])
+    if op in AGGREGATES:
+        return _aggregate(tree, case, items)
+    if op in ("and", "or"):
+        return (all_of if op == "and" else any_of)(_value(arg, case, items) for arg in args)
+    first = _value(args[0], case, items)
+    if op == "not":
+        return terms.negation(first)
+    if op == "if":
+        if type(first) is bool:
+            return _value(args[1] if first else args[2], case, items)
+        return _chosen(first, _value(args[1], case, items), _value(args[2], case, items))
+    second = _value(args[1], case, items)
+    result = OPERATORS[op](first, second)
+    for operand in (first, second):
+        if isinstance(operand, Total):
+            return operand.row.relate(op, first, second, result)
+    return result
+
+
+def _aggregate(tree: Node, case: SymbolicRecord, items: dict[int, SymbolicRecord]) -> Any:
+    rows, level, term, condition = tree.args
+    row: SymbolicRow = _value(rows, case, items)
+    if tree.op == "count" and term is condition is TRUE:
+        return row.size
+
+    def look(item: SymbolicRecord) -> tuple[Test, Any]:
+        inner = {**items, level: item}
+        is_counted = _value(condition, case, inner)
+        return is_counted, None if is_counted is False else _value(term, case, inner)
+
+    def has(word: Any) -> Test:
+        def matches(item: SymbolicRecord) -> tuple[Test, Any]:
+            is_counted, found = look(item)
+            return is_counted, is_counted is not False and same(found, word)
+
+        return row.aggregate("any", matches, is_nested=True)
+
+    if tree.op == "set":
+        return has
+    # Two records may share a row, and then they share what is found over it.
+    outer = [items[each] for each in sorted((term.levels | condition.levels) - {level})]
+    owner = case if term.reads_case or condition.reads_case else None
+    key = (tree.op, level, term, condition, owner, *outer)
+    if key not in row.known:
+        row.known[key] = row.aggregate(tree.op, look, is_nested=bool(outer))
+    return row.known[key]

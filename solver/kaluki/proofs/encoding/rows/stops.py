@@ -1,0 +1,21 @@
+"""Caliente's rows in Z3."""
+
+from collections.abc import Mapping
+
+from kaluki.cards import Card
+from kaluki.proofs.encoding.formulas import SymbolicRecord, SymbolicRow
+from kaluki.proofs.encoding.rows.items import is_card, printed
+from kaluki.proofs.encoding.terms import Number, Test
+
+
+def loose_card(face: Number) -> SymbolicRecord:
+    return SymbolicRecord(printed(face, is_card(face), is_card(face)))
+
+
+def player_case(seat: Number, holds: Mapping[Card, Test], after: SymbolicRecord) -> SymbolicRecord:
+    hand = SymbolicRow(lambda: [(is_held, loose_card(card)) for card, is_held in holds.items()])
+    return SymbolicRecord(seat=seat, hand=hand, after=after)
+
+
+def lead_case(players: SymbolicRow, player: SymbolicRecord, card: SymbolicRecord) -> SymbolicRecord:
+    return SymbolicRecord(card=card, after=player["after"], player=player, players=players)

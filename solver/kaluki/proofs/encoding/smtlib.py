@@ -1,0 +1,166 @@
+"""A question as an SMT-LIB file that a person can read, and that any solver can check."""
+
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import z3
+
+from kaluki.formulas.nodes import Node
+from kaluki.proofs.encoding.formulas import SymbolicRecord, SymbolicRow
+from kaluki.proofs.encoding.solver import Unknown
+from kaluki.proofs.encoding.terms import Bits, Test
+from kaluki.proofs.encoding.words import SymbolicWord
+from kaluki.rulesets.graph import LEGAL
+from kaluki.rulesets.ruleset import RuleSet
+
+_WIDTH = 100
+_MOST_WORDS_LISTED = 14
+
+
+class Definition(NamedTuple):
+    name: str
+    value: Any
+    means: str
+
+
+class Assertion(NamedTuple):
+    about: str
+    tests: Sequence[Test]
+
+
+def comment(text: str) -> str:
+    """Line breaks go, so that nobody's sentence can become a command."""
+    lines = textwrap.wrap(" ".join(text.split()), _WIDTH - 2, break_on_hyphens=False)
+    return "\n".join(f"; {line}" for line in lines)
+
+
+def definitions(rule_sets: Sequence[RuleSet], scope: str, case: SymbolicRecord) -> list[Definition]:
+    """The givens, facts and clauses that have been worked out, the inner records' first."""
+    return list(_Namer(rule_sets).of_case(scope, case, f"{scope}."))
+
+
+class _Namer:
+    def __init__(self, rule_sets: Sequence[RuleSet]) -> None:
+        self._rule_sets, self._seen = rule_sets, set[SymbolicRecord]()
+
+    def of_case(self, scope: str, case: SymbolicRecord, prefix: str) -> Iterator[Definition]:
+        if case in self._seen:
+            return
+        self._seen.add(case)
+        givens, named = self._rule_sets[0].game.scope(scope).givens, self._formulas(scope)
+        for key, value in list(case.items()):
+            if isinstance(key, Node):
+                if key in named:
+                    yield Definition(prefix + named[key][0], value, named[key][1])
+            elif key in givens:
+                yield from self._of_given(givens[key].type.of, value, prefix + key)
+                yield Definition(prefix + key, value, givens[key].means)
+
+    def _of_given(self, scope: str, value: Any, name: str) -> Iterator[Definition]:
+        if isinstance(value, SymbolicRecord):
+            yield from self.of_case(scope, value, f"{name}.")
+        elif isinstance(value, SymbolicRow):
+            for number, (_, item) in enumerate(value.entries, 1):
+                yield from self.of_case(scope, item, f"{name.removesuffix('s')}{number}.")
+
+    def _formulas(self, scope: str) -> dict[Node, tuple[str, str]]:
+        named = {}
+        for rules, prefix in reversed(list(zip(self._rule_sets, ("", "other."), strict=False))):
+            for fact in rules.definitions.facts(scope).values():
+                means = f"{fact.means or fact.name}: {fact.text}"
+                named[rules.linker.fact(scope, fact.name)] = prefix + fact.name, means
+            linked = rules.scope(scope)
+            named[linked.legal] = prefix + LEGAL, "every clause is met"
+            for clause in linked.active:
+                means = f"{rules.says(clause)} As a formula: {clause.text}"
+                named[linked.nodes[clause.id]] = f"{prefix}clause.{clause.id}", means
+        return named
+
+
+class _Entry(NamedTuple):
+    name: str
+    text: str
+    body: str = ""
+
+
+class _Writer:
+    """Each term that has a name is written once, and then goes by its name."""
+
+    def __init__(self) -> None:
+        self.entries: list[_Entry] = []
+        self._names: list[tuple[Any, Any]] = []
+        self._named, self._taken = set[int](), Counter[str]()
+
+    def written(self, term: Any) -> str:
+        term = z3.BoolVal(term) if type(term) is bool else term
+        return str(z3.substitute(term, *self._names).sexpr())
+
+    def add(self, each: Unknown | Definition) -> None:
+        term, coding = _term_and_coding(each.value)
+        if term is None or term.get_id() in self._named:
+            return
+        name, sort = self._unique(each.name), term.sort().sexpr()
+        if isinstance(each, Unknown):
+            body, command = "", f"(declare-const {name} {sort})"
+        else:
+            body = self.written(term)
+            command = f"(define-fun {name} () {sort}\n{textwrap.indent(body, '  ')})"
+        said = comment(" ".join(filter(None, (each.means, coding))))
+        self.entries.append(_Entry(name, f"{said}\n{command}".lstrip(), body))
+        self._names.append((term, z3.Const(name, term.sort())))
+        self._named.add(term.get_id())
+
+    def _unique(self, wanted: str) -> str:
+        name = re.sub(r"[^A-Za-z0-9_.-]", "_", wanted)
+        self._taken[name] += 1
+        return name if self._taken[name] == 1 else f"{name}~{self._taken[name]}"
+
+    def used_by(self, texts: Sequence[str]) -> list[str]:
+        wanted, kept = set(_symbols(" ".join(texts))), []
+        for entry in reversed(self.entries):
+            if entry.name in wanted:
+                wanted.update(_symbols(entry.body))
+                kept.append(entry.text)
+        return kept[::-1]
+
+
+def _symbols(text: str) -> list[str]:
+    return re.findall(r"[^\s()]+", text)
+
+
+def _term_and_coding(value: Any) -> tuple[Any, str]:
+    """No term for what is known, or is not a test, a number or a word."""
+    if isinstance(value, SymbolicWord):
+        words = ", ".join(value.words)
+        is_short = len(value.words) <= _MOST_WORDS_LISTED
+        return _term_and_coding(value.index)[0], f"(from 0: {words})" if is_short else ""
+    if isinstance(value, Bits):
+        return value.term, f"(the bits are this, less {value.low})" if value.low else ""
+    return (value if z3.is_expr(value) else None), ""
+
+
+def script(
+    unknowns: Sequence[Unknown], named: Sequence[Definition], assertions: Sequence[Assertion]
+) -> list[str]:
+    """The declarations, definitions and assertions, each with its comment."""
+    writer = _Writer()
+    for unknown in unknowns:
+        writer.add(unknown)
+    for definition in named:
+        writer.add(definition)
+    bodies, blocks = [], []
+    for about, tests in assertions:
+        written = [writer.written(test) for test in tests if test is not True]
+        bodies += written
+        if written:
+            blocks.append("\n".join([comment(about), *(f"(assert {each})" for each in written)]))
+    return [*writer.used_by(bodies), *blocks]
+
+
+def file_text(about: Sequence[str], status: str, parts: Sequence[str]) -> str:
+    top = ["(set-info :smt-lib-version 2.6)", "(set-logic QF_BV)", f"(set-info :status {status})"]
+    heading = "\n".join(map(comment, about))
+    return "\n\n".join([heading, "\n".join(top), *parts, "(check-sat)"]) + "\n"

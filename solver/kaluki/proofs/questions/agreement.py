@@ -1,0 +1,101 @@
+"""Which outputs of two rule sets are the same. A scope's outputs are its verdict and its results.
+
+An output is the same if the two link it to one tree, once earlier outputs are granted to be the
+same, or else if Z3 proves it at every size. A setting that Python reads is beyond proof.
+"""
+
+from functools import cache
+
+from kaluki.formulas.nodes import Node, node, replaced, simplified
+from kaluki.proofs.encoding.terms import Test, both, negation
+from kaluki.proofs.questions.inquiry import PROVED, Encoding, Inquiry
+from kaluki.rulesets.asking import require_one_game
+from kaluki.rulesets.graph import LEGAL, SETTING, fact_vertex
+from kaluki.rulesets.ruleset import RuleSet
+
+Output = tuple[str, str]  # a scope, and one of its facts
+
+
+def hybrid(rules: RuleSet, other: RuleSet, key: str) -> RuleSet:
+    """These rules, with one setting from the others."""
+    return rules.changed({key: other.choices[key].value})
+
+
+class Agreement:
+    def __init__(self, first: RuleSet, second: RuleSet) -> None:
+        require_one_game(first, second)
+        self.first, self.pair, self.game = first, (first, second), first.game
+        self.changed = [
+            key
+            for key in self.game.settings
+            if first[key] != second[key] and first.choices[key].value != second.choices[key].value
+        ]
+        self.outputs = [
+            (scope, name)
+            for scope in self.game.scopes
+            for name in (LEGAL, *self.game.scope(scope).results)
+        ]
+        self.inquiry = cache(lambda scope: Inquiry(scope, self.pair))
+        self.is_same = cache(self._is_same)
+
+    @property
+    def unproved(self) -> list[Output]:
+        return [output for output in self.outputs if not self.is_same(output)]
+
+    def scopes(self) -> list[str]:
+        """Those that allow the same moves: nothing that they rest on is in doubt."""
+        unsure = {fact_vertex(*output) for output in self.unproved}
+        unsure |= {SETTING + key for key in self.changed if self.is_read_by_python(key)}
+        return [
+            scope
+            for scope in self.game.scopes
+            if self.game.scope(scope).takes_clauses
+            and any(rules.scope(scope).active for rules in self.pair)
+            and not unsure & self.reach(f"scope.{scope}")
+        ]
+
+    def reach(self, vertex: str) -> set[str]:
+        return {each for rules in self.pair for each in rules.graph.reach([vertex])}
+
+    def is_read_by_python(self, key: str) -> bool:
+        return key in self.first.graph.read_by_python() and any(r.matters(key) for r in self.pair)
+
+    def is_changed_by(self, output: Output, key: str) -> bool:
+        """Whether this setting alone changes the output's own formula, on either side."""
+        return any(
+            self._as_seen(ours, hybrid(ours, theirs, key), output) is not ours.linker.fact(*output)
+            for ours, theirs in (self.pair, self.pair[::-1])
+        )
+
+    def _as_seen(self, ours: RuleSet, theirs: RuleSet, output: Output) -> Node:
+        """Their formula for an output, with our formulas for the earlier ones.
+
+        That grants the earlier ones, so `scopes` also asks that none of them is in doubt.
+        """
+        tree = theirs.linker.fact(*output)
+        if tree is ours.linker.fact(*output):
+            return tree
+        earlier = self.outputs[: self.outputs.index(output)]
+        swaps = {theirs.linker.fact(*each): ours.linker.fact(*each) for each in earlier}
+
+        def swapped(part: Node) -> Node | None:
+            if part.op == "fact" and part.args[1] in swaps:
+                return simplified("fact", part.args[0], swaps[part.args[1]])
+            return None
+
+        return replaced(tree, swapped)
+
+    def _is_same(self, output: Output) -> bool:
+        scope, name = output
+        ours, theirs = self.first.linker.fact(*output), self._as_seen(*self.pair, output)
+        if ours is theirs:
+            return True
+
+        def differs(encoding: Encoding) -> Test:
+            unlike = negation(encoding.value(node("==", ours, theirs)))
+            if scope != "meld" or name == LEGAL:
+                return unlike
+            # Only a legal meld has a value that a ruling or a later scope can use.
+            return both(unlike, encoding.value(self.first.linker.fact(scope, LEGAL)))
+
+        return bool(self.inquiry(scope).search(differs) == PROVED)

@@ -1,0 +1,112 @@
+"""Which rules are to blame for a fault. The user's own come first."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import NamedTuple
+
+from kaluki.proofs.encoding.terms import Test
+from kaluki.proofs.questions.inquiry import Inquiry
+from kaluki.rulesets.catalogue import as_used
+from kaluki.rulesets.clauses import Clause
+from kaluki.rulesets.graph import SETTING, clause_vertex, fact_vertex
+from kaluki.rulesets.library import shipped_base
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.rulesets.settings import Choice
+from kaluki.wording import listed
+
+_SMALL_GROUP = 3
+
+
+class Culprit(NamedTuple):
+    kind: str  # clause, fact or setting
+    name: str
+
+
+def own_settings(rules: RuleSet) -> dict[str, Choice]:
+    """Those that differ from the shipped rule set underneath, each with its choice there."""
+    base = shipped_base(rules)
+    theirs = base.choices if base else {}
+    return {key: each for key, each in theirs.items() if each.value != rules.choices[key].value}
+
+
+def own_clauses(rules: RuleSet, scope: str) -> list[Clause]:
+    """Those that the user wrote, and those that a named rule of theirs switched on."""
+    settings = rules.game.settings
+    rare = {key for key in own_settings(rules) if settings[key].is_optional}
+    switched_on = [clause for clause in rules.scope(scope).active if rare & set(clause.basis)]
+    return [c for c in rules.house_clauses.values() if c.scope == scope] + switched_on
+
+
+def _suspects(rules: RuleSet, scope: str) -> list[Culprit]:
+    reached, shipped = set(rules.graph.reach([f"scope.{scope}"])), rules.game.definitions
+    clauses = [c for c in rules.house_clauses.values() if clause_vertex(c.scope, c.id) in reached]
+    facts = [
+        fact
+        for key, fact in rules.definitions.house_facts.items()
+        if fact_vertex(*key) in reached and shipped.field_type(*key)
+    ]
+    return [
+        *(Culprit("setting", key) for key in own_settings(rules) if SETTING + key in reached),
+        *(Culprit("clause", clause.id) for clause in clauses),
+        *(Culprit("fact", fact.label) for fact in facts),
+    ]
+
+
+def _without(rules: RuleSet, culprits: Sequence[Culprit]) -> RuleSet:
+    before = own_settings(rules)
+    undone = {name: before[name] for kind, name in culprits if kind == "setting"}
+    definitions = rules.definitions.without(name for kind, name in culprits if kind != "setting")
+    return replace(rules, choices={**rules.choices, **undone}, definitions=definitions)
+
+
+def own_culprits(rules: RuleSet, scope: str, is_met: Callable[[Inquiry], bool]) -> list[Culprit]:
+    """Additions of the user's, in any scope, that between them keep a need from being met.
+
+    None of them could be left out of the group.
+    """
+    suspects = _suspects(rules, scope)
+
+    def is_met_with_only(kept: Sequence[Culprit]) -> bool:
+        dropped = [each for each in suspects if each not in kept]
+        return is_met(Inquiry(scope, [_without(rules, dropped)]))
+
+    if not (suspects and is_met_with_only([])):
+        return []
+    needed = suspects
+    for suspect in suspects:
+        rest = [each for each in needed if each != suspect]
+        if rest and not is_met_with_only(rest):
+            needed = rest
+    return needed
+
+
+def conflict(inquiry: Inquiry, goal: Test) -> list[str]:
+    """A smallest group of clauses that leaves no case. The fixed ones are taken for granted."""
+    clauses, holds = inquiry.rule_sets[0].scope(inquiry.scope).clauses, inquiry.holds[0]
+    fixed = [test for id, test in holds.items() if clauses[id].fixed]
+    suspects = [id for id in holds if not clauses[id].fixed]
+
+    def clashes(group: Sequence[str]) -> bool:
+        return not inquiry.solver.find(goal, *fixed, *(holds[id] for id in group))
+
+    needed = list(suspects)
+    for id in suspects:
+        if clashes(rest := [each for each in needed if each != id]):
+            needed = rest
+    sizes = range(1, min(len(needed), _SMALL_GROUP + 1))
+    smaller = (group for size in sizes for group in combinations(suspects, size))
+    return list(next(filter(clashes, smaller), needed))
+
+
+def blame(rules: RuleSet, blamed: Sequence[Culprit], verb: str) -> str:
+    """The end of a sentence. A setting goes by its named rule, where it has one."""
+    own = {key: rules.choices[key].value for key in own_settings(rules)}
+    called = {key: name for name, keys in as_used(rules.game, own).items() for key in keys}
+    names: dict[str, str] = {}
+    for kind, name in blamed:
+        shown = called.get(name, name) if kind == "setting" else name
+        names.setdefault(shown.partition("=")[0], f"`{shown}`")
+    if len(names) > 1:
+        return f": {listed(names.values())} conflict"
+    return f": {listed(names.values())} {verb}s it" if names else ""

@@ -1,0 +1,263 @@
+"""Every point on which two rule sets differ, with an example wherever one can be found."""
+
+from collections.abc import Iterator
+from typing import Any, NotRequired, TypedDict
+
+from kaluki.errors import InputError
+from kaluki.operations.fields import Json
+from kaluki.operations.replies import Explanation
+from kaluki.progress import Progress, unwatched
+from kaluki.proofs.encoding.formulas import alike
+from kaluki.proofs.encoding.terms import Test, negation
+from kaluki.proofs.questions.agreement import Agreement, Output, hybrid
+from kaluki.proofs.questions.inquiry import Inquiry, Witness
+from kaluki.proofs.questions.probes import probes
+from kaluki.proofs.store.goals import Goal
+from kaluki.proofs.store.keys import whole_game
+from kaluki.protocol.examples import example_answer, example_outcome, example_reply
+from kaluki.rulesets.asking import require_one_game
+from kaluki.rulesets.graph import LEGAL, SETTING, clause_vertex, fact_vertex
+from kaluki.rulesets.provenance import deciding_settings
+from kaluki.rulesets.ruleset import RuleSet
+
+Pair = tuple[RuleSet, RuleSet]
+
+
+class Version(TypedDict):
+    """What one side says, where no request can show it."""
+
+    summary: str
+    value: NotRequired[Any]
+
+
+class Difference(TypedDict):
+    topic: str
+    title: str
+    refused_by: int | None  # the side whose clause the title is, if it is one
+    settings: list[str]
+    request: Json | None
+    versions: list[Version]
+
+
+class Compared(TypedDict):
+    differences: list[Difference]
+    agree: list[str]  # the scopes in which Z3 has proved that the same moves are legal
+
+
+def compare(first: RuleSet, second: RuleSet, progress: Progress = unwatched) -> Compared:
+    comparison = Comparison(first, second)
+    differences = list(comparison.differences(progress))
+    return {"differences": differences, "agree": comparison.agreement.scopes()}
+
+
+def comparison_goal(pair: Pair, progress: Progress = unwatched) -> Goal[Compared]:
+    return Goal(
+        "comparisons",
+        " and ".join(names_of(pair)),
+        lambda: (what_is_compared(pair), [_words_of(rules) for rules in pair]),
+        lambda: compare(*pair, progress),
+        pair,
+    )
+
+
+def what_is_compared(pair: Pair) -> object:
+    """Return all that can change which differences are found, and their examples."""
+    require_one_game(*pair)
+    game = pair[0].game
+    judged = [scope for scope in game.scopes if game.scope(scope).takes_clauses]
+    return [whole_game(rules) for rules in pair], list(probes(*pair)), game.engine, judged
+
+
+def _words_of(rules: RuleSet) -> object:
+    """Return every sentence that a difference can quote."""
+    settings = [(each.asks, rules.sentence(key)) for key, each in rules.game.settings.items()]
+    clauses = [*rules.clauses.values(), *rules.house_clauses.values()]
+    facts = [fact.says for fact in rules.definitions.house_facts.values()]
+    return settings, [rules.says(clause) for clause in clauses], facts, rules.unchecked
+
+
+def names_of(pair: Pair) -> tuple[str, str]:
+    first, second = (rules.name for rules in pair)
+    return first, f"{second} (changed)" if second == first else second
+
+
+def title_of(difference: Difference, pair: Pair) -> str:
+    side, title = difference["refused_by"], difference["title"]
+    return title if side is None else f"Under {names_of(pair)[side]}: {title}"
+
+
+def explanations_of(difference: Difference, pair: Pair) -> list[Explanation]:
+    if request := difference["request"]:
+        return [example_answer(rules, request).explanation.without_doubts() for rules in pair]
+    return [Explanation(version["summary"]) for version in difference["versions"]]
+
+
+def comparison_json(compared: Compared, pair: Pair) -> Json:
+    def difference_json(difference: Difference) -> Json:
+        request = difference["request"]
+        replies = [example_answer(rules, request).reply for rules in pair] if request else []
+        return {
+            "topic": difference["topic"],
+            "title": title_of(difference, pair),
+            "settings": difference["settings"],
+            "request": request,
+            "replies": replies or difference["versions"],
+        }
+
+    return {
+        "rules": [rules.name for rules in pair],
+        "differences": [difference_json(each) for each in compared["differences"]],
+        "agree": compared["agree"],
+    }
+
+
+class Comparison:
+    def __init__(self, first: RuleSet, second: RuleSet) -> None:
+        self.pair, self.agreement = (first, second), Agreement(first, second)
+        self._listed: set[str] = set()  # the vertices of the graph that some difference covers
+
+    def differences(self, progress: Progress = unwatched) -> Iterator[Difference]:
+        """Whatever is not proved the same is listed, with an example or without."""
+        agreement = self.agreement
+        for done, output in enumerate(agreement.outputs):
+            progress(output[0], done, len(agreement.outputs))
+            for difference in () if agreement.is_same(output) else self._examples(output):
+                self._listed.update(SETTING + key for key in difference["settings"])
+                yield difference
+        for key in filter(self._is_still_in_doubt, agreement.changed):
+            self._listed.add(SETTING + key)
+            yield _of_setting(*self.pair, key)
+        yield from self._other_house_rules()
+        yield from _in_words_only(self.pair)
+        for scope, name in agreement.unproved:
+            if not self._listed & agreement.reach(fact_vertex(scope, name)):
+                title = f"`{name}` in the scope `{scope}` is not proved to be the same"
+                yield _without_example(scope, title, ["As its own rules have it."] * 2)
+
+    def _is_still_in_doubt(self, key: str) -> bool:
+        """Where a setting has a bearing on one side only, the one that decides that is listed."""
+        agreement = self.agreement
+        if SETTING + key in self._listed or not all(rules.matters(key) for rules in self.pair):
+            return False
+        changes = (agreement.is_changed_by(output, key) for output in agreement.unproved)
+        return agreement.is_read_by_python(key) or any(changes)
+
+    def _examples(self, output: Output) -> Iterator[Difference]:
+        inquiry = self.agreement.inquiry(output[0])
+        fair = inquiry.solver.define(inquiry.space.comparable(*self.pair))
+        if output[1] == LEGAL:
+            yield from self._refusals(inquiry, 0, fair)
+            yield from self._refusals(inquiry, 1, fair)
+        else:
+            yield from self._results(inquiry, output, fair)
+
+    def _refusals(self, inquiry: Inquiry, side: int, fair: Test) -> Iterator[Difference]:
+        """Cases that only one side refuses, until each such case breaks a listed clause."""
+        rules, holds = self.pair[side], inquiry.holds[side]
+        sought = [fair, inquiry.legal[1 - side], negation(inquiry.legal[side])]
+        while witness := inquiry.witness(*sought, first=[inquiry.breaches(side)]):
+            broken = witness.replies[side][inquiry.space.broken_field]
+            clause = rules.clauses[next(id for id in broken if id in holds)]
+            sought.append(holds[clause.id])
+            if self._tells_apart(witness):
+                self._listed.add(clause_vertex(clause.scope, clause.id))
+                keys = [k for k in deciding_settings(rules, clause) if k in self.agreement.changed]
+                difference = _difference(clause.topic, rules.says(clause), keys, witness.request)
+                yield {**difference, "refused_by": side}
+
+    def _tells_apart(self, witness: Witness) -> bool:
+        """Two rule sets may come to one ruling by different clauses."""
+        first, second = (example_outcome(self.pair[0], witness.request, r) for r in witness.replies)
+        return first != second
+
+    def _results(self, inquiry: Inquiry, output: Output, fair: Test) -> Iterator[Difference]:
+        """A case for each setting that changes a result by itself, and one for the house facts."""
+        first, second = self.pair
+
+        def differs_under(rules: RuleSet) -> Test:
+            values = (inquiry.value(each.linker.fact(*output)) for each in (first, rules))
+            return negation(alike(*values))
+
+        sought = [fair, *map(inquiry.space.is_reckoned, self.pair), differs_under(second)]
+        for key in self.agreement.changed:
+            if SETTING + key not in self._listed and self.agreement.is_changed_by(output, key):
+                witness = inquiry.witness(*sought, differs_under(hybrid(first, second, key)))
+                if witness and self._tells_apart(witness):
+                    asks = first.game.settings[key].asks
+                    yield _difference(key.partition(".")[0], asks, [key], witness.request)
+        reached = self.agreement.reach(fact_vertex(*output)) - self._listed
+        if titles := {v: title for v, title, _ in _house_changes(self.pair) if v in reached}:
+            witness = inquiry.witness(*sought)
+            if witness and self._tells_apart(witness):
+                self._listed.update(titles)
+                yield _difference("house", "; ".join(titles.values()), [], witness.request)
+
+    def _other_house_rules(self) -> Iterator[Difference]:
+        reach = self.agreement.reach
+        unsure = {v for output in self.agreement.unproved for v in reach(fact_vertex(*output))}
+        shown = {v for vertex in self._listed for v in reach(vertex)}
+        for vertex, title, sentences in _house_changes(self.pair):
+            if vertex in unsure - self._listed:
+                self._listed.add(vertex)
+                note = "" if vertex in shown else ", for which no example was found"
+                yield _without_example("house", title + note, sentences)
+
+
+def _house_changes(pair: Pair) -> Iterator[tuple[str, str, list[str]]]:
+    """Each clause or fact that the two write differently: its vertex, a title and each text."""
+    for rules in pair:
+        for key, fact in rules.definitions.house_facts.items():
+            facts = [each.definitions.fact(*key) for each in pair]
+            texts = [each.text if each else "No such formula." for each in facts]
+            if texts[0] != texts[1]:
+                says = f": {fact.says}" if fact.says else ""
+                yield fact_vertex(*key), f"`{fact.label}`{says}", texts
+        for id, clause in rules.house_clauses.items():
+            clauses = [each.definitions.clauses(clause.scope).get(id) for each in pair]
+            if len({each and each.text for each in clauses}) > 1:
+                versions = zip(pair, clauses, strict=True)
+                sentences = [r.says(each) if each else "No such rule." for r, each in versions]
+                yield clause_vertex(clause.scope, id), f"The clause `{id}`", sentences
+
+
+def _in_words_only(pair: Pair) -> Iterator[Difference]:
+    for words in dict.fromkeys(each for rules in pair for each in rules.unchecked):
+        sentences = [words if words in rules.unchecked else "No such rule." for rules in pair]
+        if sentences[0] != sentences[1]:
+            yield _without_example("house", "A rule in words only, not checked", sentences)
+
+
+def _difference(topic: str, title: str, keys: list[str], request: Json | None) -> Difference:
+    return {
+        "topic": topic,
+        "title": title,
+        "refused_by": None,
+        "settings": keys,
+        "request": request,
+        "versions": [],
+    }
+
+
+def _without_example(topic: str, title: str, sentences: list[str]) -> Difference:
+    versions: list[Version] = [{"summary": sentence} for sentence in sentences]
+    return {**_difference(topic, title, [], None), "versions": versions}
+
+
+def _of_setting(first: RuleSet, second: RuleSet, key: str) -> Difference:
+    topic, title = key.partition(".")[0], first.game.settings[key].asks
+    rule_sets = first, hybrid(first, second, key), second
+    for request in probes(first, second):
+        try:
+            own, *others = (
+                example_outcome(rules, request, example_reply(rules, request))
+                for rules in rule_sets
+            )
+        except InputError:
+            continue
+        if own not in others:
+            return _difference(topic, title, [key], request)
+    versions: list[Version] = [
+        {"summary": rules.sentence(key), "value": rules.choices[key].value}
+        for rules in (first, second)
+    ]
+    return {**_difference(topic, title, [key], None), "versions": versions}

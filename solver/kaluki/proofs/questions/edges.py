@@ -1,0 +1,215 @@
+"""For every clause, a smallest case that breaks it alone, beside its nearest legal neighbour."""
+
+from collections.abc import Collection, Iterator
+from functools import cache, partial
+from typing import NamedTuple, TypedDict
+
+from kaluki.cards import RANKS
+from kaluki.errors import InputError, quote, suggest
+from kaluki.formulas.nodes import FALSE
+from kaluki.formulas.types import INT
+from kaluki.operations.fields import Json
+from kaluki.progress import Progress, unwatched
+from kaluki.proofs.encoding.terms import Test, negation, times
+from kaluki.proofs.questions.describe import facts_in_words
+from kaluki.proofs.questions.inquiry import BOUNDED, FOUND, PROVED, Inquiry, Witness
+from kaluki.proofs.store.cache import remembered
+from kaluki.proofs.store.goals import Goal
+from kaluki.proofs.store.keys import bearing_on
+from kaluki.protocol.examples import example_outcome, example_reply
+from kaluki.rulesets.game import GameDefinition
+from kaluki.rulesets.ruleset import RuleSet
+
+SHOWN, UNSHOWN, NONE = "shown", "unshown", "none"
+
+
+class Showcase(NamedTuple):
+    """An entry of a game's `edges.toml`."""
+
+    topic: str
+    scope: str
+    name: str
+    where: str
+    least: str = ""
+    most: str = ""
+    is_one_of_each_rank: bool = False
+
+
+class EdgeCase(TypedDict):
+    name: str
+    request: Json
+    broken_field: str  # where the reply lists the clauses that it breaks
+
+
+class _Found(TypedDict):
+    """What Z3 has to say, which is all that is cached."""
+
+    verdict: str
+    why: str  # if it is not simply shown
+    cases: list[EdgeCase]
+
+
+class EdgeTopic(NamedTuple):
+    topic: str
+    title: str
+    verdict: str
+    why: str
+    cases: list[EdgeCase]
+    clause: str | None = None  # None for a showcase
+    is_one_of_each_rank: bool = False
+
+
+@cache
+def _showcases(game: GameDefinition) -> list[Showcase]:
+    found = []
+    for edge in (Showcase(**table) for table in game.read("edges.toml")["edge"]):
+        if "{rank}" not in edge.where:
+            found.append(edge)
+            continue
+        for rank in RANKS:
+            name, where = (text.replace("{rank}", rank) for text in (edge.name, edge.where))
+            found.append(edge._replace(name=name, where=where, is_one_of_each_rank=True))
+    return found
+
+
+def topics(rules: RuleSet) -> dict[str, set[str]]:
+    """Each topic, and the scopes in which it has something."""
+    found: dict[str, set[str]] = {}
+    for scope in rules.game.scopes:
+        for clause in rules.scope(scope).clauses.values():
+            found.setdefault(clause.topic, set()).add(scope)
+    for edge in _showcases(rules.game):
+        found.setdefault(edge.topic, set()).add(edge.scope)
+    return found
+
+
+def edges(
+    rules: RuleSet,
+    wanted: Collection[str] = (),
+    scopes: Collection[str] = (),
+    progress: Progress = unwatched,
+) -> list[EdgeTopic]:
+    """Findings by topic."""
+    known = topics(rules)
+    for topic in wanted:
+        if topic not in known:
+            hint = f"{suggest(topic, known)} All: {', '.join(known)}."
+            raise InputError(f"{quote(topic)} is not a topic", hint)
+    needed = {scope for topic in wanted or known for scope in known[topic]}
+    searched = [s for s in rules.game.scopes if s in needed and s in (scopes or needed)]
+    found: list[EdgeTopic] = []
+    for done, scope in enumerate(searched):
+        progress(scope, done, len(searched))
+        found += _findings_in(rules, scope)
+    found = [finding for finding in found if finding.topic in (wanted or known)]
+    return sorted(found, key=lambda finding: list(known).index(finding.topic))
+
+
+def _showcases_in(rules: RuleSet, scope: str) -> list[Showcase]:
+    own = (edge for edge in _showcases(rules.game) if edge.scope == scope)
+    return [edge for edge in own if rules.formula(edge.where, scope) is not FALSE]
+
+
+def edge_goals(rules: RuleSet, scopes: Collection[str] = ()) -> list[Goal[dict[str, _Found]]]:
+    """Return the searches that `edges` makes for these scopes, or for all."""
+    searched = (scope for scope in rules.game.scopes if scope in scopes or not scopes)
+    return [goal for scope in searched if (goal := _goal(rules, scope))]
+
+
+def _goal(rules: RuleSet, scope: str) -> Goal[dict[str, _Found]] | None:
+    """Return the search for a scope's edge cases, if it has any clause or showcase."""
+    showcases = _showcases_in(rules, scope)
+    if not (rules.scope(scope).active or showcases):
+        return None
+    asked = [(edge.name, edge.where, edge.least, edge.most) for edge in showcases]
+    formulas = [text for _, *texts in asked for text in texts if text]
+    return Goal(
+        "edges",
+        f"{rules.name} {scope}" + (f", revision {rules.revision}" if rules.revision else ""),
+        lambda: (scope, asked, bearing_on(rules, scope, formulas)),
+        partial(_search, rules, scope),
+        [rules],
+    )
+
+
+def _findings_in(rules: RuleSet, scope: str) -> list[EdgeTopic]:
+    if not (goal := _goal(rules, scope)):
+        return []
+    clauses, showcases = rules.scope(scope).active, _showcases_in(rules, scope)
+    found = remembered(goal)
+    return [
+        *(EdgeTopic(c.topic, rules.says(c), **found[c.id], clause=c.id) for c in clauses),
+        *(
+            EdgeTopic(e.topic, e.name, **found[e.name], is_one_of_each_rank=e.is_one_of_each_rank)
+            for e in showcases
+        ),
+    ]
+
+
+def _search(rules: RuleSet, scope: str) -> dict[str, _Found]:
+    """By a clause's id, or a showcase's name."""
+    inquiry = Inquiry(scope, [rules])
+    found = {clause.id: _of_clause(inquiry, clause.id) for clause in rules.scope(scope).active}
+    return found | {edge.name: _of_showcase(inquiry, edge) for edge in _showcases_in(rules, scope)}
+
+
+def _case(name: str, witness: Witness, inquiry: Inquiry) -> EdgeCase:
+    return {"name": name, "request": witness.request, "broken_field": inquiry.space.broken_field}
+
+
+def _why_unshown(inquiry: Inquiry, test: Test) -> str:
+    """The engine confirms the case, though no plain question puts it to the oracle."""
+    case = facts_in_words(inquiry.smallest_facts(test))
+    return f"There is such a case, but no plain example: {case}"
+
+
+def _of_showcase(inquiry: Inquiry, edge: Showcase) -> _Found:
+    first = []
+    if edge.least:
+        first.append(inquiry.formula(edge.least, INT))
+    if edge.most:
+        first.append(times(inquiry.formula(edge.most, INT), -1))
+    where = inquiry.formula(edge.where)
+    if witness := inquiry.witness(where, first=[*first, inquiry.breaches()], name=edge.name):
+        return {"verdict": SHOWN, "why": "", "cases": [_case(edge.name, witness, inquiry)]}
+    outcome = inquiry.search(lambda encoding: encoding.formula(edge.where))
+    if outcome == FOUND:
+        return {"verdict": UNSHOWN, "why": _why_unshown(inquiry, where), "cases": []}
+    if outcome == PROVED:
+        return {"verdict": NONE, "why": "There is none.", "cases": []}
+    return {"verdict": BOUNDED, "why": f"None is among {inquiry.space.bounds}.", "cases": []}
+
+
+def breaks_alone(inquiry: Inquiry, id: str) -> str:
+    return inquiry.search(lambda encoding: encoding.alone(id))
+
+
+def _of_clause(inquiry: Inquiry, id: str) -> _Found:
+    witness = inquiry.witness(inquiry.alone(id), name=f"breaks {id}")
+    if witness:
+        verdict, why = SHOWN, ""
+    elif (outcome := breaks_alone(inquiry, id)) == FOUND:
+        verdict, why = UNSHOWN, _why_unshown(inquiry, inquiry.alone(id))
+    else:
+        among = "" if outcome == PROVED else f" among {inquiry.space.bounds}"
+        verdict, why = outcome, f"No case{among} breaks it and nothing else."
+        witness = inquiry.witness(negation(inquiry.holds[0][id]), first=[inquiry.breaches()])
+    cases = []
+    if witness:
+        cases.append(_case(f"breaks {id}", witness, inquiry))
+        if neighbour := inquiry.nearest_legal(witness, name=f"keeps {id}"):
+            cases.append(_case(f"keeps {id}", neighbour, inquiry))
+    return {"verdict": verdict, "why": why, "cases": cases}
+
+
+def cases_json(rules: RuleSet, findings: list[EdgeTopic], naming: Json) -> Iterator[Json]:
+    """In the case format. `naming` holds the request fields that name the rule set."""
+    for finding in findings:
+        for case in finding.cases:
+            request, field = case["request"], case["broken_field"]
+            reply = example_reply(rules, request)
+            expect = example_outcome(rules, request, reply)
+            if field in reply:
+                expect[field] = reply[field]
+            named = {"op": request["op"], **naming, **request}
+            yield {"name": case["name"], "request": named, "expect": expect, "topic": finding.topic}

@@ -1,0 +1,164 @@
+"""Cases that meet a formula: the plainest, or those with the least or the most of something."""
+
+from typing import NamedTuple, NotRequired, TypedDict
+
+from kaluki.errors import InputError, at
+from kaluki.formulas.nodes import Node, const, simplified
+from kaluki.formulas.types import INT
+from kaluki.operations.fields import Json
+from kaluki.progress import Progress, unwatched
+from kaluki.proofs.encoding.terms import Test, times
+from kaluki.proofs.questions.inquiry import BOUNDED, FOUND, PROVED, Inquiry
+from kaluki.proofs.questions.question import Question
+from kaluki.protocol.examples import example_answer
+from kaluki.rulesets.asking import premise_and_formula, require_askable, usual_premise
+from kaluki.rulesets.ruleset import RuleSet
+
+NONE = "none"
+USUAL_CASES, MOST_CASES = 3, 100
+
+
+class FindRequest(NamedTuple):
+    formula: str
+    scope: str = ""  # the game's first, unless given
+    given: str = ""  # see `usual_premise`
+    least: str = ""
+    most: str = ""
+    limit: int = USUAL_CASES
+
+
+class FoundCase(TypedDict):
+    """A case that no request poses has its facts in place of a request and a reply."""
+
+    request: Json | None
+    reply: NotRequired[Json | None]  # `find` adds the replies to what `find_cases` gives.
+    other_reply: NotRequired[Json]
+    facts: NotRequired[Json]
+
+
+class Extreme(TypedDict):
+    kind: str  # least or most
+    of: str
+    value: int
+    status: str  # proved, or bounded if a case beyond the bounds might pass it
+
+
+class FoundJson(TypedDict):
+    status: str  # found; none, which is proved; or bounded
+    rules: str
+    scope: str
+    given: str
+    bounds: str
+    cases: list[FoundCase]
+    is_all: bool  # it is proved that there are no others
+    extreme: NotRequired[Extreme]
+    why: NotRequired[str]  # the cases may mislead
+
+
+def question_for(
+    search: FindRequest, rules: RuleSet, other: RuleSet | None
+) -> tuple[Question, str]:
+    """With its premise, as text."""
+    scope = search.scope or rules.game.scopes[0]
+    require_askable(scope, rules, other)
+    given = search.given or usual_premise(search.formula, rules, scope)
+    trees = premise_and_formula(given, search.formula, scope, rules, other)
+    return Question(scope, rules, other, *trees), " ".join(given.split())
+
+
+def find(
+    search: FindRequest,
+    rules: RuleSet,
+    other: RuleSet | None = None,
+    progress: Progress = unwatched,
+) -> FoundJson:
+    found = find_cases(search, rules, other, progress)
+    for case in found["cases"]:
+        request = case["request"]
+        case["reply"] = example_answer(rules, request).reply if request else None
+        if request and other:
+            case["other_reply"] = example_answer(other, request).reply
+    return found
+
+
+def find_cases(
+    search: FindRequest, rules: RuleSet, other: RuleSet | None, progress: Progress
+) -> FoundJson:
+    if search.least and search.most:
+        raise InputError("ask for the least of something or for the most, not both")
+    if type(search.limit) is not int or not 1 <= search.limit <= MOST_CASES:
+        raise InputError(f"the number of cases must be from 1 to {MOST_CASES}")
+    question, given = question_for(search, rules, other)
+    measure = _measure(search, question)
+    progress("looking")
+    inquiry = Inquiry(question.scope, question.rule_sets)
+    outcome = inquiry.search(question.case)
+    found: FoundJson = {
+        "status": NONE if outcome == PROVED else outcome,
+        "rules": rules.name,
+        "scope": question.scope,
+        "given": given,
+        "bounds": inquiry.space.bounds,
+        "cases": [],
+        "is_all": outcome == PROVED,
+    }
+    if outcome != FOUND:
+        return found
+    if measure:
+        found["extreme"] = extreme = _extreme(inquiry, question, search, measure)
+        question = _narrowed(question, simplified("==", measure, const(extreme["value"])))
+    found["cases"], found["is_all"] = _cases(inquiry, question, search.limit, progress)
+    if inquiry.space.caveat and any("facts" in case for case in found["cases"]):
+        found["why"] = inquiry.space.caveat
+    return found
+
+
+def _measure(search: FindRequest, question: Question) -> Node | None:
+    if not (search.least or search.most):
+        return None
+    with at("the least of" if search.least else "the most of"):
+        text = search.least or search.most
+        return question.rules.formula(text, question.scope, INT, other=question.other)
+
+
+def _narrowed(question: Question, test: Node) -> Question:
+    return question._replace(sought=simplified("and", question.sought, test))
+
+
+def _extreme(inquiry: Inquiry, question: Question, search: FindRequest, measure: Node) -> Extreme:
+    sign, test = 1 if search.least else -1, question.case(inquiry)
+    number = times(inquiry.value(measure), sign)
+    model = inquiry.find(test)
+    assert model
+    value = sign * inquiry.least(number, model, test)
+    ends = (measure, const(value)) if search.least else (const(value), measure)
+    better = _narrowed(question, simplified("<", *ends))
+    return {
+        "kind": "least" if search.least else "most",
+        "of": " ".join((search.least or search.most).split()),
+        "value": value,
+        "status": BOUNDED if inquiry.may_lie_beyond(better.case) else PROVED,
+    }
+
+
+def _cases(
+    inquiry: Inquiry, question: Question, limit: int, progress: Progress
+) -> tuple[list[FoundCase], bool]:
+    """Also says whether they are proved to be all."""
+    can_be_posed = all(map(inquiry.space.request_shows, (question.given, question.sought)))
+    tests: list[Test] = [inquiry.solver.define(question.case(inquiry))]
+    cases: list[FoundCase] = []
+    while inquiry.find(*tests):
+        if len(cases) == limit:
+            return cases, False
+        progress("making examples plain", len(cases), limit)
+        if can_be_posed and (witness := inquiry.witness(*tests)):
+            model = witness.model
+            cases.append({"request": witness.request})
+        else:
+            model = inquiry.smallest(*tests)
+            cases.append({"request": None, "facts": inquiry.facts(model, question.rules)})
+        tests.append(inquiry.solver.define(inquiry.unlike(model)))
+    # Cases that differ only in a detail are listed once, so "all" is said only where none can.
+    is_listed_whole = inquiry.space.is_listed_whole
+    return cases, is_listed_whole and not inquiry.may_lie_beyond(question.case)

@@ -1,0 +1,220 @@
+"""One scope under one or two rule sets, loaded into Z3. The engine checks every case found."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, TypedDict
+
+from kaluki.errors import Disputed, InputError
+from kaluki.formulas.nodes import Node
+from kaluki.operations.fields import Json
+from kaluki.proofs.encoding.solver import Model, Solver
+from kaluki.proofs.encoding.terms import Number, Test, all_of, any_of, count, equal, negation
+from kaluki.proofs.questions.describe import describe_case
+from kaluki.proofs.spaces import situation
+from kaluki.proofs.spaces.base import Situation, Space
+from kaluki.protocol.examples import example_reply
+from kaluki.rulesets.ruleset import RuleSet
+
+FOUND, PROVED, BOUNDED = "found", "proved", "bounded"
+_RETRIES = 8
+_EARLIER_SMALLEST: dict[tuple[str, str], list[int]] = {}  # by scope and name, as the order has it
+
+
+class Witness(NamedTuple):
+    model: Model
+    request: Json
+    replies: list[Json]  # without the words
+
+
+class Example(TypedDict, total=False):
+    """An example is a request, or else the facts of a case that no request shows."""
+
+    request: Json
+    facts: Json
+
+
+class Encoding:
+    """Formulas as terms, over the cases of a space that could arise under the rule sets."""
+
+    def __init__(self, space: Space, rule_sets: Sequence[RuleSet]) -> None:
+        self.scope, self.rule_sets, self._space = space.scope, rule_sets, space
+        self.solver = Solver(space.unknowns)
+        self.solver.add(*map(space.possible, rule_sets))
+        self._asked: dict[tuple[RuleSet, Node], Any] = {}
+
+    def value(self, tree: Node, rules: RuleSet | None = None) -> Any:
+        key = (rules or self.rule_sets[0], tree)
+        if key not in self._asked:
+            self._asked[key] = self._space.case(key[0])[tree]
+        return self._asked[key]
+
+    def possible(self, rules: RuleSet) -> Test:
+        return self._space.possible(rules)
+
+    def formula(self, text: str, *kinds: str) -> Any:
+        return self.value(self.rule_sets[0].formula(text, self.scope, *kinds))
+
+    @cached_property
+    def holds(self) -> list[dict[str, Test]]:
+        """For each rule set, whether each clause in force is met."""
+        scopes = [(rules, rules.scope(self.scope)) for rules in self.rule_sets]
+        return [
+            {c.id: self.solver.define(self.value(scope.nodes[c.id], rules)) for c in scope.active}
+            for rules, scope in scopes
+        ]
+
+    @cached_property
+    def legal(self) -> list[Test]:
+        return [all_of(holds.values()) for holds in self.holds]
+
+    def alone(self, id: str) -> Test:
+        """This clause is broken, and no other."""
+        return all_of(negation(t) if each == id else t for each, t in self.holds[0].items())
+
+    def breaches(self, side: int = 0) -> Number:
+        return count(map(negation, self.holds[side].values()))
+
+
+class Inquiry(Encoding):
+    def __init__(self, scope: str, rule_sets: Sequence[RuleSet], space: Situation | None = None):
+        self.space = space or situation(scope, rule_sets)
+        super().__init__(self.space, rule_sets)
+
+    @cached_property
+    def _beyond(self) -> Encoding | None:
+        return Encoding(self.space.beyond, self.rule_sets) if self.space.beyond else None
+
+    @cached_property
+    def _showable(self) -> Test:
+        return self.solver.define(self.space.showable())
+
+    def find(self, *tests: Test) -> Model | None:
+        model = self.solver.find(*tests)
+        if model:
+            self._replay(model)
+        return model
+
+    def search(self, sought: Callable[[Encoding], Test]) -> str:
+        """FOUND; or PROVED, if no case of any size is like this; or else BOUNDED."""
+        if self.find(sought(self)):
+            return FOUND
+        return BOUNDED if self.may_lie_beyond(sought) else PROVED
+
+    def may_lie_beyond(self, sought: Callable[[Encoding], Test]) -> bool:
+        return bool(self._beyond and self._beyond.solver.find(sought(self._beyond)))
+
+    def _replay(self, model: Model) -> None:
+        """Every formula that was asked of Z3 must come out the same in the engine."""
+        asked = [(*key, value) for key, value in self._asked.items()]
+        users = dict.fromkeys(rules for rules, _, _ in asked)
+        cases = {
+            rules: self.space.real_case(rules, model)
+            for rules in users
+            if rules in self.rule_sets or model[self.possible(rules)]
+        }
+        for rules, tree, value in asked:
+            if rules in cases and cases[rules][tree] != model[value]:
+                shown = self.space.request(model) or self.facts(model, rules)
+                raise Disputed(f"a formula of the scope `{self.scope}`, on {shown}")
+
+    def _smallest(self, first: Sequence[Number], *tests: Test, name: str = "") -> Model | None:
+        solver, order, details = self.solver, [*first, *self.space.order], self.space.details()
+        solver.define_digits([*self.space.order, *details])
+        with solver.scratch():
+            held = [solver.define(test) for test in tests]
+            earlier = _EARLIER_SMALLEST.get((self.scope, name))
+            guess = earlier and solver.find(*held, *solver.having(self.space.order, earlier))
+            if not (model := guess or solver.find(*held)):
+                return None
+            model = solver.settle(order, held, model)
+            plainest = solver.define(self.space.plainest(model))
+            if plainest is not True and (plain := solver.find(*held, plainest)):
+                held.append(plainest)
+                model = plain
+            model = solver.settle(details, held, model)
+        self._replay(model)
+        if name:
+            _EARLIER_SMALLEST[self.scope, name] = [model[number] for number in self.space.order]
+        return model
+
+    def witness(self, *tests: Test, first: Sequence[Number] = (), name: str = "") -> Witness | None:
+        """The smallest case that can be put to the oracle. For any other, see `example`.
+
+        With a name, the search starts from the last witness of that name, under whatever rules.
+        That changes only how long it takes.
+        """
+        _ = self.holds
+        excluded: list[Test] = []
+        for _ in range(_RETRIES):
+            model = self._smallest(first, self._showable, *tests, *excluded, name=name)
+            if not model:
+                break
+            if witness := self._put(model):
+                return witness
+            # The oracle plays the same cards another way, or this scene does not suit these rules.
+            excluded.append(self.unlike(model))
+        model = self._smallest(first, *tests)
+        return self._put(model) if model else None
+
+    def unlike(self, model: Model) -> Test:
+        return any_of(negation(equal(number, model[number])) for number in self.space.order)
+
+    def least(self, number: Number, model: Model, test: Test) -> int:
+        """The lowest value that a number has in a case like this. The model is one such case."""
+        with self.solver.scratch():
+            model = self.solver.settle([number], [self.solver.define(test)], model)
+        return int(model[number])
+
+    def shown(self, test: Test, first: Sequence[Number] = ()) -> Witness | None:
+        """As `witness`, but with one try only."""
+        _ = self.holds
+        model = self._smallest(first, self._showable, test)
+        return self._put(model) if model else None
+
+    def example(self, test: Test, about: Sequence[Node]) -> Example:
+        """A case known to exist: a request that shows what it is about, or else its facts."""
+        if all(map(self.space.request_shows, about)) and (witness := self.witness(test)):
+            return {"request": witness.request}
+        return {"facts": self.smallest_facts(test)}
+
+    def smallest(self, *tests: Test) -> Model:
+        """Of cases that are known to exist."""
+        model = self._smallest((), *tests)
+        assert model
+        return model
+
+    def smallest_facts(self, *tests: Test) -> Json:
+        return self.facts(self.smallest(*tests), self.rule_sets[0])
+
+    def _put(self, model: Model) -> Witness | None:
+        request = self.space.request(model)
+        if request is None:
+            return None
+        replies = [self._ruling(side, model, request) for side in range(len(self.rule_sets))]
+        if all(replies):
+            return Witness(model, request, replies)
+        if self.space.is_exact(model):
+            raise Disputed(f"the ruling on {request}")
+        return None
+
+    def _ruling(self, side: int, model: Model, request: Json) -> Json:
+        """The oracle's reply, if it is about the case that Z3 chose."""
+        try:
+            reply = example_reply(self.rule_sets[side], request)
+        except InputError:
+            return {}
+        found = set(reply.get(self.space.broken_field, ())) & set(self.holds[side])
+        expected = {id for id, test in self.holds[side].items() if not model[test]}
+        if not self.space.was_judged(reply):
+            return {}
+        # A refusal may leave out lesser faults, but never invents one.
+        if not found <= expected or bool(expected) != bool(found):
+            return {}
+        return {} if self.space.is_exact(model) and reply["legal"] == bool(expected) else reply
+
+    def facts(self, model: Model, rules: RuleSet) -> Json:
+        return describe_case(rules, self.scope, self.space.real_case(rules, model))
+
+    def nearest_legal(self, witness: Witness, name: str) -> Witness | None:
+        distance = self.space.distance_from(witness.model)
+        return self.witness(self.legal[0], first=[distance], name=name)

@@ -1,0 +1,245 @@
+"""Find what is wrong with a rule file."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypedDict
+
+from kaluki.cards import DECK
+from kaluki.errors import quote
+from kaluki.formulas.nodes import FALSE
+from kaluki.games.rummy.pack import at_table, whole_pack
+from kaluki.games.rummy.scores.possible_scores import most_cards_called
+from kaluki.games.rummy.turns.opening import contract_for
+from kaluki.games.stops.poker import HAND
+from kaluki.games.stops.sequences import board
+from kaluki.progress import Progress, unwatched
+from kaluki.proofs.encoding.terms import Test, both, negation
+from kaluki.proofs.questions.blame import (
+    Culprit,
+    blame,
+    conflict,
+    own_clauses,
+    own_culprits,
+    own_settings,
+)
+from kaluki.proofs.questions.describe import facts_in_words
+from kaluki.proofs.questions.edges import breaks_alone
+from kaluki.proofs.questions.inquiry import BOUNDED, FOUND, PROVED, Encoding, Inquiry
+from kaluki.proofs.spaces.openings import OpeningSituation
+from kaluki.rulesets.catalogue import as_used
+from kaluki.rulesets.graph import fact_vertex
+from kaluki.rulesets.provenance import house_facts_under
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.wording import listed
+
+_MOST_MELDS = 5  # tried before saying that nobody can open
+
+
+class LintCheck(NamedTuple):
+    """An entry of a game's `lint.toml`."""
+
+    kind: str
+    scope: str
+    message: str
+    some: str = ""
+    always: str = ""
+    when: str = "true"
+    every: str = ""
+    is_basic: bool = False
+
+
+class LintProblem(TypedDict):
+    kind: str
+    status: str
+    message: str
+    clauses: list[str]  # to blame, as are the facts and settings
+    facts: list[str]
+    settings: list[str]
+
+
+def lint(rules: RuleSet, progress: Progress = unwatched) -> list[LintProblem]:
+    needs = [LintCheck(**table) for table in rules.game.read("lint.toml")["need"]]
+    needs = [need for need in needs if rules.formula(need.when, need.scope) is not FALSE]
+    faults = [
+        *_arithmetic(rules),
+        *_unread_facts(rules),
+        *_idle_settings(rules),
+        *_negative_amounts(rules),
+    ]
+    for scope in rules.game.scopes:
+        own = [need for need in needs if need.scope == scope]
+        house = own_clauses(rules, scope)
+        if not (own or house):
+            continue
+        progress(scope)
+        inquiry, found = Inquiry(scope, [rules]), list[LintProblem]()
+        for need in own:
+            found += _unmet(inquiry, need)
+            if found and need.is_basic:
+                return faults + found  # all else would fail for the same reason
+        faults += found or [fault for clause in house for fault in _idle(inquiry, clause.id)]
+    return faults
+
+
+def _fault(
+    kind: str, message: str, blamed: Sequence[Culprit] = (), status: str = PROVED
+) -> LintProblem:
+    return {
+        "kind": kind,
+        "status": status,
+        "message": message,
+        "clauses": [each.name for each in blamed if each.kind == "clause"],
+        "facts": [each.name for each in blamed if each.kind == "fact"],
+        "settings": [each.name for each in blamed if each.kind == "setting"],
+    }
+
+
+def _idle(inquiry: Inquiry, id: str) -> Iterator[LintProblem]:
+    if id not in inquiry.holds[0]:
+        # Making a shipped clause always true is how it is switched off.
+        if id not in inquiry.rule_sets[0].game.scope(inquiry.scope).clauses:
+            yield _fault(
+                "never-matters", f"`{id}` is true whatever the cards.", [Culprit("clause", id)]
+            )
+    elif breaks_alone(inquiry, id) == PROVED:
+        message = f"`{id}` never decides anything: other clauses refuse all that it does."
+        yield _fault("never-matters", message, [Culprit("clause", id)])
+
+
+def _unread_facts(rules: RuleSet) -> Iterator[LintProblem]:
+    """A new fact may be there for claims alone, but a replaced one is meant to change play."""
+    reached, shipped = set(rules.graph.whole_game()), rules.game.definitions
+    for key, fact in rules.definitions.house_facts.items():
+        if fact_vertex(*key) not in reached and (fact.id or shipped.field_type(*key)):
+            message = f"`{fact.label}` changes nothing: no clause or formula in play reads it."
+            yield _fault("never-matters", message, [Culprit("fact", fact.label)])
+
+
+def _idle_settings(rules: RuleSet) -> Iterator[LintProblem]:
+    """Such as a price for calls where nobody may call."""
+    own = own_settings(rules)
+    for name, keys in as_used(rules.game, {key: rules.choices[key].value for key in own}).items():
+        if not any(map(rules.matters, keys)):
+            named = rules.named_in(rules.game.settings[keys[0]].only_if, rules.game.scopes[0])
+            needed = [key for vertex in named for key in rules.graph.settings(vertex)]
+            message = f"`{name}` changes nothing, because of {listed(map(quote, needed))}."
+            blamed = [Culprit("setting", key) for key in dict.fromkeys([*keys, *needed])]
+            yield _fault("never-matters", message, blamed)
+
+
+def _negative_amounts(rules: RuleSet) -> Iterator[LintProblem]:
+    """Play stops with an error if a formula for coins gives less than its range allows."""
+    for scope in rules.game.scopes:
+        for fact in rules.definitions.facts(scope).values():
+            house = house_facts_under(rules, fact_vertex(scope, fact.name))
+            if not (house and fact.range):
+                continue
+            inquiry, least = Inquiry(scope, [rules]), fact.range[0]
+            if inquiry.find(too_low := inquiry.formula(f"{fact.name} < {least}")):
+                case = facts_in_words(inquiry.smallest_facts(too_low))
+                message = f"`{fact.label}` can fall below {least}, which stops play: {case}."
+                yield _fault(
+                    "out-of-range", message, [Culprit("fact", each.label) for each in house]
+                )
+
+
+def _deals(rules: RuleSet) -> range:
+    """Those that ask for different openings. A rise is followed only as far as a match must go."""
+    lists = (rules[key] for key in ("contract.deals", "set.sizes", "run.sizes"))
+    rising = rules["match.deals"] if rules["opening.rise"] and rules.matters("match.deals") else 1
+    return range(1, max(rising, *map(len, lists)) + 1)
+
+
+def _largest_deal(rules: RuleSet) -> int:
+    return max(contract_for(rules, deal).cards for deal in _deals(rules))
+
+
+def _arithmetic(rules: RuleSet) -> Iterator[LintProblem]:
+    if rules["players.min"] > rules["players.max"]:
+        yield _fault("players", "`players.min` is above `players.max`, so nobody can play.")
+    yield from _stops_arithmetic(rules) if rules.game.name == "stops" else _rummy_arithmetic(rules)
+
+
+def _stops_arithmetic(rules: RuleSet) -> Iterator[LintProblem]:
+    players = rules["players.max"]
+    hands = players if rules["deal.spare"] == "none" else players + 1
+    hand = (len(DECK) - rules["deal.out_of_play"]) // hands
+    if hand < HAND and rules["poker.played"]:
+        problem = f"{players} players get {hand} cards, short of a poker hand"
+        yield _fault("small-pack", f"The pack is too small: {problem}.")
+    if (ante := rules["coins.ante"] * len(board(rules))) > rules["coins.start"]:
+        yield _fault("ante", f"The ante of {ante} is more than a player starts with.")
+
+
+def _rummy_arithmetic(rules: RuleSet) -> Iterator[LintProblem]:
+    players = rules["players.max"]
+    if rules["opening.count"] == "contract" and not rules["contract.deals"]:
+        yield _fault("no-opening", "Openings are by contract, but `contract.deals` lists none.")
+    if any(
+        len(whole_pack(at_table(rules, n))) < len(whole_pack(rules)) for n in range(players + 1)
+    ):
+        yield _fault("small-pack", "`pack.by_players` gives a larger table a smaller pack.")
+    dealt = _largest_deal(rules)
+    for seats in range(players, rules["players.min"] - 1, -1):
+        if seats * dealt + 1 >= (pack := len(whole_pack(at_table(rules, seats)))):
+            problem = f"{seats} hands of {dealt} leave no stock from {pack} cards"
+            yield _fault("small-pack", f"The pack is too small: {problem}.")
+            return
+
+
+def _variations(rules: RuleSet, need: LintCheck) -> dict[str, str]:
+    """The situations in each of which a need must be met: in words, and as a formula."""
+    if need.every == "hand":
+        return {f" with {n} cards": f"left == {n}" for n in range(2, _largest_deal(rules) + 2)}
+    if need.every != "deal":
+        return {"": "true"}
+    # The opening must fit a hand, with any card that has to be discarded.
+    called = most_cards_called(rules)
+    spare = called + 1 if rules["out.discard"] == "optional" else called
+    in_deal = " in deal {}" if len(_deals(rules)) > 1 else ""
+    return {
+        in_deal.format(deal): f"size <= {contract_for(rules, deal).cards + spare}"
+        + (f" and deal_number == {deal}" if in_deal else "")
+        for deal in _deals(rules)
+    }
+
+
+def _unmet(inquiry: Inquiry, need: LintCheck) -> Iterator[LintProblem]:
+    rules, scope = inquiry.rule_sets[0], inquiry.scope
+    if need.always:
+
+        def is_met(each: Inquiry) -> bool:
+            return not each.find(negation(each.formula(need.always)))
+
+        if not is_met(inquiry):
+            blamed = own_culprits(rules, scope, is_met)
+            yield _fault(need.kind, f"{need.message}{blame(rules, blamed, 'cause')}.", blamed)
+        return
+    for where, condition in _variations(rules, need).items():
+        if fault := _no_such_case(inquiry, need, where, f"({need.some}) and {condition}"):
+            yield fault
+            return
+
+
+def _no_such_case(inquiry: Inquiry, need: LintCheck, where: str, text: str) -> LintProblem | None:
+    def goal(each: Encoding) -> Test:
+        return each.value(each.rule_sets[0].shipped_formula(text, each.scope))
+
+    def legal_goal(each: Encoding) -> Test:
+        return both(goal(each), each.legal[0])
+
+    outcome = inquiry.search(legal_goal)
+    rules = inquiry.rule_sets[0]
+    if outcome == BOUNDED and isinstance(inquiry.space, OpeningSituation):
+        roomier = OpeningSituation(inquiry.scope, [rules], melds=_MOST_MELDS)
+        inquiry = Inquiry(inquiry.scope, [rules], roomier)
+        outcome = FOUND if inquiry.find(legal_goal(inquiry)) else BOUNDED
+    if outcome == FOUND:
+        return None
+    own = own_culprits(rules, inquiry.scope, lambda each: bool(each.find(legal_goal(each))))
+    shipped = [Culprit("clause", id) for id in conflict(inquiry, goal(inquiry))]
+    blamed = list(dict.fromkeys([*own, *shipped]))
+    message = f"{need.message}{where}{blame(rules, blamed, 'forbid')}."
+    if outcome == BOUNDED:
+        message = f"As far as was searched, {message[0].lower()}{message[1:]}"
+        message += f" Searched: {inquiry.space.bounds}."
+    return _fault(need.kind, message, blamed, outcome)

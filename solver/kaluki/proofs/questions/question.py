@@ -1,0 +1,29 @@
+"""What is asked of Z3: is there a case that meets a premise, and is like this?"""
+
+from typing import NamedTuple
+
+from kaluki.formulas.nodes import Node
+from kaluki.proofs.encoding.terms import Test, both
+from kaluki.proofs.questions.inquiry import Encoding
+from kaluki.rulesets.ruleset import RuleSet
+
+
+class Question(NamedTuple):
+    scope: str
+    rules: RuleSet
+    other: RuleSet | None
+    given: Node
+    sought: Node  # what a counterexample, or an example, is like
+
+    @property
+    def rule_sets(self) -> list[RuleSet]:
+        return [self.rules, self.other] if self.other else [self.rules]
+
+    def premise(self, encoding: Encoding) -> Test:
+        return encoding.value(self.given, self.rules)
+
+    def case(self, encoding: Encoding) -> Test:
+        return both(self.premise(encoding), encoding.value(self.sought, self.rules))
+
+    def possible_case(self, encoding: Encoding) -> Test:
+        return both(encoding.possible(self.rules), self.case(encoding))

@@ -1,0 +1,65 @@
+"""The sentences that go with an answer, in a terminal or on a page. This needs no Z3."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from kaluki.rulesets.graph import LEGAL
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.wording import count
+
+if TYPE_CHECKING:
+    from kaluki.proofs.questions.counting import Counted
+    from kaluki.proofs.questions.find import FoundJson
+    from kaluki.proofs.questions.lint import LintProblem
+
+NO_CLAUSE_NEEDED = (
+    "None of these rules' clauses is needed to forbid anything. The claim follows from what they "
+    "allow, from how things are counted, or from any other rule set that it names."
+)
+
+
+def reasons(rules: RuleSet, because: Sequence[str]) -> dict[str, str]:
+    """Each clause's own sentence, by its id."""
+    return {id: rules.says(rules.clauses[id]) for id in because}
+
+
+def rules_behind(rules: RuleSet, fault: "LintProblem") -> Iterator[tuple[str, str]]:
+    """What a fault blames, each by its name and in its own words."""
+    for key in fault["settings"]:
+        yield key, rules.sentence(key)
+    yield from reasons(rules, [id for id in fault["clauses"] if id in rules.clauses]).items()
+    for fact in rules.definitions.house_facts.values():
+        if fact.label in fault["facts"]:
+            yield fact.label, fact.text
+
+
+def search_outcome(found: "FoundJson") -> list[str]:
+    """The first sentence is the answer."""
+    cases = "legal case" if found["given"] == LEGAL else "case"
+    if found["status"] == "none":
+        return [f"There is no such {cases}. That is proved."]
+    if found["status"] == "bounded":
+        return [
+            f"No such {cases} was found, though a larger one is not ruled out.",
+            f"Searched: {found['bounds']}.",
+        ]
+    number = len(found["cases"])
+    plainest = f"The plainest {cases}." if number == 1 else f"The {number} plainest {cases}s."
+    lines = [f"{count(number, cases)}, and there are no others." if found["is_all"] else plainest]
+    if extreme := found.get("extreme"):
+        end = "lowest" if extreme["kind"] == "least" else "highest"
+        value = f"The {end} `{extreme['of']}` is {extreme['value']}"
+        if extreme["status"] == "proved":
+            lines.insert(0, f"{value}. That is proved.")
+        else:
+            lines.insert(0, f"{value}, as far as was searched.")
+            lines.append(f"Searched: {found['bounds']}.")
+    return [*lines, found["why"]] if "why" in found else lines
+
+
+def count_outcome(counted: "Counted") -> list[str]:
+    melds = "meld" if counted["count"] == 1 else "melds"
+    if counted["given"] == LEGAL:
+        return [f"{counted['count']:,} legal {melds}.", "The same cards count once, as a new meld."]
+    among = "Only sets and runs that the pack can supply are tried, each once, as a new meld."
+    return [f"{counted['count']:,} {melds}.", among]

@@ -1,0 +1,36 @@
+"""For each scope, the space of cases that Z3 searches."""
+
+from collections.abc import Callable, Sequence
+
+from kaluki.proofs.spaces.base import Situation
+from kaluki.proofs.spaces.changes import LayoffSituation, SwapSituation
+from kaluki.proofs.spaces.leads import LeadSituation
+from kaluki.proofs.spaces.melds import MeldSituation
+from kaluki.proofs.spaces.openings import OpeningSituation
+from kaluki.proofs.spaces.scores import ScoreSituation
+from kaluki.proofs.spaces.staged import StagedSituation
+from kaluki.proofs.spaces.turns import TurnSituation
+from kaluki.rulesets.ruleset import RuleSet
+
+_OF_CARDS: dict[str, Callable[[str, Sequence[RuleSet]], Situation]] = {
+    "meld": MeldSituation,
+    "opening": OpeningSituation,
+    "layoff": LayoffSituation,
+    "swap": SwapSituation,
+    "turn": TurnSituation,
+    "score": ScoreSituation,
+    "lead": LeadSituation,
+}
+# The operation that shows a scope's cases. No request poses those of a scope that is not here.
+OPERATION_OF_SCOPE = {
+    **{scope: scope for scope in ("meld", "opening", "layoff", "swap", "turn", "score")},
+    "draw": "turn",
+    **dict.fromkeys(("standing", "buyin", "settlement"), "score"),
+    **dict.fromkeys(("lead", "follow", "claim"), "stops"),
+    **dict.fromkeys(("call", "move", "spare", "bet"), "referee"),
+}
+
+
+def situation(scope: str, rule_sets: Sequence[RuleSet]) -> Situation:
+    """Sized for the cases that all these rule sets share, and for any that one finds legal."""
+    return _OF_CARDS.get(scope, StagedSituation)(scope, rule_sets)

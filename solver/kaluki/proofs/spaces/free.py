@@ -1,0 +1,167 @@
+"""Cases whose givens vary freely, as each scope's file declares them."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from kaluki.cards import RANKS
+from kaluki.formulas.evaluate import Record
+from kaluki.formulas.nodes import walk
+from kaluki.formulas.ranges import range_of
+from kaluki.formulas.types import BOOL, INT, RECORD, TEXT, WORD
+from kaluki.games.rummy.rows import Moment
+from kaluki.proofs.encoding.formulas import SymbolicRecord, SymbolicRow, alike
+from kaluki.proofs.encoding.rows import stops
+from kaluki.proofs.encoding.rows.items import is_card, printed, unknown_face
+from kaluki.proofs.encoding.solver import Model, Unknowns
+from kaluki.proofs.encoding.terms import (
+    Number,
+    bit,
+    both,
+    equal,
+    iff,
+    implies,
+    less,
+    minus,
+    negation,
+)
+from kaluki.proofs.encoding.unbounded_rows import UnlistedRow
+from kaluki.proofs.encoding.words import one_of
+from kaluki.rulesets.ruleset import RuleSet
+
+_LONGEST_LISTED = len(RANKS)
+
+
+class FreeCases:
+    """Short rows are written out, and longer ones are unlisted. Nothing is built until read."""
+
+    def __init__(self, unknowns: Unknowns, rule_sets: Sequence[RuleSet]) -> None:
+        self._unknowns, self._rule_sets, self._game = unknowns, rule_sets, rule_sets[0].game
+        self.choices: list[Number] = []  # all that Z3 picks, each to be kept near 0
+
+    def case(self, scope: str, is_inner: bool = False) -> SymbolicRecord:
+        if scope == "card":
+            return self._card(exists=self._flag("card.exists"))
+        case = SymbolicRecord()
+        for name, given in self._game.scope(scope).givens.items():
+            if given.type.kind != TEXT:
+                case.later[name] = partial(self._given, scope, name, is_inner)
+        if scope == "meld":
+            self._tie_meld(case)
+        if scope == "turn":
+            case.later["laid"] = partial(self._laid, case)
+        if is_inner:
+            self._unknowns.require(case[self._rule_sets[0].possible(scope)])
+        return case
+
+    def _flag(self, name: str, means: str = "") -> Any:
+        flag = self._unknowns.flag(name, means)
+        self.choices.append(bit(flag))
+        return flag
+
+    def _number(self, low: int, high: int, name: str, means: str) -> Number:
+        number = self._unknowns.number(low, high, name, means)
+        self.choices += [bit(less(number, 0)), number] if low < 0 else [number]
+        return number
+
+    def _given(self, scope: str, name: str, is_inner: bool) -> Any:
+        given, label = self._game.scope(scope).givens[name], f"{scope}.{name}"
+        declared = given.type
+        if declared.kind == BOOL:
+            return self._flag(label, given.means)
+        if declared.kind == INT:
+            is_floored = name == "score" and all(map(_scores_only_rise, self._rule_sets))
+            return self._number(
+                0 if is_floored else declared.low, declared.high, label, given.means
+            )
+        if declared.kind == WORD:
+            means = f"which of {', '.join(declared.words)}"
+            return one_of(declared.words, self._number(0, len(declared.words) - 1, label, means))
+        if declared.kind == RECORD:
+            return self.case(declared.of, is_inner=True)
+        size = self._number(declared.low, declared.high, f"{label}.length", "how many")
+        if declared.high > _LONGEST_LISTED:
+            return UnlistedRow(self._unknowns, size, partial(self._item, declared.of), not is_inner)
+        items = [(less(i, size), self._item(declared.of)) for i in range(declared.high)]
+        return SymbolicRow(lambda: items, size)
+
+    def _item(self, scope: str) -> SymbolicRecord:
+        return self._card(exists=True) if scope == "card" else self.case(scope, is_inner=True)
+
+    def _card(self, exists: Any) -> SymbolicRecord:
+        self.choices.append(face := unknown_face(self._unknowns, "card"))
+        givens = self._game.scope("card").givens
+        if self._game.name == "stops":
+            self._unknowns.require(iff(exists, is_card(face)))
+            return stops.loose_card(face)
+        wild, seen, has_suit = map(self._flag, ("card.wild", "card.seen", "card.has_suit"))
+        is_natural = both(exists, seen, negation(wild))
+        self._unknowns.require(
+            implies(is_natural, both(is_card(face), has_suit)),
+            implies(negation(exists), both(equal(face, 0), negation(wild))),
+        )
+        card = SymbolicRecord(printed(face, exists, has_suit, wild), wild=wild, seen=seen)
+        for name in givens.keys() - card.keys():
+            card.later[name] = partial(self._given, "card", name, is_inner=True)
+        return card
+
+    def _tie_meld(self, meld: SymbolicRecord) -> None:
+        def card_at(place: Number) -> SymbolicRecord:
+            card: SymbolicRecord = meld["cards"].sample()
+            self._unknowns.require(equal(card["place"], place))
+            return card
+
+        def jokered() -> SymbolicRecord:
+            twin = self.case("meld", is_inner=True)
+            self._unknowns.require(alike(twin["kind"], meld["kind"]))
+            self._unknowns.require(equal(twin["cards"].size, meld["cards"].size))
+            return twin
+
+        alone = SymbolicRow(lambda: [(True, meld)])
+        meld.later |= {
+            "first": lambda: card_at(0),
+            "last": lambda: card_at(minus(meld["cards"].size, 1)),
+            "alone": lambda: SymbolicRecord(
+                Moment()._asdict(), new_melds=alone, cards=meld["cards"]
+            ),
+            "jokered": jokered,
+        }
+
+    def _laid(self, turn: SymbolicRecord) -> SymbolicRecord:
+        laid = self.case("opening")
+        laid.update({name: turn[name] for name in ("new_melds", *Moment._fields)})
+        self._unknowns.require(laid[self._rule_sets[0].possible("opening")])
+        return laid
+
+
+def _scores_only_rise(rules: RuleSet) -> bool:
+    """Whether a score that starts at 0 or more can never fall below 0."""
+    facts = [("score", name) for name in ("hand_points", "hand_factor", "hand_bonus")]
+    facts.append(("buyin", "buyin_score"))
+    trees = [rules.linker.fact(*fact) for fact in facts]
+    scores = [part for part in walk(*trees) if part.op == "given" and part.args[1] == "score"]
+    floored = {part: (0, part.args[2].high) for part in scores}
+    return all(range_of(tree, floored)[0] >= 0 for tree in trees)
+
+
+def build_all(case: SymbolicRecord) -> None:
+    """Build every given now, so that `FreeCases.choices` settles the case."""
+    for name in list(case.later):
+        value = case[name]
+        assert not isinstance(value, UnlistedRow), f"`{name}` is too long to write out"
+        for inner in (
+            [item for _, item in value.entries] if isinstance(value, SymbolicRow) else [value]
+        ):
+            if isinstance(inner, SymbolicRecord):
+                build_all(inner)
+
+
+def read(case: SymbolicRecord, model: Model) -> Record:
+    """The givens that have been built, as Z3 chose them."""
+
+    def value(built: Any) -> Any:
+        if isinstance(built, SymbolicRow):
+            return [read(item, model) for there, item in built.entries if model[there]]
+        return read(built, model) if isinstance(built, SymbolicRecord) else model[built]
+
+    return Record({name: value(built) for name, built in case.items() if isinstance(name, str)})

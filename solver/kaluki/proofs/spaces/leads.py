@@ -1,0 +1,158 @@
+"""A Caliente position with somebody to lead. Seat 0 is whoever played last."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from kaluki.cards import DECK, NAMES, RANKS, SUITS, Card, Cards, card, names, suit_of
+from kaluki.formulas.evaluate import Record
+from kaluki.games.stops import rows as real
+from kaluki.operations.fields import Json
+from kaluki.proofs.encoding.formulas import SymbolicRecord, SymbolicRow
+from kaluki.proofs.encoding.rows.items import is_card, rank_and_suit, unknown_face
+from kaluki.proofs.encoding.rows.stops import lead_case, loose_card, player_case
+from kaluki.proofs.encoding.solver import Model
+from kaluki.proofs.encoding.terms import (
+    Number,
+    Test,
+    all_of,
+    any_of,
+    at_most,
+    bit,
+    both,
+    count,
+    count_up_to,
+    either,
+    equal,
+    implies,
+    in_order,
+    less,
+    negation,
+    total,
+)
+from kaluki.proofs.spaces.base import Situation
+from kaluki.rulesets.ruleset import RuleSet
+
+_SUITS = range(len(SUITS))
+_IN_SUIT = [[each for each in DECK if suit_of(each) == suit] for suit in _SUITS]
+_NOBODY = -1
+_MOST_SEATS_SHOWN = 4
+_MOST_COUNTED = 6  # of one suit in one hand, when examples are made small
+_RED_STOP, _BLACK_STOP = SUITS.index("D"), SUITS.index("S")
+
+
+class LeadSituation(Situation):
+    left_out = ""
+
+    def __init__(self, scope: str, rule_sets: Sequence[RuleSet]) -> None:
+        super().__init__(scope, rule_sets)
+        unknowns, seats = self.unknowns, range(min(rules["players.max"] for rules in rule_sets))
+        self.holder = {
+            each: unknowns.number(_NOBODY, seats[-1], f"holder_of.{NAMES[each]}", "a seat, or -1")
+            for each in DECK
+        }
+        self.held = [{each: equal(self.holder[each], seat) for each in DECK} for seat in seats]
+        self.seated = [any_of(hand.values()) for hand in self.held]
+        self.seat = unknowns.number(0, seats[-1], "leader", "their seat")
+        self.led, self.after = unknown_face(unknowns, "led"), unknown_face(unknowns, "stop")
+        unknowns.require(
+            is_card(self.led),
+            self._is_in_no_hand(self.after),
+            *(implies(b, a) for a, b in pairwise(self.seated)),
+            *(implies(equal(self.seat, seat), self.seated[seat]) for seat in seats),
+        )
+        after = loose_card(self.after)
+        players = [player_case(seat, self.held[seat], after) for seat in seats]
+        self.players = SymbolicRow(lambda: zip(self.seated, players, strict=True))
+        for player in players:
+            player.later["leads"] = partial(self._leads, player)
+        own = {each: equal(self.holder[each], self.seat) for each in DECK}
+        player = player_case(self.seat, own, after)
+        player.later["leads"] = partial(self._leads, player)
+        self._case = lead_case(self.players, player, loose_card(self.led))
+        self.in_suit = [
+            [count_up_to(_MOST_COUNTED, (hand[each] for each in cards)) for cards in _IN_SUIT]
+            for hand in self.held
+        ]
+        self.bounds = f"every position with up to {len(seats)} players, none of them out"
+
+    def _is_in_no_hand(self, face: Number) -> Test:
+        return all_of(
+            implies(equal(face, each), equal(self.holder[each], _NOBODY)) for each in DECK
+        )
+
+    def _leads(self, player: SymbolicRecord) -> SymbolicRow:
+        hand = player["hand"].entries
+        return SymbolicRow(
+            lambda: [(held, lead_case(self.players, player, each)) for held, each in hand]
+        )
+
+    def case(self, rules: RuleSet) -> SymbolicRecord:
+        return self._case
+
+    def _fact(self, name: str) -> Any:
+        return self._case[self.rule_sets[0].linker.shipped.fact(self.scope, name)]
+
+    def _hands(self, model: Model) -> list[Cards]:
+        holder = {each: model[self.holder[each]] for each in self._by_suit()}
+        seats = range(max(holder.values()) + 1)
+        return [tuple(each for each in holder if holder[each] == seat) for seat in seats]
+
+    def _by_suit(self) -> list[Card]:
+        return [card(rank, suit) for suit in _SUITS for rank in self._ranks()]
+
+    def _ranks(self) -> list[int]:
+        return [RANKS.index(name) + 1 for name in self.rule_sets[0]["cards.order"]]
+
+    def real_case(self, rules: RuleSet, model: Model) -> Record:
+        hands = self._hands(model)
+        players = real.player_row(hands, model[self.after] or None)
+        for seat, hand in enumerate(hands):
+            players[seat]["leads"] = [real.lead_case(players, seat, each) for each in hand]
+        return real.lead_case(players, model[self.seat], model[self.led])
+
+    def is_exact(self, model: Model) -> bool:
+        return bool(model[self._is_askable()])
+
+    def _is_askable(self) -> Test:
+        """A request takes a card to be led by whoever holds it, or else by who played last."""
+        is_stray = both(equal(self.seat, 0), self._is_in_no_hand(self.led))
+        return either(self._fact("holds"), is_stray)
+
+    def showable(self) -> Test:
+        """Every other rank is dealt, seat by seat, so that no card follows the lead."""
+        ranks, tests = self._ranks(), [self.seated[1], self._is_askable()]
+        tests += [less(holder, _MOST_SEATS_SHOWN) for holder in self.holder.values()]
+        for suit in _SUITS:
+            dealt = [self.holder[card(rank, suit)] for rank in ranks[1:-1:2]]
+            tests += [equal(self.holder[card(rank, suit)], _NOBODY) for rank in ranks[::2]]
+            tests += [
+                either(equal(higher, _NOBODY), both(less(_NOBODY, lower), at_most(lower, higher)))
+                for lower, higher in pairwise(dealt)
+            ]
+        stops = (0, card(ranks[-1], _RED_STOP), card(ranks[-1], _BLACK_STOP))
+        tests.append(any_of(equal(self.after, stop) for stop in stops))
+        return all_of([*tests, either(self._fact("holds"), self._fact("lowest"))])
+
+    def _order(self) -> list[Number]:
+        flags = (negation(self._fact(name)) for name in ("holds", "lowest", "after_red", "first"))
+        # Seats and hands come first, as a sum over every seat at once is slow to make small.
+        return [
+            count(self.seated),
+            *(total(hand) for hand in self.in_suit),
+            in_order(*map(bit, flags)),
+            self.seat,
+            *(in_order(*hand) for hand in self.in_suit),
+            rank_and_suit(self.led)[1],
+        ]
+
+    def details(self) -> list[Number]:
+        place = self._case["card"][self.rule_sets[0].linker.shipped.fact("card", "place")]
+        return [place, self.after, *self.holder.values()]
+
+    def request(self, model: Model) -> Json:
+        hands = [*map(names, self._hands(model))]
+        after = {"after": NAMES[model[self.after]]} if model[self.after] else {}
+        leads = [NAMES[model[self.led]]]
+        return {"op": "stops", "hands": hands, "leader": 0, **after, "leads": leads}

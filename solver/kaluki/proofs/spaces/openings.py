@@ -1,0 +1,142 @@
+"""The new melds of one turn, and an opening made of them."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from kaluki.cards import RANKS, names
+from kaluki.formulas.evaluate import Record
+from kaluki.games.rummy.melds.shapes import Meld
+from kaluki.games.rummy.rows import Moment
+from kaluki.games.rummy.turns.opening import opening_of
+from kaluki.operations.fields import Json
+from kaluki.operations.rummy.moment import last_deal, moment_json
+from kaluki.proofs.encoding.formulas import SymbolicRecord, SymbolicRow, alike
+from kaluki.proofs.encoding.rows.rummy import opening_case
+from kaluki.proofs.encoding.slots import Slots
+from kaluki.proofs.encoding.solver import Model, Unknowns
+from kaluki.proofs.encoding.terms import (
+    Number,
+    Test,
+    all_of,
+    at_most,
+    bit,
+    count,
+    equal,
+    implies,
+    negation,
+    total,
+)
+from kaluki.proofs.spaces.base import Situation
+from kaluki.rulesets.ruleset import RuleSet
+from kaluki.wording import listed
+
+_DEALS = 32
+IN_EARLY_DEALS = f"in the first {_DEALS} deals"
+_SHORT_MELD, _USUAL_MELDS = 4, 3
+
+
+def unknown_moment(unknowns: Unknowns, rules: RuleSet) -> dict[str, Number]:
+    givens = rules.game.scope("opening").givens
+    ranges = {name: (givens[name].type.low, givens[name].type.high) for name in Moment._fields}
+    ranges["deal_number"] = (1, _DEALS)
+    return {name: unknowns.number(*ends, name) for name, ends in ranges.items()}
+
+
+def usual_first(number: Number, usual: int) -> list[Number]:
+    return [bit(negation(equal(number, usual))), number]
+
+
+class SymbolicMelds:
+    """Some melds, the longest first, of which any may be empty."""
+
+    def __init__(
+        self, unknowns: Unknowns, rule_sets: Sequence[RuleSet], lengths: Sequence[int]
+    ) -> None:
+        self.rows = [
+            Slots(unknowns, f"new_meld{number}", rule_sets[0], length, is_new=True)
+            for number, length in enumerate(lengths, 1)
+        ]
+        self.moment = unknown_moment(unknowns, rule_sets[0])
+        self._last_deal = min(map(last_deal, rule_sets))
+        self.opening = self.opening_of([row.exists for row in self.rows])
+        unknowns.require(*(row.is_shaped for row in self.rows))
+        unknowns.require(*(at_most(b.size, a.size) for a, b in pairwise(self.rows)))
+
+    def among(self, chosen: Sequence[Test]) -> SymbolicRow:
+        return SymbolicRow(lambda: zip(chosen, (row.case for row in self.rows), strict=True))
+
+    def opening_of(self, chosen: Sequence[Test]) -> SymbolicRecord:
+        return opening_case(self.among(chosen), self.moment)
+
+    def all_legal(self, rules: RuleSet) -> Test:
+        return all_of(implies(row.exists, row.is_legal(rules)) for row in self.rows)
+
+    def order(self) -> list[Number]:
+        return [
+            self.moment["deal_number"],
+            count(row.exists for row in self.rows),
+            *(row.size for row in self.rows),
+            *(number for row in self.rows for number in row.order()),
+        ]
+
+    def details(self) -> list[Number]:
+        moment, usual = self.moment, Moment()
+        return [
+            *usual_first(moment["round"], usual.round),
+            moment["highest_opening"],
+            *usual_first(moment["players"], usual.players),
+        ]
+
+    def read(self, model: Model) -> list[Meld]:
+        return [row.read(model) for row in self.rows if model[row.exists]]
+
+    def read_moment(self, model: Model) -> Moment:
+        return Moment(**{name: model[number] for name, number in self.moment.items()})
+
+    def moment_fields(self, model: Model) -> Json:
+        return moment_json(self.read_moment(model), self._last_deal)
+
+
+class OpeningSituation(Situation):
+    def __init__(self, scope: str, rule_sets: Sequence[RuleSet], melds: int = _USUAL_MELDS) -> None:
+        super().__init__(scope, rule_sets)
+        shortest = (rules[key] for rules in rule_sets for key in ("run.min_size", "set.min_size"))
+        short = max(_SHORT_MELD, *shortest)
+        contracts = [c.sets + c.runs for rules in rule_sets for c in rules["contract.deals"]]
+        lengths = [len(RANKS), short + 1, *[short] * (max([melds, *contracts]) - 2)]
+        self.melds = SymbolicMelds(self.unknowns, rule_sets, lengths)
+        self.unknowns.require(self.melds.rows[0].exists)
+        sizes = listed(map(str, lengths))
+        self.bounds = (
+            f"openings of up to {len(lengths)} melds, of at most {sizes} cards, {IN_EARLY_DEALS}"
+        )
+
+    def case(self, rules: RuleSet) -> SymbolicRecord:
+        return self.melds.opening
+
+    def real_case(self, rules: RuleSet, model: Model) -> Record:
+        return opening_of(rules, self.melds.read(model), self.melds.read_moment(model))
+
+    def _order(self) -> list[Number]:
+        return [total(row.size for row in self.melds.rows), *self.melds.order()]
+
+    def details(self) -> list[Number]:
+        return self.melds.details()
+
+    def is_exact(self, model: Model) -> bool:
+        are_long = all(len(meld.cards) > 1 for meld in self.melds.read(model))
+        return are_long and all(model[self.melds.all_legal(rules)] for rules in self.rule_sets)
+
+    def is_reckoned(self, rules: RuleSet) -> Test:
+        """Melds that fall short of an opening are still told their points."""
+        scope = rules.scope(self.scope)
+        return all_of(self.case(rules)[scope.nodes[c.id]] for c in scope.active if c.fixed)
+
+    def comparable(self, first: RuleSet, second: RuleSet) -> Test:
+        values = [rules.linker.fact("meld", "value") for rules in (first, second)]
+        same_values = (alike(*(row.case[value] for value in values)) for row in self.melds.rows)
+        return all_of([*same_values, self.is_reckoned(first), self.is_reckoned(second)])
+
+    def request(self, model: Model) -> Json:
+        melds = [names(meld.cards) for meld in self.melds.read(model)]
+        return {"op": "opening", "melds": melds, "ordered": True, **self.melds.moment_fields(model)}

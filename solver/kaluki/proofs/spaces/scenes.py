@@ -1,0 +1,227 @@
+"""Requests that put given facts to the engine. Each is replayed before it is shown."""
+
+from collections.abc import Callable, Sequence
+from types import SimpleNamespace
+from typing import NamedTuple
+
+from kaluki.cards import DECK, KING, NAMES, RANKS, SUITS, Cards, card, is_red, names, rank_of, spell
+from kaluki.games.stops.sequences import board, places
+from kaluki.games.stops.spare import may_take_spare
+from kaluki.operations.fields import Json
+from kaluki.rulesets.ruleset import RuleSet
+
+RuleSets = Sequence[RuleSet]
+Facts = SimpleNamespace
+_NAMES = ("A", "B", "C", "D", "E", "F", "G", "H", "I")
+
+
+class Scene(NamedTuple):
+    facts: tuple[str, ...]  # those that it shows, in the order in which they are made small
+    needs: str  # a formula: the cases that it can show
+    stage: Callable[[RuleSets, Facts], Json | None]
+    broken_field: str = "broken"
+    implied: tuple[str, ...] = ()  # facts that follow from those shown
+    was_judged: Callable[[Json], bool] = lambda reply: True
+
+
+def _players(rule_sets: RuleSets, wanted: int = 2) -> int:
+    return int(max(wanted, *(rules["players.min"] for rules in rule_sets)))
+
+
+def _record(players: int, lines: list[str]) -> Json:
+    head = ["kaluki record 1", f"players: {', '.join(_NAMES[:players])}", "deal"]
+    return {"op": "referee", "record": "\n".join(head + lines) + "\n"}
+
+
+def _draw(rule_sets: RuleSets, facts: Facts) -> Json:
+    took = {"took": "7H"} if facts.from_discards else {}
+    moves = [{"move": "discard", "cards": ["2C"]}]
+    return {
+        "op": "turn",
+        "hand": ["2C", "7H"],
+        "opened": bool(facts.opened),
+        **took,
+        "moves": moves,
+    }
+
+
+def _call(rule_sets: RuleSets, facts: Facts) -> Json:
+    players, cards = _players(rule_sets, 3), iter(DECK)
+    caller = "A" if facts.own_discard else "C"
+    lines = ["opened: C"] if facts.opened else []
+    if any(rules["deal.starts"] != "left" for rules in rule_sets):
+        lines.append("turn: A")
+    for _ in range(facts.calls_made):
+        for seat, name in enumerate(_NAMES[:players]):
+            lines += [f"{name}: draw", f"{name}: discard {NAMES[next(cards)]}"]
+            if seat == 0:
+                lines += ["C: call", "B: allow"]
+    return _record(
+        players, [*lines, "A: draw", f"A: discard {NAMES[next(cards)]}", f"{caller}: call"]
+    )
+
+
+def _rummy_move(rule_sets: RuleSets, facts: Facts) -> Json:
+    if facts.void:
+        lines = ["turn: A", "stock: 0", "discards: 4D", "A: draw", "A: discard 2C"]
+        return _record(_players(rule_sets), lines)
+    draw = ["A: draw 9D"] if facts.in_order else []
+    move = f"{'A' if facts.in_turn else 'B'}: discard {'2C' if facts.available else 'KS'}"
+    return _record(_players(rule_sets), ["hand A: 2C 5H", "turn: A", *draw, move])
+
+
+def _stops_record(rule_sets: RuleSets, coins: int, moves: list[str]) -> Json:
+    """A round as it is dealt, and then some moves."""
+    players = _players(rule_sets)
+    piles = [spell(DECK[pile :: players + 1][:5]) for pile in range(players + 1)]
+    lines = [f"hand {_NAMES[seat]}: {piles[seat]}" for seat in range(players)]
+    lines.append("coins: " + ", ".join(f"{name} {coins}" for name in _NAMES[:players]))
+    if may_take_spare(rule_sets[0]):
+        lines.append(f"spare: {piles[-1]}")
+    return _record(players, lines + moves)
+
+
+def _dealer(rule_sets: RuleSets) -> str:
+    return _NAMES[_players(rule_sets) - 1]
+
+
+def _up_to_the_poker(rule_sets: RuleSets) -> list[str]:
+    return [f"{_dealer(rule_sets)}: keep"] if may_take_spare(rule_sets[0]) else []
+
+
+def _first_to_bet(rule_sets: RuleSets) -> tuple[str, str]:
+    return ("A", "B") if rule_sets[0]["poker.betting"] == "left" else (_dealer(rule_sets), "A")
+
+
+def _stops_move(rule_sets: RuleSets, facts: Facts) -> Json | None:
+    if facts.available:
+        first, second = _first_to_bet(rule_sets)
+        move = f"{first if facts.in_turn else second}: {'check' if facts.in_order else 'keep'}"
+        return _stops_record(rule_sets, 5, [*_up_to_the_poker(rule_sets), move])
+    if may_take_spare(rule_sets[0]):
+        return _stops_record(rule_sets, 5, [f"{_dealer(rule_sets)}: sell", "A: bid 6"])
+    return None
+
+
+def _spare(rule_sets: RuleSets, facts: Facts) -> Json:
+    players = _players(rule_sets)
+    money = [each.winners[0][0] for each in board(rule_sets[0]) if each.winners]
+    plain = [each for each in DECK if each not in money]
+    piles = [plain[pile :: players + 1][:4] for pile in range(players + 1)]
+    piles[players - 1] += money[: facts.money_cards]
+    lines = [f"hand {_NAMES[seat]}: {spell(piles[seat])}" for seat in range(players)]
+    return _record(players, [*lines, f"spare: {spell(piles[-1])}", f"{_dealer(rule_sets)}: swap"])
+
+
+def _bet(rule_sets: RuleSets, facts: Facts) -> Json:
+    first, second = _first_to_bet(rule_sets)
+    bets = [f"{first}: bet {facts.to_match}", f"{second}: bet {facts.stake}"]
+    return _stops_record(rule_sets, facts.shortest, _up_to_the_poker(rule_sets) + bets)
+
+
+def hand_scored(players: int, points: int) -> Json:
+    """Seat 0 goes out, and seat 1 is left with the points."""
+    return {"winner": 0, "left": [0, points, *[0] * (players - 2)]}
+
+
+def _standing(rule_sets: RuleSets, facts: Facts) -> Json:
+    players = _players(rule_sets, min(3, *(rules["players.max"] for rules in rule_sets)))
+    return {"op": "score", "players": players, "hands": [hand_scored(players, facts.score)]}
+
+
+def _buy_in(rule_sets: RuleSets, facts: Facts) -> Json:
+    players, over = facts.others_in + 1, max(rules["match.limit"] for rules in rule_sets) + 1
+    earlier = [hand_scored(players, over), {"buy_in": 1}] * facts.buyins
+    return {
+        "op": "score",
+        "players": players,
+        "hands": [*earlier, hand_scored(players, over if facts.out else 0), {"buy_in": 1}],
+    }
+
+
+def _settlement(rule_sets: RuleSets, facts: Facts) -> Json:
+    left = [[NAMES[each]] for each in DECK[: facts.losers]]  # house formulas may need the cards
+    hand = {"winner": 0, "left": [0, *left], "kaluki": facts.kaluki}
+    return {"op": "score", "players": facts.losers + 1, "hands": [hand]}
+
+
+def _stops(hands: Sequence[Cards], leads: Cards) -> Json:
+    return {"op": "stops", "hands": list(map(names, hands)), "leader": 0, "leads": names(leads)}
+
+
+def _follow(rule_sets: RuleSets, facts: Facts) -> Json:
+    clubs, spades = SUITS.index("C"), SUITS.index("S")
+    last, following = (card(RANKS.index(rank) + 1, clubs) for rank in (facts.last_rank, facts.rank))
+    theirs = following if facts.held else card(7, spades)
+    request = _stops([(last, card(5, spades)), (theirs,)], (last,))
+    if any(rules["lead.first_card"] != "any" for rules in rule_sets):
+        return {**request, "after": NAMES[card(KING, SUITS.index("D"))]}
+    return request
+
+
+def _claim(rule_sets: RuleSets, facts: Facts) -> Json | None:
+    place = rule_sets[0].part(places)
+    choices = [
+        c.winners for c in board(rule_sets[0]) if c.winners and len(c.winners[0]) == facts.size
+    ]
+    winners = next((each for each in choices if len(each) > facts.taken), None)
+    if not winners:
+        return None
+    group = tuple(sorted(winners[0], key=lambda each: place[rank_of(each)]))
+    apart = [c for c in DECK if all(abs(place[rank_of(c)] - place[rank_of(g)]) > 1 for g in group)]
+    stop, *_, spare = (c for c in apart if is_red(c) != is_red(group[0]))
+    other = next(c for c in apart if is_red(c) == is_red(group[0]))
+    mine, theirs = (group, ()) if facts.one_player else (group[:1], group[1:])
+    leads = group[:1]
+    if not facts.unbroken:
+        mine, leads = (*mine, stop), (group[1], stop, group[0])
+    if facts.taken:
+        earlier = next(each for each in winners if is_red(each[0]) != is_red(group[0]))
+        mine, leads = (*earlier, *mine), (earlier[0], *leads)
+    if not facts.last_card:
+        mine = (*mine, spare)
+    return _stops([mine, (*theirs, other)], leads)
+
+
+_MOVE = ("in_turn", "in_order", "available")
+SCENES = {
+    ("rummy", "draw"): Scene(("from_discards", "opened"), "true", _draw),
+    ("rummy", "call"): Scene(
+        ("opened", "calls_made", "own_discard"),
+        "calls_made <= 6 and (calls_made == 0 or not (opened or own_discard))",
+        _call,
+    ),
+    ("rummy", "move"): Scene(
+        (*_MOVE, "void"), "not void or in_turn and in_order and available", _rummy_move
+    ),
+    ("rummy", "standing"): Scene(("score",), "0 <= score <= 4000", _standing),
+    ("rummy", "buyin"): Scene(
+        ("out", "buyins", "others_in", "highest_in"),
+        "highest_in + also_out == 0 and players.min <= others_in + 1 <= players.max"
+        " and buyins <= 10",
+        _buy_in,
+    ),
+    ("rummy", "settlement"): Scene(
+        ("losers", "kaluki"), "players.min <= losers + 1 <= players.max", _settlement
+    ),
+    ("stops", "move"): Scene(_MOVE, "true", _stops_move),
+    ("stops", "spare"): Scene(("money_cards",), "money_cards <= 1", _spare),
+    ("stops", "bet"): Scene(
+        ("stake", "to_match", "shortest"), "1 <= to_match <= shortest <= 1000", _bet
+    ),
+    ("stops", "follow"): Scene(
+        ("rank", "last_rank", "same_suit", "held"),
+        "true",
+        _follow,
+        "stopped_by",
+        ("place", "last_place"),
+        was_judged=lambda reply: bool(reply["legal"]),
+    ),
+    ("stops", "claim"): Scene(
+        ("size", "one_player", "unbroken", "taken", "last_card"),
+        "size == 3 or size == 1 and one_player and unbroken and not taken",
+        _claim,
+        "unclaimed_by",
+        was_judged=lambda reply: bool(reply["claims"] or reply["unclaimed_by"]),
+    ),
+}

@@ -1,0 +1,1 @@
+"""Prove theorems and users' claims."""

@@ -1,0 +1,122 @@
+"""Which clauses a proof needs.
+
+A claim leans on a clause where it takes something to be legal. So each clause gets a switch in
+those places, and stays off if the proof still goes through. Where the claim itself says that
+something is legal, every clause stays on, or switching one off would make the claim say less.
+"""
+
+from collections.abc import Collection
+from functools import cache
+
+from kaluki.formulas.nodes import Node, node, simplified
+from kaluki.proofs.encoding.solver import Unknowns
+from kaluki.proofs.encoding.terms import negation
+from kaluki.proofs.questions.inquiry import Encoding
+from kaluki.proofs.questions.question import Question
+from kaluki.proofs.spaces import situation
+from kaluki.rulesets.ruleset import Scope
+
+SAME, OPPOSITE, EITHER = 1, -1, 0
+# Which way each part of a formula moves it. "More" of a test is "true more often".
+_LEANINGS = {
+    "not": (OPPOSITE,),
+    "if": (EITHER, SAME, SAME),
+    "fact": (EITHER, SAME),
+    "+": (SAME, SAME),
+    "-": (SAME, OPPOSITE),
+    "<": (OPPOSITE, SAME),
+    "<=": (OPPOSITE, SAME),
+    "any": (EITHER, EITHER, SAME, SAME),
+    "count": (EITHER, EITHER, SAME, SAME),
+    "sum": (EITHER, EITHER, SAME, EITHER),
+    "all": (EITHER, EITHER, SAME, OPPOSITE),
+}
+
+
+class _Switch:
+    def __init__(self, id: str) -> None:
+        self.is_on = Unknowns().flag(id)
+
+
+class _Switched:
+    """A question with switches on `legal`, wherever that moves the question in one direction."""
+
+    def __init__(self, question: Question, direction: int) -> None:
+        scopes = map(question.rules.scope, question.rules.game.scopes)
+        self._verdicts = {scope.legal: scope for scope in scopes if scope.active}
+        self._direction, self._rewritten = direction, cache(self._rewrite)
+        self.switches: dict[str, _Switch] = {}
+        given, sought = (self._rewritten(tree, SAME) for tree in (question.given, question.sought))
+        self.question = question._replace(given=given, sought=sought)
+
+    def _rewrite(self, tree: Node, leaning: int) -> Node:
+        if leaning == self._direction and tree in self._verdicts:
+            return self._verdict(self._verdicts[tree], leaning)
+        return self._with_parts_rewritten(tree, leaning)
+
+    def _verdict(self, scope: Scope, leaning: int) -> Node:
+        tests = []
+        for clause in scope.active:
+            switch = node("switch", self.switches.setdefault(clause.id, _Switch(clause.id)))
+            test = self._with_parts_rewritten(scope.nodes[clause.id], leaning)
+            tests.append(node("or", node("not", switch), test))
+        return simplified("and", *tests)
+
+    def _with_parts_rewritten(self, tree: Node, leaning: int) -> Node:
+        ways = (SAME,) * len(tree.args) if tree.op in ("and", "or") else _LEANINGS.get(tree.op)
+        if ways is None:
+            return tree
+        parts = zip(tree.args, ways, strict=True)
+        args = [self._rewritten(part, leaning * way) if way else part for part, way in parts]
+        return simplified(tree.op, *args)
+
+
+class _Trial:
+    """The switched question in one space of cases."""
+
+    def __init__(self, switched: _Switched, encoding: Encoding) -> None:
+        self._solver, self._switches = encoding.solver, switched.switches
+        self._solver.add(switched.question.case(encoding))
+
+    def used_in_proof(self, kept: Collection[str]) -> set[str] | None:
+        """Those of the clauses that show there is no case. None if there is one."""
+        on = [self._switches[id].is_on for id in kept]
+        if self._solver.find(*on):
+            return None
+        return {id for id, is_used in zip(kept, self._solver.needed(on), strict=True) if is_used}
+
+    def has_case(self, kept: Collection[str]) -> bool:
+        switches = self._switches.items()
+        tests = (each.is_on if id in kept else negation(each.is_on) for id, each in switches)
+        return bool(self._solver.find(*tests))
+
+
+def clauses_needed(question: Question, *, exists: bool) -> list[str]:
+    """For a question that has no case; or, with `exists`, one that has. None can be left out."""
+    switched = _Switched(question, OPPOSITE if exists else SAME)
+    situated = situation(question.scope, question.rule_sets)
+    spaces = [situated, situated.beyond] if situated.beyond and not exists else [situated]
+    trials = [_Trial(switched, Encoding(space, question.rule_sets)) for space in spaces]
+
+    def enough_of(kept: list[str]) -> Collection[str] | None:
+        """Return some of these clauses that are enough, or None if all of them are not."""
+        if exists:
+            return kept if trials[0].has_case(kept) else None
+        used: set[str] = set()
+        for trial in trials:
+            if (own := trial.used_in_proof(kept)) is None:
+                return None
+            used |= own
+        return used
+
+    needed = [id for id in question.rules.clauses if id in switched.switches]
+    enough = enough_of(needed)
+    assert enough is not None
+    # Each is tried in turn. Z3's own choice only spares queries, since it can vary between runs.
+    for id in reversed(needed):
+        others = [each for each in needed if each != id]
+        if id not in enough:
+            needed = others
+        elif (fewer := enough_of(others)) is not None:
+            needed, enough = others, fewer
+    return needed

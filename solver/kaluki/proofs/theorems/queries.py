@@ -1,0 +1,88 @@
+"""The queries that decide a theorem, as files."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from kaluki.errors import InputError, Undecided
+from kaluki.files import write_text
+from kaluki.formulas.nodes import TRUE
+from kaluki.proofs.encoding.smtlib import Assertion, definitions, file_text, script
+from kaluki.proofs.questions.inquiry import Encoding
+from kaluki.proofs.questions.question import Question
+from kaluki.proofs.spaces import situation
+from kaluki.proofs.spaces.base import Space
+from kaluki.proofs.theorems.decisions import other_of, question_of
+from kaluki.proofs.theorems.theorem import Theorem
+from kaluki.rulesets.ruleset import RuleSet
+
+SAT, UNSAT, UNKNOWN = "sat", "unsat", "unknown"
+_BEYOND = (
+    "Cases beyond the bounds, of any size. Their rows are not written out: each aggregate is an "
+    "unknown, tied to sample items by laws that every real row obeys. So `unsat` holds of real "
+    "cards, while `sat` shows nothing."
+)
+
+
+def script_of(question: Question, space: Space, given: str, sought: str) -> list[str]:
+    """Write a question's commands. `given` and `sought` say in words what its formulas are."""
+    case = space.case(question.rules)
+    possible = [space.possible(each) for each in question.rule_sets]
+    premise, test = case[question.given], case[question.sought]
+    assertions = [
+        Assertion("The unknowns make a well-formed case.", space.unknowns.required),
+        Assertion("The case can arise.", possible),
+        Assertion(given, [premise]),
+        Assertion(sought, [test]),
+    ]
+    named = definitions(question.rule_sets, question.scope, case)
+    return script(space.unknowns.made, named, assertions)
+
+
+def _status_of(question: Question, space: Space) -> str:
+    encoding = Encoding(space, question.rule_sets)
+    try:
+        return SAT if encoding.solver.find(question.case(encoding)) else UNSAT
+    except Undecided:
+        return UNKNOWN
+
+
+def _searches(
+    question: Question, about: Sequence[str], given: str, sought: str
+) -> Iterator[tuple[str, str, str]]:
+    """As `Inquiry.search` asks them: each with the end of its name, its status and its text."""
+    within = situation(question.scope, question.rule_sets)
+    status, parts = _status_of(question, within), script_of(question, within, given, sought)
+    yield "", status, file_text([*about, f"Cases: {within.bounds}."], status, parts)
+    if status == UNSAT and within.beyond:
+        status = _status_of(question, within.beyond)
+        parts = script_of(question, within.beyond, given, sought)
+        yield ".beyond", status, file_text([*about, _BEYOND], status, parts)
+
+
+def files_for(theorem: Theorem, rules: RuleSet, other: RuleSet | None = None) -> dict[str, str]:
+    """By name. They are for the rules as they stand, not for each other reading."""
+    question = question_of(theorem, rules.changed(theorem.changes), other_of(theorem, other))
+    stem = re.sub(r"[^\w-]+", "-", f"{rules.name}--{theorem.id}")
+    title, given = f"{rules.title}: {theorem.says}", f"The premise: {theorem.given}"
+    if theorem.example:
+        aim, sought = "Is there such a case? `sat` proves it.", f"Sought: {theorem.example}"
+    else:
+        aim = "Is there a counterexample? `unsat` says that there is none among these cases."
+        sought = f"The opposite of the claim: {theorem.claim}"
+    found = list(_searches(question, [title, aim], given, sought))
+    files = {f"{stem}{end}.smt2": text for end, _, text in found}
+    if found[0][1] == UNSAT:
+        aim = "Does any case meet the premise? If none did, the theorem would say nothing."
+        premises = _searches(question._replace(sought=TRUE), [title, aim], given, "")
+        files |= {f"{stem}.premise{end}.smt2": text for end, _, text in premises}
+    return files
+
+
+def write_files(folder: Path, files: dict[str, str]) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be made a folder ({error.strerror})") from None
+    for name, text in files.items():
+        write_text(folder / name, text)

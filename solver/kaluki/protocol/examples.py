@@ -1,0 +1,48 @@
+"""A request that is shown as an example: a ruling, or a short game record."""
+
+from kaluki.formats.header import read_document
+from kaluki.operations.explaining.answers import bare_reply, full_answer
+from kaluki.operations.fields import Json
+from kaluki.operations.registry import RULINGS, operation_under
+from kaluki.operations.replies import Answer
+from kaluki.operations.services.referee import RefereeRequest, referee
+from kaluki.protocol.oracle import Oracle
+from kaluki.rulesets.ruleset import RuleSet
+
+
+def example_answer(rules: RuleSet, request: Json) -> Answer[Json]:
+    if request["op"] in RULINGS:
+        return full_answer(rules, request)
+    refereed = RefereeRequest(record=request["record"], rules=rules.name, explain=False)
+    found = referee(Oracle({rules.name: rules}), refereed)
+    return Answer(found.reply, found.explanation)
+
+
+def example_reply(rules: RuleSet, request: Json) -> Json:
+    """Quicker, where the words are not needed."""
+    if request["op"] in RULINGS:
+        return bare_reply(rules, request)
+    return example_answer(rules, request).reply
+
+
+def example_outcome(rules: RuleSet, request: Json, reply: Json) -> dict[str, object]:
+    if request["op"] in RULINGS:
+        return operation_under(rules, request["op"]).outcome_in(reply)
+    return {"legal": reply["legal"]}
+
+
+def question_lines(rules: RuleSet, request: Json) -> list[str]:
+    if request["op"] in RULINGS:
+        operation = operation_under(rules, request["op"])
+        return operation.question(operation.reader.read(request))
+    _, (_deal, *moves) = read_document(request["record"], "record", Oracle().find, rules, {})
+    return ["; ".join(line.text for line in moves) + "."]
+
+
+def question(rules: RuleSet, request: Json) -> str:
+    """
+    >>> from kaluki.rulesets.library import load, shipped_names
+    >>> question(load(shipped_names()[0]), {"op": "layoff", "meld": "5h 6h 7h", "cards": ["8H"]})
+    'Add 8H to 5H 6H 7H?'
+    """
+    return " ".join(question_lines(rules, request))

@@ -1,0 +1,1 @@
+"""Put positions, moves and events into words."""
