@@ -10,37 +10,35 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from kaluki.api import Ruling, ask, meld, opening, penalty, rule_sets, rules
 from kaluki.errors import InputError, Undecided
 from kaluki.rulesets.ruleset import RuleSet
 
 # These load when first used, which keeps the start of a command short.
 _LATER = {
+    "api": ("ask", "rule_sets", "rules"),
+    "api.bots": ("Bot", "bot"),
+    "api.documents": ("mistake", "referee", "score"),
     "api.game": ("Game",),
     "api.illegal": ("IllegalMove",),
+    "api.melds": ("meld", "opening", "penalty"),
     "api.moves": ("Event", "Move"),
+    "api.results": ("Ruling",),
+    "api.rounds": ("poker", "stops"),
+    "api.turns": ("best", "layoff", "swap", "turn"),
     "api.view": ("View",),
-    "api.bots": ("Bot", "bot"),
-    "api.rulings": (
-        "best",
-        "layoff",
-        "mistake",
-        "poker",
-        "referee",
-        "score",
-        "stops",
-        "swap",
-        "turn",
-    ),
     "questions": ("count", "find", "prove"),
 }
-
 if TYPE_CHECKING:
+    from kaluki.api import ask, rule_sets, rules
     from kaluki.api.bots import Bot, bot
+    from kaluki.api.documents import mistake, referee, score
     from kaluki.api.game import Game
     from kaluki.api.illegal import IllegalMove
+    from kaluki.api.melds import meld, opening, penalty
     from kaluki.api.moves import Event, Move
-    from kaluki.api.rulings import best, layoff, mistake, poker, referee, score, stops, swap, turn
+    from kaluki.api.results import Ruling
+    from kaluki.api.rounds import poker, stops
+    from kaluki.api.turns import best, layoff, swap, turn
     from kaluki.api.view import View
     from kaluki.questions import count, find, prove
 else:

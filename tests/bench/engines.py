@@ -106,7 +106,7 @@ def replay():
     rules = kaluki.rules("british", {"match.limit": 5000})
     table, records = seated_by_lot(rules, rules.name, "ABCD", 0), {}
     for number in range(6000):
-        table = table.made(table.engine.choose(table.state, Random(f"0:{number}")))
+        table = table.after(table.game.engine.plain_move(table.state, Random(f"0:{number}")))
         if number + 1 in (600, 6000):
             records[number + 1] = table.record
 

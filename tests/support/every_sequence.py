@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from kaluki.games.moves import Move
 from kaluki.games.rummy.melds.judge import MeldJudge
+from kaluki.games.rummy.moves import Add, Lay, Swap
 from kaluki.games.rummy.search.best_play import best_plan
 from kaluki.games.rummy.search.look_ahead import advance
 from kaluki.games.rummy.search.pieces import selections
@@ -27,13 +27,12 @@ def by_every_sequence(turn):
     results = [len(turn.hand)] if can_stop else []
     for cards in selections(turn.hand):
         moves = [
-            Move("meld", reading.meld.cards)
-            for reading in turn.rules.part(MeldJudge).judge(cards).readings
+            Lay(reading.meld.cards) for reading in turn.rules.part(MeldJudge).judge(cards).readings
         ]
         for index in range(len(turn.table if turn.changes.swapped_out else turn.own)):
             moves += [
-                Move("swap", cards, index),
-                *(Move("add", cards, index, below) for below in range(len(cards) + 1)),
+                Swap(cards, index),
+                *(Add(cards, index, below) for below in range(len(cards) + 1)),
             ]
         for after in (step(turn, move) for move in moves):
             if isinstance(after, Turn):

@@ -13,7 +13,7 @@ from kaluki import Game
 from kaluki.cli import main
 from kaluki.formats.header import read_document
 from kaluki.operations.replies import Explained
-from kaluki.play.games import engine_for
+from kaluki.play.games import game_of
 from kaluki.play.match import Match
 from kaluki.play.replay import replay
 from kaluki.protocol.oracle import Oracle
@@ -126,9 +126,9 @@ def game_at(record):
     header, lines = read_document(record, "record", load, None, {})
     replayed = replay(header, lines, most_frames=len(lines) + 1)
     assert not replayed.faults, replayed.faults
-    events = tuple(event for frame in replayed.frames for event in frame.events)
+    moves = tuple(made for frame in replayed.frames for made in frame.moves)
     state = replayed.state._replace(seed=0)
-    return Game._at(Match(engine_for(header.rules), state, None, events, record))
+    return Game._at(Match(game_of(header.rules), state, None, moves, record))
 
 
 def links_to(book, tool):

@@ -12,9 +12,9 @@ from kaluki.errors import InputError
 from kaluki.formats.header import read_document
 from kaluki.games.rummy.pack import whole_pack
 from kaluki.games.rummy.search.new_melds import NewMelds
-from kaluki.play.games import engine_for
-from kaluki.play.match import seated_by_lot
-from kaluki.play.replay import line_for, replay
+from kaluki.play.games import game_of
+from kaluki.play.match import record_line, seated_by_lot
+from kaluki.play.replay import replay
 from kaluki.rulesets.library import load
 from kaluki.rulesets.mistakes import moments
 
@@ -32,7 +32,7 @@ def check_nothing_is_lost(state):
         assert sum(state.standings.money) + state.standings.pool == 0
         assert state.discards or not state.callers
         assert not state.turn or state.turn.table == state.table
-        assert not state.turn or state.turn.hand == state.hands[state.seat]
+        assert not state.turn or state.turn.hand == state.hands[state.in_turn]
 
 
 def with_other_remedies(rules, chance):
@@ -67,7 +67,7 @@ def play(rules, seed, lines=60):
     chance = Random(seed)
     rules = with_other_remedies(rules, chance) if seed % 2 else rules
     players = [f"P{seat}" for seat in range(chance.randint(rules["players.min"], 4))]
-    record, engine = seated_by_lot(rules, rules.name, players, seed).record, engine_for(rules)
+    record, engine = seated_by_lot(rules, rules.name, players, seed).record, game_of(rules).engine
 
     def replayed(text):
         header, body = read_document(text, "record", lambda _: rules, None, {})
@@ -79,13 +79,13 @@ def play(rules, seed, lines=60):
     result = replayed(record)
     for _ in range(lines):
         state, roll = result.state, chance.random()
-        culprits = [fault.slip.seat or 0 for fault in result.unsettled[-2:]]
+        culprits = [fault.seen.seat or 0 for fault in result.unsettled[-2:]]
         if culprits and roll < 0.3:
             line = f"{state.players[chance.choice(culprits)]}: {chance.choice(REMARKS)}"
         elif state.hands and roll > 0.75:
             line = wrong_move(state, chance)
         elif engine.legal_moves(state):
-            line = line_for(engine.choose(state, chance), state)
+            line = record_line(state, state.to_act, engine.plain_move(state, chance))
         else:
             continue
         try:
@@ -100,5 +100,5 @@ if __name__ == "__main__":
     tally = Counter()
     for seed in range(int(sys.argv[2])):
         _, faults = play(load(sys.argv[1]), seed, lines=120)
-        tally.update(f"{fault.slip.mistake} {fault.done}" for fault in faults)
+        tally.update(f"{fault.seen.mistake} {fault.done}" for fault in faults)
     print(f"{sys.argv[1]}: {tally.total():,} mistakes, nothing lost", dict(sorted(tally.items())))

@@ -5,8 +5,8 @@ from kaluki.cards import rank_of
 from kaluki.crosscheck.adapter.process import FunctionAdapter
 from kaluki.crosscheck.known import Known
 from kaluki.crosscheck.run import examined
-from kaluki.games.moves import put
-from kaluki.operations.services.whole_game import table_reply
+from kaluki.games.seats import put
+from kaluki.operations.services.hand_reply import hand_reply
 from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.library import load
 
@@ -42,7 +42,7 @@ class Program:
 
     def set_state(self, **fields):
         self.oracle.game = self.oracle.game._replace(**fields)
-        return table_reply(self.oracle.game)
+        return hand_reply(self.oracle.game)
 
 
 def causes(report):
@@ -165,7 +165,7 @@ def second_draw(program, request, reply):
     is_again = (
         request.get("move") == "draw"
         and program.before.turn
-        and request["seat"] == program.before.seat
+        and request["seat"] == program.before.in_turn
     )
     return {"legal": True} if is_again else None
 
@@ -204,7 +204,7 @@ keeps_no_discard = _allows("out-discard")
 def needs_more_to_open(program, request, reply):
     game = program.before if request.get("move") == "discard" else None
     has_just_opened = game and program.oracle.game.opened != game.opened
-    return {"legal": False} if has_just_opened and len(game.hands[game.seat]) > 9 else None
+    return {"legal": False} if has_just_opened and len(game.hands[game.in_turn]) > 9 else None
 
 
 def judges_a_turn_at_its_discard(program, request, reply):

@@ -10,12 +10,12 @@ from random import Random
 
 import kaluki
 from kaluki.cards import DECK, unpinned
-from kaluki.formats.records.notation import read_move, write_move
+from kaluki.games.codec import move_text
 from kaluki.games.moves import Refusal
 from kaluki.games.rummy.melds.judge import TableJudge
 from kaluki.games.rummy.pack import whole_pack
 from kaluki.play.bots import bot_move
-from kaluki.play.games import engine_for
+from kaluki.play.games import game_of
 from kaluki.play.match import seated_by_lot
 from kaluki.rulesets.library import load
 
@@ -35,12 +35,12 @@ def check_state(state):
 
 def check_listed_moves(state):
     """Each listed move is written out, read back and made, as a player's would be."""
-    engine = engine_for(state.rules)
-    moves = engine.legal_moves(state)
+    game = game_of(state.rules)
+    moves = game.engine.legal_moves(state)
     assert moves, "a player is stranded"
     for move in moves:
-        typed = read_move(write_move(move, engine.forms, state), engine.forms, state, move.seat)
-        assert not isinstance(engine.apply(state, typed), Refusal), move
+        typed = game.notation.read_move(move_text(move), state)
+        assert not isinstance(game.engine.apply(state, state.to_act, typed), Refusal), move
     return moves
 
 
@@ -49,11 +49,11 @@ def is_accepted_by_the_referee(table, explain=True):
     reply = kaluki.ask(
         {"op": "referee", "record": table.record, "rules": rules.name, "explain": explain}
     )
-    return reply["legal"] and reply["position"] == table.view(None)
+    return reply["legal"] and reply["position"] == table.position(None)
 
 
 def plain_move(table, number):
-    return table.engine.choose(table.state, Random(f"{table.state.seed}:{number}"))
+    return table.game.engine.plain_move(table.state, Random(f"{table.state.seed}:{number}"))
 
 
 def play(rules, players, seed, hands=10**9, wild=0.05, tally=None, bot=None):
@@ -72,7 +72,7 @@ def play(rules, players, seed, hands=10**9, wild=0.05, tally=None, bot=None):
         hands -= move.verb == "deal"
         if hands < 0:
             break
-        table = table.made(move)
+        table = table.after(move)
         check_state(table.state)
         tally[move.verb] += 1
     return table

@@ -7,6 +7,7 @@ from kaluki.api.moves import Move, public_move
 from kaluki.api.view import View, sight_of
 from kaluki.errors import InputError
 from kaluki.play.bots import CAREFUL, advice, check_bot
+from kaluki.play.games import game_of
 
 
 class Hint(NamedTuple):
@@ -29,7 +30,8 @@ class Bot:
         sight = sight_of(view)
         if sight.state.over or view.seat != view.to_act:
             name = view.players[view.seat]
-            raise InputError(f"{name} has no move to make, as {sight.state.expected}")
+            expected = game_of(view.rules).words.expected(sight.state)
+            raise InputError(f"{name} has no move to make, as {expected}")
         move, reason = advice(self.name, sight, self.seed)
         return Hint(public_move(move), reason)
 

@@ -12,13 +12,12 @@ from kaluki.errors import InputError, quote
 from kaluki.formats.header import HIGHEST_SEED
 from kaluki.formats.names import seat_names
 from kaluki.games import moves
-from kaluki.games.rummy import state as rummy
+from kaluki.games.codec import parts_of
+from kaluki.games.seats import check_table_size
 from kaluki.operations.fields import Whole, in_range
-from kaluki.play.games import totals
-from kaluki.play.match import Match, fresh_seed, new_table, open_table
+from kaluki.play.match import Match, fresh_seed, new_match, open_match
 from kaluki.rulesets.library import load, source_of
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.text.positions import position_in_lines
 
 
 class Game:
@@ -34,7 +33,7 @@ class Game:
     <Game of classic, seed 7: Ann is to meld or discard>
     """
 
-    __slots__ = ("_table",)
+    __slots__ = ("_match",)
 
     def __init__(
         self,
@@ -50,134 +49,129 @@ class Game:
             seed = fresh_seed()
         seed = _within("seed", seed, HIGHEST_SEED)
         dealer = len(seated) - 1 if dealer is None else _within("dealer", dealer, len(seated) - 1)
-        table = new_table(loaded, source_of(loaded), seated, seed, dealer)
-        self._table = table.made(moves.Move("deal", seat=dealer))
+        match = new_match(loaded, source_of(loaded), seated, seed, dealer)
+        self._match = match.after(moves.Deal())
 
     @classmethod
-    def _at(cls, table: Match) -> Self:
+    def _at(cls, match: Match) -> Self:
         game = cls.__new__(cls)
-        game._table = table
+        game._match = match
         return game
 
     @classmethod
     def from_record(cls, text: str, rules: api.Rules | None = None) -> Self:
         """The game at the end of a record that has a seed. `rules` stands in for its own."""
-        return cls._at(open_table(text, load, None if rules is None else api.rules(rules)))
+        return cls._at(open_match(text, load, None if rules is None else api.rules(rules)))
 
     def record(self) -> str:
         """As `kaluki referee` and `kaluki play --resume` read it."""
-        return self._table.record
+        return self._match.record
 
     def legal_moves(self) -> list[Move]:
         """For the seat to act, each meld in one spelling. There are none once the match is over."""
-        return [*map(public_move, self._table.legal_moves())]
+        return [*map(public_move, self._match.legal_moves())]
 
     def is_legal(self, move: Move | str, seat: int | None = None) -> bool:
-        return isinstance(self._table.make(self._read(move, seat)), Match)
+        return isinstance(self._match.make(self._read(move), self._mover(seat)), Match)
 
     def play(self, move: Move | str, seat: int | None = None) -> Self:
         """The game after a move by the seat to act, or by another `seat` that calls out of turn."""
-        made = self._read(move, seat)
-        after = self._table.make(made)
+        mover, made = self._mover(seat), self._read(move)
+        after = self._match.make(made, mover)
         if isinstance(after, moves.Refusal):
-            raise IllegalMove(self._table, made, after)
+            raise IllegalMove(self._match, mover, made, after)
         return self._at(after)
 
     def undo(self) -> Self:
         """The game before its last move."""
-        earlier = self._table.earlier
+        earlier = self._match.earlier
         if not (earlier and earlier.earlier):  # a game starts with its first deal made
             raise InputError("there is no move to undo")
         return self._at(earlier)
 
     def view(self, seat: int) -> View:
-        return View(self._table.sight(self._seat(seat)))
+        return View(self._match.sight(self._seat(seat)))
 
     def _seat(self, seat: int) -> int:
         return _within("seat", seat, len(self.players) - 1)
 
-    def _read(self, move: Move | str, seat: int | None) -> moves.Move:
-        table = self._table
-        mover = table.state.to_act if seat is None else self._seat(seat)
+    def _mover(self, seat: int | None) -> int:
+        return self._match.state.to_act if seat is None else self._seat(seat)
+
+    def _read(self, move: Move | str) -> moves.Move:
         if isinstance(move, str):
-            return table.read(move, mover)
+            return self._match.read(move)
         if not isinstance(move, Move):
             raise TypeError(f"a move is a `Move` or text, not a {type(move).__name__}")
-        made = engine_move(move, mover)
-        is_a_swap_of_the_other_game = made.verb == "swap" and bool(made.cards) != self._is_rummy
-        if made.verb not in table.engine.forms or is_a_swap_of_the_other_game:
+        made, codec = engine_move(move), self._match.game.engine.codec
+        if type(made) is codec.kinds.get(made.verb):
+            return made
+        if made.verb not in codec.kinds or not codec.form(made.verb).fits(parts_of(made)):
             raise InputError(f"{quote(move)} is not a move of {self.rules.game.title}")
-        return made
-
-    @property
-    def _is_rummy(self) -> bool:
-        return isinstance(self._table.state, rummy.State)
+        return codec.move(parts_of(made))
 
     @property
     def rules(self) -> RuleSet:
-        return self._table.state.rules
+        return self._match.state.rules
 
     @property
     def players(self) -> tuple[str, ...]:
-        return self._table.state.players
+        return self._match.state.players
 
     @property
     def seed(self) -> int:
-        assert self._table.state.seed is not None
-        return self._table.state.seed
+        assert self._match.state.seed is not None
+        return self._match.state.seed
 
     @property
     def to_act(self) -> int:
         """The seat that is asked next. Where there are calls, it need not be that one's turn."""
-        return self._table.state.to_act
+        return self._match.state.to_act
 
     @property
     def hand_over(self) -> bool:
         """Unless the match is `over` too, play goes on with any buy-ins and then `deal`."""
-        return self._table.state.hand_is_over
+        return self._match.state.hand_is_over
 
     @property
     def over(self) -> bool:
-        return self._table.state.over
+        return self._match.state.over
 
     @property
     def went_out(self) -> int | None:
         """The seat that won the hand. None while it is played, and if it is void."""
-        return self._table.state.went_out
+        return self._match.state.went_out
 
     @property
     def winners(self) -> tuple[int, ...]:
         """Of the match, once it is over."""
-        return tuple(self._table.view(None)["winners"]) if self.over else ()
+        return tuple(self._match.position(None)["winners"]) if self.over else ()
 
     @property
     def scores(self) -> tuple[int, ...]:
         """In Caliente, each player's coins."""
-        return totals(self._table.state)
+        return self._match.state.totals
 
     @property
     def money(self) -> tuple[int, ...]:
         """What each player has won or lost so far. Stakes that are still in the pool are lost."""
-        state = self._table.state
-        if isinstance(state, rummy.State):
-            return state.standings.money
-        return tuple(coins - state.rules["coins.start"] for coins in state.bank.coins)
+        return self._match.state.money
 
     @property
     def hands(self) -> tuple[tuple[str, ...], ...]:
-        return tuple(tuple(names(in_hand_order(hand))) for hand in self._table.state.hands)
+        return tuple(tuple(names(in_hand_order(hand))) for hand in self._match.state.hands)
 
     @property
     def history(self) -> tuple[Event, ...]:
         """Of this hand, from the deal."""
-        return public_events(self._table.history())
+        return public_events(self._match.state, self._match.history())
 
     def __eq__(self, other: object) -> bool:
         """Games are equal if their records are."""
         return self.record() == other.record() if isinstance(other, Game) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash((self.seed, self._table.state.hands))
+        return hash((self.seed, self._match.state.hands))
 
     def __copy__(self) -> Self:
         return self
@@ -187,14 +181,15 @@ class Game:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process need not reach the rule file."""
-        first = next(table for table in self._table.going_back() if not table.earlier)
+        first = next(match for match in self._match.going_back() if not match.earlier)
         return Game.from_record, (self.record(), first.state.rules)
 
     def __str__(self) -> str:
-        return "\n".join(position_in_lines(self._table.view(None)))
+        return "\n".join(self._match.game.words.position_lines(self._match.position(None)))
 
     def __repr__(self) -> str:
-        return f"<Game of {self.rules.name}, seed {self.seed}: {self._table.state.expected}>"
+        expected = self._match.game.words.expected(self._match.state)
+        return f"<Game of {self.rules.name}, seed {self.seed}: {expected}>"
 
 
 def _within(name: str, number: int, most: int) -> int:
@@ -205,11 +200,11 @@ def _names(rules: RuleSet, players: int | Sequence[str] | None) -> Sequence[str]
     if players is None:
         return seat_names(rules["players.min"])
     if isinstance(players, int):
-        moves.check_table_size(rules, players)
+        check_table_size(rules, players)
         return seat_names(players)
     if isinstance(players, str) or not isinstance(players, Sequence):
         raise InputError(f"`players` is a number or a list of names, not {quote(players)}")
     if not all(isinstance(name, str) and name.strip() for name in players):
         raise InputError("each of `players` needs a name")
-    moves.check_table_size(rules, len(players))
+    check_table_size(rules, len(players))
     return players

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from kaluki.api import Ruling
+from kaluki.api.results import Ruling
 from kaluki.errors import InputError, Undecided
+from kaluki.games.codec import move_text
 from kaluki.games.moves import Move, Refusal
 from kaluki.operations.replies import broken
 from kaluki.play.match import Match
@@ -14,15 +15,15 @@ from kaluki.play.match import Match
 class IllegalMove(ValueError):
     """The game is as it was. `ruling` names the clauses broken, and any open question."""
 
-    def __init__(self, table: Match, move: Move, refusal: Refusal) -> None:
-        reasons = dict.fromkeys(map(table.state.rules.refusal, refusal.breaches))
-        super().__init__(" ".join([f"`{table.write(move)}` is not allowed.", *reasons]))
-        self._table, self._move, self._refusal = table, move, refusal
+    def __init__(self, match: Match, seat: int, move: Move, refusal: Refusal) -> None:
+        reasons = dict.fromkeys(map(match.state.rules.refusal, refusal.breaches))
+        super().__init__(" ".join([f"`{move_text(move)}` is not allowed.", *reasons]))
+        self._match, self._seat, self._move, self._refusal = match, seat, move, refusal
 
     @cached_property
     def ruling(self) -> Ruling:
         """Found when first asked for, since it tries the move under each other reading."""
-        rules = self._table.state.rules
+        rules = self._match.state.rules
         bearing = rules.graph.settings("operation.odds")
         choices = {key: choice for key, choice in rules.choices.items() if key in bearing}
         return Ruling(
@@ -45,11 +46,11 @@ class IllegalMove(ValueError):
         )
 
     def _is_allowed_with(self, key: str, values: Iterable[Any]) -> bool:
-        engine, state = self._table.engine, self._table.state
+        engine, state = self._match.game.engine, self._match.state
         for value in values:
             try:
                 if engine.allows(
-                    engine.under(state, state.rules.changed({key: value})), self._move
+                    engine.under(state, state.rules.changed({key: value})), self._seat, self._move
                 ):
                     return True
             except (InputError, Undecided):

@@ -1,12 +1,60 @@
-"""Rulings with more to tell than a `Ruling` has."""
+"""The public functions return these rulings."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
-from kaluki.api import Ruling
-from kaluki.api.moves import Move
+from kaluki.operations.replies import Explanation, broken
+from kaluki.rulesets.ruleset import Breaches
 
 Names = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """True if the cards are legal. `value` is a meld's value or an opening's points."""
+
+    legal: bool
+    value: int | None
+    readings: tuple[str, ...]
+    broken: tuple[str, ...]
+    depends_on: tuple[str, ...]
+    assumes: tuple[str, ...]
+    text: str
+
+    def __bool__(self) -> bool:
+        return self.legal
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class RulingFields(TypedDict):
+    legal: bool
+    value: int | None
+    readings: Names
+    broken: Names
+    depends_on: Names
+    assumes: Names
+    text: str
+
+
+def ruling_fields(
+    explanation: Explanation,
+    breaches: Breaches = (),
+    value: int | None = None,
+    readings: Names = (),
+    legal: bool = True,
+) -> RulingFields:
+    """Return the fields that every kind of ruling has."""
+    return {
+        "legal": legal and not breaches,
+        "value": value,
+        "readings": readings,
+        "broken": tuple(broken(breaches)),
+        "depends_on": tuple(dict.fromkeys(each["key"] for each in explanation.otherwise)),
+        "assumes": tuple(explanation.assumed_keys),
+        "text": " ".join([explanation.summary, *(each["text"] for each in explanation.reasons)]),
+    }
 
 
 @dataclass(frozen=True)
@@ -15,16 +63,6 @@ class Change(Ruling):
 
     result: Names | None  # the meld afterward
     freed: int  # jokers
-
-
-@dataclass(frozen=True)
-class BestPlay(Ruling):
-    """`legal` is false only if the card taken allows no turn."""
-
-    moves: tuple[Move, ...]
-    laid: int
-    left: Names
-    opens: bool
 
 
 @dataclass(frozen=True)

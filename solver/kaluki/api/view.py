@@ -5,12 +5,10 @@ from typing import NamedTuple
 
 from kaluki.api.moves import Event, Move, public_events, public_move
 from kaluki.cards import NAMES, in_hand_order, names
-from kaluki.games.rummy import state as rummy
-from kaluki.games.stops import state as stops
-from kaluki.play.games import State, engine_for, totals
+from kaluki.games.state import GameState
+from kaluki.play.games import game_of
 from kaluki.play.match import Sight
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.text.positions import position_in_lines
 
 
 class TableMeld(NamedTuple):
@@ -31,7 +29,7 @@ class View:
         self._sight = sight
 
     @property
-    def _state(self) -> State:
+    def _state(self) -> GameState:
         return self._sight.state
 
     @property
@@ -66,56 +64,53 @@ class View:
     @property
     def scores(self) -> tuple[int, ...]:
         """In Caliente, each player's coins."""
-        return totals(self._state)
+        return self._state.totals
 
     @property
     def history(self) -> tuple[Event, ...]:
         """Of this hand, from the deal."""
-        return public_events(self._sight.history)
+        return public_events(self._state, self._sight.history)
 
     def legal_moves(self) -> list[Move]:
         """None unless this seat is to act."""
         if self._state.over or self.seat != self.to_act:
             return []
-        return [*map(public_move, engine_for(self.rules).legal_moves(self._state))]
+        return [*map(public_move, game_of(self.rules).engine.legal_moves(self._state))]
 
     @property
     def table(self) -> tuple[TableMeld, ...]:
-        if not isinstance(state := self._state, rummy.State):
-            return ()
-        melds = zip(state.owners, state.table, strict=True)
-        return tuple(TableMeld(owner, meld.kind, tuple(names(meld.cards))) for owner, meld in melds)
+        melds = self._state.layout.table
+        return tuple(TableMeld(owner, kind, tuple(names(cards))) for owner, kind, cards in melds)
 
     @property
     def discards(self) -> tuple[str, ...]:
         """The top card is the last."""
-        return tuple(names(self._state.discards)) if isinstance(self._state, rummy.State) else ()
+        return tuple(names(self._state.layout.discards))
 
     @property
     def stock(self) -> int:
         """How many cards it has."""
-        return len(self._state.stock) if isinstance(self._state, rummy.State) else 0
+        return self._state.layout.stock_size
 
     @property
     def opened(self) -> frozenset[int]:
         """The seats that opened in an earlier turn."""
-        return self._state.opened if isinstance(self._state, rummy.State) else frozenset()
+        return self._state.layout.opened
 
     @property
     def board(self) -> Mapping[str, int]:
         """The coins in each compartment."""
-        return self._state.bank.board if isinstance(self._state, stops.State) else {}
+        return self._state.layout.board
 
     @property
     def stakes(self) -> tuple[int, ...]:
         """What each seat has bid or bet in this round."""
-        return self._state.stakes if isinstance(self._state, stops.State) else ()
+        return self._state.layout.stakes
 
     @property
     def played(self) -> tuple[tuple[int, str], ...]:
         """Each card led or followed in this round, with the seat that played it."""
-        position = self._state.position if isinstance(self._state, stops.State) else None
-        return tuple((seat, NAMES[card]) for seat, card in position.played) if position else ()
+        return tuple((seat, NAMES[card]) for seat, card in self._state.layout.played)
 
     def _all(self) -> tuple[object, ...]:
         own = self.rules, self.seat, self.players, self.phase, self.to_act, self.hand, self.history
@@ -129,11 +124,13 @@ class View:
         return hash(self._all())
 
     def __str__(self) -> str:
-        return "\n".join(position_in_lines(engine_for(self.rules).view(self._state, self.seat)))
+        words = game_of(self.rules).words
+        return "\n".join(words.position_lines(words.position(self._state, self.seat)))
 
     def __repr__(self) -> str:
         name, hand = self.players[self.seat], " ".join(self.hand) or "no cards"
-        return f"<View of {name}, who holds {hand}: {self._state.expected}>"
+        expected = game_of(self.rules).words.expected(self._state)
+        return f"<View of {name}, who holds {hand}: {expected}>"
 
 
 def sight_of(view: View) -> Sight:

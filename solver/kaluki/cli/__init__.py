@@ -15,9 +15,14 @@ from kaluki.errors import InputError, Undecided, quote, suggest
 # Each command's module. One is imported only when it is needed, which keeps a ruling quick.
 SECTIONS = {
     "Settle an argument": {
-        **dict.fromkeys(
-            ("meld", "open", "add", "swap", "hand", "penalty", "poker", "lead"), "rulings"
-        ),
+        "meld": "rulings.meld",
+        "open": "rulings.opening",
+        "add": "rulings.meld_changes",
+        "swap": "rulings.meld_changes",
+        "hand": "rulings.hand",
+        "penalty": "rulings.opening",
+        "poker": "rulings.stops",
+        "lead": "rulings.stops",
         "mistake": "mistake",
         "rules": "rules",
     },

@@ -6,17 +6,17 @@ import click
 
 from kaluki.cli.options import Changes, json_option, rules_options
 from kaluki.cli.output import finish, print_json, say, show_explanation, show_table
-from kaluki.cli.position import show_position
 from kaluki.cli.progress import progress
+from kaluki.cli.request_options import request_options
 from kaluki.errors import InputError, at
 from kaluki.files import read_text, write_text
-from kaluki.formats.grid import GRID_READINGS
 from kaluki.formats.lines import LARGEST_FILE
+from kaluki.operations.context import Context
 from kaluki.operations.scores import Totals
-from kaluki.operations.services.referee import RefereeRequest, referee
+from kaluki.operations.services.referee import RecordRuling, RefereeRequest, referee, referee_reply
 from kaluki.operations.services.sheet import SheetRequest, add_up
 from kaluki.operations.sheet_as_csv import as_csv
-from kaluki.protocol.oracle import Oracle
+from kaluki.play.games import game_of
 from kaluki.rulesets.library import load
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import listed
@@ -25,7 +25,7 @@ _file = click.argument("file", type=click.Path(path_type=Path, readable=False))
 _rules = rules_options("the one that the file names")
 
 
-def _oracle_for(file: Path, source: str | None) -> Oracle:
+def _context_for(file: Path, source: str | None) -> Context:
     """A rule file that the document names is looked for beside it."""
 
     def find(name: str) -> RuleSet:
@@ -40,15 +40,13 @@ def _oracle_for(file: Path, source: str | None) -> Oracle:
             )
             raise InputError(error.message, f"{error.hint} {hint}".strip(), error.code) from None
 
-    return Oracle({source: load(source)} if source else {}, loader=find)
+    return Context({source: load(source)} if source else {}, loader=find)
 
 
 @click.command("referee")
 @_file
 @_rules
-@click.option(
-    "--go-on", is_flag=True, help="List every mistake, and play on where that can be done."
-)
+@request_options(RefereeRequest)
 @json_option
 def referee_command(
     file: Path, source: str | None, changes: Changes, go_on: bool, as_json: bool
@@ -67,35 +65,40 @@ def referee_command(
     Ann: discard 2C
     Bob picks up 2C and throws the 9 of hearts
     """
-    oracle, text = _oracle_for(file, source), read_text(file, LARGEST_FILE)
+    context, text = _context_for(file, source), read_text(file, LARGEST_FILE)
     request = RefereeRequest(text, rules=source or None, with_=changes, go_on=go_on)
     with progress("Replaying"), at(str(file)):
-        reply, explanation, faults, _ = referee(oracle, request)
+        ruling = referee(context, request)
     if as_json:
-        print_json(reply)
+        print_json(referee_reply(ruling))
     else:
-        for fault in faults:
-            show_explanation(reply["rules"], fault)
-            say()
-        show_explanation(reply["rules"], explanation)
-        view = reply["position"]
-        now = f"{view['news']} Now {view['expected']}.".lstrip()
+        _show_ruling(ruling)
+    finish(not ruling.first_fault)
+
+
+def _show_ruling(ruling: RecordRuling) -> None:
+    for fault in ruling.other_faults:
+        show_explanation(ruling.rules.name, fault)
         say()
-        say(now if reply["legal"] or go_on else "The position there:")
-        show_position(view)
-        if not (reply["legal"] or go_on):
-            say(
-                "\nTo see every mistake, and what to do if it is noticed later, add --go-on.",
-                dim=True,
-            )
-    finish(reply["legal"])
+    show_explanation(ruling.rules.name, ruling.explanation)
+    words, has_stopped = (
+        game_of(ruling.rules).words,
+        ruling.first_fault and not ruling.request.go_on,
+    )
+    position = words.position(ruling.replayed.state, None)
+    now = f"{position['news']} Now {position['expected']}.".lstrip()
+    say()
+    say("The position there:" if has_stopped else now)
+    for line in words.position_lines(position):
+        say(line, 1)
+    if has_stopped:
+        say("\nTo see every mistake, and what to do if it is noticed later, add --go-on.", dim=True)
 
 
 @click.command("score")
 @_file
 @_rules
-@click.option("--grid", type=click.Choice(GRID_READINGS), help="What the numbers of a grid are.")
-@click.option("--csv", "wants_csv", is_flag=True, help="Print the sheet as CSV, for a spreadsheet.")
+@request_options(SheetRequest)
 @click.option(
     "-o",
     "--output",
@@ -109,7 +112,7 @@ def score_command(
     source: str | None,
     changes: Changes,
     grid: str | None,
-    wants_csv: bool,
+    csv: bool,
     output: Path | None,
     as_json: bool,
 ) -> None:
@@ -134,17 +137,17 @@ def score_command(
     \b
     round: Ann out bet 2 won poker QH; Bob 3 bet 2; Cat 5 won 10H
     """
-    oracle, text = _oracle_for(file, source), read_text(file, LARGEST_FILE)
+    context, text = _context_for(file, source), read_text(file, LARGEST_FILE)
     with progress("Adding up"), at(str(file)):
-        request = SheetRequest(text, rules=source or None, with_=changes, grid=grid, csv=wants_csv)
-        sheet = add_up(oracle, request)
+        request = SheetRequest(text, rules=source or None, with_=changes, grid=grid, csv=csv)
+        sheet = add_up(context, request)
     if output:
         if output.exists() and output.samefile(file):
             raise InputError(f"{output} is the sheet itself", "Save the CSV under another name.")
         write_text(output, f"\ufeff{as_csv(sheet.totals)}")  # Excel needs the mark to read UTF-8
     if as_json:
         print_json(sheet.reply)
-    elif wants_csv and not output:
+    elif csv and not output:
         click.echo(sheet.reply["csv"], nl=False)
     else:
         _show_totals(sheet.totals)

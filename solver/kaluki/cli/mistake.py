@@ -6,14 +6,17 @@ import click
 
 from kaluki.cli.options import Changes, chosen, json_option, rules_options
 from kaluki.cli.output import print_json, say, show_table
+from kaluki.cli.request_options import request_options
 from kaluki.cli.rulings import rule_and_show
+from kaluki.operations.mistake import MistakeOperation, MistakeRequest
+from kaluki.operations.requests import request_from
 from kaluki.rulesets.game import game_named, index
 from kaluki.rulesets.mistakes import moments
 
 
 @click.command("mistake")
 @click.argument("words", nargs=-1, metavar="[WHAT]")
-@click.option("--noticed", metavar="WHEN", help=f"{', '.join(moments())}. Default: the first.")
+@request_options(MistakeRequest)
 @rules_options("all that it can happen in, side by side", multiple=True)
 @json_option
 def mistake_command(
@@ -33,8 +36,8 @@ def mistake_command(
     kaluki mistake failing-to-follow --noticed after-the-hand
     """
     if words:
-        when = {} if noticed is None else {"noticed": noticed}
-        rule_and_show({"op": "mistake", "what": " ".join(words), **when}, source, changes, as_json)
+        request = request_from(MistakeRequest, what=" ".join(words), noticed=noticed)
+        rule_and_show(MistakeOperation(), request, source, changes, as_json)
     games = dict.fromkeys(chosen(each, changes).game for each in source) or map(game_named, index())
     listed = [
         {"game": game.title, "what": each.id, "title": each.title, "fault": each.fault}

@@ -18,13 +18,14 @@ from kaluki.files import read_text, write_text
 from kaluki.formats.header import HIGHEST_SEED
 from kaluki.formats.lines import LARGEST_FILE
 from kaluki.formats.names import find_seat
-from kaluki.games.moves import check_table_size
-from kaluki.operations.services.play import OTHERS, YOU, last_move_as_seen
+from kaluki.games.moves import Deal
+from kaluki.games.seats import check_table_size
+from kaluki.operations.services.play import OTHERS, YOU
 from kaluki.play.bots import BOTS, CAREFUL, bot_move
-from kaluki.play.match import Match, fresh_seed, open_table, seated_by_lot
+from kaluki.play.match import Match, fresh_seed, open_match, seated_by_lot
 from kaluki.rulesets.library import load, source_of
 from kaluki.rulesets.revisions import notes_on_a_game
-from kaluki.text.positions import hand_in_words, standing_lines
+from kaluki.text.words import hand_in_words
 
 MOST_BOT_DEALS = 200
 _file = click.Path(path_type=Path, readable=False)
@@ -91,23 +92,23 @@ def play_command(
     else:
         record = _new_record(named(source), changes, players, bots_only, seed, path)
     with progress("Replaying"), at(str(path)):
-        table = open_table(record, lambda name: load(name, beside=path.parent))
-    you = None if bots_only else find_seat(table.state.players, YOU)
-    sitting = _Sitting(table, path, bot, None if you is None else Prompt(you, sort), as_json)
-    sitting.save()
-    for note in () if as_json else notes_on_a_game(table.state.rules):
+        match = open_match(record, lambda name: load(name, beside=path.parent))
+    you = None if bots_only else find_seat(match.state.players, YOU)
+    game = _TerminalGame(match, path, bot, None if you is None else Prompt(you, sort), as_json)
+    game.save()
+    for note in () if as_json else notes_on_a_game(match.state.rules):
         say(note, dim=True)
     try:
         # Without --json, the moves themselves show the progress.
         with progress("Playing") if as_json else nullcontext():
-            sitting.run(hands)
+            game.run(hands)
     finally:
-        sitting.save()
+        game.save()
         if not as_json:
             resume_with = f" Go on with: kaluki play --resume {path}"
-            say(f"\nSaved in {path}.{'' if sitting.table.state.over else resume_with}")
+            say(f"\nSaved in {path}.{'' if game.match.state.over else resume_with}")
     if as_json:
-        print_json({"record": str(path), "position": sitting.table.view(None)})
+        print_json({"record": str(path), "position": game.match.position(None)})
 
 
 def _new_record(
@@ -129,68 +130,70 @@ def _new_record(
 
 
 @dataclass
-class _Sitting:
-    table: Match
+class _TerminalGame:
+    match: Match
     path: Path
     bot: str
     person: Prompt | None
     is_quiet: bool
 
     def save(self) -> None:
-        write_text(self.path, self.table.record)
+        write_text(self.path, self.match.record)
 
     def run(self, hands: int | None) -> None:
         if self.person:
             say(f"You are {YOU}.")
-            show_the_game(self.table, source_of(self.table.state.rules))
-            show_stakes(self.table)
+            show_the_game(self.match, source_of(self.match.state.rules))
+            show_stakes(self.match)
         deals_left = hands or (-1 if self.person else MOST_BOT_DEALS)
-        while not self.table.state.over:
-            before = self.table
+        while not self.match.state.over:
+            before = self.match
             if self.person and self._is_a_choice_of(self.person):
                 self.save()
                 if not (after := self.person.ask(before)):
                     return
             else:
                 move = bot_move(before, self.bot)
-                if move.verb == "deal" and not deals_left:
+                if isinstance(move, Deal) and not deals_left:
                     return
-                deals_left -= move.verb == "deal"
-                after = before.made(move)
-            self.table = after
+                deals_left -= isinstance(move, Deal)
+                after = before.after(move)
+            self.match = after
             if after.earlier is before and not self.is_quiet:
                 self._tell(before)
         if not self.is_quiet:
-            winners = (self.table.state.players[seat] for seat in self.table.view(None)["winners"])
+            winners = (
+                self.match.state.players[seat] for seat in self.match.position(None)["winners"]
+            )
             say(f"Winner: {', '.join(winners)}", bold=True)
 
     def _is_a_choice_of(self, person: Prompt) -> bool:
-        state = self.table.state
+        state = self.match.state
         if state.to_act != person.seat:
             return False
-        return not state.hand_is_over or len(self.table.legal_moves()) > 1
+        return not state.hand_is_over or len(self.match.legal_moves()) > 1
 
     def _tell(self, before: Match) -> None:
-        table, verb = self.table, self.table.events[-1].move.verb
-        if verb == "deal" and self.person:
+        match, move = self.match, self.match.last.move
+        if isinstance(move, Deal) and self.person:
             self.person.forget_the_table()
-        if verb != "pass" or table.state.phase != "draw":
+        if move.is_said_aloud:
             say(
-                last_move_as_seen(table, self.person.seat if self.person else None),
-                bold=verb == "deal",
+                match.log_line(self.person.seat if self.person else None),
+                bold=isinstance(move, Deal),
             )
-        if table.state.news:
-            say(table.state.news, 1, fg="cyan")
-        if table.state.hand_is_over and not before.state.hand_is_over:
-            _show_the_end_of_a_hand(table)
-        elif table.state.over:
-            say("\n".join(standing_lines(table.view(None))), 1)
+        if match.news:
+            say(match.news, 1, fg="cyan")
+        if match.state.hand_is_over and not before.state.hand_is_over:
+            _show_the_end_of_a_hand(match)
+        elif match.state.over:
+            say("\n".join(match.game.words.standing_lines(match.position(None))), 1)
 
 
-def _show_the_end_of_a_hand(table: Match) -> None:
-    view = table.view(None)
-    changes = (after - before for before, after in table.totals_around_the_hand())
+def _show_the_end_of_a_hand(match: Match) -> None:
+    view = match.position(None)
+    changes = (after - before for before, after in match.totals_around_the_hand())
     for name, cards, change in zip(view["players"], view["hands"], changes, strict=True):
         say(f"{name} ({change:+}): {hand_in_words(cards)}", 1)
-    for line in standing_lines(view):
+    for line in match.game.words.standing_lines(view):
         say(line, 1, bold=True)

@@ -4,15 +4,15 @@ import shlex
 from collections.abc import Callable
 from itertools import groupby
 
+from kaluki.cards import spell
 from kaluki.cli.output import say, show_explanation
 from kaluki.errors import InputError, quote
-from kaluki.formats.records.notation import Takes, usage
+from kaluki.games.codec import form_of, move_text, parts_of
 from kaluki.games.moves import Refusal
 from kaluki.operations.replies import refusal_in_words
 from kaluki.operations.services.play import hint
 from kaluki.play.match import Match
 from kaluki.site.live.teaching import paragraph
-from kaluki.text import positions as views
 
 SORTS = ("suit", "rank")
 _MOST_MOVES_LISTED = 60
@@ -28,11 +28,11 @@ class Prompt:
     def forget_the_table(self) -> None:
         self._shown = set()
 
-    def ask(self, table: Match) -> Match | None:
+    def ask(self, match: Match) -> Match | None:
         """The table after their move, or after an undo. None if they leave."""
         say()
-        self._show_what_changed(table)
-        verbs = [*dict.fromkeys(move.verb for move in table.legal_moves())]
+        self._show_what_changed(match)
+        verbs = [*dict.fromkeys(move.verb for move in match.legal_moves())]
         commands: dict[str, Callable[[Match], Match | None]] = {
             "hint": _show_hint,
             "moves": _show_moves,
@@ -50,48 +50,48 @@ class Prompt:
             if word in ("quit", "q", "exit"):
                 return None
             if word.partition(" ")[0] == "sort":
-                self._sort_hand(table, word.removeprefix("sort").strip().removeprefix("by "))
+                self._sort_hand(match, word.removeprefix("sort").strip().removeprefix("by "))
             elif command := commands.get("score" if word in ("scores", "stakes") else word):
-                if after := command(table):
+                if after := command(match):
                     return after
-            elif after := _make(table, typed):
+            elif after := _make(match, typed):
                 return after
 
-    def _show_what_changed(self, table: Match) -> None:
-        view = table.view(self.seat)
-        others = [line for seat, line in enumerate(views.seat_lines(view)) if seat != self.seat]
-        lines = [*others, *views.meld_lines(view)]
+    def _show_what_changed(self, match: Match) -> None:
+        words, view = match.game.words, match.position(self.seat)
+        others = [line for seat, line in enumerate(words.seat_lines(view)) if seat != self.seat]
+        lines = [*others, *words.meld_lines(view)]
         if view["phase"] != "meld" or not self._shown:
-            lines.append(views.middle_line(view))
+            lines.append(words.middle_line(view))
         for line in lines:
             if line not in self._shown:
                 say(line, 1)
         self._shown = set(lines)
-        if not table.state.hand_is_over:
-            self._show_hand(table)
+        if not match.state.hand_is_over:
+            self._show_hand(match)
 
-    def _show_hand(self, table: Match) -> None:
-        view = table.view(self.seat)
-        by_rank = views.by_rank(table.state, self.seat)
-        hand = " ".join(by_rank if self._sort == "rank" else view["hands"][self.seat])
-        say(f"Your hand ({views.seat_in_words(view, self.seat)}): {hand}", 1, bold=True)
+    def _show_hand(self, match: Match) -> None:
+        words, view = match.game.words, match.position(self.seat)
+        by_rank = spell(words.by_rank(match.state, self.seat))
+        hand = by_rank if self._sort == "rank" else " ".join(view["hands"][self.seat])
+        say(f"Your hand ({words.seat(view, self.seat)}): {hand}", 1, bold=True)
 
-    def _show_table(self, table: Match) -> None:
+    def _show_table(self, match: Match) -> None:
         self.forget_the_table()
-        self._show_what_changed(table)
+        self._show_what_changed(match)
 
-    def _sort_hand(self, table: Match, by: str) -> None:
+    def _sort_hand(self, match: Match, by: str) -> None:
         if by and by not in SORTS:
             say(f"{quote(by)} is no way to sort. Type `sort rank` or `sort suit`.", 1, fg="red")
             return
         self._sort = by or next(other for other in SORTS if other != self._sort)
-        self._show_hand(table)
+        self._show_hand(match)
 
-    def _undo(self, table: Match) -> Match | None:
+    def _undo(self, match: Match) -> Match | None:
         """Their last move, and all that the bots have done since."""
-        for step in table.going_back():
-            own = [event.move for event in step.events if event.move.seat == self.seat]
-            if own and own[0].verb not in ("deal", "showdown"):
+        for step in match.going_back():
+            own = [move for seat, move, _ in step.moves if seat == self.seat]
+            if own and own[0].is_a_choice:
                 say(f"Taken back: {step.text.strip().splitlines()[0]}", 1)
                 self.forget_the_table()
                 return step.earlier
@@ -99,57 +99,60 @@ class Prompt:
         return None
 
 
-def show_the_game(table: Match, source: str) -> None:
-    rules = table.state.rules
+def show_the_game(match: Match, source: str) -> None:
+    rules = match.state.rules
     aim = " ".join(told.says.replace("**", "") for told in paragraph(rules, "aim"))
     say(f"{rules.title}. {aim}", 1)
     say(f"For all its rules: kaluki rules {shlex.quote(source)}", 1, dim=True)
 
 
-def show_stakes(table: Match) -> None:
-    rules = table.state.rules
+def show_stakes(match: Match) -> None:
+    rules = match.state.rules
     keys = [key for key in rules.choices if key.partition(".")[0] in _SECTIONS_ON_STAKES]
     sentences = [rules.sentence(key) for key in keys if rules.is_worth_showing(key)]
     say(f"Stakes: {' '.join(sentences)}", 1, dim=True)
 
 
-def _show_score(table: Match) -> None:
-    for line in views.standing_lines(table.view(None)):
+def _show_score(match: Match) -> None:
+    for line in match.game.words.standing_lines(match.position(None)):
         say(line, 1)
-    show_stakes(table)
+    show_stakes(match)
 
 
-def _show_hint(table: Match) -> None:
-    advice = hint(table)
+def _show_hint(match: Match) -> None:
+    advice = hint(match)
     say(" ".join(advice["words"]), 1)
     say(f"Type: {advice['move']}", 1)
 
 
-def _show_moves(table: Match) -> None:
+def _show_moves(match: Match) -> None:
     moves: list[str] = []
-    for verb, group in groupby(table.legal_moves(), lambda move: move.verb):
+    for _, group in groupby(match.legal_moves(), type):
         first, *rest = same = list(group)
-        if rest and table.engine.forms[verb] is Takes.COINS:
-            moves.append(f"{table.write(first)}, or any number up to {rest[-1].number}")
+        if rest and (most := parts_of(rest[-1]).coins):
+            moves.append(f"{move_text(first)}, or any number up to {most}")
         else:
-            moves += map(table.write, same)
+            moves += map(move_text, same)
     say("\n".join(moves[:_MOST_MOVES_LISTED]), 1)
     if more := len(moves[_MOST_MOVES_LISTED:]):
         say(f"and {more} more", 1)
 
 
-def _show_help(table: Match) -> None:
-    verbs, forms = {move.verb for move in table.legal_moves()}, table.engine.forms
-    if "discard" in verbs:  # then melding is worth knowing of, even if none is legal now
-        verbs |= {"meld", "add", "swap"}
-    fitting = (usage(verb, forms) for verb in forms if verb in verbs)
+def _show_help(match: Match) -> None:
+    legal, kinds = {*map(type, match.legal_moves())}, match.game.engine.codec.kinds.values()
+    # A move with cards is worth knowing of, even if these cards do not allow it.
+    fitting = (
+        form_of(kind).usage
+        for kind in kinds
+        if kind in legal or (match.state.phase in kind.phases and form_of(kind).needs_cards)
+    )
     say(f"{'; '.join(fitting)}. Also: {_COMMANDS}.", 1)
 
 
-def _make(table: Match, typed: str) -> Match | None:
-    rules = table.state.rules
+def _make(match: Match, typed: str) -> Match | None:
+    rules = match.state.rules
     try:
-        after = table.make(table.read(typed))
+        after = match.make(match.read(typed))
     except InputError as error:
         say(str(error), 1, fg="red")
         return None

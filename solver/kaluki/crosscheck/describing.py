@@ -67,7 +67,7 @@ def example_of(examiner: Examiner, rules: RuleSet, outcome: Outcome) -> FailureE
         request, truth = steps_of(request)[outcome.step], truth["replies"][outcome.step]
         answer = answer if isinstance(answer, NoAnswer) else answer["replies"][outcome.step]
         mover = (
-            f"{seat_names(request['seat'] + 1)[-1]}: {move_in_words(request)}"
+            f"{seat_names(request['seat'] + 1)[-1]}: {move_in_words(rules, request)}"
             if outcome.step
             else "the deal"
         )

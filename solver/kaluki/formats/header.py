@@ -9,7 +9,7 @@ from kaluki.formats import roster
 from kaluki.formats.grid import GRID_READINGS, find_grid
 from kaluki.formats.lines import Line, first_word, read_number, split_lines
 from kaluki.formats.names import HEADER_KEYS, POSITION_KEYS, check_names, find_seat, seat_of
-from kaluki.games.moves import check_table_size
+from kaluki.games.seats import check_table_size
 from kaluki.rulesets.catalogue import changes_for
 from kaluki.rulesets.library import relative_names, shipped_base
 from kaluki.rulesets.limits import MOST_PLAYERS

@@ -6,10 +6,12 @@ from functools import cache
 from typing import NamedTuple
 
 from kaluki.formats.lines import plainer
+from kaluki.games.rummy import moves as rummy
+from kaluki.games.stops import moves as stops
 
-# Each meaning, with its phrases. `pick` and `play` mean what the rest of the move shows.
+_MOVE_VERBS = {"rummy": list(rummy.CODEC.kinds), "stops": list(stops.CODEC.kinds)}
+# A move's own verb needs no entry here. `pick` and `play` mean what the rest of the move shows.
 _OF_ANY_GAME = {
-    "deal": "deal",
     "out": "go out, out",
     "taken-back": "take back, take it back, take that back, take them back, put back, put it back, "
     "undo, withdraw, correct, pay back, give back, give it back, give them back",
@@ -23,7 +25,6 @@ _OF_ANY_GAME = {
 }
 _BY_GAME = {
     "rummy": {
-        "draw": "draw",
         "take": "take, refuse, refuse the call",
         "pick": "pick, pick up, grab",
         "meld": "meld, open, open with, go down, go down with, come down, come down with",
@@ -31,8 +32,6 @@ _BY_GAME = {
         "add": "add, lay off, lay-off, layoff, tack, tack on, build",
         "swap": "swap, swap in, exchange, replace, trade",
         "discard": "discard, throw, throw away, throw out, chuck, dump, toss",
-        "call": "call",
-        "pass": "pass",
         "allow": "allow, allow it, allow the call",
         "buy-in": "buy-in, buyin, buy in, buy back in, buy back, rebuy, re-enter",
         "retire": "retire, stay out, drop out",
@@ -44,16 +43,11 @@ _BY_GAME = {
         "bet": "bet, raise to",
         "raise": "raise",
         "raise-by": "raise by",
-        "bid": "bid",
         "wins": "win, take, collect, claim",
-        "check": "check",
         "call": "call, see",
-        "fold": "fold",
-        "keep": "keep",
         "swap": "swap, take the spare, exchange",
         "sell": "sell, auction",
         "pass": "pass, cannot lead, can't lead, cannot go, can't go, cannot follow, can't follow",
-        "showdown": "showdown",
     },
 }
 _IRREGULAR = {
@@ -101,7 +95,8 @@ def _tenses(verb: str) -> Iterator[str]:
 @cache
 def _meanings(game: str) -> Mapping[str, str]:
     found: dict[str, str] = {}
-    for meaning, phrases in (*_OF_ANY_GAME.items(), *_BY_GAME[game].items()):
+    own_verbs = [(verb, verb) for verb in _MOVE_VERBS[game]]
+    for meaning, phrases in (*own_verbs, *_OF_ANY_GAME.items(), *_BY_GAME[game].items()):
         for phrase in phrases.split(", "):
             verb = re.split(r"\W", phrase)[0]
             tail = phrase.removeprefix(verb)

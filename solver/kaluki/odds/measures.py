@@ -5,10 +5,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from kaluki.formulas.nodes import const
-from kaluki.games.moves import Move
 from kaluki.games.rummy import state as rummy
+from kaluki.games.rummy.engine import apply
+from kaluki.games.rummy.moves import Draw
 from kaluki.games.rummy.search.best_play import could_open
 from kaluki.games.stops import state as stops
+from kaluki.games.stops.moves import Lead
 from kaluki.games.stops.sequences import board
 from kaluki.games.stops.spare import may_take_spare
 from kaluki.play.match import Match
@@ -32,10 +34,9 @@ class Count(NamedTuple):
     cases: int = 1
 
 
-def counts_in(tables: Sequence[Match]) -> list[Count]:
-    """The tables run from before the deal to the end of the hand."""
-    is_rummy = isinstance(tables[0].state, rummy.State)
-    return [*(_of_a_hand(tables) if is_rummy else _of_a_round(tables))]
+def counts_in(steps: Sequence[Match]) -> list[Count]:
+    """The steps run from before the deal to the end of the hand."""
+    return [*_COUNTS_BY_GAME[steps[0].state.rules.game.name](steps)]
 
 
 def _edge(first: int, end: Match) -> Count:
@@ -45,22 +46,18 @@ def _edge(first: int, end: Match) -> Count:
     return Count(measure, winner == first, winner is not None)
 
 
-def _moves(tables: Sequence[Match], verb: str) -> int:
-    return sum(event.move.verb == verb for table in tables for event in table.events)
-
-
-def _opens_on_first_draw(dealt: rummy.State, table: Match) -> bool:
+def _opens_on_first_draw(dealt: rummy.State) -> bool:
     """With the card from the stock, whatever the bot chose to do."""
-    drawn = dealt if dealt.turn else table.engine.apply(dealt, Move("draw", seat=dealt.seat))
+    drawn = dealt if dealt.turn else apply(dealt, dealt.in_turn, Draw())
     return isinstance(drawn, rummy.State) and drawn.turn is not None and could_open(drawn.turn)
 
 
-def _of_a_hand(tables: Sequence[Match]) -> Iterator[Count]:
-    states = [table.state for table in tables if isinstance(table.state, rummy.State)]
+def _of_a_hand(steps: Sequence[Match]) -> Iterator[Count]:
+    states = [step.state for step in steps if isinstance(step.state, rummy.State)]
     dealt, end = states[1], states[-1]
     label = "First player could open on the first draw"
     measure = Measure("opens_on_first_draw", label, depends_on_bots=False)
-    yield Count(measure, _opens_on_first_draw(dealt, tables[1]))
+    yield Count(measure, _opens_on_first_draw(dealt))
 
     turns_taken: dict[int, int] = {}
     for before, after in pairwise(states[1:]):
@@ -76,10 +73,10 @@ def _of_a_hand(tables: Sequence[Match]) -> Iterator[Count]:
 
     turns = sum(end.rounds) - players + (end.ending is not None)
     yield Count(Measure("hand_length", "Turns in a hand, of all players", is_share=False), turns)
-    is_kaluki = end.ending is not None and end.ending.outcome.kaluki
+    is_kaluki = end.ending is not None and end.ending.result.kaluki
     yield Count(Measure("kalukis", "Hands won with a kaluki"), is_kaluki)
     yield Count(Measure("void_hands", "Void hands"), end.ending is None)
-    yield _edge(dealt.seat, tables[-1])
+    yield _edge(dealt.in_turn, steps[-1])
 
     points = sum(map(abs, end.standings.scores))
     yield Count(Measure("points", "Points scored in a hand", is_share=False), points)
@@ -93,8 +90,8 @@ def _is_for_stakes(rules: RuleSet) -> bool:
     return bool(rules["call.price"]) or rules.scope("settlement").fact("loser_pays") is not const(0)
 
 
-def _of_a_round(tables: Sequence[Match]) -> Iterator[Count]:
-    states = [table.state for table in tables if isinstance(table.state, stops.State)]
+def _of_a_round(steps: Sequence[Match]) -> Iterator[Count]:
+    states = [step.state for step in steps if isinstance(step.state, stops.State)]
     fresh, end = states[0], states[-1]
     anted = fresh.bank.ante(states[1].dealer).board
     won = {award.compartment for award in end.awards}
@@ -116,9 +113,13 @@ def _of_a_round(tables: Sequence[Match]) -> Iterator[Count]:
     if POKER in anted:
         pot = sum(award.coins for award in end.awards if award.compartment == POKER)
         yield Count(Measure("poker_pot", "Coins won in the poker", is_share=False), pot)
-    yield Count(Measure("hand_length", "Leads in a round", is_share=False), _moves(tables, "lead"))
+    leads = sum(isinstance(made.move, Lead) for made in steps[-1].history())
+    yield Count(Measure("hand_length", "Leads in a round", is_share=False), leads)
     yield Count(Measure("void_hands", "Rounds in which nobody goes out"), end.went_out is None)
     leaders = (state.to_act for state in states if state.phase == "lead")
-    yield _edge(next(leaders, end.seated[0]), tables[-1])
+    yield _edge(next(leaders, end.seated[0]), steps[-1])
     left = sum(map(len, end.hands))
     yield Count(Measure("cards_left", "Cards left in hand at the end", is_share=False), left)
+
+
+_COUNTS_BY_GAME = {"rummy": _of_a_hand, "stops": _of_a_round}

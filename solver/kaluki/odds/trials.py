@@ -7,12 +7,11 @@ from typing import NamedTuple
 from kaluki.errors import InputError
 from kaluki.formats.header import HIGHEST_SEED
 from kaluki.formats.names import seat_names
-from kaluki.games.moves import Move, check_table_size
-from kaluki.games.rummy import state as rummy
+from kaluki.games.moves import Deal
+from kaluki.games.seats import check_table_size
 from kaluki.odds.measures import Count, counts_in
 from kaluki.play.bots import CAREFUL, bot_move
-from kaluki.play.games import totals
-from kaluki.play.match import Match, new_table
+from kaluki.play.match import Match, new_match
 from kaluki.rulesets.ruleset import RuleSet
 
 MOST_HANDS = 1_000_000
@@ -41,22 +40,21 @@ class Experiment(NamedTuple):
 
     def _trial(self, rules: RuleSet, seed: int, number: int) -> Trial:
         names = seat_names(self.players)
-        tables = [_at_deal(new_table(rules, rules.name, names, seed, dealer=0), number)]
-        tables.append(tables[0].made(Move("deal")))
-        while not tables[-1].state.hand_is_over and len(tables) < MOST_MOVES:
-            tables.append(tables[-1].made(bot_move(tables[-1], self.bot)))
-        end = tables[-1].state
-        money = end.standings.money if isinstance(end, rummy.State) else ()
-        return Trial(counts_in(tables), (end.went_out, totals(end), money))
+        steps = [_at_deal(new_match(rules, rules.name, names, seed, dealer=0), number)]
+        steps.append(steps[0].after(Deal()))
+        while not steps[-1].state.hand_is_over and len(steps) < MOST_MOVES:
+            steps.append(steps[-1].after(bot_move(steps[-1], self.bot)))
+        end = steps[-1].state
+        return Trial(counts_in(steps), (end.went_out, end.totals, end.money))
 
 
-def _at_deal(table: Match, number: int) -> Match:
+def _at_deal(match: Match, number: int) -> Match:
     """Contracts take turns."""
-    state = table.state
-    if not isinstance(state, rummy.State) or not state.rules.matters("contract.deals"):
-        return table
+    state = match.state
+    if "contract.deals" not in state.rules.choices or not state.rules.matters("contract.deals"):
+        return match
     deals = number % max(1, len(state.rules["contract.deals"]))
-    return Match(table.engine, state._replace(standings=state.standings._replace(deals=deals)))
+    return Match(match.game, match.game.engine.at_deal(state, deals))
 
 
 def experiment(

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import Any
 
 from kaluki.errors import at
+from kaluki.games.state import GameState
 from kaluki.operations.fields import Json
 from kaluki.operations.requests import missing
 from kaluki.rulesets.library import load, main_names
@@ -27,7 +27,7 @@ class Context:
     ) -> None:
         self.house, self._load = dict(house or {}), lru_cache(maxsize=32)(loader)
         self._default_rules, self._default_changes = default_rules, default_changes or {}
-        self.game: Any = None  # the state of the game that `start` began
+        self.game: GameState | None = None
 
     def find(self, name: str) -> RuleSet:
         return self.house.get(name) or self._load(name)

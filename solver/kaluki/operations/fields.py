@@ -1,12 +1,13 @@
 """The kinds of field that a request can have: how each is read, and its JSON Schema.
 
 A request is a dataclass whose annotations carry these, as in `Annotated[bool, Flag()]`. A field
-with a label is also in links, in the Settle it form and in the `example` directive.
+with a label is also in links, in the Settle it form and in the `example` directive. One that is
+declared `as_option` is also an option on the command line.
 """
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from kaluki.card_reading import as_printed, read_card, read_card_list, read_cards
 from kaluki.cards import Card, Cards, unpinned
@@ -53,6 +54,11 @@ class Field:
 
     def __init__(self, label: str = "", *, is_rare: bool = False) -> None:
         self.label, self.is_rare = label, is_rare
+        self.help = self.metavar = ""
+
+    def as_option(self, help: str, metavar: str = "") -> Self:
+        self.help, self.metavar = help, metavar
+        return self
 
     def read(self, key: str, value: Any) -> Any:
         return value

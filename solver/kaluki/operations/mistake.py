@@ -6,7 +6,7 @@ from typing import Annotated, TypedDict
 
 from kaluki.errors import InputError, quote
 from kaluki.games.prescriptions import Prescription, prescribe
-from kaluki.operations.fields import Json, OneOf
+from kaluki.operations.fields import OneOf
 from kaluki.operations.operation import Operation, Words
 from kaluki.operations.replies import Count
 from kaluki.rulesets.game import game_named, index
@@ -54,10 +54,15 @@ def _moments() -> dict[str, str]:
     return {id: moment.label for id, moment in moments().items()}
 
 
+_NOTICED = OneOf(_moments, "When it was noticed").as_option(
+    f"{', '.join(moments())}. Default: the first.", "WHEN"
+)
+
+
 @dataclass
 class MistakeRequest:
     what: Annotated[str, _What(_titles, "What happened")]
-    noticed: Annotated[str, OneOf(_moments, "When it was noticed")] = next(iter(moments()))
+    noticed: Annotated[str, _NOTICED] = next(iter(moments()))
 
 
 class MistakeReply(TypedDict):
@@ -75,8 +80,8 @@ class MistakeOperation(Operation[MistakeRequest, Prescription]):
     reply_type = MistakeReply
     outcome = ("remedy", "fine")
 
-    def games_for(self, data: Json) -> list[str]:
-        return _games_with(self.reader.read(data).what)
+    def games_for(self, request: MistakeRequest) -> list[str]:
+        return _games_with(request.what)
 
     def rule(self, rules: RuleSet, request: MistakeRequest) -> Prescription:
         if request.what not in rules.game.mistakes:

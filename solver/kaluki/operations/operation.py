@@ -74,9 +74,9 @@ class Operation(ABC, Generic[RequestT, ResultT]):
         """Settings to name as grounds, besides those of `grounds.toml`."""
         return ()
 
-    def games_for(self, data: Json) -> list[str] | None:
-        """The games to show it under side by side, if not only the first that has it."""
-        return None
+    def games_for(self, request: RequestT) -> list[str]:
+        """Return the games in which this request can arise, for an operation of any game."""
+        return []
 
     def rests_on(self, request: RequestT, result: ResultT) -> list[str]:
         """Assumptions behind the result that cannot be found by trying another value."""

@@ -39,12 +39,17 @@ def games_of(op: str) -> list[str]:
 
 
 def games_side_by_side(request: Json) -> list[str]:
-    """Those whose rule sets answer a request that names none."""
-    first = games_of(request["op"])[0]
-    return operation(first, request["op"]).games_for(request) or [first]
+    """Return the games whose rule sets answer a request that names none."""
+    first = games_of(op := request["op"])[0]
+    asked = operation(first, op)
+    return asked.games_for(asked.reader.read(request)) if op in _OF_ANY_GAME else [first]
+
+
+def require_game(rules: RuleSet, op: str) -> None:
+    if op not in RULINGS_BY_GAME[rules.game.name]:
+        rules.require_game(game_named(games_of(op)[0]), op)
 
 
 def operation_under(rules: RuleSet, op: str) -> Operation[Any, Any]:
-    if op not in RULINGS_BY_GAME[rules.game.name]:
-        rules.require_game(game_named(games_of(op)[0]), op)
+    require_game(rules, op)
     return operation(rules.game.name, op)

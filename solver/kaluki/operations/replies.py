@@ -80,6 +80,7 @@ class Explanation(NamedTuple):
     otherwise: Sequence[OtherReading] = ()
     assumptions: Sequence[str] = ()
     grounds: Sequence[Ground] = ()
+    assumed_keys: Sequence[str] = ()
     advice: Sequence[str] = ()  # what to do about it
 
     def without_grounds(self) -> "Explanation":
@@ -87,7 +88,7 @@ class Explanation(NamedTuple):
         return self._replace(grounds=(), advice=())
 
     def without_doubts(self) -> "Explanation":
-        return self._replace(otherwise=(), assumptions=(), grounds=(), advice=())
+        return self._replace(otherwise=(), assumptions=(), assumed_keys=(), grounds=(), advice=())
 
 
 class Answer(NamedTuple, Generic[ReplyT]):

@@ -1,4 +1,4 @@
-"""Read JSON into a request, by the fields that its class declares."""
+"""Read a caller's values into a request, by the fields that its class declares."""
 
 import dataclasses
 from collections.abc import Collection
@@ -50,6 +50,17 @@ class Reader(Generic[RequestT]):
             elif is_required:
                 raise missing(key)
         return self._request_type(**values)
+
+
+def request_from(request_type: type[RequestT], **values: object) -> RequestT:
+    """Check a caller's arguments, and make a request of them. None leaves out an optional one."""
+    checked = {
+        attribute: field.read(key, values[attribute])
+        for key, attribute, field, is_required in declared_fields(request_type)
+        if is_required or values.get(attribute) is not None
+    }
+    assert all(name in checked for name, value in values.items() if value is not None)
+    return request_type(**checked)
 
 
 def missing(key: str) -> InputError:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, NotRequired, TypedDict, TypeVar
 
 from kaluki.errors import InputError
 from kaluki.formats.names import check_names
-from kaluki.games.moves import Debt
+from kaluki.games.debts import Debt
 from kaluki.operations.fields import TEXT, WHOLE, Field, Json, in_range, require_at_most, wrong_type
 from kaluki.operations.replies import Count
 from kaluki.rulesets.limits import MOST_PLAYERS
@@ -76,6 +76,8 @@ class Totals:
     rows: list[ScoreRow] = field(default_factory=list)
     entries: list[str] = field(default_factory=list)  # each row's, in a few words
     flags: list[ImpossibleEntry] = field(default_factory=list)
+    figures: Sequence[int] = ()  # They are the scores, or in a game for coins the coins.
+    money: Sequence[int] = ()
     winners: Sequence[int] = ()
     out: Sequence[int] = ()
     away: Sequence[int] = ()

@@ -5,34 +5,29 @@ from random import Random
 
 from kaluki.errors import InputError, quote, suggest
 from kaluki.games.moves import Advice, Move
-from kaluki.games.rummy.bots.careful import player as careful_rummy
-from kaluki.games.stops import state as stops
-from kaluki.games.stops.bots import careful as careful_stops
-from kaluki.play.games import engine_for
+from kaluki.play.games import game_of
 from kaluki.play.match import Match, Sight
 
 CAREFUL, PLAIN, RANDOM = "careful", "plain", "random"
 
 
-def _careful(sight: Sight, chance: Random) -> Advice:
-    if isinstance(sight.state, stops.State):
-        return careful_stops.advise(sight.state, sight.history, chance)
-    return careful_rummy.advise(sight.state, sight.history)
+def _careful(sight: Sight, chance: Random) -> Advice[Move]:
+    return game_of(sight.state.rules).engine.careful_move(sight.state, sight.history, chance)
 
 
-def _plain(sight: Sight, chance: Random) -> Advice:
-    move = engine_for(sight.state.rules).choose(sight.state, chance)
+def _plain(sight: Sight, chance: Random) -> Advice[Move]:
+    move = game_of(sight.state.rules).engine.plain_move(sight.state, chance)
     return Advice(move, "It looks best, on this hand alone.")
 
 
-def _random(sight: Sight, chance: Random) -> Advice:
-    moves = engine_for(sight.state.rules).legal_moves(sight.state)
+def _random(sight: Sight, chance: Random) -> Advice[Move]:
+    moves = game_of(sight.state.rules).engine.legal_moves(sight.state)
     if not moves:
         raise InputError("the rules leave a bot no legal move", "`kaluki lint` may say why.")
     return Advice(chance.choice(moves), "It is legal.")
 
 
-BOTS: dict[str, Callable[[Sight, Random], Advice]] = {
+BOTS: dict[str, Callable[[Sight, Random], Advice[Move]]] = {
     CAREFUL: _careful,
     PLAIN: _plain,
     RANDOM: _random,
@@ -45,12 +40,12 @@ def check_bot(name: str) -> str:
     return name
 
 
-def advice(bot: str, sight: Sight, seed: int = 0) -> Advice:
+def advice(bot: str, sight: Sight, seed: int = 0) -> Advice[Move]:
     """The same sight gets the same move, so a game goes on alike after a resume or an undo."""
     state = sight.state
     hand = state.hands[sight.seat] if state.hands else ()
     return BOTS[bot](sight, Random(f"{seed}:{state.shuffles}:{len(sight.history)}:{hand}"))
 
 
-def bot_move(table: Match, bot: str = CAREFUL) -> Move:
-    return advice(bot, table.sight(table.state.to_act)).move
+def bot_move(match: Match, bot: str = CAREFUL) -> Move:
+    return advice(bot, match.sight(match.state.to_act)).move

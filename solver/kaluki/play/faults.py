@@ -11,7 +11,9 @@ from kaluki.games.mistake_handler import (
     MistakeHandler,
     SeenMistake,
 )
+from kaluki.games.moves import Move
 from kaluki.games.prescriptions import Prescription, prescribe
+from kaluki.games.state import GameState
 from kaluki.rulesets.mistakes import moments
 
 AT_ONCE, SAME_ROUND, SAME_HAND, AFTER_THE_HAND, AFTER_NEXT_DEAL = moments()
@@ -21,12 +23,15 @@ _DONE_BY = {
     **dict.fromkeys((TAKE_BACK, TAKE_BACK_AND_WAIT, CORRECT), TAKEN_BACK),
 }
 
+Handler = MistakeHandler[GameState, Move]
+Seen = SeenMistake[Move]
+
 
 @dataclass
 class Fault:
     line: Line
-    slip: SeenMistake
-    before: MistakeHandler
+    seen: Seen
+    before: Handler
     moves_before: int
     frames_before: int
     first_noticed: str
@@ -37,18 +42,18 @@ class Fault:
     fined: int = 0
 
     def prescription(self, noticed: str | None = None) -> Prescription:
-        return prescribe(self.before.state.rules, self.slip.mistake, noticed or self.noticed)
+        return prescribe(self.before.state.rules, self.seen.mistake, noticed or self.noticed)
 
     def grow_older(self, mover: int, hand_is_over: bool) -> None:
         """After a later move in the same hand."""
-        is_own = mover == self.slip.seat
+        is_own = mover == self.seen.seat
         if self.is_settled or self.done != STOOD or (is_own and self.noticed == AT_ONCE):
             return
         if hand_is_over:
             self.noticed = AFTER_THE_HAND
         elif self.noticed == AT_ONCE:
             self.noticed = SAME_ROUND
-        elif is_own or self.slip.seat is None:
+        elif is_own or self.seen.seat is None:
             self.noticed = SAME_HAND
 
     def pass_the_deal(self) -> None:

@@ -1,4 +1,4 @@
-"""A seeded game at one moment, with the way that it came there. It never changes."""
+"""A match is a seeded game at one moment, with the way that it came there. It never changes."""
 
 import random
 import re
@@ -9,10 +9,11 @@ from typing import NamedTuple
 from kaluki.errors import InputError
 from kaluki.formats.header import Finder, header_text, read_document
 from kaluki.formats.names import check_names
-from kaluki.formats.records.notation import read_move, write_move
-from kaluki.games.moves import Event, Move, Refusal
-from kaluki.play.games import Engine, State, View, engine_for, totals
-from kaluki.play.replay import line_for, replay, start
+from kaluki.games.codec import cards_of, move_text
+from kaluki.games.moves import Deal, MadeMove, Move, Refusal
+from kaluki.games.state import GameState
+from kaluki.play.games import PositionJson, SomeGame, game_of
+from kaluki.play.replay import replay, start
 from kaluki.rulesets.ruleset import RuleSet
 
 _SEEDS_TO_PICK_FROM = 10**9  # short enough to read out
@@ -24,100 +25,122 @@ def fresh_seed() -> int:
     return random.SystemRandom().randrange(_SEEDS_TO_PICK_FROM)
 
 
+def record_line(state: GameState, seat: int, move: Move, briefly: bool = True) -> str:
+    text = move_text(move, briefly)
+    return text if isinstance(move, Deal) else f"{state.players[seat]}: {text}"
+
+
 class Sight(NamedTuple):
-    """All that one seat may know. Every other card is unseen."""
+    """A sight is all that one seat may know of a hand. Every other card is unseen."""
 
     seat: int
-    state: State
-    history: tuple[Event, ...]  # of this hand
+    state: GameState
+    history: tuple[MadeMove[Move], ...]
 
 
 class Match:
-    """Each holds only its own step, so a move costs the same however long the match has been."""
+    """A match holds only its last step, so a move costs the same however long it has been."""
 
-    __slots__ = ("earlier", "engine", "events", "state", "written")
+    __slots__ = ("earlier", "game", "moves", "state", "written")
 
     def __init__(
         self,
-        engine: Engine,
-        state: State,
+        game: SomeGame,
+        state: GameState,
         earlier: "Match | None" = None,
-        events: tuple[Event, ...] = (),
+        moves: tuple[MadeMove[Move], ...] = (),
         written: str | None = None,
     ) -> None:
-        self.engine, self.state, self.earlier, self.events = engine, state, earlier, events
-        self.written = written  # its part of the record, if it was read from one
+        self.game, self.state, self.earlier = game, state, earlier
+        self.moves = moves  # A step has several if one line of a record did.
+        self.written = written
 
-    def make(self, move: Move) -> "Match | Refusal":
-        if move.verb == "draw" and move.cards:  # any ruling on it would give the stock away
-            raise InputError("nobody can name a card before drawing it", "Just `draw`.")
-        after = self.engine.apply(self.state, move)
+    def make(self, move: Move, seat: int | None = None) -> "Match | Refusal":
+        """Make a move for this seat, or else for the seat to act."""
+        engine, state = self.game.engine, self.state
+        if move.reveals_a_card and cards_of(move):  # Any ruling on it would give the stock away.
+            raise InputError("nobody can name a card before drawing it", f"Just `{move.verb}`.")
+        mover = state.to_act if seat is None else seat
+        after = engine.apply(state, mover, move)
         if isinstance(after, Refusal):
             return after
-        event = Event(self.engine.as_shown(self.state, move), after.news)
-        return Match(self.engine, after, self, (event,))
+        made = MadeMove(mover, engine.as_shown(state, move), after.events)
+        return Match(self.game, after, self, (made,))
 
-    def made(self, move: Move) -> "Match":
-        """For a move that a bot has chosen."""
+    def after(self, move: Move) -> "Match":
+        """Make a move that should be legal, such as a bot's."""
         after = self.make(move)
         if isinstance(after, Refusal):
             raise InputError("the rules leave a bot no legal move", "`kaluki lint` may say why.")
         return after
 
+    @property
+    def last(self) -> MadeMove[Move]:
+        return self.moves[-1]
+
+    @property
+    def news(self) -> str:
+        return self.game.words.news(self.state, self.state.events)
+
+    def last_move_as_seen_by(self, seat: int | None) -> Move:
+        return self.game.words.as_seen_by(self.state, self.last, seat)
+
+    def told_to(self, you: int) -> tuple[str, str]:
+        """Return who made the last move and what they did, in a player's words."""
+        seat, (yours, theirs) = self.last.seat, self.game.words.told(self.last_move_as_seen_by(you))
+        return ("You", yours) if seat == you else (self.state.players[seat], theirs)
+
+    def log_line(self, seat: int | None) -> str:
+        """Write the last move with any card from the discards, or that this seat has drawn."""
+        return record_line(self.state, self.last.seat, self.last_move_as_seen_by(seat), False)
+
     def legal_moves(self) -> list[Move]:
-        return [] if self.state.over else self.engine.legal_moves(self.state)
+        return [] if self.state.over else self.game.engine.legal_moves(self.state)
 
-    def read(self, text: str, seat: int | None = None) -> Move:
-        mover = self.state.to_act if seat is None else seat
-        return read_move(text, self.engine.forms, self.state, mover)
+    def read(self, text: str) -> Move:
+        return self.game.notation.read_move(text, self.state)
 
-    def write(self, move: Move) -> str:
-        return write_move(move, self.engine.forms, self.state)
-
-    def view(self, seat: int | None) -> View:
-        return self.engine.view(self.state, seat)
+    def position(self, seat: int | None) -> PositionJson:
+        return self.game.words.position(self.state, seat)
 
     def sight(self, seat: int) -> Sight:
-        return Sight(seat, self.engine.seen_by(self.state, seat), self.history())
+        return Sight(seat, self.game.engine.seen_by(self.state, seat), self.history())
 
-    def history(self) -> tuple[Event, ...]:
-        """Since the last deal."""
-        events: list[Event] = []
-        for table in self.going_back():
-            events += table.events[::-1]
-            if table.events and table.events[0].move.verb == "deal":
+    def history(self) -> tuple[MadeMove[Move], ...]:
+        """Return the moves since the last deal."""
+        moves: list[MadeMove[Move]] = []
+        for step in self.going_back():
+            moves += step.moves[::-1]
+            if step.moves and isinstance(step.moves[0].move, Deal):
                 break
-        return tuple(events[::-1])
+        return tuple(moves[::-1])
 
     def totals_around_the_hand(self) -> list[tuple[int, int]]:
-        """Each player's, before the finished hand was dealt and at its end, ahead of any buy-in."""
+        """Return each player's total before the finished hand, and after it but before buy-ins."""
         start = end = self
-        for table in self.going_back():
-            if not (earlier := table.earlier):
+        for step in self.going_back():
+            if not (earlier := step.earlier):
                 break
-            if table.state.hand_is_over and not earlier.state.hand_is_over:
-                end = table
-            if table.events[-1].move.verb == "deal":
+            if step.state.hand_is_over and not earlier.state.hand_is_over:
+                end = step
+            if isinstance(step.last.move, Deal):
                 start = earlier
                 break
-        return list(zip(totals(start.state), totals(end.state), strict=True))
+        return list(zip(start.state.totals, end.state.totals, strict=True))
 
     def going_back(self) -> Iterator["Match"]:
-        table: Match | None = self
-        while table:
-            yield table
-            table = table.earlier
+        match: Match | None = self
+        while match:
+            yield match
+            match = match.earlier
 
     @property
     def text(self) -> str:
         """What this step adds to the record."""
         if self.written is None:
-            assert self.earlier
-            move = self.events[0].move
-            if move.verb in ("take", "allow"):
-                move = move._replace(cards=())
-            gap = "\n" if move.verb == "deal" else ""
-            self.written = f"{gap}{line_for(move, self.earlier.state)}\n"
+            seat, move, _ = self.last
+            gap = "\n" if isinstance(move, Deal) else ""
+            self.written = f"{gap}{record_line(self.state, seat, move)}\n"
         return self.written
 
     @property
@@ -125,26 +148,26 @@ class Match:
         return self.record_since(None)
 
     def record_since(self, earlier: "Match | None") -> str:
-        steps = takewhile(lambda table: table is not earlier, self.going_back())
-        return "".join([table.text for table in steps][::-1])
+        steps = takewhile(lambda match: match is not earlier, self.going_back())
+        return "".join([match.text for match in steps][::-1])
 
 
-def new_table(
+def new_match(
     rules: RuleSet, rules_name: str, players: Sequence[str], seed: int, dealer: int
 ) -> Match:
     """Before the first deal. `rules_name` is the one by which a reader will find the rules."""
-    names, engine = check_names(players), engine_for(rules)
-    state = engine.start(rules, names, seed, dealer, frozenset())
+    names, game = check_names(players), game_of(rules)
+    state = game.engine.start(rules, names, seed, dealer, frozenset())
     header = header_text("record", rules_name, rules, names)
-    return Match(engine, state, written=f"{header}dealer: {names[dealer]}\nseed: {seed}\n")
+    return Match(game, state, written=f"{header}dealer: {names[dealer]}\nseed: {seed}\n")
 
 
 def seated_by_lot(rules: RuleSet, rules_name: str, players: Sequence[str], seed: int) -> Match:
-    seated = engine_for(rules).draw_seats(rules, check_names(players), seed)
-    return new_table(rules, rules_name, seated, seed, dealer=0)
+    seated = game_of(rules).engine.draw_seats(rules, check_names(players), seed)
+    return new_match(rules, rules_name, seated, seed, dealer=0)
 
 
-def open_table(record: str, find: Finder, instead: RuleSet | None = None) -> Match:
+def open_match(record: str, find: Finder, instead: RuleSet | None = None) -> Match:
     """The record keeps its own spelling and comments."""
     header, body = read_document(record, "record", find, instead, {})
     if header.seed is None:
@@ -153,10 +176,10 @@ def open_table(record: str, find: Finder, instead: RuleSet | None = None) -> Mat
     for fault in replayed.unsettled:
         problem = f"line {fault.line.number} is an illegal move"
         raise InputError(problem, "`kaluki referee` explains it.")
-    lines, engine = _LINE.findall(record.rstrip() + "\n"), engine_for(header.rules)
+    lines, game = _LINE.findall(record.rstrip() + "\n"), game_of(header.rules)
     # Each step runs up to the line of the next, so that no comment is dropped.
     ends = [*(frame.line.number - 1 for frame in replayed.frames), len(lines)]
-    table = Match(engine, start(header), written="".join(lines[: ends[0]]))
+    match = Match(game, start(header), written="".join(lines[: ends[0]]))
     for frame, first, last in zip(replayed.frames, ends, ends[1:], strict=False):
-        table = Match(engine, frame.state, table, frame.events, "".join(lines[first:last]))
-    return table
+        match = Match(game, frame.state, match, frame.moves, "".join(lines[first:last]))
+    return match

@@ -5,7 +5,7 @@ from kaluki.operations.explaining.answers import bare_reply, full_answer
 from kaluki.operations.fields import Json
 from kaluki.operations.registry import RULINGS, operation_under
 from kaluki.operations.replies import Answer
-from kaluki.operations.services.referee import RefereeRequest, referee
+from kaluki.operations.services.referee import RefereeRequest, referee, referee_reply
 from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -15,7 +15,7 @@ def example_answer(rules: RuleSet, request: Json) -> Answer[Json]:
         return full_answer(rules, request)
     refereed = RefereeRequest(record=request["record"], rules=rules.name, explain=False)
     found = referee(Oracle({rules.name: rules}), refereed)
-    return Answer(found.reply, found.explanation)
+    return Answer(referee_reply(found), found.explanation)
 
 
 def example_reply(rules: RuleSet, request: Json) -> Json:

@@ -27,7 +27,6 @@ _RUNTIME_FILES = (
 )
 _BROWSER_CODE = (
     "*.py",
-    "api/__init__.py",
     "formulas/*.py",
     "rulesets/*.py",
     "games/**/*.py",

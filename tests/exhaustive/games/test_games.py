@@ -12,7 +12,7 @@ from selfplay import is_accepted_by_the_referee
 def test_a_match_plays_to_its_end_and_its_record_is_accepted(name):
     rules = load(name)
     table = selfplay.play(rules, rules["players.min"], seed=1)
-    assert table.view(None)["winners"]
+    assert table.position(None)["winners"]
     assert is_accepted_by_the_referee(table)
 
 

@@ -6,11 +6,14 @@ import pytest
 
 from helpers import RELATIVES, RUMMY, STOPS
 from kaluki.cards import JOKER, pack
-from kaluki.games.moves import Move, Refusal
+from kaluki.games.codec import form_of
+from kaluki.games.moves import Deal, Refusal
+from kaluki.games.rummy.moves import Discard
 from kaluki.games.rummy.search.new_melds import NewMelds
 from kaluki.games.rummy.search.table_changes import TableChanges, Target
+from kaluki.games.stops.moves import Bet, Bid, Lead
 from kaluki.play.bots import bot_move
-from kaluki.play.match import new_table
+from kaluki.play.match import new_match
 from kaluki.rulesets.catalogue import catalogue, changes_for
 from kaluki.rulesets.library import load
 
@@ -20,14 +23,14 @@ BETTING = ("bet", "check", "call", "fold", "lead")
 def candidates(table):
     state, turn = table.state, getattr(table.state, "turn", None)
     hand = state.hands[state.to_act]
-    moves = [Move(verb) for verb, takes in table.engine.forms.items() if not takes.value]
+    moves = [kind() for kind in table.game.engine.codec.kinds.values() if not form_of(kind).needs]
     if state.rules.game.name == "stops":
-        moves += [Move("lead", (card,)) for card in hand]
+        moves += map(Lead, hand)
         raises = range(max(state.stakes, default=0) + 1, 120)  # to bet as much again is to call
-        moves += [Move(verb, number=n) for verb in ("bid", "bet") for n in raises]
+        moves += [kind(n) for kind in (Bid, Bet) for n in raises]
         # A record may leave out the last word on the spare hand, but the list does not.
         return [m for m in moves if state.phase not in ("spare", "bid") or m.verb not in BETTING]
-    moves += [Move("draw"), Move("take"), *(Move("discard", (card,)) for card in hand)]
+    moves += map(Discard, hand)
     if turn:
         naturals, jokers, changes = pack(hand), hand.count(JOKER), turn.rules.part(TableChanges)
         pieces = turn.rules.part(NewMelds).pieces(naturals, jokers)
@@ -45,18 +48,17 @@ def candidates(table):
 
 
 def check_a_hand(rules, seed, most_moves=150):
-    chance, table = Random(seed), new_table(rules, rules.name, "ABC", seed, 0).made(Move("deal"))
+    chance, table = Random(seed), new_match(rules, rules.name, "ABC", seed, 0).after(Deal())
     for _ in range(most_moves):
         state = table.state
         if state.hand_is_over:
             break
-        tried = (move._replace(seat=state.to_act) for move in candidates(table))
-        legal = {m for m in tried if not isinstance(table.engine.apply(state, m), Refusal)}
+        legal = {m for m in candidates(table) if not isinstance(table.make(m), Refusal)}
         listed = table.legal_moves()
         assert (set(listed), len(listed)) == (legal, len(legal)), table.record
         lays = [move for move in listed if move.verb != "discard"]
         is_wild = lays and chance.random() < 0.5
-        table = table.made(chance.choice(lays) if is_wild else bot_move(table, "plain"))
+        table = table.after(chance.choice(lays) if is_wild else bot_move(table, "plain"))
 
 
 @pytest.mark.parametrize("name", RUMMY + RELATIVES + STOPS)

@@ -15,4 +15,4 @@ def test_bots_play_under_each_and_the_referee_accepts_it(rule):
     table = selfplay.play(rules, players, seed=3, hands=1, wild=0.1)
     reply = kaluki.ask({"op": "referee", "record": table.record, "explain": False})
     assert reply["legal"]
-    assert reply["position"] == table.view(None)
+    assert reply["position"] == table.position(None)

@@ -14,7 +14,7 @@ import kaluki
 from helpers import RELATIVES, ROOT, RUMMY, STOPS, game_at, house
 from kaluki import Game, IllegalMove, InputError, Move
 from kaluki.cards import UNSEEN
-from kaluki.games.moves import put
+from kaluki.games.seats import put
 from kaluki.play.match import Match
 
 EVERY = RUMMY + RELATIVES + STOPS
@@ -86,7 +86,7 @@ def test_a_game_never_changes():
 
 def with_hidden_cards_shuffled(game, seat, chance):
     """The same game to that seat's eyes."""
-    table = game._table
+    table = game._match
     state, piles = table.state, ("stock",) if hasattr(table.state, "stock") else ("aside", "spare")
     others = [each for each in range(len(state.hands)) if each != seat]
     cards = [c for each in others for c in state.hands[each]]
@@ -100,14 +100,14 @@ def with_hidden_cards_shuffled(game, seat, chance):
     for each in others:
         hands = put(hands, each, like(hands[each]))
     changes = {pile: like(getattr(state, pile)) for pile in piles}
-    if getattr(state, "turn", None) and state.seat != seat:
-        changes["turn"] = state.turn._replace(hand=hands[state.seat])
+    if getattr(state, "turn", None) and state.in_turn != seat:
+        changes["turn"] = state.turn._replace(hand=hands[state.in_turn])
     if getattr(state, "ending", None):
-        changes["ending"] = state.ending._replace(outcome=state.ending.outcome._replace(left=hands))
+        changes["ending"] = state.ending._replace(result=state.ending.result._replace(left=hands))
     if getattr(state, "position", None):
         changes["position"] = state.position._replace(hands=hands)
     state = state._replace(hands=hands, seed=state.seed + 1, **changes)
-    return Game._at(Match(table.engine, state, table.earlier, table.events))
+    return Game._at(Match(table.game, state, table.earlier, table.moves))
 
 
 @pytest.mark.parametrize("name", EVERY)
@@ -127,7 +127,7 @@ def test_a_view_is_the_same_whatever_the_hidden_cards_and_the_seed(name):
 def test_nothing_hidden_can_be_reached_from_a_view(name):
     seed = 987_654_321
     for game in [*steps(Game(name, players=3, seed=seed))][::5]:
-        state, found, queue = game._table.state, {}, [game.view(0)]
+        state, found, queue = game._match.state, {}, [game.view(0)]
         for thing in queue:
             if id(thing) not in found and not isinstance(thing, type | kaluki.RuleSet):
                 found[id(thing)] = thing

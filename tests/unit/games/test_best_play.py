@@ -8,8 +8,8 @@ import kaluki
 from every_sequence import by_every_sequence, searched
 from helpers import NO_JOKER_ACES, clause_text, extended, house
 from kaluki.card_reading import read_cards
-from kaluki.games.moves import Move
 from kaluki.games.rummy.melds.judge import TableJudge
+from kaluki.games.rummy.moves import Swap
 from kaluki.games.rummy.rows import Moment
 from kaluki.games.rummy.search import branch_and_bound as search
 from kaluki.games.rummy.search.best_play import best_plan
@@ -94,7 +94,7 @@ def test_a_joker_that_could_not_be_played_cannot_be_taken():
     rules = load("british")
     table = tuple(rules.part(TableJudge).table_readings(read_cards("5H JK 7H")))
     turn = Turn(rules, read_cards("6H 2C KD"), True, Moment(), table, (False,))
-    refusal = advance(turn, Move("swap", read_cards("6H")))
+    refusal = advance(turn, Swap(read_cards("6H"), 0))
     assert [breach.clause.id for breach in refusal.breaches] == ["turn-joker-new"]
 
 

@@ -8,7 +8,8 @@ import pytest
 import kaluki
 import selfplay
 from helpers import RUMMY, STOPS
-from kaluki.games.moves import Move
+from kaluki.games.moves import Deal
+from kaluki.games.rummy.moves import Discard, Draw
 from kaluki.play.match import seated_by_lot
 from kaluki.rulesets.library import load
 from kaluki.site.live.bridge import Bridge
@@ -19,19 +20,19 @@ from selfplay import is_accepted_by_the_referee
 @pytest.mark.parametrize("players", range(2, 9))
 def test_a_night_plays_to_its_end(name, players):
     table = selfplay.play(load(name, {"coins.start": 30}), players, seed=players, wild=0.2)
-    view = table.view(None)
+    view = table.position(None)
     assert view["winners"]
     assert sum(view["coins"]) == 30 * players
     assert is_accepted_by_the_referee(table)
 
 
 def dealt(name, players, seed=0):
-    return seated_by_lot(load(name), name, "ABCDEFG"[:players], seed).made(Move("deal"))
+    return seated_by_lot(load(name), name, "ABCDEFG"[:players], seed).after(Deal())
 
 
 @pytest.mark.parametrize("name", RUMMY + STOPS)
 def test_a_view_hides_the_other_hands(name):
-    hands = dealt(name, 3).view(1)["hands"]
+    hands = dealt(name, 3).position(1)["hands"]
     assert [set(hand) == {"?"} for hand in hands] == [True, False, True]
 
 
@@ -51,12 +52,12 @@ def test_the_deal(name, players, sizes):
 def test_the_stock_is_shuffled_once_and_then_the_hand_is_void():
     table, news = dealt("classic", 2), []
     while table.state.phase != "between":
-        table = table.made(Move("draw", seat=table.state.seat))
-        if table.state.news:
-            news.append(table.state.news)
+        table = table.after(Draw())
+        if table.news:
+            news.append(table.news)
         if table.state.turn:
             drawn = table.state.turn.hand[-1:]
-            table = table.made(Move("discard", drawn, seat=table.state.seat))
+            table = table.after(Discard(*drawn))
     assert ["shuffled" in news[0], "void" in news[1], len(news)] == [True, True, 2]
     assert table.state.standings.scores == (0, 0)
 

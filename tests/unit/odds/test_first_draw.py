@@ -6,9 +6,10 @@ from itertools import combinations
 import pytest
 
 from classic_again import JOKER, MELDS
-from kaluki.games.moves import Move
+from kaluki.games.moves import Deal
+from kaluki.games.rummy.moves import Draw
 from kaluki.odds.measures import _opens_on_first_draw
-from kaluki.play.match import new_table
+from kaluki.play.match import new_match
 from kaluki.rulesets.library import load
 
 POINTS, DEALS = 40, 600
@@ -33,12 +34,12 @@ def add_up(hand, melds, wanted):
 def test_each_deal_opens_just_when_a_brute_force_says_so(count, about):
     rules, opens = load("classic").changed({"opening.count": count}), 0
     for seed in range(DEALS):
-        dealt = new_table(rules, rules.name, ["A", "B"], seed, dealer=0).made(Move("deal"))
-        seat = dealt.state.seat
-        hand = Counter(dealt.made(Move("draw", seat=seat)).view(seat)["hands"][seat])
+        dealt = new_match(rules, rules.name, ["A", "B"], seed, dealer=0).after(Deal())
+        seat = dealt.state.in_turn
+        hand = Counter(dealt.after(Draw()).position(seat)["hands"][seat])
         melds = list(melds_in(hand))
         by_one_meld = any(value >= POINTS for _, value in melds)
         expected = add_up(hand, melds, POINTS) if count == "sum" else by_one_meld
-        assert _opens_on_first_draw(dealt.state, dealt) == expected, hand
+        assert _opens_on_first_draw(dealt.state) == expected, hand
         opens += expected
     assert opens / DEALS == pytest.approx(about, abs=0.04)

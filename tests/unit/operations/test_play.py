@@ -9,7 +9,6 @@ from helpers import house
 from kaluki import Game, InputError, ask
 from kaluki.operations.services import play as service
 from kaluki.play.bots import CAREFUL, bot_move
-from kaluki.play.games import totals
 from kaluki.play.match import seated_by_lot
 from kaluki.rulesets.library import load
 
@@ -44,7 +43,7 @@ def test_a_step_does_not_replay_the_match(monkeypatch):
     record = play(rules="classic", seed=1)["record"]
     remembered = play(record=record, move="draw")
     assert play(record=record, move="draw") == remembered  # this time by replaying
-    monkeypatch.setattr(service, "open_table", None)
+    monkeypatch.setattr(service, "open_match", None)
     assert play(record=remembered["record"], move=remembered["choices"][0])["legal"]
 
 
@@ -101,12 +100,12 @@ def test_the_table_is_not_printed_again_unless_it_is_asked_for(kaluki):
 
 def test_a_hands_points_leave_out_a_buy_in_after_it():
     table = seated_by_lot(load("british"), "british", ["Ann", "Bo", "Cy", "Di"], seed=3)
-    at_the_deal = at_the_end = totals(table.state)
+    at_the_deal = at_the_end = table.state.totals
     while (move := bot_move(table, CAREFUL)).verb != "buy-in":
         if move.verb == "deal":
-            at_the_deal = totals(table.state)
-        table = table.made(move)
-        at_the_end = totals(table.state)
-    table = table.made(move)
-    assert at_the_deal != at_the_end != totals(table.state)
+            at_the_deal = table.state.totals
+        table = table.after(move)
+        at_the_end = table.state.totals
+    table = table.after(move)
+    assert at_the_deal != at_the_end != table.state.totals
     assert table.totals_around_the_hand() == list(zip(at_the_deal, at_the_end, strict=True))

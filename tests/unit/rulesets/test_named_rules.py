@@ -45,7 +45,7 @@ def test_each_is_known_again_from_its_settings():
 def test_a_night_with_all_the_stops_rules_keeps_its_coins(broke):
     used = ["dealer-antes-double", "short-ante", "no-spare-with-money", "left-leads-first"]
     rules = load("tripoley", {**changes_for(used), "night.end": broke, "coins.start": 20})
-    view = selfplay.play(rules, 4, seed=1, wild=0.2).view(None)
+    view = selfplay.play(rules, 4, seed=1, wild=0.2).position(None)
     assert view["winners"]
     assert (sum(map(bool, view["coins"])) == 1) == (broke == "last-player")
 

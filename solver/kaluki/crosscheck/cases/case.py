@@ -13,9 +13,9 @@ from kaluki.games.rummy.pack import shortage
 from kaluki.operations.explaining.answers import bare_reply
 from kaluki.operations.fields import Json
 from kaluki.operations.registry import operation_under, service
+from kaluki.operations.services.hand_reply import hand_reply
 from kaluki.operations.services.move import after
 from kaluki.operations.services.start import started
-from kaluki.operations.services.whole_game import table_reply
 from kaluki.rulesets.ruleset import RuleSet
 
 FORMAT = 1
@@ -75,7 +75,7 @@ def case_for(rules: RuleSet, request: Json, name: str = "") -> Case | None:
 
 def _game_replies(rules: RuleSet, request: Json) -> Iterator[Json]:
     state = started(rules, service("start").reader.read(request["start"]))
-    yield table_reply(state)
+    yield hand_reply(state)
     for move in request["moves"]:
         state, reply = after(state, service("move").reader.read(move))
         yield reply

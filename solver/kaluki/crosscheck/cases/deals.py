@@ -4,10 +4,10 @@ from random import Random
 
 from kaluki.cards import DECK, JOKER, Card, Cards, as_natural, is_wild, names, unpinned
 from kaluki.crosscheck.cases.plays import Builder, at_deal, deals_of
-from kaluki.games.moves import clockwise
 from kaluki.games.rummy.pack import at_table, whole_pack
 from kaluki.games.rummy.turns.opening import contract_for
 from kaluki.games.rummy.turns.turn import without
+from kaluki.games.seats import clockwise
 from kaluki.operations.fields import Json
 from kaluki.rulesets.ruleset import RuleSet
 

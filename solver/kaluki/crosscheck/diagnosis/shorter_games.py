@@ -3,10 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from kaluki.card_reading import read_card_list
 from kaluki.crosscheck.cases.case import Case, card_names, without_pins
 from kaluki.formats.header import header_text
 from kaluki.formats.names import seat_names
+from kaluki.games.codec import MoveParts, move_text
 from kaluki.operations.fields import Json
+from kaluki.operations.move_parts import move_from
+from kaluki.play.games import game_of
 from kaluki.rulesets.ruleset import RuleSet
 
 _FROM_THE_STOCK, _FROM_THE_HAND = ("draw", "allow"), ("meld", "add", "swap", "discard")
@@ -122,12 +126,11 @@ def record_of(rules: RuleSet, source: str, request: Json, replies: Sequence[Json
     for at, move in enumerate(request["moves"], 1):
         is_undone = at < len(request["moves"]) and not replies[at]["legal"]
         if not is_undone:
-            lines.append(f"{names[move['seat']]}: {move_in_words(move)}")
+            lines.append(f"{names[move['seat']]}: {move_in_words(rules, move)}")
     return header_text("record", source, rules, names) + "\n".join(lines) + "\n"
 
 
-def move_in_words(move: Json) -> str:
-    words = [move["move"], *(move.get("cards", ()) if move["move"] != "allow" else ())]
-    if "meld" in move:
-        words += ["to" if move["move"] == "add" else "in", str(move["meld"] + 1)]
-    return " ".join([*words, str(move["coins"])] if "coins" in move else words)
+def move_in_words(rules: RuleSet, move: Json) -> str:
+    cards = read_card_list(move.get("cards", ()))
+    parts = MoveParts(move["move"], cards, move.get("meld"), move.get("below"), move.get("coins"))
+    return move_text(move_from(game_of(rules).engine.codec, parts))

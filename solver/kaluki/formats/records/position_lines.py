@@ -1,18 +1,19 @@
 """What the position lines of both games share."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Never
 
 from kaluki.errors import InputError, quote, suggest
 from kaluki.formats.lines import Line
 from kaluki.formats.names import seat_of
 from kaluki.games.mistake_handler import SeenMistake
+from kaluki.games.state import GameState
 
-Slips = list[tuple[Line, SeenMistake]]  # the mistakes in a position
+MistakesByLine = list[tuple[Line, SeenMistake[Never]]]  # No move is behind any of these.
 
 
 def keyed(
-    state: Any, lines: Sequence[Line], keys: Sequence[str]
+    state: GameState, lines: Sequence[Line], keys: Sequence[str]
 ) -> Iterator[tuple[Line, str, int]]:
     """Each line with its key, and the seat that `hand` and `table` name."""
     seen = set()

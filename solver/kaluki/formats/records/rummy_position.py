@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Never
 
 from kaluki.card_reading import read_cards
 from kaluki.cards import (
@@ -15,11 +16,10 @@ from kaluki.cards import (
 from kaluki.errors import InputError, quote
 from kaluki.formats.lines import Line, read_number
 from kaluki.formats.names import by_name, find_seat, seat_of
-from kaluki.formats.records.position_lines import Slips, keyed
+from kaluki.formats.records.position_lines import MistakesByLine, keyed
 from kaluki.formats.records.table_melds import split_melds
 from kaluki.formulas.evaluate import Record
 from kaluki.games.mistake_handler import FAULTY_PACK, MISDEAL, SeenMistake
-from kaluki.games.moves import put
 from kaluki.games.rummy import state as rummy
 from kaluki.games.rummy.deal import begin_without_drawing
 from kaluki.games.rummy.melds.judge import TableJudge
@@ -30,6 +30,7 @@ from kaluki.games.rummy.pack import shortage, whole_pack
 from kaluki.games.rummy.rows import Moment
 from kaluki.games.rummy.scores.possible_scores import most_cards_called
 from kaluki.games.rummy.turns.opening import contract_for
+from kaluki.games.seats import put
 from kaluki.rulesets.limits import HIGHEST_SCORE
 from kaluki.wording import count, sentence
 
@@ -47,11 +48,11 @@ def _cards_or_unseen(text: str) -> Cards:
     )
 
 
-def set_up(state: rummy.State, lines: Sequence[Line]) -> tuple[rummy.State, Slips]:
-    slips: Slips = []
+def set_up(state: rummy.State, lines: Sequence[Line]) -> tuple[rummy.State, MistakesByLine]:
+    mistakes: MistakesByLine = []
     if not lines:
-        return state, slips
-    rules, stock, given, starter = state.rules, None, {}, state.seat
+        return state, mistakes
+    rules, stock, given, starter = state.rules, None, {}, state.in_turn
     hand_lines: dict[int, Line] = {}
     for line, key, seat in keyed(state, lines, _KEYS):
         with line.place:
@@ -68,17 +69,17 @@ def set_up(state: rummy.State, lines: Sequence[Line]) -> tuple[rummy.State, Slip
                 state = state._replace(hands=put(state.hands, seat, given[seat]))
             elif key == "table":
                 state, wrong = _with_melds(state, seat, line.rest)
-                slips += [(line, slip) for slip in wrong]
+                mistakes += [(line, seen) for seen in wrong]
             else:
                 state = _rummy_line(state, key, line.rest)
             if was_sound and (problem := shortage(rules, state.all_cards)):
-                slips.append((line, SeenMistake(FAULTY_PACK, None, words=sentence(problem))))
-    slips += [(hand_lines[seat], slip) for seat, slip in _misdealt(state, given, starter)]
+                mistakes.append((line, SeenMistake(FAULTY_PACK, None, words=sentence(problem))))
+    mistakes += [(hand_lines[seat], seen) for seat, seen in _misdealt(state, given, starter)]
     # A hand that nobody saw is taken to be as large as it could be.
     dealt, hands = contract_for(rules, state.standings.deal_number).cards, list(state.hands)
     for seat in set(state.standings.playing) - set(given):
         hands[seat] = (UNSEEN,) * dealt
-    is_first_turn = state.turn is not None and state.seat == starter and not state.opened
+    is_first_turn = state.turn is not None and state.in_turn == starter and not state.opened
     if is_first_turn and starter not in given:
         hands[starter] += (UNSEEN,)
     state = state._replace(hands=tuple(hands), stock=(), phase="draw", turn=None)
@@ -90,13 +91,13 @@ def set_up(state: rummy.State, lines: Sequence[Line]) -> tuple[rummy.State, Slip
         with lines[-1].place:
             raise InputError("the position has more cards than the pack")
     state = state._replace(stock=(UNSEEN,) * (max(room, 0) if stock is None else stock))
-    slips.sort(key=lambda found: found[0].number)
-    return begin_without_drawing(state) if is_first_turn else state, slips
+    mistakes.sort(key=lambda found: found[0].number)
+    return begin_without_drawing(state) if is_first_turn else state, mistakes
 
 
 def _misdealt(
     state: rummy.State, given: dict[int, Cards], starter: int
-) -> Iterator[tuple[int, SeenMistake]]:
+) -> Iterator[tuple[int, SeenMistake[Never]]]:
     """A short hand is taken for a part of one, unless it is nearly whole and another is whole."""
     rules = state.rules
     dealt = contract_for(rules, state.standings.deal_number).cards
@@ -114,8 +115,10 @@ def _misdealt(
             yield seat, SeenMistake(MISDEAL, seat, words=words, surplus=surplus)
 
 
-def _with_melds(state: rummy.State, seat: int, text: str) -> tuple[rummy.State, list[SeenMistake]]:
-    judge, slips = state.rules.part(TableJudge), []
+def _with_melds(
+    state: rummy.State, seat: int, text: str
+) -> tuple[rummy.State, list[SeenMistake[Never]]]:
+    judge, mistakes = state.rules.part(TableJudge), []
     melds, _ = split_melds(state.rules, text, joins=False)
     if not (melds and all(melds)):
         raise InputError("a meld needs at least one card")
@@ -128,9 +131,9 @@ def _with_melds(state: rummy.State, seat: int, text: str) -> tuple[rummy.State, 
             hint = f"Pin its jokers, as in {spell(meld.cards)} or {spell(others[0].cards)}."
             raise InputError(f"{quote(spell(cards))} can be read in more than one way", hint)
         if verdict.breaches:
-            slips.append(SeenMistake(WRONG_MELD, seat, breaches=verdict.breaches, cards=cards))
+            mistakes.append(SeenMistake(WRONG_MELD, seat, breaches=verdict.breaches, cards=cards))
         state = state._replace(table=(*state.table, meld), owners=(*state.owners, seat))
-    return state._replace(opened=state.opened | {seat}, has_laid=state.has_laid | {seat}), slips
+    return state._replace(opened=state.opened | {seat}, has_laid=state.has_laid | {seat}), mistakes
 
 
 def _rummy_line(state: rummy.State, key: str, text: str) -> rummy.State:
@@ -142,7 +145,7 @@ def _rummy_line(state: rummy.State, key: str, text: str) -> rummy.State:
     if key == "turn":
         if state.standings.out[seat_of(state.players, text)]:
             raise InputError(f"{text} is out of the match")
-        return state._replace(seat=seat_of(state.players, text))
+        return state._replace(in_turn=seat_of(state.players, text))
     if key == "contract":
         deals = max(1, read_number(text, len(state.rules["contract.deals"]))) - 1
         return state._replace(standings=state.standings._replace(deals=deals))

@@ -1,14 +1,14 @@
 """A Caliente position."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, Never
 
 from kaluki.card_reading import read_cards
-from kaluki.cards import DECK, NAMES, UNSEEN, Cards, has_joker, is_wild
+from kaluki.cards import DECK, NAMES, UNSEEN, Cards, has_joker
 from kaluki.errors import InputError
 from kaluki.formats.lines import Line, read_number
 from kaluki.formats.names import by_name, seat_of
-from kaluki.formats.records.position_lines import Slips, keyed
+from kaluki.formats.records.position_lines import MistakesByLine, keyed
 from kaluki.games.mistake_handler import FAULTY_PACK, MISDEAL, SeenMistake
 from kaluki.games.stops import state as stops
 from kaluki.games.stops.engine import await_lead, begin_round
@@ -21,18 +21,8 @@ _MOST_COINS_IN_ONE_PLACE = MOST_COINS // 40  # so that all together stay within 
 _KEYS = ("hand", "spare", "coins", "board", "leader", "after")
 
 
-def check_deck(cards: Sequence[int]) -> None:
-    for card in cards:
-        if is_wild(card):
-            raise InputError("this game has no jokers", code="impossible")
-        if cards.count(card) > 1:
-            raise InputError(
-                f"{NAMES[card]} is there twice, and the deck has one", code="impossible"
-            )
-
-
-def set_up(state: stops.State, lines: Sequence[Line]) -> tuple[stops.State, Slips]:
-    slips: Slips = []
+def set_up(state: stops.State, lines: Sequence[Line]) -> tuple[stops.State, MistakesByLine]:
+    mistakes: MistakesByLine = []
     given: dict[str, Any] = {"spare": ()}
     hands: dict[int, Cards] = {}
     for line, key, seat in keyed(state, lines, _KEYS):
@@ -59,11 +49,11 @@ def set_up(state: stops.State, lines: Sequence[Line]) -> tuple[stops.State, Slip
             ]
             if has_joker((*seen, UNSEEN)):
                 raise InputError("this game has no jokers", code="impossible")
-            if not slips and (twice := [card for card in seen if seen.count(card) > 1]):
+            if not mistakes and (twice := [card for card in seen if seen.count(card) > 1]):
                 words = f"{NAMES[twice[0]]} is there twice, and the deck has one."
-                slips.append((line, SeenMistake(FAULTY_PACK, None, words=words)))
+                mistakes.append((line, SeenMistake(FAULTY_PACK, None, words=words)))
     if state.seed is not None:
-        return state, slips
+        return state, mistakes
     if lacking := [state.players[seat] for seat in sorted(state.seated) if not hands.get(seat)]:
         hint = (
             "The cards follow by themselves, so every hand is "
@@ -79,15 +69,15 @@ def set_up(state: stops.State, lines: Sequence[Line]) -> tuple[stops.State, Slip
         (after,) = given.get("after", [None])
         position = Position(state.rules, state.hands, given["leader"], after=after)
         require_a_stop(position)
-        return await_lead(state, position), slips
+        return await_lead(state, position), mistakes
     if "after" in given:
         raise InputError("`after:` needs a `leader:` line too")
     if may_take_spare(state.rules) and not state.spare:
         raise InputError("the spare hand is missing", "Add `spare: CARDS`.")
-    return begin_round(state), slips + [(lines[-1], slip) for slip in _dealt_unevenly(state)]
+    return begin_round(state), mistakes + [(lines[-1], each) for each in _dealt_unevenly(state)]
 
 
-def _dealt_unevenly(state: stops.State) -> Iterator[SeenMistake]:
+def _dealt_unevenly(state: stops.State) -> Iterator[SeenMistake[Never]]:
     """Hands that leave out much of the deck are taken for the part that matters."""
     sizes = {seat: len(state.hands[seat]) for seat in state.seated}
     whole = len(DECK) - state.rules["deal.out_of_play"]

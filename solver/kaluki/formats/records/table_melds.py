@@ -1,7 +1,6 @@
 """Say which meld on the table a move means, and where one new meld ends and the next begins."""
 
 import re
-from typing import Any
 
 from kaluki.card_reading import read_cards
 from kaluki.cards import JOKER, Cards, has_joker, spell
@@ -10,13 +9,16 @@ from kaluki.formats.lines import read_number
 from kaluki.formats.names import leading_name
 from kaluki.games.rummy.melds.changes import add_cards, swap_cards
 from kaluki.games.rummy.melds.judge import MeldJudge
+from kaluki.games.rummy.moves import Add, Swap
+from kaluki.games.rummy.state import State
+from kaluki.games.rummy.turns.turn import Turn
 from kaluki.rulesets.ruleset import RuleSet
 
 _FEWEST_IN_A_GROUP = 3
 _MOST_MELDS = 100
 
 
-def _one_of(state: Any, found: list[int], that: str) -> int:
+def _one_of(state: State | Turn, found: list[int], that: str) -> int:
     if len(found) == 1:
         return found[0]
     shown = found or range(len(state.table))
@@ -25,7 +27,7 @@ def _one_of(state: Any, found: list[int], that: str) -> int:
     raise InputError(f"{'more than one' if found else 'no'} meld on the table {that}", hint)
 
 
-def meld_named(state: Any, text: str, verb: str, cards: Cards) -> int:
+def meld_named(state: State | Turn, text: str, kind_of_move: type[Add | Swap], cards: Cards) -> int:
     """By its number, by enough of its cards, by its owner or kind; or as the only one that fits."""
     text = re.sub(r"(?i)^(?:the )?(?:meld(?: |$))?(?:number |no\.? )?", "", text)
     if text.isdigit():
@@ -33,7 +35,7 @@ def meld_named(state: Any, text: str, verb: str, cards: Cards) -> int:
             raise InputError("melds on the table are numbered from 1")
         return int(text) - 1
     found, described = list(range(len(state.table))), text
-    if "'s" in text and (owner := leading_name(getattr(state, "players", ()), text)):
+    if isinstance(state, State) and "'s" in text and (owner := leading_name(state.players, text)):
         found = [index for index in found if state.owners[index] == owner[0]]
         text = owner[1].strip()
     if kind := re.match(r"(?i)(set|run|meld)\b(?: of)? ?", text):
@@ -42,12 +44,12 @@ def meld_named(state: Any, text: str, verb: str, cards: Cards) -> int:
     if text:
         return _one_of(state, _holding(state, found, read_cards(text)), f"holds {quote(text)}")
     if len(found) > 1:
-        change = add_cards if verb == "add" else swap_cards
+        change = add_cards if kind_of_move is Add else swap_cards
         found = [i for i in found if not change(state.rules, state.table[i], cards, False).breaches]
     return _one_of(state, found, f"is {quote(described)}" if described else f"takes {spell(cards)}")
 
 
-def _holding(state: Any, among: list[int], wanted: Cards) -> list[int]:
+def _holding(state: State | Turn, among: list[int], wanted: Cards) -> list[int]:
     def holds(meld: Cards) -> bool:
         return all(c in meld or (c == JOKER and has_joker(meld)) for c in wanted)
 

@@ -32,11 +32,11 @@ class Scores(NamedTuple):
     kaluki: bool
 
 
-class BuyIn(NamedTuple):
+class BuyInEntry(NamedTuple):
     seat: int
 
 
-class Retire(NamedTuple):
+class RetireEntry(NamedTuple):
     seat: int
 
 
@@ -82,6 +82,6 @@ class Round(NamedTuple):
 
 
 SharedEntry = Fine | Join | Leave | Sum
-RummyEntry = Hand | Scores | BuyIn | Retire | Void | Calls | SharedEntry
+RummyEntry = Hand | Scores | BuyInEntry | RetireEntry | Void | Calls | SharedEntry
 StopsEntry = Round | SharedEntry
 Entry = RummyEntry | StopsEntry

@@ -12,13 +12,13 @@ from kaluki.formats.lines import Line, read_number
 from kaluki.formats.names import by_name, leading_name, seat_of
 from kaluki.formats.remarks import ABOUT_PLAYERS, Remark, read_remark, remarks_in
 from kaluki.formats.sheets.entries import (
-    BuyIn,
+    BuyInEntry,
     Calls,
     Entry,
     Fine,
     Join,
     Leave,
-    Retire,
+    RetireEntry,
     Scores,
     Sum,
     Void,
@@ -37,7 +37,10 @@ _LABEL = re.compile(
     r"(?: ?[:.)]| -|(?<=\d) |\t)[ ,]*(.*)"
 )
 _VOID = re.compile(r"(?i)void|misdeal|no score|re-?dealt?")
-_ONE_PLAYER: dict[str, type[BuyIn | Retire]] = {"buy-in": BuyIn, "retire": Retire}
+_ONE_PLAYER: dict[str, type[BuyInEntry | RetireEntry]] = {
+    "buy-in": BuyInEntry,
+    "retire": RetireEntry,
+}
 
 
 class NumberedEntry(NamedTuple):
@@ -179,7 +182,7 @@ def _of_a_row(
             if signed(amount):
                 yield _of_a_remark(header, read_remark(meant.meaning, seat, amount))
     elif meant and not meant.rest and meant.meaning == "buy-in":
-        yield from map(BuyIn, said)
+        yield from map(BuyInEntry, said)
     elif _VOID.fullmatch(label) or any(map(_VOID.fullmatch, said.values())):
         yield Void()
     elif ":" in label or leading_name(header.players, row.label):

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from kaluki.cards import spell
 from kaluki.errors import InputError, quote
 from kaluki.formats.sheets.entries import (
-    BuyIn,
+    BuyInEntry,
     Calls,
     Entry,
     Fine,
     Hand,
     Join,
     Leave,
-    Retire,
+    RetireEntry,
     Round,
     Sum,
 )
@@ -72,8 +72,8 @@ def line_of(players: Sequence[str], entry: Entry) -> str:
         case Calls(numbers) | Sum(numbers):
             said = ["" if number is None else str(number) for number in numbers]
             return line_by_name("calls" if isinstance(entry, Calls) else "total", players, said)
-        case BuyIn(seat) | Retire(seat):
-            return f"{'buy-in' if isinstance(entry, BuyIn) else 'retire'}: {players[seat]}"
+        case BuyInEntry(seat) | RetireEntry(seat):
+            return f"{'buy-in' if isinstance(entry, BuyInEntry) else 'retire'}: {players[seat]}"
         case Fine(seat, amount, is_bonus):
             return f"{'bonus' if is_bonus else 'fine'}: {players[seat]} {amount}"
         case Join(seat, score):

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 
 from kaluki.cards import UNSEEN, Card, Cards
 from kaluki.errors import InputError
-from kaluki.games.moves import clockwise, put, shuffled
 from kaluki.games.rummy.pack import whole_pack
 from kaluki.games.rummy.scores.standings import sit_down
 from kaluki.games.rummy.state import State
 from kaluki.games.rummy.turns.opening import contract_for
+from kaluki.games.seats import clockwise, put, shuffled
 from kaluki.rulesets.ruleset import RuleSet
 
 
 def draw_seats(rules: RuleSet, players: Sequence[str], seed: int) -> tuple[str, ...]:
-    """The players in clockwise order, the first dealer first."""
     drawn = shuffled(players, seed, "seats")
     if rules["deal.seating"] == "draw":
         return drawn
@@ -29,6 +28,10 @@ def start(
 ) -> State:
     standings = sit_down(rules, len(players), late)
     return State(standings.rules, tuple(players), seed, standings, dealer)
+
+
+def at_deal(state: State, deals_played: int) -> State:
+    return state._replace(standings=state.standings._replace(deals=deals_played))
 
 
 def next_playing(state: State, seat: int) -> int:
@@ -66,18 +69,18 @@ def deal(state: State) -> State:
         hands=tuple(hands.get(seat, ()) for seat in range(len(state.players))),
         stock=pack[dealt + turned :][::-1],
         discards=pack[dealt : dealt + turned],
-        seat=order[0] if rules["deal.starts"] == "left" else dealer,
+        in_turn=order[0] if rules["deal.starts"] == "left" else dealer,
         calls=(0,) * len(state.players),
         rounds=(1,) * len(state.players),
     )
     if rules["deal.first_turn"] == "draws":
         return state
-    hand = state.hands[state.seat] + state.stock[-1:]
-    state = state._replace(hands=put(state.hands, state.seat, hand), stock=state.stock[:-1])
+    hand = state.hands[state.in_turn] + state.stock[-1:]
+    state = state._replace(hands=put(state.hands, state.in_turn, hand), stock=state.stock[:-1])
     return begin_without_drawing(state)
 
 
 def begin_without_drawing(state: State) -> State:
-    turn = state.start_turn(state.hands[state.seat], None)
+    turn = state.start_turn(state.hands[state.in_turn], None)
     only_discards = state.rules["deal.first_turn"] == "discards"
     return state._replace(phase="meld", turn=turn._replace(only_discards=only_discards))

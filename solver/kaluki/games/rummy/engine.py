@@ -1,90 +1,125 @@
 """Apply moves to a match, and list the legal ones by the same checks."""
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import assert_never
 
 from kaluki.cards import NAMES, UNSEEN, Cards
 from kaluki.formulas.evaluate import Record
-from kaluki.games.moves import Move, Refusal, clockwise, put
+from kaluki.games.moves import Deal, Refusal
 from kaluki.games.rummy.deal import deal, next_playing, shuffle
+from kaluki.games.rummy.events import Reshuffled, RummyEvent, Voided, VoidReason, WentOut
+from kaluki.games.rummy.moves import (
+    CODEC,
+    Add,
+    Allow,
+    BuyIn,
+    Call,
+    Discard,
+    Draw,
+    Lay,
+    Pass,
+    Retire,
+    RummyMove,
+    Swap,
+    Take,
+    TurnMove,
+)
 from kaluki.games.rummy.pack import shortage
+from kaluki.games.rummy.refusals import expected, why_no_discard, why_void
 from kaluki.games.rummy.scores.standings import HandResult
 from kaluki.games.rummy.search.legal_moves import turn_moves
 from kaluki.games.rummy.search.look_ahead import advance, can_finish, unmet_duties
 from kaluki.games.rummy.state import Ending, State
 from kaluki.games.rummy.turns.opening import opening_of
 from kaluki.games.rummy.turns.turn import Turn, move_breaches
+from kaluki.games.seats import clockwise, put
 from kaluki.rulesets.ruleset import Breaches, RuleSet
 
-STOCK_RAN_OUT = "The stock has run out"
-_DRAWS = ("draw", "take")
-_VERBS = {
-    "between": ("deal", "buy-in", "retire"),
-    "draw": ("draw", "take", "call", "pass"),
-    "called": ("allow", "take"),
-    "meld": ("meld", "add", "swap", "discard"),
-}
+_bare_moves = cache(CODEC.bare_moves)
 
 
-def apply(state: State, move: Move) -> State | Refusal:
-    if state.why_void and move.verb not in _VERBS["between"]:
-        return Refusal(move_breaches(state.rules, why_void=state.why_void))
-    in_order = move.verb in _VERBS[state.phase] and not (state.over and move.verb != "buy-in")
-    if move.verb == "pass" and move.seat == state.seat:
-        in_turn, in_order = True, False
-    elif move.verb in ("call", "pass"):
-        in_turn = move.seat != state.seat and not state.standings.out[move.seat]
-    else:
-        in_turn = state.phase == "between" or move.seat == state.seat
+def apply(state: State, seat: int, move: RummyMove) -> State | Refusal:
+    in_turn, in_order = _is_in_turn(state, seat, move), _is_in_order(state, seat, move)
+    if state.void_reason and state.phase not in move.phases:
+        return Refusal(move_breaches(state.rules, why_void=why_void(state.void_reason)))
     if not (in_turn and in_order):
-        name = state.players[move.seat]
+        name = state.players[seat]
         breaches = move_breaches(
-            state.rules, in_turn=in_turn, in_order=in_order, player=name, expected=state.expected
+            state.rules, in_turn=in_turn, in_order=in_order, player=name, expected=expected(state)
         )
         return Refusal(breaches[:1])
-    after = carry_out(state, move)
+    after = carry_out(state, seat, move)
     if state.seed is None and not isinstance(after, Refusal):
         problem = shortage(state.rules, after.all_cards)
-        # A faulty pack is a fault once, and the table may play on with it.
+        # A faulty pack is a fault only once, since the players may go on with it.
         if problem and problem != shortage(state.rules, state.all_cards):
             return Refusal(move_breaches(state.rules, missing=problem))
     return after
 
 
-def carry_out(state: State, move: Move) -> State | Refusal:
-    """A move that is in turn and in order, without asking whether the pack has its cards."""
-    return _HANDLERS[move.verb](state._replace(news="") if state.news else state, move)
+def _is_in_turn(state: State, seat: int, move: RummyMove) -> bool:
+    if seat == state.in_turn:
+        return not isinstance(move, Call)
+    return not state.standings.out[seat] if isinstance(move, Call | Pass) else state.hand_is_over
 
 
-def allows(state: State, move: Move) -> bool:
-    return not isinstance(apply(state, move), Refusal)
-
-
-def legal_moves(state: State) -> list[Move]:
-    """For the player to act."""
-    if state.turn:
-        return turn_moves(state.turn, state.seat)
-    seat = state.to_act
-    if state.phase == "draw" and seat == state.seat:
-        return [Move(verb, seat=seat) for verb in _DRAWS if _may_draw(state, verb)]
-    if state.phase == "between":
-        verbs: Sequence[str] = ("buy-in", "retire") if state.standings.may_buy_in else ("deal",)
-    else:
-        verbs = _VERBS[state.phase]
-    moves = [Move(verb, seat=seat) for verb in verbs]
-    return [move for move in moves if allows(state, move)]
-
-
-def _may_draw(state: State, verb: str) -> bool:
-    """What `_draw` would say, without the cost of drawing."""
-    if _draw_breaches(state.rules, verb == "take", state.seat in state.opened):
+def _is_in_order(state: State, seat: int, move: RummyMove) -> bool:
+    if state.phase not in move.phases or (seat == state.in_turn and isinstance(move, Pass)):
         return False
-    if verb == "draw":
+    return not state.over or isinstance(move, BuyIn)
+
+
+def carry_out(state: State, seat: int, move: RummyMove) -> State | Refusal:
+    """Make a move that is in turn and in order, without asking whether the pack has its cards."""
+    if state.events:
+        state = state._replace(events=())
+    match move:
+        case Discard() | Lay() | Add() | Swap():
+            return _play(state, move)
+        case Draw() | Take():
+            return _draw(state, move)
+        case Call():
+            return _call(state, seat)
+        case Pass():
+            return state._replace(callers=tuple(each for each in state.callers if each != seat))
+        case Allow():
+            return _allow(state)
+        case BuyIn():
+            return _buy_in(state, seat)
+        case Retire():
+            return _retire(state, seat)
+        case Deal():
+            return _deal(state)
+    assert_never(move)
+
+
+def allows(state: State, seat: int, move: RummyMove) -> bool:
+    if not (_is_in_turn(state, seat, move) and _is_in_order(state, seat, move)):
+        return False
+    if isinstance(move, Draw | Take) and not move.card:
+        return _may_draw(state, from_discards=isinstance(move, Take))
+    return not isinstance(apply(state, seat, move), Refusal)
+
+
+def legal_moves(state: State) -> list[RummyMove]:
+    seat, bare = state.to_act, _bare_moves(state.phase)
+    if state.hand_is_over:
+        # The deal is offered only once every buy-in is settled.
+        bare = [m for m in bare if isinstance(m, Deal) != bool(state.standings.may_buy_in)]
+    moves = [move for move in bare if allows(state, seat, move)]
+    return [*turn_moves(state.turn), *moves] if state.turn else moves
+
+
+def _may_draw(state: State, from_discards: bool) -> bool:
+    """Tell whether `_draw` would accept the draw, without the cost of making it."""
+    if _draw_breaches(state.rules, from_discards, state.in_turn in state.opened):
+        return False
+    if not from_discards:
         return True
     top = state.discards[-1:]
     if not (top and state.may_take) or top == (UNSEEN,):
         return False
-    return can_finish(state.start_turn(state.hands[state.seat] + top, top[0]))
+    return can_finish(state.start_turn(state.hands[state.in_turn] + top, top[0]))
 
 
 @lru_cache(maxsize=64)
@@ -92,51 +127,43 @@ def _draw_breaches(rules: RuleSet, from_discards: bool, opened: bool) -> Breache
     return rules.scope("draw").check(Record(from_discards=from_discards, opened=opened))
 
 
-def _missing(state: State, problem: str) -> Refusal | None:
-    return Refusal(move_breaches(state.rules, missing=problem)) if problem else None
-
-
-def _deal(state: State, move: Move) -> State | Refusal:
+def _deal(state: State) -> State | Refusal:
     state = state._replace(standings=state.standings.retire(*state.standings.just_out))
     if state.over:
-        return Refusal(move_breaches(state.rules, in_order=False, expected=state.expected))
+        return Refusal(move_breaches(state.rules, in_order=False, expected=expected(state)))
     return deal(state)
 
 
-def _buy_in(state: State, move: Move) -> State | Refusal:
-    standings = state.standings.buy_in(move.seat, state.players[move.seat])
+def _buy_in(state: State, seat: int) -> State | Refusal:
+    standings = state.standings.buy_in(seat, state.players[seat])
     return standings if isinstance(standings, Refusal) else state._replace(standings=standings)
 
 
-def _retire(state: State, move: Move) -> State | Refusal:
-    if not state.standings.out[move.seat]:
-        expected = f"{state.players[move.seat]} is still in, and has no buy-in to turn down"
-        return Refusal(move_breaches(state.rules, in_order=False, expected=expected))
-    return state._replace(standings=state.standings.retire(move.seat))
+def _retire(state: State, seat: int) -> State | Refusal:
+    if not state.standings.out[seat]:
+        problem = f"{state.players[seat]} is still in, and has no buy-in to turn down"
+        return Refusal(move_breaches(state.rules, in_order=False, expected=problem))
+    return state._replace(standings=state.standings.retire(seat))
 
 
 def from_stock(state: State) -> tuple[State, Cards]:
-    """The top card, after any reshuffle; or none, and a void hand."""
+    """Take the top card, after any reshuffle. If there is none, the hand is void."""
     if not state.stock:
         if state.reshuffles >= state.rules["stock.reshuffles"] or len(state.discards) <= 1:
-            return void(state, STOCK_RAN_OUT), ()
+            return void(state, VoidReason.STOCK_RAN_OUT), ()
         state = state._replace(
             stock=shuffle(state, state.discards[:-1]),
             discards=state.discards[-1:],
             shuffles=state.shuffles + 1,
             reshuffles=state.reshuffles + 1,
-            news="The discards are shuffled into a new stock.",
+            events=(Reshuffled(),),
         )
     return state._replace(stock=state.stock[:-1]), state.stock[-1:]
 
 
-def _why_no_discard(state: State) -> str:
-    return "No card is turned up" if state.may_take else "The top discard has gone to the caller"
-
-
-def _draw(state: State, move: Move) -> State | Refusal:
-    from_discards = move.verb == "take"
-    if breaches := _draw_breaches(state.rules, from_discards, state.seat in state.opened):
+def _draw(state: State, move: Draw | Take) -> State | Refusal:
+    from_discards = isinstance(move, Take)
+    if breaches := _draw_breaches(state.rules, from_discards, state.in_turn in state.opened):
         return Refusal(breaches)
     if not from_discards:
         state, drawn = from_stock(state)
@@ -145,22 +172,22 @@ def _draw(state: State, move: Move) -> State | Refusal:
     elif state.discards and state.may_take:
         state, drawn = state._replace(discards=state.discards[:-1]), state.discards[-1:]
     else:
-        return Refusal(move_breaches(state.rules, missing=_why_no_discard(state)))
-    if move.cards and drawn not in (move.cards, (UNSEEN,)):
+        return Refusal(move_breaches(state.rules, missing=why_no_discard(state)))
+    if move.card and drawn[0] not in (move.card, UNSEEN):
         return Refusal(move_breaches(state.rules, missing=f"The card on top is {NAMES[drawn[0]]}"))
-    drawn = move.cards or drawn
+    drawn = (move.card,) if move.card else drawn
     if from_discards and drawn == (UNSEEN,):
         return Refusal(
             move_breaches(state.rules, missing="The top discard is not known, so name it")
         )
-    turn = state.start_turn(state.hands[state.seat] + drawn, drawn[0] if from_discards else None)
+    turn = state.start_turn(state.hands[state.in_turn] + drawn, drawn[0] if from_discards else None)
     if can_finish(turn):
-        hands = put(state.hands, state.seat, turn.hand)
+        hands = put(state.hands, state.in_turn, turn.hand)
         return state._replace(phase="meld", callers=(), turn=turn, hands=hands)
     if from_discards:
         return Refusal(unmet_duties(turn))
     # A rule against some discards can leave a player with nothing to throw.
-    return void(with_turn(state, turn), "The rules leave no way to end this turn")
+    return void(with_turn(state, turn), VoidReason.NO_WAY_TO_END_THE_TURN)
 
 
 def _call_breaches(state: State, seat: int) -> Breaches:
@@ -169,18 +196,15 @@ def _call_breaches(state: State, seat: int) -> Breaches:
     return state.rules.scope("call").check(case)
 
 
-def _call(state: State, move: Move) -> State | Refusal:
-    if breaches := _call_breaches(state, move.seat):
+def _call(state: State, seat: int) -> State | Refusal:
+    if breaches := _call_breaches(state, seat):
         return Refusal(breaches)
-    gone = "" if state.discards and state.may_take else _why_no_discard(state)
-    return _missing(state, gone) or state._replace(phase="called", callers=(move.seat,))
+    if not (state.discards and state.may_take):
+        return Refusal(move_breaches(state.rules, missing=why_no_discard(state)))
+    return state._replace(phase="called", callers=(seat,))
 
 
-def _pass(state: State, move: Move) -> State | Refusal:
-    return state._replace(callers=tuple(seat for seat in state.callers if seat != move.seat))
-
-
-def _allow(state: State, move: Move) -> State | Refusal:
+def _allow(state: State) -> State:
     caller = state.callers[0]
     drawn: Cards = state.discards[-1:]
     state = state._replace(discards=state.discards[:-1], phase="draw", callers=(), may_take=False)
@@ -195,29 +219,29 @@ def _allow(state: State, move: Move) -> State | Refusal:
 
 
 def with_turn(state: State, turn: Turn) -> State:
-    owners = state.owners + (state.seat,) * (len(turn.table) - len(state.owners))
-    hands = put(state.hands, state.seat, turn.hand)
+    owners = state.owners + (state.in_turn,) * (len(turn.table) - len(state.owners))
+    hands = put(state.hands, state.in_turn, turn.hand)
     return state._replace(turn=turn, hands=hands, table=turn.table, owners=owners)
 
 
-def _play(state: State, move: Move) -> State | Refusal:
+def _play(state: State, move: TurnMove) -> State | Refusal:
     assert state.turn
     turn = advance(state.turn, move)
     return turn if isinstance(turn, Refusal) else after_play(state, turn, move)
 
 
-def after_play(state: State, turn: Turn, move: Move) -> State:
-    """`turn` has the move in it already."""
+def after_play(state: State, turn: Turn, move: TurnMove) -> State:
+    """Bring the state up to date with a turn that already has the move in it."""
     state = with_turn(state, turn)
-    if move.verb == "discard":
-        state = state._replace(discards=state.discards + move.cards)
+    if isinstance(move, Discard):
+        state = state._replace(discards=(*state.discards, move.card))
     if not turn.hand:
         return _go_out(state, turn)
-    return next_turn(state, turn) if move.verb == "discard" else state
+    return next_turn(state, turn) if isinstance(move, Discard) else state
 
 
 def next_turn(state: State, turn: Turn) -> State:
-    seat, is_open = state.seat, turn.is_open
+    seat, is_open = state.in_turn, turn.is_open
     if is_open and not turn.opened:
         opening = opening_of(state.rules, turn.new_melds, turn.moment)
         points = state.rules.scope("opening").reckon("opening_points", opening)
@@ -229,49 +253,33 @@ def next_turn(state: State, turn: Turn) -> State:
         opened=state.opened | {seat} if is_open else state.opened,
         has_laid=state.has_laid | {seat} if any(turn.laid) else state.has_laid,
         rounds=put(state.rounds, seat, state.rounds[seat] + 1),
-        seat=next_playing(state, seat),
+        in_turn=next_playing(state, seat),
         thrower=seat,
         may_take=True,
     )
-    others = clockwise(state.seat, len(state.players))[1:] if state.rules["call.limit"] else []
+    others = clockwise(state.in_turn, len(state.players))[1:] if state.rules["call.limit"] else []
     callers = (s for s in others if not state.standings.out[s] and not _call_breaches(state, s))
     return state._replace(callers=tuple(callers)) if others else state
 
 
 def _go_out(state: State, turn: Turn) -> State:
-    rules, seat = state.rules, state.seat
+    rules, seat = state.rules, state.in_turn
     finish = Record(at_once=seat not in state.has_laid, added=any(turn.changes))
     kaluki = bool(rules.scope("finish").reckon("is_kaluki", finish))
     unopened = set(range(len(state.players))) - state.opened - {seat}
     outcome = HandResult(seat, state.hands, kaluki, unopened, turn.moment.round)
-    news = f"{state.players[seat]} goes out{' with a kaluki' if kaluki else ''}."
-    if any(UNSEEN in hand for hand in state.hands):
-        news += " Cards that nobody saw are not scored."
     scored = state._replace(
         standings=state.standings.after_hand(outcome),
         opened=state.opened | {seat},
         ending=Ending(state.standings, outcome),
     )
-    return _end_hand(scored, news)
+    return _end_hand(scored, WentOut(seat, kaluki, any(UNSEEN in hand for hand in state.hands)))
 
 
-def void(state: State, why: str) -> State:
-    return _end_hand(state._replace(why_void=why), f"{why}, so the hand is void.")
+def void(state: State, reason: VoidReason) -> State:
+    return _end_hand(state._replace(void_reason=reason), Voided(reason))
 
 
-def _end_hand(state: State, news: str) -> State:
+def _end_hand(state: State, event: RummyEvent) -> State:
     dealer = (state.dealer + 1) % len(state.players)
-    return state._replace(phase="between", turn=None, callers=(), dealer=dealer, news=news)
-
-
-_HANDLERS: dict[str, Callable[[State, Move], State | Refusal]] = {
-    "deal": _deal,
-    "buy-in": _buy_in,
-    "retire": _retire,
-    "draw": _draw,
-    "take": _draw,
-    "call": _call,
-    "pass": _pass,
-    "allow": _allow,
-    **dict.fromkeys(_VERBS["meld"], _play),
-}
+    return state._replace(phase="between", turn=None, callers=(), dealer=dealer, events=(event,))

@@ -1,50 +1,54 @@
-"""The state of a match, and what each player may see of it."""
+"""A state is a Kaluki match at one moment."""
 
-from typing import Literal, NamedTuple, TypedDict
+from typing import Literal, NamedTuple
 
-from kaluki.cards import NAMES, UNSEEN, Cards, in_hand_order, names
-from kaluki.games.moves import Move, TableView, hidden, only_own
+from kaluki.cards import Card, Cards
+from kaluki.games.rummy.events import RummyEvent, VoidReason
 from kaluki.games.rummy.melds.shapes import Meld
+from kaluki.games.rummy.moves import Allow, Draw, RummyMove, Take
 from kaluki.games.rummy.rows import Moment
-from kaluki.games.rummy.scores.standings import Accounts, HandResult, Standings
-from kaluki.games.rummy.turns.opening import contract_for
+from kaluki.games.rummy.scores.standings import HandResult, Standings
 from kaluki.games.rummy.turns.turn import Turn
+from kaluki.games.seats import hidden, only_own
+from kaluki.games.state import Layout, OwnedMeld
 from kaluki.rulesets.ruleset import RuleSet
+
+Phase = Literal["between", "draw", "called", "meld"]
 
 
 class Ending(NamedTuple):
-    """How the last hand was scored, so that it can be counted again."""
+    """An ending keeps how the last hand was scored, so that it can be counted again."""
 
     before: Standings
-    outcome: HandResult
+    result: HandResult
 
 
 class State(NamedTuple):
     rules: RuleSet
     players: tuple[str, ...]
-    seed: int | None  # without one, cards are unseen until they are played
+    seed: int | None
     standings: Standings
     dealer: int
-    phase: str = "between"  # then draw, called or meld
+    phase: Phase = "between"
     shuffles: int = 0
     hands: tuple[Cards, ...] = ()
-    stock: Cards = ()  # the top card is the last, as in the discards
+    stock: Cards = ()  # The top card is the last, as in the discards.
     discards: Cards = ()
     table: tuple[Meld, ...] = ()
     owners: tuple[int, ...] = ()
     opened: frozenset[int] = frozenset()
     has_laid: frozenset[int] = frozenset()
-    rounds: tuple[int, ...] = ()  # for each seat, which of its turns is under way or comes next
+    rounds: tuple[int, ...] = ()  # Each seat is in this turn of its own, or about to begin it.
     highest_opening: int = 0
     reshuffles: int = 0
-    seat: int = 0
+    in_turn: int = 0
     turn: Turn | None = None
     thrower: int | None = None
-    callers: tuple[int, ...] = ()  # those yet to say whether they call, or the one who has
+    callers: tuple[int, ...] = ()  # These may still call. After a call, only the caller is here.
     calls: tuple[int, ...] = ()
-    may_take: bool = True  # no longer, once a call is allowed
-    news: str = ""
-    why_void: str = ""
+    may_take: bool = True  # Once a call is allowed, the next discard cannot be taken.
+    events: tuple[RummyEvent, ...] = ()
+    void_reason: VoidReason | None = None
     ending: Ending | None = None
 
     @property
@@ -57,109 +61,66 @@ class State(NamedTuple):
 
     @property
     def went_out(self) -> int | None:
-        return self.ending.outcome.winner if self.ending else None
+        return self.ending.result.winner if self.ending else None
 
     @property
-    def has_begun(self) -> bool:
-        """Whether a position is one from the middle of a hand."""
+    def voided_by(self) -> tuple[str, ...]:
+        return ("stock.reshuffles",) if self.void_reason is VoidReason.STOCK_RAN_OUT else ()
+
+    @property
+    def is_mid_hand(self) -> bool:
         return bool(self.opened)
 
     @property
     def to_act(self) -> int:
-        """Who is asked next, who need not be the player in turn."""
         if self.phase == "between":
             return next(iter(self.standings.may_buy_in), self.dealer)
-        return self.callers[0] if self.phase == "draw" and self.callers else self.seat
+        return self.callers[0] if self.phase == "draw" and self.callers else self.in_turn
 
     @property
-    def expected(self) -> str:
-        if self.over:
-            return "the match is over"
-        name = self.players[self.seat]
-        if self.turn and self.turn.only_discards:
-            return f"{name} is to discard"
-        return {
-            "between": "the hand is over, and the next must be dealt",
-            "draw": f"{name} is to draw",
-            "called": f"{name} is to allow the call or take the card",
-            "meld": f"{name} is to meld or discard",
-        }[self.phase]
+    def totals(self) -> tuple[int, ...]:
+        return self.standings.scores
 
     @property
-    def all_cards(self) -> list[int]:
+    def money(self) -> tuple[int, ...]:
+        return self.standings.money
+
+    @property
+    def all_cards(self) -> list[Card]:
         laid = (card for meld in self.table for card in meld.cards)
         return [*(card for hand in self.hands for card in hand), *self.stock, *self.discards, *laid]
 
+    @property
+    def layout(self) -> Layout:
+        melds = (OwnedMeld(seat, *meld) for seat, meld in zip(self.owners, self.table, strict=True))
+        return Layout({}, tuple(melds), self.discards, len(self.stock), self.opened)
+
     def start_turn(self, hand: Cards, took: int | None) -> Turn:
-        own = tuple([owner == self.seat for owner in self.owners])
+        seat = self.in_turn
+        own = tuple([owner == seat for owner in self.owners])
         deal_number, playing = self.standings.deal_number, self.standings.out.count(False)
-        moment = Moment(deal_number, self.rounds[self.seat], self.highest_opening, playing)
-        opened = self.seat in self.opened
-        return Turn(self.rules, hand, opened, moment, table=self.table, own=own, took=took)
+        moment = Moment(deal_number, self.rounds[seat], self.highest_opening, playing)
+        return Turn(self.rules, hand, seat in self.opened, moment, self.table, own, took)
 
 
 def seen_by(state: State, seat: int) -> State:
-    """With nothing that this seat cannot know. The seed would give away every card."""
+    # The seed would give away every card.
     return state._replace(
         seed=0,
         hands=only_own(state.hands, seat),
         stock=hidden(state.stock),
-        turn=state.turn if seat == state.seat else None,
+        turn=state.turn if seat == state.in_turn else None,
         ending=None,
     )
 
 
-def as_shown(state: State, move: Move) -> Move:
-    """A card from the discards is seen by all, and one from the stock by nobody else."""
-    if move.verb in ("take", "allow"):
-        return Move(move.verb, state.discards[-1:], seat=move.seat)
-    return move._replace(cards=()) if move.cards and move.verb == "draw" else move
+def as_shown(state: State, move: RummyMove) -> RummyMove:
+    """Name a card from the discards, which all can see, and hide one from the stock."""
+    if isinstance(move, Take | Allow):
+        return type(move)(*state.discards[-1:])
+    return Draw() if isinstance(move, Draw) and move.card else move
 
 
 def under(state: State, rules: RuleSet) -> State:
-    """For asking about one move under another reading."""
     turn = state.turn and state.turn._replace(rules=rules)
     return state._replace(rules=rules, turn=turn, standings=state.standings._replace(rules=rules))
-
-
-class LaidMeld(TypedDict):
-    cards: list[str]
-    owner: int
-
-
-class View(TableView, Accounts):
-    game: Literal["rummy"]
-    contract: str
-    opened: list[int]
-    table: list[LaidMeld]
-    stock: int
-    discard: str | None
-
-
-def view(state: State, seat: int | None) -> View:
-    """What one seat sees; with None, what a referee sees."""
-    hands = [
-        names(in_hand_order(hand)) if seat in (None, each) else [NAMES[UNSEEN]] * len(hand)
-        for each, hand in enumerate(state.hands)
-    ]
-    shown = state.ending.before if state.ending else state.standings
-    contract = contract_for(state.rules, shown.deal_number)
-    return {
-        "game": "rummy",
-        "players": list(state.players),
-        "phase": "over" if state.over else state.phase,
-        "to_act": None if state.over else state.to_act,
-        "expected": state.expected,
-        "news": state.news,
-        "dealer": state.dealer,
-        "contract": str(contract),
-        "hands": hands,
-        "opened": sorted(state.opened),
-        "table": [
-            {"cards": names(meld.cards), "owner": owner}
-            for meld, owner in zip(state.table, state.owners, strict=True)
-        ],
-        "stock": len(state.stock),
-        "discard": NAMES[state.discards[-1]] if state.discards else None,
-        **state.standings.accounts(),
-    }

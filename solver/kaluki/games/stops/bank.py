@@ -5,7 +5,8 @@ from typing import NamedTuple, TypedDict
 
 from kaluki.errors import InputError
 from kaluki.formulas.evaluate import Record
-from kaluki.games.moves import Debt, check_table_size, clockwise, put
+from kaluki.games.debts import Debt
+from kaluki.games.seats import check_table_size, clockwise, put
 from kaluki.games.stops.sequences import board
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.structures import KITTY

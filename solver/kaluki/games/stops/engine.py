@@ -1,65 +1,84 @@
 """Apply moves to a night, and list the legal ones by the same checks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import assert_never
 
-from kaluki.cards import DECK, spell
+from kaluki.cards import DECK, Card, Cards
 from kaluki.formulas.evaluate import Record
-from kaluki.games.moves import Move, Refusal, clockwise, put, shuffled
+from kaluki.games.moves import Deal, Refusal
+from kaluki.games.seats import clockwise, put, shuffled
 from kaluki.games.stops import poker, spare
-from kaluki.games.stops.sequences import Position, held_claims, label_of, lead
-from kaluki.games.stops.state import Award, State, out_of_place
+from kaluki.games.stops.events import Awarded, Followed, LeadPassed, NobodyMayLead, Stopped, WentOut
+from kaluki.games.stops.moves import (
+    CODEC,
+    Bet,
+    Bid,
+    Call,
+    Check,
+    Fold,
+    Keep,
+    Lead,
+    Pass,
+    PokerMove,
+    Sell,
+    Showdown,
+    SpareMove,
+    StopsMove,
+    Swap,
+    Win,
+)
+from kaluki.games.stops.refusals import out_of_place
+from kaluki.games.stops.sequences import Position, held_claims, lead
+from kaluki.games.stops.state import Award, State
 from kaluki.rulesets.ruleset import Breaches
 from kaluki.rulesets.structures import KITTY, POKER
-from kaluki.wording import count, listed
-
-_VERBS = {
-    "between": ("deal",),
-    "spare": ("keep", "swap", "sell"),
-    "bid": ("pass", "bid"),
-    "bet": ("check", "call", "fold", "bet"),
-    "lead": ("lead",),
-    "closing": ("showdown", "wins"),
-    "over": (),
-}
 
 
-def apply(state: State, move: Move) -> State | Refusal:
-    if move.verb in (*_VERBS["bet"], "lead") and (settled := spare.lapsed(state)):
+def apply(state: State, seat: int, move: StopsMove) -> State | Refusal:
+    if isinstance(move, PokerMove | Lead) and (settled := spare.lapsed(state)):
         state = _begin_poker(settled)
-    in_turn = move.seat == state.to_act or state.phase in ("between", "closing", "lead", "over")
-    if refusal := out_of_place(
-        state, move, in_turn=in_turn, in_order=move.verb in _VERBS[state.phase]
-    ):
+    in_turn = seat == state.to_act or state.phase in ("between", "closing", "lead", "over")
+    if refusal := out_of_place(state, seat, in_turn=in_turn, in_order=state.phase in move.phases):
         return refusal
-    return _HANDLERS[state.phase](state._replace(news=""), move)
+    state = state._replace(events=())
+    match move:
+        case Deal():
+            return deal(state)
+        case Keep() | Swap() | Sell() | Bid() | Pass():
+            after = spare.make(state, seat, move)
+            return after if isinstance(after, Refusal) else _once_the_spare_is_settled(after)
+        case Check() | Bet() | Call() | Fold():
+            return _bet(state, seat, move)
+        case Lead(card):
+            return _lead(state, seat, card)
+        case Showdown() | Win():
+            return _closing(state, seat, move)
+    assert_never(move)
 
 
-def legal_moves(state: State) -> list[Move]:
-    """For the player to act."""
-    seat = state.to_act
-    if state.phase == "lead":
-        assert state.position
-        leads = state.position.leads(seat) if state.leads is None else state.leads
-        return [Move("lead", (card,), seat=seat) for card in leads]
-    verbs = [verb for verb in _VERBS[state.phase] if verb not in ("bid", "bet", "wins")]
-    moves = [Move(verb, seat=seat) for verb in verbs]
+def legal_moves(state: State) -> list[StopsMove]:
+    seat, moves = state.to_act, CODEC.bare_moves(state.phase)
     if state.phase in ("bid", "bet"):
         amounts = range(max(state.stakes) + 1, state.bank.coins[seat] + state.stakes[seat] + 1)
-        moves += [Move(state.phase, number=amount, seat=seat) for amount in amounts]
-    return [move for move in moves if allows(state, move)]
+        moves += [Bid(coins) if state.phase == "bid" else Bet(coins) for coins in amounts]
+    moves = [move for move in moves if allows(state, seat, move)]
+    if state.phase == "lead":
+        assert state.position
+        moves += map(Lead, state.position.leads(seat) if state.leads is None else state.leads)
+    return moves
 
 
-def allows(state: State, move: Move) -> bool:
-    """A bid or a bet is judged without what would follow it, so no other hand is looked at."""
-    if move.seat == state.to_act and move.verb in _VERBS[state.phase]:
-        if state.phase == "bet":
-            return move.verb == "fold" or not _bet_breaches(state, _stake_after(state, move))
-        if state.phase in ("spare", "bid"):
-            return not isinstance(_about_the_spare(state, move), Refusal)
-    return not isinstance(apply(state, move), Refusal)
+def allows(state: State, seat: int, move: StopsMove) -> bool:
+    # A bid or a bet is judged without what would follow it, so no other hand is looked at.
+    if seat == state.to_act and state.phase in move.phases:
+        if isinstance(move, PokerMove):
+            return isinstance(move, Fold) or not _bet_breaches(state, _stake_after(state, move))
+        if isinstance(move, SpareMove):
+            return not isinstance(spare.make(state, seat, move), Refusal)
+    return not isinstance(apply(state, seat, move), Refusal)
 
 
-def _deal(state: State, move: Move) -> State:
+def deal(state: State) -> State:
     rules, players = state.rules, len(state.players)
     dealer = state.bank.dealer_from(state.dealer)
     seated = tuple(seat for seat in clockwise(dealer + 1, players) if seat in state.bank.seated)
@@ -92,22 +111,11 @@ def _once_the_spare_is_settled(state: State) -> State:
     return state if state.waiting else _begin_poker(state)
 
 
-def _about_the_spare(state: State, move: Move) -> State | Refusal:
-    return spare.bid(state, move) if state.phase == "bid" else spare.decide(state, move)
-
-
-def _spare(state: State, move: Move) -> State | Refusal:
-    after = _about_the_spare(state, move)
-    return after if isinstance(after, Refusal) else _once_the_spare_is_settled(after)
-
-
-def _award(state: State, compartment: str, seats: Sequence[int], how: str = "") -> State:
+def _award(
+    state: State, compartment: str, seats: Sequence[int], shown: Cards = (), category: str = ""
+) -> State:
     share = state.bank.board[compartment] // len(seats)
-    who = listed(state.players[seat] for seat in seats)
-    verb = "takes" if len(seats) == 1 else "each take"
-    state = state.with_news(
-        f"{who} {verb} {count(share, 'coin')} from {label_of(state.rules, compartment)}{how}."
-    )
+    state = state.with_event(Awarded(compartment, tuple(seats), share, shown, category))
     awards = (*state.awards, *(Award(compartment, seat, share) for seat in seats))
     return state._replace(bank=state.bank.award(compartment, seats), awards=awards)
 
@@ -128,9 +136,10 @@ def _first_lead(state: State, poker_winner: int) -> State:
     return await_lead(state, Position(state.rules, state.hands, seats[state.rules["lead.first"]]))
 
 
-def _stake_after(state: State, move: Move) -> int:
-    stakes = {"check": state.stakes[move.seat], "call": max(state.stakes), "bet": move.number}
-    return stakes[move.verb]
+def _stake_after(state: State, move: Check | Call | Bet) -> int:
+    if isinstance(move, Bet):
+        return move.coins
+    return max(state.stakes) if isinstance(move, Call) else state.stakes[state.to_act]
 
 
 def _bet_breaches(state: State, stake: int) -> Breaches:
@@ -138,10 +147,10 @@ def _bet_breaches(state: State, stake: int) -> Breaches:
     return state.rules.scope("bet").check(Record(stake=stake, bettors=bettors))
 
 
-def _bet(state: State, move: Move) -> State | Refusal:
-    seat, to_match, waiting = move.seat, max(state.stakes), state.waiting[1:]
+def _bet(state: State, seat: int, move: PokerMove) -> State | Refusal:
+    to_match, waiting = max(state.stakes), state.waiting[1:]
     still_in = state.still_in
-    if move.verb == "fold":
+    if isinstance(move, Fold):
         state, still_in = state._replace(folded=state.folded | {seat}), still_in[1:]
     else:
         stake = _stake_after(state, move)
@@ -155,8 +164,9 @@ def _bet(state: State, move: Move) -> State | Refusal:
     ace_low = state.rules["poker.ace_low"]
     winners = poker.showdown({s: state.hands[s] for s in state.seated if s in still_in}, ace_low)
     best = poker.best_five(state.hands[winners[0]], ace_low)
-    how = f" with {best.category}, {spell(best.cards)}" if len(still_in) > 1 else ""
-    return _first_lead(_award(state, POKER, winners, how), poker_winner=winners[0])
+    if len(still_in) > 1:
+        return _first_lead(_award(state, POKER, winners, best.cards, best.category), winners[0])
+    return _first_lead(_award(state, POKER, winners), winners[0])
 
 
 def await_lead(state: State, position: Position) -> State:
@@ -165,18 +175,18 @@ def await_lead(state: State, position: Position) -> State:
     if leader is None:
         return _end_round(state, position.out)
     if passers := position.passers(leader):
-        state = state.with_news(f"The lead passes to {state.players[leader]}.")
+        state = state.with_event(LeadPassed(leader))
     for seat in passers:
         state = state._replace(bank=state.bank.pay(seat, KITTY, state.bank.pass_fee(seat)))
     return state._replace(phase="lead", waiting=(leader,))
 
 
-def _lead(state: State, move: Move) -> State | Refusal:
+def _lead(state: State, seat: int, card: Card) -> State | Refusal:
     assert state.position
-    after = lead(state.position, move.seat, move.cards[0])
+    after = lead(state.position, seat, card)
     if isinstance(after, Refusal):
         return after
-    if refusal := out_of_place(state, move, in_turn=move.seat == state.to_act):
+    if refusal := out_of_place(state, seat, in_turn=seat == state.to_act):
         return refusal
     return after_lead(state, after)
 
@@ -186,25 +196,22 @@ def after_lead(state: State, after: Position) -> State:
     before = state.position
     assert before
     if followed := after.played[len(before.played) + 1 :]:
-        state = state.with_news(
-            f"Then {listed(f'{state.players[s]} plays {spell([c])}' for s, c in followed)}."
-        )
+        state = state.with_event(Followed(followed))
     for compartment, seat in after.claims[len(before.claims) :]:
         state = _award(state, compartment, [seat])
     for breach in after.stop:
-        state = state.with_news(state.rules.refusal(breach))
+        state = state.with_event(Stopped(after.played[-1][1], breach.clause.id))
     return await_lead(state, after)
 
 
 def _end_round(state: State, winner: int | None) -> State:
     if winner is None:
-        state = state.with_news("Nobody may lead, so the round ends with no winner.")
+        state = state.with_event(NobodyMayLead())
     else:
         bank = state.bank.end_round(winner, [len(hand) for hand in state.hands])
         won = Award(KITTY, winner, bank.coins[winner] - state.bank.coins[winner])
-        name, coins = state.players[winner], count(won.coins, "coin")
         state = state._replace(bank=bank, awards=(*state.awards, won))
-        state = state.with_news(f"{name} is out, and takes {coins} from the {KITTY}.")
+        state = state.with_event(WentOut(winner, won.coins))
     state = state._replace(waiting=(), dealer=state.bank.dealer_from(state.seated[0]))
     return between_rounds(state)
 
@@ -217,27 +224,17 @@ def _close(state: State) -> State:
     return state._replace(phase="closing" if state.bank.unclaimed else "over")
 
 
-def _closing(state: State, move: Move) -> State | Refusal:
+def _closing(state: State, seat: int, move: Showdown | Win) -> State | Refusal:
     """With a seed the open hands are dealt here. Without one, the record says who won each."""
-    if refusal := out_of_place(state, move, in_order=(move.verb == "wins") == (state.seed is None)):
+    if refusal := out_of_place(state, seat, in_order=isinstance(move, Win) == (state.seed is None)):
         return refusal
-    if move.verb == "wins":
-        return _close(_award(state, list(state.bank.board)[move.number], [move.seat]))
-    everybody, how = clockwise(state.dealer + 1, len(state.players)), ""
+    if isinstance(move, Win):
+        return _close(_award(state, move.compartment, [seat]))
+    everybody, shown = clockwise(state.dealer + 1, len(state.players)), Cards()
     seats = [seat for seat in everybody if seat in state.bank.seated] or everybody
     while len(seats) > 1:
         pack = shuffled(DECK, state.seed, state.shuffles)
         hands = {seat: pack[i :: len(seats)][: poker.HAND] for i, seat in enumerate(seats)}
         seats = poker.showdown(hands, state.rules["poker.ace_low"])
-        state, how = state._replace(shuffles=state.shuffles + 1), f" with {spell(hands[seats[0]])}"
-    return _close(_award(state, state.bank.unclaimed[0], seats, how))
-
-
-_HANDLERS: dict[str, Callable[[State, Move], State | Refusal]] = {
-    "between": _deal,
-    "spare": _spare,
-    "bid": _spare,
-    "bet": _bet,
-    "lead": _lead,
-    "closing": _closing,
-}
+        state, shown = state._replace(shuffles=state.shuffles + 1), hands[seats[0]]
+    return _close(_award(state, state.bank.unclaimed[0], seats, shown))

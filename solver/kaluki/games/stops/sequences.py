@@ -1,12 +1,13 @@
 """Leads, the cards that follow them, and the compartments that they win."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kaluki.cards import NAMES, RANKS, Card, Cards, card, rank_of, suit_of
+from kaluki.cards import NAMES, RANKS, Card, Cards, card, is_wild, rank_of, suit_of
 from kaluki.errors import InputError
 from kaluki.formulas.evaluate import Record
-from kaluki.games.moves import Refusal, clockwise, put
+from kaluki.games.moves import Refusal
+from kaluki.games.seats import clockwise, put
 from kaluki.games.stops.rows import follow_case, lead_case, play_row, player_row
 from kaluki.rulesets.ruleset import Breaches, RuleSet
 from kaluki.rulesets.structures import POKER, Compartment, read_compartment
@@ -69,13 +70,28 @@ class Position(NamedTuple):
         return [seat for seat in order[: order.index(leader)] if self.hands[seat]]
 
 
-def follower(position: Position, last: Card) -> tuple[Card, Breaches]:
-    """The card next round the circle of ranks, and whatever keeps it from following."""
-    place = position.rules.part(places)
+def next_in_suit(rules: RuleSet, last: Card) -> Card:
+    """Return the next card round the circle of ranks."""
+    place = rules.part(places)
     rank = next(r for r, p in place.items() if p == place[rank_of(last)] % len(RANKS) + 1)
-    following = card(rank, suit_of(last))
+    return card(rank, suit_of(last))
+
+
+def follower(position: Position, last: Card) -> tuple[Card, Breaches]:
+    """Return the next card in the suit, and whatever keeps it from following."""
+    following = next_in_suit(position.rules, last)
     case = follow_case(following, last, held=position.holder(following) is not None)
     return following, position.rules.scope("follow").check(case)[:1]
+
+
+def check_deck(cards: Sequence[int]) -> None:
+    for each in cards:
+        if is_wild(each):
+            raise InputError("this game has no jokers", code="impossible")
+        if cards.count(each) > 1:
+            raise InputError(
+                f"{NAMES[each]} is there twice, and the deck has one", code="impossible"
+            )
 
 
 def require_a_stop(position: Position) -> None:

@@ -3,25 +3,30 @@
 Each step gives a state with nobody `waiting` once the spare hand is settled.
 """
 
+from typing import assert_never
+
 from kaluki.formulas.evaluate import Record
-from kaluki.games.moves import Move, Refusal, put
+from kaluki.games.moves import Refusal
+from kaluki.games.seats import put
+from kaluki.games.stops.events import SpareSold
+from kaluki.games.stops.moves import Bid, Keep, Pass, Sell, SpareMove, Swap
+from kaluki.games.stops.refusals import out_of_place
 from kaluki.games.stops.sequences import board
-from kaluki.games.stops.state import State, out_of_place
+from kaluki.games.stops.state import State
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.wording import count
 
 
 def may_take_spare(rules: RuleSet) -> bool:
     return rules["deal.spare"] not in ("none", "dead")
 
 
-def _choices_left(state: State) -> set[str]:
-    terms = state.rules["deal.spare"]
+def _choices_left(state: State) -> set[Swap | Sell]:
+    terms, both = state.rules["deal.spare"], set[Swap | Sell]([Swap(), Sell()])
     if terms == "swap-and-sell":
-        return {"swap", "sell"} - state.spare_moves
-    if state.spare_moves or not may_take_spare(state.rules):
+        return both - state.dealers_choices
+    if state.dealers_choices or not may_take_spare(state.rules):
         return set()
-    return {"swap", "sell"} if terms == "swap-or-sell" else {"swap"}
+    return both if terms == "swap-or-sell" else {Swap()}
 
 
 def ask_the_dealer(state: State) -> State:
@@ -41,26 +46,35 @@ def _take(state: State, seat: int) -> State:
     return state._replace(hands=put(state.hands, seat, state.spare), spare=state.hands[seat])
 
 
-def decide(state: State, move: Move) -> State | Refusal:
-    if move.verb == "keep":
-        return state._replace(waiting=())
-    if refusal := out_of_place(state, move, in_order=move.verb in _choices_left(state)):
+def make(state: State, seat: int, move: SpareMove) -> State | Refusal:
+    match move:
+        case Keep():
+            return state._replace(waiting=())
+        case Swap() | Sell():
+            return _swap_or_sell(state, seat, move)
+        case Bid() | Pass():
+            return _bid_or_pass(state, seat, move)
+    assert_never(move)
+
+
+def _swap_or_sell(state: State, seat: int, move: Swap | Sell) -> State | Refusal:
+    if refusal := out_of_place(state, seat, in_order=move in _choices_left(state)):
         return refusal
-    state = state._replace(spare_moves=state.spare_moves | {move.verb})
-    if move.verb == "swap":
+    state = state._replace(dealers_choices=state.dealers_choices | {move})
+    if isinstance(move, Swap):
         return _barred(state, state.dealer) or ask_the_dealer(_take(state, state.dealer))
     return state._replace(phase="bid", waiting=state.seated[:-1], stakes=(0,) * len(state.players))
 
 
-def bid(state: State, move: Move) -> State | Refusal:
+def _bid_or_pass(state: State, seat: int, move: Bid | Pass) -> State | Refusal:
     waiting = state.waiting[1:]
-    if move.verb == "bid":
-        fair = max(state.stakes) < move.number <= state.bank.coins[move.seat]
-        if refusal := out_of_place(state, move, available=fair) or _barred(state, move.seat):
+    if isinstance(move, Bid):
+        fair = max(state.stakes) < move.coins <= state.bank.coins[seat]
+        if refusal := out_of_place(state, seat, available=fair) or _barred(state, seat):
             return refusal
-        state = state._replace(stakes=put(state.stakes, move.seat, move.number))
+        state = state._replace(stakes=put(state.stakes, seat, move.coins))
         if state.rules["deal.sale"] == "auction":
-            waiting += (move.seat,)
+            waiting += (seat,)
     is_unopposed = len(waiting) == 1 and 0 < state.stakes[waiting[0]] == max(state.stakes)
     return state._replace(waiting=waiting) if waiting and not is_unopposed else _close_sale(state)
 
@@ -70,13 +84,12 @@ def _close_sale(state: State) -> State:
         return ask_the_dealer(state)
     buyer = state.stakes.index(price)
     state = _take(state._replace(bank=state.bank.pay(buyer, state.dealer, price)), buyer)
-    news = f"{state.players[buyer]} buys the spare hand for {count(price, 'coin')}."
-    return state.with_news(news)._replace(waiting=())
+    return state.with_event(SpareSold(buyer, price))._replace(waiting=())
 
 
 def lapsed(state: State) -> State | None:
     """Settled, if all who are still asked have had a say: a record need not show them declining."""
-    if state.phase == "spare" and state.spare_moves:
+    if state.phase == "spare" and state.dealers_choices:
         return state._replace(waiting=())
     if state.phase == "bid" and all(state.stakes[seat] for seat in state.waiting):
         return _close_sale(state)

@@ -1,15 +1,29 @@
 """Take a request through its operation's steps, under rules that are already loaded."""
 
-from typing import Any
+from typing import Generic, NamedTuple
 
-from kaluki.operations.explaining.doubts import doubts
+from kaluki.operations.explaining.doubts import doubts, open_questions
 from kaluki.operations.explaining.grounds import Cited, ground_of_setting, grounds
 from kaluki.operations.explaining.unusual_rules import unusual_grounds
 from kaluki.operations.fields import Json
-from kaluki.operations.operation import Operation, RequestT, ResultT
-from kaluki.operations.registry import operation_under
+from kaluki.operations.operation import Operation, RequestT, ResultT, Words
+from kaluki.operations.registry import operation_under, require_game
 from kaluki.operations.replies import Answer, Explanation, Ground, reasons
 from kaluki.rulesets.ruleset import RuleSet
+
+
+class ExplainedResult(NamedTuple, Generic[ResultT]):
+    result: ResultT
+    explanation: Explanation
+    words: Words
+
+
+def rule_and_explain(
+    operation: Operation[RequestT, ResultT], rules: RuleSet, request: RequestT
+) -> ExplainedResult[ResultT]:
+    """Rule on a typed request. The API, the command line and the protocol all come in here."""
+    require_game(rules, operation.name)
+    return explain(operation, rules, request, operation.rule(rules, request))
 
 
 def bare_reply(rules: RuleSet, data: Json) -> Json:
@@ -29,22 +43,33 @@ def brief_answer(rules: RuleSet, data: Json) -> Answer[Json]:
 
 def full_answer(rules: RuleSet, data: Json) -> Answer[Json]:
     operation = operation_under(rules, data["op"])
-    request = operation.reader.read(data)
-    return explained(operation, rules, request, operation.rule(rules, request))
+    return as_answer(operation, rule_and_explain(operation, rules, operation.reader.read(data)))
 
 
-def explained(
-    operation: Operation[RequestT, ResultT], rules: RuleSet, request: RequestT, result: ResultT
+def as_answer(
+    operation: Operation[RequestT, ResultT], explained: ExplainedResult[ResultT]
 ) -> Answer[Json]:
-    words, summary = operation.words(rules, request, result), operation.summary(result)
-    faults, doubted = reasons(rules, words.faults or ()), doubts(operation, rules, request, result)
-    reply: dict[str, Any] = dict(operation.reply(result))
+    """Write an explained result as the protocol's reply."""
+    result, explanation, words = explained
+    reply = dict(operation.reply(result))
     if words.faults is not None:
-        reply["reasons"] = faults
+        reply["reasons"] = explanation.reasons
     if words.details is not None:
         reply["details"] = words.details
-    is_allowed, cited = reply.get("legal", True) and not faults, []
-    if is_allowed:
+    if explanation.grounds or (reply.get("legal", True) and not explanation.reasons):
+        reply["grounds"] = explanation.grounds
+    reply |= {**words.advice, "summary": explanation.summary}
+    reply |= open_questions(list(explanation.otherwise))
+    reply |= {"assumes": explanation.assumed_keys, "assumptions": explanation.assumptions}
+    return Answer(reply, explanation)
+
+
+def explain(
+    operation: Operation[RequestT, ResultT], rules: RuleSet, request: RequestT, result: ResultT
+) -> ExplainedResult[ResultT]:
+    words, cited = operation.words(rules, request, result), []
+    faults, doubted = reasons(rules, words.faults or ()), doubts(operation, rules, request, result)
+    if not faults and operation.reply(result).get("legal", True):
         cited = grounds(rules, operation.name, operation.judged_case(rules, request, result))
         behind = operation.settings_behind(result)
         cited += [Cited(ground_of_setting(rules, key), [key]) for key in behind]
@@ -52,18 +77,17 @@ def explained(
     spoken_of |= {key for each in cited for key in each.settings}
     rests_on = [each.ground for each in cited]
     rests_on += _unusual_rules(operation, rules, request, result, spoken_of)
-    if is_allowed or rests_on:
-        reply["grounds"] = rests_on
     explanation = Explanation(
-        summary=summary,
+        summary=operation.summary(result),
         is_yes=operation.is_yes(result),
         details=words.details or (),
         reasons=faults,
         otherwise=doubted["otherwise"],
         assumptions=doubted["assumptions"],
+        assumed_keys=doubted["assumes"],
         grounds=rests_on,
     )
-    return Answer({**reply, **words.advice, "summary": summary, **doubted}, explanation)
+    return ExplainedResult(result, explanation, words)
 
 
 def _unusual_rules(

@@ -31,7 +31,7 @@ def _entries(game: GameDefinition) -> dict[str, tuple[str, list[_GroundsEntry]]]
 
 
 def grounds(rules: RuleSet, op: str, case: Record | None) -> list[Cited]:
-    scope, entries = _entries(rules.game)[op]
+    scope, entries = _entries(rules.game).get(op, ("", []))
     named = [
         name
         for entry in entries

@@ -46,14 +46,14 @@ def _grounds(fault: Fault, prescription: Prescription) -> list[Ground]:
 
 
 def fault_json(fault: Fault) -> FaultJson:
-    slip, prescription = fault.slip, fault.prescription()
+    seen, prescription = fault.seen, fault.prescription()
     found: FaultJson = {
         "line": fault.line.number,
         "text": fault.line.text,
-        "what": slip.mistake,
-        "seat": slip.seat,
-        "broken": broken(slip.breaches),
-        "reasons": reasons(fault.before.state.rules, slip.breaches),
+        "what": seen.mistake,
+        "seat": seen.seat,
+        "broken": broken(seen.breaches),
+        "reasons": reasons(fault.before.state.rules, seen.breaches),
         "noticed": fault.noticed,
         "remedy": prescription.remedy,
         "fine": prescription.fine,
@@ -62,7 +62,7 @@ def fault_json(fault: Fault) -> FaultJson:
         "done": fault.done,
         "settled": fault.is_settled,
     }
-    return {**found, "why": slip.words} if slip.words else found
+    return {**found, "why": seen.words} if seen.words else found
 
 
 def _remedy(fault: Fault, noticed: str, lead_in: str) -> str:
@@ -76,7 +76,7 @@ def _remedy(fault: Fault, noticed: str, lead_in: str) -> str:
 def advice(fault: Fault, has_gone_on: bool) -> list[str]:
     """What the mistake is, and what is to be done."""
     mistake, first, last = fault.prescription().mistake, fault.first_noticed, fault.noticed
-    lines = [f"The mistake: {mistake.title.lower()}. {fault.slip.words}".strip()]
+    lines = [f"The mistake: {mistake.title.lower()}. {fault.seen.words}".strip()]
     when = moments()[last].label.lower()
     if fault.is_settled:
         done = [
@@ -98,7 +98,7 @@ def fault_in_words(fault: Fault) -> Explanation:
     summary = (
         f"Line {fault.line.number}{'' if fault.is_settled else ' is illegal'}: {fault.line.text}"
     )
-    faulted = reasons(fault.before.state.rules, fault.slip.breaches)
+    faulted = reasons(fault.before.state.rules, fault.seen.breaches)
     return Explanation(
         summary,
         None if fault.is_settled else False,

@@ -13,7 +13,7 @@ from kaluki.games.rummy.search.near_miss import NearMiss, near_miss
 from kaluki.games.rummy.turns.turn import Turn, played, whole_turn
 from kaluki.operations.operation import Operation, Words
 from kaluki.operations.replies import CardName, Count, Verdict, judged
-from kaluki.operations.rummy.moves import MoveJson, instructions, move_json
+from kaluki.operations.rummy.moves import TurnMoveJson, instructions, turn_move_json
 from kaluki.operations.rummy.position import (
     PositionRequest,
     draw_breaches,
@@ -42,7 +42,7 @@ class Nearest(TypedDict):
 
 class BestReply(Verdict):
     laid: Count
-    moves: list[MoveJson]
+    moves: list[TurnMoveJson]
     left: NotRequired[list[CardName]]
     opens: NotRequired[bool]
     opened: NotRequired[bool]
@@ -74,7 +74,7 @@ class BestOperation(Operation[PositionRequest, BestPlay]):
         return {
             "legal": True,
             "laid": result.laid,
-            "moves": [move_json(move) for move in plan.moves],
+            "moves": [turn_move_json(move) for move in plan.moves],
             "left": names(in_hand_order(plan.left)),
             "opens": plan.opens,
             "opened": turn.opened,

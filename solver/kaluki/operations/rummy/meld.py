@@ -14,7 +14,12 @@ from kaluki.operations.replies import CardName, Verdict, broken
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import listed
 
-Ordered = Annotated[bool, Flag("Jokers stand where they lie", is_rare=True)]
+Ordered = Annotated[
+    bool,
+    Flag("Jokers stand where they lie", is_rare=True).as_option(
+        "A run is given low to high, and a joker stands where it lies."
+    ),
+]
 _READINGS_SHOWN, _JOKER_CARDS_SHOWN = 4, 8
 
 

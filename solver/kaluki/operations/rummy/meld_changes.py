@@ -22,7 +22,9 @@ KIND = OneOf(lambda: {SET: "a set", RUN: "a run"})
 class ChangeRequest:
     meld: Annotated[Cards, CardList("The meld on the table, low to high")]
     cards: Annotated[Cards, CardList("The cards")]
-    own: Annotated[bool, Flag("It is my own meld")] = False
+    own: Annotated[bool, Flag("It is my own meld").as_option("The meld is the player's own.")] = (
+        False
+    )
     kind: Annotated[str | None, KIND] = None
 
 

@@ -9,14 +9,33 @@ from kaluki.operations.fields import Whole, in_range
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.structures import LONGEST_LIST
 
+ROUND_HELP = "Which of the player's turns in the deal it is, for house rules that ask. Default: 2."
+
 
 @dataclass(kw_only=True)
 class MomentFields:
-    deal: Annotated[int | None, Whole("Deal number, for contracts", is_rare=True)] = None
+    deal: Annotated[
+        int | None,
+        Whole("Deal number, for contracts", is_rare=True).as_option(
+            "The deal's number, for contracts and rules that ask."
+        ),
+    ] = None
     deal_number: Annotated[int | None, Whole()] = None
-    round: Annotated[int | None, Whole("Which of your turns it is", is_rare=True)] = None
-    highest_opening: Annotated[int | None, Whole("Highest opening so far", is_rare=True)] = None
-    players: Annotated[int | None, Whole("Number of players", is_rare=True)] = None
+    round: Annotated[
+        int | None, Whole("Which of your turns it is", is_rare=True).as_option(ROUND_HELP)
+    ] = None
+    highest_opening: Annotated[
+        int | None,
+        Whole("Highest opening so far", is_rare=True).as_option(
+            "The highest opening so far in the deal, for house rules that ask.", "POINTS"
+        ),
+    ] = None
+    players: Annotated[
+        int | None,
+        Whole("Number of players", is_rare=True).as_option(
+            "How many are playing, for rules that ask. Default: 3."
+        ),
+    ] = None
 
 
 def last_deal(rules: RuleSet) -> int:

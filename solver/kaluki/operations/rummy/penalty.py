@@ -11,7 +11,7 @@ from kaluki.games.rummy.rows import Holding, score_cases
 from kaluki.operations.fields import CardList, Flag, Whole
 from kaluki.operations.operation import Operation, Words
 from kaluki.operations.rummy.meld import added_up
-from kaluki.operations.rummy.moment import MomentFields, moment_in_words, round_in
+from kaluki.operations.rummy.moment import ROUND_HELP, MomentFields, moment_in_words, round_in
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import count
 
@@ -19,8 +19,10 @@ from kaluki.wording import count
 @dataclass
 class PenaltyRequest:
     cards: Annotated[Cards, CardList("The cards", may_be_empty=True)]
-    opened: Annotated[bool, Flag()] = True
-    round: Annotated[int | None, Whole()] = None
+    opened: Annotated[
+        bool, Flag().as_option("The player never opened, for house rules that ask.")
+    ] = True
+    round: Annotated[int | None, Whole().as_option(ROUND_HELP)] = None
 
 
 class PenaltyReply(TypedDict):

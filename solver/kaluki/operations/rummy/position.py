@@ -28,17 +28,25 @@ class OwnMelds(ListOf):
         super().__init__(Whole(), MOST_CARDS, label)
 
 
-_TABLE = CardGroups(MOST_CARDS, "Other players' melds")
+_TABLE = CardGroups(MOST_CARDS, "Other players' melds").as_option(
+    "Other players' melds, with / between them.", "MELDS"
+)
+_OWN = OwnMelds("Your own melds").as_option("The player's own melds. Implies --opened.", "MELDS")
+_TOOK = OneCard("The card you took from the discards, if any").as_option(
+    "The card drawn, if it came from the discards.", "CARD"
+)
 
 
 @dataclass(kw_only=True)
 class PositionRequest(MomentFields):
     hand: Annotated[Cards, CardList("Your hand, after drawing")]
-    opened: Annotated[bool, Flag("I opened in an earlier turn")] = False
+    opened: Annotated[
+        bool, Flag("I opened in an earlier turn").as_option("The player opened in an earlier turn.")
+    ] = False
     table: Annotated[Sequence[Cards], _TABLE] = ()
-    own: Annotated[Sequence[int], OwnMelds("Your own melds")] = ()
+    own: Annotated[Sequence[int], _OWN] = ()
     kinds: Annotated[Sequence[str], ListOf(KIND, MOST_CARDS)] = ()
-    took: Annotated[Card | None, OneCard("The card you took from the discards, if any")] = None
+    took: Annotated[Card | None, _TOOK] = None
 
 
 def turns_from(rules: RuleSet, request: PositionRequest) -> list[Turn]:

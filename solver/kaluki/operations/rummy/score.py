@@ -6,13 +6,13 @@ from typing import Annotated, Literal, NotRequired
 
 from kaluki.cards import spell
 from kaluki.formats.sheets.entries import (
-    BuyIn,
+    BuyInEntry,
     Calls,
     Fine,
     Hand,
     Join,
     Leave,
-    Retire,
+    RetireEntry,
     RummyEntry,
     SharedEntry,
     Sum,
@@ -80,7 +80,7 @@ class MatchOperation(Operation[MatchRequest, MatchTotals]):
                 entered = enter(standings, players, entry)
             if isinstance(entered, Refusal):
                 match.breaches, match.refused_at = entered.breaches, at
-                match.refused = "buy-in" if isinstance(entry, BuyIn) else "hand"
+                match.refused = "buy-in" if isinstance(entry, BuyInEntry) else "hand"
                 break
             before, standings = standings, entered.standings
             match.has_kaluki |= bool(entered.outcome and entered.outcome.kaluki)
@@ -92,6 +92,7 @@ class MatchOperation(Operation[MatchRequest, MatchTotals]):
             match.flag(at, entered.impossible)
         match.accounts = accounts = standings.accounts()
         match.winners, match.may_buy_in = accounts["winners"], accounts["may_buy_in"]
+        match.figures, match.money = accounts["scores"], accounts["money"]
         match.out, match.away = accounts["out"], accounts["away"]
         match.deal_number = standings.deal_number
         return match
@@ -154,8 +155,8 @@ def _labels(players: Sequence[str], entry: RummyEntry, entered: Entered) -> tupl
     match entry:
         case Fine() | Join() | Leave():
             return shared_label(entry), line_of(players, entry)
-        case BuyIn() | Retire():
-            return "buy-in" if isinstance(entry, BuyIn) else "retire", line_of(players, entry)
+        case BuyInEntry() | RetireEntry():
+            return "buy-in" if isinstance(entry, BuyInEntry) else "retire", line_of(players, entry)
         case Calls(by_seat):
             made = (f"{name} {n}" for name, n in zip(players, by_seat, strict=False) if n)
             return "calls", f"calls: {', '.join(made)}"
@@ -166,9 +167,9 @@ def _entry_in_words(entry: RummyEntry) -> str:
     if isinstance(entry, SharedEntry):
         return shared_in_words(entry, "point")
     match entry:
-        case BuyIn(seat):
+        case BuyInEntry(seat):
             return f"player {seat + 1} buys in"
-        case Retire(seat):
+        case RetireEntry(seat):
             return f"player {seat + 1} retires"
         case Calls(by_seat):
             made = enumerate(by_seat, 1)

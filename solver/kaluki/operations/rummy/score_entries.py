@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 from kaluki.cards import MOST_CARDS, Cards
 from kaluki.errors import InputError
 from kaluki.formats.sheets.entries import (
-    BuyIn,
+    BuyInEntry,
     Calls,
     Hand,
     Join,
     Leave,
-    Retire,
+    RetireEntry,
     RummyEntry,
     Scores,
     SharedEntry,
@@ -60,9 +60,9 @@ class EntryField(Field):
         if (shared := read_shared_entry(data)) is not None:
             return shared
         if (seat := optional(data, "buy_in", Whole())) is not None:
-            return BuyIn(seat)
+            return BuyInEntry(seat)
         if (seat := optional(data, "retire", Whole())) is not None:
-            return Retire(seat)
+            return RetireEntry(seat)
         if optional(data, "void", Flag()):
             return Void()
         if (calls := optional(data, "calls", ListOf(OrNull(Whole()), MOST_PLAYERS))) is not None:
@@ -86,11 +86,11 @@ class Entered(NamedTuple):
 def enter(standings: Standings, players: tuple[str, ...], entry: RummyEntry) -> Entered | Refusal:
     if isinstance(entry, SharedEntry):
         return _shared(standings, players, entry)
-    if isinstance(entry, BuyIn):
+    if isinstance(entry, BuyInEntry):
         seat = in_range("buy_in", entry.seat, 0, len(players) - 1)
         after = standings.buy_in(seat, players[seat])
         return after if isinstance(after, Refusal) else Entered(after)
-    if isinstance(entry, Retire):
+    if isinstance(entry, RetireEntry):
         seat = in_range("retire", entry.seat, 0, len(players) - 1)
         if not standings.out[seat]:
             raise InputError(f"{players[seat]} is still in, and so has no buy-in to turn down")

@@ -5,7 +5,8 @@ from typing import Annotated, NamedTuple, NotRequired
 
 from kaluki.cards import MOST_CARDS, in_hand_order, names
 from kaluki.formulas.evaluate import Record
-from kaluki.games.moves import Move, Refusal
+from kaluki.games.moves import Refusal
+from kaluki.games.rummy.moves import Discard, TurnMove
 from kaluki.games.rummy.search.look_ahead import advance
 from kaluki.games.rummy.turns.turn import Turn, end_breaches, move_breaches, step, whole_turn
 from kaluki.operations.fields import Step, Steps
@@ -25,7 +26,7 @@ _MOVES = Steps("move", MoveField(), MOST_CARDS, "The moves, such as: meld 5H 6H 
 
 @dataclass(kw_only=True)
 class TurnRequest(PositionRequest):
-    moves: Annotated[list[Step[Move | str]], _MOVES]
+    moves: Annotated[list[Step[TurnMove | str]], _MOVES]
 
 
 class PlayedTurn(NamedTuple):
@@ -87,7 +88,7 @@ class TurnOperation(Operation[TurnRequest, PlayedTurn]):
 OPERATION = TurnOperation()
 
 
-def _play_out(turn: Turn, moves: list[Step[Move | str]]) -> PlayedTurn:
+def _play_out(turn: Turn, moves: list[Step[TurnMove | str]]) -> PlayedTurn:
     if breaches := draw_breaches(turn):
         return PlayedTurn(turn, breaches, at=None)
     has_discarded = False
@@ -96,8 +97,8 @@ def _play_out(turn: Turn, moves: list[Step[Move | str]]) -> PlayedTurn:
             move = move_in(turn, given)
         if has_discarded:
             return _out_of_order(turn, index, "the discard ends the turn")
-        has_discarded = move.verb == "discard"
-        after = advance(turn, move) if has_discarded else step(turn, move)
+        has_discarded = isinstance(move, Discard)
+        after = advance(turn, move) if isinstance(move, Discard) else step(turn, move)
         if isinstance(after, Refusal):
             return PlayedTurn(turn, after.breaches, at=index)
         turn = after

@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from kaluki.cards import MOST_CARDS, Cards, unpinned
+from kaluki.cards import Cards, unpinned
 from kaluki.errors import InputError, quote, suggest
-from kaluki.formats.records.notation import Takes
-from kaluki.games.moves import Move, Refusal
+from kaluki.games.moves import Refusal
+from kaluki.games.state import GameState
 from kaluki.operations.context import Context
 from kaluki.operations.fields import CardList, Text, Whole, in_range
+from kaluki.operations.move_parts import checked_parts, move_from
 from kaluki.operations.operation import Service
-from kaluki.operations.services.whole_game import TableReply, made, table_reply
-from kaluki.play.games import State, engine_for
-from kaluki.rulesets.limits import MOST_COINS
+from kaluki.operations.services.hand_reply import HandReply, hand_reply
+from kaluki.play.games import game_of
 
-_BETWEEN_HANDS = ("deal", "buy-in", "retire", "wins", "showdown")
+_BETWEEN_HANDS = {"between", "closing"}
 
 
 @dataclass
@@ -27,38 +27,25 @@ class MoveRequest:
     coins: Annotated[int, Whole()] = 0
 
 
-def move_of(state: State, request: MoveRequest) -> Move:
-    forms = engine_for(state.rules).forms
-    verbs = [verb for verb in forms if verb not in _BETWEEN_HANDS]
-    if request.move not in verbs:
-        hint = suggest(request.move, verbs)
-        raise InputError(f"{quote(request.move)} is not a move", hint, "bad-request")
-    takes, cards = forms[request.move], request.cards
-    if takes is Takes.ONE_CARD and len(cards) != 1:
-        raise InputError(f"`{request.move}` takes one card", code="bad-request")
-    if takes in (Takes.CARDS, Takes.CARDS_TO_A_MELD, Takes.CARDS_IN_A_MELD):
-        if not cards:
-            raise InputError(f"`{request.move}` needs `cards`", code="bad-request")
-    else:
-        cards = tuple(map(unpinned, cards))
-    coins = in_range("coins", request.coins, 0, MOST_COINS)
-    number = coins if takes is Takes.COINS else in_range("meld", request.meld, 0, MOST_CARDS)
+def after(state: GameState, request: MoveRequest) -> tuple[GameState, HandReply]:
+    engine, verb = game_of(state.rules).engine, request.move
+    verbs = [v for v, kind in engine.codec.kinds.items() if set(kind.phases) - _BETWEEN_HANDS]
+    if verb not in verbs:
+        raise InputError(f"{quote(verb)} is not a move", suggest(verb, verbs), "bad-request")
+    parts = checked_parts(verb, request.cards, request.meld, request.below, request.coins)
+    made = move_from(engine.codec, parts)
     seat = in_range("seat", request.seat, 0, len(state.players) - 1)
-    return Move(request.move, cards, number, request.below, seat)
-
-
-def after(state: State, request: MoveRequest) -> tuple[State, TableReply]:
-    result = made(state, move_of(state, request))
+    result = engine.apply_given(state, seat, made, tuple(map(unpinned, request.cards)))
     if isinstance(result, Refusal):
-        return state, table_reply(state, result.breaches)
-    return result, table_reply(result)
+        return state, hand_reply(state, result.breaches)
+    return result, hand_reply(result)
 
 
-def move(context: Context, request: MoveRequest) -> TableReply:
+def move(context: Context, request: MoveRequest) -> HandReply:
     if context.game is None:
         raise InputError("no game is under way", "Begin one with `start`.", "bad-request")
     context.game, reply = after(context.game, request)
     return reply
 
 
-SERVICE = Service(MoveRequest, (TableReply,), move)
+SERVICE = Service(MoveRequest, (HandReply,), move)

@@ -4,25 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple, NotRequired, TypedDict
 
-from kaluki.cards import NAMES
 from kaluki.errors import InputError
 from kaluki.formats.header import HIGHEST_SEED, rules_named_in
 from kaluki.formats.names import find_seat
-from kaluki.games.moves import Move, Refusal, check_table_size
-from kaluki.games.rummy import state as rummy
+from kaluki.games.codec import move_text
+from kaluki.games.moves import Deal, Passing, Refusal
+from kaluki.games.seats import check_table_size
 from kaluki.operations.context import Context
 from kaluki.operations.fields import Flag, OneOf, Text, Whole, in_range
 from kaluki.operations.operation import Service
 from kaluki.operations.replies import Count, Reason, Verdict, judged, reasons
 from kaluki.operations.requests import Changes, RulesName
-from kaluki.operations.rummy.moves import instructions
 from kaluki.operations.scores import NumberOrNames
 from kaluki.play.bots import BOTS, CAREFUL, advice, bot_move
-from kaluki.play.games import View
-from kaluki.play.match import Match, new_table, open_table, seated_by_lot
+from kaluki.play.games import PositionJson
+from kaluki.play.match import Match, new_match, open_match, seated_by_lot
 from kaluki.rulesets.library import source_of
 from kaluki.rulesets.ruleset import Breaches, RuleSet
-from kaluki.wording import sentence
 
 YOU = "South"
 OTHERS = ("North", "East", "West", "Silver", "Red", "Black", "Gold", "Copper")
@@ -54,26 +52,26 @@ class PlayReply(Verdict):
     you: Count
     log: list[str]
     choices: list[str]  # every legal move
-    view: View
+    view: PositionJson
     reasons: NotRequired[list[Reason]]
     hint: NotRequired[HintJson]
 
 
 class Played(NamedTuple):
-    table: Match
+    match: Match
     you: int
     record: str
     log: list[str]
     breaches: Breaches
 
     @property
-    def view(self) -> View:
+    def view(self) -> PositionJson:
         """Between hands, the cards are face up."""
-        return self.table.view(None if self.table.state.phase == "between" else self.you)
+        return self.match.position(None if self.match.state.phase == "between" else self.you)
 
     @property
     def is_your_move(self) -> bool:
-        state = self.table.state
+        state = self.match.state
         return not state.over and (state.to_act == self.you or state.hand_is_over)
 
 
@@ -82,21 +80,10 @@ class Played(NamedTuple):
 _RECENT: dict[str, tuple[RuleSet, Match]] = {}
 
 
-def hint(table: Match) -> HintJson:
-    move, reason = advice(CAREFUL, table.sight(table.state.to_act))
-    turn = table.state.turn if isinstance(table.state, rummy.State) else None
-    is_laid = turn and move.verb != "discard"
-    what = instructions(turn, [move])[0] if turn and is_laid else sentence(table.write(move))
-    return {"move": table.write(move), "words": [what, reason], "reason": reason}
-
-
-def last_move_as_seen(table: Match, seat: int | None) -> str:
-    """With any card from the discards, or one that this seat has just drawn from the stock."""
-    move, line = table.events[-1].move, table.text.strip()
-    turn = table.state.turn if isinstance(table.state, rummy.State) else None
-    if turn and move.verb == "draw" and move.seat == seat:
-        return f"{line} {NAMES[turn.hand[-1]]}"
-    return f"{line} {NAMES[move.cards[0]]}" if move.verb == "take" else line
+def hint(match: Match) -> HintJson:
+    move, reason = advice(CAREFUL, match.sight(match.state.to_act))
+    what = match.game.words.instruction(match.state, move)
+    return {"move": move_text(move), "words": [what, reason], "reason": reason}
 
 
 def _names(rules: RuleSet, players: int | Sequence[str] | None, seat: int) -> Sequence[str]:
@@ -107,39 +94,39 @@ def _names(rules: RuleSet, players: int | Sequence[str] | None, seat: int) -> Se
     return [*others[:seat], YOU, *others[seat:]]
 
 
-def _new_table(context: Context, request: PlayRequest) -> Match:
+def _new_match(context: Context, request: PlayRequest) -> Match:
     rules = context.rules_for(request.rules, request.with_)
     seed = in_range("seed", request.seed, 0, HIGHEST_SEED)
     names = _names(rules, request.players, request.seat or 0)
     if request.seat is None and not isinstance(request.players, Sequence):
         return seated_by_lot(rules, source_of(rules), names, seed)
     check_table_size(rules, len(names))
-    return new_table(rules, source_of(rules), names, seed, dealer=len(names) - 1)
+    return new_match(rules, source_of(rules), names, seed, dealer=len(names) - 1)
 
 
-def _table(context: Context, request: PlayRequest) -> tuple[Match, str]:
+def _match(context: Context, request: PlayRequest) -> tuple[Match, str]:
     """With its record."""
     if request.record is None:
-        table = _new_table(context, request)
-        return table, table.record
+        match = _new_match(context, request)
+        return match, match.record
     rules, kept = _RECENT.pop(request.record, (None, None))
     if kept and rules is context.find(rules_named_in(request.record)):
         return kept, request.record
-    table = open_table(request.record, context.find)
-    return table, table.record
+    match = open_match(request.record, context.find)
+    return match, match.record
 
 
-def _keep(context: Context, record: str, table: Match) -> None:
+def _keep(context: Context, record: str, match: Match) -> None:
     try:
-        _RECENT[record] = context.find(rules_named_in(record)), table
+        _RECENT[record] = context.find(rules_named_in(record)), match
     except InputError:
         return  # a record from another hand may name its rules in a way that needs reading
     if len(_RECENT) > _MOST_GAMES_KEPT:
         del _RECENT[next(iter(_RECENT))]
 
 
-def _your_seat(table: Match, request: PlayRequest) -> int:
-    players = table.state.players
+def _your_seat(match: Match, request: PlayRequest) -> int:
+    players = match.state.players
     if request.seat is not None:
         return in_range("seat", request.seat, 0, len(players) - 1)
     if (seat := find_seat(players, YOU)) is None:
@@ -147,67 +134,67 @@ def _your_seat(table: Match, request: PlayRequest) -> int:
     return seat
 
 
-def _is_a_bots_move(table: Match, you: int) -> bool:
+def _is_a_bots_move(match: Match, you: int) -> bool:
     """The next deal waits for the person, whoever deals."""
-    state = table.state
+    state = match.state
     if state.over or state.to_act == you:
         return False
-    return state.phase != "between" or table.legal_moves()[0].verb != "deal"
+    return state.phase != "between" or not isinstance(match.legal_moves()[0], Deal)
 
 
-def _log(table: Match, you: int) -> list[str]:
-    if table.events[-1].move.verb == "pass":
+def _log(match: Match, you: int) -> list[str]:
+    if isinstance(match.last.move, Passing):
         return []
-    return [line for line in (last_move_as_seen(table, you), table.state.news) if line]
+    return [line for line in (match.log_line(you), match.news) if line]
 
 
-def _after_the_bots(table: Match, you: int, bot: str, log: list[str]) -> Match:
-    while _is_a_bots_move(table, you):
-        table = table.made(bot_move(table, bot))
-        log += _log(table, you)
-    return table
+def _after_the_bots(match: Match, you: int, bot: str, log: list[str]) -> Match:
+    while _is_a_bots_move(match, you):
+        match = match.after(bot_move(match, bot))
+        log += _log(match, you)
+    return match
 
 
 def played(context: Context, request: PlayRequest) -> Played:
     """Any move that is asked for, and then the bots' until the person is needed."""
-    start, record = _table(context, request)
-    table, you, breaches = start, _your_seat(start, request), Breaches()
+    start, record = _match(context, request)
+    match, you, breaches = start, _your_seat(start, request), Breaches()
     log: list[str] = []
     asked = request.move
-    if not table.earlier and (asked is None or table.read(asked).verb != "deal"):
-        table = table.made(Move("deal", seat=table.state.dealer))
-        log += _log(table, you)
-        table = _after_the_bots(table, you, request.bot, log)
+    if not match.earlier and (asked is None or match.read(asked) != Deal()):
+        match = match.after(Deal())
+        log += _log(match, you)
+        match = _after_the_bots(match, you, request.bot, log)
     if asked is not None:
-        after = table.make(table.read(asked, None if table.state.hand_is_over else you))
+        after = match.make(match.read(asked), None if match.state.hand_is_over else you)
         if isinstance(after, Refusal):
             breaches = after.breaches
         else:
-            table = after
-            log += _log(table, you)
+            match = after
+            log += _log(match, you)
     if not breaches:
-        table = _after_the_bots(table, you, request.bot, log)
-    record += table.record_since(start)
-    _keep(context, record, table)
-    return Played(table, you, record, log, breaches)
+        match = _after_the_bots(match, you, request.bot, log)
+    record += match.record_since(start)
+    _keep(context, record, match)
+    return Played(match, you, record, log, breaches)
 
 
 def play(context: Context, request: PlayRequest) -> PlayReply:
     result = played(context, request)
-    table, rules = result.table, result.table.state.rules
+    match, rules = result.match, result.match.state.rules
     reply: PlayReply = {
         "legal": not result.breaches,
         "rules": rules.name,
         "record": result.record,
         "you": result.you,
         "log": result.log,
-        "choices": [*map(table.write, table.legal_moves())] if result.is_your_move else [],
+        "choices": [*map(move_text, match.legal_moves())] if result.is_your_move else [],
         "view": result.view,
     }
     if result.breaches:
         reply["reasons"] = reasons(rules, result.breaches)
     if request.hint and result.is_your_move:
-        reply["hint"] = hint(table)
+        reply["hint"] = hint(match)
     return judged(result.breaches, reply)
 
 

@@ -9,8 +9,7 @@ from kaluki.errors import InputError, Undecided
 from kaluki.formats.header import Header, read_document
 from kaluki.formats.lines import Line
 from kaluki.formats.records.actions import Action, actions_in
-from kaluki.games.rummy.engine import STOCK_RAN_OUT
-from kaluki.games.rummy.state import State as RummyState
+from kaluki.games.state import GameState
 from kaluki.operations.context import Context
 from kaluki.operations.explaining.doubts import open_questions, other_reading
 from kaluki.operations.explaining.grounds import ground_of_setting
@@ -30,7 +29,7 @@ from kaluki.operations.replies import (
 )
 from kaluki.operations.requests import Changes, Explain, RulesName
 from kaluki.play.faults import Fault
-from kaluki.play.games import State, View, engine_for
+from kaluki.play.games import PositionJson, game_of
 from kaluki.play.replay import Replayed, replay_actions
 from kaluki.rulesets.revisions import Correction, corrections, notes_on_a_game, revision_of
 from kaluki.rulesets.ruleset import RuleSet
@@ -46,13 +45,15 @@ class RefereeRequest:
     rules: RulesName = None
     with_: Changes = None
     explain: Explain = True  # a legal record is replayed under each other reading, which is slow
-    go_on: Annotated[bool, Flag()] = False
+    go_on: Annotated[
+        bool, Flag().as_option("List every mistake, and play on where that can be done.")
+    ] = False
 
 
 class FrameJson(TypedDict):
     line: Count
     text: str
-    view: View
+    view: PositionJson
 
 
 class RefereeReply(Verdict):
@@ -60,7 +61,7 @@ class RefereeReply(Verdict):
     revision: Count
     corrected: NotRequired[list[Correction]]  # since that revision
     moves: Count
-    position: View
+    position: PositionJson
     summary: str
     faults: list[FaultJson]
     notes: list[str]  # on how it was read
@@ -74,11 +75,29 @@ class RefereeReply(Verdict):
     grounds: NotRequired[list[Ground]]
 
 
-class Refereed(NamedTuple):
-    reply: RefereeReply
-    explanation: Explanation
-    faults: list[Explanation]  # those that the explanation does not tell of
+class RecordRuling(NamedTuple):
+    request: RefereeRequest
     rules: RuleSet
+    replayed: Replayed
+    verdict: Explanation  # It tells of the first fault that the record does not settle, if any.
+
+    @property
+    def first_fault(self) -> Fault | None:
+        return next(iter(self.replayed.unsettled), None)
+
+    @property
+    def explanation(self) -> Explanation:
+        found, replayed = self.verdict, self.replayed
+        if self.first_fault and self.request.go_on:
+            mistakes, moves = count(len(replayed.faults), "mistake"), count(replayed.moves, "move")
+            found = Explanation(f"{mistakes} in {moves}.", is_yes=False)
+        return found._replace(details=[*notes_on_a_game(self.rules), *replayed.notes])
+
+    @property
+    def other_faults(self) -> list[Explanation]:
+        """Explain the faults that `explanation` does not tell of."""
+        told = None if self.request.go_on else self.first_fault
+        return [fault_in_words(fault) for fault in self.replayed.faults if fault is not told]
 
 
 def open_document(
@@ -99,9 +118,8 @@ def _under_other_readings(
                 yield key, value, replay_actions(other, actions)
 
 
-def _standing(state: State) -> object:
-    view: Json = engine_for(state.rules).view(state, None)
-    return [view.get(field) for field in ("scores", "money", "coins", "winners")]
+def _standing(state: GameState) -> object:
+    return state.totals, state.money, game_of(state.rules).words.position(state, None)["winners"]
 
 
 def _keys_to_vary(header: Header) -> list[str]:
@@ -141,7 +159,7 @@ def _of_a_legal_record(
 
 
 def _of_a_fault(header: Header, actions: Sequence[Action], fault: Fault) -> Explanation:
-    rules, faults = header.rules, reasons(header.rules, fault.slip.breaches)
+    rules, faults = header.rules, reasons(header.rules, fault.seen.breaches)
     keys = dict.fromkeys(key for reason in faults for key in reason["settings"])
     so_far = [action for action in actions if action.line.number <= fault.line.number]
     otherwise = [
@@ -155,58 +173,56 @@ def _of_a_fault(header: Header, actions: Sequence[Action], fault: Fault) -> Expl
 
     unnamed = [key for key in _keys_to_vary(header) if key not in keys]
     grounds = list(unusual_grounds(rules, unnamed, is_legal_under))
-    state = fault.before.state
-    if isinstance(state, RummyState) and state.why_void == STOCK_RAN_OUT:
-        grounds = [ground_of_setting(rules, "stock.reshuffles")]
+    grounds = [ground_of_setting(rules, key) for key in fault.before.state.voided_by] or grounds
     told = advice(fault, has_gone_on=False)
     return Explanation(
         _illegal(fault.line), False, (), faults, otherwise, grounds=grounds, advice=told
     )
 
 
-def referee(context: Context, request: RefereeRequest) -> Refereed:
+def referee(context: Context, request: RefereeRequest) -> RecordRuling:
     header, lines = open_document(context, request.record, "record", request.rules, request.with_)
-    actions, view = actions_in(header, lines), engine_for(header.rules).view
+    actions = actions_in(header, lines)
     result = replay_actions(header, actions, request.go_on, MOST_FRAMES if request.frames else 0)
-    first = result.unsettled[0] if result.unsettled else None
-    if first:
-        explanation = _of_a_fault(header, actions, first)
+    if result.unsettled:
+        verdict = _of_a_fault(header, actions, result.unsettled[0])
     else:
-        explanation = _of_a_legal_record(header, actions, result, request.explain)
+        verdict = _of_a_legal_record(header, actions, result, request.explain)
+    return RecordRuling(request, header.rules, result, verdict)
+
+
+def referee_reply(ruling: RecordRuling) -> RefereeReply:
+    request, rules, replayed, verdict = ruling
+    first, position = ruling.first_fault, game_of(rules).words.position
     reply: RefereeReply = {
         "legal": not first,
-        "rules": header.rules.name,
-        "revision": revision_of(header.rules),
-        "moves": result.moves,
-        "position": view(result.state, None),
-        "summary": explanation.summary,
-        "faults": [fault_json(fault) for fault in result.faults],
-        "notes": result.notes,
+        "rules": rules.name,
+        "revision": revision_of(rules),
+        "moves": replayed.moves,
+        "position": position(replayed.state, None),
+        "summary": ruling.explanation.summary,
+        "faults": [fault_json(fault) for fault in replayed.faults],
+        "notes": replayed.notes,
     }
-    if corrected := corrections(header.rules):
+    if corrected := corrections(rules):
         reply["corrected"] = corrected
     if first or request.explain:
-        reply = {**reply, **open_questions(list(explanation.otherwise))}
+        reply = {**reply, **open_questions(list(verdict.otherwise))}
     if first:
-        reply["broken"], reply["reasons"] = broken(first.slip.breaches), list(explanation.reasons)
+        reply["broken"], reply["reasons"] = broken(first.seen.breaches), list(verdict.reasons)
         reply["line"], reply["text"] = first.line.number, first.line.text
-    if explanation.grounds:
-        reply["grounds"] = list(explanation.grounds)
+    if verdict.grounds:
+        reply["grounds"] = list(verdict.grounds)
     if request.frames:
         reply["frames"] = [
-            {"line": line.number, "text": line.text, "view": view(state, None)}
-            for line, state, _ in result.frames
+            {"line": line.number, "text": line.text, "view": position(state, None)}
+            for line, state, _ in replayed.frames
         ]
-    if first and request.go_on:
-        reply["summary"] = (
-            f"{count(len(result.faults), 'mistake')} in {count(result.moves, 'move')}."
-        )
-        explanation = Explanation(reply["summary"], is_yes=False)
-    told = [fault for fault in result.faults if request.go_on or fault is not first]
-    explanation = explanation._replace(details=[*notes_on_a_game(header.rules), *result.notes])
-    return Refereed(reply, explanation, [*map(fault_in_words, told)], header.rules)
+    return reply
 
 
 SERVICE = Service(
-    RefereeRequest, (RefereeReply,), lambda context, request: referee(context, request).reply
+    RefereeRequest,
+    (RefereeReply,),
+    lambda context, request: referee_reply(referee(context, request)),
 )

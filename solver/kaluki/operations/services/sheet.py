@@ -12,7 +12,7 @@ from kaluki.formats.sheets.entries import Entry, Round
 from kaluki.formats.sheets.reading import NumberedEntry, SheetReading, readings
 from kaluki.formats.sheets.writing import line_by_name
 from kaluki.operations.context import Context
-from kaluki.operations.explaining.answers import explained
+from kaluki.operations.explaining.answers import as_answer, explain
 from kaluki.operations.fields import Flag, Json, ListOf, OneOf, Step, Text, require_at_most
 from kaluki.operations.operation import Operation, Service
 from kaluki.operations.registry import operation_under
@@ -44,8 +44,10 @@ class SheetRequest:
     line: Annotated[str | None, Text()] = None  # or a whole line
     rules: RulesName = None
     with_: Changes = None
-    grid: Annotated[str | None, OneOf(lambda: _GRIDS)] = None
-    csv: Annotated[bool, Flag()] = False
+    grid: Annotated[
+        str | None, OneOf(lambda: _GRIDS).as_option("What the numbers of a grid are.")
+    ] = None
+    csv: Annotated[bool, Flag().as_option("Print the sheet as CSV, for a spreadsheet.")] = False
 
 
 class SheetReply(TypedDict):
@@ -162,7 +164,7 @@ def add_up(context: Context, request: SheetRequest) -> Sheet:
     header = header._replace(grid=request.grid or header.grid)
     reading, to_score, totals = _the_reading_that_fits(header, readings(header, lines))
     score = operation_under(header.rules, "score")
-    scored, explanation = explained(score, header.rules, to_score, totals)
+    scored, explanation = as_answer(score, explain(score, header.rules, to_score, totals))
     notes = [*header.notes, *reading.notes]
     if reading.grid and totals.rows[1:]:
         notes.append(f"The grid is read as {_GRIDS[reading.grid]}.")

@@ -1,6 +1,6 @@
 """`sides`: one question under several rule sets, with those that agree grouped together."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, TypedDict
 
@@ -37,13 +37,15 @@ class SidesReply(TypedDict):
     groups: list[Group]
 
 
-def side_by_side(rule_sets: Sequence[RuleSet], request: Json, explain: bool = True) -> SidesReply:
+def side_by_side(
+    rule_sets: Sequence[RuleSet], ask: Callable[[RuleSet], Answer[Json]]
+) -> SidesReply:
     """If no rule set can answer, the first one's error is raised."""
     answers: dict[str, Answer[Json]] = {}
     errors: list[Exception] = []
     for rules in rule_sets:
         try:
-            answers[rules.name] = (full_answer if explain else brief_answer)(rules, request)
+            answers[rules.name] = ask(rules)
         except InputError as error:
             if error.code not in _UNANSWERED:
                 raise
@@ -58,6 +60,10 @@ def side_by_side(rule_sets: Sequence[RuleSet], request: Json, explain: bool = Tr
         "replies": {name: answer.reply for name, answer in answers.items()},
         "groups": grouped({name: answer.explanation for name, answer in answers.items()}),
     }
+
+
+def asking(request: Json, explain: bool) -> Callable[[RuleSet], Answer[Json]]:
+    return lambda rules: (full_answer if explain else brief_answer)(rules, request)
 
 
 def _no_answer(summary: str, detail: str, **more: bool) -> Answer[Json]:
@@ -78,7 +84,7 @@ def rule_sets_asked(context: Context, request: SidesRequest) -> list[RuleSet]:
 
 
 def sides(context: Context, request: SidesRequest) -> SidesReply:
-    return side_by_side(rule_sets_asked(context, request), request.request, request.explain)
+    return side_by_side(rule_sets_asked(context, request), asking(request.request, request.explain))
 
 
 SERVICE = Service(SidesRequest, (SidesReply,), sides)

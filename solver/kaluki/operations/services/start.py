@@ -6,12 +6,14 @@ from typing import Annotated, Any
 from kaluki.card_reading import read_card
 from kaluki.cards import Cards, unpinned
 from kaluki.errors import InputError
+from kaluki.formats.names import seat_names
+from kaluki.games.state import GameState, GivenDeal
 from kaluki.operations.context import Context
 from kaluki.operations.fields import CardGroups, ListOf, Text, Whole, in_range
 from kaluki.operations.operation import Service
 from kaluki.operations.requests import Changes, RulesName
-from kaluki.operations.services.whole_game import TableReply, dealt_as, table_reply
-from kaluki.play.games import State
+from kaluki.operations.services.hand_reply import HandReply, hand_reply
+from kaluki.play.games import game_of
 from kaluki.rulesets.limits import MOST_PLAYERS
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.structures import LONGEST_LIST
@@ -39,19 +41,21 @@ class StartRequest:
     with_: Changes = None
 
 
-def started(rules: RuleSet, request: StartRequest) -> State:
+def started(rules: RuleSet, request: StartRequest) -> GameState:
     hands = [tuple(map(unpinned, hand)) for hand in request.hands]
     if not (hands and all(hands)):
         raise InputError("`hands` needs a hand for each player", code="bad-request")
     dealer = in_range("dealer", request.dealer, 0, len(hands) - 1)
     deal = in_range("deal", request.deal, 1, LONGEST_LIST)
-    return dealt_as(rules, hands, dealer, deal, request.stock, request.discards, request.spare)
+    piles = request.stock, request.discards, request.spare
+    given = GivenDeal(seat_names(len(hands)), tuple(hands), dealer, deal, *piles)
+    return game_of(rules).engine.deal_given(rules, given)
 
 
-def start(context: Context, request: StartRequest) -> TableReply:
+def start(context: Context, request: StartRequest) -> HandReply:
     context.game = None
     context.game = started(context.rules_for(request.rules, request.with_), request)
-    return table_reply(context.game)
+    return hand_reply(context.game)
 
 
-SERVICE = Service(StartRequest, (TableReply,), start)
+SERVICE = Service(StartRequest, (HandReply,), start)

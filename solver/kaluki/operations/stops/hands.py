@@ -5,12 +5,17 @@ from typing import Annotated
 
 from kaluki.cards import Cards, spell
 from kaluki.errors import InputError
-from kaluki.formats.records.stops_position import check_deck
+from kaluki.games.stops.sequences import check_deck
 from kaluki.operations.fields import CardGroups, require_at_most
 from kaluki.rulesets.limits import MOST_PLAYERS
 from kaluki.rulesets.ruleset import RuleSet
 
-Hands = Annotated[list[Cards], CardGroups(MOST_PLAYERS, "Each player's hand")]
+Hands = Annotated[
+    list[Cards],
+    CardGroups(MOST_PLAYERS, "Each player's hand").as_option(
+        "Every hand, clockwise, with / between them.", "HANDS"
+    ),
+]
 
 
 def check_hands(rules: RuleSet, hands: Sequence[Cards], played: Cards = ()) -> None:

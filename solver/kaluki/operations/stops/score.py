@@ -7,7 +7,7 @@ from typing import Annotated
 from kaluki.errors import InputError
 from kaluki.formats.sheets.entries import Round, SharedEntry, StopsEntry, Sum
 from kaluki.formats.sheets.writing import line_of
-from kaluki.games.moves import check_table_size
+from kaluki.games.seats import check_table_size
 from kaluki.games.stops.bank import Accounts, open_bank
 from kaluki.games.stops.sequences import label_of
 from kaluki.operations.fields import Step, Steps, in_range
@@ -86,7 +86,7 @@ class NightOperation(Operation[NightRequest, NightTotals]):
         night.is_over, night.broke = bank.ends_night or is_closing, bank.broke
         night.accounts = bank.accounts(over=night.is_over and not bank.unclaimed)
         night.winners, night.away = night.accounts["winners"], night.accounts["away"]
-        night.rounds = rounds
+        night.rounds, night.figures = rounds, bank.coins
         return night
 
     def reply(self, result: NightTotals) -> NightReply:

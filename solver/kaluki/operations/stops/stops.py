@@ -21,9 +21,19 @@ from kaluki.wording import count, listed, sentence
 @dataclass
 class StopsRequest:
     hands: Hands
-    leader: Annotated[int, Seat("Who leads, or played last (1, 2, …)")]
+    leader: Annotated[
+        int,
+        Seat("Who leads, or played last (1, 2, …)").as_option(
+            "Who leads first, or played last, counted from 1."
+        ),
+    ]
     leads: Annotated[Cards, CardList("The card led", may_be_empty=True)]
-    after: Annotated[Card | None, OneCard("The card that stopped play, if any")] = None
+    after: Annotated[
+        Card | None,
+        OneCard("The card that stopped play, if any").as_option(
+            "The card that last stopped play.", "CARD"
+        ),
+    ] = None
 
 
 class Leads(NamedTuple):

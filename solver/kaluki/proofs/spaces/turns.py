@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from kaluki.cards import DECK, JOKER, NAMES, Card, Cards, in_hand_order, names, rank_of, unpinned
 from kaluki.errors import Disputed
 from kaluki.formulas.evaluate import Record
-from kaluki.games.moves import Move
+from kaluki.games.codec import move_json
 from kaluki.games.rummy.melds.changes import add_cards, cards_added, cards_offered
+from kaluki.games.rummy.moves import Add, Discard, Lay, Swap, TableMove
 from kaluki.games.rummy.turns.turn import Turn, step, whole_turn
 from kaluki.operations.fields import Json
-from kaluki.operations.rummy.moves import move_json
 from kaluki.operations.rummy.position import LARGEST_HAND
 from kaluki.proofs.encoding.formulas import SymbolicRecord, commonest
 from kaluki.proofs.encoding.solver import Model
@@ -132,21 +132,23 @@ class TurnSituation(Situation):
         spare = (card for card in self._bystanders(model) if card not in chosen.values())
         return tuple(chosen.get(i) or next(spare) for i in places)
 
-    def _moves(self, model: Model) -> list[Move]:
+    def _moves(self, model: Model) -> list[TableMove]:
         turn, target = self.turn, self.target
         before, middle, after = (row.read(model) for row in target.rows)
-        swaps = [Move("swap", cards_offered(before, middle))] if middle != before else []
-        adds = [Move("add", cards_added(middle, after))] if after != middle else []
+        swaps = [Swap(cards_offered(before, middle), 0)] if middle != before else []
+        adds = [Add(cards_added(middle, after), 0)] if after != middle else []
         own = model[target.own]
         for rules in self.rule_sets if adds else ():
             if add_cards(rules, middle, adds[0].cards, own).after != after:
-                adds = [adds[0]._replace(below=model[target.layoff.below])]
+                adds = [Add(adds[0].cards, 0, model[target.layoff.below])]
         melds = list(zip(self.melds.read(model), turn.first, strict=False))
-        first = [Move("meld", meld.cards) for meld, is_first in melds if model[is_first]]
-        rest = [Move("meld", meld.cards) for meld, is_first in melds if not model[is_first]]
-        return first + swaps + (adds + rest if model[turn.adds_first] else rest + adds)
+        first = [Lay(meld.cards) for meld, is_first in melds if model[is_first]]
+        rest = [Lay(meld.cards) for meld, is_first in melds if not model[is_first]]
+        if model[turn.adds_first]:
+            return [*first, *swaps, *adds, *rest]
+        return [*first, *swaps, *rest, *adds]
 
-    def _hand(self, model: Model, moves: Sequence[Move]) -> Cards:
+    def _hand(self, model: Model, moves: Sequence[TableMove]) -> Cards:
         turn = self.turn
         hand = [unpinned(card) for move in moves for card in move.cards]
         hand += [*self._kept(model), *(JOKER for _ in range(model[turn.kept_jokers]))]
@@ -185,6 +187,6 @@ class TurnSituation(Situation):
             }
         if taken := model[self.turn.taken]:
             request["took"] = NAMES[taken]
-        if discard := self._discard(model):
-            moves.append(Move("discard", (discard,)))
-        return {**request, "moves": [*map(move_json, moves)], **self.melds.moment_fields(model)}
+        ending = [Discard(card)] if (card := self._discard(model)) else []
+        request["moves"] = [*map(move_json, moves), *map(move_json, ending)]
+        return {**request, **self.melds.moment_fields(model)}

@@ -10,10 +10,12 @@ from typing import Any
 
 from kaluki.errors import InputError, at
 from kaluki.formats.lines import read_number
+from kaluki.games.codec import move_text
 from kaluki.operations.fields import CardList, Flag, Json, Seat, Steps, Text, Whole, split_groups
 from kaluki.operations.operation import Operation
 from kaluki.operations.registry import RULINGS_BY_GAME, operation
 from kaluki.operations.requests import Declared
+from kaluki.operations.rummy.moves import MoveField
 from kaluki.operations.rummy.position import OwnMelds
 from kaluki.wording import count
 
@@ -131,9 +133,5 @@ def _text(value: Any) -> str:
 
 
 def _move_text(move: Json | str) -> str:
-    if isinstance(move, str):
-        return move
-    text = f"{move['move']} {_text(move['cards'])}"
-    if preposition := {"add": "to", "swap": "in"}.get(move["move"]):
-        text += f" {preposition} {move['meld'] + 1}"
-    return text if move.get("below") is None else f"{text} below {move['below']}"
+    read = MoveField().read("moves", move)
+    return read if isinstance(read, str) else move_text(read)

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from kaluki.card_reading import read_card_list
 from kaluki.cards import RANKS, has_joker, names, rank_of
-from kaluki.games.rummy.state import View as RummyView
 from kaluki.games.stops.sequences import board
 from kaluki.operations.scores import Totals
 from kaluki.operations.services.referee import FrameJson, RefereeReply
-from kaluki.play.games import View
+from kaluki.play.games import PositionJson, game_of
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.markup import Content, Html, button, card, join, prose_among, row, table, tag
-from kaluki.text.positions import money_in_words, seat_in_words, seen_cards
+from kaluki.text.rummy import RummyPosition
+from kaluki.text.words import seen_cards
 from kaluki.wording import count
 
 
@@ -50,7 +50,7 @@ def _picks(cards: Sequence[str], is_melding: bool, drawn: str) -> Iterator[Html]
         yield button(face, "pick", name, classes, aria_pressed="false", disabled=not is_melding)
 
 
-def _seat(view: View, seat: int, is_yours: bool, drawn: str = "") -> Html:
+def _seat(rules: RuleSet, view: PositionJson, seat: int, is_yours: bool, drawn: str = "") -> Html:
     cards = view["hands"][seat] if view["hands"] else []
     seen, name = seen_cards(cards), view["players"][seat]
     if is_yours:
@@ -61,13 +61,13 @@ def _seat(view: View, seat: int, is_yours: bool, drawn: str = "") -> Html:
     unseen = len(cards) - len(seen)
     return tag(
         "div.seat.to-act" if view["to_act"] == seat else "div.seat",
-        tag("p.seat-name", tag("strong", name), f" {seat_in_words(view, seat)}"),
+        tag("p.seat-name", tag("strong", name), f" {game_of(rules).words.seat(view, seat)}"),
         hand,
         tag("span.unseen", card("?"), f" {count(unseen, 'card')}") if unseen else None,
     )
 
 
-def _melds(view: RummyView, is_melding: bool) -> Iterator[Html]:
+def _melds(view: RummyPosition, is_melding: bool) -> Iterator[Html]:
     for number, meld in enumerate(view["table"], 1):
         actions = []
         if is_melding:
@@ -78,7 +78,7 @@ def _melds(view: RummyView, is_melding: bool) -> Iterator[Html]:
         yield tag("div.meld", owner, row(meld["cards"]), tag("span", actions))
 
 
-def _piles(view: RummyView) -> Html:
+def _piles(view: RummyPosition) -> Html:
     return tag(
         "p.piles",
         tag("span", card("?"), f" Stock: {view['stock']}"),
@@ -87,17 +87,17 @@ def _piles(view: RummyView) -> Html:
     )
 
 
-def position(rules: RuleSet, view: View, you: int | None = None, drawn: str = "") -> Html:
+def position(rules: RuleSet, view: PositionJson, you: int | None = None, drawn: str = "") -> Html:
     if view["game"] == "stops":
         middle = [board_of(rules, view["board"])]
     else:
         is_melding = you is not None and view["phase"] == "meld"
         middle = [_piles(view), tag("div.melds", _melds(view, is_melding))]
-        if money := money_in_words(view):
+        if money := game_of(rules).words.money_line(view):
             middle.append(tag("p.piles", money))
     seats = range(len(view["players"]))
-    others = (_seat(view, seat, is_yours=False) for seat in seats if seat != you)
-    yours = None if you is None else _seat(view, you, is_yours=True, drawn=drawn)
+    others = (_seat(rules, view, seat, is_yours=False) for seat in seats if seat != you)
+    yours = None if you is None else _seat(rules, view, you, is_yours=True, drawn=drawn)
     return tag("div.felt", tag("div.seats", others), middle, yours)
 
 

@@ -1,6 +1,5 @@
 """One hand between bots, to show a game."""
 
-from kaluki.games.stops import state as stops
 from kaluki.play.bots import CAREFUL, PLAIN, bot_move
 from kaluki.play.match import Match, seated_by_lot
 from kaluki.proofs.store.goals import Goal
@@ -30,22 +29,20 @@ def demo_record(rules: RuleSet, seed: int) -> str:
 
 def _played(rules: RuleSet, seed: int) -> Match:
     seats = min(rules["players.max"], max(rules["players.min"], _SEATS_BY_GAME[rules.game.name]))
-    table = seated_by_lot(rules, rules.name, _NAMES[:seats], seed)
+    match = seated_by_lot(rules, rules.name, _NAMES[:seats], seed)
     for _ in range(_MOST_MOVES):
-        is_the_learner = table.state.players[table.state.to_act] == LEARNER
+        is_the_learner = match.state.players[match.state.to_act] == LEARNER
         # The plain bot lays all that it can, and so shows more of the game.
-        table = table.made(bot_move(table, CAREFUL if is_the_learner else PLAIN))
-        if table.state.hand_is_over:
+        match = match.after(bot_move(match, CAREFUL if is_the_learner else PLAIN))
+        if match.state.hand_is_over:
             break
-    return table
+    return match
 
 
 def _merit(end: Match) -> int:
-    verbs, state = [event.move.verb for event in end.history()], end.state
-    position = state.position if isinstance(state, stops.State) else None
+    verbs, state = [made.move.verb for made in end.history()], end.state
     merit = _MOVES_FOR_A_VERB * len(set(verbs)) - len(verbs)
-    if position:
-        merit += _MOVES_FOR_A_CLAIM * len(position.claims)
+    merit += _MOVES_FOR_A_CLAIM * state.layout.claims
     if state.went_out == state.players.index(LEARNER):
         merit += _MOVES_FOR_A_WIN
     return merit

@@ -1,6 +1,6 @@
 """One page of the book, as the directives that draw on it see it."""
 
-from kaluki.operations.services.referee import RefereeReply, RefereeRequest, referee
+from kaluki.operations.services.referee import RefereeReply, RefereeRequest, referee, referee_reply
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.figures import Figures
 from kaluki.site.live.links import link_with
@@ -21,6 +21,5 @@ class Page(Figures):
 
     def demo(self, rules: RuleSet) -> tuple[str, RefereeReply]:
         record = self.contents.demo_record(rules)
-        return record, referee(
-            self.oracle, RefereeRequest(record, frames=True, explain=False)
-        ).reply
+        request = RefereeRequest(record, frames=True, explain=False)
+        return record, referee_reply(referee(self.oracle, request))

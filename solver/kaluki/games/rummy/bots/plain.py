@@ -3,9 +3,10 @@
 from random import Random
 
 from kaluki.cards import JOKER, RANKS, Card, rank_of, suit_of
-from kaluki.games.moves import Move, Refusal
+from kaluki.games.moves import Deal, Refusal
 from kaluki.games.rummy.engine import apply
 from kaluki.games.rummy.melds.judge import penalty
+from kaluki.games.rummy.moves import Allow, BuyIn, Call, Discard, Draw, Pass, RummyMove, Take
 from kaluki.games.rummy.search.best_play import best_plan
 from kaluki.games.rummy.state import State
 from kaluki.games.rummy.turns.turn import Turn, can_end
@@ -14,24 +15,24 @@ _WORTH_TAKING = 5
 _LARGEST_HAND = 22  # where calls have no limit
 
 
-def choose(state: State, chance: Random) -> Move:
+def choose(state: State, chance: Random) -> RummyMove:
     seat = state.to_act
     if state.phase == "between":
-        return Move("buy-in" if state.standings.may_buy_in else "deal", seat=seat)
+        return BuyIn() if state.standings.may_buy_in else Deal()
     if state.turn:
-        return _in_turn(state.turn, chance)._replace(seat=seat)
-    if seat != state.seat:
-        turn = state._replace(seat=seat).start_turn(state.hands[seat], None)
+        return _in_turn(state.turn, chance)
+    if seat != state.in_turn:
+        turn = state._replace(in_turn=seat).start_turn(state.hands[seat], None)
         has_room = len(turn.hand) < _LARGEST_HAND
         wants = has_room and _usefulness(turn, state.discards[-1]) >= _WORTH_TAKING
-        return Move("call" if wants else "pass", seat=seat)
+        return Call() if wants else Pass()
     if _wants_discard(state, chance):
-        return Move("take", seat=seat)
-    return Move("allow" if state.phase == "called" else "draw", seat=seat)
+        return Take()
+    return Allow() if state.phase == "called" else Draw()
 
 
 def _wants_discard(state: State, chance: Random) -> bool:
-    after = apply(state, Move("take", seat=state.seat))
+    after = apply(state, state.in_turn, Take())
     if isinstance(after, Refusal) or not after.turn:
         return False
     turn, card = after.turn, state.discards[-1]
@@ -39,11 +40,11 @@ def _wants_discard(state: State, chance: Random) -> bool:
     if plan and plan.left.count(card) < turn.hand.count(card):
         return True
     # Now and then it declines, so that two bots cannot pass cards to and fro for ever.
-    before = turn._replace(hand=state.hands[state.seat])
+    before = turn._replace(hand=state.hands[state.in_turn])
     return _usefulness(before, card) >= _WORTH_TAKING and chance.random() < 0.8
 
 
-def _in_turn(turn: Turn, chance: Random) -> Move:
+def _in_turn(turn: Turn, chance: Random) -> RummyMove:
     plan = best_plan(turn)
     if plan and plan.moves:
         return plan.moves[0]
@@ -56,7 +57,7 @@ def _in_turn(turn: Turn, chance: Random) -> Move:
         return use + (-cost if turn.opened else cost) + chance.random()
 
     cards = sorted(dict.fromkeys(turn.hand), key=keeping)
-    return Move("discard", (next(card for card in cards if can_end(turn, card)),))
+    return Discard(next(card for card in cards if can_end(turn, card)))
 
 
 def _usefulness(turn: Turn, card: Card) -> float:

@@ -6,13 +6,15 @@ Each function gives None where the cards are not there to be moved.
 from collections import Counter
 
 from kaluki.cards import JOKER, UNSEEN, Cards, is_wild, unpinned
-from kaluki.games.moves import Move, put
+from kaluki.games.codec import cards_of
 from kaluki.games.rummy.engine import after_play, from_stock
 from kaluki.games.rummy.melds.changes import add_cards, swap_cards
 from kaluki.games.rummy.melds.judge import MeldJudge, TableJudge
 from kaluki.games.rummy.melds.shapes import Meld, on_table
+from kaluki.games.rummy.moves import Add, Discard, Draw, Lay, Take, TurnMove
 from kaluki.games.rummy.state import State
 from kaluki.games.rummy.turns.turn import Turn, without
+from kaluki.games.seats import put
 from kaluki.rulesets.ruleset import RuleSet
 
 
@@ -28,61 +30,61 @@ def afresh(state: State, is_opening: bool = False) -> State:
     if not state.turn:
         return state
     if is_opening or state.turn.is_open:
-        state = state._replace(opened=state.opened | {state.seat})
-    return state._replace(turn=state.start_turn(state.hands[state.seat], None))
+        state = state._replace(opened=state.opened | {state.in_turn})
+    return state._replace(turn=state.start_turn(state.hands[state.in_turn], None))
 
 
 def with_cards(state: State, seat: int, hand: Cards) -> State:
     state = state._replace(hands=put(state.hands, seat, hand))
-    if state.turn and seat == state.seat:
+    if state.turn and seat == state.in_turn:
         return state._replace(turn=state.turn._replace(hand=hand))
     return state
 
 
-def drawn(state: State, move: Move) -> State | None:
+def drawn(state: State, seat: int, move: Draw | Take) -> State | None:
     """The card goes into the hand, and whose turn it is stays as it was."""
-    if move.verb == "draw":
+    if isinstance(move, Draw):
         state, cards = from_stock(state)
     else:
         # Nobody can call a card that is gone.
-        phase, cards = "draw" if state.phase == "called" else state.phase, state.discards[-1:]
-        state = state._replace(discards=state.discards[:-1], phase=phase, callers=())
-    if not cards or (move.cards and cards not in (move.cards, (UNSEEN,))):
+        state = state._replace(phase="draw") if state.phase == "called" else state
+        state, cards = state._replace(discards=state.discards[:-1], callers=()), state.discards[-1:]
+    if not cards or (move.card and cards[0] not in (move.card, UNSEEN)):
         return None
-    return with_cards(state, move.seat, state.hands[move.seat] + (move.cards or cards))
+    return with_cards(state, seat, state.hands[seat] + (cards_of(move) or cards))
 
 
 def begun(state: State) -> State:
     """The player in turn may now meld or discard."""
-    turn = state.start_turn(state.hands[state.seat], None)
+    turn = state.start_turn(state.hands[state.in_turn], None)
     return state._replace(phase="meld", callers=(), turn=turn)
 
 
-def played(state: State, move: Move) -> State | None:
+def played(state: State, move: TurnMove) -> State | None:
     """A meld, an addition, a swap or a discard by the player in turn."""
     assert state.turn
-    lays = move.verb != "discard" or any(state.turn.laid)
+    lays = not isinstance(move, Discard) or any(state.turn.laid)
     state = afresh(state, is_opening=lays)
     assert state.turn
-    hand, lacking = without(state.turn.hand, move.cards)
+    hand, lacking = without(state.turn.hand, cards_of(move))
     turn = None if lacking else _laid(state.turn._replace(hand=hand), move)
     if not turn:
         return None
     return afresh(after_play(state, turn, move))
 
 
-def _laid(turn: Turn, move: Move) -> Turn | None:
+def _laid(turn: Turn, move: TurnMove) -> Turn | None:
     rules = turn.rules
-    if move.verb == "discard":
+    if isinstance(move, Discard):
         return turn
-    if move.verb == "meld":
+    if isinstance(move, Lay):
         readings = rules.part(MeldJudge).as_laid(move.cards).readings
         meld = on_table(readings[0].meld) if readings else as_it_lies(rules, move.cards)
         return turn._replace(table=(*turn.table, meld))
-    if not 0 <= move.number < len(turn.table):
+    if not 0 <= move.meld < len(turn.table):
         return None
-    before = turn.table[move.number]
-    if move.verb == "add":
+    before = turn.table[move.meld]
+    if isinstance(move, Add):
         after = add_cards(rules, before, move.cards, own=False).after
     elif (after := swap_cards(rules, before, move.cards, own=False).after) == before:
         jokers = [place for place, card in enumerate(before.cards) if is_wild(card)]
@@ -91,16 +93,14 @@ def _laid(turn: Turn, move: Move) -> Turn | None:
         place = jokers[0]
         after = as_it_lies(rules, before.cards[:place] + move.cards + before.cards[place + 1 :])
     freed = len(before.cards) + len(move.cards) - len(after.cards)
-    return turn._replace(
-        hand=turn.hand + (JOKER,) * freed, table=put(turn.table, move.number, after)
-    )
+    return turn._replace(hand=turn.hand + (JOKER,) * freed, table=put(turn.table, move.meld, after))
 
 
-def discarded_out_of_turn(state: State, move: Move) -> State | None:
-    hand, lacking = without(state.hands[move.seat], move.cards)
+def discarded_out_of_turn(state: State, seat: int, move: Discard) -> State | None:
+    hand, lacking = without(state.hands[seat], [move.card])
     if lacking or not hand:
         return None
-    return with_cards(state, move.seat, hand)._replace(discards=state.discards + move.cards)
+    return with_cards(state, seat, hand)._replace(discards=(*state.discards, move.card))
 
 
 def _holding(state: State, cards: Cards, owner: int | None = None) -> int | None:
@@ -155,14 +155,14 @@ def joker_put_back(state: State, seat: int, cards: Cards, meld: Meld) -> State |
     return with_cards(state._replace(table=put(state.table, index, meld)), seat, hand + cards)
 
 
-def card_put_back(state: State, move: Move, before: State) -> State | None:
+def card_put_back(state: State, seat: int, move: Draw | Take, before: State) -> State | None:
     """The card that a draw took from `before`, if the player still holds it."""
-    pile = before.stock if move.verb == "draw" else before.discards
-    card = move.cards or pile[-1:]
-    hand, lacking = without(state.hands[move.seat], card)
+    pile = before.stock if isinstance(move, Draw) else before.discards
+    card = cards_of(move) or pile[-1:]
+    hand, lacking = without(state.hands[seat], card)
     if lacking or not (card and hand):
         return None
-    state = with_cards(state, move.seat, hand)
-    if move.verb == "draw":
+    state = with_cards(state, seat, hand)
+    if isinstance(move, Draw):
         return state._replace(stock=state.stock + card)
     return state._replace(discards=state.discards + card)

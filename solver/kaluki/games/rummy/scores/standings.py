@@ -7,10 +7,12 @@ from typing import NamedTuple, TypedDict
 from kaluki.cards import Cards
 from kaluki.errors import InputError
 from kaluki.formulas.evaluate import Record
-from kaluki.games.moves import Debt, Refusal, check_table_size, debts, put
+from kaluki.games.debts import Debt, debts
+from kaluki.games.moves import Refusal
 from kaluki.games.rummy.pack import at_table
 from kaluki.games.rummy.rows import Holding, Moment, score_cases, standing_row
 from kaluki.games.rummy.scores.hand_score import hand_score
+from kaluki.games.seats import check_table_size, put
 from kaluki.rulesets.ruleset import Breaches, RuleSet
 
 

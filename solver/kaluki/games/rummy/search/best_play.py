@@ -7,8 +7,8 @@ from functools import lru_cache
 from kaluki.cards import has_joker, jokers_in
 from kaluki.errors import Undecided
 from kaluki.formulas.implication import plainly_implies
-from kaluki.games.moves import Move
 from kaluki.games.rummy.melds.shapes import SET
+from kaluki.games.rummy.moves import TableMove
 from kaluki.games.rummy.search.bound import NO_WAY
 from kaluki.games.rummy.search.branch_and_bound import Plan, PlanSearch
 from kaluki.games.rummy.search.supply import Supply
@@ -55,7 +55,7 @@ def could_open(turn: Turn) -> bool:
     return bool(plan and plan.opens)
 
 
-def openings(turn: Turn) -> Iterator[tuple[tuple[Move, ...], Turn]]:
+def openings(turn: Turn) -> Iterator[tuple[tuple[TableMove, ...], Turn]]:
     """Ways to open that lay no more than they must, the most promising first."""
     return PlanSearch(Supply(turn), good_enough=-1).openings()
 

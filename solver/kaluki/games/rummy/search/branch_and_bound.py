@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 
 from kaluki.cards import JOKER, ONE, Card, Cards, Packed, among, holds, lowest
 from kaluki.errors import Undecided
-from kaluki.games.moves import Move
+from kaluki.games.rummy.moves import Add, Lay, Swap, TableMove
 from kaluki.games.rummy.rows import Laid
 from kaluki.games.rummy.search.bound import MANY_PIECES, NO_WAY, ONLY_JOKERS, LowerBound
 from kaluki.games.rummy.search.pieces import NEW_MELD, Piece
@@ -40,7 +40,7 @@ _EVERY_ROW = OpenRows(new_melds=True, additions=True, swaps=True)
 
 
 class Plan(NamedTuple):
-    moves: tuple[Move, ...]
+    moves: tuple[TableMove, ...]
     left: Cards
     opens: bool
 
@@ -49,7 +49,7 @@ class _Node(NamedTuple):
     naturals: Packed  # not yet laid or kept
     jokers: int  # below 0 while a joker is borrowed ahead of the swap that frees it
     tally: Tally
-    moves: tuple[Move, ...] = ()
+    moves: tuple[TableMove, ...] = ()
     kept: Cards = ()
     changed: frozenset[int] = frozenset()  # table melds, each of which takes one piece at most
 
@@ -98,7 +98,7 @@ class PlanSearch:
         start = start or next(self._starts())
         return self._can_meet_duty_of_taken(start) and self._openings.can_open(start.part_played)
 
-    def openings(self) -> Iterator[tuple[tuple[Move, ...], Turn]]:
+    def openings(self) -> Iterator[tuple[tuple[TableMove, ...], Turn]]:
         """Each way to open with no freed joker, and the turn as it then stands."""
         for start in self._starts():
             for opening in self._openings_from(start, self._openings.options):
@@ -336,7 +336,9 @@ class PlanSearch:
             and piece.target not in changed
         ]
 
-    def _after(self, node: _Node, piece: Piece, tally: Tally, moves: tuple[Move, ...]) -> _Node:
+    def _after(
+        self, node: _Node, piece: Piece, tally: Tally, moves: tuple[TableMove, ...]
+    ) -> _Node:
         return _Node(
             node.naturals - piece.naturals,
             node.jokers - piece.jokers,
@@ -369,7 +371,7 @@ class PlanSearch:
             return
         opening, rest = self._start.moves, node.moves[len(self._start.moves) :]
         swaps, adds, melds = (
-            tuple([move for move in rest if move.verb == verb]) for verb in ("swap", "add", "meld")
+            tuple([move for move in rest if isinstance(move, kind)]) for kind in (Swap, Add, Lay)
         )
         first = swaps + opening if self._start.jokers < 0 else opening + swaps
         still_to_open = self._opens and not self.duties.opens(self._start.tally)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 
-from kaluki.cards import JOKER, Card, Packed, among, has_joker, holds, pack
-from kaluki.games.moves import Move
+from kaluki.cards import JOKER, Packed, among, has_joker, holds, pack
 from kaluki.games.rummy.melds.changes import cards_added
+from kaluki.games.rummy.moves import Add, Discard, Lay, TableMove, TurnMove
 from kaluki.games.rummy.rows import Early
 from kaluki.games.rummy.search.best_play import can_open
 from kaluki.games.rummy.search.look_ahead import can_finish
@@ -20,20 +20,18 @@ from kaluki.games.rummy.turns.turn import Turn, can_end_now, legal_discards, pla
 _MOST_OPENINGS_TRIED = 4
 
 
-def turn_moves(turn: Turn, seat: int) -> list[Move]:
-    """Those that `advance` allows."""
-    moves = [_discard(card, seat) for card in sorted({*legal_discards(turn)})]
+_discard = cache(Discard)
+
+
+def turn_moves(turn: Turn) -> list[TurnMove]:
+    """Return the moves that `advance` allows."""
+    moves: list[TurnMove] = [*map(_discard, sorted({*legal_discards(turn)}))]
     if lays := candidate_lays(turn):
-        moves += [move._replace(seat=seat) for move in _legal_among(turn, lays)]
+        moves += _legal_among(turn, lays)
     return moves
 
 
-@cache
-def _discard(card: Card, seat: int) -> Move:
-    return Move("discard", (card,), seat=seat)
-
-
-def candidate_lays(turn: Turn) -> list[Move]:
+def candidate_lays(turn: Turn) -> list[TableMove]:
     """Every meld, addition and swap that could be legal."""
     changes = turn.rules.part(TableChanges)
     naturals, jokers = pack(turn.hand), turn.hand.count(JOKER)
@@ -54,7 +52,7 @@ def candidate_lays(turn: Turn) -> list[Move]:
     return _first_moves(swaps, melds, *additions)
 
 
-def _first_moves(*groups: Iterable[Piece]) -> list[Move]:
+def _first_moves(*groups: Iterable[Piece]) -> list[TableMove]:
     ways = (way for pieces in groups for piece in pieces for way in piece.ways)
     return [*dict.fromkeys([way.moves[0] for way in ways if way.moves])]
 
@@ -100,10 +98,10 @@ def _that_may_join_an_opening(
     return [meld for meld in melds if any(goes_with(meld, best) for best in leaders)]
 
 
-def _legal_among(turn: Turn, lays: Sequence[Move]) -> Iterator[Move]:
+def _legal_among(turn: Turn, lays: Sequence[TableMove]) -> Iterator[TableMove]:
     afters = {move: after for move in lays if (after := played(turn, [move]))}
     ends = {move: after for move, after in afters.items() if can_end_now(after)}
-    openings = [move for move in ends if move.verb == "meld"][:_MOST_OPENINGS_TRIED]
+    openings = [move for move in ends if isinstance(move, Lay)][:_MOST_OPENINGS_TRIED]
     for move, after in afters.items():
         if (
             move in ends
@@ -113,8 +111,8 @@ def _legal_among(turn: Turn, lays: Sequence[Move]) -> Iterator[Move]:
             yield move
 
 
-def _goes_on_to(turn: Turn, opening: Move, opened: Turn) -> bool:
+def _goes_on_to(turn: Turn, opening: TableMove, opened: Turn) -> bool:
     """Whether the turn can end once its latest meld has grown into that one, or lies beside it."""
     rest = cards_added(turn.table[-1], opened.table[-1]) if turn.new_melds else ()
-    after = played(turn, [Move("add", rest, len(turn.table) - 1) if rest else opening])
+    after = played(turn, [Add(rest, len(turn.table) - 1) if rest else opening])
     return after is not None and can_end_now(after)

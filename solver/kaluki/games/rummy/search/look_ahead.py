@@ -3,7 +3,8 @@
 from functools import lru_cache
 
 from kaluki.cards import UNSEEN, spell
-from kaluki.games.moves import Move, Refusal
+from kaluki.games.moves import Refusal
+from kaluki.games.rummy.moves import Discard, TurnMove
 from kaluki.games.rummy.search.best_play import any_plan
 from kaluki.games.rummy.turns.requirements import Prospects
 from kaluki.games.rummy.turns.turn import (
@@ -37,15 +38,15 @@ def unmet_duties(turn: Turn) -> Breaches:
     return min((end_breaches(turn, card) for card in turn.discard_choices), key=len)
 
 
-def advance(turn: Turn, move: Move) -> Turn | Refusal:
+def advance(turn: Turn, move: TurnMove) -> Turn | Refusal:
     """Make a move if some legal end of the turn follows it. A discard is that end."""
-    if move.verb == "discard":
-        hand, lacking = without(turn.hand, move.cards)
+    if isinstance(move, Discard):
+        card = move.card
+        hand, lacking = without(turn.hand, [card])
         if lacking:
             return Refusal(
                 move_breaches(turn.rules, missing=f"The hand does not hold {spell(lacking)}")
             )
-        card = move.cards[0]
         shown = turn if card in turn.hand else turn._replace(hand=(*hand, card))
         if not can_end(shown, card):
             return Refusal(end_breaches(shown, card))

@@ -28,9 +28,9 @@ from kaluki.cards import (
     with_a_neighbour,
 )
 from kaluki.formulas.nodes import Node, walk
-from kaluki.games.moves import Move
 from kaluki.games.rummy.melds.judge import MeldJudge
 from kaluki.games.rummy.melds.shapes import RUN, Meld, Span
+from kaluki.games.rummy.moves import Lay
 from kaluki.games.rummy.rows import Laid
 from kaluki.games.rummy.search.pieces import LONGEST_RUN, Piece, Way, selections, shared
 from kaluki.rulesets.ruleset import RuleSet
@@ -81,7 +81,7 @@ class _Twins(Sequence[Way]):
 
 
 def _way(meld: Meld, value: int) -> Way:
-    return Way(Laid((meld,)), (Move("meld", meld.cards),), value)
+    return Way(Laid((meld,)), (Lay(meld.cards),), value)
 
 
 def is_blind_to_suits(*formulas: Node) -> bool:

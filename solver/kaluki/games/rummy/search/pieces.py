@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import Any, NamedTuple, TypeVar
 
 from kaluki.cards import RANKS, Cards, Packed
-from kaluki.games.moves import Move
+from kaluki.games.rummy.moves import TableMove
 from kaluki.games.rummy.rows import Laid
 
 T = TypeVar("T")
@@ -17,7 +17,7 @@ _SHARED: dict[Hashable, Any] = {}
 
 class Way(NamedTuple):
     laid: Laid = Laid()
-    moves: tuple[Move, ...] = ()
+    moves: tuple[TableMove, ...] = ()
     value: int = 0  # of a new meld
 
 

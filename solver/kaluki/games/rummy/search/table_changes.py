@@ -29,11 +29,11 @@ from kaluki.cards import (
 )
 from kaluki.formulas.nodes import TRUE, ZERO, replaced
 from kaluki.formulas.ranges import range_of
-from kaluki.games.moves import Move
 from kaluki.games.rummy import rows
 from kaluki.games.rummy.melds.changes import cards_added, judge_change, swap_cards
 from kaluki.games.rummy.melds.judge import TableJudge
 from kaluki.games.rummy.melds.shapes import RUN, SET, Meld, Span, as_set, track
+from kaluki.games.rummy.moves import Add, Swap
 from kaluki.games.rummy.search.pieces import LONGEST_RUN, Piece, Way, selections, shared
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -121,7 +121,7 @@ class _Swaps:
                 change = swap_cards(self._rules, before, cards, target.is_own)
                 if not change.breaches and change.after not in found:
                     freed = change.count("freed")
-                    way = Way(rows.swapped(cards, freed), (Move("swap", cards, target.number),))
+                    way = Way(rows.swapped(cards, freed), (Swap(cards, target.number),))
                     found[change.after] = _then(so_far, pack(cards), -freed, way)
                     queue.append(change.after)
         return found
@@ -152,9 +152,9 @@ class _Additions:
                     break
         return found
 
-    def _move(self, target: Target, before: Meld, after: Meld, cards: Cards) -> Move | None:
+    def _move(self, target: Target, before: Meld, after: Meld, cards: Cards) -> Add | None:
         """The move between two legal melds, if it is allowed, saying where any joker is pushed."""
-        move = Move("add", cards, target.number)
+        move = Add(cards, target.number)
         # In a set, or if all of a short run's cards are still there, nothing has been pushed.
         is_plain = (
             not has_joker(before.cards)
@@ -166,7 +166,9 @@ class _Additions:
         change = judge_change(self._rules, "layoff", before, after, cards, target.is_own)
         if change.breaches:
             return None
-        return move._replace(below=change.count("below")) if change.count("displaced") else move
+        return (
+            Add(cards, target.number, change.count("below")) if change.count("displaced") else move
+        )
 
     def _grown(self, meld: Meld, naturals: Packed, jokers: int) -> Iterator[Meld]:
         first, held = meld.cards[0], unpack(naturals)

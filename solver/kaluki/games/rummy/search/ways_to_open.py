@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from kaluki.cards import JOKER, ONE, Card, Packed, among, every_copy, holds
-from kaluki.games.moves import Move
+from kaluki.games.rummy.moves import TableMove
 from kaluki.games.rummy.search.new_melds import Family, NewMelds
 from kaluki.games.rummy.search.pieces import Piece, Way
 from kaluki.games.rummy.search.supply import Supply
@@ -23,7 +23,7 @@ class Option(NamedTuple):
     naturals: Packed
     jokers: int
     tally: Tally
-    moves: tuple[Move, ...]
+    moves: tuple[TableMove, ...]
     value: int
 
 

@@ -1,19 +1,21 @@
 """One player's turn after the draw, step by step."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from kaluki.cards import UNSEEN, Card, Cards, spell, unpinned
 from kaluki.formulas.evaluate import Record
-from kaluki.games.moves import Move, Refusal, put
+from kaluki.games.moves import Refusal
 from kaluki.games.rummy import rows
 from kaluki.games.rummy.melds.changes import add_cards, fits_the_table, swap_cards
 from kaluki.games.rummy.melds.judge import MeldJudge
 from kaluki.games.rummy.melds.shapes import Meld, on_table
+from kaluki.games.rummy.moves import Add, Lay, Swap, TableMove
 from kaluki.games.rummy.rows import Early, Laid, Moment
 from kaluki.games.rummy.turns.opening import contract_for
 from kaluki.games.rummy.turns.requirements import RequirementsByTurn, TurnRequirements
 from kaluki.games.rummy.turns.tally import Tally
+from kaluki.games.seats import put
 from kaluki.rulesets.graph import LEGAL, clause_vertex, fact_vertex
 from kaluki.rulesets.ruleset import Breaches, RuleSet
 from kaluki.rulesets.structures import Contract
@@ -91,7 +93,7 @@ def without(hand: Cards, cards: Iterable[Card]) -> tuple[Cards, Cards]:
     return tuple(rest), tuple(lacking)
 
 
-def step(turn: Turn, move: Move) -> Turn | Refusal:
+def step(turn: Turn, move: TableMove) -> Turn | Refusal:
     """Lay a meld, add to one or swap a joker, without asking how the turn will end."""
     if turn.only_discards:
         expected = "the starter only discards in the first turn"
@@ -101,16 +103,28 @@ def step(turn: Turn, move: Move) -> Turn | Refusal:
         return Refusal(
             move_breaches(turn.rules, missing=f"The hand does not hold {spell(lacking)}")
         )
-    if move.verb == "meld":
-        verdict = turn.rules.part(MeldJudge).as_laid(move.cards)
-        if verdict.breaches:
-            return Refusal(verdict.breaches)
-        return turn._replace(hand=hand, table=(*turn.table, on_table(verdict.readings[0].meld)))
-    index, own = move.number, turn.is_own(move.number)
-    if not 0 <= index < len(turn.table if move.verb == "add" else turn.own):
+    match move:
+        case Lay():
+            return _lay(turn._replace(hand=hand), move)
+        case Add() | Swap():
+            return _change(turn, hand, move)
+    assert_never(move)
+
+
+def _lay(turn: Turn, move: Lay) -> Turn | Refusal:
+    verdict = turn.rules.part(MeldJudge).as_laid(move.cards)
+    if verdict.breaches:
+        return Refusal(verdict.breaches)
+    return turn._replace(table=(*turn.table, on_table(verdict.readings[0].meld)))
+
+
+def _change(turn: Turn, hand: Cards, move: Add | Swap) -> Turn | Refusal:
+    """Change a table meld. The move's cards have already left `hand`."""
+    index, own = move.meld, turn.is_own(move.meld)
+    if not 0 <= index < len(turn.table if isinstance(move, Add) else turn.own):
         missing = f"No meld {index + 1} was on the table when this turn began"
         return Refusal(move_breaches(turn.rules, missing=missing))
-    if move.verb == "add":
+    if isinstance(move, Add):
         change = add_cards(turn.rules, turn.table[index], move.cards, own, move.below)
         if not change.breaches and move.below not in (None, change.count("below")):
             missing = f"These cards cannot grow that meld {move.below} places downward"
@@ -131,7 +145,7 @@ def step(turn: Turn, move: Move) -> Turn | Refusal:
     return after._replace(changes=turn.changes.plus(laid), early=early)
 
 
-def played(turn: Turn, moves: Iterable[Move]) -> Turn | None:
+def played(turn: Turn, moves: Iterable[TableMove]) -> Turn | None:
     """The turn after these steps, if each is legal."""
     for move in moves:
         after = step(turn, move)

@@ -4,9 +4,23 @@ from collections.abc import Sequence
 from random import Random
 
 from kaluki.cards import DECK, NAMES, Card, Cards, is_red, rank_of, spell
-from kaluki.games.moves import Advice, Event, Move
+from kaluki.games.moves import Advice, Deal, MadeMove
 from kaluki.games.stops import poker
 from kaluki.games.stops.engine import allows, legal_moves
+from kaluki.games.stops.moves import (
+    Bet,
+    Bid,
+    Call,
+    Check,
+    Fold,
+    Keep,
+    Lead,
+    Pass,
+    Sell,
+    Showdown,
+    StopsMove,
+    Swap,
+)
 from kaluki.games.stops.sequences import Position, board, follower, label_of, places
 from kaluki.games.stops.state import State
 from kaluki.rulesets.ruleset import RuleSet
@@ -21,15 +35,16 @@ _WORTH_A_RAISE = 0.65
 _MOST_RAISE = 3
 
 
-def advise(state: State, history: Sequence[Event], chance: Random) -> Advice:
+def advise(
+    state: State, history: Sequence[MadeMove[StopsMove]], chance: Random
+) -> Advice[StopsMove]:
     if state.phase == "lead":
         return _lead(state)
     if state.phase == "bet":
         return _bet(state, history, chance)
     if state.phase in ("spare", "bid"):
         return _about_the_spare(state, chance)
-    verb = "deal" if state.phase == "between" else "showdown"
-    return Advice(Move(verb, seat=state.to_act), "The round is over.")
+    return Advice(Deal() if state.phase == "between" else Showdown(), "The round is over.")
 
 
 def _followers(rules: RuleSet) -> dict[Card, Card]:
@@ -57,7 +72,7 @@ def _prizes(state: State, hand: Cards) -> dict[Card, tuple[str, int]]:
     return prizes
 
 
-class _Lead:
+class _LeadOutlook:
     """What a lead can be expected to bring, as the sequence runs on through unseen hands."""
 
     def __init__(self, state: State, led: Card, unseen: Sequence[Card]) -> None:
@@ -97,14 +112,14 @@ class _Lead:
         return self.coins + cards + again + _THE_LEAD_KEPT**2 * self.goes_out
 
 
-def _lead(state: State) -> Advice:
-    unseen, moves = _unseen(state), legal_moves(state)
-    leads = {move: _Lead(state, move.cards[0], unseen) for move in moves}
+def _lead(state: State) -> Advice[StopsMove]:
+    unseen, moves = _unseen(state), [m for m in legal_moves(state) if isinstance(m, Lead)]
+    leads = {move: _LeadOutlook(state, move.card, unseen) for move in moves}
     move = max(moves, key=lambda each: leads[each].worth)
     return Advice(move, _why_lead(state, leads[move]))
 
 
-def _why_lead(state: State, lead: _Lead) -> str:
+def _why_lead(state: State, lead: _LeadOutlook) -> str:
     if lead.prize and lead.prize[1]:
         name, coins = lead.prize
         return f"It plays for the {count(coins, 'coin')} on {label_of(state.rules, name)}."
@@ -125,23 +140,23 @@ def _share_beaten(state: State, hand: Cards, chance: Random) -> float:
     return sum(poker.strength(other, ace_low) < own for other in others) / _HANDS_IMAGINED
 
 
-def _bet(state: State, history: Sequence[Event], chance: Random) -> Advice:
+def _bet(state: State, history: Sequence[MadeMove[StopsMove]], chance: Random) -> Advice[StopsMove]:
     seat, to_match = state.to_act, max(state.stakes)
-    raises = sum(move.verb == "bet" and move.seat != seat for move, _ in history)
+    raises = sum(isinstance(move, Bet) and by != seat for by, move, _ in history)
     rivals = len(state.still_in) - 1 + _RESPECT_FOR_A_RAISE * raises
     wins = _share_beaten(state, state.hands[seat], chance) ** rivals
     category = poker.CATEGORIES[poker.strength(state.hands[seat]).category]
     owed, pot = to_match - state.stakes[seat], state.bank.board[POKER]
     if wins > _WORTH_A_RAISE:
         for more in range(_MOST_RAISE, 0, -1):
-            if allows(state, raised := Move("bet", number=to_match + more, seat=seat)):
+            if allows(state, seat, raised := Bet(to_match + more)):
                 return Advice(raised, f"Your best five ({category}) are likely to win.")
     if not owed:
-        return Advice(Move("check", seat=seat), "It costs nothing to stay in.")
+        return Advice(Check(), "It costs nothing to stay in.")
     terms = f"{count(owed, 'coin')} for a pot of {pot}"
-    if wins * (pot + owed) > owed and allows(state, Move("call", seat=seat)):
-        return Advice(Move("call", seat=seat), f"Your best five ({category}) are worth {terms}.")
-    return Advice(Move("fold", seat=seat), f"Your best five ({category}) are not worth {terms}.")
+    if wins * (pot + owed) > owed and allows(state, seat, Call()):
+        return Advice(Call(), f"Your best five ({category}) are worth {terms}.")
+    return Advice(Fold(), f"Your best five ({category}) are not worth {terms}.")
 
 
 def _money_in(state: State, hand: Cards) -> int:
@@ -150,20 +165,20 @@ def _money_in(state: State, hand: Cards) -> int:
     return sum(coins[n] for n, winners, _ in compartments if any({*w} <= {*hand} for w in winners))
 
 
-def _about_the_spare(state: State, chance: Random) -> Advice:
+def _about_the_spare(state: State, chance: Random) -> Advice[StopsMove]:
     seat, hand = state.to_act, state.hands[state.to_act]
     unseen = _unseen(state)
     spares = (tuple(chance.sample(unseen, len(state.spare))) for _ in range(_HANDS_IMAGINED))
     gain = sum(_money_in(state, spare) for spare in spares) / _HANDS_IMAGINED
     gain -= _money_in(state, hand)
     if state.phase == "bid":
-        bid = Move("bid", number=max(state.stakes) + 1, seat=seat)
-        if bid.number < gain and allows(state, bid):
+        bid = Bid(max(state.stakes) + 1)
+        if bid.coins < gain and allows(state, seat, bid):
             return Advice(bid, "The spare hand is likely to win more than that.")
-        return Advice(Move("pass", seat=seat), "The spare hand is not worth a higher bid.")
-    swap, sell = Move("swap", seat=seat), Move("sell", seat=seat)
-    if gain > 0 and allows(state, swap):
+        return Advice(Pass(), "The spare hand is not worth a higher bid.")
+    swap, sell = Swap(), Sell()
+    if gain > 0 and allows(state, seat, swap):
         return Advice(swap, "The spare hand is likely to hold more money cards than yours.")
-    if allows(state, sell):
+    if allows(state, seat, sell):
         return Advice(sell, "You do not want the spare hand, and somebody may pay for it.")
-    return Advice(Move("keep", seat=seat), "Your own hand is the better bet.")
+    return Advice(Keep(), "Your own hand is the better bet.")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from kaluki.errors import InputError, at
 from kaluki.formats.lines import read_number
 from kaluki.formats.names import check_names, find_seat
-from kaluki.formats.sheets.entries import BuyIn, Calls, Fine, Leave, Retire, Round, Void
+from kaluki.formats.sheets.entries import BuyInEntry, Calls, Fine, Leave, RetireEntry, Round, Void
 from kaluki.formats.sheets.writing import line_by_name, line_of
 from kaluki.games.stops.sequences import board
 from kaluki.operations.fields import Json
@@ -98,7 +98,7 @@ def _as_written(sheet: Sheet, form: Json) -> str:
     return " ".join(form["line"].splitlines())
 
 
-def _of_one_player(kind: type[BuyIn | Retire | Leave]) -> Callable[[Sheet, Json], str]:
+def _of_one_player(kind: type[BuyInEntry | RetireEntry | Leave]) -> Callable[[Sheet, Json], str]:
     return lambda sheet, form: line_of(sheet.totals.players, kind(int(form["seat"])))
 
 
@@ -112,7 +112,7 @@ LINES: dict[str, Callable[[Sheet, Json], str]] = {
     "join": _join,
     "calls": _calls,
     "leave": _of_one_player(Leave),
-    "buy-in": _of_one_player(BuyIn),
-    "retire": _of_one_player(Retire),
+    "buy-in": _of_one_player(BuyInEntry),
+    "retire": _of_one_player(RetireEntry),
     "written": _as_written,
 }

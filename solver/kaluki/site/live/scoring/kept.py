@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from kaluki.errors import InputError
 from kaluki.formats.lines import split_lines
-from kaluki.formats.sheets.entries import BuyIn, Entry, Retire, Sum
+from kaluki.formats.sheets.entries import BuyInEntry, Entry, RetireEntry, Sum
 from kaluki.formats.sheets.reading import readings
 from kaluki.operations.services.sheet import Sheet, SheetRequest, add_up
 from kaluki.protocol.oracle import Oracle
@@ -46,7 +46,7 @@ class Kept(NamedTuple):
         waiting = map(self.entry_on, range(self.next_line, len(self.lines) + 1))
         seats = set()
         for entry in waiting:
-            if not isinstance(entry, BuyIn | Retire):
+            if not isinstance(entry, BuyInEntry | RetireEntry):
                 break
             seats.add(entry.seat)
         return seats

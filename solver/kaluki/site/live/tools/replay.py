@@ -5,7 +5,7 @@ from typing import TypedDict
 from kaluki.errors import InputError
 from kaluki.formats.header import MissingHeading
 from kaluki.operations.fields import Json
-from kaluki.operations.services.referee import RefereeRequest, open_document, referee
+from kaluki.operations.services.referee import RefereeRequest, open_document, referee, referee_reply
 from kaluki.protocol.oracle import Oracle
 from kaluki.site.live import own_rules, tables
 from kaluki.site.live.changes import change_chips, changes_to, chip, chip_list, read_scoped
@@ -38,11 +38,12 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> DrawnReplay | Ref
         changes = [read_scoped(text) for text in message.get("changes", ())]
         switched, go_on = changes_to(header.rules, changes), bool(message.get("go_on"))
         request = RefereeRequest(record, frames=True, rules=name, with_=switched, go_on=go_on)
-        reply, explanation, faults, rules = referee(oracle, request)
+        ruling = referee(oracle, request)
     except InputError as error:
         lacks_rules = isinstance(error, MissingHeading) and error.key == "rules"
         advice = " Or choose the rules from the list." if lacks_rules else ""
         return {"error": problem(in_plain_words(error) + advice), "line": error.line}
+    reply, rules = referee_reply(ruling), ruling.rules
     in_the_record = (
         header.rules.changes.keys() - switched.keys() - oracle.find(rules.name).changes.keys()
     )
@@ -50,8 +51,8 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> DrawnReplay | Ref
     render = render.among(header.players)
     html = [
         chip_list([*chips, *change_chips([header.rules], changes)]),
-        render.explanation(rules.name, explanation, named=True),
-        [render.explanation(rules.name, fault) for fault in faults],
+        render.explanation(rules.name, ruling.explanation, named=True),
+        [render.explanation(rules.name, fault) for fault in ruling.other_faults],
     ]
     return {
         "html": join(html),

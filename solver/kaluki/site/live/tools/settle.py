@@ -6,7 +6,7 @@ from typing import NamedTuple, TypedDict
 from kaluki.errors import InputError, Undecided, quote
 from kaluki.operations.explaining.grouping import Group
 from kaluki.operations.fields import Flag, Json
-from kaluki.operations.services.sides import SidesRequest, rule_sets_asked, side_by_side
+from kaluki.operations.services.sides import SidesRequest, asking, rule_sets_asked, side_by_side
 from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import own_rules
@@ -80,7 +80,7 @@ def _ruled(oracle: Oracle, render: Renderer, link: Link, brief: bool, chips: lis
     changes = [read_scoped(text) for text in link.changes]
     chips += _readable_chips(rule_sets, changes)
     changed = [rules.changed(changes_to(rules, changes)) for rules in rule_sets]
-    groups = side_by_side(changed, request, explain=not brief)["groups"]
+    groups = side_by_side(changed, asking(request, explain=not brief))["groups"]
     question = None if link.typed["op"] == RAW else asked(changed[0], request, len(changed) == 1)
     return _Ruled(join([question, render.groups(groups)]), _gist(groups))
 

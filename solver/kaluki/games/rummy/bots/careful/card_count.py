@@ -4,13 +4,17 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from kaluki.cards import JOKER, Card, unpinned
-from kaluki.games.moves import Event
+from kaluki.games.codec import cards_of
+from kaluki.games.moves import MadeMove
+from kaluki.games.rummy.moves import Allow, Call, RummyMove, Swap, Take
 from kaluki.games.rummy.pack import whole_pack
 from kaluki.games.rummy.state import State
 
+History = Sequence[MadeMove[RummyMove]]
+
 
 class CardCount:
-    def __init__(self, state: State, seat: int, history: Sequence[Event]) -> None:
+    def __init__(self, state: State, seat: int, history: History) -> None:
         self.shown = _still_held(history, len(state.players))
         self.unseen = Counter(whole_pack(state.rules))
         in_view = [*state.hands[seat], *state.discards]
@@ -35,19 +39,19 @@ def turns_left(state: State) -> float:
     return draws / state.standings.out.count(False)
 
 
-def _still_held(history: Sequence[Event], players: int) -> list[list[Card]]:
+def _still_held(history: History, players: int) -> list[list[Card]]:
     """By seat: cards that were taken in full view, and have not been played since."""
     held: list[list[Card]] = [[] for _ in range(players)]
     caller = 0
-    for move, _ in history:
-        if move.verb == "call":
-            caller = move.seat
-        elif move.verb in ("take", "allow"):
-            held[caller if move.verb == "allow" else move.seat] += move.cards
+    for seat, move, _ in history:
+        if isinstance(move, Call):
+            caller = seat
+        elif isinstance(move, Take | Allow):
+            held[caller if isinstance(move, Allow) else seat] += cards_of(move)
         else:
-            for card in map(unpinned, move.cards):
-                if card in held[move.seat]:
-                    held[move.seat].remove(card)
-            if move.verb == "swap":
-                held[move.seat].append(JOKER)
+            for card in map(unpinned, cards_of(move)):
+                if card in held[seat]:
+                    held[seat].remove(card)
+            if isinstance(move, Swap):
+                held[seat].append(JOKER)
     return held

@@ -7,16 +7,28 @@ somebody else is about to: cards in hand can be arranged anew, and give nobody a
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from math import inf
+from random import Random
 
 from kaluki.cards import JOKER, NAMES, Card, in_hand_order, unpinned
-from kaluki.games.moves import Advice, Event, Move
-from kaluki.games.rummy.bots.careful.card_count import CardCount, turns_left
+from kaluki.games.moves import Advice, Deal
+from kaluki.games.rummy.bots.careful.card_count import CardCount, History, turns_left
 from kaluki.games.rummy.bots.careful.outlook import Outlook, Standing
 from kaluki.games.rummy.bots.careful.partials import Partials
 from kaluki.games.rummy.bots.careful.rival import Rival
 from kaluki.games.rummy.deal import next_playing
 from kaluki.games.rummy.engine import legal_moves
 from kaluki.games.rummy.melds.judge import penalty
+from kaluki.games.rummy.moves import (
+    Allow,
+    BuyIn,
+    Call,
+    Discard,
+    Draw,
+    Pass,
+    RummyMove,
+    TableMove,
+    Take,
+)
 from kaluki.games.rummy.search.best_play import best_plan, can_open, openings
 from kaluki.games.rummy.search.look_ahead import advance
 from kaluki.games.rummy.state import State
@@ -35,39 +47,38 @@ _WORTH_A_WARNING = 0.15  # how much likelier the next player must be to want a c
 _MOST_HELPERS_NAMED = 6
 
 
-def advise(state: State, history: Sequence[Event]) -> Advice:
+def advise(state: State, history: History, chance: Random) -> Advice[RummyMove]:
     seat = state.to_act
     if state.phase == "between":
         if state.standings.may_buy_in:
-            return Advice(Move("buy-in", seat=seat), "It keeps you in the match.")
-        return Advice(Move("deal", seat=seat), "The hand is over.")
-    player = _Player(state, seat, history)
-    move, reason = player.in_turn(state.turn) if state.turn else player.about_the_discard()
-    return Advice(move._replace(seat=seat), reason)
+            return Advice(BuyIn(), "It keeps you in the match.")
+        return Advice(Deal(), "The hand is over.")
+    player = _Adviser(state, seat, history)
+    return player.in_turn(state.turn) if state.turn else player.about_the_discard()
 
 
-class _Player:
-    def __init__(self, state: State, seat: int, history: Sequence[Event]) -> None:
+class _Adviser:
+    def __init__(self, state: State, seat: int, history: History) -> None:
         self._state, self._seat, self._history = state, seat, history
         self._count = CardCount(state, seat, history)
 
-    def about_the_discard(self) -> Advice:
-        state, verbs = self._state, [move.verb for move in legal_moves(self._state)]
-        get, decline = "take", "allow" if state.phase == "called" else "draw"
-        if self._seat != state.seat:
-            get, decline = "call", "pass"
-        if get not in verbs:
-            return Advice(Move(decline), "The rules let you have no discard now.")
-        if decline not in verbs:
-            return Advice(Move(get), "The rules leave no other move.")
+    def about_the_discard(self) -> Advice[RummyMove]:
+        state, legal = self._state, legal_moves(self._state)
+        is_a_call = self._seat != state.in_turn
+        get = Call() if is_a_call else Take()
+        decline = Pass() if is_a_call else Allow() if state.phase == "called" else Draw()
+        if get not in legal:
+            return Advice(decline, "The rules let you have no discard now.")
+        if decline not in legal:
+            return Advice(get, "The rules leave no other move.")
         top = state.discards[-1]
-        turn = state._replace(seat=self._seat).start_turn((*state.hands[self._seat], top), top)
-        reason = self._why_wanted(turn, top, is_a_call=get == "call")
+        turn = state._replace(in_turn=self._seat).start_turn((*state.hands[self._seat], top), top)
+        reason = self._why_wanted(turn, top, is_a_call)
         if not reason:
-            return Advice(Move(decline), f"{NAMES[top]} does too little for your hand.")
-        if get == "call" and turns_left(state) < _TURNS_TO_SPARE and not _completes_opening(turn):
-            return Advice(Move(decline), "Calls use up the stock, and too little of it is left.")
-        return Advice(Move(get), reason)
+            return Advice(decline, f"{NAMES[top]} does too little for your hand.")
+        if is_a_call and turns_left(state) < _TURNS_TO_SPARE and not _completes_opening(turn):
+            return Advice(decline, "Calls use up the stock, and too little of it is left.")
+        return Advice(get, reason)
 
     def _why_wanted(self, turn: Turn, top: Card, is_a_call: bool) -> str:
         outlook, name = Outlook(turn, self._count), NAMES[top]
@@ -85,7 +96,7 @@ class _Player:
             return f"With {name}, {count(as_it_is.loose - best.loose, 'more card')} can be laid."
         return f"{name} brings you nearer to {'going out' if turn.opened else 'opening'}."
 
-    def in_turn(self, turn: Turn) -> Advice:
+    def in_turn(self, turn: Turn) -> Advice[RummyMove]:
         outlook, threat = Outlook(turn, self._count), self._threat()
         if _goes_out(turn, outlook) and (move := _first_legal(turn, _planned(turn))):
             return Advice(move, "You can go out in this turn.")
@@ -109,7 +120,7 @@ class _Player:
         cards, seat = sizes[0]
         return f"{state.players[seat]} has only {count(cards, 'card')} left"
 
-    def _toward_opening(self, turn: Turn) -> Move | None:
+    def _toward_opening(self, turn: Turn) -> TableMove | None:
         if not (turn.new_melds or can_open(turn)):
             return None
         found = islice(openings(turn), _OPENINGS_WEIGHED)
@@ -128,7 +139,7 @@ class _Player:
         share = self._count.copies(offered) / self._count.total
         return (outlook or Outlook(turn, self._count)).best() - _OFFERING * share
 
-    def _shedding(self, turn: Turn, outlook: Outlook) -> Move | None:
+    def _shedding(self, turn: Turn, outlook: Outlook) -> TableMove | None:
         """A step of the best play that saves more in points than it costs in chances."""
         now = self._worth(turn, outlook)
         for move in _planned(turn):
@@ -139,9 +150,9 @@ class _Player:
                     return move
         return None
 
-    def _discard(self, turn: Turn, outlook: Outlook, threat: str) -> Advice:
+    def _discard(self, turn: Turn, outlook: Outlook, threat: str) -> Advice[RummyMove]:
         if not turn.hand[1:]:
-            return Advice(Move("discard", turn.hand), "It is your last card, so you go out.")
+            return Advice(Discard(turn.hand[0]), "It is your last card, so you go out.")
         legal = sorted(set(legal_discards(turn) or turn.hand))
         standings = outlook.after_discards(
             [c for c in legal if c not in (JOKER, turn.took)] or legal
@@ -166,7 +177,7 @@ class _Player:
             reason += self._helpers_in_words(standings[card])
             if standings[card].loose < len(turn.hand) - 1:
                 reason += " What you could lay can wait, so that you can still arrange it anew."
-        return Advice(Move("discard", (card,)), reason)
+        return Advice(Discard(card), reason)
 
     def _helpers_in_words(self, standing: Standing) -> str:
         helpers = {c: gain for c, gain in standing.helpers.items() if self._count.unseen[c]}
@@ -190,15 +201,15 @@ def _completes_opening(turn: Turn) -> bool:
     return not turn.opened and can_open(turn) and not can_open(before)
 
 
-def _planned(turn: Turn) -> Sequence[Move]:
+def _planned(turn: Turn) -> Sequence[TableMove]:
     plan = best_plan(turn)
     return plan.moves if plan else ()
 
 
-def _taken_first(turn: Turn) -> Sequence[Move]:
+def _taken_first(turn: Turn) -> Sequence[TableMove]:
     """The best play, from any step that uses the card taken, as that may be all that is owed."""
     return sorted(_planned(turn), key=lambda move: turn.took not in [*map(unpinned, move.cards)])
 
 
-def _first_legal(turn: Turn, moves: Iterable[Move]) -> Move | None:
+def _first_legal(turn: Turn, moves: Iterable[TableMove]) -> TableMove | None:
     return next((move for move in moves if isinstance(advance(turn, move), Turn)), None)

@@ -1,13 +1,13 @@
 """How likely the next player is to want a card, from what they have taken and thrown."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from math import prod
 
 from kaluki.cards import JOKER, ONE, Card, Cards
-from kaluki.games.moves import Event
 from kaluki.games.rummy import rows
-from kaluki.games.rummy.bots.careful.card_count import CardCount
+from kaluki.games.rummy.bots.careful.card_count import CardCount, History
 from kaluki.games.rummy.bots.careful.partials import Partial, Partials
+from kaluki.games.rummy.moves import Discard
 from kaluki.games.rummy.state import State
 from kaluki.games.rummy.turns.requirements import Prospects
 
@@ -17,10 +17,10 @@ _BESIDE_A_DISCARD, _BESIDE_A_TAKEN_CARD = 0.45, 2.0
 
 
 class Rival:
-    def __init__(self, state: State, seat: int, history: Sequence[Event], count: CardCount) -> None:
+    def __init__(self, state: State, seat: int, history: History, count: CardCount) -> None:
         self._state, self._seat, self._count = state, seat, count
         self._partials = state.rules.part(Partials)
-        thrown = [m.cards[0] for m, _ in history if m.seat == seat and m.verb == "discard"]
+        thrown = [move.card for by, move, _ in history if by == seat and isinstance(move, Discard)]
         self._leaning: dict[Card, float] = {}
         for cards, factor in (
             (thrown[-_DISCARDS_REMEMBERED:], _BESIDE_A_DISCARD),
@@ -62,6 +62,6 @@ class Rival:
         melds = zip(state.table, state.owners, strict=True)
         if not any(card in partials.usable_on(meld, owner == self._seat) for meld, owner in melds):
             return False
-        turn = state._replace(seat=self._seat).start_turn((card,), took=card)
+        turn = state._replace(in_turn=self._seat).start_turn((card,), took=card)
         tally = turn.duties.tally(rows.added((card,), own=False), card)
         return not turn.duties.hopeless(tally, turn.early, Prospects(False, holds_taken=False))

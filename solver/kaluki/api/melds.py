@@ -1,0 +1,56 @@
+"""Rule on melds, openings and cards left in hand."""
+
+from collections.abc import Sequence
+
+from kaluki import api
+from kaluki.api import CardNames, Rules
+from kaluki.api.results import (
+    Ruling,
+    ruling_fields,
+)
+from kaluki.cards import spell
+from kaluki.operations.explaining.answers import rule_and_explain
+from kaluki.operations.registry import require_game
+from kaluki.operations.requests import request_from
+from kaluki.operations.rummy.meld import MeldOperation, MeldRequest
+from kaluki.operations.rummy.opening import OpeningOperation, OpeningRequest
+from kaluki.operations.rummy.penalty import PenaltyOperation, PenaltyRequest
+
+
+def meld(cards: CardNames, rules: Rules, *, ordered: bool = False) -> Ruling:
+    """Are these cards a meld? With `ordered`, a joker stands where it lies.
+
+    >>> meld("5H 6H JK", "classic").readings
+    ('5H 6H JK=7H', 'JK=4H 5H 6H')
+    >>> print(meld("AH 2H 3H", "classic"))
+    Not a meld. AH 2H 3H puts the ace below the two, and here an ace is only high.
+    """
+    request = request_from(MeldRequest, cards=cards, ordered=ordered)
+    verdict, explanation, _ = rule_and_explain(MeldOperation(), api.rules(rules), request)
+    value = verdict.readings[0].value if verdict.readings else None
+    readings = tuple(spell(each.meld.cards) for each in verdict.readings)
+    return Ruling(**ruling_fields(explanation, verdict.breaches, value, readings))
+
+
+def opening(
+    melds: str | Sequence[CardNames], rules: Rules, *, ordered: bool = False, deal: int = 1
+) -> Ruling:
+    """Do these melds open? `deal` picks the contract, where the rules have them.
+
+    >>> bool(opening(["KS KH JK", "3D 4D 5D"], "british"))
+    True
+    """
+    request = request_from(OpeningRequest, melds=melds, ordered=ordered, deal=deal)
+    (verdict, _), explanation, _ = rule_and_explain(OpeningOperation(), api.rules(rules), request)
+    readings = tuple(spell(each.meld.cards) for each in verdict.chosen)
+    return Ruling(**ruling_fields(explanation, verdict.breaches, verdict.points, readings))
+
+
+def penalty(cards: CardNames, rules: Rules) -> int:
+    """What these cards count when left in hand.
+
+    >>> penalty("JK AS KH 7D", "bicycle")
+    57
+    """
+    require_game(loaded := api.rules(rules), PenaltyOperation.name)
+    return PenaltyOperation().rule(loaded, request_from(PenaltyRequest, cards=cards))

@@ -1,0 +1,173 @@
+"""Rule on lay-offs, swaps, best plays and whole turns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from kaluki import api
+from kaluki.api import CardNames, Rules
+from kaluki.api.moves import Move, engine_move, public_move
+from kaluki.api.results import (
+    Change,
+    Names,
+    PlayedTurn,
+    Ruling,
+    ruling_fields,
+)
+from kaluki.api.view import TableMeld
+from kaluki.cards import in_hand_order, names
+from kaluki.operations.explaining.answers import rule_and_explain
+from kaluki.operations.requests import request_from
+from kaluki.operations.rummy.best import BestOperation
+from kaluki.operations.rummy.layoff import LayoffOperation
+from kaluki.operations.rummy.meld_changes import ChangeOperation, ChangeRequest
+from kaluki.operations.rummy.position import PositionRequest
+from kaluki.operations.rummy.swap import SwapOperation
+from kaluki.operations.rummy.turn import TurnOperation, TurnRequest
+
+Melds = str | Sequence[CardNames | TableMeld]
+
+
+@dataclass(frozen=True)
+class BestPlay(Ruling):
+    """`legal` is false only if the card taken allows no turn."""
+
+    moves: tuple[Move, ...]
+    laid: int
+    left: Names
+    opens: bool
+
+
+def _cards(meld: CardNames | TableMeld) -> CardNames:
+    return meld.cards if isinstance(meld, TableMeld) else meld
+
+
+def _meld_cards(melds: Melds) -> object:
+    return [*map(_cards, melds)] if isinstance(melds, list | tuple) else melds or None
+
+
+def _change(operation: ChangeOperation, rules: Rules, request: ChangeRequest) -> Change:
+    change, explanation, _ = rule_and_explain(operation, api.rules(rules), request)
+    frees_jokers = isinstance(operation, SwapOperation) and not change.breaches
+    return Change(
+        **ruling_fields(explanation, change.breaches),
+        result=None if change.breaches else tuple(names(change.after.cards)),
+        freed=change.count("freed") if frees_jokers else 0,
+    )
+
+
+def layoff(
+    meld: CardNames | TableMeld,
+    cards: CardNames,
+    rules: Rules,
+    *,
+    own: bool = False,
+    kind: str | None = None,
+) -> Change:
+    """May these cards be added to that meld on the table?
+
+    >>> layoff("4H 5H 6H", "7H", "classic").result
+    ('4H', '5H', '6H', '7H')
+    """
+    request = request_from(ChangeRequest, meld=_cards(meld), cards=cards, own=own, kind=kind)
+    return _change(LayoffOperation(), rules, request)
+
+
+def swap(
+    meld: CardNames | TableMeld,
+    cards: CardNames,
+    rules: Rules,
+    *,
+    own: bool = False,
+    kind: str | None = None,
+) -> Change:
+    """Do these cards free a joker from that meld?
+
+    >>> swap("5H JK 7H", "6H", "bicycle").freed
+    1
+    """
+    request = request_from(ChangeRequest, meld=_cards(meld), cards=cards, own=own, kind=kind)
+    return _change(SwapOperation(), rules, request)
+
+
+def best(
+    hand: CardNames,
+    rules: Rules,
+    *,
+    opened: bool = False,
+    table: Melds = (),
+    own: Sequence[int] = (),
+    took: str | None = None,
+    deal: int | None = None,
+    round: int | None = None,
+) -> BestPlay:
+    """The play that lays most of this hand, which has drawn.
+
+    >>> best("5H 6H 7H 8C KS", "classic", opened=True).moves
+    (Move('meld', '5H 6H 7H'),)
+    """
+    request = request_from(
+        PositionRequest,
+        hand=hand,
+        opened=opened,
+        table=_meld_cards(table),
+        own=own or None,
+        took=took,
+        deal=deal,
+        round=round,
+    )
+    play, explanation, _ = rule_and_explain(BestOperation(), api.rules(rules), request)
+    plan = play.plan
+    return BestPlay(
+        **ruling_fields(explanation, play.breaches, legal=plan is not None),
+        moves=tuple(map(public_move, plan.moves)) if plan else (),
+        laid=play.laid,
+        left=tuple(names(in_hand_order(plan.left))) if plan else (),
+        opens=bool(plan and plan.opens),
+    )
+
+
+def turn(
+    hand: CardNames,
+    moves: Sequence[Move | str],
+    rules: Rules,
+    *,
+    opened: bool = False,
+    table: Melds = (),
+    own: Sequence[int] = (),
+    took: str | None = None,
+    deal: int | None = None,
+    round: int | None = None,
+) -> PlayedTurn:
+    """Are these moves a legal turn for this hand, which has drawn?
+
+    >>> turn("5H 6H 7H 8C KS", ["meld 5H 6H 7H", "discard KS"], "classic").legal
+    False
+    """
+    given: object = moves
+    if isinstance(moves, list | tuple):
+        given = [engine_move(move) if isinstance(move, Move) else move for move in moves]
+    request = request_from(
+        TurnRequest,
+        moves=given,
+        hand=hand,
+        opened=opened,
+        table=_meld_cards(table),
+        own=own or None,
+        took=took,
+        deal=deal,
+        round=round,
+    )
+    (end, breaches, at), explanation, _ = rule_and_explain(
+        TurnOperation(), api.rules(rules), request
+    )
+    fields = ruling_fields(explanation, breaches)
+    if breaches:
+        return PlayedTurn(**fields, at=at, hand=(), table=(), opened=opened, out=False)
+    return PlayedTurn(
+        **fields,
+        at=None,
+        hand=tuple(names(in_hand_order(end.hand))),
+        table=tuple(tuple(names(meld.cards)) for meld in end.table),
+        opened=end.is_open,
+        out=not end.hand,
+    )

@@ -1,0 +1,130 @@
+"""Read the looser ways in which people write Kaluki moves."""
+
+import re
+
+from kaluki.card_reading import read_cards
+from kaluki.cards import NAMES, UNSEEN, Card
+from kaluki.errors import InputError
+from kaluki.formats.records.notation import Notation, ReadMoves, amount, one_card
+from kaluki.formats.records.table_melds import meld_named, split_melds
+from kaluki.formats.verbs import VerbPhrase
+from kaluki.games.moves import CountPoints, GoOut
+from kaluki.games.rummy.moves import CODEC, Add, Call, Draw, Lay, RummyMove, Swap, Take
+from kaluki.games.rummy.state import State
+from kaluki.games.rummy.turns.turn import Turn
+from kaluki.rulesets.limits import MOST_POINTS
+
+_TARGET = re.compile(r"(?i)(.+) (?:to|in|into|on|onto|from) (.+?)(?: below (\d\d?))?")
+_STOCK = r"(?:stock|deck|pack|draw)(?: ?pile)?"
+_DISCARDS = r"(?:discards?(?: pile)?|up-?card)"
+_PILE = re.compile(
+    rf"(?i)(?:^| )(?:(?:(?:from|off)(?: of)? |the |top |of )+|(?=\S+(?: pile)?$))"
+    rf"(?:(?P<draw>{_STOCK})|(?P<take>{_DISCARDS}))\b"
+)
+_A_JOKER = r"(?:the |a |both |two )?(?:jokers?|jk)"
+
+Read = ReadMoves[RummyMove]
+
+
+def _top_discard(position: State | Turn) -> Card | None:
+    return position.discards[-1] if isinstance(position, State) and position.discards else None
+
+
+def _draw(said: VerbPhrase, position: State | Turn) -> Read | None:
+    if said.meaning == "take" and re.match(rf"(?i){_A_JOKER}\b.* (?:with|for|using) ", said.rest):
+        return _swap(said, position)
+    pile = _PILE.search(said.rest)
+    named = _PILE.sub(" ", said.rest).strip(" ,:")
+    if re.fullmatch(r"(?i)twice|(?:2|two) cards", named) and said.meaning == "draw":
+        return Read([Draw()] * 2)
+    is_any_card = bool(
+        re.fullmatch(r"(?i)(?:a|one|another|a second|the top) card|one|again", named)
+    )
+    card = None if is_any_card else one_card("draw", named.strip("()"))
+    if pile:
+        return Read([Draw(card) if pile["draw"] else Take(card)])
+    if said.meaning == "draw" or (said.meaning == "take" and not is_any_card):
+        return Read([Draw(card) if said.meaning == "draw" else Take(card)])
+    if not card:
+        hint = "Write `draw` for the stock, or `take` for the discard."
+        raise InputError("did the card come from the stock, or from the discards?", hint)
+    top = _top_discard(position)
+    if top == card:
+        return Read([Take(card)])
+    if top == UNSEEN:
+        note = f"{NAMES[card]} is read as the top discard. For the stock, write `draw`."
+        return Read([Take(card)], note)
+    return Read([Draw(card)])
+
+
+def _lay(said: VerbPhrase, position: State | Turn) -> Read | None:
+    if _TARGET.fullmatch(said.rest):
+        return _add(said, position)
+    melds, note = split_melds(position.rules, said.rest, joins=True)
+    if not (melds and all(melds)):
+        return None
+    if said.meaning == "play" and len(melds) == len(melds[0]) == 1:
+        card = NAMES[melds[0][0]]
+        hint = f"Write `discard {card}`, or `add {card} to` and the meld."
+        raise InputError(f"is {card} discarded, or added to a meld?", hint)
+    return Read([Lay(cards) for cards in melds], note)
+
+
+def _change(kind: type[Add | Swap], text: str, position: State | Turn) -> Add | Swap | None:
+    parts = _TARGET.fullmatch(text)
+    given, target, below = parts.groups() if parts else (text, "", None)
+    if not (cards := read_cards(given)):
+        return None
+    meld = meld_named(position, target, kind, cards)
+    return Add(cards, meld, int(below)) if below and kind is Add else kind(cards, meld)
+
+
+def _add(said: VerbPhrase, position: State | Turn) -> Read | None:
+    parts = re.split(r"(?i)(?:[,;]| and)+ ", said.rest)
+    each_has_its_meld = all(map(_TARGET.fullmatch, parts))
+    moves = [_change(Add, part, position) for part in (parts if each_has_its_meld else [said.rest])]
+    return Read([move for move in moves if move]) if all(moves) else None
+
+
+def _swap(said: VerbPhrase, position: State | Turn) -> Read | None:
+    text = re.sub(rf"(?i) (?:for|with) {_A_JOKER}\b", "", said.rest)
+    if turned := re.fullmatch(
+        rf"(?i){_A_JOKER}( (?:in|from|on) .+?)? (?:with|for|using) (.+)", text
+    ):
+        text = turned[2] + (turned[1] or "")
+    move = _change(Swap, text, position)
+    return Read([move]) if move else None
+
+
+def _call(said: VerbPhrase, position: State | Turn) -> Read | None:
+    card = one_card("call", re.sub(r"(?i)^(?:for )?(?:it|the discard)?", "", said.rest))
+    top = _top_discard(position)
+    if card and top and top != card:
+        raise InputError(f"only the top discard can be called, and that is {NAMES[top]}")
+    return Read([Call()])
+
+
+def _out(said: VerbPhrase, position: State | Turn) -> Read | None:
+    if re.fullmatch(r"(?i)(?:with )?(?:a )?(?:kaluki|kalooki)|", said.rest):
+        return Read([GoOut()])
+    hint = "Write that move, such as `discard 2C`, and then `goes out` if you wish."
+    raise InputError("were the last cards discarded, or laid on the table?", hint)
+
+
+def _counts(said: VerbPhrase, position: State | Turn) -> Read | None:
+    return Read([CountPoints(amount(said.rest, MOST_POINTS))]) if said.rest else None
+
+
+NOTATION = Notation[State | Turn, RummyMove](
+    "rummy",
+    CODEC,
+    {
+        **dict.fromkeys(("draw", "take", "pick"), _draw),
+        **dict.fromkeys(("meld", "play"), _lay),
+        "add": _add,
+        "swap": _swap,
+        "call": _call,
+        "out": _out,
+        "counts": _counts,
+    },
+)

@@ -1,0 +1,42 @@
+"""Fill the blanks in the refusals of the `move` clauses."""
+
+from typing import assert_never
+
+from kaluki.games.rummy.events import VoidReason
+from kaluki.games.rummy.state import State
+
+
+def expected(state: State) -> str:
+    """Say what should happen now."""
+    if state.over:
+        return "the match is over"
+    name = state.players[state.in_turn]
+    if state.turn and state.turn.only_discards:
+        return f"{name} is to discard"
+    match state.phase:
+        case "between":
+            return "the hand is over, and the next must be dealt"
+        case "draw":
+            return f"{name} is to draw"
+        case "called":
+            return f"{name} is to allow the call or take the card"
+        case "meld":
+            return f"{name} is to meld or discard"
+    assert_never(state.phase)
+
+
+def why_void(reason: VoidReason) -> str:
+    match reason:
+        case VoidReason.STOCK_RAN_OUT:
+            return "The stock has run out"
+        case VoidReason.NO_WAY_TO_END_THE_TURN:
+            return "The rules leave no way to end this turn"
+        case VoidReason.GIVEN_UP:
+            return "It was given up"
+        case VoidReason.THROWN_IN:
+            return "It has been thrown in"
+    assert_never(reason)
+
+
+def why_no_discard(state: State) -> str:
+    return "No card is turned up" if state.may_take else "The top discard has gone to the caller"

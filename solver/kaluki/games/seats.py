@@ -1,0 +1,41 @@
+"""Seat the players, shuffle, and hide the cards that a seat cannot see."""
+
+from collections.abc import Iterable, Sequence
+from random import Random
+from typing import TypeVar
+
+from kaluki.cards import UNSEEN, Cards
+from kaluki.errors import InputError
+from kaluki.rulesets.ruleset import RuleSet
+
+T = TypeVar("T")
+
+
+def hidden(cards: Cards) -> Cards:
+    return (UNSEEN,) * len(cards)
+
+
+def only_own(hands: Sequence[Cards], seat: int) -> tuple[Cards, ...]:
+    return tuple([hand if each == seat else hidden(hand) for each, hand in enumerate(hands)])
+
+
+def shuffled(items: Iterable[T], *seed: object) -> tuple[T, ...]:
+    """Saved records depend on this order, and Python keeps only `random()` stable for a seed."""
+    draw = Random(":".join(map(str, seed))).random
+    return tuple(sorted(items, key=lambda _: draw()))
+
+
+def clockwise(first: int, players: int) -> list[int]:
+    return [(first + step) % players for step in range(players)]
+
+
+def put(items: Sequence[T], index: int, item: T) -> tuple[T, ...]:
+    return (*items[:index], item, *items[index + 1 :])
+
+
+def check_table_size(rules: RuleSet, players: int) -> None:
+    least, most = rules["players.min"], rules["players.max"]
+    if not least <= players <= most:
+        raise InputError(
+            f"`{rules.name}` is for {least} to {most} players, not {players}", code="impossible"
+        )

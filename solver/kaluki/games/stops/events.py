@@ -1,0 +1,76 @@
+"""These events can come of a Caliente move."""
+
+from dataclasses import dataclass
+
+from kaluki.cards import Card, Cards
+from kaluki.games.moves import Event
+
+
+@dataclass(frozen=True, slots=True)
+class SpareSold(Event):
+    buyer: int
+    price: int
+
+
+@dataclass(frozen=True, slots=True)
+class Awarded(Event):
+    """Each of the seats has taken `coins`, with a poker hand if one had to be shown."""
+
+    compartment: str
+    seats: tuple[int, ...]
+    coins: int
+    shown: Cards = ()
+    category: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Followed(Event):
+    plays: tuple[tuple[int, Card], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Stopped(Event):
+    """A clause keeps the next card from following `after`."""
+
+    after: Card
+    clause_id: str
+
+
+@dataclass(frozen=True, slots=True)
+class LeadPassed(Event):
+    leader: int
+
+
+@dataclass(frozen=True, slots=True)
+class WentOut(Event):
+    seat: int
+    coins: int
+
+
+@dataclass(frozen=True, slots=True)
+class NobodyMayLead(Event):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class TakenWrongly(Event):
+    seat: int
+    coins: int
+
+
+@dataclass(frozen=True, slots=True)
+class ThrownIn(Event):
+    pass
+
+
+StopsEvent = (
+    SpareSold
+    | Awarded
+    | Followed
+    | Stopped
+    | LeadPassed
+    | WentOut
+    | NobodyMayLead
+    | TakenWrongly
+    | ThrownIn
+)

@@ -1,0 +1,28 @@
+"""Hand a move that a program has sent to its game's codec."""
+
+from kaluki.cards import MOST_CARDS, Cards
+from kaluki.errors import InputError
+from kaluki.games.codec import Codec, MoveParts
+from kaluki.games.moves import MoveT
+from kaluki.operations.fields import Whole, in_range
+from kaluki.rulesets.limits import MOST_COINS
+
+_LAST_MELD = 99
+
+
+def checked_parts(
+    verb: str, cards: Cards, meld: object, below: object, coins: object = None
+) -> MoveParts:
+    def whole(name: str, number: object, most: int) -> int | None:
+        return None if number is None else in_range(name, Whole().read(name, number), 0, most)
+
+    numbers = whole("meld", meld, _LAST_MELD), whole("below", below, MOST_CARDS)
+    return MoveParts(verb, cards, *numbers, whole("coins", coins, MOST_COINS))
+
+
+def move_from(codec: Codec[MoveT], parts: MoveParts) -> MoveT:
+    """Make a request's move. A program may send every field whatever the verb."""
+    try:
+        return codec.move(codec.form(parts.verb).without_spare_parts(parts))
+    except InputError as error:
+        raise InputError(error.message, error.hint, "bad-request") from None

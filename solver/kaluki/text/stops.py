@@ -1,0 +1,139 @@
+"""Put Caliente's moves, events and positions into words."""
+
+from typing import Literal, assert_never
+
+from kaluki.cards import NAMES, Cards, in_hand_order, names, rank_of, spell, suit_of
+from kaluki.games.moves import Deal
+from kaluki.games.seats import only_own
+from kaluki.games.stops import refusals
+from kaluki.games.stops.bank import Accounts
+from kaluki.games.stops.events import (
+    Awarded,
+    Followed,
+    LeadPassed,
+    NobodyMayLead,
+    SpareSold,
+    Stopped,
+    StopsEvent,
+    TakenWrongly,
+    ThrownIn,
+    WentOut,
+)
+from kaluki.games.stops.moves import (
+    Bet,
+    Bid,
+    Call,
+    Check,
+    Fold,
+    Keep,
+    Lead,
+    Pass,
+    Sell,
+    Showdown,
+    StopsMove,
+    Swap,
+    Win,
+)
+from kaluki.games.stops.rows import follow_case
+from kaluki.games.stops.sequences import label_of, next_in_suit, places
+from kaluki.games.stops.state import State
+from kaluki.rulesets.ruleset import Breach
+from kaluki.rulesets.structures import KITTY
+from kaluki.text.words import GameWords, SharedPosition, by_player, regular
+from kaluki.wording import count, listed
+
+
+class StopsPosition(SharedPosition, Accounts):
+    game: Literal["stops"]
+    stakes: list[int]
+    folded: list[int]
+    played: list[str]
+
+
+class StopsWords(GameWords[State, StopsMove, StopsEvent, StopsPosition]):
+    is_told_by_turns = False
+
+    def event(self, state: State, event: StopsEvent) -> str:
+        rules, players = state.rules, state.players
+        match event:
+            case SpareSold(buyer, price):
+                return f"{players[buyer]} buys the spare hand for {count(price, 'coin')}."
+            case Awarded(compartment, seats, coins, shown, category):
+                who = listed(players[seat] for seat in seats)
+                verb, label = "each take" if seats[1:] else "takes", label_of(rules, compartment)
+                hand = ", ".join(filter(None, [category, spell(shown)]))
+                return (
+                    f"{who} {verb} {count(coins, 'coin')} from {label}{hand and f' with {hand}'}."
+                )
+            case Followed(plays):
+                return f"Then {listed(f'{players[s]} plays {NAMES[c]}' for s, c in plays)}."
+            case Stopped(after, clause_id):
+                clause = next(each for each in rules.scope("follow").active if each.id == clause_id)
+                case = follow_case(next_in_suit(rules, after), after, held=False)
+                return rules.refusal(Breach(clause, case))
+            case LeadPassed(leader):
+                return f"The lead passes to {players[leader]}."
+            case WentOut(seat, coins):
+                return f"{players[seat]} is out, and takes {count(coins, 'coin')} from the {KITTY}."
+            case NobodyMayLead():
+                return "Nobody may lead, so the round ends with no winner."
+            case TakenWrongly(seat, coins):
+                return f"{players[seat]} takes {count(coins, 'coin')}."
+            case ThrownIn():
+                return "The round is thrown in."
+        assert_never(event)
+
+    def expected(self, state: State) -> str:
+        return refusals.expected(state)
+
+    def told(self, move: StopsMove) -> tuple[str, str]:
+        match move:
+            case Keep() | Sell() | Pass() | Check() | Call() | Fold() | Showdown() | Deal():
+                return regular(move.verb)
+            case Bid(coins) | Bet(coins):
+                return regular(move.verb, str(coins))
+            case Lead(card):
+                return regular("lead", NAMES[card])
+            case Swap():
+                return regular("swap", "for the spare hand")
+            case Win(compartment):
+                return regular("win", compartment)
+        assert_never(move)
+
+    def by_rank(self, state: State, seat: int) -> Cards:
+        place = state.rules.part(places)
+        return tuple(sorted(in_hand_order(state.hands[seat]), key=lambda c: place[rank_of(c)]))
+
+    def position(self, state: State, seat: int | None) -> StopsPosition:
+        place = state.rules.part(places)
+        hands = [
+            names(sorted(hand, key=lambda card: (suit_of(card), place.get(rank_of(card), 0))))
+            for hand in (state.hands if seat is None else only_own(state.hands, seat))
+        ]
+        return {
+            "game": "stops",
+            "players": list(state.players),
+            "phase": state.phase,
+            "to_act": None if state.over else state.to_act,
+            "expected": self.expected(state),
+            "news": self.news(state, state.events),
+            "dealer": state.dealer,
+            "hands": hands,
+            "stakes": list(state.stakes),
+            "folded": sorted(state.folded),
+            "played": names(card for _, card in state.layout.played),
+            **state.bank.accounts(state.over),
+        }
+
+    def seat(self, position: StopsPosition, seat: int) -> str:
+        if seat in position["away"]:
+            return "not at the table"
+        coins = count(position["coins"][seat], "coin")
+        return f"{coins}, folded" if seat in position["folded"] else coins
+
+    def middle_line(self, position: StopsPosition) -> str:
+        return "Board: " + ", ".join(f"{name} {coins}" for name, coins in position["board"].items())
+
+    def standing_lines(self, position: StopsPosition) -> list[str]:
+        coins = by_player(position["players"], position["coins"])
+        return [f"Coins: {coins}.", self.middle_line(position)]
