@@ -1,4 +1,4 @@
-"""What a default `crosscheck` costs us, once Z3's findings are cached."""
+"""Time a default `crosscheck`, once Z3's findings are cached."""
 
 import subprocess
 import sys
@@ -26,7 +26,7 @@ print(times.user + times.system, times.children_user + times.children_system)
 
 
 def _seconds(options, adapter):
-    """Of processor time: ours, then the adapter's."""
+    """Return the processor seconds of a cross-check: ours, then the adapter's."""
     command = [sys.executable, "-c", TIMED, "crosscheck", *options, "--", *adapter]
     printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     return tuple(map(float, printed.splitlines()[-1].split()))

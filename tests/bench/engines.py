@@ -31,7 +31,7 @@ def timed(function, *arguments):
 
 
 def best_play():
-    """No verdict is cached beforehand, beyond one hand to warm up each side."""
+    """Time the best play beside a peer. Nothing is cached, beyond one hand to warm up each side."""
     rules, peer, chance = (
         kaluki.rules("classic", {"out.discard": "optional"}),
         Rummikub(),
@@ -111,7 +111,7 @@ def replay():
             records[number + 1] = table.record
 
     def cold(moves, salt, explain=True):
-        """A setting that has no bearing here makes new rules, with nothing cached."""
+        """Time the referee with nothing cached, by changing a setting that has no bearing."""
         request = {
             "op": "referee",
             "record": records[moves],

@@ -1,4 +1,4 @@
-"""The first live answer on a slow phone, beside release 1.0.0.
+"""Time the first live answer on a slow phone, beside release 1.0.0.
 
 Chromium's own throttles do not reach workers. So the server slows the network, and the whole
 browser is paused for three parts of every four.
@@ -34,7 +34,7 @@ COPY_IS_SAVED = """async () => {
 
 
 class SlowLink(Handler):
-    line = Lock()  # all connections share it
+    line = Lock()  # All connections share it.
 
     def do_GET(self):
         time.sleep(ROUND_TRIP)
@@ -82,7 +82,7 @@ def slow_processor(profile):
 
 
 def _visit(playwright, profile, url):
-    """In a browser that has just been started, with whatever its profile holds."""
+    """Time a visit in a browser that has just been started, with whatever its profile holds."""
     browser = playwright.chromium.launch_persistent_context(
         profile, executable_path=shutil.which("chromium"), viewport={"width": 390, "height": 720}
     )
@@ -100,7 +100,7 @@ def _visit(playwright, profile, url):
 
 
 def first_and_repeat(books, rounds=ROUNDS):
-    """For each book, the median seconds of the two visits. The second asks about other cards."""
+    """Return each book's median seconds for two visits. The second asks about other cards."""
     times = {book: [] for book in books}
     with sync_playwright() as playwright:
         for book in books * rounds:

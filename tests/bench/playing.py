@@ -1,4 +1,4 @@
-"""`kaluki.Game` and the bots."""
+"""Measure `kaluki.Game` and the bots."""
 
 from functools import partial
 from operator import truediv
@@ -14,7 +14,7 @@ from kaluki.odds.trials import experiment
 from kaluki.processes import cores, on_every_core
 
 MOVES_IN_A_ROUND, ROUNDS = 2000, 50
-FIRST_DEAL, DEALS = 1_000_000, 1500  # the bot's weights were chosen on deals below 1,000
+FIRST_DEAL, DEALS = 1_000_000, 1500  # The bot's weights were chosen on deals below 1,000.
 
 
 def _our_moves(chance):
@@ -28,7 +28,7 @@ def _our_moves(chance):
 
 
 def _their_moves(chance, game):
-    """Its game itself, without the environment that makes arrays for an agent."""
+    """Play RLCard's game itself at random, without the environment that makes an agent's arrays."""
     moves = 0
     while moves < MOVES_IN_A_ROUND:
         game.init_game()
@@ -39,7 +39,7 @@ def _their_moves(chance, game):
 
 
 def random_play():
-    """The two take many short turns, so that they share the machine's moods. Caches start empty."""
+    """Time random play beside RLCard, from empty caches, in short turns that even out the load."""
     chance, peer = Random(0), rlcard.make("gin-rummy", config={"seed": 0}).game
     sides = partial(_our_moves, chance), partial(_their_moves, chance, peer)
     moves, seconds = [0, 0], [0, 0]
@@ -57,7 +57,7 @@ def random_play():
 
 
 def steps():
-    """The same first move of a hand, in turn, early and late in one long match."""
+    """Time the same first move of a hand, in turn, early and late in one long match."""
     game, bot = (
         kaluki.Game(kaluki.rules("british", {"match.limit": 5000}), 4, 0),
         kaluki.bot("plain"),
@@ -95,7 +95,7 @@ def steps():
 
 
 def _mirrored(name, players, seeds):
-    """For each deal, with the careful bot in each seat in turn: its share of wins, and its lead."""
+    """Return the careful bot's share of wins and its lead on each deal, over every seat."""
     careful, plain, found = kaluki.bot("careful"), kaluki.bot("plain"), []
     for seed in seeds:
         wins = lead = 0
@@ -111,7 +111,7 @@ def _mirrored(name, players, seeds):
 
 
 def _duel(name, players):
-    """Means with 95% intervals. A deal is one sample, since its hands share their luck."""
+    """Yield means with 95% intervals. A deal is one sample, since its hands share their luck."""
     seeds = range(FIRST_DEAL, FIRST_DEAL + DEALS)
     with on_every_core(cores()) as start:
         jobs = start(partial(_mirrored, name, players, seeds[i :: cores()]) for i in range(cores()))

@@ -17,10 +17,10 @@ from kaluki.rulesets.library import shipped_names
 sys.path.append(str(Path(__file__).parent.parent / "support"))
 from hard_hands import hard_request
 
-HARD_HANDS = 100  # for each rule set
+HARD_HANDS = 100  # Each rule set gets this many.
 KALUKI = Path(sys.executable).with_name("kaluki")
 ECHO = "import json, sys\nfor line in sys.stdin: print(json.dumps(json.loads(line)))"
-# Started from a small process, since a child's peak memory begins as its parent's.
+# This starts a command from a small process, since a child's peak memory begins as its parent's.
 PEAK = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL); "
     "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
@@ -43,7 +43,7 @@ def in_turns(ours, peer, rounds, source=os.devnull):
 
 
 def cold_start():
-    compileall.compile_dir(Path(kaluki.__file__).parent, quiet=1)  # as an install does
+    compileall.compile_dir(Path(kaluki.__file__).parent, quiet=1)  # An install does this too.
     ours, peer = in_turns(
         [KALUKI, "meld", "5H", "6H", "JK"], [sys.executable, "-c", "import z3"], 25
     )
@@ -113,7 +113,7 @@ def timed_hand(command):
 
 
 def hard_hands():
-    """Each from a cold start with its open questions, in turn with a plain ruling."""
+    """Time hard hands with their open questions from a cold start, in turn with a plain ruling."""
     compileall.compile_dir(Path(kaluki.__file__).parent, quiet=1)
     plain, hands = [], []
     for name in shipped_names("rummy"):

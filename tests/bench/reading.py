@@ -29,7 +29,7 @@ def _record(hands):
 
 
 def long_evenings():
-    """A long evening is 50 hands."""
+    """Time the reading of 500 hands beside 50, which make a long evening."""
     for name, request in (("sheet", _sheet), ("grid", _grid), ("record with mistakes", _record)):
         one, ten = (min(timed(kaluki.ask, request(n))[0] for _ in range(3)) for n in (50, 500))
         yield ten <= 13 * one, f"a {name} of 500 hands: {ten:.2f} s, {ten / one:.1f} x one of 50"

@@ -47,7 +47,7 @@ def first_seconds(folder, *command):
 
 @contextmanager
 def checkouts(commit):
-    """Give our working tree's files, and a release's. Installing them is not timed."""
+    """Yield installed copies of our working tree and of a release. Installing is not timed."""
     with tempfile.TemporaryDirectory() as scratch:
         ours, release = Path(scratch, "ours"), Path(scratch, "release")
         ignored = shutil.ignore_patterns(".venv", ".git", "build", ".*_cache", "__pycache__")
@@ -65,7 +65,7 @@ def beside_the_peer(what, now, before, most):
 
 
 def first_crosscheck(folders):
-    """Our oracle is the adapter. It explains every ruling, so it is a slow one."""
+    """Time a first cross-check. The adapter is our oracle, which is slow since it explains."""
     command = ".venv/bin/python", "-c", TIMED, "crosscheck", "--rules", "classic"
 
     def times_in(folder):

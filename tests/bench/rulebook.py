@@ -101,7 +101,7 @@ def _bot_moves(browser, root):
 
 
 def _first_proof(browser, root):
-    """From the tap to the answer, and from the command to its end. Then a second, in the page."""
+    """Time a first proof in the page and on the command line, and then a second in the page."""
     claim, given = "size <= 4", "legal and kind == 'set'"
     command = [sys.executable, "-m", "kaluki", "prove", claim, "--given", given, "--why"]
     first, again, native = [], [], []

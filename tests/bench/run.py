@@ -1,4 +1,4 @@
-"""Each figure beside a peer, in one run: python tests/bench/run.py [NAME...]"""
+"""Measure each figure beside a peer, in one run: python tests/bench/run.py [NAME...]"""
 
 import gc
 import os
@@ -33,7 +33,7 @@ BENCHES = {
     "site": rulebook.live_tools,
     "phone": phone.first_answer,
     "first": released.first_runs,
-    "tests": released.tests,  # last, since a failing test ends the run
+    "tests": released.tests,  # This comes last, since a failing test ends the run.
 }
 
 if __name__ == "__main__":
@@ -41,7 +41,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as os.environ["XDG_CACHE_HOME"]:
         for name in sys.argv[1:] or BENCHES:
             gc.collect()
-            gc.freeze()  # or the collector would charge us for what the peers imported
+            gc.freeze()  # Otherwise the collector would charge us for what the peers imported.
             for holds, line in BENCHES[name]():
                 print("ok    " if holds else "MISSED", line, flush=True)
                 missed += not holds

@@ -1,4 +1,4 @@
-"""The site on other hosts and in another browser: offline, over HTTPS, and in WebKit."""
+"""The site works on other hosts and in another browser: offline, over HTTPS, and in WebKit."""
 
 import base64
 import hashlib
@@ -26,7 +26,7 @@ pytestmark = pytest.mark.xdist_group("site")
 
 
 class DropsHtml(Handler):
-    """As several static hosts do, it sends `x.html` on to `x`. It can also be made to hang."""
+    """This host sends `x.html` on to `x`, as several static hosts do. It can also hang."""
 
     is_hanging, released = Event(), Event()
 
@@ -46,7 +46,7 @@ class DropsHtml(Handler):
 
 
 def certificate(folder):
-    """A server's context, and the hash by which Chromium is told to trust this key alone."""
+    """Return a server's context, and the hash by which Chromium trusts this key alone."""
     key, signed = folder / "key.pem", folder / "certificate.pem"
     openssl = need("openssl")
     request = "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=127.0.0.1"
@@ -138,9 +138,8 @@ def webkit(tmp_path):
     screen = subprocess.Popen([need("Xvfb"), "-displayfd", "1"], stdout=subprocess.PIPE, text=True)
     with screen:
         display = {"DISPLAY": f":{screen.stdout.readline().strip()}", "HOME": str(tmp_path)}
-        quick_start = {
-            "JSC_useOMGJIT": "false"
-        }  # As in Chromium, compiling for speed does not pay.
+        # As in Chromium, compiling for speed does not pay.
+        quick_start = {"JSC_useOMGJIT": "false"}
         environment = {**os.environ, **display, **quick_start}
         service = webdriver.WebKitGTKService(driver_path, env=environment)
         try:

@@ -1,4 +1,4 @@
-"""The House rules page and the solver, in Chromium."""
+"""The House rules page and the solver work in Chromium."""
 
 import json
 import re

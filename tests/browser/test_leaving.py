@@ -18,7 +18,7 @@ def regulars(regulars, browser):
 
 
 def test_a_tab_that_is_left_while_its_engine_arrives_does_not_crash(visit):
-    """It is a matter of milliseconds, so several moments are tried."""
+    """The crash is a matter of milliseconds, so several moments are tried."""
     for pause in range(0, 60, 3):
         page = visit("tools/replay.html", first_visit=True)
         TOOLS["replay"].use(page, tap)

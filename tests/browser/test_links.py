@@ -1,4 +1,4 @@
-"""Every example link in the book."""
+"""Open every example link in the book."""
 
 import pytest
 
@@ -6,7 +6,7 @@ from helpers import links_to
 from kaluki.site.live.links import Link, read_link, write_link
 
 pytestmark = pytest.mark.xdist_group("site")
-# Opens each link in turn, adds a card as the pad would, and gives the link that is then ruled on.
+# This opens each link, adds a card as the pad would, and gives the link that is then ruled on.
 OPEN_AND_EDIT = """async (links) => {
     const edited = [];
     for (const link of links) {
@@ -26,7 +26,7 @@ OPEN_AND_EDIT = """async (links) => {
 def test_each_when_edited_asks_what_a_fresh_page_would(book, visit):
     links = [link for link in links_to(book, "settle") if "op=mistake" not in link]
     page = visit("index.html", first_visit=True)
-    page.context.route("**/*.wasm", lambda route: route.abort())  # the link is the whole question
+    page.context.route("**/*.wasm", lambda route: route.abort())  # A link needs no engine.
     page.goto("tools/settle.html")
     page.get_by_role("button", name="Try again").wait_for()
     for link, (field, edited) in zip(links, page.evaluate(OPEN_AND_EDIT, links), strict=True):

@@ -1,4 +1,4 @@
-"""The built site in real Chromium, at a phone's size."""
+"""The built site works in real Chromium, at a phone's size."""
 
 import json
 import re
@@ -26,7 +26,7 @@ def test_settle_by_tapping_then_switch_a_question_and_send_the_link(visit):
     page = visit("tools/settle.html")
     page.select_option("[name=op]", "opening")
     page.select_option("[name=rules]", "classic")
-    page.fill("[name=melds]", "KS KH JK /")  # while the engine is still loading
+    page.fill("[name=melds]", "KS KH JK /")  # The engine is still loading.
     page.get_by_role("radio", name="diamonds").check()
     for rank in ("three", "four", "five"):
         tap(page, f"{rank} of diamonds")

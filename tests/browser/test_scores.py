@@ -1,4 +1,4 @@
-"""The score keeper in a browser."""
+"""The score keeper works in a browser."""
 
 import json
 import re
@@ -98,5 +98,5 @@ def test_a_chapters_link_knows_the_game_of_an_imported_sheet(visit, tmp_path, ru
     page.goto(f"games/{rules}.html")
     page.get_by_role("link", name="keep the score").first.click()
     expect(page.locator("[data-ready]")).to_contain_text("Bo: 23")
-    tap(page, "Ann: out")  # by which time the engine has answered
+    tap(page, "Ann: out")  # By now the engine has answered.
     expect(page.get_by_text("is of another game").first).to_be_visible(visible=is_another)

@@ -1,4 +1,4 @@
-"""What an evening does to every tool: double taps, reloads, lost tabs and a failing engine."""
+"""Every tool survives an evening of double taps, reloads, lost tabs and a failing engine."""
 
 import pytest
 from playwright.sync_api import expect
@@ -7,7 +7,7 @@ from tool_uses import RECORD, TOOLS, expect_shown, use_scores, use_settle
 from visiting import double_tap, tap, unfold
 
 pytestmark = pytest.mark.xdist_group("site")
-# Read in the very moment of the return, before an engine could draw again what had been wiped.
+# The text is read at the moment of return, before an engine could redraw what had been wiped.
 KEEP_THE_TEXT_ON_RETURN = """() => {
     const tool = document.querySelector("[data-tool]");
     window.textOnReturn = new Promise((keep) => onpageshow = () => keep(tool.textContent));
@@ -15,7 +15,7 @@ KEEP_THE_TEXT_ON_RETURN = """() => {
 
 
 def press(page, name):
-    """By the keyboard alone: Tab until the control has the focus."""
+    """Press a button by the keyboard alone, with Tab until it has the focus and then Enter."""
     control = page.get_by_role("button", name=name, exact=True).first
     control.wait_for()
     page.locator("[data-tool]").evaluate("(tool) => { tool.tabIndex = -1; tool.focus() }")

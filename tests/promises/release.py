@@ -1,4 +1,4 @@
-"""The released commit, which `make promises` installs with its book."""
+"""Run the released commit, which `make promises` installs with its book."""
 
 import json
 import os
@@ -39,18 +39,18 @@ def ask(*requests):
 
 
 def python(script, data=None):
-    """The script reads JSON, and prints it."""
+    """Run a script under the release, sending it `data` as JSON, and return the JSON it prints."""
     return json.loads(_output("-c", script, input=json.dumps(data)))
 
 
 def corrected(name):
-    """The defaults that have been corrected since, with the values that they had."""
+    """Return the defaults that have been corrected since, with the values that they had."""
     then = as_of(load(name), FIRST_REVISION)
     return json.loads(json.dumps({key: then.choices[key].value for key in then.corrected}))
 
 
 def within(old, new):
-    """The new reply, less the fields that the old one did not have."""
+    """Return the new reply, less the fields that the old one did not have."""
     if isinstance(old, dict) and isinstance(new, dict):
         return {key: within(value, new[key]) for key, value in old.items() if key in new}
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):

@@ -1,4 +1,4 @@
-"""What the release's manual and tests ask of it, asked of today's code."""
+"""Today's code does what the release's manual and tests ask of it."""
 
 import ast
 import doctest

@@ -43,7 +43,7 @@ def is_rummy(name):
 
 
 def outcome(reply, name):
-    """Caliente's `debts` were a wrong result: its coins have already moved."""
+    """Return a reply without its words, or Caliente's `debts`, which counted coins already paid."""
     left_out = WORDS if is_rummy(name) else (*WORDS, "debts")
     return {field: value for field, value in reply.items() if field not in left_out}
 

@@ -1,4 +1,4 @@
-"""Links into the release's book, and what that book left in a browser."""
+"""Today's book opens links into the release's book, and what that left in a browser."""
 
 import html
 import re
@@ -96,7 +96,7 @@ def test_every_record_that_it_could_open_from_a_link_still_opens():
 def keep_score(page, name):
     page.goto("tools/scores.html")
     page.select_option("form.start [name=rules]", name)
-    for players in ("Di, Ed, Flo", "Ann, Bo, Cy"):  # the second sheet puts the first aside
+    for players in ("Di, Ed, Flo", "Ann, Bo, Cy"):  # The second sheet puts the first aside.
         page.fill("form.start [name=players]", players)
         tap(page, "Start")
         tap(page, f"{players.split(',')[0]}: kaluki")
@@ -133,7 +133,7 @@ def test_a_sheet_and_a_game_in_the_browser_outlast_the_new_book(browser, book, t
     with served(host) as root, browser.new_context(base_url=root, service_workers="block") as tab:
         page = tab.new_page()
         page.set_default_timeout(60_000)
-        page.route("**", lambda route: route.continue_())  # which turns the HTTP cache off
+        page.route("**", lambda route: route.continue_())  # This turns the HTTP cache off.
         sheet = keep_score(page, name) if load(name).game.name == "rummy" else None
         hand = practise(page, name)
 

@@ -1,1 +1,1 @@
-"""The rulebook site. `live` also runs in the browser; `pages` is the Sphinx extension."""
+"""Build the rulebook site. `pages` is the Sphinx extension; `live` also runs in the browser."""

@@ -35,7 +35,7 @@ def _house_json(rules: RuleSet | None) -> str:
 
 
 def _earlier_files(output: Path) -> list[str]:
-    """What the last build wrote there. Only these may be replaced."""
+    """List the files that the last build wrote there, which are all that may be replaced."""
     if not output.exists() or (output.is_dir() and not any(output.iterdir())):
         return []
     try:
@@ -49,7 +49,7 @@ def _earlier_files(output: Path) -> list[str]:
 
 
 def build_book(output: Path, rules: RuleSet | None, progress: Progress = unwatched) -> str:
-    """Gives a note on what the book lacks, if anything."""
+    """Build the book, and return a note on what it lacks, if anything."""
     if not all(map(find_spec, ("sphinx", "myst_parser", "furo", "tomlkit"))):
         hint = 'Install it with: pip install ".[site]"'
         raise InputError("building the book needs the `site` extra", hint)
@@ -89,7 +89,7 @@ def _build(scratch: Path, site: Path, house: str, progress: Progress) -> str:
 
 @contextmanager
 def _sphinx_running(scratch: Path, site: Path, house: str) -> Iterator[None]:
-    """In its own process, while the block does other work. Then the pages are waited for."""
+    """Run Sphinx in its own process while the block runs, and then wait for it."""
     source, log = scratch / "docs", scratch / "sphinx.log"
     ignored = shutil.ignore_patterns("generated", "_build")
     shutil.copytree(bundled("docs"), source, ignore=ignored, copy_function=shutil.copyfile)
@@ -111,7 +111,7 @@ def _sphinx_running(scratch: Path, site: Path, house: str) -> Iterator[None]:
 
 
 def _put_in_place(site: Path, output: Path, earlier: list[str]) -> None:
-    """File by file, so that whatever a user has added to the folder stays."""
+    """Move the site in file by file, so that whatever a user has added to the folder stays."""
     fresh = sorted(files_in(site), key=lambda name: name != MARKER)
     for name in fresh:
         (output / name).parent.mkdir(parents=True, exist_ok=True)

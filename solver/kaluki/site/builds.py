@@ -14,7 +14,7 @@ from kaluki.digests import digest
 from kaluki.files import bundled, cache_folder
 
 MARKER = ".kaluki-book"
-SOLVER_FOLDER = "z3-"  # how its name starts, within `_live`
+SOLVER_FOLDER = "z3-"  # The name of Z3's folder in `_live` starts with this.
 _BUILDS_KEPT = 3
 
 
@@ -31,7 +31,7 @@ def _digest(folder: Path, names: Iterable[str]) -> str:
 
 
 def fingerprint(house_json: str) -> str:
-    """Of all that a build is made from: the house rules, our own files, and what is installed."""
+    """Hash all that a build is made from: the house rules, our files and what is installed."""
     parts = [house_json, *sorted(f"{each.name} {each.version}" for each in distributions())]
     for folder in (Path(__file__).parent.parent, bundled("rules"), bundled("docs")):
         parts.append(_digest(folder, (n for n in files_in(folder) if not n.endswith(".pyc"))))
@@ -58,7 +58,7 @@ def seal(site: Path) -> None:
 
 
 def kept_build(inputs: str) -> Path | None:
-    """One with this fingerprint, if it is still whole."""
+    """Return the cached build with this fingerprint, if it is still whole."""
     site = cache_folder() / "books" / inputs
     with suppress(OSError, ValueError, RecursionError):
         if json.loads((site / MARKER).read_text(encoding="utf-8")) == _contents(site):
@@ -67,7 +67,7 @@ def kept_build(inputs: str) -> Path | None:
 
 
 def keep(site: Path, inputs: str) -> None:
-    """A cache that cannot be written costs only time."""
+    """Copy a build into the cache, if that can be written, and drop the oldest builds."""
     books = cache_folder() / "books"
     with suppress(OSError):
         books.mkdir(parents=True, exist_ok=True)

@@ -13,5 +13,5 @@ var Scorer = {
   title: 15,
   partialTitle: 1,
   term: 5,
-  partialTerm: 0, // or "low" would find "follow"
+  partialTerm: 0, // Otherwise "low" would find "follow".
 };

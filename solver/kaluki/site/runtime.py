@@ -45,7 +45,7 @@ _HERE = Path(__file__).parent
 
 
 class NoRuntime(Exception):
-    """The book can still be built, without its live tools."""
+    """Pyodide could not be fetched. The book can still be built, without its live tools."""
 
 
 def fetch_pyodide() -> Path:
@@ -93,7 +93,7 @@ def _engine_files() -> dict[str, bytes]:
 
 
 def _editor_files() -> dict[str, bytes]:
-    """The TOML editor, which only the House rules page fetches."""
+    """Return the files of the TOML editor, which only the House rules page fetches."""
     paths = distribution("tomlkit").files or ()
     return {str(p): p.read_binary() for p in paths if p.suffix == ".py" or p.name == "LICENSE"}
 
@@ -105,7 +105,7 @@ def _write_zip(path: Path, files: Mapping[str, bytes]) -> None:
 
 
 def _slim(engine: Path, solver: Path) -> None:
-    """With Node, cut the library to what is imported, and compile it all."""
+    """Cut the standard library to what is imported and compile it all, if Node is installed."""
     if node := shutil.which("node"):
         command = [node, str(_HERE / "slim.mjs"), str(engine), str(solver)]
         subprocess.run(command, capture_output=True, timeout=300, check=False)
@@ -127,12 +127,12 @@ def _unpack_solver(draft: Path, library: Path) -> None:
     code = z3_files() | _own_code(_SOLVER_CODE)
     draft.mkdir()
     _write_zip(draft / "solver.zip", code)
-    shutil.copy(library, draft)  # Z3 needs more of it than the engine does
+    shutil.copy(library, draft)  # Z3 needs more of it than the engine does.
     shutil.copy(_HERE / "Z3-NOTICE.txt", draft)
 
 
 def _published(draft: Path, prefix: str = "") -> dict[str, object]:
-    """Under a name made from its contents, so that a browser can keep it for good."""
+    """Name the folder by its hash, so that it can be cached. Return its entry for the manifest."""
     files = sorted(draft.iterdir())
     name = prefix + hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:16]
     sizes = {path.name: path.stat().st_size for path in files if path.suffix in (".wasm", ".zip")}
@@ -141,7 +141,7 @@ def _published(draft: Path, prefix: str = "") -> dict[str, object]:
 
 
 def install_runtime(folder: Path, house_json: str) -> str:
-    """Gives the reason why the solver is left out, if it is."""
+    """Install Pyodide, the engine and Z3. Return the reason why Z3 is left out, if it is."""
     engine, solver, lacking = folder / "engine", folder / "solver", ""
     _unpack_pyodide(engine)
     _write_zip(engine / "engine.zip", _engine_files())

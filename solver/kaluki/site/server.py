@@ -49,14 +49,14 @@ class Handler(SimpleHTTPRequestHandler):
         super().end_headers()
 
     def log_message(self, format: str, *args: Any) -> None:
-        """A line for each request would bury the address."""
+        """Log nothing, since a line for each request would bury the address."""
 
 
 class _Server(ThreadingHTTPServer):
     request_queue_size = 64
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        """A browser that hangs up is no fault of ours."""
+        """Ignore the error, since browsers often hang up before an answer ends."""
 
 
 def open_server(

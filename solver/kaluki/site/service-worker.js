@@ -1,10 +1,10 @@
-// Keeps a whole build for offline use. `kaluki book` puts BUILD, its version and files, above this.
+// Keep a whole build for offline use. `kaluki book` puts BUILD, its version and files, above this.
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const PREFIX = `kaluki ${worker.registration.scope} `;
 const CACHE = PREFIX + BUILD.version;
 
 /**
- * The engine's files are named for their contents, so they never change.
+ * Tell whether this is one of the engine's files, which are named by their hash and so never change.
  * @param {string} url
  */
 function isFixed(url) {
@@ -12,12 +12,12 @@ function isFixed(url) {
 }
 
 /**
- * A browser will not show a stored answer that came by a redirect, as from `x.html` to `x`.
+ * Store a file, without the mark of any redirect (as from `x.html` to `x`), which a browser would refuse to show.
  * @param {Cache} cache
  * @param {string} name
  */
 async function keep(cache, name) {
-  if (await cache.match(name)) return; // from a try that was cut short
+  if (await cache.match(name)) return; // An attempt that was cut short has stored it.
   const earlier = isFixed(name) && (await caches.match(name));
   const response = earlier || (await fetch(name, { cache: isFixed(name) ? "default" : "no-cache" }));
   if (!response.ok) throw new Error(`${response.status} for ${name}`);
@@ -41,7 +41,7 @@ async function activate() {
 }
 
 /**
- * The copy answers first, so a bad connection costs nothing. A new build is fetched behind it.
+ * Answer from the offline copy first, so that a bad connection costs nothing. A new build is fetched behind it.
  * @param {Request} request
  * @returns {Promise<Response>}
  */

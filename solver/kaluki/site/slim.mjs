@@ -1,4 +1,4 @@
-// Runs our code once in Pyodide, then keeps only the library modules that it loaded, as bytecode.
+// Run our code once in Pyodide, then keep only the library modules that it loaded, as bytecode.
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";

@@ -1,4 +1,4 @@
-"""The vocabulary page, which is kept in the docs so that it can be read in a clone."""
+"""Write the vocabulary page, which is kept in the docs so that it can be read in a clone."""
 
 from collections.abc import Iterator
 
@@ -24,7 +24,7 @@ def _type_in_words(declared: Type) -> str:
 
 
 def vocabulary(game: GameDefinition, scope: str) -> Iterator[dict[str, str]]:
-    """A scope's givens, then its facts and formulas."""
+    """Yield a table row for each of a scope's givens, and then for its facts and formulas."""
     file = game.scope(scope)
     entries: dict[str, Given | Fact] = {**file.givens, **file.facts}
     for name, entry in entries.items():

@@ -14,7 +14,7 @@ _MOST_WORKERS = 8
 
 
 def _solve(house_json: str, number: int) -> None:
-    """Take a goal by its number, since a goal cannot be sent to another process."""
+    """Solve the goal with this number. A goal itself cannot be sent to another process."""
     goal = contents_for(house_json).goals[number]
     try:
         remembered(goal)

@@ -12,11 +12,11 @@ from kaluki.files import cache_folder
 VERSION, PLATFORM, PYTHON = "5.3.3.0", "pyemscripten_2026_0_wasm32", "3.14"
 WHEEL = f"z3_solver-{VERSION}-py3-none-{PLATFORM}.whl"
 SHA256 = "9381d9516345f53b21a8f4df243c5d608e9625aac658c3fb3975457bad260f60"
-_LIBRARY = "z3/lib/libz3.so"  # the wheel has a second copy, and C headers
+_LIBRARY = "z3/lib/libz3.so"  # The wheel also has a second copy and C headers, which we leave out.
 
 
 class NoSolver(Exception):
-    """The book can still be built, and its readers cannot ask new questions."""
+    """Z3 could not be fetched. The book can be built, but its readers cannot ask new questions."""
 
 
 def _is_the_pinned_one(path: Path) -> bool:

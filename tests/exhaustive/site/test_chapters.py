@@ -13,7 +13,7 @@ WORDS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "
 
 
 def numbers_in(says):
-    """Less those of set phrases, such as `one rank`."""
+    """List the numbers in a sentence, leaving out those of set phrases such as `one rank`."""
     says = re.sub(r"(?i)\bone (rank|suit|meld|turn|left)|the 2|to 2", "", says)
     found = re.findall(rf"(?i)\b(\d+|{'|'.join(WORDS[1:])}|no(?= jokers))\b", says)
     return [int(each) if each.isdigit() else WORDS.index(each.lower()) for each in found]

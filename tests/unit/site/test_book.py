@@ -1,4 +1,4 @@
-"""Building the book."""
+"""Test how the book is built."""
 
 import json
 import subprocess

@@ -31,7 +31,7 @@ def test_every_rule_that_is_in_force_is_told(name):
 
 
 def idle_settings(rules):
-    """Those that these rules never come to."""
+    """List the settings that never come into play under these rules."""
     if rules.game.name == "rummy":
         return ["value.ace", "value.low_ace"] if rules["opening.count"] == "contract" else []
     unless = {

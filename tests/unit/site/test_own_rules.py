@@ -1,4 +1,4 @@
-"""A reader's own rules, and their questions, as the page's two workers handle them."""
+"""Test a reader's own rules, and their questions, as the page's two workers handle them."""
 
 import base64
 import json

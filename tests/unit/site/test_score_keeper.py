@@ -1,4 +1,4 @@
-"""The score keeper's edits, as its worker handles them."""
+"""Test the score keeper's edits, as its worker handles them."""
 
 import base64
 import html

@@ -1,1 +1,1 @@
-"""Replies drawn as HTML, by the same code at build time and in the browser."""
+"""Draw replies as HTML, by the same code at build time and in the browser."""

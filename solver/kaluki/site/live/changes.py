@@ -1,4 +1,4 @@
-"""Readings that a reader has switched. Each holds only for the rule sets that it names."""
+"""Handle the readings that a reader has switched. Each holds only for the rule sets it names."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ from kaluki.wording import listed
 
 
 class SwitchedReading(NamedTuple):
-    rule_sets: Sequence[str]  # with none, every one that has the setting
+    rule_sets: Sequence[str]  # If this is empty, it is for every rule set with the setting.
     key: str
     value: Any
     text: str
@@ -38,13 +38,13 @@ def changes_to(rules: RuleSet, changes: Iterable[SwitchedReading]) -> dict[str, 
 
 
 def chip(words: str, action: str = "", value: str = "") -> Html:
-    """Something that bears on a ruling. With an action, it can be taken away."""
+    """Draw a label for something that bears on a ruling. An action gives it a Remove button."""
     remove = button("Remove", action, value, "small.quiet", aria_label=f"Remove: {words}")
     return tag("li", tag("span", words), remove if action else None)
 
 
 def change_chips(rule_sets: Sequence[RuleSet], changes: Sequence[SwitchedReading]) -> list[Html]:
-    """For those that are in force."""
+    """Draw a chip for each switched reading that is in force."""
     chips = []
     for change in changes:
         changed = [

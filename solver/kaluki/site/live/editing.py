@@ -25,12 +25,12 @@ def new_file(base: RuleSet) -> str:
 
 
 def _spelt(table: Table, key: str) -> str:
-    """A rule file's keys may be in any case."""
+    """Return the key as the file spells it, since its keys may be in any case."""
     return next((each for each in table if each.lower() == key), key)
 
 
 def _put(table: Table, path: list[str], value: object) -> None:
-    """With no value, the key goes, and so does any section that is then empty."""
+    """Set the value at this path. None removes the key, and any section that is then empty."""
     key = _spelt(table, path[0])
     if path[1:]:
         if key not in table:
@@ -59,7 +59,7 @@ def with_title(rules: RuleSet, title: str) -> str:
 
 
 def with_setting(rules: RuleSet, key: str, typed: str) -> str:
-    """With nothing typed, it is as the game underneath has it."""
+    """Return the file's text with this setting changed, or removed if nothing is typed."""
     setting, value = rules.game.setting(key), None
     if typed.strip():
         _, value = read_change(f"{key}={typed}")
@@ -69,7 +69,7 @@ def with_setting(rules: RuleSet, key: str, typed: str) -> str:
 
 
 def written(rules: RuleSet, *path: str) -> Any:
-    """What the file itself has there, or None."""
+    """Return the value that the file itself has at this path, or None."""
     found: Any = rules.part(_contents)
     for key in path:
         found = found.get(key) if isinstance(found, dict) else None
@@ -81,7 +81,7 @@ def _contents(rules: RuleSet) -> dict[str, Any]:
 
 
 def named_rules_used(rules: RuleSet) -> dict[str, int | str | None]:
-    """Each with its number, if the file gives one."""
+    """Map each named rule that the file uses to the number or rank that it is given, if any."""
     texts = written(rules, "use") or []
     used = (read_use(text, rules.game) for text in ([texts] if isinstance(texts, str) else texts))
     return {rule.name: given for rule, given in used}
@@ -91,14 +91,14 @@ def with_named_rule(rules: RuleSet, name: str, is_on: bool, typed: str) -> str:
     used = {each: given for each, given in named_rules_used(rules).items() if each != name}
     if is_on:
         rule, given = read_use(f"{name}={typed}" if typed.strip() else name, rules.game)
-        rule.changes(given)  # so that a bad number is refused in its own words
+        rule.changes(given)  # This refuses a bad number in the named rule's own words.
         used[name] = None if given == rule.usual else given
     texts = [each if given is None else f"{each}={given}" for each, given in used.items()]
     return _changed(rules.text, ["use"], texts or None)
 
 
 def with_clause(rules: RuleSet, id: str, scope: str, says: str, requires: str) -> str:
-    """A new one has no id yet. One with no formula is in words only."""
+    """Return the text with a clause changed, or added if `id` is empty. Its formula is optional."""
     if not says.strip():
         raise InputError("a rule needs its sentence", "Say it as you would at the table.")
     id, text = id or _new_id(rules, says), rules.text

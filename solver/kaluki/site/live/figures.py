@@ -1,4 +1,4 @@
-"""A ruling as an example, with a link to try it."""
+"""Draw a ruling as an example, with a link to try it."""
 
 import json
 from functools import lru_cache
@@ -24,7 +24,7 @@ class Figures:
         self.render, self.root = render, render.root
 
     def figure(self, rules: RuleSet, request: Json, answer: Html, is_for_all: bool = False) -> Html:
-        """A question, its answer and a link to try it: under these rules, or side by side."""
+        """Draw a question, its answer and a link to try it, under these rules or side by side."""
         name, house = "" if is_for_all else rules.name, carried(rules)
         # The book's house rules have their changes in them already.
         own = self.render.find(rules.name).changes
@@ -53,7 +53,7 @@ class Figures:
 
 
 def _plainest(rules: RuleSet, request: Json) -> Json:
-    """Z3 fixes the order of its cards. A reader who edits them would not expect that."""
+    """Drop `ordered` if the ruling stays the same. Z3 sets it, and it would surprise a reader."""
     if not request.get("ordered"):
         return request
     plain = {key: value for key, value in request.items() if key != "ordered"}
@@ -69,7 +69,7 @@ def _as_a_sheet(rules: RuleSet, request: Json) -> str:
 
 
 def answer_to(rules: RuleSet, request: Json) -> Answer[Json]:
-    """A case may be shown on several pages."""
+    """Answer an example's request through a cache, since it may be shown on several pages."""
     return _answer_to(rules, json.dumps(request))
 
 

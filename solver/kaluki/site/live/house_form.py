@@ -1,4 +1,4 @@
-"""The forms in which a reader changes their own rules. Each sends its `edit` and its fields."""
+"""Draw the forms in which a reader changes their own rules. Each sends its `edit` and fields."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -26,7 +26,7 @@ def title_form(rules: RuleSet) -> Html:
 
 
 def settings(rules: RuleSet) -> Html:
-    """The rare settings are in the catalogue, unless the file sets one by its key."""
+    """Draw a form for each usual setting, and for any rare one that the file sets by its key."""
     headings = rules.game.read("settings.toml")["headings"]
     sections: dict[str, list[Html]] = {}
     for key, setting in rules.game.settings.items():

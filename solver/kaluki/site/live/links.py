@@ -1,4 +1,4 @@
-"""The link that holds a whole question, which is also the state of the Settle it form."""
+"""Read and write links. One holds a whole question, which is the state of the Settle it form."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,15 +12,15 @@ from kaluki.site.live.own_rules import LONGEST_PACKED, packed
 
 # Format 2 may carry rules, and may name the rule sets that a change is for.
 FORMAT, FORMAT_WITH_RULES = "1", "2"
-LONGEST_LINK = 8000  # besides any rules that it carries
+LONGEST_LINK = 8000  # This does not count any rules that it carries.
 _MOST_FIELDS = 100
 
 
 class Link(NamedTuple):
     typed: Typed
-    rules: str = ""  # none, for all side by side
-    changes: Sequence[str] = ()  # as `changes.read_scoped` reads them
-    house: str = ""  # a reader's own rule file, packed
+    rules: str = ""  # If this is empty, all the rule sets are shown side by side.
+    changes: Sequence[str] = ()  # `changes.read_scoped` reads these.
+    house: str = ""  # This is a reader's own rule file, packed.
 
 
 def _damaged() -> InputError:
@@ -29,7 +29,7 @@ def _damaged() -> InputError:
 
 
 def _fields(text: str) -> list[tuple[str, str]]:
-    """Of any link. One from a later version is refused whole."""
+    """Return the fields of any tool's link. A link from a later version is refused whole."""
     if len(text) > LONGEST_LINK + LONGEST_PACKED:
         raise _damaged()
     try:
@@ -49,14 +49,14 @@ def _fields(text: str) -> list[tuple[str, str]]:
 
 
 def rules_in_link(text: str) -> str:
-    """Still packed."""
+    """Return the rule file that a link carries, still packed."""
     if house := dict(_fields(text)).get("house"):
         return house
     raise _damaged()
 
 
 def link_with(house: str, **fields: str) -> str:
-    """For any tool, with the text of a reader's own rules if there are any."""
+    """Write a link for any tool. `house` is the text of a reader's own rules, if there are any."""
     if not house:
         return urlencode({"v": FORMAT, **fields})
     return urlencode({"v": FORMAT_WITH_RULES, **fields, "house": packed(house)})

@@ -1,4 +1,4 @@
-"""HTML in which text stays text, and cards are drawn."""
+"""Build HTML in which text is escaped and cards are drawn."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -24,10 +24,10 @@ _ROW = re.compile(rf"(?<![\w=])({_CARD}(?: {_CARD})*[.,:?]?)")
 
 
 class Html(str):
-    """Markup that is safe as it stands. Any other string is escaped."""
+    """This markup is safe as it stands. Any other string is escaped."""
 
     def __html__(self) -> str:
-        """How Jinja knows it."""
+        """Tell Jinja not to escape this string."""
         return self
 
 
@@ -41,7 +41,7 @@ def join(content: Content) -> Html:
 
 
 def tag(name: str, /, *content: Content, **attributes: str | int | bool | None) -> Html:
-    """`name` may carry classes.
+    """Build an element, escaping its text. `name` may carry classes.
 
     >>> tag("p.note", "<b>", data_n=1)
     '<p data-n="1" class="note">&lt;b&gt;</p>'
@@ -58,7 +58,7 @@ def tag(name: str, /, *content: Content, **attributes: str | int | bool | None) 
 
 
 def suit_symbol(suit: int) -> str:
-    """With the mark that keeps a phone from drawing it as an emoji."""
+    """Return a suit's symbol, with the mark that keeps a phone from drawing it as an emoji."""
     return SUIT_SYMBOLS[suit] + "\ufe0e"
 
 
@@ -80,17 +80,17 @@ def row(cards: Iterable[str]) -> Html:
 
 
 def prose(text: str) -> Html:
-    """A sentence, with the cards that it names drawn."""
+    """Escape a sentence, and draw the cards that it names."""
     return join(_drawn(part) if i % 2 else part for i, part in enumerate(_ROW.split(text)))
 
 
 def prose_among(players: Iterable[str]) -> Callable[[str], Html]:
-    """Where a player's name could be taken for a card, as JK could, no card is drawn."""
+    """Return `prose`, or else `join` if a player's name could be taken for a card, as JK could."""
     return join if any(map(_ROW.search, players)) else prose
 
 
 def coded(text: str) -> Html:
-    """A sentence, with what it has in backticks set as code.
+    """Escape a sentence, and set what it has in backticks as code.
 
     >>> coded("Is `a < b`?")
     'Is <code>a &lt; b</code>?'
@@ -99,7 +99,7 @@ def coded(text: str) -> Html:
 
 
 def _drawn(part: str) -> Html:
-    """Punctuation stays on the line of the last card."""
+    """Draw a row of cards, keeping the punctuation after it on the line of the last card."""
     cards = part.rstrip(".,:?")
     *most, last = cards.split()
     return tag("span.cards", map(card, most), tag("span.tied", card(last), part[len(cards) :]))
@@ -134,7 +134,7 @@ def select(name: str, options: Mapping[str, str], chosen: str, **more: str) -> H
 
 
 def typed_in(name: str, value: str, *, lines: int = 0, **more: str | int) -> Html:
-    """For text that a phone must not correct, such as a formula."""
+    """Draw a field for text that a phone must not correct, such as a formula."""
     plain = {"autocomplete": "off", "autocapitalize": "off", "spellcheck": "false", **more}
     if lines:
         return tag("textarea", "\n", value, name=name, rows=lines, **plain)

@@ -1,4 +1,4 @@
-"""A reader's own rule file: kept in their browser, or carried by a link.
+"""Load a reader's own rule file, which is kept in their browser or carried by a link.
 
 It goes by a name made from its text. So a game or a score sheet that names it keeps the very rules
 that it began with, and rules from a link can never take the place of others.
@@ -26,25 +26,25 @@ _TEXTS: dict[str, str] = {}
 
 
 class Own(TypedDict):
-    """What the browser keeps."""
+    """The browser stores this for each rule file."""
 
     name: str
     title: str
     game: str
-    players: tuple[int, int]  # the fewest and the most
+    players: tuple[int, int]  # These are the fewest and the most.
     text: str
-    packed: str  # for a link
+    packed: str  # This is the text as a link carries it.
 
 
 class _OnlyDocument(Document):
-    """A page has one rule file, so a line needs no file name."""
+    """This document's errors name a line and no file, since a page has only one rule file."""
 
     def line_place(self, number: int) -> Place:
         return line_place(number)
 
 
 def remember(text: str) -> str:
-    """Gives its name. It is not read until that is asked for."""
+    """Store a rule file's text and return its name. It is parsed only when it is asked for."""
     name = PREFIX + sha256(text.encode(errors="replace")).hexdigest()[:12]
     _TEXTS.setdefault(name, text)
     return name
@@ -70,7 +70,7 @@ def _built(name: str) -> RuleSet:
     file = RuleFile(_OnlyDocument(_FILE, _TEXTS[name]))
     rules = file.build(name, _parent(file))
     rules.title = (file.text("title") or UNTITLED)[:_LONGEST_TITLE]
-    if shipped_called(rules.title):  # it must never pass for that rule set
+    if shipped_called(rules.title):  # It must never pass for that rule set.
         rules.title += " (house rules)"
     return rules
 
@@ -86,7 +86,7 @@ def _parent(file: RuleFile) -> RuleSet | None:
 
 
 def carried(rules: RuleSet) -> str:
-    """The text that a link needs, if these rules are a reader's own."""
+    """Return the text that a link must carry, which is empty unless the rules are a reader's."""
     return _TEXTS.get(rules.name, "")
 
 
@@ -106,7 +106,7 @@ def packed(text: str) -> str:
 
 
 def unpacked(packed_text: str) -> RuleSet:
-    """It is unpacked no further than a file may be long."""
+    """Load the rules of a link, unpacking no more than the largest file that is allowed."""
     unpacker = zlib.decompressobj()
     try:
         data = base64.b64decode(packed_text[:LONGEST_PACKED] + "==", b"-_")

@@ -1,4 +1,4 @@
-"""Errors, as somebody at a card table should read them."""
+"""Word errors for somebody at a card table."""
 
 import re
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ _OF_THE_TERMINAL = re.compile(r"`kaluki |(?:^| )--\w")
 
 
 def in_plain_words(error: Exception, labels: Mapping[str, str] | None = None) -> str:
-    """A field is called by its label and a rule set by its title. No command is suggested.
+    """Word an error with fields by their labels, rule sets by their titles, and no commands.
 
     >>> error = InputError("`deal` is `x`", "Try again. `kaluki rules` lists them.")
     >>> in_plain_words(error, {"deal": "Deal number"})
@@ -32,7 +32,7 @@ def in_plain_words(error: Exception, labels: Mapping[str, str] | None = None) ->
 
 
 def without_its_line(error: InputError) -> InputError:
-    """For a text that the reader does not see."""
+    """Strip the line number from an error about a text that the reader does not see."""
     return InputError(error.problem if error.line else error.message, error.hint, error.code)
 
 

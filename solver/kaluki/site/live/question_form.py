@@ -1,4 +1,4 @@
-"""The form in which a reader puts a question to the solver. Drawing it needs no Z3."""
+"""Draw the form in which a reader puts a question to the solver. This needs no Z3."""
 
 import json
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ from kaluki.site.live.markup import Content, Html, button, join, select, tag, ty
 
 FIND, PROVE, COUNT = "find", "prove", "count"
 CONSTRAINTS, LINT, COMPARE, MARK = "constraints", "lint", "compare", "mark"
-STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")  # a phone's keyboard curls them
+STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")  # A phone's keyboard curls them.
 _WITH_A_FORMULA = {
     FIND: "Find cases where",
     PROVE: "Prove that always",
@@ -23,7 +23,7 @@ _WITH_A_FORMULA = {
 
 
 class TypedQuestion(NamedTuple):
-    """A question as it is typed."""
+    """A typed question holds the text of each field of the form."""
 
     kind: str
     rules: str
@@ -33,11 +33,11 @@ class TypedQuestion(NamedTuple):
     other: str = ""
     least: str = ""
     most: str = ""
-    changes: str = ""  # as KEY=VALUE, with semicolons between
+    changes: str = ""  # Each is KEY=VALUE, with semicolons between.
     limit: str = ""
-    title: str = ""  # a ready question's own words
-    model: str = ""  # an exercise's right answer
-    without: str = ""  # the names that would give an exercise away
+    title: str = ""  # Only a ready question has a title.
+    model: str = ""  # This is an exercise's right answer.
+    without: str = ""  # These names would give an exercise away.
 
 
 def scope_choices(game: GameDefinition, for_clauses: bool = False) -> dict[str, str]:
@@ -70,7 +70,7 @@ def _titles(rules: RuleSet) -> dict[str, str]:
 
 
 def _options(asked: TypedQuestion, rules: RuleSet) -> Html:
-    """Those that are in use come first, in plain view."""
+    """Draw the optional fields. Those in use come first, and the rest are folded away."""
     fields = {
         "scope": ("About", select("scope", scope_choices(rules.game), asked.scope)),
         "given": ("Only where (if empty: where legal)", typed_in("given", asked.given)),
@@ -129,14 +129,14 @@ def _buttons(label: str) -> Html:
 
 
 def solver_box(*content: Content, answer: Content = None) -> Html:
-    """The progress and its Stop are drawn in `.working`."""
+    """Draw the box around a question. A script puts the progress and Stop in its `.working`."""
     working = tag("div.working", role="status")
     outcome = tag("div.outcome", answer, aria_live="polite", tabindex=-1)
     return tag("div.tool.solver", content, working, outcome)
 
 
 def house_questions(rules: RuleSet, root: str) -> Html:
-    """For a reader's own rules: a check, a comparison, ready questions, and a form."""
+    """Draw the solver's box for a reader's own rules: checks, ready questions and a form."""
     base = rules.parent.name if rules.parent else shipped_names(rules.game.name)[0]
     checks = [
         _ready("Check our rules", TypedQuestion(LINT, rules.name), ""),
@@ -159,7 +159,7 @@ def house_questions(rules: RuleSet, root: str) -> Html:
 
 
 def ready_question(table: Mapping[str, Any], rules: str, base: str) -> TypedQuestion:
-    """An entry of a game's `questions.toml`."""
+    """Make a question from an entry of a game's `questions.toml`."""
     fields = {name: text for name, text in table.items() if name in TypedQuestion._fields}
     return TypedQuestion(**fields, rules=rules, other=base if table.get("against_base") else "")
 

@@ -30,7 +30,7 @@ _UNDER_A_CONTRACT = ("opening", "best", "turn")
 
 
 class Renderer:
-    """`root` leads from the page to the top of the site."""
+    """A renderer draws rulings for one page. `root` leads from there to the top of the site."""
 
     def __init__(
         self, find: Callable[[str], RuleSet], house: str | None, root: str, live: bool = False
@@ -39,7 +39,7 @@ class Renderer:
         self.prose: Callable[[str], Html] = prose
 
     def among(self, players: Sequence[str]) -> "Renderer":
-        """For sentences that name these players."""
+        """Return a renderer that does not take these players' names for cards."""
         renderer = copy(self)
         renderer.prose = prose_among(players)
         return renderer
@@ -96,7 +96,7 @@ class Renderer:
         )
 
     def _only(self, group: Group, note: Note | SharedReading) -> str:
-        """The rule sets that a note is about, if those are not the whole group."""
+        """Name the rule sets that a note is about, unless they are the whole group."""
         names = note["rule_sets"]
         return "" if names == group["rule_sets"] else f" ({self.titles(names)})"
 
@@ -105,7 +105,7 @@ class Renderer:
         yield self._rule(group, reason, group["rule_sets"][0])
 
     def _grounds(self, group: Group) -> Html:
-        """Folded away, unless the reader has asked about one rule set."""
+        """Draw the rules behind a ruling, folded unless the reader asked about one rule set."""
         rules = [self._rule(group, each, each["rule_sets"][0]) for each in group["grounds"]]
         if not rules or (self.live and len(group["rule_sets"]) == 1):
             return join(rules)
@@ -138,7 +138,7 @@ class Renderer:
 
 
 def asked(rules: RuleSet, request: Json, is_of_one: bool = True) -> Html:
-    """Under one rule set that has contracts, it says which the question is about."""
+    """Draw a question. Under one rule set that has contracts, name the deal's contract too."""
     lines = question_lines(rules, request)
     if is_of_one and request["op"] in _UNDER_A_CONTRACT and rules.matters("contract.deals"):
         deal = request.get("deal") or request.get("deal_number") or 1

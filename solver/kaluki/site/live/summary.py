@@ -1,4 +1,4 @@
-"""A rule set's prose as HTML, and the whole of it on one sheet."""
+"""Draw a rule set's prose as HTML, and the whole of it on one sheet."""
 
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.markup import Html, join, prose, tag
@@ -8,13 +8,13 @@ DEFAULTS = ("open", "assumed")
 
 
 def in_prose(told: Told) -> Html:
-    """Only a passage of ours marks new terms. A house rule's text stays as it is."""
+    """Draw the sentences, with new terms in bold. A house rule's asterisks stay as they are."""
     parts = told.says.split("**") if told.id else [told.says]
     return join(tag("strong", part) if i % 2 else prose(part) for i, part in enumerate(parts))
 
 
 def defaults_in(rules: RuleSet, told: Told) -> list[str]:
-    """The settings that the source does not state, open questions first."""
+    """List the passage's settings that the source does not state, open questions first."""
     return [key for status in DEFAULTS for key in told.keys if rules.choices[key].status == status]
 
 

@@ -1,4 +1,4 @@
-"""A rule set in a teacher's prose, from its game's `teaching.toml`."""
+"""Tell a rule set in a teacher's prose, from its game's `teaching.toml`."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -17,15 +17,15 @@ from kaluki.wording import count, sentence
 Entry = Mapping[str, Any]
 _BLANK = re.compile(r"\{([^{}:]+)(?:: ([a-z ]*))?\}")
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_REMARKS = ("aim", "tactics", "clues")  # these repeat what the other paragraphs tell
+_REMARKS = ("aim", "tactics", "clues")  # These repeat what the other paragraphs tell.
 
 
 class Told(NamedTuple):
-    """A few sentences, with the settings that they tell of."""
+    """A passage is a few sentences, with the settings that they tell of."""
 
     says: str
     keys: tuple[str, ...] = ()
-    id: str = ""  # of a passage
+    id: str = ""  # Only a passage that is written in `teaching.toml` has an id.
 
 
 @cache
@@ -34,12 +34,12 @@ def teaching(game: GameDefinition) -> Mapping[str, Any]:
 
 
 def fact_in_words(fact: Fact) -> str:
-    """Its author's sentence, or failing that its formula."""
+    """Return the sentence that a fact's author gave it, or else its formula."""
     return sentence(fact.says) if fact.says else f"{fact.name} = {fact.text}"
 
 
 def _replaced(rules: RuleSet) -> set[str]:
-    """The shipped clauses and facts that a house file replaces, and the settings that they read."""
+    """Return the shipped clauses and facts that a house file replaces, and their settings."""
     shipped, found = rules.game.definitions, set[str]()
     for scope in rules.game.scopes if rules.house_clauses else ():
         for id in shipped.clauses(scope).keys() & rules.house_clauses.keys():

@@ -1,4 +1,4 @@
-"""The Sphinx extension. Pages are Jinja templates whose helpers run the engine and Z3."""
+"""Extend Sphinx, so that pages are Jinja templates whose helpers run the engine and Z3."""
 
 import json
 from functools import cache
@@ -17,7 +17,7 @@ from kaluki.site.pages.templating import helpers, plain
 
 _SITE = Path(__file__).parent.parent
 _TOOLS_THAT_START_AT_ONCE = ("settle", "practice", "scores", "house", "interview")
-# A page for each rule set, made from a template unless the docs have their own.
+# Each rule set gets these pages, each made from a template.
 _GENERATED = {
     "generated/rules": "rules.md",
     "generated/sheets": "sheet.md",
@@ -61,7 +61,7 @@ def _render(app: Sphinx, docname: str, source: list[str]) -> None:
 def _level_captions(
     app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any
 ) -> None:
-    """Sphinx marks the sidebar's captions as headings, without the level that a reader needs."""
+    """Give the sidebar's captions the heading level that a screen reader needs."""
     navigation = context.get("furo_navigation_tree", "")
     context["furo_navigation_tree"] = navigation.replace(
         'role="heading"', 'role="heading" aria-level="2"'
@@ -79,7 +79,7 @@ def _leave_code_unsearched(app: Sphinx, tree: nodes.document) -> None:
 
 
 def _add_to_head(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
-    """The links are for a phone's home screen. The theme would put the script last."""
+    """Add the links for a phone's home screen, and the script that the theme would put last."""
     static, body = "../" * page.count("/") + "_static", context.get("body", "")
     tags = [
         tag("link", rel="manifest", href=f"{static}/app.webmanifest"),

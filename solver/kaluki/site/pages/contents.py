@@ -1,4 +1,4 @@
-"""The rule sets of one book, and what Z3 and the bots have to say about them."""
+"""Gather the rule sets of one book, and what Z3 and the bots have to say about them."""
 
 import json
 from functools import cache, cached_property
@@ -18,7 +18,7 @@ from kaluki.rulesets.library import relative_names, restore, shipped
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.pages.demo import demo_goal, demo_record
 
-HOUSE = "house"  # the slug of the rules that the book was built for
+HOUSE = "house"  # This is the slug of the rules that the book was built for.
 
 
 class Contents:
@@ -35,7 +35,7 @@ class Contents:
         return self.by_slug.get(slug) or self.relatives[slug]
 
     def baseline(self, rules: RuleSet) -> RuleSet | None:
-        """What a rule set is compared with: what it extends, or else its game's first."""
+        """Return the rule set to compare with: the one extended, or else the game's first."""
         parent = rules.parent
         while parent and parent.text:
             parent = parent.parent

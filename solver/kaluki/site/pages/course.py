@@ -1,4 +1,4 @@
-"""Questions for the solver that a page asks. Each is answered as the book is built."""
+"""Answer the questions that a page puts to the solver, as the book is built."""
 
 from collections.abc import Iterable, Mapping
 
@@ -32,7 +32,7 @@ def attempts_at(
 
 
 def ask(page: Page, rules: RuleSet, asked: TypedQuestion, expectations: str) -> Html:
-    """The expectations are what the text around it says of the answer, with semicolons between."""
+    """Draw a question and its answer. Fail unless it has each of the `;`-separated expectations."""
     html, gist = answer(asked, page, solve=remembered)
     for expected in map(str.strip, expectations.split(";")):
         if expected not in gist:
@@ -41,7 +41,7 @@ def ask(page: Page, rules: RuleSet, asked: TypedQuestion, expectations: str) -> 
 
 
 def exercise(page: Page, rules: RuleSet, wrong: TypedQuestion, right: TypedQuestion) -> Html:
-    """The reader starts from the wrong formula. The right one shows that the marking is fair."""
+    """Draw an exercise that starts from the wrong formula. Fail if either formula is mismarked."""
     for asked, expected in ((wrong, WRONG), (right, RIGHT)):
         if answer(asked, page, solve=remembered).gist != [expected]:
             raise ValueError(f"`{asked.formula}` should be marked {expected}")

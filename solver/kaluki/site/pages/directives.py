@@ -1,4 +1,4 @@
-"""The directives and the role that pages use."""
+"""Define the directives and the role that pages use."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
@@ -31,9 +31,9 @@ from kaluki.site.pages import (
 from kaluki.site.pages.contents import contents_for
 from kaluki.site.pages.page import Page
 
-PAGE_RULES = "kaluki-rules"  # where the slug of a chapter's rule set is kept while it is read
+PAGE_RULES = "kaluki-rules"  # Sphinx keeps a chapter's slug under this key while it reads it.
 _MOST_ARGUMENTS = 8
-# The rest draw forms, cards and formulas, which would bury what a search is for.
+# Only these are searched. The rest draw forms, cards and formulas, which would bury the results.
 _SEARCHED = ("teach", "open-questions", "stated-options", "mistakes", "relative", "named-rules")
 
 
@@ -59,7 +59,7 @@ class _Drawn(SphinxDirective, ABC):
     def draw(self, page: Page) -> Html: ...
 
     def rules(self, page: Page) -> RuleSet | None:
-        """Those of the `:rules:` option, or else the chapter's."""
+        """Return the rules that the `:rules:` option names, or else the chapter's."""
         slug = self.options.get("rules") or self.env.temp_data[PAGE_RULES]
         return page.contents.named(slug) if slug else None
 
@@ -74,7 +74,7 @@ def _is_set(argument: str | None) -> str:
 
 
 class ExampleDirective(_Drawn):
-    """A ruling. Its options are the question's inputs, and a wrong `:expect:` fails the build."""
+    """Draw a ruling. The options are its inputs, and a wrong `:expect:` fails the build."""
 
     required_arguments = 1
     option_spec: ClassVar[dict[str, Any]] = {
@@ -88,7 +88,7 @@ class ExampleDirective(_Drawn):
 
 
 class ScoreSheet(_Drawn):
-    """The lines of a score sheet, from `players:` on."""
+    """Add up and draw a score sheet. The content is its lines, from `players:` on."""
 
     has_content = True
 
@@ -97,7 +97,7 @@ class ScoreSheet(_Drawn):
 
 
 class Ask(_Drawn):
-    """This asks the solver about the formula in its content. It needs `:rules:` and `:expect:`."""
+    """Ask the solver about the formula in the content. This needs `:rules:` and `:expect:`."""
 
     required_arguments, has_content = 1, True
     option_spec: ClassVar[dict[str, Any]] = dict.fromkeys((*course.OPTIONS, "expect"), unchanged)
@@ -109,7 +109,7 @@ class Ask(_Drawn):
 
 
 class Exercise(_Drawn):
-    """Its content is the formula to start from. It needs a `:model:` answer, and an `:also:`."""
+    """Set an exercise that starts from the content. `:model:` and `:also:` are right answers."""
 
     has_content = True
     option_spec: ClassVar[dict[str, Any]] = dict.fromkeys(
@@ -154,7 +154,7 @@ def _of_rules(function: Callable[Concatenate[Page, RuleSet, ...], Html]) -> type
 
 
 class ToolRole(ReferenceRole):
-    """A link from a chapter to a tool, which opens at the chapter's game."""
+    """Link from a chapter to a tool, which opens at the chapter's rule set."""
 
     def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
         page = _page(self.env)

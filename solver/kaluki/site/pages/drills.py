@@ -12,14 +12,14 @@ from kaluki.site.live.rulings import asked
 from kaluki.site.pages.page import Page
 
 _DRILLED = ("meld", "opening", "layoff", "swap", "stops")
-_ONE_RANK_IN = 5  # of the cases that differ only in a rank
+_ONE_RANK_IN = 5  # Of cases that differ only in a rank, one in this many is a drill.
 
 
 class Drill(NamedTuple):
     question: Html
     ruling: Html
     answer: str
-    is_number: bool  # what a meld is worth, rather than whether a play is legal
+    is_number: bool  # It asks what a meld is worth, and not whether a play is legal.
 
 
 def drills_for(page: Page, rules: RuleSet) -> Iterator[Drill]:
@@ -41,7 +41,7 @@ def drills_for(page: Page, rules: RuleSet) -> Iterator[Drill]:
                 reply, explanation = answer_to(rules, request)
             except InputError:
                 if lender:
-                    continue  # its table holds a meld that these rules do not allow
+                    continue  # Its table holds a meld that these rules do not allow.
                 raise
             has_value = request["op"] == "meld" and reply["legal"] and not finding.clause
             is_number = has_value and rules.matters("opening.points")

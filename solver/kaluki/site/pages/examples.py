@@ -1,4 +1,4 @@
-"""The worked examples that pages ask for. Each is run as the book is built."""
+"""Run and draw the worked examples that pages ask for, as the book is built."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -17,7 +17,7 @@ from kaluki.site.pages.page import Page
 
 
 def ruling(page: Page, rules: RuleSet | None, op: str, options: Mapping[str, str]) -> Html:
-    """With no rules, it is under all of them side by side."""
+    """Draw an example's ruling under these rules, or with none, under all side by side."""
     typed = {
         name: text for name, text in options.items() if name not in ("rules", "with", "expect")
     }
@@ -37,7 +37,7 @@ def ruling(page: Page, rules: RuleSet | None, op: str, options: Mapping[str, str
 
 
 def _check(expectations: str, replies: Mapping[str, Json]) -> None:
-    """Each is `legal=false`, or for one of several rule sets `NAME value=20`."""
+    """Fail unless each expectation holds. One is `legal=false`, or `NAME value=20` side by side."""
     for expectation in filter(None, expectations.split(";")):
         name, _, claim = expectation.strip().rpartition(" ")
         field, wanted = read_change(claim)

@@ -1,4 +1,4 @@
-"""The parts of the book that show Z3's edge cases and comparisons."""
+"""Draw the parts of the book that show Z3's edge cases and comparisons."""
 
 from kaluki.operations.services.sides import SidesRequest, sides
 from kaluki.proofs.questions.edges import EdgeTopic
@@ -51,14 +51,14 @@ def _clause(page: Page, rules: RuleSet, clause: Clause, finding: EdgeTopic) -> H
 
 
 def broken(page: Page, rules: RuleSet, *ids: str) -> Html:
-    """The smallest case that breaks the first of these clauses in force, and a legal neighbour."""
+    """Draw the smallest breach of the first of these clauses in force, and a legal neighbour."""
     findings = {finding.clause: finding for finding in page.contents.edges(rules) if finding.cases}
     first = next((findings[id] for id in ids if id in findings), None)
     return _cases(page, rules, first) if first else tag("div.pair")
 
 
 def gallery(page: Page, rules: RuleSet, topic: str) -> Html:
-    """These rules' showcases, each under every rule set."""
+    """Draw these rules' showcases on a topic, each under every rule set."""
 
     def shown(finding: EdgeTopic) -> Html:
         request = finding.cases[0]["request"]

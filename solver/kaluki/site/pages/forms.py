@@ -1,4 +1,4 @@
-"""The tools as they are before any script runs. The markup is in `templates/`."""
+"""Draw the tools as they are before any script runs. The markup is in `templates/`."""
 
 from collections.abc import Mapping
 from graphlib import TopologicalSorter
@@ -33,21 +33,21 @@ _TEMPLATES.globals |= {
     "card": card,
 }
 _KINDS_OF_CARD_FIELD = {CardList: "list", CardGroups: "groups", OwnMelds: "groups", OneCard: "one"}
-_SEATS_IN_PRACTICE = range(2, 6)  # as many as fit a phone
+_SEATS_IN_PRACTICE = range(2, 6)  # No more fit on a phone.
 
 
 class Input(NamedTuple):
-    """Questions share an input of one name, so that cards stay when the question changes."""
+    """An input of Settle it is shared by name, so that cards stay when the question changes."""
 
     name: str
     label: str
     ops: list[str]
     is_flag: bool
     is_number: bool
-    cards: str  # list, groups or one, if it takes cards
-    group: str  # what each group is called
+    cards: str  # This is `list`, `groups` or `one` if it takes cards, and otherwise empty.
+    group: str  # This is what each group of cards is called.
     is_rare: bool
-    options: Mapping[str, str]  # if it is a list to choose from
+    options: Mapping[str, str]  # Only a list to choose from has options.
 
 
 def _input(name: str, field: Field) -> Input:
@@ -65,7 +65,7 @@ def _input(name: str, field: Field) -> Input:
 
 
 def inputs() -> list[Input]:
-    """In an order that suits every question."""
+    """List the inputs of Settle it, in an order that suits every question."""
     found: dict[str, Input] = {}
     order: TopologicalSorter[str] = TopologicalSorter()
     for op, own in questions().items():

@@ -1,4 +1,4 @@
-"""A rule set's mistakes and their remedies, on a page that can be printed."""
+"""Draw a rule set's mistakes and their remedies, for a page that can be printed."""
 
 from kaluki.rulesets.mistakes import PARTS, Mistake, moments, once_the_hand_is_over
 from kaluki.rulesets.provenance import describe_setting, origin
@@ -18,7 +18,7 @@ def mistakes(page: Page, rules: RuleSet) -> Html:
 
 
 def _credit(origins: list[str]) -> str:
-    """Each source with the parts that are its own. The plainest credit covers the rest."""
+    """Credit each source with its own parts. The shortest credit covers the rest."""
     *sourced, plainest = sorted(dict.fromkeys(origins), key=len, reverse=True)
     named = list(zip(_PARTS_IN_WORDS, origins, strict=True))
     credits = [

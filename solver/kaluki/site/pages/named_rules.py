@@ -1,4 +1,4 @@
-"""The catalogue of house rules, each with its example."""
+"""Draw the catalogue of house rules, each with its example."""
 
 from kaluki.operations.explaining.grouping import grouped
 from kaluki.proofs.questions.named_rules import example_of, rulings_on, without_and_with

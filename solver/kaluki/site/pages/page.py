@@ -1,4 +1,4 @@
-"""One page of the book, as the directives that draw on it see it."""
+"""Give directives what they need to draw on one page of the book."""
 
 from kaluki.operations.services.referee import RefereeReply, RefereeRequest, referee, referee_reply
 from kaluki.rulesets.ruleset import RuleSet
@@ -9,7 +9,7 @@ from kaluki.site.pages.contents import Contents
 
 
 class Page(Figures):
-    """`root` leads from the page to the top of the site."""
+    """A page draws figures and links. `root` leads from it to the top of the site."""
 
     def __init__(self, contents: Contents, root: str) -> None:
         house = contents.house.name if contents.house else None

@@ -1,4 +1,4 @@
-"""The parts of the book that are drawn from a rule set's settings."""
+"""Draw the parts of the book that come from a rule set's settings."""
 
 from kaluki.odds.trials import shows_in_one_hand
 from kaluki.rulesets.provenance import describe_setting, origin
@@ -13,7 +13,7 @@ _MARKS = {"open": ("?", "Open question"), "assumed": ("*", "Our assumption")}
 
 
 def teach(page: Page, rules: RuleSet, *names: str) -> Html:
-    """Paragraphs of the game's `teaching.toml`."""
+    """Draw these paragraphs of the game's `teaching.toml`."""
     paragraphs = filter(None, (paragraph(rules, name) for name in names))
     return join(
         tag("p", ([in_prose(told), _mark(page, rules, told), " "] for told in each))
@@ -46,7 +46,7 @@ def print_button(page: Page) -> Html:
 
 
 def _does_it_matter(rules: RuleSet, key: str, other: int) -> Html | None:
-    """Only a place for the answer. No hand is played until a reader asks."""
+    """Draw an empty place for an open question's odds. No hand is played until a reader asks."""
     if rules.choices[key].status != "open":
         return None
     if not shows_in_one_hand(rules, key):
@@ -101,7 +101,7 @@ def unchecked(page: Page, rules: RuleSet) -> Html:
 
 
 def relative(page: Page, rules: RuleSet) -> Html:
-    """All that the book has of a rule set with no chapter."""
+    """Draw all that the book has on a rule set with no chapter."""
     keys = filter(rules.is_worth_showing, rules.choices)
     credits = [_setting(rules, key, False) for key in keys if rules.choices[key].status != "unused"]
     return tag(

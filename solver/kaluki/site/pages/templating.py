@@ -1,4 +1,4 @@
-"""What page templates may call."""
+"""Provide the functions and values that page templates may use."""
 
 import re
 from string import punctuation
@@ -11,7 +11,7 @@ from kaluki.site.pages.settings import with_stated_options
 
 
 def plain(text: object) -> str:
-    """Text that Markdown will leave as it is."""
+    """Escape text so that Markdown leaves it as it is."""
     return re.sub(f"([{re.escape(punctuation)}])", r"\\\1", str(text))
 
 

@@ -1,4 +1,4 @@
-"""The theorems in the book: where each holds, why, and what would make it false."""
+"""Draw the book's theorems: where each holds, why, and what would make it false."""
 
 from kaluki.proofs.theorems.decisions import DEFAULTS, EVERY_READING
 from kaluki.proofs.theorems.prover import ProofJson

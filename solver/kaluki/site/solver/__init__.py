@@ -1,1 +1,1 @@
-"""Questions for Z3, answered in HTML: at build time, and in a worker of their own."""
+"""Answer questions for Z3 in HTML, at build time and in a web worker of their own."""

@@ -1,4 +1,4 @@
-"""Find, prove, count, check and compare."""
+"""Answer each kind of question that a page puts to the solver."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -106,7 +106,7 @@ def _count(posed: Posed) -> SolverAnswer:
 
 
 def _with_settings_asked(rules: RuleSet, message: str) -> str:
-    """A setting or a named rule goes by the words that the House rules page has for it."""
+    """Replace the settings and named rules in a message by the House rules page's words."""
     words = {key: setting.asks for key, setting in rules.game.settings.items()}
     words |= {name: rule.says(None) for name, rule in catalogue(rules.game).items()}
     return re.sub("`([^`]*)`", lambda m: f"“{words[m[1]]}”" if m[1] in words else m[0], message)

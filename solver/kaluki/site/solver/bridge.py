@@ -1,4 +1,4 @@
-"""The solver worker's one entry point."""
+"""The solver's web worker calls Python only through this module."""
 
 import json
 
@@ -21,7 +21,7 @@ class SolverBridge:
         self._progress = progress
 
     def handle(self, fields: str, own_texts: str) -> str:
-        """Gives HTML."""
+        """Answer a question whose fields come as JSON, and return HTML."""
         self._engine.remember(own_texts)
         try:
             return str(

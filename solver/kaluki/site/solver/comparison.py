@@ -1,4 +1,4 @@
-"""How two rule sets differ."""
+"""Draw how two rule sets differ."""
 
 from kaluki.operations.explaining.grouping import grouped
 from kaluki.proofs.questions.compare import Compared, Difference, Pair, explanations_of

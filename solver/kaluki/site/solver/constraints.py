@@ -1,4 +1,4 @@
-"""What the solver sees of a meld of three cards, and what it chooses."""
+"""Show what the solver sees of a meld of three cards, and what it chooses."""
 
 from typing import TypedDict
 

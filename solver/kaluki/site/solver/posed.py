@@ -1,4 +1,4 @@
-"""A typed question with its rules loaded, and the parts that every answer has."""
+"""Load a typed question's rules, and draw the parts that every answer has."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -21,7 +21,7 @@ from kaluki.site.live.rulings import LOOKS
 
 class SolverAnswer(NamedTuple):
     html: Html
-    gist: list[str]  # its status, numbers and cases as text, for a page to state what it expects
+    gist: list[str]  # A page's `:expect:` is checked against these statuses, numbers and cases.
 
 
 class Posed:
@@ -62,7 +62,7 @@ class Posed:
         return self.solve(Goal("course", title, depends_on, find, rule_sets))
 
     def verdict(self, is_yes: bool | None, answer: str, *notes: Content) -> Html:
-        """It says all that it rests on, since the form may have been changed since."""
+        """Draw the verdict with all that it rests on, since the form may be changed afterwards."""
         settings = self.rules.game.settings
         changes = [f"{settings[key].asks} {self.rules.sentence(key)}" for key in self.rules.changes]
         return tag(

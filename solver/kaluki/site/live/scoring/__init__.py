@@ -1,1 +1,1 @@
-"""The score keeper: a sheet that nobody sees as text, and the forms that change it."""
+"""The score keeper has a sheet that nobody sees as text, and forms that change it."""

@@ -91,7 +91,7 @@ def history(kept: Kept) -> Html | None:
 
 
 def _details(kept: Kept) -> Iterator[str]:
-    """What has backticks tells how to write the sheet's text, which the forms do here."""
+    """Yield the sheet's notes, with labels for line numbers and no advice on writing its text."""
     labels = dict(zip(kept.line_of_each_row, kept.sheet.totals.entries, strict=True))
     for detail in kept.sheet.explanation.details:
         about = re.match(r"Line (\d+)", detail)

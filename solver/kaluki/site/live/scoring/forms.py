@@ -1,4 +1,4 @@
-"""The forms of the score keeper. Each names the kind of line that `entering` makes of it."""
+"""Draw the forms of the score keeper. Each names the kind of line that `entering` makes of it."""
 
 from collections.abc import Iterator, Sequence
 
@@ -65,7 +65,7 @@ def _hand_fields(sheet: Sheet, hand: Hand) -> Iterator[Html]:
 
 
 def _board_fields(sheet: Sheet, night: NightTotals, entry: Round) -> Iterator[Html]:
-    """The board, with a list of the players in each compartment that can be won."""
+    """Draw the board, with a list of the players in each compartment that can be won."""
     rules, players, coins = sheet.rules, _playing(sheet), night.accounts["board"]
     choices = {"": "Nobody", **{str(seat): name for seat, name in players.items()}}
     lists, shared = {}, []
@@ -132,7 +132,7 @@ def next_entry(sheet: Sheet) -> Html | None:
 
 
 def correction(before: Sheet, entry: Entry | None, line: int, text: str) -> Html:
-    """An entry with no form of its own is shown as it is written."""
+    """Draw the form that corrects an entry. One with no form of its own is edited as text."""
     field = tag("input", name="line", value=text, autocomplete="off")
     kind, fields = _fields_for(before, entry) or ("written", tag("label.field", "The entry", field))
     others = (
@@ -154,7 +154,7 @@ def _inline(id: str, fields: Sequence[Html], label: str) -> Html:
 
 
 def other_entries(sheet: Sheet) -> Html:
-    """Fines, void hands, and those who come and go."""
+    """Draw the forms for fines, void hands, calls, and players who come and go."""
     players, is_rummy = _playing(sheet), not isinstance(sheet.totals, NightTotals)
     present = {s: name for s, name in enumerate(sheet.totals.players) if s not in sheet.totals.away}
     fine = [_player_list(present, "Who"), tag("label.field", "How much", _number("amount"))]

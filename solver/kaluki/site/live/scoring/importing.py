@@ -16,7 +16,7 @@ from kaluki.protocol.oracle import Oracle
 
 
 def imported(oracle: Oracle, text: str, chosen_rules: str | None, grid: str | None) -> str:
-    """A grid, or a sheet that names no rules, is written out afresh if it then adds up the same."""
+    """Return the text to keep. A grid, or a sheet that names no rules, is written out afresh."""
     try:
         sheet, names_its_rules = add_up(oracle, SheetRequest(text, grid=grid)), True
     except MissingHeading as error:
@@ -56,7 +56,7 @@ def _lines(sheet: Sheet) -> Iterator[str]:
 
 
 def _as_a_hand(sheet: Sheet, row: Scores, points: list[int | None]) -> Hand:
-    """A grid has what was scored, so whatever a kaluki adds is taken out again."""
+    """Turn a grid's row into a hand. The row has what was scored, so a kaluki's extra comes off."""
     rules = sheet.rules
     if row.kaluki and rules["score.method"] == "losers":
         points = [(each and left_in_a_kaluki(rules, each)) or each for each in points]

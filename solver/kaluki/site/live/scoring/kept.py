@@ -1,4 +1,4 @@
-"""A sheet, added up as far as it goes. A correction may leave a later entry that no longer fits."""
+"""Add up a sheet as far as it goes. A correction may leave a later entry that no longer fits."""
 
 from typing import NamedTuple
 
@@ -15,8 +15,8 @@ _LABELS = {"left": "Cards left", "bets": "Bet", "passes": "Passes"}
 
 class Kept(NamedTuple):
     lines: list[str]
-    sheet: Sheet  # of the lines before any that is stuck
-    stuck: int = 0  # the first line that does not fit, counted from 1
+    sheet: Sheet  # This adds up only the lines before any that is stuck.
+    stuck: int = 0  # This is the first line that does not fit, counted from 1.
     why: str = ""
 
     @property
@@ -25,7 +25,7 @@ class Kept(NamedTuple):
 
     @property
     def next_line(self) -> int:
-        """Where a new entry goes."""
+        """Return the number of the line on which a new entry goes."""
         return self.stuck or len(self.lines) + 1
 
     @property
@@ -33,7 +33,7 @@ class Kept(NamedTuple):
         return [read.line.number for read in self.sheet.entries if not isinstance(read.entry, Sum)]
 
     def entry_on(self, line: int) -> Entry | None:
-        """If that line has just one, and it can be read by itself."""
+        """Return the entry on this line, if it has just one that can be read by itself."""
         try:
             (reading,) = readings(self.sheet.header, split_lines(self.lines[line - 1]))
             (read,) = reading.entries
@@ -42,7 +42,7 @@ class Kept(NamedTuple):
         return read.entry
 
     def have_chosen(self) -> set[int]:
-        """The seats whose buy-in, or refusal of one, waits behind the line that is stuck."""
+        """Return the seats whose buy-in, or refusal of one, waits behind the line that is stuck."""
         waiting = map(self.entry_on, range(self.next_line, len(self.lines) + 1))
         seats = set()
         for entry in waiting:
@@ -67,7 +67,7 @@ def read_kept(oracle: Oracle, text: str) -> Kept:
     try:
         earlier = before_line(oracle, lines, stuck)
     except InputError as error:
-        raise (fault or error) from None  # the fault is in the heading
+        raise (fault or error) from None  # The error is in the heading.
     return Kept(lines, earlier.sheet, earlier.stuck or stuck, earlier.why or why)
 
 

@@ -1,1 +1,1 @@
-"""What each tool on the site asks of the oracle, and the HTML that it gets back."""
+"""Each module answers the messages of one of the site's tools, with HTML."""

@@ -1,4 +1,4 @@
-"""The House rules page."""
+"""Apply an edit from the House rules page, and draw the rules that come of it."""
 
 import base64
 from collections.abc import Callable
@@ -46,7 +46,7 @@ class Edited(TypedDict):
 
 class Refused(TypedDict):
     error: Html
-    line: int  # of the text, or 0
+    line: int  # This is a line of the rule file, or 0.
 
 
 class Offered(TypedDict):
@@ -84,7 +84,7 @@ def _edited(oracle: Oracle, text: str, edit: str, form: Json) -> RuleSet:
 
 
 def _without_place(error: InputError) -> str:
-    """Beside a form's field, the line and the key of the file would only distract."""
+    """Word an error without the file's line and key, which would distract beside a field."""
     said = str(without_its_line(error))
     return said.removeprefix("requires: ").removeprefix("says: ")
 
@@ -118,7 +118,7 @@ def _differences(render: Renderer, rules: RuleSet) -> Html:
 
 
 def offer(oracle: Oracle, render: Renderer, message: Json) -> Offered:
-    """The rules that a link carries. They are shown, and not kept."""
+    """Show the rules that a link carries, without keeping them."""
     rules = own_rules.unpacked(rules_in_link(message["link"]))
     choices = [
         button("Make these our rules", "adopt"),

@@ -1,4 +1,4 @@
-"""Which rules do we play?"""
+"""Draw the interview that finds out which rules a table plays."""
 
 import json
 from collections.abc import Mapping
@@ -28,7 +28,7 @@ class Interviewed(TypedDict):
 
 
 def answer(oracle: Oracle, render: Renderer, message: Json) -> Interviewed:
-    """`again` is a question to ask once more. `in_words` has answers that were on no list."""
+    """Draw the next step. `again` names a question to repeat; `in_words` has unlisted answers."""
     reply = interview(InterviewRequest(dict(message["answers"]), done=message["done"]))
     asked = reply.reply["asked"] if isinstance(reply, Clash) else reply["asked"]
     in_words = {each["id"]: message.get("in_words", {}).get(each["id"]) for each in asked}
@@ -57,13 +57,13 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> Interviewed:
 
 
 def _as_clauses(own: Mapping[str, str]) -> str:
-    """They are in words only."""
+    """Write answers that were on no list as clauses with a sentence and no formula."""
     sentences = {id: json.dumps(_one_line(words), ensure_ascii=False) for id, words in own.items()}
     return "".join(f"\n[clause.our-{id}]\nsays = {says}\n" for id, says in sentences.items())
 
 
 def _one_line(words: str) -> str:
-    """With nothing that a rule file would refuse, or take for a blank."""
+    """Return the words on one line, less what a rule file would refuse or take for a blank."""
     kept = (each if each.isprintable() and each not in "{}" else " " for each in words)
     return " ".join("".join(kept).split())
 

@@ -1,4 +1,4 @@
-"""Does an open question matter? Each call plays a few more hands, and draws the figures so far."""
+"""Show whether an open question matters. Each call plays a few more hands and draws the figures."""
 
 from functools import lru_cache
 from math import floor, log10
@@ -14,9 +14,9 @@ from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.markup import Html, join, table, tag
 from kaluki.site.live.rulings import Renderer
 
-HANDS_IN_A_RUN = 200  # then it waits to be asked for more, which spares a phone's battery
+HANDS_IN_A_RUN = 200  # It then waits to be asked for more, which spares a phone's battery.
 _SECONDS_IN_A_STEP = 0.4
-_SHIFTS_TOLD = 2  # the chart marks the rest
+_SHIFTS_TOLD = 2  # The chart marks the rest.
 _SIDES = ("Our default", "The other reading")
 _ROUND_NUMBERS = (1, 2, 5, 10)
 
@@ -77,7 +77,7 @@ def _chart(report: OddsReport, versus: Versus) -> Html:
 
 
 def _axis(unit: str, values: list[float]) -> tuple[float, float]:
-    """Round ends, which stay put while the bars narrow."""
+    """Return round numbers for the ends of an axis, so that it stays put while the bars narrow."""
     if unit != "mean":
         return (0, 1) if unit == "share" else (-1 / 2, 1 / 2)
     needed = max(1, 1.3 * max(values))

@@ -1,4 +1,4 @@
-"""The score keeper. The page sends its sheet and an edit, and gets the whole new sheet."""
+"""Answer the score keeper's page. It sends its sheet and an edit, and gets the new sheet."""
 
 import base64
 import re
@@ -48,7 +48,7 @@ class Refused(TypedDict):
 
 
 def answer(oracle: Oracle, render: Renderer, message: Json) -> Scored | Refused:
-    """With `correcting`, that line's form takes the place of the next hand's."""
+    """Apply the edit and draw the sheet. The form is for line `correcting`, or the next hand."""
     edit, form = message.get("edit", ""), message.get("fields", {})
     if message.get("house"):
         own_rules.unpacked(message["house"])
@@ -106,7 +106,7 @@ def _edited(oracle: Oracle, text: str, edit: str, form: Json) -> Kept:
 
 
 def _with_entry(oracle: Oracle, kept: Kept, kind: str, form: Json) -> Kept:
-    """It must fit. The entries after it need not."""
+    """Add or replace an entry. It must fit, though the entries after it need not."""
     replaced = int(form.get("line_number") or 0)
     line = replaced or kept.next_line
     before = before_line(oracle, kept.lines, line) if replaced else kept
@@ -136,7 +136,7 @@ def _correction(oracle: Oracle, kept: Kept, line: int) -> Html:
 
 
 def _refusal(oracle: Oracle, message: Json, error: InputError) -> Html:
-    """With the choices that would get past it."""
+    """Draw an error, with buttons for the choices that would get past it."""
     edit, choices = message.get("edit"), []
     words = in_plain_words(error if edit == "import" else without_its_line(error))
     if error.code == "ambiguous" and edit == "import":

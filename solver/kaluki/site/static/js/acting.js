@@ -1,11 +1,11 @@
-// One way to act. A second tap neither repeats the first nor lands on what has taken its place.
+// Run every tool's actions. A second tap neither repeats the first nor lands on what has taken its place.
 import { element } from "./page.js";
 
-// In milliseconds. A pair of equal cards is tapped on purpose, so a card waits less.
+// These waits are in milliseconds. A pair of equal cards is tapped on purpose, so a card waits less.
 const AFTER_A_TAP = 450;
 const AFTER_A_CARD = 280;
 const AFTER_A_REDRAW = 300;
-const SLIP_OF_A_THUMB = 24; // pixels
+const SLIP_OF_A_THUMB = 24;
 
 /** @typedef {(value: string, control: HTMLElement) => unknown} Action */
 
@@ -14,7 +14,7 @@ let lastJob = Promise.resolve();
 /** @type {Set<HTMLElement>} */
 const waiting = new Set();
 
-/** The engine has said on the page why it cannot answer. */
+/** This is thrown once the engine has said on the page why it cannot answer. */
 export class Unanswered extends Error {}
 
 /** @param {number} milliseconds */
@@ -23,7 +23,7 @@ function after(milliseconds) {
 }
 
 /**
- * One job at a time, so that each acts on what the last one left.
+ * Run a job after those before it, so that each acts on what the last one left.
  * @param {() => unknown} job
  */
 export function queue(job) {
@@ -32,7 +32,7 @@ export function queue(job) {
 }
 
 /**
- * For an action that may take a while. It is dropped if its control is busy, or gone by its turn.
+ * Wrap a slow action so that it is queued. It is dropped if its control is busy, or gone by its turn.
  * @param {Action} action
  * @returns {Action}
  */
@@ -48,7 +48,7 @@ export function inTurn(action) {
 }
 
 /**
- * A button or a form names its action in `data-action`, and what it passes in `data-value`.
+ * Run the action that a button or a form names in `data-action`, and pass it the `data-value`.
  * @param {HTMLElement} tool
  * @param {Record<string, Action>} actions
  */
@@ -68,7 +68,7 @@ export function onAction(tool, actions) {
 }
 
 /**
- * An unseen cover lies over the spot until the page has stood still for a moment.
+ * Lay an unseen cover over the tapped spot until the page has stood still for a moment.
  * @param {MouseEvent} tap
  * @param {Element} control
  */
@@ -80,10 +80,10 @@ async function cover({ clientX: x, clientY: y }, control) {
   const [right, bottom] = [Math.max(box.right, x + slip), Math.max(box.bottom, y + slip)];
   const shield = element("div", { className: "shield" });
   shield.style.cssText = `left: ${left}px; top: ${top}px; width: ${right - left}px; height: ${bottom - top}px`;
-  shield.addEventListener("mousedown", (event) => event.preventDefault()); // or it would take the focus
+  shield.addEventListener("mousedown", (event) => event.preventDefault()); // Otherwise it would take the focus.
   document.body.append(shield);
   const least = after(isCard ? AFTER_A_CARD : AFTER_A_TAP);
-  await after(0); // by now the tap's own job is in the queue
+  await after(0); // After this, the tap's own job is in the queue.
   const settled = waiting.size && !isCard ? lastJob.then(() => after(AFTER_A_REDRAW)) : least;
   const movedOn = new Promise((done) => {
     for (const kind of ["wheel", "touchmove"]) addEventListener(kind, done, { once: true, passive: true });

@@ -1,7 +1,7 @@
-// One way to answer. What a tap has done is brought into view, and said to a screen reader.
+// Bring what a tap has done into view, and say it to a screen reader.
 import { element, parts } from "./page.js";
 
-// In pixels: the theme's header, and room for a bar at the foot.
+// These margins, in pixels, leave room for the theme's header and for a bar at the foot.
 const TOP_MARGIN = 60;
 const BOTTOM_MARGIN = 64;
 const TOAST_SHOWN_FOR = 5000;
@@ -18,7 +18,7 @@ export function announce(text) {
 }
 
 /**
- * The words of a part of the page, with each card by its name.
+ * Return the words of a part of the page, with each card by its name.
  * @param {Element} shown
  */
 export function wordsOf(shown) {
@@ -30,13 +30,13 @@ export function wordsOf(shown) {
 }
 
 /**
- * For a result that has no place of its own on the page.
+ * Show a message in the bar at the foot, for a result that has no place of its own on the page.
  * @param {string} text
  * @param {{ label?: string, act?: () => void, stays?: boolean }} options
  */
 export function toast(text, { label = "OK", act, stays = false } = {}) {
   announce(text);
-  if (!bar.hidden && !timer && !stays) return; // a warning is not pushed out by small news
+  if (!bar.hidden && !timer && !stays) return; // Small news does not push out a warning.
   clearTimeout(timer);
   const button = element("button", { type: "button", className: "small quiet" }, label);
   button.addEventListener("click", () => {
@@ -49,7 +49,7 @@ export function toast(text, { label = "OK", act, stays = false } = {}) {
 }
 
 /**
- * Scrolls no further than it must. If they do not all fit, the first one's top is shown.
+ * Scroll as little as brings these elements into view. If they do not all fit, show the first one's top.
  * @param {Element} first
  */
 export function reveal(first, last = first) {
@@ -59,7 +59,7 @@ export function reveal(first, last = first) {
 }
 
 /**
- * The focus goes there too, unless the control that was used still has it.
+ * Reveal and announce an answer. Focus it too, unless the control that was used still has the focus.
  * @param {HTMLElement} shown
  */
 export function answerIn(shown, words = wordsOf(shown)) {
@@ -77,7 +77,7 @@ export function clearRefusals(tool) {
 }
 
 /**
- * Shows why an action was refused, right under the control that asked for it.
+ * Show why an action was refused, right under the control that asked for it.
  * @param {Element} control
  * @param {string} html
  */
@@ -91,7 +91,7 @@ export function refuse(control, html) {
 }
 
 /**
- * Where the clipboard is refused, the link is shown instead.
+ * Copy a link to the clipboard, or show it if the browser refuses.
  * @param {string} link
  * @param {Element} control
  * @param {string} copied

@@ -1,4 +1,4 @@
-// A classic script, because modules do not load from file:// and somebody must say so.
+// Load the page's scripts. This is no module, since modules do not load from file:// and it must say so there.
 (async () => {
   const here = /** @type {HTMLScriptElement} */ (document.currentScript).src;
   const tool = document.querySelector("[data-tool]");

@@ -1,4 +1,4 @@
-// One card entry for thumbs. A field's text is the truth, and its cards are drawn under it, to be tapped.
+// Let thumbs enter cards. A field's text is the truth, and its cards are drawn under it, to be tapped.
 import { onAction } from "./acting.js";
 import { announce, reveal } from "./answering.js";
 import { element, part, parts } from "./page.js";
@@ -16,8 +16,8 @@ function wordsIn(field) {
 }
 
 /**
- * A field's `data-cards` is `list`, `groups` or `one`; or `on request`, where the pad waits for a button.
- * Gives `refresh`, to call when the fields or their values have been changed from outside.
+ * Set up a tool's card fields. `data-cards` is `list`, `groups`, `one`, or `on request` if the pad waits for a button.
+ * Return `refresh`, to call when the fields or their values have been changed from outside.
  * @param {HTMLElement} tool
  */
 export function cardEntry(tool) {
@@ -25,7 +25,7 @@ export function cardEntry(tool) {
   const keys = new Map(parts(pad, "[data-action=key]", HTMLElement).map((key) => [key.dataset.value, key]));
   /** @type {Field | undefined} */
   let target;
-  let picked = -1; // the place of the card that is to be moved or removed
+  let picked = -1; // This is the place of the card that is to be moved or removed.
 
   function fields() {
     const found = /** @type {Field[]} */ (parts(tool, "[data-cards]", HTMLElement));
@@ -33,7 +33,7 @@ export function cardEntry(tool) {
   }
 
   /**
-   * A word that is on no key, such as a loosely typed card, is shown as it is.
+   * Draw a word as its card. One that is on no key, such as a loosely typed card, is shown as it is.
    * @param {string} word
    */
   function faceOf(word) {
@@ -98,7 +98,7 @@ export function cardEntry(tool) {
   }
 
   /**
-   * The part under the thumb stays where it is, though rows come and go above it.
+   * Make a change while the anchor stays under the thumb, though rows come and go above it.
    * @param {Element} anchor
    * @param {() => void} change
    */
@@ -193,14 +193,14 @@ export function cardEntry(tool) {
     },
   });
   pad.addEventListener("input", (event) => {
-    event.stopPropagation(); // a change of suit changes no question
+    event.stopPropagation(); // A change of suit changes no question.
     refresh();
   });
   tool.addEventListener("input", (event) => {
     if (event instanceof InputEvent) picked = -1;
     refresh();
   });
-  // On the click and not on the focus, or the field would move before the finger lifts.
+  // The pad moves on the click and not on the focus, or the field would move before the finger lifts.
   for (const kind of ["click", "keyup"]) {
     tool.addEventListener(kind, ({ target: clicked }) => {
       const field = fields().find((each) => each === clicked && each !== target);

@@ -1,4 +1,4 @@
-// What is typed in a form and not yet sent. It outlasts a redraw and a reload.
+// A draft is what is typed in a form and not yet sent. It outlasts a redraw and a reload.
 import { parts } from "./page.js";
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Field */
@@ -14,7 +14,7 @@ export function fieldsIn(whole) {
 }
 
 /**
- * The same for a field and for the one that replaces it.
+ * Return a key that is the same for a field and for the one that replaces it.
  * @param {Field} field
  */
 export function placeOf(field) {
@@ -30,7 +30,7 @@ function isTicked(field) {
 }
 
 /**
- * Null if it is as it was drawn.
+ * Return what was entered in a field, or null if it is as it was drawn.
  * @param {Field} field
  */
 function entered(field) {
@@ -43,7 +43,7 @@ function entered(field) {
 }
 
 /**
- * Fields that are not on the page just now keep their part of the draft.
+ * Return the draft as it is now. Fields that are not on the page keep their part of it.
  * @param {ParentNode} tool
  * @param {Record<string, string>} before
  */

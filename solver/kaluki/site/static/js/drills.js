@@ -1,4 +1,4 @@
-// The questions and their answers are in the page already, so this needs no engine.
+// Run the drills. Their questions and answers are in the page already, so this needs no engine.
 import { onAction } from "./acting.js";
 import { answerIn, refuse, wordsOf } from "./answering.js";
 import { element, part, parts, problem } from "./page.js";
@@ -6,7 +6,7 @@ import { Store } from "./store.js";
 import { setUp } from "./tool.js";
 
 /**
- * Each rule set has its own. The same `shuffle` gives the same order, in any build of the book.
+ * Each rule set has its own state. The same `shuffle` gives the same order, in any build of the book.
  * @typedef {{ rules: string, shuffle: number, asked: number, right: number, given: string | null }} State
  */
 

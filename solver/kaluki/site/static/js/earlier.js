@@ -1,4 +1,4 @@
-// The list of a tool's earlier documents.
+// Draw the list of a tool's earlier documents.
 import { element, part } from "./page.js";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });

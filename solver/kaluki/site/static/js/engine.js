@@ -1,11 +1,11 @@
-// The page's side of the worker.
+// Send a page's questions to the engine's worker.
 import { Unanswered } from "./acting.js";
 import { reveal } from "./answering.js";
 import { ownTexts } from "./own.js";
 import { element, part, problem } from "./page.js";
 
 /**
- * What each tool in `site/live/tools` answers, unless it answers with an error.
+ * `Replies` has what each tool in `site/live/tools` answers, unless it answers with an error.
  * @typedef {import("./own.js").Own} Own
  * @typedef {{ rules: string, title: string }} Named
  * @typedef {object} Replies
@@ -29,9 +29,9 @@ const FAILURES = {
     "This copy of the rulebook was built without its live tools. To get them, install Node.js and build it again.",
   broken: "The engine could not be loaded. Nothing you entered is lost. Check the connection.",
 };
-const SHARE_OF_FETCHING = 0.9; // in the progress bar; the rest is for starting Python
+const SHARE_OF_FETCHING = 0.9; // The rest of the progress bar is for starting Python.
 
-/** The one that `head-start.js` began, with the events that it has sent so far, or else a new one. */
+/** Return the worker that `head-start.js` began, with the events that it has sent so far, or else a new one. */
 function takeWorker() {
   const { headStart } = window;
   window.headStart = undefined;
@@ -39,7 +39,7 @@ function takeWorker() {
 }
 
 /**
- * Gives `ask`, whose questions wait while the engine loads, and `ready`, which settles either way.
+ * Start the engine. Return `ask`, whose questions wait while it loads, and `ready`, which settles either way.
  * If the engine fails, a question is rejected as `Unanswered`.
  * @param {HTMLElement} tool
  */

@@ -1,4 +1,4 @@
-// On a later visit, starts the engine while the page is still being drawn. `engine.js` takes it over.
+// On a later visit, start the engine while the page is still being drawn. `engine.js` takes it over.
 // On a first visit its download would hold up the page, so there it waits its turn.
 if (navigator.serviceWorker?.controller) {
   const here = /** @type {HTMLScriptElement} */ (document.currentScript).src;

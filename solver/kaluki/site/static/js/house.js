@@ -1,4 +1,4 @@
-// The House rules page. Each form sends an edit, and the engine gives back the whole new file.
+// Run the House rules page. Each form sends an edit, and the engine gives back the whole new file.
 import { inTurn, onAction, queue } from "./acting.js";
 import { answerIn, clearRefusals, refuse, share, toast } from "./answering.js";
 import { draftOf } from "./drafts.js";
@@ -23,7 +23,7 @@ import { setUp } from "./tool.js";
 /** @typedef {import("./own.js").Own} Own */
 
 const SENT_ON_CHANGE = ["title", "set", "use"];
-const TEXT_BEGUN_ON = "file begun-on"; // in the draft of the form `file`
+const TEXT_BEGUN_ON = "file begun-on"; // This is a key in the draft of the form `file`.
 const FRESH_STARTS = ["start", "file"];
 
 /** @param {HTMLElement} tool */

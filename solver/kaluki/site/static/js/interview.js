@@ -1,4 +1,4 @@
-// Which rules do we play? The answers are stored in the order that they were given.
+// Run "Which rules do we play?". The answers are stored in the order that they were given.
 import { inTurn, onAction } from "./acting.js";
 import { answerIn, clearRefusals, refuse, toast, wordsOf } from "./answering.js";
 import { startEngine } from "./engine.js";
@@ -56,7 +56,7 @@ export function start(tool) {
   }
 
   /**
-   * It is kept only if the engine takes it.
+   * Change the answers, and keep the change only if the engine accepts it.
    * @param {HTMLElement} control
    * @param {Partial<State>} changes
    */

@@ -1,4 +1,4 @@
-// Moves what release 1.0.0 stored into today's store. Nothing old goes until its copy is saved.
+// Move what release 1.0.0 stored into today's store. Nothing old goes until its copy is saved.
 import { ifAllowed, newDocument, ROOT, save } from "./storage.js";
 
 export function moveOldSheets() {

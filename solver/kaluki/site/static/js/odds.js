@@ -1,10 +1,10 @@
-// "Does it matter?" beside an open question. The engine loads only when somebody asks.
+// Run "Does it matter?" beside an open question. The engine loads only when somebody asks.
 import { startEngine } from "./engine.js";
 import { part, parts } from "./page.js";
 
 /** @type {ReturnType<typeof startEngine>["ask"] | null} */
 let ask = null;
-/** The question whose hands are being played. There is one at a time, and none once stopped.
+/** Hands are played for one question at a time, and for none once it is stopped.
  * @type {HTMLElement | null} */
 let running = null;
 /** @type {Promise<unknown>} */

@@ -1,4 +1,4 @@
-// Starts the offline copy, and says how it stands.
+// Start the offline copy, and say how it stands.
 import { toast } from "./answering.js";
 import { element } from "./page.js";
 

@@ -1,11 +1,11 @@
-// The reader's own rules. The engine names each text by its contents.
+// Store the reader's own rules, and offer them in tools. The engine names each text by its contents.
 import { element, parts } from "./page.js";
 import { load, loadAll, newDocument, prefixOf, save } from "./storage.js";
 
 /** @typedef {{ name: string, title: string, game: string, players: number[], text: string, packed: string }} Own */
 
 export const SHELF = "house";
-const IN_USE = "played"; // the rules that a game or a sheet names, which stay for good
+const IN_USE = "played"; // This shelf keeps for good the rules that a game or a sheet names.
 
 /** @param {string} name */
 export function isOwnName(name) {
@@ -48,7 +48,7 @@ function addChoice(select, name, title) {
 }
 
 /**
- * Chooses rules that need not be on the list yet.
+ * Choose these rules in a list, adding them to it if need be.
  * @param {HTMLSelectElement} select
  * @param {string} name
  * @param {string} [title] of rules that came with a link
@@ -62,7 +62,7 @@ export function chooseRules(select, name, title) {
 }
 
 /**
- * Keeps the reader's rules among a tool's choices.
+ * Keep the reader's rules among a tool's choices.
  * @param {HTMLSelectElement} select
  */
 export function offerOwnRules(select, { choose = false } = {}) {

@@ -1,4 +1,4 @@
-// The few things that every tool does with its page.
+// These helpers do the few things that every tool does with its page.
 
 /**
  * @template {keyof HTMLElementTagNameMap} Name
@@ -14,7 +14,7 @@ export function element(name, properties = {}, ...children) {
 }
 
 /**
- * Every part of this type that matches the selector.
+ * Return every element of this type that matches the selector.
  * @template {Element} Part
  * @param {ParentNode} whole
  * @param {string} selector
@@ -26,7 +26,7 @@ export function parts(whole, selector, type) {
 }
 
 /**
- * The first one, which the page's template is known to have.
+ * Return the first element that matches, which the page's template is known to have.
  * @template {Element} Part
  * @param {ParentNode} whole
  * @param {string} selector
@@ -59,7 +59,7 @@ export function fieldsOf(form) {
 }
 
 /**
- * No more of it than shows that it is too large.
+ * Read the chosen file, but no more of it than shows that it is too large.
  * @param {HTMLInputElement} input
  */
 export async function chosenFileInBase64(input) {
@@ -81,13 +81,13 @@ export function selectLine(text, line) {
   text.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
 }
 
-/** Then nothing may be put into the box, since the reader's next words would be added to it. */
+/** Tell whether a text box has the focus. If so, do not fill it, since the reader's next words would be added. */
 export function isAboutToType() {
   return document.activeElement instanceof HTMLTextAreaElement;
 }
 
 /**
- * Safari refuses when it is asked too often. The store has the same state, so nothing is lost.
+ * Replace the history entry. Safari refuses when it is asked too often, but the store has the same state.
  * @param {unknown} state
  * @param {string} [address]
  */

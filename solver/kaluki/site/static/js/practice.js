@@ -1,4 +1,4 @@
-// A practice game. What is stored is its record.
+// Run a practice game, which is stored as its record.
 import { inTurn, onAction } from "./acting.js";
 import { announce, answerIn, clearRefusals, refuse, reveal, wordsOf } from "./answering.js";
 import { startEngine } from "./engine.js";
@@ -54,7 +54,7 @@ export function start(tool) {
     clearRefusals(tool);
   }
 
-  // As much as fits of the hand, the buttons and what has just happened.
+  // Show as much as fits of the hand, the buttons and what has just happened.
   function showTheTurn() {
     reveal(table.querySelector(".picks") ?? turn, notes);
     answerIn(turn, `${wordsOf(notes)} ${wordsOf(choices)}`);

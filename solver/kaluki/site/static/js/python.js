@@ -1,4 +1,4 @@
-// Starts Python inside a worker, for the engine and for the solver.
+// Start Python inside a worker, for the engine and for the solver.
 import { dropSnapshot, findSnapshot, saveSnapshot } from "./snapshot.js";
 
 const live = new URL("../../_live/", import.meta.url);
@@ -30,7 +30,7 @@ function countBytes(total) {
     const response = await plainFetch(...request);
     if (!response.ok) throw new Error(`${response.status} for ${response.url}`);
     // A copy is counted, since Chromium's tab can crash if it is left while the download is piped through a counter.
-    count(response.clone()).catch(() => {}); // whoever reads the original reports a broken download
+    count(response.clone()).catch(() => {}); // Whoever reads the original reports a broken download.
     return response;
   };
 }
@@ -43,7 +43,7 @@ export function fail(fault) {
 }
 
 /**
- * Null if the book was built without its live tools.
+ * Return the manifest, or null if the book was built without its live tools.
  * @returns {Promise<Manifest | null>}
  */
 export async function readManifest() {
@@ -68,7 +68,7 @@ export async function fetchArchive(bundle, name) {
 }
 
 /**
- * Gives our own archives, and reports on Pyodide's files too.
+ * Fetch our own archives, and report the progress of those and of Pyodide's files.
  * @param {Bundle} engine
  * @param {Bundle} [solver]
  */
@@ -84,7 +84,7 @@ function fetchWithProgress(engine, solver) {
 }
 
 /**
- * Gives `run`, for Python code, and `unpack`, which makes an archive's code importable.
+ * Start Python. Return `run`, for Python code, and `unpack`, which makes an archive's code importable.
  * @param {Bundle} engine
  * @param {Bundle} [solver]
  */

@@ -1,4 +1,4 @@
-// The form of Settle it, and the link that holds what is in it.
+// Read and fill the form of Settle it, and the link that holds what is in it.
 import { chooseRules } from "./own.js";
 import { part, parts } from "./page.js";
 import { ifAllowed } from "./storage.js";

@@ -6,7 +6,7 @@ import { parts } from "./page.js";
 const drawn = new WeakMap();
 
 /**
- * Folds stay open, and the focus and the scroll stay with the same field.
+ * Replace an element's HTML. Folds stay open, and the focus and the scroll stay with the same field.
  * @param {HTMLElement} whole
  * @param {string} html
  */

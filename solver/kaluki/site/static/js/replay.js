@@ -30,7 +30,7 @@ function describe({ record, demo }) {
 }
 
 /**
- * All of a state that its verdict depends on.
+ * Return, as text, all of a state that its verdict depends on.
  * @param {State} state
  */
 function questionOf(state) {
@@ -50,9 +50,9 @@ export function start(tool) {
   const demos = parts(tool, "template", HTMLTemplateElement);
   /** @type {string[]} */
   let frames = [];
-  let answered = ""; // the question whose verdict is on the page
+  let answered = ""; // This is the question whose verdict is on the page.
   /** @type {ReturnType<typeof startEngine> | undefined} */
-  let engine; // only a record that is not the book's needs it
+  let engine; // Only a record that is not the book's needs it.
 
   /** @param {HTMLTemplateElement} demo */
   function stateOf({ dataset }) {
@@ -131,7 +131,7 @@ export function start(tool) {
     const entered = { record: record.value, rules: rules.value, go_on: goOn.checked };
     const state = { ...current(), ...entered, isSent: false, demo: undefined, frame: undefined };
     store.change(state, event.target === record ? "typing" : "");
-    answer.ariaBusy = answer.firstChild ? "true" : null; // dimmed, since it is of another text
+    answer.ariaBusy = answer.firstChild ? "true" : null; // It is dimmed, since it is of another text.
   }
 
   onAction(tool, {

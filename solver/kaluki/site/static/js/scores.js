@@ -1,4 +1,4 @@
-// The score keeper. What is stored is the very file that `kaluki score` reads.
+// Run the score keeper. What is stored is the very file that `kaluki score` reads.
 import { inTurn, onAction, queue } from "./acting.js";
 import { answerIn, clearRefusals, refuse, reveal, toast } from "./answering.js";
 import { cardEntry } from "./cards.js";
@@ -37,8 +37,8 @@ export function start(tool) {
   const refreshCards = cardEntry(tool);
   /** @type {Scored | null} */
   let scored = null;
-  let wanted = ""; // the rules that a link names
-  /** A file, while the reader is asked what it does not say.
+  let wanted = "";
+  /** This holds a file while the reader is asked what it does not say.
    * @type {Record<string, string>} */
   let importing = {};
 
@@ -96,7 +96,7 @@ export function start(tool) {
   }
 
   /**
-   * A chapter's link names its game. A sheet of another game stays as it is.
+   * Offer a new sheet for the rules that a chapter's link names. A sheet under other rules stays as it is.
    * @param {string} [rulesInUse]
    */
   function offerNewSheet(rulesInUse) {

@@ -1,4 +1,4 @@
-// Settle it. The question is kept as a link, which needs no engine to read, show or copy.
+// Run Settle it. The question is kept as a link, which needs no engine to read, show or copy.
 import { onAction, Unanswered } from "./acting.js";
 import { announce, answerIn, share, toast } from "./answering.js";
 import { cardEntry } from "./cards.js";
@@ -15,7 +15,7 @@ const PAUSE_IN_TYPING = 500;
 const MOST_QUESTIONS_KEPT = 30;
 
 /**
- * The rules that a link must carry, packed.
+ * Return the rules that a link must carry, packed.
  * @param {Question} question
  */
 function rulesCarried({ rules, house }) {
@@ -59,7 +59,7 @@ export function start(tool) {
   }
 
   /**
-   * True if the doubts are still to come.
+   * Ask for a ruling and show it. Return true if its doubts are still to come.
    * @param {boolean} inFull
    */
   async function rule(inFull) {
@@ -108,7 +108,7 @@ export function start(tool) {
     edits += 1;
     if (cause === "link") editsAtLink = edits;
     isToBeShown = cause === "link" || cause === "action";
-    answer.ariaBusy = "true"; // it is dimmed, since it answers another question
+    answer.ariaBusy = "true"; // It is dimmed, since it answers another question.
     endPause();
     keepRuling().catch((fault) => fault instanceof Unanswered || reportError(fault));
   }

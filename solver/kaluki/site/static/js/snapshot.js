@@ -1,10 +1,10 @@
-// A copy of the engine's memory as it is just after starting, so that a later visit need not start it again.
+// A snapshot copies the engine's memory just after starting, so that a later visit need not start it again.
 // It is taken before any question is asked, so it holds nothing of the reader's.
 
 const CACHE = `kaluki-snapshot ${new URL("../..", import.meta.url).pathname}`;
 
 /**
- * Undefined if there is none for this engine, or the browser keeps no caches.
+ * Return this engine's snapshot, or undefined if there is none or the browser keeps no caches.
  * @param {string} engine its address, which is made from its contents
  */
 export async function findSnapshot(engine) {
@@ -20,7 +20,7 @@ export async function dropSnapshot() {
 }
 
 /**
- * Without one, the next visit is only slower.
+ * Save a snapshot if the browser allows it. Without one, the next visit is only slower.
  * @param {string} engine
  * @param {() => Uint8Array<ArrayBuffer>} take
  */

@@ -1,4 +1,4 @@
-// Runs Z3. It has a worker to itself, so that a long proof holds up nothing and can be ended.
+// Run Z3. It has a worker to itself, so that a long proof holds up nothing and can be ended.
 import { fail, readManifest, startPython } from "./python.js";
 
 /**
@@ -26,7 +26,7 @@ self.onmessage = async ({ data: { fields, texts } }) => {
   try {
     postMessage({ kind: "reply", html: bridge.handle(JSON.stringify(fields), JSON.stringify(texts)) });
   } catch (fault) {
-    console.info(fault); // for a report of the bug
+    console.info(fault); // This helps somebody to report the bug.
     postMessage({ kind: "failed", why: "crashed" });
   }
 };

@@ -1,4 +1,4 @@
-// Questions for Z3, wherever a page has them. It loads when the first is asked.
+// Put a page's questions to Z3, which loads when the first is asked.
 import { reveal } from "./answering.js";
 import { ownTexts } from "./own.js";
 import { element, fieldsOf, part, problem } from "./page.js";
@@ -11,10 +11,10 @@ const FAILURES = {
 
 /** @type {Worker | null} */
 let worker = null;
-/** The one question that is being worked on.
+/** Only one question is worked on at a time.
  * @type {{ box: HTMLElement, fields: string, timer: number } | null} */
 let running = null;
-/** What each box showed when the page was built.
+/** This holds what each box showed when the page was built.
  * @type {WeakMap<HTMLElement, string>} */
 const firstAnswers = new WeakMap();
 
@@ -39,7 +39,7 @@ function finish(draw) {
 }
 
 /**
- * Z3 cannot be interrupted from outside, so its worker is ended.
+ * Stop the question by ending its worker, since Z3 cannot be interrupted from outside.
  * @param {Node} message
  */
 function stop(message) {
@@ -93,7 +93,7 @@ function startWorker() {
  * @param {object} fields
  */
 function ask(box, fields) {
-  if (running?.box === box && running.fields === JSON.stringify(fields)) return; // a double tap
+  if (running?.box === box && running.fields === JSON.stringify(fields)) return; // This was a double tap.
   stopped();
   const seconds = element("span", { ariaHidden: "true" });
   const stopButton = element("button", { type: "button", className: "quiet" }, "Stop");
@@ -120,7 +120,7 @@ function boxOf({ target }) {
 }
 
 /**
- * For a page that is about to replace its questions.
+ * Stop any question that is running in a part of the page that is about to be replaced.
  * @param {HTMLElement} whole
  */
 export function stopWithin(whole) {

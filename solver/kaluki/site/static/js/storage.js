@@ -1,4 +1,4 @@
-// Documents in the browser's storage. Each has a key to itself, so a change to one never touches another.
+// Keep documents in the browser's storage. Each has a key to itself, so a change to one never touches another.
 
 /**
  * @template State
@@ -14,7 +14,7 @@
  */
 
 export const ROOT = new URL("../..", import.meta.url).pathname;
-/** What the browser refused to store. It lasts as long as the page.
+/** This holds what the browser refused to store, for as long as the page lasts.
  * @type {Map<string, string>} */
 const refused = new Map();
 
@@ -45,7 +45,7 @@ export function newDocument(state, id = `${Date.now().toString(36)}-${Math.rando
 }
 
 /**
- * One that this version cannot read is passed over, and left as it is.
+ * Return a document, or null. One that this version cannot read is passed over, and left as it is.
  * @param {string} shelf
  * @param {string} id
  * @returns {Saved<any> | null}
@@ -59,7 +59,7 @@ export function load(shelf, id) {
 }
 
 /**
- * The latest first.
+ * Return a shelf's documents, the latest first.
  * @param {string} shelf
  */
 export function loadAll(shelf) {
@@ -70,7 +70,7 @@ export function loadAll(shelf) {
 }
 
 /**
- * False if the browser refuses.
+ * Save a document, and return false if the browser refuses.
  * @param {string} shelf
  * @param {Saved<unknown>} saved
  */

@@ -1,4 +1,4 @@
-// One store for every tool: the document that this tab has open, its undo, and the earlier ones.
+// Every tool has a store, which holds the document that this tab has open, its undo, and the earlier ones.
 import { toast } from "./answering.js";
 import { setHistory } from "./page.js";
 import { erase, load, loadAll, newDocument, prefixOf, save } from "./storage.js";
@@ -18,7 +18,7 @@ export class Store {
   #isBorrowed = false;
   #lastRun = "";
   #hasWarned = false;
-  /** Called after every change. */
+  /** This is called after every change. */
   onSave = () => {};
 
   /**
@@ -59,8 +59,8 @@ export class Store {
   }
 
   /**
-   * Opens what this tab had, or else what a link asks for, or else the latest. What a link brings
-   * is saved only once it is changed. True if that is what was opened.
+   * Open what this tab had, or else what a link asks for, or else the latest. What a link brings
+   * is saved only once it is changed. Return true if that is what was opened.
    * @param {State | null} linked
    */
   arrive(linked = null) {
@@ -75,7 +75,7 @@ export class Store {
   }
 
   /**
-   * When another tab changes it, or this page comes back from the browser's memory.
+   * Call `handle` when another tab changes the store, or this page comes back from the browser's memory.
    * @param {() => void} handle
    */
   onChangeElsewhere(handle) {
@@ -89,7 +89,7 @@ export class Store {
   }
 
   /**
-   * A step that can be undone. Steps of one `run`, such as the letters typed in a field, count as one.
+   * Make a step that can be undone. Steps of one `run`, such as the letters typed in a field, count as one.
    * @param {State} state
    */
   change(state, run = "") {
@@ -103,7 +103,7 @@ export class Store {
   }
 
   /**
-   * A change that is no step of its own.
+   * Change the state without adding a step to undo.
    * @param {State} state
    */
   adjust(state) {
@@ -111,7 +111,7 @@ export class Store {
   }
 
   /**
-   * A change that cannot be undone, nor can anything before it.
+   * Change the state so that neither this nor anything before it can be undone.
    * @param {State} state
    */
   commit(state) {
@@ -134,7 +134,7 @@ export class Store {
   }
 
   /**
-   * A new document. The one that was open joins the earlier ones.
+   * Begin a new document. The one that was open joins the earlier ones.
    * @param {State | null} state
    */
   begin(state) {

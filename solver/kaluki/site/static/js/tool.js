@@ -1,4 +1,4 @@
-// What every tool has: a stored document, drafts, undo and redo, and its earlier documents.
+// Set up what every tool has: a stored document, drafts, undo and redo, and its earlier documents.
 import { inTurn, onAction, queue } from "./acting.js";
 import { answerIn, clearRefusals, toast } from "./answering.js";
 import { draftOf, fillFrom, without } from "./drafts.js";
@@ -6,7 +6,7 @@ import { listEarlier } from "./earlier.js";
 import { parts, setHistory } from "./page.js";
 
 /**
- * Why a tool is drawn: the page has opened, with or without a link; the reader has acted; or another tab has.
+ * A tool is drawn because the page has opened, with or without a link; the reader has acted; or another tab has.
  * @typedef {"start" | "link" | "action" | "elsewhere"} Cause
  */
 
@@ -21,7 +21,7 @@ import { parts, setHistory } from "./page.js";
  */
 
 /**
- * Gives `sent`, to call once a form's draft has been dealt with, and `restoreDraft`, to call after a redraw.
+ * Set up a tool. Return `sent`, to call once a form's draft is dealt with, and `restoreDraft`, to call after a redraw.
  * @template State
  * @param {HTMLElement} tool
  * @param {Workings<State>} workings

@@ -1,4 +1,4 @@
-// Runs the project's Python engine. Every ruling, and all that is said of it, comes from there.
+// Run the project's Python engine. Every ruling, and all that is said of it, comes from there.
 import { fail, fetchArchive, readManifest, startPython } from "./python.js";
 
 const PAUSE_BETWEEN_STEPS = 20;
@@ -47,7 +47,7 @@ self.onmessage = async ({ data: { id, tool, message, texts } }) => {
   try {
     postMessage({ kind: "reply", id, reply: JSON.parse(bridge.handle(tool, JSON.stringify(message))) });
   } catch (fault) {
-    console.info(fault); // for a report of the bug
+    console.info(fault); // This helps somebody to report the bug.
     const error = '<p class="problem" role="alert">The engine could not answer that.</p>';
     postMessage({ kind: "reply", id, reply: { error } });
   }
