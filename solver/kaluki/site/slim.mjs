@@ -45,7 +45,7 @@ unpackAndCompile(join(engine, "engine.zip"));
 unpackAndCompile(join(engine, "editor.zip"));
 python.runPython(`
 from kaluki.site.live.bridge import TOOLS, Bridge, tool_named
-from kaluki.oracle.registry import RULINGS_BY_GAME, SERVICES, operation, service
+from kaluki.operations.registry import RULINGS_BY_GAME, SERVICES, operation, service
 
 [tool_named(name) for name in TOOLS]
 list(Bridge("").warm_up())
