@@ -105,36 +105,34 @@ def _round_fields(sheet: Sheet, night: NightTotals, entry: Round) -> Iterator[Ht
         yield tag("fieldset.entry.round", tag("legend", name), fields, _mark(seat, name, OUT))
 
 
-def _fields_for(sheet: Sheet, entry: Entry | None) -> tuple[str, Html] | None:
-    """With the kind of line that they make."""
-    if isinstance(entry, Hand):
-        return "hand", join(_hand_fields(sheet, entry))
-    if not (isinstance(entry, Round) and isinstance(sheet.totals, NightTotals)):
-        return None
-    if not entry.closing:
-        return "round", join(_round_fields(sheet, sheet.totals, entry))
-    hint = tag("p.rule", "Deal an open poker hand for each compartment that has coins. Who won it?")
-    return "closing", join([hint, _board_fields(sheet, sheet.totals, entry)])
+def _closing_fields(sheet: Sheet, night: NightTotals, entry: Round) -> Iterator[Html]:
+    yield tag("p.rule", "Deal an open poker hand for each compartment that has coins. Who won it?")
+    yield from _board_fields(sheet, night, entry)
 
 
-def next_entry(sheet: Sheet) -> Html | None:
-    totals = sheet.totals
-    if totals.winners:
-        return None
-    blank = (
-        _NO_ROUND._replace(closing=totals.is_over) if isinstance(totals, NightTotals) else _NO_HAND
-    )
-    found = _fields_for(sheet, blank)
-    assert found
-    kind, fields = found
-    label = {"hand": "Add the hand", "round": "Add the round", "closing": "Add the closing hands"}
-    return _form(kind, kind, fields, _submit(label[kind]))
+def next_entry(sheet: Sheet) -> Html:
+    if not isinstance(sheet.totals, NightTotals):
+        return _form("hand", "hand", _hand_fields(sheet, _NO_HAND), _submit("Add the hand"))
+    if sheet.totals.is_over:
+        fields = _closing_fields(sheet, sheet.totals, _NO_ROUND._replace(closing=True))
+        return _form("closing", "closing", fields, _submit("Add the closing hands"))
+    fields = _round_fields(sheet, sheet.totals, _NO_ROUND)
+    return _form("round", "round", fields, _submit("Add the round"))
 
 
 def correction(before: Sheet, entry: Entry | None, line: int, text: str) -> Html:
     """Draw the form that corrects an entry. One with no form of its own is edited as text."""
-    field = tag("input", name="line", value=text, autocomplete="off")
-    kind, fields = _fields_for(before, entry) or ("written", tag("label.field", "The entry", field))
+    fields: Content
+    match entry, before.totals:
+        case Hand() as hand, _:
+            kind, fields = "hand", _hand_fields(before, hand)
+        case Round(closing=True) as closing, NightTotals() as night:
+            kind, fields = "closing", _closing_fields(before, night, closing)
+        case Round() as played, NightTotals() as night:
+            kind, fields = "round", _round_fields(before, night, played)
+        case _:
+            field = tag("input", name="line", value=text, autocomplete="off")
+            kind, fields = "written", tag("label.field", "The entry", field)
     others = (
         button("Remove it", "remove", str(line), "quiet"),
         button("Cancel", "cancel", "", "quiet"),
@@ -155,23 +153,23 @@ def _inline(id: str, fields: Sequence[Html], label: str) -> Html:
 
 def other_entries(sheet: Sheet) -> Html:
     """Draw the forms for fines, void hands, calls, and players who come and go."""
-    players, is_rummy = _playing(sheet), not isinstance(sheet.totals, NightTotals)
+    rules, players = sheet.rules, _playing(sheet)
     present = {s: name for s, name in enumerate(sheet.totals.players) if s not in sheet.totals.away}
     fine = [_player_list(present, "Who"), tag("label.field", "How much", _number("amount"))]
-    if is_rummy:
-        fine.insert(
-            0, tag("label.field", "What", select("kind", {"fine": "Fine", "bonus": "Bonus"}, ""))
-        )
     name = tag("input", name="name", required=True, autocomplete="off")
-    forms = [
-        _inline("fine", fine, "Add it" if is_rummy else "Fine them"),
+    seating = [
         _inline("join", [tag("label.field", "Somebody joins", name)], "Seat them"),
         _inline("leave", [_player_list(players, "Somebody leaves")], "They leave"),
     ]
-    if is_rummy and sheet.rules.matters("call.price") and sheet.rules["call.price"]:
-        calls = [tag("label.field", who, _number(f"calls-{seat}")) for seat, who in players.items()]
-        forms.append(_inline("calls", calls, "Add these calls"))
-    if is_rummy:
+    if isinstance(sheet.totals, NightTotals):
+        heading = "A fine, or somebody comes or goes"
+        forms = [_inline("fine", fine, "Fine them"), *seating]
+    else:
+        heading = "A fine, a void hand, or somebody comes or goes"
+        kind = tag("label.field", "What", select("kind", {"fine": "Fine", "bonus": "Bonus"}, ""))
+        forms = [_inline("fine", [kind, *fine], "Add it"), *seating]
+        if rules.matters("call.price") and rules["call.price"]:
+            calls = [tag("label.field", who, _number(f"calls-{s}")) for s, who in players.items()]
+            forms.append(_inline("calls", calls, "Add these calls"))
         forms.append(_inline("void", [], "The hand was void"))
-    heading = f"A fine, {'a void hand, ' if is_rummy else ''}or somebody comes or goes"
     return tag("details.edge", tag("summary", heading), forms, id="other-entries")
