@@ -16,7 +16,7 @@ from kaluki.files import bundled
 from kaluki.progress import Progress, unwatched
 from kaluki.rulesets.library import export
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.site.builds import MARKER, files_in, fingerprint, keep, kept_build, seal
+from kaluki.site.builds import MARKER, cache_build, cached_build, files_in, fingerprint, seal
 from kaluki.site.runtime import NoRuntime, install_runtime
 
 
@@ -59,10 +59,10 @@ def build_book(output: Path, rules: RuleSet | None, progress: Progress = unwatch
         output.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=output.parent, prefix=".kaluki-") as scratch:
             site = Path(scratch, "site")
-            if kept := kept_build(inputs):
-                shutil.copytree(kept, site)
+            if cached := cached_build(inputs):
+                shutil.copytree(cached, site)
             elif not (note := _build(Path(scratch), site, house, progress)):
-                keep(site, inputs)
+                cache_build(site, inputs)
             _put_in_place(site, output, earlier)
     except OSError as error:
         raise InputError(f"{output}: cannot be written ({error.strerror})") from None
@@ -70,7 +70,7 @@ def build_book(output: Path, rules: RuleSet | None, progress: Progress = unwatch
 
 
 def _build(scratch: Path, site: Path, house: str, progress: Progress) -> str:
-    from kaluki.site.workers import solve_what_is_new
+    from kaluki.site.presolve import solve_what_is_new
 
     solve_what_is_new(house, progress)
     progress("writing the pages")

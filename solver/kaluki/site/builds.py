@@ -57,7 +57,7 @@ def seal(site: Path) -> None:
     (site / MARKER).write_text(json.dumps(_contents(site)), encoding="utf-8")
 
 
-def kept_build(inputs: str) -> Path | None:
+def cached_build(inputs: str) -> Path | None:
     """Return the cached build with this fingerprint, if it is still whole."""
     site = cache_folder() / "books" / inputs
     with suppress(OSError, ValueError, RecursionError):
@@ -66,7 +66,7 @@ def kept_build(inputs: str) -> Path | None:
     return None
 
 
-def keep(site: Path, inputs: str) -> None:
+def cache_build(site: Path, inputs: str) -> None:
     """Copy a build into the cache, if that can be written, and drop the oldest builds."""
     books = cache_folder() / "books"
     with suppress(OSError):

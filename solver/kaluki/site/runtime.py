@@ -45,7 +45,7 @@ _HERE = Path(__file__).parent
 
 
 class NoRuntime(Exception):
-    """Pyodide could not be fetched. The book can still be built, without its live tools."""
+    """The book can still be built after this error, without its live tools."""
 
 
 def fetch_pyodide() -> Path:
@@ -131,7 +131,7 @@ def _unpack_solver(draft: Path, library: Path) -> None:
     shutil.copy(_HERE / "Z3-NOTICE.txt", draft)
 
 
-def _published(draft: Path, prefix: str = "") -> dict[str, object]:
+def _publish(draft: Path, prefix: str = "") -> dict[str, object]:
     """Name the folder by its hash, so that it can be cached. Return its entry for the manifest."""
     files = sorted(draft.iterdir())
     name = prefix + hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:16]
@@ -151,7 +151,7 @@ def install_runtime(folder: Path, house_json: str) -> str:
     except NoSolver as error:
         lacking = str(error)
     _slim(engine, solver)
-    manifest = {**_published(engine), "house": house_json}
-    manifest["solver"] = None if lacking else _published(solver, SOLVER_FOLDER)
+    manifest = {**_publish(engine), "house": house_json}
+    manifest["solver"] = None if lacking else _publish(solver, SOLVER_FOLDER)
     (folder / "manifest.json").write_text(json.dumps(manifest), encoding="utf-8")
     return lacking

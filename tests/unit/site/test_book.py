@@ -10,7 +10,7 @@ import pytest
 
 from helpers import need
 from kaluki.errors import InputError
-from kaluki.site import book, runtime, workers, z3_wheel
+from kaluki.site import book, presolve, runtime, z3_wheel
 
 
 def test_a_folder_that_it_did_not_make_is_left_alone(kaluki):
@@ -29,7 +29,7 @@ def test_without_npm_it_still_builds_and_a_rebuild_keeps_added_files(kaluki, mon
         (site / next(pages)).write_text("page")
         yield
 
-    monkeypatch.setattr(workers, "solve_what_is_new", lambda *_: None)
+    monkeypatch.setattr(presolve, "solve_what_is_new", lambda *_: None)
     monkeypatch.setattr(book, "_sphinx_running", one_page)
     monkeypatch.setenv("PATH", "")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))

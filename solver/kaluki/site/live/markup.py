@@ -99,10 +99,10 @@ def coded(text: str) -> Html:
 
 
 def _drawn(part: str) -> Html:
-    """Draw a row of cards, keeping the punctuation after it on the line of the last card."""
     cards = part.rstrip(".,:?")
     *most, last = cards.split()
-    return tag("span.cards", map(card, most), tag("span.tied", card(last), part[len(cards) :]))
+    last_with_punctuation = tag("span.tied", card(last), part[len(cards) :])
+    return tag("span.cards", map(card, most), last_with_punctuation)
 
 
 def table(headings: Iterable[Content], rows: Iterable[Iterable[Content]], label: str) -> Html:

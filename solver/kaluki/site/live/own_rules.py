@@ -25,7 +25,7 @@ _LONGEST_TITLE = 80
 _TEXTS: dict[str, str] = {}
 
 
-class Own(TypedDict):
+class OwnRules(TypedDict):
     """The browser stores this for each rule file."""
 
     name: str
@@ -90,7 +90,7 @@ def carried(rules: RuleSet) -> str:
     return _TEXTS.get(rules.name, "")
 
 
-def describe(rules: RuleSet) -> Own:
+def describe(rules: RuleSet) -> OwnRules:
     return {
         "name": rules.name,
         "title": rules.title,

@@ -69,8 +69,7 @@ def _titles(rules: RuleSet) -> dict[str, str]:
     return {name: shipped(name).title for name in shipped_names(rules.game.name)}
 
 
-def _options(asked: TypedQuestion, rules: RuleSet) -> Html:
-    """Draw the optional fields. Those in use come first, and the rest are folded away."""
+def _optional_fields(asked: TypedQuestion, rules: RuleSet) -> Html:
     fields = {
         "scope": ("About", select("scope", scope_choices(rules.game), asked.scope)),
         "given": ("Only where (if empty: where legal)", typed_in("given", asked.given)),
@@ -105,7 +104,7 @@ def question_form(asked: TypedQuestion, rules: RuleSet, root: str) -> Html:
             _rules_field(asked, rules),
             select("kind", kinds, asked.kind, aria_label="What to ask"),
             typed_in("formula", asked.formula, lines=2, aria_label="The formula"),
-            _options(asked, rules),
+            _optional_fields(asked, rules),
             names_to_use(rules, root, asked.scope),
         ]
     return tag("form.question", fields, _buttons("Ask the solver"))
@@ -159,7 +158,6 @@ def house_questions(rules: RuleSet, root: str) -> Html:
 
 
 def ready_question(table: Mapping[str, Any], rules: str, base: str) -> TypedQuestion:
-    """Make a question from an entry of a game's `questions.toml`."""
     fields = {name: text for name, text in table.items() if name in TypedQuestion._fields}
     return TypedQuestion(**fields, rules=rules, other=base if table.get("against_base") else "")
 

@@ -90,13 +90,12 @@ class Renderer:
             (tag("p", self.prose(advice)) for advice in group["advice"]),
             (self._other_reading(group, other) for other in group["otherwise"]),
             (
-                tag("p.rule", f"Our assumption{self._only(group, note)}: ", note["text"])
+                tag("p.rule", f"Our assumption{self._whose(group, note)}: ", note["text"])
                 for note in group["assumptions"]
             ),
         )
 
-    def _only(self, group: Group, note: Note | SharedReading) -> str:
-        """Name the rule sets that a note is about, unless they are the whole group."""
+    def _whose(self, group: Group, note: Note | SharedReading) -> str:
         names = note["rule_sets"]
         return "" if names == group["rule_sets"] else f" ({self.titles(names)})"
 
@@ -122,14 +121,14 @@ class Renderer:
         if id.startswith(f"{MISTAKES}.") and has_pages:
             href = f"{self.root}generated/mistakes/{self._slug(name)}.html#{id.split('.')[1]}"
         link = tag("a", rule["says"], href=href)
-        origins = "; ".join(note["text"] + self._only(group, note) for note in rule["origins"])
+        origins = "; ".join(note["text"] + self._whose(group, note) for note in rule["origins"])
         return tag("p.rule", "The rule: ", link, " ", tag("span.origin", sentence(origins)))
 
     def _other_reading(self, group: Group, other: SharedReading) -> Html:
         change = change_text(other["rule_sets"], other["key"], other["value"])
         return tag(
             "p.doubt",
-            tag("strong", f"{why_it_is_open(other['standing'])}{self._only(group, other)}. "),
+            tag("strong", f"{why_it_is_open(other['standing'])}{self._whose(group, other)}. "),
             f"{other['asks']} Another reading: {other['says']} ",
             tag("em", "Then: ", self.prose(other["summary"])),
             " ",

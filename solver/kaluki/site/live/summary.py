@@ -2,25 +2,25 @@
 
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.markup import Html, join, prose, tag
-from kaluki.site.live.teaching import Told, paragraph, teaching
+from kaluki.site.live.teaching import Passage, paragraph, teaching
 
 DEFAULTS = ("open", "assumed")
 
 
-def in_prose(told: Told) -> Html:
+def in_prose(passage: Passage) -> Html:
     """Draw the sentences, with new terms in bold. A house rule's asterisks stay as they are."""
-    parts = told.says.split("**") if told.id else [told.says]
+    parts = passage.says.split("**") if passage.id else [passage.says]
     return join(tag("strong", part) if i % 2 else prose(part) for i, part in enumerate(parts))
 
 
-def defaults_in(rules: RuleSet, told: Told) -> list[str]:
+def defaults_in(rules: RuleSet, passage: Passage) -> list[str]:
     """List the passage's settings that the source does not state, open questions first."""
-    return [key for status in DEFAULTS for key in told.keys if rules.choices[key].status == status]
+    return [k for status in DEFAULTS for k in passage.keys if rules.choices[k].status == status]
 
 
 def summary_of(rules: RuleSet) -> Html:
-    def marked(told: Told) -> Html:
-        return join([in_prose(told), "*" if defaults_in(rules, told) else "", " "])
+    def marked(passage: Passage) -> Html:
+        return join([in_prose(passage), "*" if defaults_in(rules, passage) else "", " "])
 
     sections = {
         heading: [tag("p", map(marked, each)) for name in names if (each := paragraph(rules, name))]

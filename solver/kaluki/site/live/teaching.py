@@ -20,7 +20,7 @@ _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight"
 _REMARKS = ("aim", "tactics", "clues")  # These repeat what the other paragraphs tell.
 
 
-class Told(NamedTuple):
+class Passage(NamedTuple):
     """A passage is a few sentences, with the settings that they tell of."""
 
     says: str
@@ -34,7 +34,6 @@ def teaching(game: GameDefinition) -> Mapping[str, Any]:
 
 
 def fact_in_words(fact: Fact) -> str:
-    """Return the sentence that a fact's author gave it, or else its formula."""
     return sentence(fact.says) if fact.says else f"{fact.name} = {fact.text}"
 
 
@@ -57,7 +56,7 @@ class Lesson:
         self._rules, self._replaced = rules, _replaced(rules)
         self._scope, data = rules.game.scopes[0], teaching(rules.game)
         entries: Mapping[str, list[Entry]] = data["paragraph"]
-        self._passages: dict[str, Told] = {}
+        self._passages: dict[str, Passage] = {}
         for entry in (each for listed in entries.values() for each in listed if "says" in each):
             if passage := self._passage(entry):
                 self._passages[passage.id] = passage
@@ -79,7 +78,7 @@ class Lesson:
     def _keys_in(self, formula: str) -> list[str]:
         return [each.removeprefix(SETTING) for each in self._rules.named_in(formula, self._scope)]
 
-    def _passage(self, entry: Entry) -> Told | None:
+    def _passage(self, entry: Entry) -> Passage | None:
         blanks = (
             key for formula, _ in _BLANK.findall(entry["says"]) for key in self._keys_in(formula)
         )
@@ -88,7 +87,7 @@ class Lesson:
         is_needless = self._passages.keys() & set(entry.get("unless", ()))
         if is_replaced or is_needless or not self._holds(entry):
             return None
-        return Told(sentence(_BLANK.sub(self._filled, entry["says"])), keys, entry["id"])
+        return Passage(sentence(_BLANK.sub(self._filled, entry["says"])), keys, entry["id"])
 
     def _filled(self, blank: re.Match[str]) -> str:
         formula, noun = blank.groups()
@@ -98,7 +97,7 @@ class Lesson:
         in_words = _NUMBERS[number] if 0 <= number < len(_NUMBERS) else str(number)
         return f"{in_words} {count(number, noun).partition(' ')[2]}" if noun else in_words
 
-    def _paragraph(self, entries: list[Entry], told: set[str]) -> Iterator[Told]:
+    def _paragraph(self, entries: list[Entry], told: set[str]) -> Iterator[Passage]:
         for entry in entries:
             if entry.get("id") in self._passages:
                 yield self._passages[entry["id"]]
@@ -107,7 +106,7 @@ class Lesson:
             ):
                 if key not in told:
                     told.add(key)
-                    yield Told(self._rules.sentence(key), (key,))
+                    yield Passage(self._rules.sentence(key), (key,))
 
     def _keys_to_say(self, entry: Entry) -> Iterator[str]:
         rules = self._rules
@@ -125,7 +124,7 @@ class Lesson:
                 ):
                     yield key
 
-    def _house_rules(self, scopes: list[str]) -> Iterator[Told]:
+    def _house_rules(self, scopes: list[str]) -> Iterator[Passage]:
         rules = self._rules
         sentences = [
             rules.says(each) for each in rules.house_clauses.values() if each.scope in scopes
@@ -134,8 +133,8 @@ class Lesson:
             if scope in scopes and rules.game.definitions.fact(scope, name):
                 sentences.append(fact_in_words(fact))
         if sentences:
-            yield Told(f"At this table, these come first: {' '.join(sentences)}")
+            yield Passage(f"At this table, these come first: {' '.join(sentences)}")
 
 
-def paragraph(rules: RuleSet, name: str) -> list[Told]:
+def paragraph(rules: RuleSet, name: str) -> list[Passage]:
     return rules.part(Lesson).paragraphs[name]

@@ -20,13 +20,13 @@ from kaluki.site.live.question_form import TypedQuestion
 from kaluki.site.pages import (
     commentary,
     course,
+    edge_cases,
     examples,
-    findings,
-    forms,
     mistakes,
     named_rules,
     settings,
     theorems,
+    tool_pages,
 )
 from kaluki.site.pages.contents import contents_for
 from kaluki.site.pages.page import Page
@@ -59,7 +59,6 @@ class _Drawn(SphinxDirective, ABC):
     def draw(self, page: Page) -> Html: ...
 
     def rules(self, page: Page) -> RuleSet | None:
-        """Return the rules that the `:rules:` option names, or else the chapter's."""
         slug = self.options.get("rules") or self.env.temp_data[PAGE_RULES]
         return page.contents.named(slug) if slug else None
 
@@ -182,16 +181,16 @@ DIRECTIVES: dict[str, type[SphinxDirective]] = {
     "named-rules": _of_the_book(named_rules.named_rules),
     "summary": _of_rules(settings.summary),
     "mistakes": _of_rules(mistakes.mistakes),
-    "clauses": _of_rules(findings.clauses),
-    "broken": _of_rules(findings.broken),
-    "gallery": _of_rules(findings.gallery),
-    "differences": _of_rules(findings.differences),
+    "clauses": _of_rules(edge_cases.clauses),
+    "broken": _of_rules(edge_cases.broken),
+    "gallery": _of_rules(edge_cases.gallery),
+    "differences": _of_rules(edge_cases.differences),
     "theorems": _of_the_book(theorems.theorems),
-    "settle": _of_the_book(forms.settle),
-    "practice": _of_the_book(forms.practice),
-    "scores": _of_the_book(forms.scores),
-    "interview": _of_the_book(forms.interview),
-    "house": _of_the_book(forms.house),
-    "replay": _of_the_book(forms.replay),
-    "drills": _of_the_book(forms.drills),
+    "settle": _of_the_book(tool_pages.settle),
+    "practice": _of_the_book(tool_pages.practice),
+    "scores": _of_the_book(tool_pages.scores),
+    "interview": _of_the_book(tool_pages.interview),
+    "house": _of_the_book(tool_pages.house),
+    "replay": _of_the_book(tool_pages.replay),
+    "drills": _of_the_book(tool_pages.drills),
 }

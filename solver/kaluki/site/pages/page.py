@@ -9,8 +9,6 @@ from kaluki.site.pages.contents import Contents
 
 
 class Page(Figures):
-    """A page draws figures and links. `root` leads from it to the top of the site."""
-
     def __init__(self, contents: Contents, root: str) -> None:
         house = contents.house.name if contents.house else None
         super().__init__(Renderer(contents.oracle.find, house, root))

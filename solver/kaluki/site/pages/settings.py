@@ -5,7 +5,7 @@ from kaluki.rulesets.provenance import describe_setting, origin
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.markup import Html, join, prose, tag
 from kaluki.site.live.summary import defaults_in, in_prose, summary_of
-from kaluki.site.live.teaching import Told, fact_in_words, paragraph
+from kaluki.site.live.teaching import Passage, fact_in_words, paragraph
 from kaluki.site.pages.page import Page
 from kaluki.wording import sentence
 
@@ -16,13 +16,13 @@ def teach(page: Page, rules: RuleSet, *names: str) -> Html:
     """Draw these paragraphs of the game's `teaching.toml`."""
     paragraphs = filter(None, (paragraph(rules, name) for name in names))
     return join(
-        tag("p", ([in_prose(told), _mark(page, rules, told), " "] for told in each))
+        tag("p", ([in_prose(passage), _mark(page, rules, passage), " "] for passage in each))
         for each in paragraphs
     )
 
 
-def _mark(page: Page, rules: RuleSet, told: Told) -> Html | None:
-    keys = [key for key in defaults_in(rules, told) if rules.is_worth_showing(key)]
+def _mark(page: Page, rules: RuleSet, passage: Passage) -> Html | None:
+    keys = [key for key in defaults_in(rules, passage) if rules.is_worth_showing(key)]
     if not keys:
         return None
     sign, name = _MARKS[rules.choices[keys[0]].status]

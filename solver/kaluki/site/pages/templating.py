@@ -22,7 +22,7 @@ def helpers(contents: Contents) -> dict[str, Any]:
         "topics": lambda rules: list(
             dict.fromkeys(clause.topic for clause in rules.clauses.values())
         ),
-        "clues": lambda rules: " ".join(told.says for told in paragraph(rules, "clues")),
+        "clues": lambda rules: " ".join(passage.says for passage in paragraph(rules, "clues")),
         "stated_options": with_stated_options,
         "baseline": contents.baseline,
         "games": {name: game_named(name) for name in index()},

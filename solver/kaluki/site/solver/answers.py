@@ -29,8 +29,8 @@ from kaluki.site.live.markup import Html, coded, join, prose, tag
 from kaluki.site.live.question_form import TypedQuestion
 from kaluki.site.solver.comparison import differences_between
 from kaluki.site.solver.constraints import constraints
+from kaluki.site.solver.loaded_question import LoadedQuestion, SolverAnswer
 from kaluki.site.solver.marking import mark
-from kaluki.site.solver.posed import Posed, SolverAnswer
 from kaluki.wording import count as counted
 
 _MOST_DIFFERENCES_OPEN = 3
@@ -64,45 +64,46 @@ def _restated(verb: str, formula: str, given: str) -> Html | None:
     return tag("p.rule", coded(f"{verb}: `{' '.join(formula.split())}`.{among}"))
 
 
-def _find(posed: Posed) -> SolverAnswer:
-    asked = posed.asked
+def _find(loaded: LoadedQuestion) -> SolverAnswer:
+    asked = loaded.asked
     limit = read_number(asked.limit.strip(), MOST_CASES) if asked.limit.strip() else USUAL_CASES
-    search = FindRequest(posed.formula, posed.scope, asked.given, asked.least, asked.most, limit)
-    found = posed.solved(lambda: find_cases(search, posed.rules, posed.other, posed.progress))
-    cases = [posed.case(case["request"], case.get("facts")) for case in found["cases"]]
+    search = FindRequest(loaded.formula, loaded.scope, asked.given, asked.least, asked.most, limit)
+    found = loaded.solved(lambda: find_cases(search, loaded.rules, loaded.other, loaded.progress))
+    cases = [loaded.case(case["request"], case.get("facts")) for case in found["cases"]]
     is_yes = None if found["status"] == "bounded" else bool(cases)
-    restated = _restated("Sought", posed.formula, found["given"])
-    verdict = posed.verdict(is_yes, *search_outcome(found), restated)
+    restated = _restated("Sought", loaded.formula, found["given"])
+    verdict = loaded.verdict(is_yes, *search_outcome(found), restated)
     gist = [found["status"], *(line for case in cases for line in case.gist)]
     if "extreme" in found:
         gist.append(str(found["extreme"]["value"]))
     return SolverAnswer(join([verdict, (case.html for case in cases)]), gist)
 
 
-def _prove(posed: Posed) -> SolverAnswer:
-    theorem = own_claim(posed.formula, posed.asked.given or LEGAL, posed.scope)
-    posed.progress("proving")
-    proof = Prover(with_reasons=True, solve=posed.solve).prove(theorem, posed.rules, posed.other)
+def _prove(loaded: LoadedQuestion) -> SolverAnswer:
+    theorem = own_claim(loaded.formula, loaded.asked.given or LEGAL, loaded.scope)
+    loaded.progress("proving")
+    proof = Prover(with_reasons=True, solve=loaded.solve).prove(theorem, loaded.rules, loaded.other)
     status, example = proof["status"], proof.get("example")
-    case = posed.case(example.get("request"), example.get("facts")) if example else None
-    verdict = posed.verdict(
+    case = loaded.case(example.get("request"), example.get("facts")) if example else None
+    verdict = loaded.verdict(
         *_PROOF_VERDICTS[status],
-        why(posed.rules, proof["because"]) if status == "proved" else None,
+        why(loaded.rules, proof["because"]) if status == "proved" else None,
         f"That covers {proof['covers']}." if status == "proved" else None,
         f"Searched: {proof['bounds']}." if status == "bounded" else None,
         proof.get("why"),
-        _restated("The claim", posed.formula, proof["given"]),
+        _restated("The claim", loaded.formula, proof["given"]),
     )
     gist = [status, *proof["because"], *(case.gist if case else ())]
     return SolverAnswer(join([verdict, case and case.html]), gist)
 
 
-def _count(posed: Posed) -> SolverAnswer:
-    if posed.scope != "meld":
+def _count(loaded: LoadedQuestion) -> SolverAnswer:
+    if loaded.scope != "meld":
         raise InputError("only melds can be counted")
-    found = count(posed.formula, posed.rules, posed.other, posed.asked.given, posed.progress)
-    restated = _restated("Counted", posed.formula, found["given"])
-    return SolverAnswer(posed.verdict(None, *count_outcome(found), restated), [str(found["count"])])
+    found = count(loaded.formula, loaded.rules, loaded.other, loaded.asked.given, loaded.progress)
+    restated = _restated("Counted", loaded.formula, found["given"])
+    verdict = loaded.verdict(None, *count_outcome(found), restated)
+    return SolverAnswer(verdict, [str(found["count"])])
 
 
 def _with_settings_asked(rules: RuleSet, message: str) -> str:
@@ -112,8 +113,8 @@ def _with_settings_asked(rules: RuleSet, message: str) -> str:
     return re.sub("`([^`]*)`", lambda m: f"“{words[m[1]]}”" if m[1] in words else m[0], message)
 
 
-def _lint(posed: Posed) -> SolverAnswer:
-    faults, rules = lint(posed.rules, posed.progress), posed.rules
+def _lint(loaded: LoadedQuestion) -> SolverAnswer:
+    faults, rules = lint(loaded.rules, loaded.progress), loaded.rules
     told = (
         [
             tag("p", coded(_with_settings_asked(rules, fault["message"]))),
@@ -124,23 +125,23 @@ def _lint(posed: Posed) -> SolverAnswer:
     answer = f"{counted(len(faults), 'fault')} found." if faults else "No fault found."
     checked = None if faults else _WHAT_LINT_CHECKS
     unchecked = (f"In words only, and not checked: {words}" for words in rules.unchecked)
-    verdict = posed.verdict(not faults, answer, checked, join(told), *unchecked)
+    verdict = loaded.verdict(not faults, answer, checked, join(told), *unchecked)
     return SolverAnswer(verdict, [fault["message"] for fault in faults])
 
 
-def _compare(posed: Posed) -> SolverAnswer:
-    if not posed.other or posed.other.name == posed.rules.name:
+def _compare(loaded: LoadedQuestion) -> SolverAnswer:
+    if not loaded.other or loaded.other.name == loaded.rules.name:
         raise InputError("choose two different games to compare")
-    pair = posed.other, posed.rules
-    compared = posed.solve(comparison_goal(pair, posed.progress))
+    pair = loaded.other, loaded.rules
+    compared = loaded.solve(comparison_goal(pair, loaded.progress))
     found = compared["differences"]
-    verdict = posed.verdict(None, f"{counted(len(found), 'difference')} from {pair[0].title}.")
+    verdict = loaded.verdict(None, f"{counted(len(found), 'difference')} from {pair[0].title}.")
     are_open = len(found) <= _MOST_DIFFERENCES_OPEN
-    listed = differences_between(posed.figures, pair, compared, are_open)
+    listed = differences_between(loaded.figures, pair, compared, are_open)
     return SolverAnswer(join([verdict, listed]), [str(len(found)), *(d["title"] for d in found)])
 
 
-_KINDS: dict[str, Callable[[Posed], SolverAnswer]] = {
+_KINDS: dict[str, Callable[[LoadedQuestion], SolverAnswer]] = {
     form.FIND: _find,
     form.PROVE: _prove,
     form.COUNT: _count,
@@ -156,4 +157,4 @@ def answer(
 ) -> SolverAnswer:
     if asked.kind not in _KINDS:
         raise InputError(f"{quote(asked.kind)} is not a kind of question")
-    return _KINDS[asked.kind](Posed(asked, figures, progress, solve))
+    return _KINDS[asked.kind](LoadedQuestion(asked, figures, progress, solve))

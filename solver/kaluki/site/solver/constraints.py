@@ -11,7 +11,7 @@ from kaluki.proofs.spaces.melds import MeldSituation
 from kaluki.proofs.theorems.queries import script_of
 from kaluki.rulesets.asking import premise_and_formula, require_askable, usual_premise
 from kaluki.site.live.markup import Html, join, table, tag
-from kaluki.site.solver.posed import Posed, SolverAnswer
+from kaluki.site.solver.loaded_question import LoadedQuestion, SolverAnswer
 from kaluki.wording import count
 
 _CARDS = 3
@@ -24,24 +24,24 @@ class _Choice(TypedDict):
     facts: Json | None
 
 
-def constraints(posed: Posed) -> SolverAnswer:
-    rules, other, formula = posed.rules, posed.other, posed.formula
-    if posed.scope != "meld":
+def constraints(loaded: LoadedQuestion) -> SolverAnswer:
+    rules, other, formula = loaded.rules, loaded.other, loaded.formula
+    if loaded.scope != "meld":
         raise InputError("only a meld is small enough to be shown whole")
     require_askable("meld", rules, other)
-    given = posed.asked.given or usual_premise(formula, rules, "meld")
+    given = loaded.asked.given or usual_premise(formula, rules, "meld")
     premise, sought = premise_and_formula(given, formula, "meld", rules, other)
     is_whole = rules.shipped_formula(f"size == {_CARDS} and is_new", "meld")
     question = Question("meld", rules, other, simplified("and", is_whole, premise), sought)
-    posed.progress("writing the constraints")
+    loaded.progress("writing the constraints")
     space = MeldSituation("meld", question.rule_sets, _CARDS)
     about = f"A new meld of {_CARDS} cards, where: {given}", f"Sought: {formula}"
     listing = _listing(script_of(question, space, *about))
-    if not (choice := posed.solved(lambda: _choice_in(space, question))):
-        verdict = posed.verdict(False, "No values of the unknowns meet every constraint.")
+    if not (choice := loaded.solved(lambda: _choice_in(space, question))):
+        verdict = loaded.verdict(False, "No values of the unknowns meet every constraint.")
         return SolverAnswer(join([verdict, listing]), ["none"])
-    case = posed.case(choice["request"], choice["facts"])
-    verdict = posed.verdict(True, "These values meet every constraint.", _table_of(choice))
+    case = loaded.case(choice["request"], choice["facts"])
+    verdict = loaded.verdict(True, "These values meet every constraint.", _table_of(choice))
     return SolverAnswer(join([verdict, case.html, listing]), ["found", *case.gist])
 
 

@@ -10,41 +10,41 @@ from kaluki.proofs.questions.question import Question
 from kaluki.proofs.spaces import situation
 from kaluki.rulesets.graph import LEGAL
 from kaluki.site.live.markup import join
-from kaluki.site.solver.posed import Posed, SolverAnswer
+from kaluki.site.solver.loaded_question import LoadedQuestion, SolverAnswer
 
 RIGHT, WRONG = "right", "wrong"
 _TOO_WIDE = "Your formula is true of this case, and should not be."
 _TOO_NARROW = "Your formula should be true of this case, and is not."
 
 
-class _Mistake(TypedDict):
+class _Counterexample(TypedDict):
     is_too_wide: bool  # The formula is true of a case that the model answer leaves out.
     example: Example
 
 
-def mark(posed: Posed) -> SolverAnswer:
-    asked = posed.asked
+def mark(loaded: LoadedQuestion) -> SolverAnswer:
+    asked = loaded.asked
     with at("your formula"):
-        theirs = posed.rules.formula(posed.formula, posed.scope, other=posed.other)
-    _refuse_names(posed.formula, asked.without.split())
-    posed.progress("marking")
-    if mistake := posed.solved(lambda: _mistake_in(theirs, posed)):
-        words, example = _TOO_WIDE if mistake["is_too_wide"] else _TOO_NARROW, mistake["example"]
-        case = posed.case(example.get("request"), example.get("facts"))
-        return SolverAnswer(join([posed.verdict(False, "Not yet.", words), case.html]), [WRONG])
-    bounds = situation(posed.scope, posed.rule_sets).bounds
+        theirs = loaded.rules.formula(loaded.formula, loaded.scope, other=loaded.other)
+    _refuse_names(loaded.formula, asked.without.split())
+    loaded.progress("marking")
+    if found := loaded.solved(lambda: _counterexample(theirs, loaded)):
+        words, example = _TOO_WIDE if found["is_too_wide"] else _TOO_NARROW, found["example"]
+        case = loaded.case(example.get("request"), example.get("facts"))
+        return SolverAnswer(join([loaded.verdict(False, "Not yet.", words), case.html]), [WRONG])
+    bounds = situation(loaded.scope, loaded.rule_sets).bounds
     among = f"where `{asked.given}`" if asked.given else "that is legal"
     among = "" if asked.given == "true" else f" {among}"
     searched = f"It agrees with our answer on every case{among}, out of {bounds}."
-    return SolverAnswer(posed.verdict(True, "Right.", searched), [RIGHT])
+    return SolverAnswer(loaded.verdict(True, "Right.", searched), [RIGHT])
 
 
-def _mistake_in(theirs: Node, posed: Posed) -> _Mistake | None:
-    asked, rules, other, scope = posed.asked, posed.rules, posed.other, posed.scope
+def _counterexample(theirs: Node, loaded: LoadedQuestion) -> _Counterexample | None:
+    asked, rules, other, scope = loaded.asked, loaded.rules, loaded.other, loaded.scope
     model, given = (
         rules.formula(t, scope, other=other) for t in (asked.model, asked.given or LEGAL)
     )
-    inquiry = Inquiry(scope, posed.rule_sets)
+    inquiry = Inquiry(scope, loaded.rule_sets)
     for is_too_wide, holds, fails in ((True, theirs, model), (False, model, theirs)):
         sought = simplified("and", holds, simplified("not", fails))
         question = Question(scope, rules, other, given, sought)

@@ -13,7 +13,7 @@ from kaluki.site.live.changes import change_text, chip, chip_list
 from kaluki.site.live.markup import Html, button, join, tag
 from kaluki.site.live.problems import problem
 from kaluki.site.live.rulings import Renderer
-from kaluki.site.live.scoring.kept import Kept
+from kaluki.site.live.scoring.working_sheet import WorkingSheet
 from kaluki.wording import listed, sentence
 
 
@@ -24,9 +24,9 @@ def _tile(totals: Totals, seat: int, figure: int) -> Html:
     return tag(f"li.{mark}", name, " ", tag("strong", figure), mark and tag("small", f" ({mark})"))
 
 
-def _offers(kept: Kept) -> Iterator[Html]:
-    totals = kept.sheet.totals
-    for seat in sorted(set(totals.may_buy_in) - kept.have_chosen()):
+def _offers(working: WorkingSheet) -> Iterator[Html]:
+    totals = working.sheet.totals
+    for seat in sorted(set(totals.may_buy_in) - working.have_chosen()):
         name = totals.players[seat]
         yield tag(
             "p.actions",
@@ -35,17 +35,17 @@ def _offers(kept: Kept) -> Iterator[Html]:
         )
 
 
-def _stuck_entry(kept: Kept) -> list[Html]:
+def _stuck_entry(working: WorkingSheet) -> list[Html]:
     return [
-        problem(f"The next entry does not fit, so the totals stop here. {kept.why}"),
-        tag("p.rule", "It reads: ", kept.lines[kept.stuck - 1]),
+        problem(f"The next entry does not fit, so the totals stop here. {working.why}"),
+        tag("p.rule", "It reads: ", working.lines[working.stuck - 1]),
         tag("p", "All that comes after it is kept, and counts again once it fits."),
-        tag("p.actions", button("Correct that entry", "correct", str(kept.stuck))),
+        tag("p.actions", button("Correct that entry", "correct", str(working.stuck))),
     ]
 
 
-def standing(kept: Kept) -> Html:
-    sheet, totals = kept.sheet, kept.sheet.totals
+def standing(working: WorkingSheet) -> Html:
+    sheet, totals = working.sheet, working.sheet.totals
     figures = sheet.reply["coins" if isinstance(totals, NightTotals) else "scores"]
     latest = len(totals.rows) - 1
     winners = listed(totals.players[seat] for seat in totals.winners)
@@ -54,46 +54,47 @@ def standing(kept: Kept) -> Html:
             tag("ul.totals", (_tile(totals, *each) for each in enumerate(figures))),
             tag("p.verdict", f"The match is over. Won by {winners}.") if winners else None,
             [problem(flag.reason) for flag in totals.flags if flag.row == latest],
-            _stuck_entry(kept) if kept.stuck else None,
-            _offers(kept),
+            _stuck_entry(working) if working.stuck else None,
+            _offers(working),
         ]
     )
 
 
-def heading(render: Renderer, kept: Kept) -> Html:
-    rules = kept.sheet.rules
+def heading(render: Renderer, working: WorkingSheet) -> Html:
+    rules = working.sheet.rules
     changed = rules.changes.keys() - render.find(rules.name).changes.keys()
     chips = [chip(f"Changed: {rules.sentence(key)}", "unchange", key) for key in sorted(changed)]
     title = tag("a", rules.title, href=render.chapter(rules.name))
     return join([tag("p.who", title), chip_list(chips)])
 
 
-def next_heading(kept: Kept) -> Html:
-    totals = kept.sheet.totals
+def next_heading(working: WorkingSheet) -> Html:
+    totals = working.sheet.totals
     if isinstance(totals, NightTotals):
         return tag("h2", "The night is over" if totals.is_over else f"Round {totals.rounds + 1}")
     assert isinstance(totals, MatchTotals)
-    contract = contract_for(kept.sheet.rules, totals.deal_number)
+    contract = contract_for(working.sheet.rules, totals.deal_number)
     terms = f": {contract}, with {contract.cards} cards" if contract.sets + contract.runs else ""
     return tag("h2", f"Hand {totals.deal_number}{terms}")
 
 
-def history(kept: Kept) -> Html | None:
-    totals = kept.sheet.totals
+def history(working: WorkingSheet) -> Html | None:
+    totals = working.sheet.totals
     if not totals.rows:
         return None
+    rows = zip(totals.rows, totals.entries, working.line_of_each_row, strict=True)
     labels = [
         button(row["label"], "correct", str(line), "small.quiet", aria_label=f"Correct {entry}")
-        for row, entry, line in zip(totals.rows, totals.entries, kept.line_of_each_row, strict=True)
+        for row, entry, line in rows
     ]
     hint = tag("p.rule", "Tap an entry to correct or remove it.")
     return join([tag("h2", "The sheet"), hint, tables.scores(totals, labels)])
 
 
-def _details(kept: Kept) -> Iterator[str]:
+def _details(working: WorkingSheet) -> Iterator[str]:
     """Yield the sheet's notes, with labels for line numbers and no advice on writing its text."""
-    labels = dict(zip(kept.line_of_each_row, kept.sheet.totals.entries, strict=True))
-    for detail in kept.sheet.explanation.details:
+    labels = dict(zip(working.line_of_each_row, working.sheet.totals.entries, strict=True))
+    for detail in working.sheet.explanation.details:
         about = re.match(r"Line (\d+)", detail)
         if about and int(about[1]) in labels:
             yield sentence(labels[int(about[1])] + detail[about.end() :].replace("`", ""))
@@ -124,10 +125,10 @@ def _open_questions(rules: RuleSet) -> Html | None:
     return tag("details.edge", summary, items, id="open-questions") if items else None
 
 
-def accounts(render: Renderer, kept: Kept) -> Html:
-    sheet = kept.sheet
+def accounts(render: Renderer, working: WorkingSheet) -> Html:
+    sheet = working.sheet
     told = sheet.explanation._replace(
-        summary="The accounts", is_yes=None, details=list(_details(kept)), grounds=()
+        summary="The accounts", is_yes=None, details=list(_details(working)), grounds=()
     )
     has_news = told.details or told.otherwise or told.assumptions
     revise = button("Use the corrected rules", "revise", "", "quiet")

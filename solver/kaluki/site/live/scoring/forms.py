@@ -10,7 +10,7 @@ from kaluki.operations.services.sheet import Sheet
 from kaluki.operations.stops.score import NightTotals
 from kaluki.rulesets.structures import KITTY, POKER
 from kaluki.site.live import tables
-from kaluki.site.live.markup import Content, Html, button, join, select, tag
+from kaluki.site.live.markup import Content, Html, button, select, tag
 from kaluki.site.live.scoring.entering import KALUKI, OUT
 
 _NO_HAND = Hand(winner=None, left=None)
@@ -152,7 +152,6 @@ def _inline(id: str, fields: Sequence[Html], label: str) -> Html:
 
 
 def other_entries(sheet: Sheet) -> Html:
-    """Draw the forms for fines, void hands, calls, and players who come and go."""
     rules, players = sheet.rules, _playing(sheet)
     present = {s: name for s, name in enumerate(sheet.totals.players) if s not in sheet.totals.away}
     fine = [_player_list(present, "Who"), tag("label.field", "How much", _number("amount"))]

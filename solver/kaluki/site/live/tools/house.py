@@ -12,7 +12,7 @@ from kaluki.site.live import editing, house_form, own_rules
 from kaluki.site.live.house_form import fold
 from kaluki.site.live.links import link_with, rules_in_link
 from kaluki.site.live.markup import Html, button, coded, join, prose, tag
-from kaluki.site.live.own_rules import Own
+from kaluki.site.live.own_rules import OwnRules
 from kaluki.site.live.problems import without_its_line
 from kaluki.site.live.question_form import house_questions
 from kaluki.site.live.rulings import Renderer
@@ -36,7 +36,7 @@ _EDITS: dict[str, Callable[[RuleSet, Json], str]] = {
 
 
 class Edited(TypedDict):
-    own: Own
+    own: OwnRules
     link: str
     overview: Html
     editor: Html
@@ -44,17 +44,17 @@ class Edited(TypedDict):
     sheet: Html
 
 
-class Refused(TypedDict):
+class RefusedEdit(TypedDict):
     error: Html
     line: int  # This is a line of the rule file, or 0.
 
 
 class Offered(TypedDict):
-    own: Own
+    own: OwnRules
     html: Html
 
 
-def answer(oracle: Oracle, render: Renderer, message: Json) -> Edited | Refused:
+def answer(oracle: Oracle, render: Renderer, message: Json) -> Edited | RefusedEdit:
     edit, form = message["edit"], message["fields"]
     try:
         rules = _edited(oracle, message["text"], edit, form)

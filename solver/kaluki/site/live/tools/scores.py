@@ -29,7 +29,7 @@ from kaluki.site.live.rulings import Renderer
 from kaluki.site.live.scoring import accounts, forms
 from kaluki.site.live.scoring.entering import LINES
 from kaluki.site.live.scoring.importing import imported
-from kaluki.site.live.scoring.kept import Kept, before_line, read_kept
+from kaluki.site.live.scoring.working_sheet import WorkingSheet, before_line, read_working
 
 
 class Scored(TypedDict):
@@ -43,100 +43,99 @@ class Scored(TypedDict):
     title: str
 
 
-class Refused(TypedDict):
+class RefusedSheet(TypedDict):
     error: Html
 
 
-def answer(oracle: Oracle, render: Renderer, message: Json) -> Scored | Refused:
+def answer(oracle: Oracle, render: Renderer, message: Json) -> Scored | RefusedSheet:
     """Apply the edit and draw the sheet. The form is for line `correcting`, or the next hand."""
     edit, form = message.get("edit", ""), message.get("fields", {})
     if message.get("house"):
         own_rules.unpacked(message["house"])
     try:
-        kept = _edited(oracle, message.get("sheet", ""), edit, form)
+        working = _edited(oracle, message.get("sheet", ""), edit, form)
     except InputError as error:
-        return {"error": _refusal(oracle, message, error)}
+        return {"error": _error_and_choices(oracle, message, error)}
     line = int(message.get("correcting") or 0)
-    if line and line in (kept.stuck, *kept.line_of_each_row):
-        entry = _correction(oracle, kept, line)
-    elif kept.stuck or kept.sheet.totals.winners:
+    if line and line in (working.stuck, *working.line_of_each_row):
+        entry = _correction(oracle, working, line)
+    elif working.stuck or working.sheet.totals.winners:
         entry = Html()
     else:
-        sheet = kept.sheet
+        sheet = working.sheet
         entry = join(
-            [accounts.next_heading(kept), forms.next_entry(sheet), forms.other_entries(sheet)]
+            [accounts.next_heading(working), forms.next_entry(sheet), forms.other_entries(sheet)]
         )
     return {
-        "standing": join([accounts.heading(render, kept), accounts.standing(kept)]),
+        "standing": join([accounts.heading(render, working), accounts.standing(working)]),
         "entry": entry,
-        "accounts": join([accounts.accounts(render, kept), accounts.history(kept)]),
-        "gist": kept.sheet.explanation.summary,
-        "sheet": kept.text,
-        "csv": as_csv(kept.sheet.totals),
-        "rules": kept.sheet.rules.name,
-        "title": kept.sheet.rules.title,
+        "accounts": join([accounts.accounts(render, working), accounts.history(working)]),
+        "gist": working.sheet.explanation.summary,
+        "sheet": working.text,
+        "csv": as_csv(working.sheet.totals),
+        "rules": working.sheet.rules.name,
+        "title": working.sheet.rules.title,
     }
 
 
-def _edited(oracle: Oracle, text: str, edit: str, form: Json) -> Kept:
+def _edited(oracle: Oracle, text: str, edit: str, form: Json) -> WorkingSheet:
     if edit == "start":
         rules = oracle.find(form["rules"])
         names = check_names([name for name in form["players"].split(",") if name.strip()])
-        return read_kept(oracle, header_text("scores", rules.name, rules, names))
+        return read_working(oracle, header_text("scores", rules.name, rules, names))
     if edit == "import":
         saved = text_of("The file", base64.b64decode(form["data"]), LARGEST_FILE)
-        return read_kept(oracle, imported(oracle, saved, form.get("rules"), form.get("grid")))
+        return read_working(oracle, imported(oracle, saved, form.get("rules"), form.get("grid")))
     if edit == "rename":
-        return read_kept(oracle, with_rules_named(text, form["rules"]))
-    kept = read_kept(oracle, text)
+        return read_working(oracle, with_rules_named(text, form["rules"]))
+    working = read_working(oracle, text)
     if edit in LINES:
-        return _with_entry(oracle, kept, edit, form)
+        return _with_entry(oracle, working, edit, form)
     if edit == "remove":
         line = int(form["line"])
-        return read_kept(oracle, "\n".join(kept.lines[: line - 1] + kept.lines[line:]))
+        return read_working(oracle, "\n".join(working.lines[: line - 1] + working.lines[line:]))
     if edit == "change":
         change = read_scoped(form["change"])
         (heading,) = change_lines({change.key: change.value})
-        return _with_heading(oracle, kept, rf"with: *{re.escape(change.key)} *=", heading)
+        return _with_heading(oracle, working, rf"with: *{re.escape(change.key)} *=", heading)
     if edit == "unchange":
-        return _with_heading(oracle, kept, rf"with: *{re.escape(form['key'])} *=", "")
+        return _with_heading(oracle, working, rf"with: *{re.escape(form['key'])} *=", "")
     if edit == "revise":
-        return _with_heading(oracle, kept, "revision:", f"revision: {latest_revision()}")
-    return kept
+        return _with_heading(oracle, working, "revision:", f"revision: {latest_revision()}")
+    return working
 
 
-def _with_entry(oracle: Oracle, kept: Kept, kind: str, form: Json) -> Kept:
+def _with_entry(oracle: Oracle, working: WorkingSheet, kind: str, form: Json) -> WorkingSheet:
     """Add or replace an entry. It must fit, though the entries after it need not."""
     replaced = int(form.get("line_number") or 0)
-    line = replaced or kept.next_line
-    before = before_line(oracle, kept.lines, line) if replaced else kept
-    rest = kept.lines[line if replaced else line - 1 :]
-    lines = [*kept.lines[: line - 1], LINES[kind](before.sheet, form), *rest]
-    after = read_kept(oracle, "\n".join(lines))
+    line = replaced or working.new_entry_line
+    before = before_line(oracle, working.lines, line) if replaced else working
+    rest = working.lines[line if replaced else line - 1 :]
+    lines = [*working.lines[: line - 1], LINES[kind](before.sheet, form), *rest]
+    after = read_working(oracle, "\n".join(lines))
     if after.stuck == line:
         raise InputError(after.why)
     return after
 
 
-def _with_heading(oracle: Oracle, kept: Kept, replaces: str, heading: str) -> Kept:
-    _, body = open_document(oracle, kept.text, "scores", None, None)
-    end = body[0].number - 1 if body else len(kept.lines)
-    top = [line for line in kept.lines[:end] if not re.match(replaces, line, re.IGNORECASE)]
+def _with_heading(oracle: Oracle, working: WorkingSheet, old: str, heading: str) -> WorkingSheet:
+    _, body = open_document(oracle, working.text, "scores", None, None)
+    end = body[0].number - 1 if body else len(working.lines)
+    top = [line for line in working.lines[:end] if not re.match(old, line, re.IGNORECASE)]
     if len(top) == end and not heading:
         raise InputError("that change is part of the sheet as it was imported")
-    return read_kept(oracle, "\n".join([*top, *filter(None, [heading]), *kept.lines[end:]]))
+    return read_working(oracle, "\n".join([*top, *filter(None, [heading]), *working.lines[end:]]))
 
 
-def _correction(oracle: Oracle, kept: Kept, line: int) -> Html:
-    before = before_line(oracle, kept.lines, line)
-    labels = dict(zip(kept.line_of_each_row, kept.sheet.totals.rows, strict=True))
+def _correction(oracle: Oracle, working: WorkingSheet, line: int) -> Html:
+    before = before_line(oracle, working.lines, line)
+    labels = dict(zip(working.line_of_each_row, working.sheet.totals.rows, strict=True))
     heading = tag("h2", f"Correct {labels[line]['label'] if line in labels else 'the next entry'}")
-    entry = before._replace(lines=kept.lines).entry_on(line)
-    return join([heading, forms.correction(before.sheet, entry, line, kept.lines[line - 1])])
+    entry = before._replace(lines=working.lines).entry_on(line)
+    return join([heading, forms.correction(before.sheet, entry, line, working.lines[line - 1])])
 
 
-def _refusal(oracle: Oracle, message: Json, error: InputError) -> Html:
-    """Draw an error, with buttons for the choices that would get past it."""
+def _error_and_choices(oracle: Oracle, message: Json, error: InputError) -> Html:
     edit, choices = message.get("edit"), []
     words = in_plain_words(error if edit == "import" else without_its_line(error))
     if error.code == "ambiguous" and edit == "import":

@@ -39,7 +39,7 @@
   const extras = [
     document.querySelector(".solver, [data-tool=house]") && load("solver").then(({ start }) => start()),
     document.querySelector(".odds") && load("odds").then(({ start }) => start()),
-    document.querySelector(".tool") && load("acting").then(({ guardTaps }) => guardTaps()),
+    document.querySelector(".tool") && load("actions").then(({ guardTaps }) => guardTaps()),
   ];
   const extrasLoaded = Promise.allSettled(extras);
   let ready;

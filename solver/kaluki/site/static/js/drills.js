@@ -1,6 +1,6 @@
 // Run the drills. Their questions and answers are in the page already, so this needs no engine.
-import { onAction } from "./acting.js";
-import { answerIn, refuse, wordsOf } from "./answering.js";
+import { onAction } from "./actions.js";
+import { answerIn, refuse, wordsOf } from "./feedback.js";
 import { element, part, parts, problem } from "./page.js";
 import { Store } from "./store.js";
 import { setUp } from "./tool.js";

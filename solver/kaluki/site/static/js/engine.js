@@ -1,12 +1,12 @@
 // Send a page's questions to the engine's worker.
-import { Unanswered } from "./acting.js";
-import { reveal } from "./answering.js";
-import { ownTexts } from "./own.js";
+import { Unanswered } from "./actions.js";
+import { reveal } from "./feedback.js";
+import { ownTexts } from "./own-rules.js";
 import { element, part, problem } from "./page.js";
 
 /**
  * `Replies` has what each tool in `site/live/tools` answers, unless it answers with an error.
- * @typedef {import("./own.js").Own} Own
+ * @typedef {import("./own-rules.js").Own} Own
  * @typedef {{ rules: string, title: string }} Named
  * @typedef {object} Replies
  * @property {{ html: string, gist: string, brief: boolean, title: string }} settle

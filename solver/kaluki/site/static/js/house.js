@@ -1,9 +1,9 @@
 // Run the House rules page. Each form sends an edit, and the engine gives back the whole new file.
-import { inTurn, onAction, queue } from "./acting.js";
-import { answerIn, clearRefusals, refuse, share, toast } from "./answering.js";
+import { inTurn, onAction, queue } from "./actions.js";
+import { answerIn, clearRefusals, refuse, share, toast } from "./feedback.js";
 import { draftOf } from "./drafts.js";
 import { startEngine } from "./engine.js";
-import { SHELF } from "./own.js";
+import { SHELF } from "./own-rules.js";
 import {
   chosenFileInBase64,
   download,
@@ -20,7 +20,7 @@ import { stopWithin } from "./solver.js";
 import { Store } from "./store.js";
 import { setUp } from "./tool.js";
 
-/** @typedef {import("./own.js").Own} Own */
+/** @typedef {import("./own-rules.js").Own} Own */
 
 const SENT_ON_CHANGE = ["title", "set", "use"];
 const TEXT_BEGUN_ON = "file begun-on"; // This is a key in the draft of the form `file`.

@@ -1,8 +1,8 @@
 // Run "Which rules do we play?". The answers are stored in the order that they were given.
-import { inTurn, onAction } from "./acting.js";
-import { answerIn, clearRefusals, refuse, toast, wordsOf } from "./answering.js";
+import { inTurn, onAction } from "./actions.js";
+import { answerIn, clearRefusals, refuse, toast, wordsOf } from "./feedback.js";
 import { startEngine } from "./engine.js";
-import { ownRules, SHELF } from "./own.js";
+import { ownRules, SHELF } from "./own-rules.js";
 import { download, part } from "./page.js";
 import { redraw } from "./redraw.js";
 import { newDocument, save } from "./storage.js";

@@ -1,5 +1,5 @@
 // Start the offline copy, and say how it stands.
-import { toast } from "./answering.js";
+import { toast } from "./feedback.js";
 import { element } from "./page.js";
 
 const READY = "This rulebook now works offline on this device.";

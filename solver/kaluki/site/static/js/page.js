@@ -14,7 +14,6 @@ export function element(name, properties = {}, ...children) {
 }
 
 /**
- * Return every element of this type that matches the selector.
  * @template {Element} Part
  * @param {ParentNode} whole
  * @param {string} selector

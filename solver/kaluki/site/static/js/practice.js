@@ -1,9 +1,9 @@
 // Run a practice game, which is stored as its record.
-import { inTurn, onAction } from "./acting.js";
-import { announce, answerIn, clearRefusals, refuse, reveal, wordsOf } from "./answering.js";
+import { inTurn, onAction } from "./actions.js";
+import { announce, answerIn, clearRefusals, refuse, reveal, wordsOf } from "./feedback.js";
 import { startEngine } from "./engine.js";
 import { moveOldGame } from "./migrations.js";
-import { chooseRules, keepForGood, offerOwnRules } from "./own.js";
+import { chooseRules, keepForGood, offerOwnRules } from "./own-rules.js";
 import { download, part, parts, problem } from "./page.js";
 import { redraw } from "./redraw.js";
 import { Store } from "./store.js";

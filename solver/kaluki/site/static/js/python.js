@@ -35,9 +35,9 @@ function countBytes(total) {
   };
 }
 
-/** @param {unknown} fault */
-export function fail(fault) {
-  console.info(fault);
+/** @param {unknown} error */
+export function fail(error) {
+  console.info(error);
   // In case the snapshot is to blame, the next try goes without.
   dropSnapshot().then(() => postMessage({ kind: "failed", why: "broken" }));
 }

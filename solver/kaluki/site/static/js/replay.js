@@ -1,8 +1,8 @@
 // Step through a hand, or have a record refereed.
-import { inTurn, onAction } from "./acting.js";
-import { announce, answerIn, clearRefusals, refuse, reveal, wordsOf } from "./answering.js";
+import { inTurn, onAction } from "./actions.js";
+import { announce, answerIn, clearRefusals, refuse, reveal, wordsOf } from "./feedback.js";
 import { startEngine } from "./engine.js";
-import { chooseRules, keepForGood, offerOwnRules } from "./own.js";
+import { chooseRules, keepForGood, offerOwnRules } from "./own-rules.js";
 import { isAboutToType, part, parts, problem, selectLine } from "./page.js";
 import { Store } from "./store.js";
 import { setUp } from "./tool.js";

@@ -1,10 +1,10 @@
 // Run the score keeper. What is stored is the very file that `kaluki score` reads.
-import { inTurn, onAction, queue } from "./acting.js";
-import { answerIn, clearRefusals, refuse, reveal, toast } from "./answering.js";
-import { cardEntry } from "./cards.js";
+import { inTurn, onAction, queue } from "./actions.js";
+import { answerIn, clearRefusals, refuse, reveal, toast } from "./feedback.js";
+import { cardEntry } from "./card-entry.js";
 import { startEngine } from "./engine.js";
 import { moveOldSheets } from "./migrations.js";
-import { chooseRules, keepForGood, offerOwnRules, ownRules } from "./own.js";
+import { chooseRules, keepForGood, offerOwnRules, ownRules } from "./own-rules.js";
 import { chosenFileInBase64, download, element, fieldsOf, part, parts, problem } from "./page.js";
 import { redraw } from "./redraw.js";
 import { load, newDocument, save } from "./storage.js";
@@ -37,7 +37,7 @@ export function start(tool) {
   const refreshCards = cardEntry(tool);
   /** @type {Scored | null} */
   let scored = null;
-  let wanted = "";
+  let linkedRules = "";
   /** This holds a file while the reader is asked what it does not say.
    * @type {Record<string, string>} */
   let importing = {};
@@ -79,7 +79,7 @@ export function start(tool) {
     const { state } = store;
     const isBeingStarted = Object.keys(store.draft).some((place) => place.startsWith("start players"));
     if (cause !== "elsewhere") opening.hidden = Boolean(state) && !isBeingStarted;
-    if (wanted && !state) offerNewSheet();
+    if (linkedRules && !state) offerNewSheet();
     sheet.hidden ||= !state || (scored?.sheet !== state.sheet && !("ready" in tool.dataset));
     if (!state) return;
     // After an undo, say, another entry may stand on that line.
@@ -88,7 +88,7 @@ export function start(tool) {
     const last = load("views", "scores")?.state;
     if (!scored && last?.sheet === state.sheet) show(last);
     const reply = await ask("scores", { ...state, correcting: store.draft.correcting });
-    if (wanted) offerNewSheet(reply.error === undefined ? reply.rules : undefined);
+    if (linkedRules) offerNewSheet(reply.error === undefined ? reply.rules : undefined);
     if (reply.error !== undefined) return showDamage(reply.error, state.sheet);
     if (cause === "elsewhere" && scored?.sheet !== reply.sheet) toast("This sheet was changed in another tab.");
     accept(reply);
@@ -100,13 +100,13 @@ export function start(tool) {
    * @param {string} [rulesInUse]
    */
   function offerNewSheet(rulesInUse) {
-    chooseRules(rules, wanted);
+    chooseRules(rules, linkedRules);
     opening.dispatchEvent(new Event("input", { bubbles: true }));
-    if (rulesInUse && rulesInUse !== wanted) {
+    if (rulesInUse && rulesInUse !== linkedRules) {
       opening.hidden = false;
       toast("Your last sheet is of another game.", { label: "New sheet", act: () => reveal(opening) });
     }
-    wanted = "";
+    linkedRules = "";
   }
 
   /** @param {Scored} reply */
@@ -208,7 +208,7 @@ export function start(tool) {
   /** @param {URLSearchParams} link */
   function linked(link) {
     const text = link.get("sheet");
-    if (text === null && link.has("rules")) wanted = link.get("rules") ?? "";
+    if (text === null && link.has("rules")) linkedRules = link.get("rules") ?? "";
     else if (text !== null && ["1", "2"].includes(link.get("v") ?? ""))
       return { sheet: text, house: link.get("house") ?? "" };
     else tool.prepend(problem("This link is damaged, or comes from a newer rulebook."));

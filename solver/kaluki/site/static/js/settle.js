@@ -1,15 +1,15 @@
 // Run Settle it. The question is kept as a link, which needs no engine to read, show or copy.
-import { onAction, Unanswered } from "./acting.js";
-import { announce, answerIn, share, toast } from "./answering.js";
-import { cardEntry } from "./cards.js";
+import { onAction, Unanswered } from "./actions.js";
+import { announce, answerIn, share, toast } from "./feedback.js";
+import { cardEntry } from "./card-entry.js";
 import { startEngine } from "./engine.js";
-import { chooseRules, isOwnName, keepForGood, offerOwnRules, ownRules } from "./own.js";
+import { chooseRules, isOwnName, keepForGood, offerOwnRules, ownRules } from "./own-rules.js";
 import { element, isAboutToType, part, parts, setHistory } from "./page.js";
-import { QuestionForm } from "./question.js";
+import { QuestionForm } from "./settle-form.js";
 import { Store } from "./store.js";
 import { setUp } from "./tool.js";
 
-/** @typedef {import("./question.js").Question} Question */
+/** @typedef {import("./settle-form.js").Question} Question */
 
 const PAUSE_IN_TYPING = 500;
 const MOST_QUESTIONS_KEPT = 30;
@@ -110,7 +110,7 @@ export function start(tool) {
     isToBeShown = cause === "link" || cause === "action";
     answer.ariaBusy = "true"; // It is dimmed, since it answers another question.
     endPause();
-    keepRuling().catch((fault) => fault instanceof Unanswered || reportError(fault));
+    keepRuling().catch((error) => error instanceof Unanswered || reportError(error));
   }
 
   /**

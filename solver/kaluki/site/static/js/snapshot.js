@@ -29,7 +29,7 @@ export async function saveSnapshot(engine, take) {
     const memory = new Response(take());
     await dropSnapshot();
     await (await caches.open(CACHE)).put(engine, memory);
-  } catch (fault) {
-    console.info(fault);
+  } catch (error) {
+    console.info(error);
   }
 }

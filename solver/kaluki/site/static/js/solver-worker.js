@@ -25,8 +25,8 @@ self.onmessage = async ({ data: { fields, texts } }) => {
   if (!bridge) return;
   try {
     postMessage({ kind: "reply", html: bridge.handle(JSON.stringify(fields), JSON.stringify(texts)) });
-  } catch (fault) {
-    console.info(fault); // This helps somebody to report the bug.
+  } catch (error) {
+    console.info(error); // This helps somebody to report the bug.
     postMessage({ kind: "failed", why: "crashed" });
   }
 };

@@ -1,6 +1,6 @@
 // Put a page's questions to Z3, which loads when the first is asked.
-import { reveal } from "./answering.js";
-import { ownTexts } from "./own.js";
+import { reveal } from "./feedback.js";
+import { ownTexts } from "./own-rules.js";
 import { element, fieldsOf, part, problem } from "./page.js";
 
 const FAILURES = {

@@ -1,5 +1,5 @@
 // Every tool has a store, which holds the document that this tab has open, its undo, and the earlier ones.
-import { toast } from "./answering.js";
+import { toast } from "./feedback.js";
 import { setHistory } from "./page.js";
 import { erase, load, loadAll, newDocument, prefixOf, save } from "./storage.js";
 
@@ -18,7 +18,6 @@ export class Store {
   #isBorrowed = false;
   #lastRun = "";
   #hasWarned = false;
-  /** This is called after every change. */
   onSave = () => {};
 
   /**

@@ -1,8 +1,8 @@
 // Set up what every tool has: a stored document, drafts, undo and redo, and its earlier documents.
-import { inTurn, onAction, queue } from "./acting.js";
-import { answerIn, clearRefusals, toast } from "./answering.js";
+import { inTurn, onAction, queue } from "./actions.js";
+import { answerIn, clearRefusals, toast } from "./feedback.js";
 import { draftOf, fillFrom, without } from "./drafts.js";
-import { listEarlier } from "./earlier.js";
+import { listEarlier } from "./earlier-list.js";
 import { parts, setHistory } from "./page.js";
 
 /**

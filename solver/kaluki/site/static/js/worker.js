@@ -41,14 +41,14 @@ self.onmessage = async ({ data: { id, tool, message, texts } }) => {
   try {
     bridge.remember(JSON.stringify(texts));
     if (TOOLS_THAT_EDIT.includes(tool)) await loadEditor();
-  } catch (fault) {
-    return fail(fault);
+  } catch (error) {
+    return fail(error);
   }
   try {
     postMessage({ kind: "reply", id, reply: JSON.parse(bridge.handle(tool, JSON.stringify(message))) });
-  } catch (fault) {
-    console.info(fault); // This helps somebody to report the bug.
-    const error = '<p class="problem" role="alert">The engine could not answer that.</p>';
-    postMessage({ kind: "reply", id, reply: { error } });
+  } catch (error) {
+    console.info(error); // This helps somebody to report the bug.
+    const html = '<p class="problem" role="alert">The engine could not answer that.</p>';
+    postMessage({ kind: "reply", id, reply: { error: html } });
   }
 };

@@ -24,7 +24,7 @@ class SolverAnswer(NamedTuple):
     gist: list[str]  # A page's `:expect:` is checked against these statuses, numbers and cases.
 
 
-class Posed:
+class LoadedQuestion:
     def __init__(
         self, asked: TypedQuestion, figures: Figures, progress: Progress, solve: Solve
     ) -> None:

@@ -1,5 +1,5 @@
 // Read and fill the form of Settle it, and the link that holds what is in it.
-import { chooseRules } from "./own.js";
+import { chooseRules } from "./own-rules.js";
 import { part, parts } from "./page.js";
 import { ifAllowed } from "./storage.js";
 

@@ -5,7 +5,7 @@ import { element } from "./page.js";
 const AFTER_A_TAP = 450;
 const AFTER_A_CARD = 280;
 const AFTER_A_REDRAW = 300;
-const SLIP_OF_A_THUMB = 24;
+const THUMB_SLIP_IN_PIXELS = 24;
 
 /** @typedef {(value: string, control: HTMLElement) => unknown} Action */
 
@@ -27,7 +27,7 @@ function after(milliseconds) {
  * @param {() => unknown} job
  */
 export function queue(job) {
-  lastJob = lastJob.then(job).catch((fault) => fault instanceof Unanswered || reportError(fault));
+  lastJob = lastJob.then(job).catch((error) => error instanceof Unanswered || reportError(error));
   return lastJob;
 }
 
@@ -75,7 +75,7 @@ export function onAction(tool, actions) {
 async function cover({ clientX: x, clientY: y }, control) {
   const isCard = control.matches(".pick");
   const box = control.getBoundingClientRect();
-  const slip = isCard ? 0 : SLIP_OF_A_THUMB;
+  const slip = isCard ? 0 : THUMB_SLIP_IN_PIXELS;
   const [left, top] = [Math.min(box.left, x - slip), Math.min(box.top, y - slip)];
   const [right, bottom] = [Math.max(box.right, x + slip), Math.max(box.bottom, y + slip)];
   const shield = element("div", { className: "shield" });

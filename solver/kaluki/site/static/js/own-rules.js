@@ -62,7 +62,7 @@ export function chooseRules(select, name, title) {
 }
 
 /**
- * Keep the reader's rules among a tool's choices.
+ * Keep the reader's rules among a tool's choices, as other tabs change them.
  * @param {HTMLSelectElement} select
  */
 export function offerOwnRules(select, { choose = false } = {}) {

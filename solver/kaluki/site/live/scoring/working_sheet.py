@@ -13,7 +13,7 @@ from kaluki.site.live.problems import in_plain_words, without_its_line
 _LABELS = {"left": "Cards left", "bets": "Bet", "passes": "Passes"}
 
 
-class Kept(NamedTuple):
+class WorkingSheet(NamedTuple):
     lines: list[str]
     sheet: Sheet  # This adds up only the lines before any that is stuck.
     stuck: int = 0  # This is the first line that does not fit, counted from 1.
@@ -24,8 +24,7 @@ class Kept(NamedTuple):
         return "\n".join(self.lines) + "\n"
 
     @property
-    def next_line(self) -> int:
-        """Return the number of the line on which a new entry goes."""
+    def new_entry_line(self) -> int:
         return self.stuck or len(self.lines) + 1
 
     @property
@@ -43,7 +42,7 @@ class Kept(NamedTuple):
 
     def have_chosen(self) -> set[int]:
         """Return the seats whose buy-in, or refusal of one, waits behind the line that is stuck."""
-        waiting = map(self.entry_on, range(self.next_line, len(self.lines) + 1))
+        waiting = map(self.entry_on, range(self.new_entry_line, len(self.lines) + 1))
         seats = set()
         for entry in waiting:
             if not isinstance(entry, BuyInEntry | RetireEntry):
@@ -52,26 +51,27 @@ class Kept(NamedTuple):
         return seats
 
 
-def read_kept(oracle: Oracle, text: str) -> Kept:
-    lines, fault = text.rstrip().split("\n"), None
+def read_working(oracle: Oracle, text: str) -> WorkingSheet:
+    lines, first_error = text.rstrip().split("\n"), None
     try:
         sheet = add_up(oracle, SheetRequest(text))
     except InputError as error:
         if not error.line:
             raise
-        fault, stuck, why = error, error.line, in_plain_words(without_its_line(error), _LABELS)
+        first_error, stuck = error, error.line
+        why = in_plain_words(without_its_line(error), _LABELS)
     else:
         if not sheet.totals.breaches:
-            return Kept(lines, sheet)
+            return WorkingSheet(lines, sheet)
         stuck, why = sheet.reply["line"], " ".join(map(sheet.rules.refusal, sheet.totals.breaches))
     try:
         earlier = before_line(oracle, lines, stuck)
     except InputError as error:
-        raise (fault or error) from None  # The error is in the heading.
-    return Kept(lines, earlier.sheet, earlier.stuck or stuck, earlier.why or why)
+        raise (first_error or error) from None  # The error is in the heading.
+    return WorkingSheet(lines, earlier.sheet, earlier.stuck or stuck, earlier.why or why)
 
 
-def before_line(oracle: Oracle, lines: list[str], line: int) -> Kept:
+def before_line(oracle: Oracle, lines: list[str], line: int) -> WorkingSheet:
     if line > len(lines):
         raise InputError("that entry is no longer on the sheet")
-    return read_kept(oracle, "\n".join(lines[: line - 1]))
+    return read_working(oracle, "\n".join(lines[: line - 1]))

@@ -1,6 +1,6 @@
 // Let thumbs enter cards. A field's text is the truth, and its cards are drawn under it, to be tapped.
-import { onAction } from "./acting.js";
-import { announce, reveal } from "./answering.js";
+import { onAction } from "./actions.js";
+import { announce, reveal } from "./feedback.js";
 import { element, part, parts } from "./page.js";
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement} Field */
