@@ -1,4 +1,4 @@
-"""Find from nothing all that is stored in `rules/findings`.
+"""Find again, with no cache, everything that is stored in `rules/findings`.
 
 `python -m kaluki.findings` rewrites the files. With `--check` it fails on any difference instead.
 """
@@ -26,8 +26,7 @@ from kaluki.site.pages.directives import questions_on
 from kaluki.site.pages.page import Page
 from kaluki.site.solver.answers import answer
 
-Job = Callable[[Solve], object]  # It hands one goal, or none, to the solver that it is given.
-Findings = dict[str, dict[str, StoredFinding]]  # These are entries by kind, and then by key.
+Job = Callable[[Solve], object]  # A job passes at most one goal to the function it is given.
 
 
 def _solving(goal: Goal[Any], solve: Solve) -> object:
@@ -85,10 +84,10 @@ def find_everything() -> Iterator[tuple[str, StoredFinding]]:
 
 def files_of(entries: Iterable[tuple[str, StoredFinding]]) -> dict[str, str]:
     """Return the text of each file by its name. Of entries with one key, the first is kept."""
-    findings: Findings = {}
+    by_kind: dict[str, dict[str, StoredFinding]] = {}
     for kind, entry in entries:
-        findings.setdefault(kind, {}).setdefault(entry["key"], entry)
-    return {f"{kind}.json": stored.file_text(own.values()) for kind, own in findings.items()}
+        by_kind.setdefault(kind, {}).setdefault(entry["key"], entry)
+    return {f"{kind}.json": stored.file_text(own.values()) for kind, own in by_kind.items()}
 
 
 def differences(folder: Path, files: Mapping[str, str]) -> list[str]:
@@ -110,7 +109,7 @@ def rewrite(folder: Path, files: Mapping[str, str]) -> None:
 
 
 def main(arguments: list[str]) -> str | None:
-    """Return what is wrong, if anything is."""
+    """Rewrite or check the files, and return an error message if there is one."""
     if arguments not in ([], ["--check"]):
         return __doc__
     collect_less_often()

@@ -1,4 +1,4 @@
-"""The public questions for the solver. Z3 loads when the first is asked."""
+"""Offer `find`, `count` and `prove` to Python programs. Z3 loads when one is first used."""
 
 import os
 from collections.abc import Mapping
@@ -10,8 +10,8 @@ from kaluki import api
 from kaluki.api import Rules
 from kaluki.proofs.encoding.interrupts import prompt_interrupts
 from kaluki.proofs.questions import counting
-from kaluki.proofs.questions import find as finding
 from kaluki.proofs.questions.describe import facts_in_words
+from kaluki.proofs.questions.find import USUAL_CASES, FindRequest, find_with_replies
 from kaluki.proofs.questions.wording import search_outcome
 from kaluki.proofs.theorems.prover import Prover
 from kaluki.proofs.theorems.queries import files_for, write_files
@@ -22,7 +22,7 @@ from kaluki.rulesets.ruleset import RuleSet
 
 @dataclass(frozen=True)
 class Case:
-    """A request for `kaluki.ask`, less its `rules`, with its reply; or else only some facts."""
+    """A case is a request for `kaluki.ask`, less its `rules`, and a reply; or else only facts."""
 
     request: Mapping[str, Any] | None
     reply: Mapping[str, Any] | None
@@ -35,12 +35,12 @@ class Case:
 
 @dataclass(frozen=True)
 class Found:
-    """True if there are cases. `status` is `found`, `none` (which is proved) or `bounded`."""
+    """A result of `find` is true if it has cases."""
 
-    status: str
+    status: str  # It is `found`, `none` (which is proved) or `bounded`.
     cases: tuple[Case, ...]
-    value: int | None  # the least or the most, if that was asked
-    is_extreme_proved: bool  # no case of any size passes that value
+    value: int | None  # This is the least or the most, if that was asked for.
+    is_extreme_proved: bool  # No case of any size goes beyond `value`.
     text: str
 
     def __bool__(self) -> bool:
@@ -52,11 +52,11 @@ class Found:
 
 @dataclass(frozen=True)
 class Proof:
-    """True if proved. `status` may also be `false`, `vacuous`, `bounded` or `undecided`."""
+    """A result of `prove` is true if the claim is proved."""
 
-    status: str
+    status: str  # It is `proved`, `false`, `vacuous`, `bounded` or `undecided`.
     counterexample: Case | None
-    because: tuple[str, ...]  # the ids of the clauses that it needs, if `why` was asked
+    because: tuple[str, ...]  # With `why`, these are the ids of the clauses that the proof needs.
 
     def __bool__(self) -> bool:
         return self.status == "proved"
@@ -74,11 +74,11 @@ def find(
     scope: str = "",
     given: str = "",
     other: Rules | None = None,
-    limit: int = finding.USUAL_CASES,
+    limit: int = USUAL_CASES,
     least: str = "",
     most: str = "",
 ) -> Found:
-    """Cases that meet a formula, plainest first. They are legal, unless it names `legal`.
+    """Find cases that meet a formula, plainest first. They are legal unless it names `legal`.
 
     >>> found = find("kind == 'set'", "classic", most="value", limit=1)
     >>> found.value, found.cases[0].request["cards"]
@@ -86,8 +86,8 @@ def find(
     """
     first, second = api.rules(rules), api.rules(other) if other else None
     with prompt_interrupts():
-        search = finding.FindRequest(formula, scope, given, least, most, limit)
-        found = finding.find(search, first, second)
+        search = FindRequest(formula, scope, given, least, most, limit)
+        found = find_with_replies(search, first, second)
     cases = (_case(first, c["request"], c["reply"], c.get("facts")) for c in found["cases"])
     extreme = found.get("extreme")
     return Found(
@@ -100,7 +100,7 @@ def find(
 
 
 def count(formula: str, rules: Rules, *, given: str = "", other: Rules | None = None) -> int:
-    """How many melds meet a formula. The same cards count once.
+    """Count the melds that meet a formula. The same cards count once.
 
     >>> count("size == 3", "classic")
     318
@@ -119,7 +119,7 @@ def prove(
     why: bool = False,
     smtlib: str | os.PathLike[str] | None = None,
 ) -> Proof:
-    """Does a claim hold of every case that meets the premise? `smtlib` is a folder for queries.
+    """Prove a claim of every case that meets the premise. `smtlib` is a folder for the queries.
 
     >>> prove("size >= 3", "classic", why=True).because
     ('set-size', 'run-size')

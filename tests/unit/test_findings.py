@@ -5,7 +5,7 @@
 
 import pytest
 
-from kaluki import findings as refinding
+from kaluki import findings
 from kaluki.digests import digest
 from kaluki.proofs.encoding.terms import times
 from kaluki.proofs.questions.edges import edge_goals
@@ -27,9 +27,9 @@ def test_every_search_has_a_stored_entry_that_fits_and_no_entry_is_left_over(que
         used.append((goal.kind, entry))
         return entry["found"]
 
-    for job in refinding.jobs():
+    for job in findings.jobs():
         job(look_up)
-    assert refinding.differences(stored.FOLDER, refinding.files_of(used)) == []
+    assert findings.differences(stored.FOLDER, findings.files_of(used)) == []
     assert queries == []
     assert {kind for kind, _ in used} >= {
         "theorems",
@@ -42,12 +42,12 @@ def test_every_search_has_a_stored_entry_that_fits_and_no_entry_is_left_over(que
 
 @pytest.fixture
 def check(monkeypatch, tmp_path, capsys):
-    """Store the findings on one scope. Give a function that checks them, and returns the diff."""
+    """Store one scope's findings, and return a function that checks them and gives the diff."""
 
     def main(rules, *arguments):
         (goal,) = edge_goals(rules, ["call"])
-        monkeypatch.setattr(refinding, "jobs", lambda: [lambda solve: solve(goal)])
-        return refinding.main(list(arguments))
+        monkeypatch.setattr(findings, "jobs", lambda: [lambda solve: solve(goal)])
+        return findings.main(list(arguments))
 
     def checked(rules=JAMAICAN):
         before, _ = (tmp_path / "edges.json").read_text(), capsys.readouterr()

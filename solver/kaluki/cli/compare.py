@@ -1,4 +1,4 @@
-"""`kaluki compare`."""
+"""Define `kaluki compare`."""
 
 import click
 

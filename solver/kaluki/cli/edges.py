@@ -1,4 +1,4 @@
-"""`kaluki edges`."""
+"""Define `kaluki edges`."""
 
 from collections.abc import Sequence
 from itertools import groupby

@@ -1,4 +1,4 @@
-"""`kaluki lint`."""
+"""Define `kaluki lint`."""
 
 import click
 

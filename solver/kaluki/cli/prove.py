@@ -1,4 +1,4 @@
-"""`kaluki prove`."""
+"""Define `kaluki prove`."""
 
 from collections.abc import Sequence
 from pathlib import Path

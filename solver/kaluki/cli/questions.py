@@ -1,4 +1,4 @@
-"""`kaluki find` and `kaluki count`."""
+"""Define `kaluki find` and `kaluki count`."""
 
 from typing import TYPE_CHECKING
 
@@ -65,10 +65,10 @@ def find_command(
     """
     rules, second = chosen(source, changes), chosen(other, {}) if other else None
     with solver_progress("Finding") as step:
-        from kaluki.proofs.questions.find import USUAL_CASES, FindRequest, find
+        from kaluki.proofs.questions.find import USUAL_CASES, FindRequest, find_with_replies
 
         wanted = USUAL_CASES if limit is None else limit
-        found = find(
+        found = find_with_replies(
             FindRequest(formula, scope or "", given, least, most, wanted), rules, second, step
         )
     if as_json:

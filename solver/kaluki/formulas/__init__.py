@@ -1,1 +1,1 @@
-"""The formula language: reading it, and its plain-Python back end. It knows of no game."""
+"""Parse formulas, and evaluate them in plain Python. This package knows of no game."""

@@ -1,4 +1,4 @@
-"""The plain-Python back end: a linked formula becomes a function of a record."""
+"""Compile a linked formula into a Python function of a record."""
 
 from collections import Counter
 from collections.abc import Callable, Container, Sequence
@@ -10,7 +10,7 @@ from kaluki.formulas.nodes import AGGREGATES, SELF, TRUE, Node, node, walk
 
 
 class Record(dict[Any, Any]):
-    """One case, or one item of a row.
+    """A record is one case, or one item of a row.
 
     It is made with its givens, under their names. Index it with a linked formula to get that
     formula's value, which is worked out once. A subclass may supply more givens as properties.
@@ -35,7 +35,7 @@ def as_function(tree: Node) -> Callable[[Record], Any]:
 
 @lru_cache(maxsize=256)
 def as_checklist(tests: tuple[Node, ...]) -> Callable[[Record], list[int]]:
-    """One function for many tests, giving the positions of those that fail."""
+    """Compile many tests into one function, which returns the positions of those that fail."""
     uses = Counter(part for tree in walk(*tests) for part in tree.parts if part.op == "fact")
     writer = _Writer(
         inlined={fact for fact, n in uses.items() if n == 1 or _is_length(fact.args[1])}
@@ -49,7 +49,8 @@ def _is_length(tree: Node) -> bool:
 
 
 def commonest(values: Sequence[Any]) -> int:
-    """
+    """Return how many times the commonest value occurs.
+
     >>> commonest("banana"), commonest("")
     (3, 0)
     """
@@ -72,15 +73,15 @@ _AGGREGATE_SOURCE = {
     "all": "all({})",
     "commonest": "commonest({})",
     "set": "frozenset({})",
-    "bag": "tuple(sorted({}))",  # not in the language: tallies are made with it
+    "bag": "tuple(sorted({}))",  # Only tallies use this. No formula can write it.
 }
 
 
 class _Writer:
-    """Writes source from a checked tree. Its only text is words, and those go through `repr`."""
+    """A writer turns a checked tree into source. All the tree's strings go through `repr`."""
 
     def __init__(self, inlined: Container[Node] = ()) -> None:
-        self.inlined = inlined  # facts that cost more to remember than to work out in place
+        self.inlined = inlined  # These facts cost more to cache than to work out in place.
         self.globals: dict[str, Any] = {"__builtins__": {}, **_FUNCTIONS}
 
     def compile(self, *statements: str) -> Callable[[Record], Any]:
@@ -123,7 +124,7 @@ class _Writer:
         return "(" + f" {'==' if op == 'same' else op} ".join(parts) + ")"
 
     def without_inlining(self, write: Callable[[Node], str], tree: Node) -> str:
-        """Inlining goes one fact deep, and never into a loop."""
+        """Write a tree with inlining off, so that it goes one fact deep and never into a loop."""
         inlined, self.inlined = self.inlined, ()
         source = write(tree)
         self.inlined = inlined

@@ -1,4 +1,4 @@
-"""A formula as a tree. Equal trees are one object, so `is` compares them and caches share them.
+"""A formula is a tree. Equal trees are one object, so `is` compares them and caches share them.
 
 | op                        | args                                                   |
 |---------------------------|--------------------------------------------------------|
@@ -32,7 +32,7 @@ OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "==": operator.eq,
     "<": operator.lt,
     "<=": operator.le,
-    "same": operator.eq,  # of words
+    "same": operator.eq,  # This compares words.
     "has": operator.contains,
 }
 AGGREGATES = frozenset({"count", "sum", "max", "min", "any", "all", "commonest", "set", "bag"})
@@ -47,21 +47,22 @@ class Node:
         # A fact's formula speaks of its own record, so it is no part of this one.
         self.parts: list[Node] = [args[0]] if op == "fact" else [a for a in args if type(a) is Node]
         self.reads_case = op == "self"
-        self.levels = frozenset(args) if op == "item" else _NO_LEVELS  # of enclosing aggregates
+        # These are the levels of the enclosing aggregates whose items the tree reads.
+        self.levels = frozenset(args) if op == "item" else _NO_LEVELS
         for part in self.parts:
             self.reads_case = self.reads_case or part.reads_case
             if part.levels:
                 self.levels |= part.levels
         if op in AGGREGATES:
             self.levels -= {args[1]}
-        self.function: Callable[[Any], Any] | None = None  # once the Python back end has made it
+        self.function: Callable[[Any], Any] | None = None  # `as_function` sets this.
 
     def __repr__(self) -> str:
         return f"{self.op}({', '.join(map(repr, self.args))})"
 
     @property
     def is_constant(self) -> bool:
-        """It is the same in every case, once the settings are known."""
+        """Tell whether the value is the same in every case, once the settings are known."""
         return not (self.reads_case or self.levels)
 
 
@@ -69,7 +70,7 @@ _NODES: WeakValueDictionary[tuple[Any, ...], Node] = WeakValueDictionary()
 
 
 def node(op: str, *args: Any) -> Node:
-    key = (op, args, type(args[0]) if op == "const" else None)  # or true would pass for 1
+    key = (op, args, type(args[0]) if op == "const" else None)  # In Python, True == 1.
     found = _NODES.get(key)
     if found is None:
         found = _NODES[key] = Node(op, args)
@@ -84,7 +85,7 @@ TRUE, FALSE, ZERO, SELF = const(True), const(False), const(0), node("self")
 
 
 def simplified(op: str, *args: Any) -> Node:
-    """Like `node`, but whatever is already known is worked out."""
+    """Return a node as `node` does, but with its constant parts worked out."""
     if op in ("and", "or"):
         return _joined(op, iter(args))
     if op == "if" and (args[0].op == "const" or args[1] is args[2]):
@@ -115,7 +116,7 @@ def _joined(op: str, parts: Iterator[Node]) -> Node:
 
 
 def rebuilt(tree: Node, change: Callable[[Node], Node]) -> Node:
-    """The tree with each operand changed, and simplified. A branch that is cut is not visited."""
+    """Apply `change` to each operand and simplify, skipping branches that a constant rules out."""
     op, args = tree.op, tree.args
     if not tree.parts:
         return tree
@@ -127,7 +128,7 @@ def rebuilt(tree: Node, change: Callable[[Node], Node]) -> Node:
 
 
 def replaced(tree: Node, replacement: Callable[[Node], Node | None]) -> Node:
-    """The tree, facts included, with each part that has a replacement swapped for it."""
+    """Return the tree with each part swapped for its replacement, if any, even inside facts."""
     done: dict[Node, Node] = {}
 
     def change(part: Node) -> Node:
@@ -139,7 +140,7 @@ def replaced(tree: Node, replacement: Callable[[Node], Node | None]) -> Node:
 
 
 def walk(*trees: Node) -> Iterator[Node]:
-    """Each different part of the trees, and of the facts that they have been linked to."""
+    """Yield each different part of the trees, and of the facts that they are linked to."""
     seen, pending = set(trees), list(reversed(trees))
     while pending:
         yield (tree := pending.pop())

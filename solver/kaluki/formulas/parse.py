@@ -30,10 +30,10 @@ DEEPEST_FORMULA = 24
 DEEPEST_AGGREGATES = 3
 LARGEST_UNROLLED = 50_000
 LARGEST_NUMBER = 1_000_000
-OTHER = node("other")  # in a claim, the same case under a second rule set
+OTHER = node("other")  # In a claim, this is the same case under a second rule set.
 
 _ARITHMETIC: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Mod: "%"}
-# What each aggregate takes from an item, and what it gives.
+# Each aggregate takes these kinds of term, and gives this type.
 _AGGREGATES: dict[str, tuple[tuple[str, ...], Type]] = {
     "count": ((BOOL,), NUMBER),
     "sum": ((INT,), NUMBER),
@@ -44,7 +44,7 @@ _AGGREGATES: dict[str, tuple[tuple[str, ...], Type]] = {
     "commonest": ((WORD, INT), NUMBER),
 }
 _AS_IN = "as in `count(c.wild for c in cards)`"
-_HINTS = {  # by the kind of value that was found where it does not belong
+_HINTS = {  # The key is the kind of value that was found where it does not belong.
     ROW: f"Look at its items, {_AS_IN}.",
     RECORD: f"Name one of its fields, {_AS_IN}.",
     BOOL: f"To count where it holds, use `count`, {_AS_IN}.",
@@ -52,7 +52,7 @@ _HINTS = {  # by the kind of value that was found where it does not belong
 
 
 class Names(Protocol):
-    """What the names in a formula mean."""
+    """A `Names` tells the parser what the names in a formula mean."""
 
     def setting_type(self, key: str) -> Type | None: ...
 
@@ -72,11 +72,11 @@ class Names(Protocol):
 class Typed(NamedTuple):
     node: Node
     type: Type
-    size: int = 1  # in terms, with each aggregate written out over its row
+    size: int = 1  # This counts terms, with each aggregate written out over its row.
 
 
 def parse(text: str, names: Names, scope: str, *kinds: str, is_claim: bool = False) -> Typed:
-    """A formula about a case of the scope, which must be of one of these kinds."""
+    """Parse a formula about a case of the scope. If kinds are given, it must be of one."""
     return _Checker(names, scope, is_claim).typed(_syntax(text), *kinds)
 
 
@@ -115,7 +115,7 @@ def _within_limit(typed: Typed) -> Typed:
 
 
 def _used_twice(operand: Typed) -> Typed:
-    """As a fact with no name, so that it is worked out once."""
+    """Wrap a large operand in a nameless fact, so that it is worked out only once."""
     if operand.size > 2 and operand.node.reads_case and not operand.node.levels:
         return Typed(node("fact", SELF, operand.node), operand.type)
     return operand
@@ -124,7 +124,7 @@ def _used_twice(operand: Typed) -> Typed:
 class _Checker:
     def __init__(self, names: Names, scope: str, is_claim: bool) -> None:
         self.names, self.scope, self.is_claim = names, scope, is_claim
-        self.items: list[tuple[str, str]] = []  # each enclosing aggregate's variable and its scope
+        self.items: list[tuple[str, str]] = []  # Each enclosing aggregate adds (variable, scope).
         self.depth = 0
 
     def typed(self, tree: ast.expr, *kinds: str) -> Typed:
@@ -181,7 +181,7 @@ class _Checker:
         raise InputError(f"{_shown(tree)} is not allowed in a formula", hint)
 
     def path(self, tree: ast.expr) -> Typed:
-        """A name, with any fields after it: `size`, `run.ace`, `c.wild`, `before.first.rank`."""
+        """Check a name and any fields after it, as in `size`, `run.ace` or `before.first.rank`."""
         steps: list[str] = []
         part = tree
         while isinstance(part, ast.Attribute):
@@ -329,7 +329,7 @@ class _Checker:
         return _combined("has", TEST, group, self.word_of(group, tree, item, item_tree))
 
     def word_of(self, owner: Typed, owner_tree: ast.expr, word: Typed, tree: ast.expr) -> Typed:
-        """Something to compare with a word or a set. The rank '7' may be written as 7."""
+        """Check a word that is compared with a word or a set. The rank '7' may be written as 7."""
         if word.node.op != "const":
             return self.require(word, tree, WORD)
         text, words = str(word.node.args[0]), owner.type.words

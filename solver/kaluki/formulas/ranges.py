@@ -1,4 +1,4 @@
-"""The least and the most that a linked formula can be. False is 0, and true is 1."""
+"""Work out the least and the most that a linked formula can be. False is 0, and true is 1."""
 
 from collections.abc import Mapping
 
@@ -9,12 +9,12 @@ EITHER = (0, 1)
 
 
 def range_of(tree: Node, known: Mapping[Node, Range] | None = None) -> Range:
-    """`known` narrows some parts of the tree. Words and records have no range, and give EITHER."""
+    """Return a tree's range, given the `known` ranges of parts. Words and records give EITHER."""
     return range_within(tree, dict(known or {}))
 
 
 def range_within(tree: Node, known: dict[Node, Range]) -> Range:
-    """As `range_of`, but adds what it finds to `known`, for the next tree."""
+    """Return a tree's range, and add the ranges of its parts to `known` for the next call."""
     found = known.get(tree)
     if found is None:
         found = known[tree] = _range(tree, known)
@@ -62,7 +62,7 @@ def operator_range(op: str, left: Range, right: Range) -> Range:
 
 
 def aggregate_range(op: str, items: Range, term: Range) -> Range:
-    """Over some number of items, each of which gives a term in a range."""
+    """Return an aggregate's range, from the ranges of its number of items and of its term."""
     if op in ("count", "sum"):
         return operator_range("*", items, term)
     if op == "commonest":

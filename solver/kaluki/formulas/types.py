@@ -1,4 +1,4 @@
-"""The types of formulas."""
+"""Define the types that a formula's value can have."""
 
 from typing import NamedTuple
 
@@ -16,11 +16,11 @@ IN_WORDS = {
 
 class Type(NamedTuple):
     kind: str
-    words: tuple[str, ...] = ()  # that a word may be, or a set may hold
-    of: str = ""  # the scope of a record, or of a row's items
-    low: int = 0  # a given number's range, or a row's length
+    words: tuple[str, ...] = ()  # A word is one of these, and a set holds some of them.
+    of: str = ""  # This is the scope of a record, or of a row's items.
+    low: int = 0  # `low` and `high` bound a given number, or a row's length.
     high: int = 1
-    slots: int = 0  # about how many items Z3 writes out for a row
+    slots: int = 0  # Z3 writes out about this many items for a row.
 
 
 TEST, NUMBER = Type(BOOL), Type(INT)

@@ -1,1 +1,1 @@
-"""The Z3 encoding of the rules, and the questions that are put to it."""
+"""Encode the rules for Z3, and put questions to it."""

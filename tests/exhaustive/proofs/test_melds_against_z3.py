@@ -18,7 +18,7 @@ from kaluki.rulesets.library import load
 
 @cache
 def accepted(rules):
-    """Each multiset of cards that the engine accepts, with its readings."""
+    """Map each multiset of cards that the engine accepts to its readings."""
     multisets = {tuple(sorted(map(unpinned, meld.cards))) for meld in every_shape(rules, 20)}
     verdicts = {cards: rules.part(MeldJudge).judge(cards).readings for cards in multisets}
     return {cards: readings for cards, readings in verdicts.items() if readings}
@@ -44,7 +44,7 @@ def test_the_check_figures(name, figures):
 
 
 def engine_as_formulas(rules, meld, values):
-    """A decision diagram of the engine's list: true of a listed meld that passes a value test."""
+    """Build a decision diagram that is true of each accepted meld that passes a value test."""
     shared = {}
 
     def node(readings, depth):

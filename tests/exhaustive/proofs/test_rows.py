@@ -34,7 +34,7 @@ FROM_EACH = 12
 
 
 def givens(game, scope, depth=0):
-    """A score's `others` have others in turn, so nesting stops at some point."""
+    """List a scope's givens. A score's `others` have others in turn, so nesting is cut short."""
     declared = game_named(game).scope(scope).givens.items()
     return [
         (name, given.type)
@@ -46,7 +46,7 @@ def givens(game, scope, depth=0):
 
 
 def frozen(game, scope, record, depth=0):
-    """A record's givens. No formula can see the order of a row, only each item's `place`."""
+    """Return a record's givens with rows unordered, as a formula sees only each item's `place`."""
 
     def value(declared, found):
         if declared.kind == ROW:
@@ -60,7 +60,7 @@ def frozen(game, scope, record, depth=0):
 
 
 def matches(case, wanted):
-    """The test that a case in Z3 has just these givens."""
+    """Test that a case in Z3 has just these givens."""
 
     def same(built, value):
         if not isinstance(value, frozenset):
@@ -93,9 +93,9 @@ def test_every_card_is_built_the_same_in_every_place():
 
 
 def varied_models(encoding, space, flags, chance):
-    """Z3's own cases, pushed away from the smallest by seeded flags and lower bounds."""
+    """Yield Z3's own cases, pushed away from the smallest by seeded flags and lower bounds."""
     smallest = encoding.solver.find()
-    encoding.solver._z3.set("phase", "caching")  # these cases are not small
+    encoding.solver._z3.set("phase", "caching")  # These cases are not small.
     for _ in range(FROM_EACH // 2 if space.scope == "turn" else FROM_EACH):
         kept, numbers = [], [*space.order, *space.details()]
         model = smallest
@@ -117,7 +117,7 @@ def test_each_case_of_z3_is_the_engines_too(game, scope):
     force_all(game, scope, case)
     facts = [rules.linker.fact(scope, name) for name in plain_facts(game, scope)]
     values = [*map(encoding.value, facts)]
-    if scope != "meld":  # there it is a pigeonhole argument, which is too hard for Z3
+    if scope != "meld":  # For melds this is a pigeonhole argument, which is too hard for Z3.
         assert encoding.solver.find(negation(case[rules.possible(scope)])) is None
     flags = [case[name] for name, declared in givens(game, scope) if declared.kind == BOOL]
     for model in varied_models(encoding, space, flags, Random(scope)):
@@ -128,7 +128,7 @@ def test_each_case_of_z3_is_the_engines_too(game, scope):
 
 
 def force_all(game, scope, case, depth=0):
-    """Some givens are built only when read, and that must come before the search."""
+    """Build the givens that are built only when read, which must come before the search."""
     for name, declared in givens(game, scope, depth):
         built = case[name]
         inner = [item for _, item in built.entries] if declared.kind == ROW else [built]
@@ -146,13 +146,13 @@ def plain_facts(game, scope):
 
 @cache
 def engine_cases():
-    """What the engine judges, by game and scope: in the case file, in play and in best plays."""
+    """Collect by game and scope what the engine judges in the case file, play and best plays."""
     seen = defaultdict(list)
 
     def watched(method):
         def watch(scope, *arguments):
             game = scope._definitions.game
-            if current[0] and game is current[0].game:  # a judge may outlive the watching
+            if current[0] and game is current[0].game:  # A judge may outlive the watching.
                 seen[game.name, scope.name].append((current[0], arguments[-1]))
             return method(scope, *arguments)
 
@@ -198,7 +198,7 @@ def assert_as_declared(game, scope, record, depth=0):
 @pytest.mark.xdist_group("rows")
 @pytest.mark.parametrize(("game", "scope"), SCOPES)
 def test_each_case_of_the_engine_is_one_that_z3_allows(game, scope):
-    """Were one missing, Z3 could prove what is false of it."""
+    """If Z3 lacked one of the engine's cases, it could prove what is false of that case."""
     cases = engine_cases()[game, scope]
     assert cases
     for rules, real in cases:

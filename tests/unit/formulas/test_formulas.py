@@ -1,4 +1,4 @@
-"""The formula language: its meaning in both back ends, its errors and its limits."""
+"""Test what formulas mean in both back ends, and their errors and limits."""
 
 import ast
 from random import Random
@@ -18,7 +18,8 @@ from kaluki.proofs.spaces.base import Beyond
 from kaluki.rulesets.library import load
 
 CLASSIC = load("classic")
-RUN_WITH_A_JOKER = meld_case(Meld(RUN, (DECK[18], DECK[22] | WILD, DECK[26])))  # 5H JK=6H 7H
+# The run is 5H JK=6H 7H.
+RUN_WITH_A_JOKER = meld_case(Meld(RUN, (DECK[18], DECK[22] | WILD, DECK[26])))
 
 
 @pytest.mark.parametrize(

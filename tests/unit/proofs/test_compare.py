@@ -1,4 +1,4 @@
-"""Comparing two rule sets."""
+"""Test the comparison of two rule sets."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""Finding what is wrong with a rule file."""
+"""Test what `kaluki lint` says of a faulty or unreadable file."""
 
 from helpers import house
 

@@ -1,4 +1,4 @@
-"""Theorems and claims."""
+"""Test the proofs of theorems and of users' claims."""
 
 import json
 

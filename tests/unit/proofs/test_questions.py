@@ -1,4 +1,4 @@
-"""`find`, `count`, `--why` and `--smtlib`."""
+"""Test `find`, `count`, `--why` and `--smtlib`."""
 
 import json
 from pathlib import Path

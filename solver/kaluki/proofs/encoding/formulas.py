@@ -1,4 +1,4 @@
-"""The Z3 back end of formulas: a linked formula, on a case, becomes a term."""
+"""Turn a linked formula on a symbolic case into a Z3 term."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
@@ -21,11 +21,11 @@ from kaluki.proofs.encoding.words import SymbolicWord, choices, choose_word, sam
 
 
 class SymbolicRecord(dict[Any, Any]):
-    """The twin of a `Record`. Index it with a given's name, or with a linked formula."""
+    """This is a `Record` of Z3 terms. Index it with a given's name, or with a linked formula."""
 
     def __init__(self, givens: Mapping[str, Any] | None = None, **more: Any) -> None:
         super().__init__({k: v for k, v in (givens or {}).items() if isinstance(k, str)}, **more)
-        self.later: dict[str, Callable[[], Any]] = {}  # givens that are built only if read
+        self.later: dict[str, Callable[[], Any]] = {}  # These givens are built only if read.
 
     def __hash__(self) -> int:  # type: ignore[override]
         return id(self)
@@ -38,14 +38,13 @@ class SymbolicRecord(dict[Any, Any]):
         return value
 
 
-Entry = tuple[Test, SymbolicRecord]  # whether an item is there, and the item
-Look = Callable[
-    [SymbolicRecord], tuple[Test, Any]
-]  # whether an aggregate counts an item, and its term
+Entry = tuple[Test, SymbolicRecord]  # The test says whether the item is there.
+# This returns whether an aggregate counts an item, and the item's term.
+Look = Callable[[SymbolicRecord], tuple[Test, Any]]
 
 
 class SymbolicRow:
-    """Items written out one by one, each of which may be missing."""
+    """A symbolic row lists its items one by one, and any of them may be missing."""
 
     def __init__(self, entries: Callable[[], Iterable[Entry]], size: Number | None = None) -> None:
         self._entries, self._size = entries, size
@@ -77,7 +76,7 @@ def joined(rows: Sequence[SymbolicRow]) -> SymbolicRow:
 
 
 class Total(Bits):
-    """A sum over a row that is not written out. Only its row can relate it to another."""
+    """This is a sum over an unbounded row. Only that row can relate it to another sum."""
 
     __slots__ = ("of_item", "row")
     of_item: Callable[[SymbolicRecord], Number]
@@ -125,7 +124,7 @@ def _is_number(value: Any) -> bool:
 
 
 def alike(left: Any, right: Any) -> Test:
-    """Whether two tests, two numbers or two words are the same."""
+    """Test whether two tests, two numbers or two words are the same."""
     if isinstance(left, str | SymbolicWord):
         return same(left, right)
     return terms.equal(left, right) if _is_number(left) else terms.iff(left, right)
@@ -148,7 +147,7 @@ OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "<": terms.less,
     "<=": terms.at_most,
     "same": same,
-    "has": lambda has, word: has(word),  # a set is a function that tests for a member
+    "has": lambda has, word: has(word),  # A set is a function that tests for a member.
 }
 
 
@@ -160,7 +159,7 @@ def _encoded(tree: Node, case: SymbolicRecord, items: dict[int, SymbolicRecord])
     op, args = tree.op, tree.args
     if op == "const":
         return args[0]
-    if op == "switch":  # see `reasons`
+    if op == "switch":  # Only `theorems.needed_clauses` makes these.
         return args[0].is_on
     if op == "self":
         return case

@@ -19,7 +19,7 @@ _SECONDS_BETWEEN_TRIES = 0.05
 
 
 def _keep_interrupting(signals: socket.socket, finished: Event) -> None:
-    """The socket is written to as a signal arrives, even while the main thread is inside Z3."""
+    """Repeat a Ctrl-C until the work ends. The socket hears of it even while Z3 is running."""
     while number := signals.recv(1):
         while number[0] == signal.SIGINT and not finished.wait(_SECONDS_BETWEEN_TRIES):
             z3.main_ctx().interrupt()
@@ -28,7 +28,7 @@ def _keep_interrupting(signals: socket.socket, finished: Event) -> None:
 
 @contextmanager
 def prompt_interrupts() -> Iterator[None]:
-    """After Ctrl-C, this block ends in KeyboardInterrupt and no other way."""
+    """Make sure that after Ctrl-C this block ends at once, and in KeyboardInterrupt."""
     is_usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler
     if current_thread() is not main_thread() or not is_usual:
         yield

@@ -1,4 +1,4 @@
-"""An unknown meld as a row of slots, and how one meld comes from another."""
+"""Encode an unknown meld as a row of slots, and encode how one meld grows into another."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -53,13 +53,13 @@ _PLAINEST_RANK, _PLAINEST_SUIT = 5, SUITS.index("H")
 
 
 def longest_meld(rule_sets: Sequence[RuleSet]) -> int:
-    """The fixed clauses allow no more than ace to ace, or a rank's every card and every joker."""
+    """Return the most cards in any legal meld: ace to ace, or a whole rank and every joker."""
     sets = (len(SUITS) * rules["pack.decks"] + rules["pack.jokers"] for rules in rule_sets)
     return int(max(len(RANKS) + 1, *sets))
 
 
 def _sorts_before(first: Slot, second: Slot) -> Test:
-    """As real cards sort: naturals, then jokers with a suit, then the rest."""
+    """Test that two slots are in the order of real cards: naturals, pinned jokers, other jokers."""
     keys = [
         plus(choose(slot.any_suit, ANY_SUIT, choose(slot.wild, WILD, 0)), slot.face)
         for slot in (first, second)
@@ -75,7 +75,7 @@ def _card_in(slot: Slot, model: Model) -> Card:
 
 
 def with_card(slots: Sequence[Slot], new: Slot) -> list[Slot]:
-    """A set with one more card, in its sorted place."""
+    """Return the slots of a set with one more card, in its sorted place."""
     stays = [*(both(slot.used, _sorts_before(slot, new)) for slot in slots), False]
     return [
         choose_slot(stays[i], slot, choose_slot(stays[i - 1], new, slots[i - 1]) if i else new)
@@ -84,7 +84,7 @@ def with_card(slots: Sequence[Slot], new: Slot) -> list[Slot]:
 
 
 class Slots:
-    """Each meld has one form: used slots first, and a set sorted."""
+    """Slots hold an unknown meld in its one form: used slots come first, and a set is sorted."""
 
     def __init__(
         self,
@@ -96,7 +96,7 @@ class Slots:
         is_new: Test,
         with_pins: bool = False,
     ) -> None:
-        """`with_pins` lets a joker in a set stand for one suit, as in JK=KD."""
+        """Make the unknowns. `with_pins` lets a joker in a set stand for one suit, as in JK=KD."""
         self._rules, self.is_run = rules, unknowns.flag(f"{name}.is_run", "a run, and not a set")
         self.name = name
         self.slots = [
@@ -124,7 +124,7 @@ class Slots:
         return Slot(used, face, wild, any_suit)
 
     def fact(self, name: str) -> Any:
-        """As it is shipped, whatever a rule file makes of it."""
+        """Return a fact of the meld by its shipped formula, even if a rule file replaces that."""
         return self.case[self._rules.linker.shipped.fact("meld", name)]
 
     def is_legal(self, rules: RuleSet) -> Test:
@@ -159,7 +159,7 @@ class Slots:
         return Meld(RUN if model[self.is_run] else SET, cards)
 
     def order(self) -> list[Number]:
-        """After the size, what makes one example plainer than another."""
+        """Return the numbers that make one example plainer than another of the same size."""
         plainness = []
         for slot in self.slots:
             rank, suit = rank_and_suit(slot.face)
@@ -173,7 +173,7 @@ class Slots:
         return [self.fact("jokers"), self.fact("most_copies"), is_set, *plainness]
 
     def distance_from(self, meld: Meld) -> Number:
-        """Cards that only one of the two has, in whatever place."""
+        """Count the cards that only one of the two melds has, in whatever place."""
         theirs = [(as_natural(each), is_wild(each)) for each in meld.cards]
         same = [
             [both(equal(slot.face, face), iff(slot.wild, wild)) for face, wild in theirs]
@@ -185,7 +185,7 @@ class Slots:
 
 
 class Growth:
-    """How one meld comes from another. In a run, `below` new places lie under the old ones."""
+    """A growth relates a meld to what it becomes. A run gains `below` places at its low end."""
 
     def __init__(self, unknowns: Unknowns, before: Slots, after: Slots) -> None:
         self.before, self.after = before, after
@@ -215,13 +215,13 @@ class Growth:
         return both(after.is_shaped, is_same_kind, choose_test(before.is_run, in_run, in_set))
 
     def is_layoff(self) -> Test:
-        """Possibly of no cards."""
+        """Test that the change is a lay-off, possibly of no cards."""
         loose = (count(slot.any_suit for slot in meld.slots) for meld in (self.before, self.after))
         keeps_jokers = both(negation(self.frees), at_most(*loose))
         return both(self._keeps_its_cards(), keeps_jokers)
 
     def is_swap(self) -> Test:
-        """Possibly of no cards."""
+        """Test that the change is a swap, possibly of no cards."""
         before, after = self.before, self.after
         return both(
             self._keeps_its_cards(),

@@ -1,4 +1,4 @@
-"""A question as an SMT-LIB file that a person can read, and that any solver can check."""
+"""Write a query as an SMT-LIB file that a person can read, and that any solver can check."""
 
 import re
 import textwrap
@@ -32,13 +32,13 @@ class Assertion(NamedTuple):
 
 
 def comment(text: str) -> str:
-    """Line breaks go, so that nobody's sentence can become a command."""
+    """Write text as a comment. Its own line breaks are dropped, so none of it becomes a command."""
     lines = textwrap.wrap(" ".join(text.split()), _WIDTH - 2, break_on_hyphens=False)
     return "\n".join(f"; {line}" for line in lines)
 
 
 def definitions(rule_sets: Sequence[RuleSet], scope: str, case: SymbolicRecord) -> list[Definition]:
-    """The givens, facts and clauses that have been worked out, the inner records' first."""
+    """List the givens, facts and clauses that have been encoded, with inner records first."""
     return list(_Namer(rule_sets).of_case(scope, case, f"{scope}."))
 
 
@@ -87,7 +87,7 @@ class _Entry(NamedTuple):
 
 
 class _Writer:
-    """Each term that has a name is written once, and then goes by its name."""
+    """A script writer writes each named term once, and refers to it by name after that."""
 
     def __init__(self) -> None:
         self.entries: list[_Entry] = []
@@ -132,7 +132,7 @@ def _symbols(text: str) -> list[str]:
 
 
 def _term_and_coding(value: Any) -> tuple[Any, str]:
-    """No term for what is known, or is not a test, a number or a word."""
+    """Return a value's Z3 term and a note on how to read it. Constants and rows have no term."""
     if isinstance(value, SymbolicWord):
         words = ", ".join(value.words)
         is_short = len(value.words) <= _MOST_WORDS_LISTED
@@ -145,7 +145,7 @@ def _term_and_coding(value: Any) -> tuple[Any, str]:
 def script(
     unknowns: Sequence[Unknown], named: Sequence[Definition], assertions: Sequence[Assertion]
 ) -> list[str]:
-    """The declarations, definitions and assertions, each with its comment."""
+    """Return the declarations, definitions and assertions, each with its comment."""
     writer = _Writer()
     for unknown in unknowns:
         writer.add(unknown)

@@ -16,21 +16,21 @@ from kaluki.proofs.encoding.words import SymbolicWord
 SECONDS_PER_QUERY = 60
 _C = z3.main_ctx().ref()
 _SETTINGS = {
-    "ctrl_c": False,  # or Z3 would take the signal, and might keep it
-    "phase": "always_false",  # empty slots first: most cases are small
-    "simplify.delay": 10**8,  # our queries are many and easy, so simplifying does not pay
+    "ctrl_c": False,  # Otherwise Z3 would take the signal, and might keep it.
+    "phase": "always_false",  # Try empty slots first, since most cases are small.
+    "simplify.delay": 10**8,  # Simplifying does not pay for our many easy queries.
     "random_freq": 0.0,
 }
 
 
 class Unknown(NamedTuple):
-    name: str  # for a person who reads the constraints; several may share one
+    name: str  # This is only for people to read, and need not be unique.
     value: Test | Number
     means: str
 
 
 class Unknowns:
-    """What Z3 may choose, and what must hold of it. Both can grow as formulas ask for more."""
+    """This holds what Z3 may choose, and what must hold of it. Both grow as formulas are read."""
 
     def __init__(self) -> None:
         self.required: list[Test] = []
@@ -69,14 +69,14 @@ class Model:
         return z3.Z3_get_bool_value(_C, self._evaluated(value)) == z3.Z3_L_TRUE
 
     def _evaluated(self, term: Any) -> Any:
-        """Z3 keeps the result only until its next call."""
+        """Return a term's value in the model. Z3 keeps it only until its next call."""
         result = (z3.Ast * 1)()
         z3.Z3_model_eval(_C, self._model.model, term.ast, True, result)
         return result[0]
 
 
 class _Digit(NamedTuple):
-    """A binary digit of a number, with a name that Z3 can assume at no cost."""
+    """A digit is one bit of a number, with a name that Z3 can assume at no cost."""
 
     weight: int
     is_one: Test
@@ -90,12 +90,12 @@ class Solver:
     def __init__(self, unknowns: Unknowns) -> None:
         self._required, self._added = unknowns.required, 0
         self._digits: dict[Bits, list[_Digit]] = {}
-        self._levels: list[list[z3.BoolRef]] = [[]]  # what is asserted; each `scratch` adds a level
-        self._effort = 0  # no limit
+        self._levels: list[list[z3.BoolRef]] = [[]]  # Each `scratch` adds a level of assertions.
+        self._effort = 0  # Zero means no limit.
         self._start_afresh()
 
     def limit_effort(self, steps: int) -> None:
-        """For each query. Unlike a time-out, it does not depend on how busy the machine is."""
+        """Limit each query's steps. Unlike a time-out, this does not depend on the machine."""
         self._effort = steps
         self._z3.set(rlimit=steps)
 
@@ -115,7 +115,7 @@ class Solver:
         self._added = len(self._required)
 
     def define(self, test: Test) -> Test:
-        """A name for a test, so that Z3 digests it once for all later queries."""
+        """Return a name for a test, so that Z3 processes it once for all later queries."""
         if type(test) is bool:
             return test
         name = z3.FreshBool()
@@ -123,7 +123,7 @@ class Solver:
         return name
 
     def define_digits(self, numbers: Iterable[Number]) -> None:
-        """For `settle`, which does this itself for numbers that are used only once."""
+        """Name these numbers' digits ahead of `settle`, so that many calls can share them."""
         for number in numbers:
             if isinstance(number, Bits) and number not in self._digits:
                 names = {
@@ -135,7 +135,7 @@ class Solver:
 
     @contextmanager
     def scratch(self) -> Iterator[None]:
-        """What is defined in here is then dropped, so that it does not slow later queries."""
+        """Drop all that this block defines when it ends, so that later queries stay fast."""
         self.add()
         added, digits = self._added, dict(self._digits)
         self._z3.push()
@@ -148,7 +148,7 @@ class Solver:
             self._added, self._digits = added, digits
 
     def find(self, *tests: Test) -> Model | None:
-        """A case, or None for a proof that there is none. `unknown` is neither."""
+        """Return a model, or None if there is provably none. Raise Undecided if Z3 gives up."""
         if any(test is False for test in tests):
             return None
         self.add()
@@ -157,17 +157,17 @@ class Solver:
         result = z3.Z3_solver_check_assumptions(_C, self._z3.solver, len(assumed), array)
         if result == z3.Z3_L_UNDEF:
             reason = self._z3.reason_unknown()
-            self._start_afresh()  # once interrupted, Z3 can give cases that break its assertions
+            self._start_afresh()  # Once interrupted, Z3 can give models that break its assertions.
             raise Undecided(f"Z3 gave no answer within {SECONDS_PER_QUERY} seconds ({reason})")
         return Model(self._z3.model()) if result == z3.Z3_L_TRUE else None
 
     def needed(self, tests: Iterable[Test]) -> list[bool]:
-        """After `find` has found nothing: which of its tests the proof used."""
+        """Tell which of these tests the proof used, after `find` has found nothing."""
         used = {term.get_id() for term in self._z3.unsat_core()}
         return [test.get_id() in used for test in tests]
 
     def having(self, numbers: Iterable[Number], values: Iterable[int]) -> list[Test]:
-        """The digits that give each number its value, as far as it can have it."""
+        """Return the digits that give each number its value, skipping values out of range."""
         tests = []
         for number, value in zip(numbers, values, strict=False):
             if isinstance(number, Bits) and number.low <= value <= number.high:
@@ -177,7 +177,7 @@ class Solver:
     def settle(self, order: Iterable[Number], held: list[Test], model: Model) -> Model:
         """Make each number in turn as small as it can be, and add to `held` to keep it there.
 
-        The model meets `held`. Only a digit that is 1 in the latest model needs a query.
+        The model must meet `held`. Only a digit that is 1 in the latest model needs a query.
         """
         numbers = [number for number in order if isinstance(number, Bits)]
         self.define_digits(numbers)

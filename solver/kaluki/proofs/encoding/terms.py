@@ -1,4 +1,4 @@
-"""Tests, numbers and words in Z3. Whatever is already known stays a plain Python value.
+"""Build tests and numbers in Z3. Whatever is already known stays a plain Python value.
 
 A number is a bit-vector just wide enough for its range, so nothing can overflow. Z3's C functions
 are called directly, as its Python wrappers spend most of their time coercing arguments.
@@ -11,13 +11,13 @@ from typing import Any
 
 import z3
 
-Test = Any  # a bool or a Z3 term: the package ships no types
+Test = Any  # A test is a bool or a Z3 term. Z3 ships no type hints.
 _CONTEXT = z3.main_ctx()
 _C = _CONTEXT.ref()
 
 
 class Bits:
-    """The number `low + term`, where the term is unsigned."""
+    """This stands for the number `low + term`, where the term is an unsigned bit-vector."""
 
     __slots__ = ("high", "low", "term", "width")
 
@@ -98,7 +98,7 @@ def choose_test(test: Test, then: Test, otherwise: Test) -> Test:
 
 
 def _above(number: Number, base: int, bits: int) -> Any:
-    """The term for `number - base`, which is right wherever that fits the bits."""
+    """Return the term for `number - base`, which is right wherever that fits the bits."""
     if not isinstance(number, Bits):
         return _numeral(number - base, bits)
     term = number.term
@@ -142,7 +142,7 @@ def equal(left: Number, right: Number) -> Test:
 def choose(
     test: Test, then: Number, otherwise: Number, within: tuple[int, int] | None = None
 ) -> Number:
-    """`within` is a range that the result is known to keep to."""
+    """Return `then if test else otherwise`. The caller may promise a range that it is `within`."""
     if type(test) is bool:
         return then if test else otherwise
     ends = (*span(then), *span(otherwise))
@@ -174,7 +174,7 @@ def minus(left: Number, right: Number) -> Number:
 
 
 def times(left: Number, right: Number) -> Number:
-    """One of the two is known, as formulas never multiply two facts."""
+    """Multiply two numbers. One must be a constant, as formulas never multiply two facts."""
     number, factor = (right, left) if isinstance(right, Bits) else (left, right)
     assert isinstance(factor, int)
     if not isinstance(number, Bits):
@@ -220,7 +220,7 @@ def smaller(left: Number, right: Number) -> Number:
 
 
 def in_pairs(combine: Callable[[Number, Number], Number], numbers: Iterable[Number]) -> Number:
-    """Combined as a balanced tree, which keeps the terms shallow. No numbers give 0."""
+    """Combine numbers as a balanced tree, which keeps the terms shallow. No numbers give 0."""
     level = list(numbers) or [0]
     while len(level) > 1:
         level = [*map(combine, level[::2], level[1::2]), *level[len(level) // 2 * 2 :]]
@@ -236,7 +236,7 @@ def count(tests: Iterable[Test]) -> Number:
 
 
 def count_up_to(most: int, tests: Iterable[Test]) -> Number:
-    """Counted in unary, which Z3 follows far better than adders when few of many are true."""
+    """Count true tests up to `most`, in unary. When few are true, Z3 is far faster with that."""
     at_least: list[Test] = [True, *(False for _ in range(most))]
     for test in tests:
         at_least[1:] = [either(now, both(test, fewer)) for fewer, now in pairwise(at_least)]
@@ -247,7 +247,7 @@ def count_up_to(most: int, tests: Iterable[Test]) -> Number:
 
 
 def in_order(*numbers: Number) -> Number:
-    """One number that sorts as these do, the first being the weightiest."""
+    """Pack numbers into one that sorts as their tuple does."""
     unknown = [number for number in numbers if isinstance(number, Bits)]
     if len(unknown) <= 1:
         return unknown[0] if unknown else 0
@@ -256,7 +256,7 @@ def in_order(*numbers: Number) -> Number:
 
 
 def binary_digits(number: Bits) -> dict[int, Test]:
-    """Whether each digit of `number - low` is 1, by its weight, the weightiest first."""
+    """Map the weight of each digit of `number - low`, highest first, to the test that it is 1."""
     tests = {}
     for place in reversed(range(number.width)):
         digit = _vector(z3.Z3_mk_extract(_C, place, place, number.term.ast))
@@ -265,13 +265,13 @@ def binary_digits(number: Bits) -> dict[int, Test]:
 
 
 def counted_from(start: int, number: Number) -> Number:
-    """How far on from `start` a number is, going round once its bits are full. It starts at 0."""
+    """Return `number - start`, wrapping round at its width. The number's range must start at 0."""
     assert isinstance(number, Bits) and number.low == 0
     return Bits(number.term - start, 0, 2**number.width - 1)
 
 
 def divided(number: Number, bits: int) -> tuple[Number, Number]:
-    """The quotient and the remainder by a power of two. The number is not negative."""
+    """Return the quotient and the remainder by `2**bits`. The number must not be negative."""
     if not isinstance(number, Bits):
         return number // 2**bits, number % 2**bits
     size = max(width(number.high), bits + 1)

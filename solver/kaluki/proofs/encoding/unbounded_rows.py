@@ -1,4 +1,4 @@
-"""A row of any length, for proofs that hold at every size.
+"""Encode a row of any length, for proofs that hold at every size.
 
 Its items are never written out. Each aggregate over it is an unknown, tied to a few sample items
 by laws that hold of every real row: a maximum is reached by some item and passed by none, a sum of
@@ -40,7 +40,7 @@ class UnlistedRow(SymbolicRow):
         new_item: Callable[[], SymbolicRecord],
         is_thorough: bool,
     ) -> None:
-        """Only a thorough row applies every law to every sample, which costs their product."""
+        """Make the row. A thorough one applies every law to every sample, which costs far more."""
         super().__init__(list, self._total(size, lambda _: 1))
         self._unknowns, self._new_item, self._is_thorough = unknowns, new_item, is_thorough
         self._has_items = less(0, size)
@@ -48,7 +48,7 @@ class UnlistedRow(SymbolicRow):
         self._laws: list[OfItem] = []
 
     def sample(self, is_shared: bool = True) -> SymbolicRecord:
-        """Any one of the items, if there are any."""
+        """Return a record for any one item. The row's laws apply to it only if it is shared."""
         item = self._new_item()
         if is_shared:
             self._samples.append(item)
@@ -126,7 +126,7 @@ class UnlistedRow(SymbolicRow):
         return result
 
     def relate(self, op: str, left: Any, right: Any, result: Any) -> Any:
-        """Sums over this row add item by item, and one passes another only if some item's does."""
+        """Tie two sums together: they add item by item, and one is larger only if some term is."""
         own = [each for each in (left, right) if isinstance(each, Total) and each.row is self]
         if op == "*":
             factor = right if own[0] is left else left

@@ -1,10 +1,10 @@
-"""Words in Z3, such as a rank or a suit."""
+"""Encode the words of formulas, such as ranks and suits, in Z3."""
 
 from kaluki.proofs.encoding.terms import Number, Test, any_of, both, choose, equal
 
 
 class SymbolicWord:
-    """The word at an index of a list."""
+    """A symbolic word is an unknown index into a list of words."""
 
     __slots__ = ("_tests", "index", "words")
 

@@ -1,4 +1,4 @@
-"""Which outputs of two rule sets are the same. A scope's outputs are its verdict and its results.
+"""Decide which outputs of two rule sets agree. A scope's outputs are its verdict and results.
 
 An output is the same if the two link it to one tree, once earlier outputs are granted to be the
 same, or else if Z3 proves it at every size. A setting that Python reads is beyond proof.
@@ -13,11 +13,10 @@ from kaluki.rulesets.asking import require_one_game
 from kaluki.rulesets.graph import LEGAL, SETTING, fact_vertex
 from kaluki.rulesets.ruleset import RuleSet
 
-Output = tuple[str, str]  # a scope, and one of its facts
+Output = tuple[str, str]  # An output is named by its scope and its fact.
 
 
 def hybrid(rules: RuleSet, other: RuleSet, key: str) -> RuleSet:
-    """These rules, with one setting from the others."""
     return rules.changed({key: other.choices[key].value})
 
 
@@ -43,7 +42,7 @@ class Agreement:
         return [output for output in self.outputs if not self.is_same(output)]
 
     def scopes(self) -> list[str]:
-        """Those that allow the same moves: nothing that they rest on is in doubt."""
+        """List the scopes that allow the same moves, since nothing they rest on is in doubt."""
         unsure = {fact_vertex(*output) for output in self.unproved}
         unsure |= {SETTING + key for key in self.changed if self.is_read_by_python(key)}
         return [
@@ -61,16 +60,16 @@ class Agreement:
         return key in self.first.graph.read_by_python() and any(r.matters(key) for r in self.pair)
 
     def is_changed_by(self, output: Output, key: str) -> bool:
-        """Whether this setting alone changes the output's own formula, on either side."""
+        """Tell whether this setting alone changes the output's own formula, on either side."""
         return any(
             self._as_seen(ours, hybrid(ours, theirs, key), output) is not ours.linker.fact(*output)
             for ours, theirs in (self.pair, self.pair[::-1])
         )
 
     def _as_seen(self, ours: RuleSet, theirs: RuleSet, output: Output) -> Node:
-        """Their formula for an output, with our formulas for the earlier ones.
+        """Return their formula for an output, with our formulas for the earlier outputs.
 
-        That grants the earlier ones, so `scopes` also asks that none of them is in doubt.
+        That assumes the earlier ones agree, so `scopes` also checks that none of them is in doubt.
         """
         tree = theirs.linker.fact(*output)
         if tree is ours.linker.fact(*output):

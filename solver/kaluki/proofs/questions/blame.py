@@ -1,4 +1,4 @@
-"""Which rules are to blame for a fault. The user's own come first."""
+"""Find which rules are to blame for a problem that lint has found. The user's own come first."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -19,19 +19,19 @@ _SMALL_GROUP = 3
 
 
 class Culprit(NamedTuple):
-    kind: str  # clause, fact or setting
+    kind: str  # It is `clause`, `fact` or `setting`.
     name: str
 
 
 def own_settings(rules: RuleSet) -> dict[str, Choice]:
-    """Those that differ from the shipped rule set underneath, each with its choice there."""
+    """Map each setting that differs from the shipped base rule set to the base's choice."""
     base = shipped_base(rules)
     theirs = base.choices if base else {}
     return {key: each for key, each in theirs.items() if each.value != rules.choices[key].value}
 
 
 def own_clauses(rules: RuleSet, scope: str) -> list[Clause]:
-    """Those that the user wrote, and those that a named rule of theirs switched on."""
+    """List the clauses that the user wrote, and those that their named rules switched on."""
     settings = rules.game.settings
     rare = {key for key in own_settings(rules) if settings[key].is_optional}
     switched_on = [clause for clause in rules.scope(scope).active if rare & set(clause.basis)]
@@ -61,7 +61,7 @@ def _without(rules: RuleSet, culprits: Sequence[Culprit]) -> RuleSet:
 
 
 def own_culprits(rules: RuleSet, scope: str, is_met: Callable[[Inquiry], bool]) -> list[Culprit]:
-    """Additions of the user's, in any scope, that between them keep a need from being met.
+    """Return the user's additions, in any scope, that between them keep a need from being met.
 
     None of them could be left out of the group.
     """
@@ -82,7 +82,7 @@ def own_culprits(rules: RuleSet, scope: str, is_met: Callable[[Inquiry], bool]) 
 
 
 def conflict(inquiry: Inquiry, goal: Test) -> list[str]:
-    """A smallest group of clauses that leaves no case. The fixed ones are taken for granted."""
+    """Return a smallest group of clauses that leaves no case. Fixed clauses are always assumed."""
     clauses, holds = inquiry.rule_sets[0].scope(inquiry.scope).clauses, inquiry.holds[0]
     fixed = [test for id, test in holds.items() if clauses[id].fixed]
     suspects = [id for id in holds if not clauses[id].fixed]
@@ -100,7 +100,7 @@ def conflict(inquiry: Inquiry, goal: Test) -> list[str]:
 
 
 def blame(rules: RuleSet, blamed: Sequence[Culprit], verb: str) -> str:
-    """The end of a sentence. A setting goes by its named rule, where it has one."""
+    """End a sentence by naming the culprits. A setting goes by its named rule, if it has one."""
     own = {key: rules.choices[key].value for key in own_settings(rules)}
     called = {key: name for name, keys in as_used(rules.game, own).items() for key in keys}
     names: dict[str, str] = {}

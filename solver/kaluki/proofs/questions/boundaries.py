@@ -1,4 +1,4 @@
-"""A case on each side of every boundary in a scope: of its clauses, their tests and its facts."""
+"""Find a case on each side of every boundary of a scope's clauses, their tests and its facts."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -29,27 +29,27 @@ from kaluki.proofs.store.keys import bearing_on
 from kaluki.rulesets.graph import clause_vertex, fact_vertex
 from kaluki.rulesets.ruleset import RuleSet
 
-PACK = "pack"  # the topic of the clauses on what the pack holds
-BROKEN = "broken"  # the side on which a clause is broken, and no other
+PACK = "pack"  # This is the topic of the clauses on what the pack holds.
+BROKEN = "broken"  # On this side, one clause is broken and no other.
 _DEALS_WITHOUT_CONTRACTS = 3
 _STEPS_PER_QUERY = 6_000_000
 
 
 class Boundary(TypedDict):
-    request: Json | None  # None for the sides that Z3 gave up on
-    sides: list[tuple[str, str]]  # each with its clause or fact, as a vertex of the graph
+    request: Json | None  # It is None for the sides that Z3 gave up on.
+    sides: list[tuple[str, str]]  # Each is the vertex of a clause or fact, and a side's name.
 
 
 class _Side(NamedTuple):
     subject: str
     name: str
     test: Test
-    gap: Number = 0  # from the boundary, which is made as small as it can be
+    gap: Number = 0  # The search makes this distance from the boundary as small as it can.
     varies_by_deal: bool = False
 
 
 def boundaries(rules: RuleSet, scope: str) -> list[Boundary]:
-    """A side that no case can be on is left out."""
+    """Return a scope's boundary cases, leaving out any side that no case can be on."""
     goal = boundary_goal(rules, scope)
     return remembered(goal) if goal else []
 
@@ -77,6 +77,7 @@ def _search(rules: RuleSet, scope: str) -> list[Boundary]:
     inquiry = Inquiry(scope, [rules])
     solver, found = inquiry.solver, list[tuple[Witness, list[tuple[str, str]]]]()
     solver.limit_effort(_STEPS_PER_QUERY)
+    # No case that breaks a clause on the pack can be dealt.
     solver.add(*(test for id, test in inquiry.holds[0].items() if _is_of_the_pack(inquiry, id)))
     variations = [solver.define(inquiry.formula(text)) for text in _variations(rules, scope)]
     given_up = []
@@ -104,7 +105,6 @@ def _search(rules: RuleSet, scope: str) -> list[Boundary]:
 
 
 def _is_of_the_pack(inquiry: Inquiry, id: str) -> bool:
-    """No case that breaks such a clause can be dealt."""
     return inquiry.rule_sets[0].clauses[id].topic == PACK
 
 
@@ -132,7 +132,7 @@ def _of_clauses(inquiry: Inquiry) -> Iterator[_Side]:
 
 
 def _tests_in(tree: Node) -> Iterator[Node]:
-    """The smallest parts that are true or false of the case itself."""
+    """Yield the smallest parts of a formula that are true or false of the case itself."""
     if tree.op in ("and", "or", "not", "if"):
         for part in tree.args:
             yield from _tests_in(part)
@@ -157,7 +157,7 @@ def _sides_of(inquiry: Inquiry, test: Node) -> list[tuple[str, Test, Number]]:
 
 
 def _of_facts(inquiry: Inquiry) -> Iterator[_Side]:
-    """Those that a ruling reads. A number's own boundary is between none and some."""
+    """Yield both sides of each fact that a ruling reads. A number's are none and some."""
     rules, scope = inquiry.rule_sets[0], inquiry.scope
     verdicts = [
         rules.scope(scope).legal,

@@ -1,4 +1,4 @@
-"""Every point on which two rule sets differ, with an example wherever one can be found."""
+"""List every point on which two rule sets differ, with an example wherever one can be found."""
 
 from collections.abc import Iterator
 from typing import Any, NotRequired, TypedDict
@@ -24,7 +24,7 @@ Pair = tuple[RuleSet, RuleSet]
 
 
 class Version(TypedDict):
-    """What one side says, where no request can show it."""
+    """This sums up one side of a difference that no request can show."""
 
     summary: str
     value: NotRequired[Any]
@@ -33,7 +33,7 @@ class Version(TypedDict):
 class Difference(TypedDict):
     topic: str
     title: str
-    refused_by: int | None  # the side whose clause the title is, if it is one
+    refused_by: int | None  # If the title is a clause, this is the side that has it.
     settings: list[str]
     request: Json | None
     versions: list[Version]
@@ -41,7 +41,7 @@ class Difference(TypedDict):
 
 class Compared(TypedDict):
     differences: list[Difference]
-    agree: list[str]  # the scopes in which Z3 has proved that the same moves are legal
+    agree: list[str]  # In these scopes, the same moves are proved to be legal.
 
 
 def compare(first: RuleSet, second: RuleSet, progress: Progress = unwatched) -> Compared:
@@ -114,10 +114,10 @@ def comparison_json(compared: Compared, pair: Pair) -> Json:
 class Comparison:
     def __init__(self, first: RuleSet, second: RuleSet) -> None:
         self.pair, self.agreement = (first, second), Agreement(first, second)
-        self._listed: set[str] = set()  # the vertices of the graph that some difference covers
+        self._listed: set[str] = set()  # Some difference covers each of these graph vertices.
 
     def differences(self, progress: Progress = unwatched) -> Iterator[Difference]:
-        """Whatever is not proved the same is listed, with an example or without."""
+        """Yield a difference for all that is not proved the same, with or without an example."""
         agreement = self.agreement
         for done, output in enumerate(agreement.outputs):
             progress(output[0], done, len(agreement.outputs))
@@ -135,8 +135,9 @@ class Comparison:
                 yield _without_example(scope, title, ["As its own rules have it."] * 2)
 
     def _is_still_in_doubt(self, key: str) -> bool:
-        """Where a setting has a bearing on one side only, the one that decides that is listed."""
+        """Tell whether a changed setting still needs a difference of its own."""
         agreement = self.agreement
+        # If it matters on one side only, the setting that switches it off is listed instead.
         if SETTING + key in self._listed or not all(rules.matters(key) for rules in self.pair):
             return False
         changes = (agreement.is_changed_by(output, key) for output in agreement.unproved)
@@ -152,7 +153,7 @@ class Comparison:
             yield from self._results(inquiry, output, fair)
 
     def _refusals(self, inquiry: Inquiry, side: int, fair: Test) -> Iterator[Difference]:
-        """Cases that only one side refuses, until each such case breaks a listed clause."""
+        """Yield cases that only this side refuses, until each such case breaks a listed clause."""
         rules, holds = self.pair[side], inquiry.holds[side]
         sought = [fair, inquiry.legal[1 - side], negation(inquiry.legal[side])]
         while witness := inquiry.witness(*sought, first=[inquiry.breaches(side)]):
@@ -166,12 +167,12 @@ class Comparison:
                 yield {**difference, "refused_by": side}
 
     def _tells_apart(self, witness: Witness) -> bool:
-        """Two rule sets may come to one ruling by different clauses."""
+        """Tell whether the outcomes differ, since different clauses can lead to one ruling."""
         first, second = (example_outcome(self.pair[0], witness.request, r) for r in witness.replies)
         return first != second
 
     def _results(self, inquiry: Inquiry, output: Output, fair: Test) -> Iterator[Difference]:
-        """A case for each setting that changes a result by itself, and one for the house facts."""
+        """Yield a case for each setting that alone changes a result, and one for house facts."""
         first, second = self.pair
 
         def differs_under(rules: RuleSet) -> Test:
@@ -204,7 +205,7 @@ class Comparison:
 
 
 def _house_changes(pair: Pair) -> Iterator[tuple[str, str, list[str]]]:
-    """Each clause or fact that the two write differently: its vertex, a title and each text."""
+    """Yield the vertex, a title and both texts of each clause or fact that the two differ on."""
     for rules in pair:
         for key, fact in rules.definitions.house_facts.items():
             facts = [each.definitions.fact(*key) for each in pair]

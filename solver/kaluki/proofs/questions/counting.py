@@ -1,4 +1,4 @@
-"""How many melds meet a formula. They are few enough to try one by one, so Z3 is not asked."""
+"""Count the melds that meet a formula. They are few enough to try one by one, without Z3."""
 
 from typing import TypedDict
 

@@ -1,4 +1,4 @@
-"""A case in plain values, for when no request can show it."""
+"""Describe a case by its facts, for when no request can show it."""
 
 from typing import Any
 
@@ -12,7 +12,8 @@ _PLAIN = (BOOL, INT, WORD)
 
 
 def facts_in_words(facts: Json) -> str:
-    """
+    """Write facts on one line.
+
     >>> facts_in_words({"kaluki": True, "losers": 2})
     'kaluki = True, losers = 2'
     """
@@ -20,7 +21,7 @@ def facts_in_words(facts: Json) -> str:
 
 
 def describe_case(rules: RuleSet, scope: str, case: Record) -> Json:
-    """Its givens, and then its facts."""
+    """Return a case's givens and then its facts, as plain values."""
     names, shown = rules.definitions, {}
     for name in [*rules.game.scope(scope).givens, *names.facts(scope)]:
         declared = names.field_type(scope, name)

@@ -1,4 +1,4 @@
-"""For every clause, a smallest case that breaks it alone, beside its nearest legal neighbour."""
+"""Find for each clause a smallest case that breaks it alone, and its nearest legal neighbour."""
 
 from collections.abc import Collection, Iterator
 from functools import cache, partial
@@ -24,7 +24,7 @@ SHOWN, UNSHOWN, NONE = "shown", "unshown", "none"
 
 
 class Showcase(NamedTuple):
-    """An entry of a game's `edges.toml`."""
+    """A showcase is a case worth seeing, as a game's `edges.toml` asks for it."""
 
     topic: str
     scope: str
@@ -38,24 +38,26 @@ class Showcase(NamedTuple):
 class EdgeCase(TypedDict):
     name: str
     request: Json
-    broken_field: str  # where the reply lists the clauses that it breaks
+    broken_field: str  # This field of the reply lists the broken clauses.
 
 
 class _Found(TypedDict):
-    """What Z3 has to say, which is all that is cached."""
+    """This is the part of an edge that Z3 finds, and the only part that is cached."""
 
     verdict: str
-    why: str  # if it is not simply shown
+    why: str  # It is empty if the verdict is `shown`.
     cases: list[EdgeCase]
 
 
 class EdgeTopic(NamedTuple):
+    """An edge is a clause or a showcase, with the cases that show it."""
+
     topic: str
     title: str
     verdict: str
     why: str
     cases: list[EdgeCase]
-    clause: str | None = None  # None for a showcase
+    clause: str | None = None  # It is None for a showcase.
     is_one_of_each_rank: bool = False
 
 
@@ -73,7 +75,6 @@ def _showcases(game: GameDefinition) -> list[Showcase]:
 
 
 def topics(rules: RuleSet) -> dict[str, set[str]]:
-    """Each topic, and the scopes in which it has something."""
     found: dict[str, set[str]] = {}
     for scope in rules.game.scopes:
         for clause in rules.scope(scope).clauses.values():
@@ -89,7 +90,7 @@ def edges(
     scopes: Collection[str] = (),
     progress: Progress = unwatched,
 ) -> list[EdgeTopic]:
-    """Findings by topic."""
+    """Return the edges of these topics and scopes, or of all, sorted by topic."""
     known = topics(rules)
     for topic in wanted:
         if topic not in known:
@@ -147,7 +148,7 @@ def _findings_in(rules: RuleSet, scope: str) -> list[EdgeTopic]:
 
 
 def _search(rules: RuleSet, scope: str) -> dict[str, _Found]:
-    """By a clause's id, or a showcase's name."""
+    """Map each clause's id and each showcase's name to what Z3 finds for it."""
     inquiry = Inquiry(scope, [rules])
     found = {clause.id: _of_clause(inquiry, clause.id) for clause in rules.scope(scope).active}
     return found | {edge.name: _of_showcase(inquiry, edge) for edge in _showcases_in(rules, scope)}
@@ -158,7 +159,7 @@ def _case(name: str, witness: Witness, inquiry: Inquiry) -> EdgeCase:
 
 
 def _why_unshown(inquiry: Inquiry, test: Test) -> str:
-    """The engine confirms the case, though no plain question puts it to the oracle."""
+    """Describe a case that the engine confirms, but that no plain request can show."""
     case = facts_in_words(inquiry.smallest_facts(test))
     return f"There is such a case, but no plain example: {case}"
 
@@ -203,7 +204,7 @@ def _of_clause(inquiry: Inquiry, id: str) -> _Found:
 
 
 def cases_json(rules: RuleSet, findings: list[EdgeTopic], naming: Json) -> Iterator[Json]:
-    """In the case format. `naming` holds the request fields that name the rule set."""
+    """Yield the cases in the case format. `naming` holds the fields that name the rule set."""
     for finding in findings:
         for case in finding.cases:
             request, field = case["request"], case["broken_field"]

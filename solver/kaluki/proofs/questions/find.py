@@ -1,4 +1,4 @@
-"""Cases that meet a formula: the plainest, or those with the least or the most of something."""
+"""Find cases that meet a formula: the plainest, or those with the least or most of something."""
 
 from typing import NamedTuple, NotRequired, TypedDict
 
@@ -20,8 +20,8 @@ USUAL_CASES, MOST_CASES = 3, 100
 
 class FindRequest(NamedTuple):
     formula: str
-    scope: str = ""  # the game's first, unless given
-    given: str = ""  # see `usual_premise`
+    scope: str = ""  # The default is the game's first scope.
+    given: str = ""  # The default comes from `usual_premise`.
     least: str = ""
     most: str = ""
     limit: int = USUAL_CASES
@@ -31,34 +31,34 @@ class FoundCase(TypedDict):
     """A case that no request poses has its facts in place of a request and a reply."""
 
     request: Json | None
-    reply: NotRequired[Json | None]  # `find` adds the replies to what `find_cases` gives.
+    reply: NotRequired[Json | None]  # Only `find_with_replies` adds the replies.
     other_reply: NotRequired[Json]
     facts: NotRequired[Json]
 
 
 class Extreme(TypedDict):
-    kind: str  # least or most
+    kind: str  # It is `least` or `most`.
     of: str
     value: int
-    status: str  # proved, or bounded if a case beyond the bounds might pass it
+    status: str  # It is `proved`, or `bounded` if a case beyond the bounds might beat it.
 
 
 class FoundJson(TypedDict):
-    status: str  # found; none, which is proved; or bounded
+    status: str  # It is `found`, `none` (which is proved) or `bounded`.
     rules: str
     scope: str
     given: str
     bounds: str
     cases: list[FoundCase]
-    is_all: bool  # it is proved that there are no others
+    is_all: bool  # It is proved that there are no other cases.
     extreme: NotRequired[Extreme]
-    why: NotRequired[str]  # the cases may mislead
+    why: NotRequired[str]  # This warns that the cases may mislead.
 
 
 def question_for(
     search: FindRequest, rules: RuleSet, other: RuleSet | None
 ) -> tuple[Question, str]:
-    """With its premise, as text."""
+    """Return the query for a request, and its premise as text."""
     scope = search.scope or rules.game.scopes[0]
     require_askable(scope, rules, other)
     given = search.given or usual_premise(search.formula, rules, scope)
@@ -66,7 +66,7 @@ def question_for(
     return Question(scope, rules, other, *trees), " ".join(given.split())
 
 
-def find(
+def find_with_replies(
     search: FindRequest,
     rules: RuleSet,
     other: RuleSet | None = None,
@@ -144,7 +144,7 @@ def _extreme(inquiry: Inquiry, question: Question, search: FindRequest, measure:
 def _cases(
     inquiry: Inquiry, question: Question, limit: int, progress: Progress
 ) -> tuple[list[FoundCase], bool]:
-    """Also says whether they are proved to be all."""
+    """Return the plainest cases, and whether they are proved to be all."""
     can_be_posed = all(map(inquiry.space.request_shows, (question.given, question.sought)))
     tests: list[Test] = [inquiry.solver.define(question.case(inquiry))]
     cases: list[FoundCase] = []

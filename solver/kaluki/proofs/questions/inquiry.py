@@ -1,4 +1,4 @@
-"""One scope under one or two rule sets, loaded into Z3. The engine checks every case found."""
+"""Load one scope into Z3, under one or two rule sets, and search it."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -17,13 +17,13 @@ from kaluki.rulesets.ruleset import RuleSet
 
 FOUND, PROVED, BOUNDED = "found", "proved", "bounded"
 _RETRIES = 8
-_EARLIER_SMALLEST: dict[tuple[str, str], list[int]] = {}  # by scope and name, as the order has it
+_EARLIER_SMALLEST: dict[tuple[str, str], list[int]] = {}  # See `Inquiry.witness`.
 
 
 class Witness(NamedTuple):
     model: Model
     request: Json
-    replies: list[Json]  # without the words
+    replies: list[Json]  # There is one for each rule set, with no explanation.
 
 
 class Example(TypedDict, total=False):
@@ -34,7 +34,7 @@ class Example(TypedDict, total=False):
 
 
 class Encoding:
-    """Formulas as terms, over the cases of a space that could arise under the rule sets."""
+    """An encoding turns formulas into terms, over those cases of a space that can arise."""
 
     def __init__(self, space: Space, rule_sets: Sequence[RuleSet]) -> None:
         self.scope, self.rule_sets, self._space = space.scope, rule_sets, space
@@ -56,7 +56,7 @@ class Encoding:
 
     @cached_property
     def holds(self) -> list[dict[str, Test]]:
-        """For each rule set, whether each clause in force is met."""
+        """Map each clause in force to the test that it is met, once for each rule set."""
         scopes = [(rules, rules.scope(self.scope)) for rules in self.rule_sets]
         return [
             {c.id: self.solver.define(self.value(scope.nodes[c.id], rules)) for c in scope.active}
@@ -68,7 +68,6 @@ class Encoding:
         return [all_of(holds.values()) for holds in self.holds]
 
     def alone(self, id: str) -> Test:
-        """This clause is broken, and no other."""
         return all_of(negation(t) if each == id else t for each, t in self.holds[0].items())
 
     def breaches(self, side: int = 0) -> Number:
@@ -76,6 +75,8 @@ class Encoding:
 
 
 class Inquiry(Encoding):
+    """An inquiry searches a concrete space, and has the engine check every case that it finds."""
+
     def __init__(self, scope: str, rule_sets: Sequence[RuleSet], space: Situation | None = None):
         self.space = space or situation(scope, rule_sets)
         super().__init__(self.space, rule_sets)
@@ -95,7 +96,7 @@ class Inquiry(Encoding):
         return model
 
     def search(self, sought: Callable[[Encoding], Test]) -> str:
-        """FOUND; or PROVED, if no case of any size is like this; or else BOUNDED."""
+        """Return FOUND, or PROVED if no case of any size is as sought, or else BOUNDED."""
         if self.find(sought(self)):
             return FOUND
         return BOUNDED if self.may_lie_beyond(sought) else PROVED
@@ -104,7 +105,7 @@ class Inquiry(Encoding):
         return bool(self._beyond and self._beyond.solver.find(sought(self._beyond)))
 
     def _replay(self, model: Model) -> None:
-        """Every formula that was asked of Z3 must come out the same in the engine."""
+        """Raise Disputed unless the engine agrees on every formula that was asked of Z3."""
         asked = [(*key, value) for key, value in self._asked.items()]
         users = dict.fromkeys(rules for rules, _, _ in asked)
         cases = {
@@ -138,7 +139,7 @@ class Inquiry(Encoding):
         return model
 
     def witness(self, *tests: Test, first: Sequence[Number] = (), name: str = "") -> Witness | None:
-        """The smallest case that can be put to the oracle. For any other, see `example`.
+        """Return the smallest case that a request can show. For any other case, see `example`.
 
         With a name, the search starts from the last witness of that name, under whatever rules.
         That changes only how long it takes.
@@ -160,25 +161,25 @@ class Inquiry(Encoding):
         return any_of(negation(equal(number, model[number])) for number in self.space.order)
 
     def least(self, number: Number, model: Model, test: Test) -> int:
-        """The lowest value that a number has in a case like this. The model is one such case."""
+        """Return the lowest value of a number where the test holds, as it must in the model."""
         with self.solver.scratch():
             model = self.solver.settle([number], [self.solver.define(test)], model)
         return int(model[number])
 
     def shown(self, test: Test, first: Sequence[Number] = ()) -> Witness | None:
-        """As `witness`, but with one try only."""
+        """Return a plain witness as `witness` does, but try only once."""
         _ = self.holds
         model = self._smallest(first, self._showable, test)
         return self._put(model) if model else None
 
     def example(self, test: Test, about: Sequence[Node]) -> Example:
-        """A case known to exist: a request that shows what it is about, or else its facts."""
+        """Show a case known to exist: by a request that keeps all it is `about`, or by facts."""
         if all(map(self.space.request_shows, about)) and (witness := self.witness(test)):
             return {"request": witness.request}
         return {"facts": self.smallest_facts(test)}
 
     def smallest(self, *tests: Test) -> Model:
-        """Of cases that are known to exist."""
+        """Return the smallest case that meets these tests. One must be known to exist."""
         model = self._smallest((), *tests)
         assert model
         return model
@@ -198,7 +199,7 @@ class Inquiry(Encoding):
         return None
 
     def _ruling(self, side: int, model: Model, request: Json) -> Json:
-        """The oracle's reply, if it is about the case that Z3 chose."""
+        """Return the oracle's reply, or {} if it is not about the case that Z3 chose."""
         try:
             reply = example_reply(self.rule_sets[side], request)
         except InputError:
@@ -207,7 +208,7 @@ class Inquiry(Encoding):
         expected = {id for id, test in self.holds[side].items() if not model[test]}
         if not self.space.was_judged(reply):
             return {}
-        # A refusal may leave out lesser faults, but never invents one.
+        # A refusal may leave out lesser breaches, but never invents one.
         if not found <= expected or bool(expected) != bool(found):
             return {}
         return {} if self.space.is_exact(model) and reply["legal"] == bool(expected) else reply

@@ -1,4 +1,4 @@
-"""An example for each named house rule: a question that it answers otherwise than its base."""
+"""Find for each named house rule a request that it answers otherwise than its base does."""
 
 from kaluki.errors import InputError
 from kaluki.operations.fields import Json
@@ -18,7 +18,7 @@ def without_and_with(rule: NamedRule, given: int | str | None = None) -> Pair:
 
 
 def example_of(rule: NamedRule, given: int | str | None = None) -> Json | None:
-    """None for a rule in words only, or for a number that changes nothing."""
+    """Return a rule's example, or None if it is in words only or its number changes nothing."""
     goal = example_goal(rule, given)
     example: Json | None = remembered(goal)["request"] if goal else rule.shown_by
     return example

@@ -1,4 +1,4 @@
-"""What is asked of Z3: is there a case that meets a premise, and is like this?"""
+"""A query asks Z3 whether any case meets a premise and a second formula."""
 
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ class Question(NamedTuple):
     rules: RuleSet
     other: RuleSet | None
     given: Node
-    sought: Node  # what a counterexample, or an example, is like
+    sought: Node  # This is true of a counterexample, or of an example.
 
     @property
     def rule_sets(self) -> list[RuleSet]:

@@ -1,4 +1,4 @@
-"""The sentences that go with an answer, in a terminal or on a page. This needs no Z3."""
+"""Write the sentences that go with an answer, in a terminal or on a page. This needs no Z3."""
 
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -19,12 +19,11 @@ NO_CLAUSE_NEEDED = (
 
 
 def reasons(rules: RuleSet, because: Sequence[str]) -> dict[str, str]:
-    """Each clause's own sentence, by its id."""
     return {id: rules.says(rules.clauses[id]) for id in because}
 
 
 def rules_behind(rules: RuleSet, fault: "LintProblem") -> Iterator[tuple[str, str]]:
-    """What a fault blames, each by its name and in its own words."""
+    """Yield the name and the words of each setting, clause and fact that a problem blames."""
     for key in fault["settings"]:
         yield key, rules.sentence(key)
     yield from reasons(rules, [id for id in fault["clauses"] if id in rules.clauses]).items()
@@ -34,7 +33,7 @@ def rules_behind(rules: RuleSet, fault: "LintProblem") -> Iterator[tuple[str, st
 
 
 def search_outcome(found: "FoundJson") -> list[str]:
-    """The first sentence is the answer."""
+    """Return the answer to a search in one sentence, followed by any notes."""
     cases = "legal case" if found["given"] == LEGAL else "case"
     if found["status"] == "none":
         return [f"There is no such {cases}. That is proved."]

@@ -1,4 +1,4 @@
-"""What every space of cases provides."""
+"""Define what every space of cases provides."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -23,12 +23,12 @@ class Space(ABC):
     def case(self, rules: RuleSet) -> SymbolicRecord: ...
 
     def possible(self, rules: RuleSet) -> Test:
-        """The case could arise under these rules."""
+        """Test that the case can arise under these rules."""
         return True
 
 
 class Beyond(Space):
-    """Every case that a situation leaves out, at any size, among others that are not real."""
+    """This space has all that a concrete space leaves out, at any size, and unreal cases too."""
 
     def __init__(self, scope: str, rule_sets: Sequence[RuleSet], where: str) -> None:
         super().__init__(scope, rule_sets)
@@ -43,17 +43,17 @@ class Beyond(Space):
 
 
 class Situation(Space):
-    """Cases that the engine can build, so that each one found is a true example."""
+    """The engine can build each case of a concrete space, so each one found is a true example."""
 
-    bounds = ""  # in words
-    left_out = "true"  # a formula that holds of each case that is not here; "" if all are
-    broken_field = "broken"
-    caveat = ""  # about a case that no request poses
-    is_listed_whole = False  # the order tells apart all the cases that a player would
+    bounds = ""  # This says in words which cases the space holds.
+    left_out = "true"  # This formula holds of each case beyond the bounds. It is "" if none is.
+    broken_field = "broken"  # This field of a reply lists the broken clauses.
+    caveat = ""  # This warning goes with a case that no request shows.
+    is_listed_whole = False  # If true, `order` tells apart all the cases that a player would.
 
     @abstractmethod
     def real_case(self, rules: RuleSet, model: Model) -> Record:
-        """What Z3 chose, built again as the engine builds it."""
+        """Build the case that Z3 chose again, as the engine builds it."""
 
     @abstractmethod
     def request(self, model: Model) -> Json | None: ...
@@ -63,14 +63,14 @@ class Situation(Space):
 
     @property
     def covered(self) -> str:
-        """The cases that a proof speaks of, in words."""
+        """Say in words which cases a proof covers."""
         if not self.left_out:
             return self.bounds
         return "any number of cards, with each other number within its declared range"
 
     @cached_property
     def order(self) -> list[Number]:
-        """Numbers to make small, the weightiest first."""
+        """Return the numbers to make small in an example, the most important first."""
         return self._order()
 
     @cached_property
@@ -78,36 +78,36 @@ class Situation(Space):
         return Beyond(self.scope, self.rule_sets, self.left_out) if self.left_out else None
 
     def plainest(self, model: Model) -> Test:
-        """The preferred way to fill in what the order leaves open."""
+        """Test that what `order` leaves open is filled in the preferred way."""
         return True
 
     def details(self) -> list[Number]:
-        """What the order leaves open."""
+        """Return the numbers that `order` leaves open, which are made small last."""
         return []
 
     def request_shows(self, tree: Node) -> bool:
-        """A request keeps all of a case that this formula reads."""
+        """Tell whether a request keeps all of a case that this formula reads."""
         return True
 
     def was_judged(self, reply: Json) -> bool:
-        """The oracle got as far as the case, and no earlier rule stood in the way."""
+        """Tell whether the oracle got as far as the case, with no earlier rule in the way."""
         return True
 
     def is_exact(self, model: Model) -> bool:
-        """The case's request can be read in no other way, so the oracle must rule as Z3 does."""
+        """Tell whether the case's request has one reading, so the oracle must rule as Z3 does."""
         return False
 
     def distance_from(self, model: Model) -> Number:
         return count(negation(equal(number, model[number])) for number in self.order)
 
     def showable(self) -> Test:
-        """The case makes a plain example. Proofs do not assume this."""
+        """Test that the case makes a plain example. Proofs do not assume this."""
         return True
 
     def comparable(self, first: RuleSet, second: RuleSet) -> Test:
-        """No difference in an earlier scope is at work."""
+        """Test that no difference between the rule sets in an earlier scope affects the case."""
         return True
 
     def is_reckoned(self, rules: RuleSet) -> Test:
-        """The engine would go on to work out the scope's results."""
+        """Test that the engine would go on to work out the scope's results."""
         return self.case(rules)[rules.linker.fact(self.scope, LEGAL)]

@@ -1,4 +1,4 @@
-"""A lay-off, and a swap."""
+"""Define the spaces of lay-offs and of swaps."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -131,7 +131,7 @@ class SwapSituation(_Change):
         return either(self.growth.frees, both(self.before.is_run, has_joker))
 
     def plainest(self, model: Model) -> Test:
-        """The joker's own rank, in another suit."""
+        """Prefer as a wrong offer the joker's own rank, in another suit."""
         joker = max(self.before.read(model).cards)
         offered = card(rank_of(joker), other_suit(suit_of(joker)))
         return implies(negation(self.growth.frees), equal(self.wrong, offered))

@@ -1,4 +1,4 @@
-"""A Caliente position with somebody to lead. Seat 0 is whoever played last."""
+"""Define the space of Caliente positions with somebody to lead. Seat 0 is whoever played last."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -38,7 +38,7 @@ _SUITS = range(len(SUITS))
 _IN_SUIT = [[each for each in DECK if suit_of(each) == suit] for suit in _SUITS]
 _NOBODY = -1
 _MOST_SEATS_SHOWN = 4
-_MOST_COUNTED = 6  # of one suit in one hand, when examples are made small
+_MOST_COUNTED = 6  # To make examples small, a hand's cards of a suit are counted up to this.
 _RED_STOP, _BLACK_STOP = SUITS.index("D"), SUITS.index("S")
 
 
@@ -116,12 +116,12 @@ class LeadSituation(Situation):
         return bool(model[self._is_askable()])
 
     def _is_askable(self) -> Test:
-        """A request takes a card to be led by whoever holds it, or else by who played last."""
+        """Test that a request can show the lead: it is the holder's, or else seat 0's."""
         is_stray = both(equal(self.seat, 0), self._is_in_no_hand(self.led))
         return either(self._fact("holds"), is_stray)
 
     def showable(self) -> Test:
-        """Every other rank is dealt, seat by seat, so that no card follows the lead."""
+        """Test that only alternate ranks are dealt, seat by seat, so no card follows the lead."""
         ranks, tests = self._ranks(), [self.seated[1], self._is_askable()]
         tests += [less(holder, _MOST_SEATS_SHOWN) for holder in self.holder.values()]
         for suit in _SUITS:

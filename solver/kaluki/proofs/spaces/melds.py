@@ -1,4 +1,4 @@
-"""One meld."""
+"""Define the space of single melds."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -58,7 +58,7 @@ class MeldSituation(Situation):
         return self.unknowns.number(0, len(self.meld.slots) - 1, "meld.jokered_place")
 
     def _jokered(self) -> SymbolicRecord:
-        """A meld of jokers alone stays as it is, and so does a set of mixed ranks."""
+        """Build the meld with a joker for one natural. All jokers or a mixed set stay unchanged."""
         meld, slots = self.meld, self.meld.slots
         here = [equal(self.joker_place, place) for place in range(len(slots))]
         is_replaced = any_of(map(both, here, (slot.real for slot in slots)))
@@ -92,7 +92,7 @@ class MeldSituation(Situation):
         return self.meld.distance_from(self.meld.read(model))
 
     def showable(self) -> Test:
-        """Two cards show which kind is meant, and a misshapen meld is near enough to its kind."""
+        """Test that two cards show the kind, and that a misshapen meld is close to its kind."""
         meld, slots = self.meld, self.meld.slots
         ranks = [rank_and_suit(slot.face)[0] for slot in slots]
         steps = zip(slots[1:], pairwise(ranks), strict=True)
@@ -112,5 +112,5 @@ class MeldSituation(Situation):
 
     def request(self, model: Model) -> Json | None:
         if not model[self.is_new]:
-            return None  # the `meld` operation judges a meld as it is laid
+            return None  # The `meld` operation judges a meld only as it is laid.
         return {"op": "meld", "cards": names(self.meld.read(model).cards), "ordered": True}

@@ -1,4 +1,4 @@
-"""The new melds of one turn, and an opening made of them."""
+"""Encode the new melds of one turn, and define the space of openings made of them."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -47,7 +47,7 @@ def usual_first(number: Number, usual: int) -> list[Number]:
 
 
 class SymbolicMelds:
-    """Some melds, the longest first, of which any may be empty."""
+    """These are unknown melds, the longest first, of which any may be empty."""
 
     def __init__(
         self, unknowns: Unknowns, rule_sets: Sequence[RuleSet], lengths: Sequence[int]
@@ -128,7 +128,7 @@ class OpeningSituation(Situation):
         return are_long and all(model[self.melds.all_legal(rules)] for rules in self.rule_sets)
 
     def is_reckoned(self, rules: RuleSet) -> Test:
-        """Melds that fall short of an opening are still told their points."""
+        """Test only the fixed clauses, since melds that fall short are still told their points."""
         scope = rules.scope(self.scope)
         return all_of(self.case(rules)[scope.nodes[c.id]] for c in scope.active if c.fixed)
 

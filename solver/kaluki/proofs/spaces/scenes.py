@@ -1,4 +1,4 @@
-"""Requests that put given facts to the engine. Each is replayed before it is shown."""
+"""Make requests that put chosen facts to the engine. Each is replayed before it is shown."""
 
 from collections.abc import Callable, Sequence
 from types import SimpleNamespace
@@ -16,11 +16,11 @@ _NAMES = ("A", "B", "C", "D", "E", "F", "G", "H", "I")
 
 
 class Scene(NamedTuple):
-    facts: tuple[str, ...]  # those that it shows, in the order in which they are made small
-    needs: str  # a formula: the cases that it can show
+    facts: tuple[str, ...]  # The scene shows these, and they are made small in this order.
+    needs: str  # This formula holds of the cases that the scene can show.
     stage: Callable[[RuleSets, Facts], Json | None]
     broken_field: str = "broken"
-    implied: tuple[str, ...] = ()  # facts that follow from those shown
+    implied: tuple[str, ...] = ()  # These facts follow from those that are shown.
     was_judged: Callable[[Json], bool] = lambda reply: True
 
 
@@ -71,7 +71,7 @@ def _rummy_move(rule_sets: RuleSets, facts: Facts) -> Json:
 
 
 def _stops_record(rule_sets: RuleSets, coins: int, moves: list[str]) -> Json:
-    """A round as it is dealt, and then some moves."""
+    """Return a request to referee a round from its deal through these moves."""
     players = _players(rule_sets)
     piles = [spell(DECK[pile :: players + 1][:5]) for pile in range(players + 1)]
     lines = [f"hand {_NAMES[seat]}: {piles[seat]}" for seat in range(players)]
@@ -120,7 +120,7 @@ def _bet(rule_sets: RuleSets, facts: Facts) -> Json:
 
 
 def hand_scored(players: int, points: int) -> Json:
-    """Seat 0 goes out, and seat 1 is left with the points."""
+    """Return a hand in which seat 0 goes out, and seat 1 is left with the points."""
     return {"winner": 0, "left": [0, points, *[0] * (players - 2)]}
 
 
@@ -140,7 +140,7 @@ def _buy_in(rule_sets: RuleSets, facts: Facts) -> Json:
 
 
 def _settlement(rule_sets: RuleSets, facts: Facts) -> Json:
-    left = [[NAMES[each]] for each in DECK[: facts.losers]]  # house formulas may need the cards
+    left = [[NAMES[each]] for each in DECK[: facts.losers]]  # House formulas may need the cards.
     hand = {"winner": 0, "left": [0, *left], "kaluki": facts.kaluki}
     return {"op": "score", "players": facts.losers + 1, "hands": [hand]}
 

@@ -1,4 +1,4 @@
-"""The end of a hand, as the player in the first seat has it."""
+"""Define the space of ends of a hand, as the player in the first seat is scored."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -85,7 +85,7 @@ class ScoreSituation(Situation):
         return both(at_most(copies, rules["pack.decks"]), at_most(jokers, rules["pack.jokers"]))
 
     def showable(self) -> Test:
-        """The first hand of a match, in which any fault is this player's."""
+        """Test that it is a match's first hand, in which any breach is this player's."""
         verdicts = [rules.linker.fact(self.scope, LEGAL) for rules in self.rule_sets]
         others = list(zip(self.seats, self.cases, strict=True))[1:]
         blameless = (

@@ -1,4 +1,4 @@
-"""Scopes whose givens are a few numbers and flags. Z3 picks them freely, and a scene shows them."""
+"""Define the space of a scope with a few plain givens. Z3 picks them, and a scene shows them."""
 
 from collections.abc import Sequence
 from types import SimpleNamespace

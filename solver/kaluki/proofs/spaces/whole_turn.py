@@ -1,4 +1,4 @@
-"""A whole turn in Z3: new melds, and on each meld of the table a swap and then an addition.
+"""Encode a whole turn: new melds, and on each meld of the table a swap and then an addition.
 
 The moves come in this order: the melds marked `first`, the swaps, and then the additions and the
 other melds, either way round.
@@ -48,7 +48,7 @@ from kaluki.proofs.spaces.openings import SymbolicMelds
 from kaluki.rulesets.graph import LEGAL
 from kaluki.rulesets.ruleset import RuleSet
 
-PLAIN_CARD, TAKEN_CARD, A_JOKER, NO_CARD = range(4)  # what is discarded
+PLAIN_CARD, TAKEN_CARD, A_JOKER, NO_CARD = range(4)  # These are the kinds of discard.
 
 
 def _is_legal(rules: RuleSet, scope: str, case: SymbolicRecord) -> Test:
@@ -97,7 +97,7 @@ class WholeTurn:
         self.took = is_card(self.taken)
         self.kept = unknowns.number(0, LARGEST_HAND, "kept_cards")
         self.kept_jokers = unknowns.number(0, LARGEST_HAND, "kept_jokers")
-        self.kept_faces: dict[int, Number] = {}  # of those that a formula has looked at
+        self.kept_faces: dict[int, Number] = {}  # A kept card gets a face when it is first read.
         self.discard = unknowns.number(
             PLAIN_CARD, NO_CARD, "discard", "a kept card, the card taken, a joker or none"
         )
@@ -132,7 +132,7 @@ class WholeTurn:
         )
 
     def _kept_face(self, index: int) -> Number:
-        """A card kept is unlike any other in the turn, so the pack is sure to hold it.
+        """Return a kept card's face, unlike any other in the turn so that the pack holds it.
 
         The first may be discarded, and the rest are in rising order.
         """
@@ -189,7 +189,7 @@ class WholeTurn:
         return _is_legal(rules, "opening", self.first_opening)
 
     def _case(self, rules: RuleSet) -> SymbolicRecord:
-        """With the givens that depend on what the rules allow."""
+        """Build the case, adding the givens that depend on what the rules allow."""
         case = SymbolicRecord(self._shared)
         is_open_early = either(self.opened, self.first_melds_open(rules))
         is_open_late = either(self.opened, _is_legal(rules, "opening", self.melds.opening))
@@ -207,7 +207,7 @@ class WholeTurn:
     def _fits(self, rules: RuleSet, meld: Slots) -> Test:
         discarded = self._shared["discarded"]
         cards = SymbolicRow(lambda: [(True, discarded)])
-        before = meld_case(meld.is_run, meld.slots, is_new=False)  # as the next player finds it
+        before = meld_case(meld.is_run, meld.slots, is_new=False)  # It is old to the next player.
 
         def is_legal(slots: Sequence[Slot]) -> Test:
             case = change_case(
@@ -221,7 +221,7 @@ class WholeTurn:
 
 
 def _with_one_more(meld: Slots, face: Number, wild: Test) -> Iterator[tuple[Test, list[Slot]]]:
-    """Each way in which the engine would try to add one card."""
+    """Yield each way in which the engine would try to add one card, with a test that it applies."""
     rank, suit = rank_and_suit(meld.slots[0].face)
     stand_in = times(rank, len(SUITS))
     new = Slot(used=True, face=choose(wild, stand_in, face), wild=wild, any_suit=wild)

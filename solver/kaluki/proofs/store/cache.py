@@ -1,4 +1,4 @@
-"""The one cache of findings, in two layers.
+"""Cache findings in two layers.
 
 The bottom layer is stored with the rules, and never written here. CI finds all of it again with
 the code that it is shipped with. The top layer holds what this machine has solved. Nothing checks

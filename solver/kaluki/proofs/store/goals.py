@@ -1,4 +1,4 @@
-"""A goal is one search whose result is worth keeping. An entry is that result, as it is kept."""
+"""A goal is one search whose result is worth keeping. A finding is that result, as it is kept."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
@@ -22,7 +22,7 @@ Found = TypeVar("Found")
 
 @dataclass(frozen=True)
 class Goal(Generic[Found]):
-    """The result of `find` is JSON data, in which each witness is a field named `request`."""
+    """A goal's `find` returns JSON data, in which each witness is a field named `request`."""
 
     kind: str  # Entries of one kind share a file.
     title: str  # This is for a person who reads that file, and is no part of the key.
@@ -36,7 +36,7 @@ class Goal(Generic[Found]):
 
 
 class Solve(Protocol):
-    """A way to get a goal's result: `afresh`, or the cache's `remembered`."""
+    """A `Solve` returns a goal's result. It is `afresh`, or the cache's `remembered`."""
 
     def __call__(self, goal: Goal[Found], /) -> Found: ...
 

@@ -1,4 +1,4 @@
-"""The files of findings that are shipped with the rules, one for each kind of goal."""
+"""Read and write the shipped files of findings. There is one for each kind of goal."""
 
 import json
 from collections.abc import Iterable

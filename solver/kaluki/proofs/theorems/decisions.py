@@ -19,13 +19,13 @@ EVERY_READING, DEFAULTS = "every-reading", "defaults"
 
 
 class ProofStatus(TypedDict, total=False):
-    """Each of these is there only where it applies."""
+    """Each of these details of a proof is present only where it applies."""
 
-    readings: int  # how many it is known to hold under
+    readings: int  # The theorem is known to hold under this many readings.
     bounds: str
-    covers: str  # the cases of which it is proved
-    why: str  # it is less than proved, or its example may mislead
-    because: list[str]  # the clauses that the proof needs, if that was asked
+    covers: str  # This says in words of which cases it is proved.
+    why: str  # This says why it is less than proved, or why its example may mislead.
+    because: list[str]  # The proof needs these clauses. They are listed only on request.
     holds_under: str
 
 
@@ -113,7 +113,6 @@ def _example(inquiry: Inquiry, theorem: Theorem, question: Question) -> Example:
 
 
 def _is_about_the_position(theorem: Theorem, rules: RuleSet) -> bool:
-    """It speaks of who may lead, rather than of any one lead."""
     named = rules.named_in(theorem.example or theorem.claim, theorem.scope)
     return "fact.player.leads" in rules.graph.reach(named)
 

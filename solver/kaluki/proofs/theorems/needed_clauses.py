@@ -1,4 +1,4 @@
-"""Which clauses a proof needs.
+"""Find which clauses a proof needs.
 
 A claim leans on a clause where it takes something to be legal. So each clause gets a switch in
 those places, and stays off if the proof still goes through. Where the claim itself says that
@@ -17,7 +17,7 @@ from kaluki.proofs.spaces import situation
 from kaluki.rulesets.ruleset import Scope
 
 SAME, OPPOSITE, EITHER = 1, -1, 0
-# Which way each part of a formula moves it. "More" of a test is "true more often".
+# These say which way each operand moves a formula. "More" of a test is "true more often".
 _LEANINGS = {
     "not": (OPPOSITE,),
     "if": (EITHER, SAME, SAME),
@@ -39,7 +39,7 @@ class _Switch:
 
 
 class _Switched:
-    """A question with switches on `legal`, wherever that moves the question in one direction."""
+    """This is a query with switches on `legal`, wherever that moves the query in one direction."""
 
     def __init__(self, question: Question, direction: int) -> None:
         scopes = map(question.rules.scope, question.rules.game.scopes)
@@ -72,14 +72,14 @@ class _Switched:
 
 
 class _Trial:
-    """The switched question in one space of cases."""
+    """This puts the switched query to one space of cases."""
 
     def __init__(self, switched: _Switched, encoding: Encoding) -> None:
         self._solver, self._switches = encoding.solver, switched.switches
         self._solver.add(switched.question.case(encoding))
 
     def used_in_proof(self, kept: Collection[str]) -> set[str] | None:
-        """Those of the clauses that show there is no case. None if there is one."""
+        """Return the kept clauses that prove that there is no case, or None if there is one."""
         on = [self._switches[id].is_on for id in kept]
         if self._solver.find(*on):
             return None
@@ -92,7 +92,7 @@ class _Trial:
 
 
 def clauses_needed(question: Question, *, exists: bool) -> list[str]:
-    """For a question that has no case; or, with `exists`, one that has. None can be left out."""
+    """List clauses, none spare, that leave a query no case or, with `exists`, let it have one."""
     switched = _Switched(question, OPPOSITE if exists else SAME)
     situated = situation(question.scope, question.rule_sets)
     spaces = [situated, situated.beyond] if situated.beyond and not exists else [situated]

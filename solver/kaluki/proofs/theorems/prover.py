@@ -47,7 +47,7 @@ class ProofJson(ProofStatus, _Changes):
     given: str
     claim: str
     refuted_by: list[str]
-    status: str  # proved, false, vacuous (the premise fails), bounded or undecided
+    status: str  # It is proved, false, vacuous (the premise fails), bounded or undecided.
     example: NotRequired[ExplainedExample]
     fails_under: NotRequired[list[OtherSetting]]
 

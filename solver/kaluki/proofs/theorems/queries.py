@@ -1,4 +1,4 @@
-"""The queries that decide a theorem, as files."""
+"""Write the queries that decide a theorem as SMT-LIB files."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -50,7 +50,7 @@ def _status_of(question: Question, space: Space) -> str:
 def _searches(
     question: Question, about: Sequence[str], given: str, sought: str
 ) -> Iterator[tuple[str, str, str]]:
-    """As `Inquiry.search` asks them: each with the end of its name, its status and its text."""
+    """Yield the file suffix, the status and the text of each query that `Inquiry.search` makes."""
     within = situation(question.scope, question.rule_sets)
     status, parts = _status_of(question, within), script_of(question, within, given, sought)
     yield "", status, file_text([*about, f"Cases: {within.bounds}."], status, parts)
@@ -61,7 +61,7 @@ def _searches(
 
 
 def files_for(theorem: Theorem, rules: RuleSet, other: RuleSet | None = None) -> dict[str, str]:
-    """By name. They are for the rules as they stand, not for each other reading."""
+    """Map each file's name to its text. They cover the rules as they stand, not other readings."""
     question = question_of(theorem, rules.changed(theorem.changes), other_of(theorem, other))
     stem = re.sub(r"[^\w-]+", "-", f"{rules.name}--{theorem.id}")
     title, given = f"{rules.title}: {theorem.says}", f"The premise: {theorem.given}"

@@ -1,4 +1,4 @@
-"""The other ways in which a source can be read, as far as they bear on some formulas."""
+"""List the ways in which a source can be read, as far as they bear on some formulas."""
 
 from collections.abc import Iterable
 from itertools import product

@@ -1,4 +1,4 @@
-"""Theorems kept as data."""
+"""Load the theorems in `rules/theorems`."""
 
 import json
 import tomllib
@@ -15,22 +15,21 @@ class Theorem(NamedTuple):
     id: str
     says: str
     claim: str = ""
-    example: str = ""  # instead of a claim: some case is like this
+    example: str = ""  # In place of a claim, a theorem may say that some case is like this.
     given: str = "legal"
     scope: str = "meld"
     rules: tuple[str, ...] = ()
     other: str = ""
     changes: Mapping[str, Any] = {}
-    refuted_by: Mapping[str, Any] = {}  # in the shape of a rule file; a user's claim has none
+    refuted_by: Mapping[str, Any] = {}  # This is shaped like a rule file. A user's claim has none.
 
     @property
     def refutation(self) -> list[str]:
-        """The lines of a rule file under which it is false."""
+        """Return the lines of a rule file under which the theorem is false."""
         return list(_lines(self.refuted_by, ""))
 
 
 def own_claim(claim: str, given: str, scope: str) -> Theorem:
-    """One that a user has typed."""
     return Theorem("claim", " ".join(claim.split()), claim, given=given, scope=scope)
 
 
@@ -53,6 +52,6 @@ def shipped(game: str) -> list[Theorem]:
 
 
 def theorems_for(rules: RuleSet) -> list[Theorem]:
-    """A house file is held to the theorems of the shipped rule set that it extends."""
+    """List the theorems for these rules. A house file gets those of the rule set it extends."""
     base = shipped_base(rules)
     return [t for t in shipped(rules.game.name) if not t.rules or (base and base.name in t.rules)]

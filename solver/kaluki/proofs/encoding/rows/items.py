@@ -1,4 +1,4 @@
-"""A card in Z3, as both games build it. A face is a card's number in `kaluki.cards`, or 0."""
+"""Encode a card for either game. A face is a card's number in `kaluki.cards`, or 0 for none."""
 
 from typing import Any
 
@@ -40,14 +40,14 @@ def rank_and_suit(face: Number) -> tuple[Number, Number]:
 
 
 def in_suit_of(face: Number, other: Number) -> Number:
-    """The card of this one's rank and the other's suit."""
+    """Return the card with the rank of `face` and the suit of `other`."""
     joined = in_order(rank_and_suit(face)[0], rank_and_suit(other)[1])
     assert isinstance(joined, Bits)
     return Bits(joined.term, 0, DECK[-1])
 
 
 def printed(face: Number, exists: Test, has_suit: Test, wild: Test = False) -> dict[str, Any]:
-    """The givens that a card has in every game."""
+    """Return the givens that a card has in every game."""
     number, suit = rank_and_suit(face)
     return {
         "exists": exists,

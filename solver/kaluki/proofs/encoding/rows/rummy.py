@@ -1,4 +1,4 @@
-"""Kaluki's rows in Z3."""
+"""Build Kaluki's rows in Z3."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -26,10 +26,10 @@ Moment = Mapping[str, Number]
 
 
 class Slot(NamedTuple):
-    """One place in a meld. An empty one has nothing set."""
+    """A slot is one place in a meld. `Slot()` is an empty one."""
 
     used: Test = False
-    face: Number = 0  # for a joker, that of the card it stands for
+    face: Number = 0  # A joker has the face of the card that it stands for.
     wild: Test = False
     any_suit: Test = False
 
@@ -48,7 +48,7 @@ def choose_slot(test: Test, then: Slot, otherwise: Slot) -> Slot:
 
 
 def loose_card(face: Number, wild: Test = False) -> SymbolicRecord:
-    """A card outside any meld. A joker has the face 0, and so has no card at all."""
+    """Build a card that is in no meld. A joker there stands for nothing, so its face is 0."""
     shown = printed(face, either(wild, is_card(face)), is_card(face), wild)
     return SymbolicRecord(shown, seen=True, wild=wild, place=0, in_run=False, written=0)
 
@@ -83,7 +83,6 @@ def opening_case(melds: SymbolicRow, moment: Moment) -> SymbolicRecord:
 def change_case(
     before: SymbolicRecord, after: SymbolicRecord, cards: SymbolicRow, own: Test
 ) -> SymbolicRecord:
-    """A lay-off or a swap."""
     return SymbolicRecord(before=before, after=after, cards=cards, own=own)
 
 
@@ -96,7 +95,7 @@ def joker_row(jokers: Number) -> SymbolicRow:
 
 
 def score_cases(holdings: Sequence[Entry], kaluki: Test, round: Number) -> list[SymbolicRecord]:
-    """Each holding is a player who may be in the hand, with `score`, `hand`, `won` and `opened`."""
+    """Build a case for each player's holding, which has `score`, `hand`, `won` and `opened`."""
     cases = [(there, SymbolicRecord(each, kaluki=kaluki, round=round)) for there, each in holdings]
     for _, case in cases:
         case["others"] = SymbolicRow([entry for entry in cases if entry[1] is not case].copy)

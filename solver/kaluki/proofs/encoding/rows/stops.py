@@ -1,4 +1,4 @@
-"""Caliente's rows in Z3."""
+"""Build Caliente's rows in Z3."""
 
 from collections.abc import Mapping
 
