@@ -31,11 +31,11 @@ from kaluki.rulesets.provenance import house_facts_under
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import listed
 
-_MOST_MELDS = 5  # tried before saying that nobody can open
+_MOST_MELDS = 5  # Lint tries this many melds before it says that nobody can open.
 
 
 class LintCheck(NamedTuple):
-    """An entry of a game's `lint.toml`."""
+    """A check is one `need` in a game's `lint.toml`, where its fields are described."""
 
     kind: str
     scope: str
@@ -51,7 +51,7 @@ class LintProblem(TypedDict):
     kind: str
     status: str
     message: str
-    clauses: list[str]  # to blame, as are the facts and settings
+    clauses: list[str]  # These clauses, facts and settings are to blame.
     facts: list[str]
     settings: list[str]
 
@@ -75,7 +75,7 @@ def lint(rules: RuleSet, progress: Progress = unwatched) -> list[LintProblem]:
         for need in own:
             found += _unmet(inquiry, need)
             if found and need.is_basic:
-                return faults + found  # all else would fail for the same reason
+                return faults + found  # All else would fail for the same reason.
         faults += found or [fault for clause in house for fault in _idle(inquiry, clause.id)]
     return faults
 
@@ -106,7 +106,7 @@ def _idle(inquiry: Inquiry, id: str) -> Iterator[LintProblem]:
 
 
 def _unread_facts(rules: RuleSet) -> Iterator[LintProblem]:
-    """A new fact may be there for claims alone, but a replaced one is meant to change play."""
+    """Report replaced facts that play never reads. A new fact may be there for claims alone."""
     reached, shipped = set(rules.graph.whole_game()), rules.game.definitions
     for key, fact in rules.definitions.house_facts.items():
         if fact_vertex(*key) not in reached and (fact.id or shipped.field_type(*key)):
@@ -115,7 +115,7 @@ def _unread_facts(rules: RuleSet) -> Iterator[LintProblem]:
 
 
 def _idle_settings(rules: RuleSet) -> Iterator[LintProblem]:
-    """Such as a price for calls where nobody may call."""
+    """Report settings that change nothing, such as a price for calls where nobody may call."""
     own = own_settings(rules)
     for name, keys in as_used(rules.game, {key: rules.choices[key].value for key in own}).items():
         if not any(map(rules.matters, keys)):
@@ -127,7 +127,7 @@ def _idle_settings(rules: RuleSet) -> Iterator[LintProblem]:
 
 
 def _negative_amounts(rules: RuleSet) -> Iterator[LintProblem]:
-    """Play stops with an error if a formula for coins gives less than its range allows."""
+    """Report house formulas that can take a fact below its range, which would stop play."""
     for scope in rules.game.scopes:
         for fact in rules.definitions.facts(scope).values():
             house = house_facts_under(rules, fact_vertex(scope, fact.name))
@@ -143,7 +143,7 @@ def _negative_amounts(rules: RuleSet) -> Iterator[LintProblem]:
 
 
 def _deals(rules: RuleSet) -> range:
-    """Those that ask for different openings. A rise is followed only as far as a match must go."""
+    """Return the deals whose openings differ. A rising opening counts for `match.deals` deals."""
     lists = (rules[key] for key in ("contract.deals", "set.sizes", "run.sizes"))
     rising = rules["match.deals"] if rules["opening.rise"] and rules.matters("match.deals") else 1
     return range(1, max(rising, *map(len, lists)) + 1)
@@ -156,7 +156,7 @@ def _largest_deal(rules: RuleSet) -> int:
 def _arithmetic(rules: RuleSet) -> Iterator[LintProblem]:
     if rules["players.min"] > rules["players.max"]:
         yield _fault("players", "`players.min` is above `players.max`, so nobody can play.")
-    yield from _stops_arithmetic(rules) if rules.game.name == "stops" else _rummy_arithmetic(rules)
+    yield from _ARITHMETIC_BY_GAME[rules.game.name](rules)
 
 
 def _stops_arithmetic(rules: RuleSet) -> Iterator[LintProblem]:
@@ -186,8 +186,11 @@ def _rummy_arithmetic(rules: RuleSet) -> Iterator[LintProblem]:
             return
 
 
+_ARITHMETIC_BY_GAME = {"rummy": _rummy_arithmetic, "stops": _stops_arithmetic}
+
+
 def _variations(rules: RuleSet, need: LintCheck) -> dict[str, str]:
-    """The situations in each of which a need must be met: in words, and as a formula."""
+    """Map the words for each condition under which a need must be met to its formula."""
     if need.every == "hand":
         return {f" with {n} cards": f"left == {n}" for n in range(2, _largest_deal(rules) + 2)}
     if need.every != "deal":

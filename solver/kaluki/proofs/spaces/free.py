@@ -1,4 +1,4 @@
-"""Cases whose givens vary freely, as each scope's file declares them."""
+"""Build cases whose givens vary freely within what each scope's file declares."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -16,6 +16,7 @@ from kaluki.proofs.encoding.rows.items import is_card, printed, unknown_face
 from kaluki.proofs.encoding.solver import Model, Unknowns
 from kaluki.proofs.encoding.terms import (
     Number,
+    Test,
     bit,
     both,
     equal,
@@ -33,11 +34,11 @@ _LONGEST_LISTED = len(RANKS)
 
 
 class FreeCases:
-    """Short rows are written out, and longer ones are unlisted. Nothing is built until read."""
+    """This builds each given when it is read. Short rows are listed, and long ones unbounded."""
 
     def __init__(self, unknowns: Unknowns, rule_sets: Sequence[RuleSet]) -> None:
         self._unknowns, self._rule_sets, self._game = unknowns, rule_sets, rule_sets[0].game
-        self.choices: list[Number] = []  # all that Z3 picks, each to be kept near 0
+        self.choices: list[Number] = []  # Z3 picks these, and an example keeps each near 0.
 
     def case(self, scope: str, is_inner: bool = False) -> SymbolicRecord:
         if scope == "card":
@@ -54,7 +55,7 @@ class FreeCases:
             self._unknowns.require(case[self._rule_sets[0].possible(scope)])
         return case
 
-    def _flag(self, name: str, means: str = "") -> Any:
+    def _flag(self, name: str, means: str = "") -> Test:
         flag = self._unknowns.flag(name, means)
         self.choices.append(bit(flag))
         return flag
@@ -88,12 +89,16 @@ class FreeCases:
     def _item(self, scope: str) -> SymbolicRecord:
         return self._card(exists=True) if scope == "card" else self.case(scope, is_inner=True)
 
-    def _card(self, exists: Any) -> SymbolicRecord:
+    def _card(self, exists: Test) -> SymbolicRecord:
         self.choices.append(face := unknown_face(self._unknowns, "card"))
-        givens = self._game.scope("card").givens
-        if self._game.name == "stops":
-            self._unknowns.require(iff(exists, is_card(face)))
-            return stops.loose_card(face)
+        build = {"rummy": self._rummy_card, "stops": self._stops_card}[self._game.name]
+        return build(face, exists)
+
+    def _stops_card(self, face: Number, exists: Test) -> SymbolicRecord:
+        self._unknowns.require(iff(exists, is_card(face)))
+        return stops.loose_card(face)
+
+    def _rummy_card(self, face: Number, exists: Test) -> SymbolicRecord:
         wild, seen, has_suit = map(self._flag, ("card.wild", "card.seen", "card.has_suit"))
         is_natural = both(exists, seen, negation(wild))
         self._unknowns.require(
@@ -101,7 +106,7 @@ class FreeCases:
             implies(negation(exists), both(equal(face, 0), negation(wild))),
         )
         card = SymbolicRecord(printed(face, exists, has_suit, wild), wild=wild, seen=seen)
-        for name in givens.keys() - card.keys():
+        for name in self._game.scope("card").givens.keys() - card.keys():
             card.later[name] = partial(self._given, "card", name, is_inner=True)
         return card
 
@@ -135,7 +140,7 @@ class FreeCases:
 
 
 def _scores_only_rise(rules: RuleSet) -> bool:
-    """Whether a score that starts at 0 or more can never fall below 0."""
+    """Tell whether a score that starts at 0 or more can never fall below 0."""
     facts = [("score", name) for name in ("hand_points", "hand_factor", "hand_bonus")]
     facts.append(("buyin", "buyin_score"))
     trees = [rules.linker.fact(*fact) for fact in facts]
@@ -157,7 +162,7 @@ def build_all(case: SymbolicRecord) -> None:
 
 
 def read(case: SymbolicRecord, model: Model) -> Record:
-    """The givens that have been built, as Z3 chose them."""
+    """Return a record of the givens that have been built, as Z3 chose them."""
 
     def value(built: Any) -> Any:
         if isinstance(built, SymbolicRow):
