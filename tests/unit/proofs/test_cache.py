@@ -12,10 +12,10 @@ from kaluki.files import cache_folder
 from kaluki.proofs.encoding import solver
 from kaluki.proofs.questions.compare import comparison_goal
 from kaluki.proofs.questions.edges import edge_goals, edges
-from kaluki.proofs.spaces import OPERATION_OF_SCOPE
 from kaluki.proofs.store import goals, stored
 from kaluki.proofs.store.cache import remembered
 from kaluki.proofs.store.goals import new_entry, witnesses_in
+from kaluki.proofs.store.keys import OPERATION_OF_SCOPE
 from kaluki.proofs.theorems.prover import Prover
 from kaluki.proofs.theorems.theorem import own_claim, theorems_for
 from kaluki.rulesets.library import export, load, shipped_names

@@ -1,4 +1,4 @@
-"""For each scope, the space of cases that Z3 searches."""
+"""Define, for each scope, the space of cases that Z3 searches."""
 
 from collections.abc import Callable, Sequence
 
@@ -21,16 +21,8 @@ _OF_CARDS: dict[str, Callable[[str, Sequence[RuleSet]], Situation]] = {
     "score": ScoreSituation,
     "lead": LeadSituation,
 }
-# The operation that shows a scope's cases. No request poses those of a scope that is not here.
-OPERATION_OF_SCOPE = {
-    **{scope: scope for scope in ("meld", "opening", "layoff", "swap", "turn", "score")},
-    "draw": "turn",
-    **dict.fromkeys(("standing", "buyin", "settlement"), "score"),
-    **dict.fromkeys(("lead", "follow", "claim"), "stops"),
-    **dict.fromkeys(("call", "move", "spare", "bet"), "referee"),
-}
 
 
 def situation(scope: str, rule_sets: Sequence[RuleSet]) -> Situation:
-    """Sized for the cases that all these rule sets share, and for any that one finds legal."""
+    """Return a scope's space, sized for the rule sets' shared cases and each one's legal cases."""
     return _OF_CARDS.get(scope, StagedSituation)(scope, rule_sets)

@@ -1,4 +1,4 @@
-"""What of a rule set goes into a goal's key.
+"""Pick out the parts of a rule set that go into a goal's key.
 
 A key holds the formulas and the settings that are linked into them. It holds no rule set's name,
 so a family's file shares each finding that it does not bear on.
@@ -8,12 +8,20 @@ from collections.abc import Container, Iterable
 from functools import lru_cache
 
 from kaluki.digests import digest
-from kaluki.proofs.spaces import OPERATION_OF_SCOPE
 from kaluki.rulesets.clauses import Clause
 from kaluki.rulesets.facts import Fact
 from kaluki.rulesets.game import ScopeFile
 from kaluki.rulesets.graph import SETTING, clause_vertex, fact_vertex
 from kaluki.rulesets.ruleset import RuleSet
+
+# The operation that shows a scope's cases. No request poses those of a scope that is not here.
+OPERATION_OF_SCOPE = {
+    **{scope: scope for scope in ("meld", "opening", "layoff", "swap", "turn", "score")},
+    "draw": "turn",
+    **dict.fromkeys(("standing", "buyin", "settlement"), "score"),
+    **dict.fromkeys(("lead", "follow", "claim"), "stops"),
+    **dict.fromkeys(("call", "move", "spare", "bet"), "referee"),
+}
 
 
 def bearing_on(rules: RuleSet, scope: str, formulas: Iterable[str]) -> object:
