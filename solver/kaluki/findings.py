@@ -18,7 +18,7 @@ from kaluki.operations.registry import CHECKABLE_BY_GAME
 from kaluki.processes import cores
 from kaluki.proofs.questions.edges import edge_goals
 from kaluki.proofs.store import stored
-from kaluki.proofs.store.goals import Found, Goal, Solve, StoredFinding, new_entry
+from kaluki.proofs.store.goals import Goal, Result, Solve, StoredFinding, new_finding
 from kaluki.rulesets.library import shipped, shipped_names
 from kaluki.site.live.question_form import TypedQuestion
 from kaluki.site.pages.contents import contents_for
@@ -54,16 +54,16 @@ def jobs() -> list[Job]:
 
 
 def found_by(job: Job) -> list[tuple[str, StoredFinding]]:
-    """Run a job with no cache at all, and return each entry with its kind."""
-    entries = []
+    """Run a job with no cache at all, and return each finding with its kind."""
+    findings = []
 
-    def solve(goal: Goal[Found]) -> Found:
-        entry = new_entry(goal)
-        entries.append((goal.kind, entry))
-        return cast(Found, entry["found"])
+    def solve(goal: Goal[Result]) -> Result:
+        finding = new_finding(goal)
+        findings.append((goal.kind, finding))
+        return cast(Result, finding["found"])
 
     job(solve)
-    return entries
+    return findings
 
 
 def _found_by_job_number(number: int) -> list[tuple[str, StoredFinding]]:
@@ -78,15 +78,15 @@ def find_everything() -> Iterator[tuple[str, StoredFinding]]:
     """
     numbers = range(len(jobs()))
     with multiprocessing.get_context("fork").Pool(cores(), maxtasksperchild=1) as pool:
-        for entries in pool.imap(_found_by_job_number, numbers):
-            yield from entries
+        for findings in pool.imap(_found_by_job_number, numbers):
+            yield from findings
 
 
-def files_of(entries: Iterable[tuple[str, StoredFinding]]) -> dict[str, str]:
-    """Return the text of each file by its name. Of entries with one key, the first is kept."""
+def files_of(findings: Iterable[tuple[str, StoredFinding]]) -> dict[str, str]:
+    """Return the text of each file by its name. Of findings with one key, the first is kept."""
     by_kind: dict[str, dict[str, StoredFinding]] = {}
-    for kind, entry in entries:
-        by_kind.setdefault(kind, {}).setdefault(entry["key"], entry)
+    for kind, finding in findings:
+        by_kind.setdefault(kind, {}).setdefault(finding["key"], finding)
     return {f"{kind}.json": stored.file_text(own.values()) for kind, own in by_kind.items()}
 
 

@@ -10,11 +10,11 @@ from kaluki import api
 from kaluki.api import Rules
 from kaluki.proofs.encoding.interrupts import prompt_interrupts
 from kaluki.proofs.questions import counting
-from kaluki.proofs.questions.describe import facts_in_words
+from kaluki.proofs.questions.case_facts import facts_in_words
 from kaluki.proofs.questions.find import USUAL_CASES, FindRequest, find_with_replies
-from kaluki.proofs.questions.wording import search_outcome
+from kaluki.proofs.questions.sentences import search_outcome
 from kaluki.proofs.theorems.prover import Prover
-from kaluki.proofs.theorems.queries import files_for, write_files
+from kaluki.proofs.theorems.smtlib_files import files_for, write_files
 from kaluki.proofs.theorems.theorem import own_claim
 from kaluki.protocol.examples import question
 from kaluki.rulesets.ruleset import RuleSet

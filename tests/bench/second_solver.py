@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from kaluki.processes import cores, on_every_core
-from kaluki.proofs.theorems.queries import files_for
+from kaluki.proofs.theorems.smtlib_files import files_for
 from kaluki.proofs.theorems.theorem import theorems_for
 from kaluki.rulesets.library import load, main_names
 

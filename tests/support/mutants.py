@@ -10,9 +10,9 @@ from unittest.mock import patch
 from kaluki.errors import InputError
 from kaluki.formulas.nodes import const, node
 from kaluki.formulas.types import BOOL, INT, WORD
-from kaluki.proofs.encoding import formulas as cases
 from kaluki.proofs.encoding.formulas import SymbolicRecord, alike
 from kaluki.proofs.encoding.solver import Unknowns
+from kaluki.proofs.encoding.symbolic_words import one_of
 from kaluki.proofs.encoding.terms import (
     any_of,
     at_most,
@@ -24,10 +24,9 @@ from kaluki.proofs.encoding.terms import (
     times,
     total,
 )
-from kaluki.proofs.encoding.words import one_of
 from kaluki.proofs.questions.inquiry import Encoding
-from kaluki.proofs.spaces import situation
-from kaluki.proofs.spaces.base import Beyond
+from kaluki.proofs.spaces import space_for
+from kaluki.proofs.spaces.base import BeyondBounds
 from kaluki.rulesets.definitions import Definitions
 from kaluki.rulesets.game import ScopeFile, game_named
 from kaluki.rulesets.library import load
@@ -195,9 +194,9 @@ class AllSettings:
                 self.settings[key] = _unknown_setting(unknowns, setting)
         self.rules = self.opened(self._base.game)
         if scope in self._base.game.items:
-            spaces = [Beyond(scope, [self.rules], "true")]
+            spaces = [BeyondBounds(scope, [self.rules], "true")]
         else:
-            space = situation(scope, [self.rules])
+            space = space_for(scope, [self.rules])
             spaces = [space, *filter(None, [space.beyond])]
         for each in spaces:
             each.unknowns.require(*unknowns.required)
@@ -216,7 +215,7 @@ class AllSettings:
         values = (encoding.value(rules.linker.fact(self.scope, name)) for rules in pair)
         return negation(alike(*values))
 
-    @patch.dict(cases.OPERATORS, {"*": _product})
+    @patch.dict(OPERATORS, {"*": _product})
     def is_same_rule(self, mutant):
         """Beyond the bounds, a fact may differ only on cases that both versions refuse."""
         within, *beyond = self.encodings

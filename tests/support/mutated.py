@@ -87,7 +87,7 @@ def z3_witnesses(rules, other):
                 inquiry = Inquiry(scope, [rules])
                 inquiry.solver.limit_effort(20_000_000)
                 try:
-                    witness = inquiry.shown(negation(alike(*map(inquiry.value, trees))))
+                    witness = inquiry.try_witness(negation(alike(*map(inquiry.value, trees))))
                 except Undecided:
                     continue
                 if witness and (request := EVERYTHING.arrange(witness.request)):

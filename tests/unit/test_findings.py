@@ -9,23 +9,23 @@ from kaluki import findings
 from kaluki.digests import digest
 from kaluki.proofs.encoding.terms import times
 from kaluki.proofs.questions.edges import edge_goals
-from kaluki.proofs.spaces.staged import StagedSituation
+from kaluki.proofs.spaces.staged import StagedSpace
 from kaluki.proofs.store import stored
-from kaluki.proofs.store.goals import fits, new_entry
+from kaluki.proofs.store.goals import fits, new_finding
 from kaluki.rulesets.library import load
 from mutants import Formula, Mutant
 
 JAMAICAN = load("jamaican")
 
 
-def test_every_search_has_a_stored_entry_that_fits_and_no_entry_is_left_over(queries):
+def test_every_search_has_a_stored_finding_that_fits_and_no_finding_is_left_over(queries):
     used = []
 
     def look_up(goal):
-        entry = stored.stored_entry(goal.kind, goal.key)
-        assert fits(entry, goal), f"{goal.kind}: {goal.title} is stale. Run `make findings`."
-        used.append((goal.kind, entry))
-        return entry["found"]
+        finding = stored.stored_finding(goal.kind, goal.key)
+        assert fits(finding, goal), f"{goal.kind}: {goal.title} is stale. Run `make findings`."
+        used.append((goal.kind, finding))
+        return finding["found"]
 
     for job in findings.jobs():
         job(look_up)
@@ -70,20 +70,20 @@ def test_a_changed_clause_is_caught(check):
 
 
 def test_a_changed_encoding_is_caught_though_its_number_was_not_raised(check, monkeypatch):
-    order = StagedSituation._order
-    monkeypatch.setattr(StagedSituation, "_order", lambda s: [times(n, -1) for n in order(s)])
+    order = StagedSpace._order
+    monkeypatch.setattr(StagedSpace, "_order", lambda s: [times(n, -1) for n in order(s)])
     shown = check()
     assert "C: call" in shown
     assert '-   "key"' not in shown
 
 
-def test_a_tampered_entry_is_caught_though_its_check_was_made_to_fit(check, tmp_path):
+def test_a_tampered_finding_is_caught_though_its_check_was_made_to_fit(check, tmp_path):
     (goal,) = edge_goals(JAMAICAN, ["call"])
-    entry = new_entry(goal)
-    entry["found"]["call-limit"]["verdict"] = "proved"
-    entry["check"] = digest([goal.key, entry["rulings"], entry["found"]])
-    assert fits(entry, goal)
-    (tmp_path / "edges.json").write_text(stored.file_text([entry]))
+    finding = new_finding(goal)
+    finding["found"]["call-limit"]["verdict"] = "proved"
+    finding["check"] = digest([goal.key, finding["rulings"], finding["found"]])
+    assert fits(finding, goal)
+    (tmp_path / "edges.json").write_text(stored.file_text([finding]))
     assert '-     "verdict": "proved"' in check()
 
 

@@ -32,8 +32,8 @@ SECTIONS = {
         "edges": "edges",
         "compare": "compare",
         "prove": "prove",
-        "find": "questions",
-        "count": "questions",
+        "find": "find",
+        "count": "find",
     },
     "For programs": {
         "oracle": "oracle",

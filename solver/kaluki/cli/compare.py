@@ -1,5 +1,3 @@
-"""Define `kaluki compare`."""
-
 import click
 
 from kaluki.cli.options import Changes, chosen, json_option, with_option

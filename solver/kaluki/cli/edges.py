@@ -1,5 +1,3 @@
-"""Define `kaluki edges`."""
-
 from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -13,7 +11,7 @@ from kaluki.protocol.examples import example_answer, question
 from kaluki.rulesets.ruleset import RuleSet
 
 if TYPE_CHECKING:
-    from kaluki.proofs.questions.edges import EdgeTopic
+    from kaluki.proofs.questions.edges import Edge
 
 _VERDICTS = {
     "proved": "Never decides anything (proved).",
@@ -44,25 +42,25 @@ def edges_command(
     with solver_progress("Searching") as step:
         from kaluki.proofs.questions.edges import cases_json, edges
 
-        findings = edges(rules, topics, progress=step)
+        found_edges = edges(rules, topics, progress=step)
     if as_json:
-        for case in cases_json(rules, findings, naming(source, changes)):
+        for case in cases_json(rules, found_edges, naming(source, changes)):
             print_json(case)
         return
-    for number, (topic, found) in enumerate(groupby(findings, lambda finding: finding.topic)):
+    for number, (topic, found) in enumerate(groupby(found_edges, lambda edge: edge.topic)):
         if number:
             say()
         say(topic.upper(), bold=True)
-        for finding in found:
-            _show(rules, finding)
+        for edge in found:
+            _show(rules, edge)
 
 
-def _show(rules: RuleSet, finding: "EdgeTopic") -> None:
-    say(f"{finding.clause}: {finding.title}" if finding.clause else finding.title, 1, bold=True)
-    if finding.why:
-        verdict = _VERDICTS.get(finding.verdict, "") if finding.clause else ""
-        say(f"{verdict} {finding.why}".strip(), 2, dim=True)
-    for case in finding.cases:
+def _show(rules: RuleSet, edge: "Edge") -> None:
+    say(f"{edge.clause}: {edge.title}" if edge.clause else edge.title, 1, bold=True)
+    if edge.why:
+        verdict = _VERDICTS.get(edge.verdict, "") if edge.clause else ""
+        say(f"{verdict} {edge.why}".strip(), 2, dim=True)
+    for case in edge.cases:
         reply, explanation = example_answer(rules, case["request"])
         why = [reason["text"] for reason in explanation.reasons] or explanation.details[:1]
         line = " ".join([question(rules, case["request"]), "->", explanation.summary, *why])

@@ -1,11 +1,9 @@
-"""Define `kaluki lint`."""
-
 import click
 
 from kaluki.cli.options import Changes, chosen, json_option, rules_options
 from kaluki.cli.output import finish, print_json, say
 from kaluki.cli.progress import solver_progress
-from kaluki.proofs.questions.wording import rules_behind
+from kaluki.proofs.questions.sentences import rules_behind
 from kaluki.wording import count
 
 

@@ -1,5 +1,3 @@
-"""Define `kaluki prove`."""
-
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,8 +16,8 @@ from kaluki.cli.options import (
 from kaluki.cli.output import finish, print_json, say, show_explanation
 from kaluki.cli.progress import solver_progress
 from kaluki.errors import InputError, quote, suggest
-from kaluki.proofs.questions.describe import facts_in_words
-from kaluki.proofs.questions.wording import NO_CLAUSE_NEEDED, reasons
+from kaluki.proofs.questions.case_facts import facts_in_words
+from kaluki.proofs.questions.sentences import NO_CLAUSE_NEEDED, clause_sentences
 from kaluki.proofs.theorems.theorem import Theorem, own_claim, theorems_for
 from kaluki.protocol.examples import example_answer, question
 from kaluki.rulesets.library import load, main_names
@@ -88,7 +86,7 @@ def prove_command(
     second, proofs = chosen(other, {}) if other else None, []
     with solver_progress("Proving") as step:
         from kaluki.proofs.theorems.prover import Prover
-        from kaluki.proofs.theorems.queries import files_for, write_files
+        from kaluki.proofs.theorems.smtlib_files import files_for, write_files
 
         prover = Prover(with_reasons=why)
         for done, (theorem, rules) in enumerate(work):
@@ -150,7 +148,7 @@ def _show_terms(proof: "ProofJson", rules: RuleSet) -> None:
 
 
 def _show_reasons(rules: RuleSet, because: Sequence[str]) -> None:
-    for id, sentence in reasons(rules, because).items():
+    for id, sentence in clause_sentences(rules, because).items():
         say(f"Because: {sentence} ({id})", 2)
     if not because:
         say(NO_CLAUSE_NEEDED, 2)

@@ -52,7 +52,7 @@ _HINTS = {  # The key is the kind of value that was found where it does not belo
 
 
 class Names(Protocol):
-    """A `Names` tells the parser what the names in a formula mean."""
+    """The parser asks this what the names in a formula mean."""
 
     def setting_type(self, key: str) -> Type | None: ...
 

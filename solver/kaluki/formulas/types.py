@@ -1,5 +1,3 @@
-"""Define the types that a formula's value can have."""
-
 from typing import NamedTuple
 
 BOOL, INT, WORD, SET, RECORD, ROW, TEXT = "bool", "int", "word", "set", "record", "row", "text"

@@ -6,7 +6,7 @@ from functools import partial
 from kaluki.errors import Undecided
 from kaluki.processes import on_every_core
 from kaluki.progress import Progress
-from kaluki.proofs.store.cache import has_an_entry, remembered
+from kaluki.proofs.store.cache import has_a_finding, remembered
 from kaluki.proofs.theorems.prover import THEOREMS
 from kaluki.site.pages.contents import contents_for
 
@@ -25,7 +25,7 @@ def _solve(house_json: str, number: int) -> None:
 
 def solve_what_is_new(house_json: str, progress: Progress) -> None:
     goals = contents_for(house_json).goals
-    new = {goal.key: number for number, goal in enumerate(goals) if not has_an_entry(goal)}
+    new = {goal.key: number for number, goal in enumerate(goals) if not has_a_finding(goal)}
     progress("asking Z3", 0, len(new))
     with on_every_core(_MOST_WORKERS) as start:
         futures = start(partial(_solve, house_json, number) for number in new.values())

@@ -4,7 +4,7 @@ import pytest
 
 from kaluki.proofs.questions.edges import edge_goals
 from kaluki.proofs.store import stored
-from kaluki.proofs.store.goals import fits, new_entry
+from kaluki.proofs.store.goals import fits, new_finding
 from kaluki.rulesets.library import load
 
 GOALS = [goal for name in ("british", "tripoley") for goal in edge_goals(load(name))]
@@ -19,7 +19,7 @@ def test_changing_every_setting_that_keeps_the_key_keeps_the_findings(goal):
             if [each.key for each in others] == [goal.key]:
                 changes[key] = value
     (other,) = edge_goals(rules.changed(changes), [scope])
-    entry = stored.stored_entry(goal.kind, goal.key)
+    finding = stored.stored_finding(goal.kind, goal.key)
     assert changes
-    assert fits(entry, other)
-    assert new_entry(other)["found"] == entry["found"]
+    assert fits(finding, other)
+    assert new_finding(other)["found"] == finding["found"]

@@ -19,8 +19,8 @@ from kaluki.proofs.encoding.rows import rummy as rummy_in_z3
 from kaluki.proofs.encoding.rows import stops as stops_in_z3
 from kaluki.proofs.encoding.terms import all_of, at_most, both, count, equal, iff, negation, span
 from kaluki.proofs.questions.inquiry import Encoding
-from kaluki.proofs.spaces import situation
-from kaluki.proofs.spaces.base import Beyond
+from kaluki.proofs.spaces import space_for
+from kaluki.proofs.spaces.base import BeyondBounds
 from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.game import game_named, index
 from kaluki.rulesets.library import load
@@ -112,7 +112,7 @@ def varied_models(encoding, space, flags, chance):
 @pytest.mark.parametrize(("game", "scope"), SCOPES)
 def test_each_case_of_z3_is_the_engines_too(game, scope):
     rules = load(RULES[game])
-    space = situation(scope, [rules])
+    space = space_for(scope, [rules])
     encoding, case = Encoding(space, [rules]), space.case(rules)
     force_all(game, scope, case)
     facts = [rules.linker.fact(scope, name) for name in plain_facts(game, scope)]
@@ -212,9 +212,11 @@ def test_each_case_of_the_engine_is_one_that_z3_allows(game, scope):
             by_rules[rules].append(real)
     chance = Random(scope)
     for rules in sorted(by_rules, key=lambda each: -len(by_rules[each]))[:2]:
-        space = situation(scope, [rules])
+        space = space_for(scope, [rules])
         within = Encoding(space, [rules])
-        unbounded = Encoding(Beyond(scope, [rules], "true"), [rules]) if space.beyond else None
+        unbounded = (
+            Encoding(BeyondBounds(scope, [rules], "true"), [rules]) if space.beyond else None
+        )
         facts = [rules.linker.fact(scope, name) for name in plain_facts(game, scope)]
         for real in chance.sample(by_rules[rules], min(FROM_EACH, len(by_rules[rules]))):
             if unbounded:

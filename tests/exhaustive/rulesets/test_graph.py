@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 from helpers import CASES
-from kaluki.proofs.questions.compare import Comparison
+from kaluki.proofs.questions.compare import RuleSetComparison
 from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.game import game_named, index
 from kaluki.rulesets.library import load, shipped_names
@@ -64,7 +64,7 @@ def rulings(rules):
 def test_any_change_of_a_setting_shows_in_compare_or_changes_nothing(rules, key):
     for value in other_values(rules, key):
         changed = rules.changed({key: value})
-        differences = Comparison(rules, changed).differences()
+        differences = RuleSetComparison(rules, changed).differences()
         if not any(key in difference["settings"] for difference in differences):
-            assert list(Comparison(rules, changed).differences()) == [], value
+            assert list(RuleSetComparison(rules, changed).differences()) == [], value
             assert rulings(changed) == rulings(rules), value

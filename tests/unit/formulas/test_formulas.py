@@ -14,7 +14,7 @@ from kaluki.games.rummy.melds.shapes import RUN, Meld
 from kaluki.games.rummy.rows import meld_case
 from kaluki.proofs.encoding.formulas import alike
 from kaluki.proofs.questions.inquiry import Encoding, Inquiry
-from kaluki.proofs.spaces.base import Beyond
+from kaluki.proofs.spaces.base import BeyondBounds
 from kaluki.rulesets.library import load
 
 CLASSIC = load("classic")
@@ -88,7 +88,7 @@ def test_both_back_ends_and_the_ranges_agree_on_random_formulas(seed):
     texts = [maker.number(3), maker.number(2), maker.number(2), maker.test(3), maker.test(2)]
     trees = {text: CLASSIC.formula(text, "meld", "int", "bool") for text in texts}
     inquiry = Inquiry("meld", [CLASSIC])
-    unlisted = Encoding(Beyond("meld", [CLASSIC], "true"), [CLASSIC])
+    unlisted = Encoding(BeyondBounds("meld", [CLASSIC], "true"), [CLASSIC])
     values = {text: inquiry.value(tree) for text, tree in trees.items()}
     for size in (1, 3, 6, 15):
         cards = tuple(chance.choice(DECK[12:24]) | chance.choice((0, 0, WILD)) for _ in range(size))

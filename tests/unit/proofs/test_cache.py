@@ -14,7 +14,7 @@ from kaluki.proofs.questions.compare import comparison_goal
 from kaluki.proofs.questions.edges import edge_goals, edges
 from kaluki.proofs.store import goals, stored
 from kaluki.proofs.store.cache import remembered
-from kaluki.proofs.store.goals import new_entry, witnesses_in
+from kaluki.proofs.store.goals import new_finding, witnesses_in
 from kaluki.proofs.store.keys import OPERATION_OF_SCOPE
 from kaluki.proofs.theorems.prover import Prover
 from kaluki.proofs.theorems.theorem import own_claim, theorems_for
@@ -31,7 +31,7 @@ def goal_of(rules, scope):
 
 
 def stored_result(goal):
-    return stored.stored_entry(goal.kind, goal.key)["found"]
+    return stored.stored_finding(goal.kind, goal.key)["found"]
 
 
 def test_a_shipped_rule_set_asks_z3_nothing_and_writes_nothing(kaluki, findings, queries):
@@ -68,7 +68,7 @@ def test_a_changed_clause_is_solved_afresh_and_only_once(findings, queries):
     assert goal_of(changed, "meld").key == goal_of(JAMAICAN, "meld").key
 
 
-def test_raising_the_encoding_makes_an_entry_stale(findings, monkeypatch):
+def test_raising_the_encoding_makes_a_finding_stale(findings, monkeypatch):
     before = stored_result(goal_of(JAMAICAN, "call"))
     monkeypatch.setattr(goals, "ENCODING", goals.ENCODING + 1)
     assert remembered(goal_of(JAMAICAN, "call")) == before
@@ -91,7 +91,7 @@ DAMAGE = {
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_damage_to_either_layer_is_solved_afresh(findings, damage):
     goal, path = goal_of(JAMAICAN, "call"), findings / "edges.json"
-    whole = new_entry(goal)
+    whole = new_finding(goal)
     path.write_text(DAMAGE[damage](path.read_text()))
     assert remembered(goal) == whole["found"]
     (local,) = (cache_folder() / "proofs").iterdir()
@@ -100,19 +100,21 @@ def test_damage_to_either_layer_is_solved_afresh(findings, damage):
     assert json.loads(local.read_text()) == whole
 
 
-def test_an_entry_under_another_goals_key_is_not_used(findings):
+def test_a_finding_under_another_goals_key_is_not_used(findings):
     goal, other = goal_of(JAMAICAN, "call"), goal_of(JAMAICAN, "move")
-    (findings / "edges.json").write_text(stored.file_text([{**new_entry(other), "key": goal.key}]))
+    (findings / "edges.json").write_text(
+        stored.file_text([{**new_finding(other), "key": goal.key}])
+    )
     assert "call-limit" in remembered(goal)
 
 
 def test_a_witness_that_the_engine_rules_on_otherwise_is_not_shown(findings):
     goal = goal_of(JAMAICAN, "call")
-    entry, whole = new_entry(goal), new_entry(goal)["found"]
-    breaks, keeps = entry["found"]["call-limit"]["cases"]
+    finding, whole = new_finding(goal), new_finding(goal)["found"]
+    breaks, keeps = finding["found"]["call-limit"]["cases"]
     breaks["request"] = keeps["request"]
-    entry["check"] = digest([goal.key, entry["rulings"], entry["found"]])
-    (findings / "edges.json").write_text(stored.file_text([entry]))
+    finding["check"] = digest([goal.key, finding["rulings"], finding["found"]])
+    (findings / "edges.json").write_text(stored.file_text([finding]))
     assert remembered(goal) == whole
 
 
@@ -181,7 +183,7 @@ def test_settling_an_open_question_changes_the_goal_of_a_theorem_that_it_bears_o
 )
 def test_a_familys_book_has_new_goals_only_where_their_file_bears(tmp_path, text, scopes):
     contents = Contents(json.dumps(export(load(house(tmp_path, text)))))
-    new = [goal for goal in contents.goals if not stored.stored_entry(goal.kind, goal.key)]
+    new = [goal for goal in contents.goals if not stored.stored_finding(goal.kind, goal.key)]
     assert all("house" in goal.title for goal in new)
     assert {goal.title.split()[1] for goal in new if goal.kind == "edges"} <= scopes
     assert any(goal.kind != "comparisons" for goal in new) == bool(scopes)

@@ -1,5 +1,3 @@
-"""Test the comparison of two rule sets."""
-
 import json
 
 import pytest

@@ -29,17 +29,17 @@ def test_edges_are_cases_that_the_oracle_passes_and_are_the_same_on_every_run(
 
 @pytest.mark.parametrize("name", shipped_names())
 def test_every_clause_has_a_case_or_a_reason(name):
-    findings = {finding.clause: finding for finding in edges(load(name))}
+    found = {edge.clause: edge for edge in edges(load(name))}
     for id in load(name).clauses:
-        assert findings[id].cases or id == "move-coins", id
-        for case in findings[id].cases:
+        assert found[id].cases or id == "move-coins", id
+        for case in found[id].cases:
             broken = example_reply(load(name), case["request"]).get(case["broken_field"], ())
             assert case["name"] == f"{'breaks' if id in broken else 'keeps'} {id}", case
 
 
 def test_a_clause_that_never_decides_is_proved_so():
-    findings = {f.clause: f.verdict for f in edges(load("classic"), scopes=["meld"])}
-    assert (findings["pack-copies"], findings["set-suits"]) == ("proved", "shown")
+    found = {f.clause: f.verdict for f in edges(load("classic"), scopes=["meld"])}
+    assert (found["pack-copies"], found["set-suits"]) == ("proved", "shown")
 
 
 def test_a_clause_that_is_switched_off_is_not_listed(kaluki):
@@ -49,13 +49,13 @@ def test_a_clause_that_is_switched_off_is_not_listed(kaluki):
 
 
 def test_what_is_not_found_within_bounds_is_not_called_absent():
-    findings = edges(load("classic", {"opening.points": 120}), scopes=["opening"])
-    verdicts = {finding.title: finding.verdict for finding in findings}
+    found = edges(load("classic", {"opening.points": 120}), scopes=["opening"])
+    verdicts = {edge.title: edge.verdict for edge in found}
     assert verdicts["the cheapest single meld that reaches the threshold"] == "bounded"
 
 
 def test_a_joker_pushed_down_a_run_is_shown():
-    titled = {finding.title: finding for finding in edges(load("classic"), scopes=["layoff"])}
+    titled = {edge.title: edge for edge in edges(load("classic"), scopes=["layoff"])}
     (case,) = titled["a card in a joker's place, as the run grows downward"].cases
     reply = Oracle().ask({**case["request"], "rules": "classic"})
     assert reply["broken"] == ["layoff-joker-place"]

@@ -1,5 +1,3 @@
-"""Test what `kaluki lint` says of a faulty or unreadable file."""
-
 from helpers import house
 
 

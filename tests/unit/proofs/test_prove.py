@@ -1,5 +1,3 @@
-"""Test the proofs of theorems and of users' claims."""
-
 import json
 
 import pytest

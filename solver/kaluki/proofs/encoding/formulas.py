@@ -6,6 +6,7 @@ from typing import Any
 
 from kaluki.formulas.nodes import AGGREGATES, TRUE, Node
 from kaluki.proofs.encoding import terms
+from kaluki.proofs.encoding.symbolic_words import SymbolicWord, choices, choose_word, same
 from kaluki.proofs.encoding.terms import (
     Bits,
     Number,
@@ -17,7 +18,6 @@ from kaluki.proofs.encoding.terms import (
     count,
     span,
 )
-from kaluki.proofs.encoding.words import SymbolicWord, choices, choose_word, same
 
 
 class SymbolicRecord(dict[Any, Any]):
@@ -38,7 +38,7 @@ class SymbolicRecord(dict[Any, Any]):
         return value
 
 
-Entry = tuple[Test, SymbolicRecord]  # The test says whether the item is there.
+RowEntry = tuple[Test, SymbolicRecord]  # The test says whether the item is there.
 # This returns whether an aggregate counts an item, and the item's term.
 Look = Callable[[SymbolicRecord], tuple[Test, Any]]
 
@@ -46,12 +46,12 @@ Look = Callable[[SymbolicRecord], tuple[Test, Any]]
 class SymbolicRow:
     """A symbolic row lists its items one by one, and any of them may be missing."""
 
-    def __init__(self, entries: Callable[[], Iterable[Entry]], size: Number | None = None) -> None:
+    def __init__(self, entries: Callable[[], Iterable[RowEntry]], size: Number | None = None):
         self._entries, self._size = entries, size
         self.known: dict[tuple[Any, ...], Any] = {}
 
     @cached_property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[RowEntry]:
         return [entry for entry in self._entries() if entry[0] is not False]
 
     @cached_property
@@ -75,7 +75,7 @@ def joined(rows: Sequence[SymbolicRow]) -> SymbolicRow:
     return SymbolicRow(lambda: (entry for row in rows for entry in row.entries), size)
 
 
-class Total(Bits):
+class RowSum(Bits):
     """This is a sum over an unbounded row. Only that row can relate it to another sum."""
 
     __slots__ = ("of_item", "row")
@@ -83,10 +83,10 @@ class Total(Bits):
     row: Any
 
 
-Counted = list[tuple[Test, Any]]
+CountedTerms = list[tuple[Test, Any]]
 
 
-def _extreme(pick: Callable[[Number, Number], Number], counted: Counted) -> Number:
+def _extreme(pick: Callable[[Number, Number], Number], counted: CountedTerms) -> Number:
     ends = [end for _, term in counted for end in span(term)] or [0]
     if pick is terms.larger and min(ends) >= 0:
         return terms.in_pairs(pick, (choose(ok, term, 0) for ok, term in counted))
@@ -95,7 +95,7 @@ def _extreme(pick: Callable[[Number, Number], Number], counted: Counted) -> Numb
     return choose(any_of(ok for ok, _ in counted), found, 0)
 
 
-def commonest(counted: Counted) -> Number:
+def commonest(counted: CountedTerms) -> Number:
     are_words = all(isinstance(term, str | SymbolicWord) for _, term in counted)
     words = dict.fromkeys(word for _, term in counted if are_words for word in choices(term))
     if are_words and len(words) <= len(counted):
@@ -108,7 +108,7 @@ def commonest(counted: Counted) -> Number:
     return terms.in_pairs(terms.larger, tallies)
 
 
-_AGGREGATES: dict[str, Callable[[Counted], Any]] = {
+_AGGREGATES: dict[str, Callable[[CountedTerms], Any]] = {
     "count": lambda counted: count(both(ok, test) for ok, test in counted),
     "sum": lambda counted: terms.total(choose(ok, term, 0) for ok, term in counted),
     "max": lambda counted: _extreme(terms.larger, counted),
@@ -183,7 +183,7 @@ def _encoded(tree: Node, case: SymbolicRecord, items: dict[int, SymbolicRecord])
     second = _value(args[1], case, items)
     result = OPERATORS[op](first, second)
     for operand in (first, second):
-        if isinstance(operand, Total):
+        if isinstance(operand, RowSum):
             return operand.row.relate(op, first, second, result)
     return result
 

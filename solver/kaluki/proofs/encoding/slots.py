@@ -19,7 +19,7 @@ from kaluki.cards import (
     rank_of,
 )
 from kaluki.games.rummy.melds.shapes import RUN, SET, Meld
-from kaluki.proofs.encoding.formulas import Entry, SymbolicRow, joined
+from kaluki.proofs.encoding.formulas import RowEntry, SymbolicRow, joined
 from kaluki.proofs.encoding.rows.items import A_CARD, is_card, rank_and_suit
 from kaluki.proofs.encoding.rows.rummy import Slot, choose_slot, joker_row, loose_card, meld_case
 from kaluki.proofs.encoding.solver import Model, Unknowns
@@ -235,7 +235,7 @@ class Growth:
             earlier = count(both(r, equal(f, face)) for r, f in self.after.naturals[:i])
             yield both(real, at_most(self.before.copies_of(face), earlier)), face
 
-    def _new_cards(self) -> Iterator[Entry]:
+    def _new_cards(self) -> Iterator[RowEntry]:
         return ((is_new, loose_card(face)) for is_new, face in self.new_naturals())
 
     def cards_offered(self) -> SymbolicRow:

@@ -11,8 +11,8 @@ import z3
 from kaluki.formulas.nodes import Node
 from kaluki.proofs.encoding.formulas import SymbolicRecord, SymbolicRow
 from kaluki.proofs.encoding.solver import Unknown
+from kaluki.proofs.encoding.symbolic_words import SymbolicWord
 from kaluki.proofs.encoding.terms import Bits, Test
-from kaluki.proofs.encoding.words import SymbolicWord
 from kaluki.rulesets.graph import LEGAL
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -80,17 +80,17 @@ class _Namer:
         return named
 
 
-class _Entry(NamedTuple):
+class _Command(NamedTuple):
     name: str
     text: str
     body: str = ""
 
 
-class _Writer:
+class _ScriptWriter:
     """A script writer writes each named term once, and refers to it by name after that."""
 
     def __init__(self) -> None:
-        self.entries: list[_Entry] = []
+        self.commands: list[_Command] = []
         self._names: list[tuple[Any, Any]] = []
         self._named, self._taken = set[int](), Counter[str]()
 
@@ -109,7 +109,7 @@ class _Writer:
             body = self.written(term)
             command = f"(define-fun {name} () {sort}\n{textwrap.indent(body, '  ')})"
         said = comment(" ".join(filter(None, (each.means, coding))))
-        self.entries.append(_Entry(name, f"{said}\n{command}".lstrip(), body))
+        self.commands.append(_Command(name, f"{said}\n{command}".lstrip(), body))
         self._names.append((term, z3.Const(name, term.sort())))
         self._named.add(term.get_id())
 
@@ -120,10 +120,10 @@ class _Writer:
 
     def used_by(self, texts: Sequence[str]) -> list[str]:
         wanted, kept = set(_symbols(" ".join(texts))), []
-        for entry in reversed(self.entries):
-            if entry.name in wanted:
-                wanted.update(_symbols(entry.body))
-                kept.append(entry.text)
+        for command in reversed(self.commands):
+            if command.name in wanted:
+                wanted.update(_symbols(command.body))
+                kept.append(command.text)
         return kept[::-1]
 
 
@@ -145,8 +145,7 @@ def _term_and_coding(value: Any) -> tuple[Any, str]:
 def script(
     unknowns: Sequence[Unknown], named: Sequence[Definition], assertions: Sequence[Assertion]
 ) -> list[str]:
-    """Return the declarations, definitions and assertions, each with its comment."""
-    writer = _Writer()
+    writer = _ScriptWriter()
     for unknown in unknowns:
         writer.add(unknown)
     for definition in named:

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import z3
 
 from kaluki.errors import Undecided
+from kaluki.proofs.encoding.symbolic_words import SymbolicWord
 from kaluki.proofs.encoding.terms import Bits, Number, Test, binary_digits, iff, negation, width
-from kaluki.proofs.encoding.words import SymbolicWord
 
 SECONDS_PER_QUERY = 60
 _C = z3.main_ctx().ref()

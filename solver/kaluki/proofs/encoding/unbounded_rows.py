@@ -9,7 +9,7 @@ happen here cannot happen. What can happen here may not be real, and is never sh
 from collections.abc import Callable
 from typing import Any
 
-from kaluki.proofs.encoding.formulas import OPERATORS, Look, SymbolicRecord, SymbolicRow, Total
+from kaluki.proofs.encoding.formulas import OPERATORS, Look, RowSum, SymbolicRecord, SymbolicRow
 from kaluki.proofs.encoding.solver import Unknowns
 from kaluki.proofs.encoding.terms import (
     Bits,
@@ -32,7 +32,7 @@ from kaluki.proofs.encoding.terms import (
 OfItem = Callable[[SymbolicRecord], Any]
 
 
-class UnlistedRow(SymbolicRow):
+class UnboundedRow(SymbolicRow):
     def __init__(
         self,
         unknowns: Unknowns,
@@ -121,13 +121,13 @@ class UnlistedRow(SymbolicRow):
     def _total(self, number: Number, of_item: OfItem) -> Number:
         if not isinstance(number, Bits):
             return number
-        result = Total(number.term, number.low, number.high)
+        result = RowSum(number.term, number.low, number.high)
         result.row, result.of_item = self, of_item
         return result
 
     def relate(self, op: str, left: Any, right: Any, result: Any) -> Any:
         """Tie two sums together: they add item by item, and one is larger only if some term is."""
-        own = [each for each in (left, right) if isinstance(each, Total) and each.row is self]
+        own = [each for each in (left, right) if isinstance(each, RowSum) and each.row is self]
         if op == "*":
             factor = right if own[0] is left else left
             return self._total(result, lambda item: times(own[0].of_item(item), factor))

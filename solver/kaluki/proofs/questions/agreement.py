@@ -16,7 +16,7 @@ from kaluki.rulesets.ruleset import RuleSet
 Output = tuple[str, str]  # An output is named by its scope and its fact.
 
 
-def hybrid(rules: RuleSet, other: RuleSet, key: str) -> RuleSet:
+def with_setting_from(rules: RuleSet, other: RuleSet, key: str) -> RuleSet:
     return rules.changed({key: other.choices[key].value})
 
 
@@ -62,7 +62,8 @@ class Agreement:
     def is_changed_by(self, output: Output, key: str) -> bool:
         """Tell whether this setting alone changes the output's own formula, on either side."""
         return any(
-            self._as_seen(ours, hybrid(ours, theirs, key), output) is not ours.linker.fact(*output)
+            self._as_seen(ours, with_setting_from(ours, theirs, key), output)
+            is not ours.linker.fact(*output)
             for ours, theirs in (self.pair, self.pair[::-1])
         )
 

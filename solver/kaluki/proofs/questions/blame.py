@@ -81,14 +81,14 @@ def own_culprits(rules: RuleSet, scope: str, is_met: Callable[[Inquiry], bool]) 
     return needed
 
 
-def conflict(inquiry: Inquiry, goal: Test) -> list[str]:
+def conflict(inquiry: Inquiry, sought: Test) -> list[str]:
     """Return a smallest group of clauses that leaves no case. Fixed clauses are always assumed."""
     clauses, holds = inquiry.rule_sets[0].scope(inquiry.scope).clauses, inquiry.holds[0]
     fixed = [test for id, test in holds.items() if clauses[id].fixed]
     suspects = [id for id in holds if not clauses[id].fixed]
 
     def clashes(group: Sequence[str]) -> bool:
-        return not inquiry.solver.find(goal, *fixed, *(holds[id] for id in group))
+        return not inquiry.solver.find(sought, *fixed, *(holds[id] for id in group))
 
     needed = list(suspects)
     for id in suspects:

@@ -88,9 +88,9 @@ def _search(rules: RuleSet, scope: str) -> list[Boundary]:
             test = both(side.test, variation, deal)
             nearest = both(test, equal(side.gap, 0))
             # A case that is known already will do, if it is as near to the boundary as can be.
-            if not (entry := next((each for each in found if each[0].model[nearest]), None)):
+            if not (known := next((each for each in found if each[0].model[nearest]), None)):
                 try:
-                    witness = inquiry.shown(nearest) or inquiry.shown(test, first=[side.gap])
+                    witness = inquiry.try_witness(nearest) or inquiry.try_witness(test, [side.gap])
                 except Disputed:
                     raise
                 except Undecided:
@@ -98,8 +98,8 @@ def _search(rules: RuleSet, scope: str) -> list[Boundary]:
                     break
                 if not witness:
                     continue
-                found.append(entry := (witness, []))
-            entry[1].append((side.subject, side.name))
+                found.append(known := (witness, []))
+            known[1].append((side.subject, side.name))
     shown: list[Boundary] = [{"request": each.request, "sides": sides} for each, sides in found]
     return [*shown, {"request": None, "sides": given_up}]
 

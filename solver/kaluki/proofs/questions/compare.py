@@ -9,7 +9,7 @@ from kaluki.operations.replies import Explanation
 from kaluki.progress import Progress, unwatched
 from kaluki.proofs.encoding.formulas import alike
 from kaluki.proofs.encoding.terms import Test, negation
-from kaluki.proofs.questions.agreement import Agreement, Output, hybrid
+from kaluki.proofs.questions.agreement import Agreement, Output, with_setting_from
 from kaluki.proofs.questions.inquiry import Inquiry, Witness
 from kaluki.proofs.questions.probes import probes
 from kaluki.proofs.store.goals import Goal
@@ -23,7 +23,7 @@ from kaluki.rulesets.ruleset import RuleSet
 Pair = tuple[RuleSet, RuleSet]
 
 
-class Version(TypedDict):
+class SideSummary(TypedDict):
     """This sums up one side of a difference that no request can show."""
 
     summary: str
@@ -36,7 +36,7 @@ class Difference(TypedDict):
     refused_by: int | None  # If the title is a clause, this is the side that has it.
     settings: list[str]
     request: Json | None
-    versions: list[Version]
+    versions: list[SideSummary]
 
 
 class Compared(TypedDict):
@@ -45,7 +45,7 @@ class Compared(TypedDict):
 
 
 def compare(first: RuleSet, second: RuleSet, progress: Progress = unwatched) -> Compared:
-    comparison = Comparison(first, second)
+    comparison = RuleSetComparison(first, second)
     differences = list(comparison.differences(progress))
     return {"differences": differences, "agree": comparison.agreement.scopes()}
 
@@ -111,7 +111,7 @@ def comparison_json(compared: Compared, pair: Pair) -> Json:
     }
 
 
-class Comparison:
+class RuleSetComparison:
     def __init__(self, first: RuleSet, second: RuleSet) -> None:
         self.pair, self.agreement = (first, second), Agreement(first, second)
         self._listed: set[str] = set()  # Some difference covers each of these graph vertices.
@@ -182,7 +182,8 @@ class Comparison:
         sought = [fair, *map(inquiry.space.is_reckoned, self.pair), differs_under(second)]
         for key in self.agreement.changed:
             if SETTING + key not in self._listed and self.agreement.is_changed_by(output, key):
-                witness = inquiry.witness(*sought, differs_under(hybrid(first, second, key)))
+                mixed = with_setting_from(first, second, key)
+                witness = inquiry.witness(*sought, differs_under(mixed))
                 if witness and self._tells_apart(witness):
                     asks = first.game.settings[key].asks
                     yield _difference(key.partition(".")[0], asks, [key], witness.request)
@@ -240,13 +241,13 @@ def _difference(topic: str, title: str, keys: list[str], request: Json | None) -
 
 
 def _without_example(topic: str, title: str, sentences: list[str]) -> Difference:
-    versions: list[Version] = [{"summary": sentence} for sentence in sentences]
+    versions: list[SideSummary] = [{"summary": sentence} for sentence in sentences]
     return {**_difference(topic, title, [], None), "versions": versions}
 
 
 def _of_setting(first: RuleSet, second: RuleSet, key: str) -> Difference:
     topic, title = key.partition(".")[0], first.game.settings[key].asks
-    rule_sets = first, hybrid(first, second, key), second
+    rule_sets = first, with_setting_from(first, second, key), second
     for request in probes(first, second):
         try:
             own, *others = (
@@ -257,7 +258,7 @@ def _of_setting(first: RuleSet, second: RuleSet, key: str) -> Difference:
             continue
         if own not in others:
             return _difference(topic, title, [key], request)
-    versions: list[Version] = [
+    versions: list[SideSummary] = [
         {"summary": rules.sentence(key), "value": rules.choices[key].value}
         for rules in (first, second)
     ]

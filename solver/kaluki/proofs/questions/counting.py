@@ -10,7 +10,7 @@ from kaluki.rulesets.game import game_named
 from kaluki.rulesets.ruleset import RuleSet
 
 
-class Counted(TypedDict):
+class MeldCount(TypedDict):
     count: int
     rules: str
     given: str
@@ -22,7 +22,7 @@ def count(
     other: RuleSet | None = None,
     given: str = "",
     progress: Progress = unwatched,
-) -> Counted:
+) -> MeldCount:
     rules.require_game(game_named("rummy"), "count")
     require_askable("meld", rules, other)
     given = given or usual_premise(formula, rules, "meld")

@@ -11,7 +11,7 @@ from kaluki.formulas.types import INT
 from kaluki.operations.fields import Json
 from kaluki.progress import Progress, unwatched
 from kaluki.proofs.encoding.terms import Test, negation, times
-from kaluki.proofs.questions.describe import facts_in_words
+from kaluki.proofs.questions.case_facts import facts_in_words
 from kaluki.proofs.questions.inquiry import BOUNDED, FOUND, PROVED, Inquiry, Witness
 from kaluki.proofs.store.cache import remembered
 from kaluki.proofs.store.goals import Goal
@@ -41,7 +41,7 @@ class EdgeCase(TypedDict):
     broken_field: str  # This field of the reply lists the broken clauses.
 
 
-class _Found(TypedDict):
+class _EdgeResult(TypedDict):
     """This is the part of an edge that Z3 finds, and the only part that is cached."""
 
     verdict: str
@@ -49,7 +49,7 @@ class _Found(TypedDict):
     cases: list[EdgeCase]
 
 
-class EdgeTopic(NamedTuple):
+class Edge(NamedTuple):
     """An edge is a clause or a showcase, with the cases that show it."""
 
     topic: str
@@ -64,23 +64,23 @@ class EdgeTopic(NamedTuple):
 @cache
 def _showcases(game: GameDefinition) -> list[Showcase]:
     found = []
-    for edge in (Showcase(**table) for table in game.read("edges.toml")["edge"]):
-        if "{rank}" not in edge.where:
-            found.append(edge)
+    for showcase in (Showcase(**table) for table in game.read("edges.toml")["edge"]):
+        if "{rank}" not in showcase.where:
+            found.append(showcase)
             continue
         for rank in RANKS:
-            name, where = (text.replace("{rank}", rank) for text in (edge.name, edge.where))
-            found.append(edge._replace(name=name, where=where, is_one_of_each_rank=True))
+            name, where = (text.replace("{rank}", rank) for text in (showcase.name, showcase.where))
+            found.append(showcase._replace(name=name, where=where, is_one_of_each_rank=True))
     return found
 
 
-def topics(rules: RuleSet) -> dict[str, set[str]]:
+def scopes_by_topic(rules: RuleSet) -> dict[str, set[str]]:
     found: dict[str, set[str]] = {}
     for scope in rules.game.scopes:
         for clause in rules.scope(scope).clauses.values():
             found.setdefault(clause.topic, set()).add(scope)
-    for edge in _showcases(rules.game):
-        found.setdefault(edge.topic, set()).add(edge.scope)
+    for showcase in _showcases(rules.game):
+        found.setdefault(showcase.topic, set()).add(showcase.scope)
     return found
 
 
@@ -89,40 +89,40 @@ def edges(
     wanted: Collection[str] = (),
     scopes: Collection[str] = (),
     progress: Progress = unwatched,
-) -> list[EdgeTopic]:
+) -> list[Edge]:
     """Return the edges of these topics and scopes, or of all, sorted by topic."""
-    known = topics(rules)
+    known = scopes_by_topic(rules)
     for topic in wanted:
         if topic not in known:
             hint = f"{suggest(topic, known)} All: {', '.join(known)}."
             raise InputError(f"{quote(topic)} is not a topic", hint)
     needed = {scope for topic in wanted or known for scope in known[topic]}
     searched = [s for s in rules.game.scopes if s in needed and s in (scopes or needed)]
-    found: list[EdgeTopic] = []
+    found: list[Edge] = []
     for done, scope in enumerate(searched):
         progress(scope, done, len(searched))
-        found += _findings_in(rules, scope)
-    found = [finding for finding in found if finding.topic in (wanted or known)]
-    return sorted(found, key=lambda finding: list(known).index(finding.topic))
+        found += _edges_in(rules, scope)
+    found = [edge for edge in found if edge.topic in (wanted or known)]
+    return sorted(found, key=lambda edge: list(known).index(edge.topic))
 
 
 def _showcases_in(rules: RuleSet, scope: str) -> list[Showcase]:
-    own = (edge for edge in _showcases(rules.game) if edge.scope == scope)
-    return [edge for edge in own if rules.formula(edge.where, scope) is not FALSE]
+    own = (showcase for showcase in _showcases(rules.game) if showcase.scope == scope)
+    return [showcase for showcase in own if rules.formula(showcase.where, scope) is not FALSE]
 
 
-def edge_goals(rules: RuleSet, scopes: Collection[str] = ()) -> list[Goal[dict[str, _Found]]]:
+def edge_goals(rules: RuleSet, scopes: Collection[str] = ()) -> list[Goal[dict[str, _EdgeResult]]]:
     """Return the searches that `edges` makes for these scopes, or for all."""
     searched = (scope for scope in rules.game.scopes if scope in scopes or not scopes)
     return [goal for scope in searched if (goal := _goal(rules, scope))]
 
 
-def _goal(rules: RuleSet, scope: str) -> Goal[dict[str, _Found]] | None:
+def _goal(rules: RuleSet, scope: str) -> Goal[dict[str, _EdgeResult]] | None:
     """Return the search for a scope's edge cases, if it has any clause or showcase."""
     showcases = _showcases_in(rules, scope)
     if not (rules.scope(scope).active or showcases):
         return None
-    asked = [(edge.name, edge.where, edge.least, edge.most) for edge in showcases]
+    asked = [(each.name, each.where, each.least, each.most) for each in showcases]
     formulas = [text for _, *texts in asked for text in texts if text]
     return Goal(
         "edges",
@@ -133,25 +133,25 @@ def _goal(rules: RuleSet, scope: str) -> Goal[dict[str, _Found]] | None:
     )
 
 
-def _findings_in(rules: RuleSet, scope: str) -> list[EdgeTopic]:
+def _edges_in(rules: RuleSet, scope: str) -> list[Edge]:
     if not (goal := _goal(rules, scope)):
         return []
     clauses, showcases = rules.scope(scope).active, _showcases_in(rules, scope)
     found = remembered(goal)
     return [
-        *(EdgeTopic(c.topic, rules.says(c), **found[c.id], clause=c.id) for c in clauses),
+        *(Edge(c.topic, rules.says(c), **found[c.id], clause=c.id) for c in clauses),
         *(
-            EdgeTopic(e.topic, e.name, **found[e.name], is_one_of_each_rank=e.is_one_of_each_rank)
+            Edge(e.topic, e.name, **found[e.name], is_one_of_each_rank=e.is_one_of_each_rank)
             for e in showcases
         ),
     ]
 
 
-def _search(rules: RuleSet, scope: str) -> dict[str, _Found]:
+def _search(rules: RuleSet, scope: str) -> dict[str, _EdgeResult]:
     """Map each clause's id and each showcase's name to what Z3 finds for it."""
     inquiry = Inquiry(scope, [rules])
     found = {clause.id: _of_clause(inquiry, clause.id) for clause in rules.scope(scope).active}
-    return found | {edge.name: _of_showcase(inquiry, edge) for edge in _showcases_in(rules, scope)}
+    return found | {each.name: _of_showcase(inquiry, each) for each in _showcases_in(rules, scope)}
 
 
 def _case(name: str, witness: Witness, inquiry: Inquiry) -> EdgeCase:
@@ -164,16 +164,16 @@ def _why_unshown(inquiry: Inquiry, test: Test) -> str:
     return f"There is such a case, but no plain example: {case}"
 
 
-def _of_showcase(inquiry: Inquiry, edge: Showcase) -> _Found:
+def _of_showcase(inquiry: Inquiry, showcase: Showcase) -> _EdgeResult:
     first = []
-    if edge.least:
-        first.append(inquiry.formula(edge.least, INT))
-    if edge.most:
-        first.append(times(inquiry.formula(edge.most, INT), -1))
-    where = inquiry.formula(edge.where)
-    if witness := inquiry.witness(where, first=[*first, inquiry.breaches()], name=edge.name):
-        return {"verdict": SHOWN, "why": "", "cases": [_case(edge.name, witness, inquiry)]}
-    outcome = inquiry.search(lambda encoding: encoding.formula(edge.where))
+    if showcase.least:
+        first.append(inquiry.formula(showcase.least, INT))
+    if showcase.most:
+        first.append(times(inquiry.formula(showcase.most, INT), -1))
+    where = inquiry.formula(showcase.where)
+    if witness := inquiry.witness(where, first=[*first, inquiry.breaches()], name=showcase.name):
+        return {"verdict": SHOWN, "why": "", "cases": [_case(showcase.name, witness, inquiry)]}
+    outcome = inquiry.search(lambda encoding: encoding.formula(showcase.where))
     if outcome == FOUND:
         return {"verdict": UNSHOWN, "why": _why_unshown(inquiry, where), "cases": []}
     if outcome == PROVED:
@@ -182,15 +182,15 @@ def _of_showcase(inquiry: Inquiry, edge: Showcase) -> _Found:
 
 
 def breaks_alone(inquiry: Inquiry, id: str) -> str:
-    return inquiry.search(lambda encoding: encoding.alone(id))
+    return inquiry.search(lambda encoding: encoding.breaks_only(id))
 
 
-def _of_clause(inquiry: Inquiry, id: str) -> _Found:
-    witness = inquiry.witness(inquiry.alone(id), name=f"breaks {id}")
+def _of_clause(inquiry: Inquiry, id: str) -> _EdgeResult:
+    witness = inquiry.witness(inquiry.breaks_only(id), name=f"breaks {id}")
     if witness:
         verdict, why = SHOWN, ""
     elif (outcome := breaks_alone(inquiry, id)) == FOUND:
-        verdict, why = UNSHOWN, _why_unshown(inquiry, inquiry.alone(id))
+        verdict, why = UNSHOWN, _why_unshown(inquiry, inquiry.breaks_only(id))
     else:
         among = "" if outcome == PROVED else f" among {inquiry.space.bounds}"
         verdict, why = outcome, f"No case{among} breaks it and nothing else."
@@ -203,14 +203,14 @@ def _of_clause(inquiry: Inquiry, id: str) -> _Found:
     return {"verdict": verdict, "why": why, "cases": cases}
 
 
-def cases_json(rules: RuleSet, findings: list[EdgeTopic], naming: Json) -> Iterator[Json]:
+def cases_json(rules: RuleSet, found: list[Edge], naming: Json) -> Iterator[Json]:
     """Yield the cases in the case format. `naming` holds the fields that name the rule set."""
-    for finding in findings:
-        for case in finding.cases:
+    for edge in found:
+        for case in edge.cases:
             request, field = case["request"], case["broken_field"]
             reply = example_reply(rules, request)
             expect = example_outcome(rules, request, reply)
             if field in reply:
                 expect[field] = reply[field]
             named = {"op": request["op"], **naming, **request}
-            yield {"name": case["name"], "request": named, "expect": expect, "topic": finding.topic}
+            yield {"name": case["name"], "request": named, "expect": expect, "topic": edge.topic}

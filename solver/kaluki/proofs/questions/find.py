@@ -9,7 +9,7 @@ from kaluki.operations.fields import Json
 from kaluki.progress import Progress, unwatched
 from kaluki.proofs.encoding.terms import Test, times
 from kaluki.proofs.questions.inquiry import BOUNDED, FOUND, PROVED, Inquiry
-from kaluki.proofs.questions.question import Question
+from kaluki.proofs.questions.query import Query
 from kaluki.protocol.examples import example_answer
 from kaluki.rulesets.asking import premise_and_formula, require_askable, usual_premise
 from kaluki.rulesets.ruleset import RuleSet
@@ -55,15 +55,13 @@ class FoundJson(TypedDict):
     why: NotRequired[str]  # This warns that the cases may mislead.
 
 
-def question_for(
-    search: FindRequest, rules: RuleSet, other: RuleSet | None
-) -> tuple[Question, str]:
+def query_for(search: FindRequest, rules: RuleSet, other: RuleSet | None) -> tuple[Query, str]:
     """Return the query for a request, and its premise as text."""
     scope = search.scope or rules.game.scopes[0]
     require_askable(scope, rules, other)
     given = search.given or usual_premise(search.formula, rules, scope)
     trees = premise_and_formula(given, search.formula, scope, rules, other)
-    return Question(scope, rules, other, *trees), " ".join(given.split())
+    return Query(scope, rules, other, *trees), " ".join(given.split())
 
 
 def find_with_replies(
@@ -88,15 +86,15 @@ def find_cases(
         raise InputError("ask for the least of something or for the most, not both")
     if type(search.limit) is not int or not 1 <= search.limit <= MOST_CASES:
         raise InputError(f"the number of cases must be from 1 to {MOST_CASES}")
-    question, given = question_for(search, rules, other)
-    measure = _measure(search, question)
+    query, given = query_for(search, rules, other)
+    measure = _measure(search, query)
     progress("looking")
-    inquiry = Inquiry(question.scope, question.rule_sets)
-    outcome = inquiry.search(question.case)
+    inquiry = Inquiry(query.scope, query.rule_sets)
+    outcome = inquiry.search(query.is_met)
     found: FoundJson = {
         "status": NONE if outcome == PROVED else outcome,
         "rules": rules.name,
-        "scope": question.scope,
+        "scope": query.scope,
         "given": given,
         "bounds": inquiry.space.bounds,
         "cases": [],
@@ -105,48 +103,48 @@ def find_cases(
     if outcome != FOUND:
         return found
     if measure:
-        found["extreme"] = extreme = _extreme(inquiry, question, search, measure)
-        question = _narrowed(question, simplified("==", measure, const(extreme["value"])))
-    found["cases"], found["is_all"] = _cases(inquiry, question, search.limit, progress)
+        found["extreme"] = extreme = _extreme(inquiry, query, search, measure)
+        query = _narrowed(query, simplified("==", measure, const(extreme["value"])))
+    found["cases"], found["is_all"] = _cases(inquiry, query, search.limit, progress)
     if inquiry.space.caveat and any("facts" in case for case in found["cases"]):
         found["why"] = inquiry.space.caveat
     return found
 
 
-def _measure(search: FindRequest, question: Question) -> Node | None:
+def _measure(search: FindRequest, query: Query) -> Node | None:
     if not (search.least or search.most):
         return None
     with at("the least of" if search.least else "the most of"):
         text = search.least or search.most
-        return question.rules.formula(text, question.scope, INT, other=question.other)
+        return query.rules.formula(text, query.scope, INT, other=query.other)
 
 
-def _narrowed(question: Question, test: Node) -> Question:
-    return question._replace(sought=simplified("and", question.sought, test))
+def _narrowed(query: Query, test: Node) -> Query:
+    return query._replace(sought=simplified("and", query.sought, test))
 
 
-def _extreme(inquiry: Inquiry, question: Question, search: FindRequest, measure: Node) -> Extreme:
-    sign, test = 1 if search.least else -1, question.case(inquiry)
+def _extreme(inquiry: Inquiry, query: Query, search: FindRequest, measure: Node) -> Extreme:
+    sign, test = 1 if search.least else -1, query.is_met(inquiry)
     number = times(inquiry.value(measure), sign)
     model = inquiry.find(test)
     assert model
     value = sign * inquiry.least(number, model, test)
     ends = (measure, const(value)) if search.least else (const(value), measure)
-    better = _narrowed(question, simplified("<", *ends))
+    better = _narrowed(query, simplified("<", *ends))
     return {
         "kind": "least" if search.least else "most",
         "of": " ".join((search.least or search.most).split()),
         "value": value,
-        "status": BOUNDED if inquiry.may_lie_beyond(better.case) else PROVED,
+        "status": BOUNDED if inquiry.may_lie_beyond(better.is_met) else PROVED,
     }
 
 
 def _cases(
-    inquiry: Inquiry, question: Question, limit: int, progress: Progress
+    inquiry: Inquiry, query: Query, limit: int, progress: Progress
 ) -> tuple[list[FoundCase], bool]:
     """Return the plainest cases, and whether they are proved to be all."""
-    can_be_posed = all(map(inquiry.space.request_shows, (question.given, question.sought)))
-    tests: list[Test] = [inquiry.solver.define(question.case(inquiry))]
+    can_be_posed = all(map(inquiry.space.request_shows, (query.given, query.sought)))
+    tests: list[Test] = [inquiry.solver.define(query.is_met(inquiry))]
     cases: list[FoundCase] = []
     while inquiry.find(*tests):
         if len(cases) == limit:
@@ -157,8 +155,8 @@ def _cases(
             cases.append({"request": witness.request})
         else:
             model = inquiry.smallest(*tests)
-            cases.append({"request": None, "facts": inquiry.facts(model, question.rules)})
+            cases.append({"request": None, "facts": inquiry.facts(model, query.rules)})
         tests.append(inquiry.solver.define(inquiry.unlike(model)))
     # Cases that differ only in a detail are listed once, so "all" is said only where none can.
     is_listed_whole = inquiry.space.is_listed_whole
-    return cases, is_listed_whole and not inquiry.may_lie_beyond(question.case)
+    return cases, is_listed_whole and not inquiry.may_lie_beyond(query.is_met)

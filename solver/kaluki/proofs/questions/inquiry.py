@@ -9,9 +9,9 @@ from kaluki.formulas.nodes import Node
 from kaluki.operations.fields import Json
 from kaluki.proofs.encoding.solver import Model, Solver
 from kaluki.proofs.encoding.terms import Number, Test, all_of, any_of, count, equal, negation
-from kaluki.proofs.questions.describe import describe_case
-from kaluki.proofs.spaces import situation
-from kaluki.proofs.spaces.base import Situation, Space
+from kaluki.proofs.questions.case_facts import describe_case
+from kaluki.proofs.spaces import space_for
+from kaluki.proofs.spaces.base import ConcreteSpace, Space
 from kaluki.protocol.examples import example_reply
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -67,7 +67,7 @@ class Encoding:
     def legal(self) -> list[Test]:
         return [all_of(holds.values()) for holds in self.holds]
 
-    def alone(self, id: str) -> Test:
+    def breaks_only(self, id: str) -> Test:
         return all_of(negation(t) if each == id else t for each, t in self.holds[0].items())
 
     def breaches(self, side: int = 0) -> Number:
@@ -77,8 +77,10 @@ class Encoding:
 class Inquiry(Encoding):
     """An inquiry searches a concrete space, and has the engine check every case that it finds."""
 
-    def __init__(self, scope: str, rule_sets: Sequence[RuleSet], space: Situation | None = None):
-        self.space = space or situation(scope, rule_sets)
+    def __init__(
+        self, scope: str, rule_sets: Sequence[RuleSet], space: ConcreteSpace | None = None
+    ):
+        self.space = space or space_for(scope, rule_sets)
         super().__init__(self.space, rule_sets)
 
     @cached_property
@@ -150,12 +152,12 @@ class Inquiry(Encoding):
             model = self._smallest(first, self._showable, *tests, *excluded, name=name)
             if not model:
                 break
-            if witness := self._put(model):
+            if witness := self._as_witness(model):
                 return witness
             # The oracle plays the same cards another way, or this scene does not suit these rules.
             excluded.append(self.unlike(model))
         model = self._smallest(first, *tests)
-        return self._put(model) if model else None
+        return self._as_witness(model) if model else None
 
     def unlike(self, model: Model) -> Test:
         return any_of(negation(equal(number, model[number])) for number in self.space.order)
@@ -166,11 +168,11 @@ class Inquiry(Encoding):
             model = self.solver.settle([number], [self.solver.define(test)], model)
         return int(model[number])
 
-    def shown(self, test: Test, first: Sequence[Number] = ()) -> Witness | None:
+    def try_witness(self, test: Test, first: Sequence[Number] = ()) -> Witness | None:
         """Return a plain witness as `witness` does, but try only once."""
         _ = self.holds
         model = self._smallest(first, self._showable, test)
-        return self._put(model) if model else None
+        return self._as_witness(model) if model else None
 
     def example(self, test: Test, about: Sequence[Node]) -> Example:
         """Show a case known to exist: by a request that keeps all it is `about`, or by facts."""
@@ -187,7 +189,7 @@ class Inquiry(Encoding):
     def smallest_facts(self, *tests: Test) -> Json:
         return self.facts(self.smallest(*tests), self.rule_sets[0])
 
-    def _put(self, model: Model) -> Witness | None:
+    def _as_witness(self, model: Model) -> Witness | None:
         request = self.space.request(model)
         if request is None:
             return None

@@ -21,10 +21,10 @@ from kaluki.proofs.questions.blame import (
     own_culprits,
     own_settings,
 )
-from kaluki.proofs.questions.describe import facts_in_words
+from kaluki.proofs.questions.case_facts import facts_in_words
 from kaluki.proofs.questions.edges import breaks_alone
 from kaluki.proofs.questions.inquiry import BOUNDED, FOUND, PROVED, Encoding, Inquiry
-from kaluki.proofs.spaces.openings import OpeningSituation
+from kaluki.proofs.spaces.openings import OpeningSpace
 from kaluki.rulesets.catalogue import as_used
 from kaluki.rulesets.graph import fact_vertex
 from kaluki.rulesets.provenance import house_facts_under
@@ -59,7 +59,7 @@ class LintProblem(TypedDict):
 def lint(rules: RuleSet, progress: Progress = unwatched) -> list[LintProblem]:
     needs = [LintCheck(**table) for table in rules.game.read("lint.toml")["need"]]
     needs = [need for need in needs if rules.formula(need.when, need.scope) is not FALSE]
-    faults = [
+    problems = [
         *_arithmetic(rules),
         *_unread_facts(rules),
         *_idle_settings(rules),
@@ -75,12 +75,12 @@ def lint(rules: RuleSet, progress: Progress = unwatched) -> list[LintProblem]:
         for need in own:
             found += _unmet(inquiry, need)
             if found and need.is_basic:
-                return faults + found  # All else would fail for the same reason.
-        faults += found or [fault for clause in house for fault in _idle(inquiry, clause.id)]
-    return faults
+                return problems + found  # All else would fail for the same reason.
+        problems += found or [problem for clause in house for problem in _idle(inquiry, clause.id)]
+    return problems
 
 
-def _fault(
+def _problem(
     kind: str, message: str, blamed: Sequence[Culprit] = (), status: str = PROVED
 ) -> LintProblem:
     return {
@@ -97,12 +97,11 @@ def _idle(inquiry: Inquiry, id: str) -> Iterator[LintProblem]:
     if id not in inquiry.holds[0]:
         # Making a shipped clause always true is how it is switched off.
         if id not in inquiry.rule_sets[0].game.scope(inquiry.scope).clauses:
-            yield _fault(
-                "never-matters", f"`{id}` is true whatever the cards.", [Culprit("clause", id)]
-            )
+            message = f"`{id}` is true whatever the cards."
+            yield _problem("never-matters", message, [Culprit("clause", id)])
     elif breaks_alone(inquiry, id) == PROVED:
         message = f"`{id}` never decides anything: other clauses refuse all that it does."
-        yield _fault("never-matters", message, [Culprit("clause", id)])
+        yield _problem("never-matters", message, [Culprit("clause", id)])
 
 
 def _unread_facts(rules: RuleSet) -> Iterator[LintProblem]:
@@ -111,7 +110,7 @@ def _unread_facts(rules: RuleSet) -> Iterator[LintProblem]:
     for key, fact in rules.definitions.house_facts.items():
         if fact_vertex(*key) not in reached and (fact.id or shipped.field_type(*key)):
             message = f"`{fact.label}` changes nothing: no clause or formula in play reads it."
-            yield _fault("never-matters", message, [Culprit("fact", fact.label)])
+            yield _problem("never-matters", message, [Culprit("fact", fact.label)])
 
 
 def _idle_settings(rules: RuleSet) -> Iterator[LintProblem]:
@@ -123,7 +122,7 @@ def _idle_settings(rules: RuleSet) -> Iterator[LintProblem]:
             needed = [key for vertex in named for key in rules.graph.settings(vertex)]
             message = f"`{name}` changes nothing, because of {listed(map(quote, needed))}."
             blamed = [Culprit("setting", key) for key in dict.fromkeys([*keys, *needed])]
-            yield _fault("never-matters", message, blamed)
+            yield _problem("never-matters", message, blamed)
 
 
 def _negative_amounts(rules: RuleSet) -> Iterator[LintProblem]:
@@ -137,9 +136,8 @@ def _negative_amounts(rules: RuleSet) -> Iterator[LintProblem]:
             if inquiry.find(too_low := inquiry.formula(f"{fact.name} < {least}")):
                 case = facts_in_words(inquiry.smallest_facts(too_low))
                 message = f"`{fact.label}` can fall below {least}, which stops play: {case}."
-                yield _fault(
-                    "out-of-range", message, [Culprit("fact", each.label) for each in house]
-                )
+                blamed = [Culprit("fact", each.label) for each in house]
+                yield _problem("out-of-range", message, blamed)
 
 
 def _deals(rules: RuleSet) -> range:
@@ -155,7 +153,7 @@ def _largest_deal(rules: RuleSet) -> int:
 
 def _arithmetic(rules: RuleSet) -> Iterator[LintProblem]:
     if rules["players.min"] > rules["players.max"]:
-        yield _fault("players", "`players.min` is above `players.max`, so nobody can play.")
+        yield _problem("players", "`players.min` is above `players.max`, so nobody can play.")
     yield from _ARITHMETIC_BY_GAME[rules.game.name](rules)
 
 
@@ -164,25 +162,25 @@ def _stops_arithmetic(rules: RuleSet) -> Iterator[LintProblem]:
     hands = players if rules["deal.spare"] == "none" else players + 1
     hand = (len(DECK) - rules["deal.out_of_play"]) // hands
     if hand < HAND and rules["poker.played"]:
-        problem = f"{players} players get {hand} cards, short of a poker hand"
-        yield _fault("small-pack", f"The pack is too small: {problem}.")
+        reason = f"{players} players get {hand} cards, short of a poker hand"
+        yield _problem("small-pack", f"The pack is too small: {reason}.")
     if (ante := rules["coins.ante"] * len(board(rules))) > rules["coins.start"]:
-        yield _fault("ante", f"The ante of {ante} is more than a player starts with.")
+        yield _problem("ante", f"The ante of {ante} is more than a player starts with.")
 
 
 def _rummy_arithmetic(rules: RuleSet) -> Iterator[LintProblem]:
     players = rules["players.max"]
     if rules["opening.count"] == "contract" and not rules["contract.deals"]:
-        yield _fault("no-opening", "Openings are by contract, but `contract.deals` lists none.")
+        yield _problem("no-opening", "Openings are by contract, but `contract.deals` lists none.")
     if any(
         len(whole_pack(at_table(rules, n))) < len(whole_pack(rules)) for n in range(players + 1)
     ):
-        yield _fault("small-pack", "`pack.by_players` gives a larger table a smaller pack.")
+        yield _problem("small-pack", "`pack.by_players` gives a larger table a smaller pack.")
     dealt = _largest_deal(rules)
     for seats in range(players, rules["players.min"] - 1, -1):
         if seats * dealt + 1 >= (pack := len(whole_pack(at_table(rules, seats)))):
-            problem = f"{seats} hands of {dealt} leave no stock from {pack} cards"
-            yield _fault("small-pack", f"The pack is too small: {problem}.")
+            reason = f"{seats} hands of {dealt} leave no stock from {pack} cards"
+            yield _problem("small-pack", f"The pack is too small: {reason}.")
             return
 
 
@@ -215,34 +213,34 @@ def _unmet(inquiry: Inquiry, need: LintCheck) -> Iterator[LintProblem]:
 
         if not is_met(inquiry):
             blamed = own_culprits(rules, scope, is_met)
-            yield _fault(need.kind, f"{need.message}{blame(rules, blamed, 'cause')}.", blamed)
+            yield _problem(need.kind, f"{need.message}{blame(rules, blamed, 'cause')}.", blamed)
         return
     for where, condition in _variations(rules, need).items():
-        if fault := _no_such_case(inquiry, need, where, f"({need.some}) and {condition}"):
-            yield fault
+        if problem := _no_such_case(inquiry, need, where, f"({need.some}) and {condition}"):
+            yield problem
             return
 
 
 def _no_such_case(inquiry: Inquiry, need: LintCheck, where: str, text: str) -> LintProblem | None:
-    def goal(each: Encoding) -> Test:
+    def sought(each: Encoding) -> Test:
         return each.value(each.rule_sets[0].shipped_formula(text, each.scope))
 
-    def legal_goal(each: Encoding) -> Test:
-        return both(goal(each), each.legal[0])
+    def legal_and_sought(each: Encoding) -> Test:
+        return both(sought(each), each.legal[0])
 
-    outcome = inquiry.search(legal_goal)
+    outcome = inquiry.search(legal_and_sought)
     rules = inquiry.rule_sets[0]
-    if outcome == BOUNDED and isinstance(inquiry.space, OpeningSituation):
-        roomier = OpeningSituation(inquiry.scope, [rules], melds=_MOST_MELDS)
+    if outcome == BOUNDED and isinstance(inquiry.space, OpeningSpace):
+        roomier = OpeningSpace(inquiry.scope, [rules], melds=_MOST_MELDS)
         inquiry = Inquiry(inquiry.scope, [rules], roomier)
-        outcome = FOUND if inquiry.find(legal_goal(inquiry)) else BOUNDED
+        outcome = FOUND if inquiry.find(legal_and_sought(inquiry)) else BOUNDED
     if outcome == FOUND:
         return None
-    own = own_culprits(rules, inquiry.scope, lambda each: bool(each.find(legal_goal(each))))
-    shipped = [Culprit("clause", id) for id in conflict(inquiry, goal(inquiry))]
+    own = own_culprits(rules, inquiry.scope, lambda each: bool(each.find(legal_and_sought(each))))
+    shipped = [Culprit("clause", id) for id in conflict(inquiry, sought(inquiry))]
     blamed = list(dict.fromkeys([*own, *shipped]))
     message = f"{need.message}{where}{blame(rules, blamed, 'forbid')}."
     if outcome == BOUNDED:
         message = f"As far as was searched, {message[0].lower()}{message[1:]}"
         message += f" Searched: {inquiry.space.bounds}."
-    return _fault(need.kind, message, blamed, outcome)
+    return _problem(need.kind, message, blamed, outcome)

@@ -3,7 +3,7 @@
 from kaluki.errors import InputError
 from kaluki.operations.fields import Json
 from kaluki.operations.replies import Explanation
-from kaluki.proofs.questions.compare import Comparison, Pair, what_is_compared
+from kaluki.proofs.questions.compare import Pair, RuleSetComparison, what_is_compared
 from kaluki.proofs.store.cache import remembered
 from kaluki.proofs.store.goals import Goal
 from kaluki.protocol.examples import example_answer
@@ -31,7 +31,7 @@ def example_goal(rule: NamedRule, given: int | str | None = None) -> Goal[Json] 
     pair = without_and_with(rule, given)
 
     def find() -> Json:
-        requests = (each["request"] for each in Comparison(*pair).differences())
+        requests = (each["request"] for each in RuleSetComparison(*pair).differences())
         return {"request": next(filter(None, requests), None)}
 
     title = f"{rule.game.name} {rule.name}"

@@ -27,7 +27,7 @@ class Space(ABC):
         return True
 
 
-class Beyond(Space):
+class BeyondBounds(Space):
     """This space has all that a concrete space leaves out, at any size, and unreal cases too."""
 
     def __init__(self, scope: str, rule_sets: Sequence[RuleSet], where: str) -> None:
@@ -42,7 +42,7 @@ class Beyond(Space):
         return both(self._case[rules.possible(self.scope)], self._case[where])
 
 
-class Situation(Space):
+class ConcreteSpace(Space):
     """The engine can build each case of a concrete space, so each one found is a true example."""
 
     bounds = ""  # This says in words which cases the space holds.
@@ -74,8 +74,8 @@ class Situation(Space):
         return self._order()
 
     @cached_property
-    def beyond(self) -> Beyond | None:
-        return Beyond(self.scope, self.rule_sets, self.left_out) if self.left_out else None
+    def beyond(self) -> BeyondBounds | None:
+        return BeyondBounds(self.scope, self.rule_sets, self.left_out) if self.left_out else None
 
     def plainest(self, model: Model) -> Test:
         """Test that what `order` leaves open is filled in the preferred way."""

@@ -27,11 +27,11 @@ from kaluki.proofs.encoding.terms import (
     less,
     negation,
 )
-from kaluki.proofs.spaces.base import Situation
+from kaluki.proofs.spaces.base import ConcreteSpace
 from kaluki.rulesets.ruleset import RuleSet
 
 
-class _Change(Situation):
+class _Change(ConcreteSpace):
     def __init__(self, scope: str, rule_sets: Sequence[RuleSet], with_pins: bool) -> None:
         super().__init__(scope, rule_sets)
         self.longest = longest_meld(rule_sets) + 1
@@ -80,7 +80,7 @@ class _Change(Situation):
         return {"op": self.scope, "meld": meld, "cards": cards, **own}
 
 
-class LayoffSituation(_Change):
+class LayoffSpace(_Change):
     def __init__(self, scope: str, rule_sets: Sequence[RuleSet]) -> None:
         super().__init__(scope, rule_sets, with_pins=True)
         self.unknowns.require(self.growth.is_layoff(), self.growth.adds)
@@ -97,7 +97,7 @@ class LayoffSituation(_Change):
         return self.after.has_no_pins
 
 
-class SwapSituation(_Change):
+class SwapSpace(_Change):
     def __init__(self, scope: str, rule_sets: Sequence[RuleSet]) -> None:
         super().__init__(scope, rule_sets, with_pins=False)
         self.wrong = self.unknowns.number(

@@ -14,6 +14,7 @@ from kaluki.proofs.encoding.formulas import SymbolicRecord, SymbolicRow, alike
 from kaluki.proofs.encoding.rows import stops
 from kaluki.proofs.encoding.rows.items import is_card, printed, unknown_face
 from kaluki.proofs.encoding.solver import Model, Unknowns
+from kaluki.proofs.encoding.symbolic_words import one_of
 from kaluki.proofs.encoding.terms import (
     Number,
     Test,
@@ -26,8 +27,7 @@ from kaluki.proofs.encoding.terms import (
     minus,
     negation,
 )
-from kaluki.proofs.encoding.unbounded_rows import UnlistedRow
-from kaluki.proofs.encoding.words import one_of
+from kaluki.proofs.encoding.unbounded_rows import UnboundedRow
 from kaluki.rulesets.ruleset import RuleSet
 
 _LONGEST_LISTED = len(RANKS)
@@ -82,7 +82,8 @@ class FreeCases:
             return self.case(declared.of, is_inner=True)
         size = self._number(declared.low, declared.high, f"{label}.length", "how many")
         if declared.high > _LONGEST_LISTED:
-            return UnlistedRow(self._unknowns, size, partial(self._item, declared.of), not is_inner)
+            new_item = partial(self._item, declared.of)
+            return UnboundedRow(self._unknowns, size, new_item, is_thorough=not is_inner)
         items = [(less(i, size), self._item(declared.of)) for i in range(declared.high)]
         return SymbolicRow(lambda: items, size)
 
@@ -153,7 +154,7 @@ def build_all(case: SymbolicRecord) -> None:
     """Build every given now, so that `FreeCases.choices` settles the case."""
     for name in list(case.later):
         value = case[name]
-        assert not isinstance(value, UnlistedRow), f"`{name}` is too long to write out"
+        assert not isinstance(value, UnboundedRow), f"`{name}` is too long to write out"
         for inner in (
             [item for _, item in value.entries] if isinstance(value, SymbolicRow) else [value]
         ):

@@ -31,7 +31,7 @@ from kaluki.proofs.encoding.terms import (
     negation,
     total,
 )
-from kaluki.proofs.spaces.base import Situation
+from kaluki.proofs.spaces.base import ConcreteSpace
 from kaluki.rulesets.ruleset import RuleSet
 
 _SUITS = range(len(SUITS))
@@ -42,7 +42,7 @@ _MOST_COUNTED = 6  # To make examples small, a hand's cards of a suit are counte
 _RED_STOP, _BLACK_STOP = SUITS.index("D"), SUITS.index("S")
 
 
-class LeadSituation(Situation):
+class LeadSpace(ConcreteSpace):
     left_out = ""
 
     def __init__(self, scope: str, rule_sets: Sequence[RuleSet]) -> None:

@@ -1,5 +1,3 @@
-"""Define the space of single melds."""
-
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -29,11 +27,11 @@ from kaluki.proofs.encoding.terms import (
     less,
     negation,
 )
-from kaluki.proofs.spaces.base import Situation
+from kaluki.proofs.spaces.base import ConcreteSpace
 from kaluki.rulesets.ruleset import RuleSet
 
 
-class MeldSituation(Situation):
+class MeldSpace(ConcreteSpace):
     is_listed_whole = True
 
     def __init__(self, scope: str, rule_sets: Sequence[RuleSet], length: int = 0) -> None:

@@ -26,7 +26,7 @@ from kaluki.proofs.encoding.terms import (
     negation,
     total,
 )
-from kaluki.proofs.spaces.base import Situation
+from kaluki.proofs.spaces.base import ConcreteSpace
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import listed
 
@@ -97,7 +97,7 @@ class SymbolicMelds:
         return moment_json(self.read_moment(model), self._last_deal)
 
 
-class OpeningSituation(Situation):
+class OpeningSpace(ConcreteSpace):
     def __init__(self, scope: str, rule_sets: Sequence[RuleSet], melds: int = _USUAL_MELDS) -> None:
         super().__init__(scope, rule_sets)
         shortest = (rules[key] for rules in rule_sets for key in ("run.min_size", "set.min_size"))

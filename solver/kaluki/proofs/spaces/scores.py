@@ -25,7 +25,7 @@ from kaluki.proofs.encoding.terms import (
     negation,
     total,
 )
-from kaluki.proofs.spaces.base import Situation
+from kaluki.proofs.spaces.base import ConcreteSpace
 from kaluki.proofs.spaces.openings import unknown_moment, usual_first
 from kaluki.rulesets.graph import LEGAL
 from kaluki.rulesets.limits import HIGHEST_SCORE
@@ -56,7 +56,7 @@ class _Seat:
         return (*naturals, *(JOKER for _ in range(model[self.jokers])))
 
 
-class ScoreSituation(Situation):
+class ScoreSpace(ConcreteSpace):
     def __init__(self, scope: str, rule_sets: Sequence[RuleSet]) -> None:
         super().__init__(scope, rule_sets)
         unknowns, fewest = self.unknowns, max(rules["players.min"] for rules in rule_sets)

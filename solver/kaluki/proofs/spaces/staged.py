@@ -9,9 +9,9 @@ from kaluki.formulas.nodes import Node, node, replaced, walk
 from kaluki.operations.fields import Json
 from kaluki.proofs.encoding.formulas import SymbolicRecord
 from kaluki.proofs.encoding.solver import Model
+from kaluki.proofs.encoding.symbolic_words import SymbolicWord
 from kaluki.proofs.encoding.terms import Bits, Number, Test, bit
-from kaluki.proofs.encoding.words import SymbolicWord
-from kaluki.proofs.spaces.base import Situation
+from kaluki.proofs.spaces.base import ConcreteSpace
 from kaluki.proofs.spaces.free import FreeCases, build_all, read
 from kaluki.proofs.spaces.scenes import SCENES, Scene
 from kaluki.rulesets.ruleset import RuleSet
@@ -19,7 +19,7 @@ from kaluki.rulesets.ruleset import RuleSet
 _NO_SCENE = Scene((), "true", lambda rule_sets, facts: None)
 
 
-class StagedSituation(Situation):
+class StagedSpace(ConcreteSpace):
     bounds = "every value of the scope's givens, within their declared ranges"
     left_out = ""
     caveat = "These values are within the declared ranges. Play may never reach them."

@@ -32,7 +32,7 @@ from kaluki.proofs.encoding.terms import (
     smaller,
     total,
 )
-from kaluki.proofs.spaces.base import Situation
+from kaluki.proofs.spaces.base import ConcreteSpace
 from kaluki.proofs.spaces.openings import IN_EARLY_DEALS, SymbolicMelds
 from kaluki.proofs.spaces.whole_turn import NO_CARD, SymbolicTableMeld, WholeTurn
 from kaluki.rulesets.ruleset import RuleSet
@@ -42,7 +42,7 @@ _NEW_MELDS, _ON_THE_TABLE, _GROWN = (8, 4, 4), 4, 5
 _PLAINEST_TAKEN = DECK[len(DECK) // 2]
 
 
-class TurnSituation(Situation):
+class TurnSpace(ConcreteSpace):
     bounds = (
         f"turns with up to {len(_NEW_MELDS)} new melds, of at most {listed(map(str, _NEW_MELDS))} "
         f"cards, one table meld of at most {_GROWN}, and no two cards alike left in hand, "

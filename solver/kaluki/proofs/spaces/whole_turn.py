@@ -9,7 +9,7 @@ from functools import cache, partial
 
 from kaluki.cards import DECK, KING, SUITS
 from kaluki.operations.rummy.position import LARGEST_HAND
-from kaluki.proofs.encoding.formulas import Entry, SymbolicRecord, SymbolicRow, joined
+from kaluki.proofs.encoding.formulas import RowEntry, SymbolicRecord, SymbolicRow, joined
 from kaluki.proofs.encoding.rows.items import is_card, rank_and_suit, unknown_face
 from kaluki.proofs.encoding.rows.rummy import (
     Slot,
@@ -148,7 +148,7 @@ class WholeTurn:
             self.kept_faces[index] = face
         return self.kept_faces[index]
 
-    def _kept_cards(self) -> Iterator[Entry]:
+    def _kept_cards(self) -> Iterator[RowEntry]:
         plain = loose_card(DECK[0])
         for index in range(LARGEST_HAND):
             shown = cache(lambda index=index: loose_card(self._kept_face(index)))

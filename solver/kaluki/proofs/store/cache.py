@@ -18,8 +18,8 @@ import z3
 from kaluki.digests import digest
 from kaluki.errors import InputError
 from kaluki.files import bundled, cache_folder, write_text
-from kaluki.proofs.store.goals import Found, Goal, fits, new_entry
-from kaluki.proofs.store.stored import stored_entry
+from kaluki.proofs.store.goals import Goal, Result, fits, new_finding
+from kaluki.proofs.store.stored import stored_finding
 
 
 @cache
@@ -33,24 +33,24 @@ def _local_path(goal: Goal[Any]) -> Path:
     return cache_folder() / "proofs" / f"{name}.json"
 
 
-def _entries_for(goal: Goal[Any]) -> Iterator[Any]:
-    if entry := stored_entry(goal.kind, goal.key):
-        yield entry
+def _findings_for(goal: Goal[Any]) -> Iterator[Any]:
+    if finding := stored_finding(goal.kind, goal.key):
+        yield finding
     with suppress(OSError, ValueError, RecursionError):
         yield json.loads(_local_path(goal).read_text(encoding="utf-8"))
 
 
-def has_an_entry(goal: Goal[Any]) -> bool:
-    """Tell quickly whether a goal was solved before. The entry may still turn out not to fit."""
-    return any(_entries_for(goal))
+def has_a_finding(goal: Goal[Any]) -> bool:
+    """Tell quickly whether a goal was solved before. The finding may still turn out not to fit."""
+    return any(_findings_for(goal))
 
 
-def remembered(goal: Goal[Found]) -> Found:
-    """Return the goal's result. An entry that is stale or damaged costs only time."""
-    entry = next((each for each in _entries_for(goal) if fits(each, goal)), None)
-    if entry is None:
-        entry, path = new_entry(goal), _local_path(goal)
+def remembered(goal: Goal[Result]) -> Result:
+    """Return the goal's result. A finding that is stale or damaged costs only time."""
+    finding = next((each for each in _findings_for(goal) if fits(each, goal)), None)
+    if finding is None:
+        finding, path = new_finding(goal), _local_path(goal)
         with suppress(OSError, InputError):
             path.parent.mkdir(parents=True, exist_ok=True)
-            write_text(path, json.dumps(entry))
-    return cast(Found, entry["found"])
+            write_text(path, json.dumps(finding))
+    return cast(Result, finding["found"])

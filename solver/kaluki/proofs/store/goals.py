@@ -14,20 +14,20 @@ from kaluki.protocol.examples import example_outcome, example_reply
 from kaluki.rulesets.ruleset import RuleSet
 
 # Raise this when a change to the Python alters what a search means or finds.
-# Every entry that was kept before then stops fitting its goal.
+# Every finding that was kept before then stops fitting its goal.
 ENCODING = 1
 
-Found = TypeVar("Found")
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class Goal(Generic[Found]):
+class Goal(Generic[Result]):
     """A goal's `find` returns JSON data, in which each witness is a field named `request`."""
 
-    kind: str  # Entries of one kind share a file.
+    kind: str  # Findings of one kind share a file.
     title: str  # This is for a person who reads that file, and is no part of the key.
     depends_on: Callable[[], object]  # It gives all that can change the result, as JSON data.
-    find: Callable[[], Found]
+    find: Callable[[], Result]
     rule_sets: Sequence[RuleSet] = ()  # The engine rules on each witness under each of these.
 
     @cached_property
@@ -38,10 +38,10 @@ class Goal(Generic[Found]):
 class Solve(Protocol):
     """A `Solve` returns a goal's result. It is `afresh`, or the cache's `remembered`."""
 
-    def __call__(self, goal: Goal[Found], /) -> Found: ...
+    def __call__(self, goal: Goal[Result], /) -> Result: ...
 
 
-def afresh(goal: Goal[Found]) -> Found:
+def afresh(goal: Goal[Result]) -> Result:
     return goal.find()
 
 
@@ -53,7 +53,7 @@ class StoredFinding(TypedDict):
     found: Any
 
 
-def new_entry(goal: Goal[Any]) -> StoredFinding:
+def new_finding(goal: Goal[Any]) -> StoredFinding:
     """Run the goal's search, whatever has been kept."""
     found = json.loads(json.dumps(goal.find()))
     rulings = _rulings_on(found, goal.rule_sets)
@@ -67,9 +67,9 @@ def new_entry(goal: Goal[Any]) -> StoredFinding:
     }
 
 
-def fits(entry: object, goal: Goal[Any]) -> bool:
-    """Tell whether an entry is for this goal, is undamaged, and is borne out by the engine."""
-    match entry:
+def fits(finding: object, goal: Goal[Any]) -> bool:
+    """Tell whether a finding is for this goal, is undamaged, and is borne out by the engine."""
+    match finding:
         case {"rulings": rulings, "check": check, "found": found}:
             is_whole = check == digest([goal.key, rulings, found])
             return bool(is_whole and rulings == _rulings_on(found, goal.rule_sets))

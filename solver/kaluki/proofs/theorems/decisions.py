@@ -6,8 +6,8 @@ from kaluki.errors import at
 from kaluki.formulas.nodes import Node, simplified
 from kaluki.proofs.encoding.terms import any_of
 from kaluki.proofs.questions.inquiry import BOUNDED, FOUND, PROVED, Example, Inquiry
-from kaluki.proofs.questions.question import Question
-from kaluki.proofs.spaces import situation
+from kaluki.proofs.questions.query import Query
+from kaluki.proofs.spaces import space_for
 from kaluki.proofs.store.keys import bearing_on
 from kaluki.proofs.theorems.needed_clauses import clauses_needed
 from kaluki.proofs.theorems.readings import open_choices, readings
@@ -18,7 +18,7 @@ from kaluki.rulesets.ruleset import RuleSet
 EVERY_READING, DEFAULTS = "every-reading", "defaults"
 
 
-class ProofStatus(TypedDict, total=False):
+class ProofDetails(TypedDict, total=False):
     """Each of these details of a proof is present only where it applies."""
 
     readings: int  # The theorem is known to hold under this many readings.
@@ -33,7 +33,7 @@ class Decision(TypedDict):
     """A decision is what Z3 found. It names no rule set, so that rule sets can share it."""
 
     status: str
-    outcome: ProofStatus
+    outcome: ProofDetails
     example: NotRequired[Example]
     fails_under: NotRequired[list[dict[str, Any]]]  # These are changes to each rule set in turn.
 
@@ -42,29 +42,27 @@ def other_of(theorem: Theorem, chosen: RuleSet | None) -> RuleSet | None:
     return chosen or (load(theorem.other) if theorem.other else None)
 
 
-def question_of(theorem: Theorem, rules: RuleSet, other: RuleSet | None) -> Question:
+def query_of(theorem: Theorem, rules: RuleSet, other: RuleSet | None) -> Query:
     with at("the premise"):
         given = rules.formula(theorem.given, theorem.scope, other=other)
     with at("the claim"):
         claim = rules.formula(theorem.example or theorem.claim, theorem.scope, other=other)
-    return Question(
+    return Query(
         theorem.scope, rules, other, given, claim if theorem.example else simplified("not", claim)
     )
 
 
-def decide(
-    theorem: Theorem, question: Question, inquiry: Inquiry, *, with_reasons: bool
-) -> Decision:
-    decision = _under_the_defaults(inquiry, theorem, question)
+def decide(theorem: Theorem, query: Query, inquiry: Inquiry, *, with_reasons: bool) -> Decision:
+    decision = _under_the_defaults(inquiry, theorem, query)
     if decision["status"] != PROVED:
         return decision
     if with_reasons:
-        decision["outcome"]["because"] = clauses_needed(question, exists=bool(theorem.example))
+        decision["outcome"]["because"] = clauses_needed(query, exists=bool(theorem.example))
     if theorem.refuted_by:
-        outcome, refuting = _under_other_readings(theorem, question)
+        outcome, refuting = _under_other_readings(theorem, query)
         decision["outcome"].update(outcome)
         if refuting:
-            decision["fails_under"] = _changes_between(question, refuting)
+            decision["fails_under"] = _changes_between(query, refuting)
     return decision
 
 
@@ -73,26 +71,26 @@ def _formulas_in(theorem: Theorem, rules: RuleSet) -> list[str]:
     return [theorem.given, claim, rules.game.scope(theorem.scope).possible]
 
 
-def what_bears_on(theorem: Theorem, question: Question) -> object:
+def what_bears_on(theorem: Theorem, query: Query) -> object:
     """Return all that can change a theorem's decision."""
-    scope, texts = theorem.scope, _formulas_in(theorem, question.rules)
+    scope, texts = theorem.scope, _formulas_in(theorem, query.rules)
     asked = scope, [" ".join(text.split()) for text in texts], bool(theorem.example)
-    rules = [bearing_on(each, scope, texts) for each in question.rule_sets]
+    rules = [bearing_on(each, scope, texts) for each in query.rule_sets]
     if not theorem.refuted_by:
         return asked, rules  # A user's claim is decided under the defaults alone.
-    return asked, rules, [open_choices(each, scope, texts) for each in question.rule_sets]
+    return asked, rules, [open_choices(each, scope, texts) for each in query.rule_sets]
 
 
-def _under_the_defaults(inquiry: Inquiry, theorem: Theorem, question: Question) -> Decision:
-    outcome: ProofStatus = {"bounds": inquiry.space.bounds}
-    searched = inquiry.search(question.case)
+def _under_the_defaults(inquiry: Inquiry, theorem: Theorem, query: Query) -> Decision:
+    outcome: ProofDetails = {"bounds": inquiry.space.bounds}
+    searched = inquiry.search(query.is_met)
     if searched == FOUND:
-        example = _example(inquiry, theorem, question)
+        example = _example(inquiry, theorem, query)
         if example.get("facts") and inquiry.space.caveat:
             outcome["why"] = inquiry.space.caveat
         status = PROVED if theorem.example else "false"
         return {"status": status, "outcome": outcome, "example": example}
-    premise = inquiry.search(question.premise)
+    premise = inquiry.search(query.premise)
     if premise == PROVED:
         return {"status": "vacuous", "outcome": outcome}
     if searched == PROVED:
@@ -105,45 +103,45 @@ def _under_the_defaults(inquiry: Inquiry, theorem: Theorem, question: Question) 
     return {"status": status, "outcome": outcome}
 
 
-def _example(inquiry: Inquiry, theorem: Theorem, question: Question) -> Example:
-    example = inquiry.example(question.case(inquiry), about=(question.given, question.sought))
-    if (request := example.get("request")) and _is_about_the_position(theorem, question.rules):
+def _example(inquiry: Inquiry, theorem: Theorem, query: Query) -> Example:
+    example = inquiry.example(query.is_met(inquiry), about=(query.given, query.sought))
+    if (request := example.get("request")) and _is_about_who_may_lead(theorem, query.rules):
         return {"request": {**request, "leads": []}}
     return example
 
 
-def _is_about_the_position(theorem: Theorem, rules: RuleSet) -> bool:
+def _is_about_who_may_lead(theorem: Theorem, rules: RuleSet) -> bool:
     named = rules.named_in(theorem.example or theorem.claim, theorem.scope)
     return "fact.player.leads" in rules.graph.reach(named)
 
 
-def _under_other_readings(theorem: Theorem, asked: Question) -> tuple[ProofStatus, Question | None]:
+def _under_other_readings(theorem: Theorem, asked: Query) -> tuple[ProofDetails, Query | None]:
     """Say under which readings it holds, and give the nearest one that has a counterexample."""
     scope, rules, other = asked.scope, asked.rules, asked.other
     texts = _formulas_in(theorem, rules)
     own, theirs = readings(rules, scope, texts), readings(other, scope, texts) if other else [None]
     pairs = [(each, second) for each in own for second in theirs]
     pairs.sort(key=lambda pair: sum(len(each.changes) for each in pair if each))
-    different: dict[tuple[Node, ...], Question] = {}
+    different: dict[tuple[Node, ...], Query] = {}
     for pair in pairs:
-        question = question_of(theorem, *pair)
-        different.setdefault((question.given, question.sought, pair[0].possible(scope)), question)
+        query = query_of(theorem, *pair)
+        different.setdefault((query.given, query.sought, pair[0].possible(scope)), query)
     others = list(different.values())[1:]
-    everywhere = ProofStatus(holds_under=EVERY_READING, readings=len(pairs))
-    by_default = ProofStatus(holds_under=DEFAULTS)
+    everywhere = ProofDetails(holds_under=EVERY_READING, readings=len(pairs))
+    by_default = ProofDetails(holds_under=DEFAULTS)
     if not others:
         return everywhere, None
-    inquiry = Inquiry(scope, (), situation(scope, [*own, *filter(None, theirs)]))
+    inquiry = Inquiry(scope, (), space_for(scope, [*own, *filter(None, theirs)]))
     if theorem.example:
-        lacking = (q for q in others if not inquiry.find(q.possible_case(inquiry)))
+        lacking = (q for q in others if not inquiry.find(q.is_possible_and_met(inquiry)))
         return by_default if any(lacking) else everywhere, None
-    searched = inquiry.search(lambda encoding: any_of(q.possible_case(encoding) for q in others))
+    searched = inquiry.search(lambda each: any_of(q.is_possible_and_met(each) for q in others))
     if searched != FOUND:
         return everywhere if searched == PROVED else by_default, None
-    return by_default, next(q for q in others if inquiry.find(q.possible_case(inquiry)))
+    return by_default, next(q for q in others if inquiry.find(q.is_possible_and_met(inquiry)))
 
 
-def _changes_between(asked: Question, reading: Question) -> list[dict[str, Any]]:
+def _changes_between(asked: Query, reading: Query) -> list[dict[str, Any]]:
     return [
         {key: value for key, value in changed.changes.items() if key not in rules.changes}
         for rules, changed in zip(asked.rule_sets, reading.rule_sets, strict=True)

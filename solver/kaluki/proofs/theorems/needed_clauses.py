@@ -12,8 +12,8 @@ from kaluki.formulas.nodes import Node, node, simplified
 from kaluki.proofs.encoding.solver import Unknowns
 from kaluki.proofs.encoding.terms import negation
 from kaluki.proofs.questions.inquiry import Encoding
-from kaluki.proofs.questions.question import Question
-from kaluki.proofs.spaces import situation
+from kaluki.proofs.questions.query import Query
+from kaluki.proofs.spaces import space_for
 from kaluki.rulesets.ruleset import Scope
 
 SAME, OPPOSITE, EITHER = 1, -1, 0
@@ -38,16 +38,16 @@ class _Switch:
         self.is_on = Unknowns().flag(id)
 
 
-class _Switched:
+class _SwitchedQuery:
     """This is a query with switches on `legal`, wherever that moves the query in one direction."""
 
-    def __init__(self, question: Question, direction: int) -> None:
-        scopes = map(question.rules.scope, question.rules.game.scopes)
+    def __init__(self, query: Query, direction: int) -> None:
+        scopes = map(query.rules.scope, query.rules.game.scopes)
         self._verdicts = {scope.legal: scope for scope in scopes if scope.active}
         self._direction, self._rewritten = direction, cache(self._rewrite)
         self.switches: dict[str, _Switch] = {}
-        given, sought = (self._rewritten(tree, SAME) for tree in (question.given, question.sought))
-        self.question = question._replace(given=given, sought=sought)
+        given, sought = (self._rewritten(tree, SAME) for tree in (query.given, query.sought))
+        self.query = query._replace(given=given, sought=sought)
 
     def _rewrite(self, tree: Node, leaning: int) -> Node:
         if leaning == self._direction and tree in self._verdicts:
@@ -71,12 +71,12 @@ class _Switched:
         return simplified(tree.op, *args)
 
 
-class _Trial:
+class _SwitchedSearch:
     """This puts the switched query to one space of cases."""
 
-    def __init__(self, switched: _Switched, encoding: Encoding) -> None:
+    def __init__(self, switched: _SwitchedQuery, encoding: Encoding) -> None:
         self._solver, self._switches = encoding.solver, switched.switches
-        self._solver.add(switched.question.case(encoding))
+        self._solver.add(switched.query.is_met(encoding))
 
     def used_in_proof(self, kept: Collection[str]) -> set[str] | None:
         """Return the kept clauses that prove that there is no case, or None if there is one."""
@@ -91,25 +91,25 @@ class _Trial:
         return bool(self._solver.find(*tests))
 
 
-def clauses_needed(question: Question, *, exists: bool) -> list[str]:
+def clauses_needed(query: Query, *, exists: bool) -> list[str]:
     """List clauses, none spare, that leave a query no case or, with `exists`, let it have one."""
-    switched = _Switched(question, OPPOSITE if exists else SAME)
-    situated = situation(question.scope, question.rule_sets)
-    spaces = [situated, situated.beyond] if situated.beyond and not exists else [situated]
-    trials = [_Trial(switched, Encoding(space, question.rule_sets)) for space in spaces]
+    switched = _SwitchedQuery(query, OPPOSITE if exists else SAME)
+    concrete = space_for(query.scope, query.rule_sets)
+    spaces = [concrete, concrete.beyond] if concrete.beyond and not exists else [concrete]
+    searches = [_SwitchedSearch(switched, Encoding(space, query.rule_sets)) for space in spaces]
 
     def enough_of(kept: list[str]) -> Collection[str] | None:
         """Return some of these clauses that are enough, or None if all of them are not."""
         if exists:
-            return kept if trials[0].has_case(kept) else None
+            return kept if searches[0].has_case(kept) else None
         used: set[str] = set()
-        for trial in trials:
-            if (own := trial.used_in_proof(kept)) is None:
+        for search in searches:
+            if (own := search.used_in_proof(kept)) is None:
                 return None
             used |= own
         return used
 
-    needed = [id for id in question.rules.clauses if id in switched.switches]
+    needed = [id for id in query.rules.clauses if id in switched.switches]
     enough = enough_of(needed)
     assert enough is not None
     # Each is tried in turn. Z3's own choice only spares queries, since it can vary between runs.

@@ -10,10 +10,10 @@ from kaluki.proofs.questions.inquiry import Example, Inquiry
 from kaluki.proofs.store.goals import Goal, Solve, afresh
 from kaluki.proofs.theorems.decisions import (
     Decision,
-    ProofStatus,
+    ProofDetails,
     decide,
     other_of,
-    question_of,
+    query_of,
     what_bears_on,
 )
 from kaluki.proofs.theorems.theorem import Theorem
@@ -38,7 +38,7 @@ class ExplainedExample(Example, total=False):
 _Changes = TypedDict("_Changes", {"with": dict[str, Any]})
 
 
-class ProofJson(ProofStatus, _Changes):
+class ProofJson(ProofDetails, _Changes):
     id: str
     says: str
     rules: str
@@ -95,18 +95,18 @@ class Prover:
     ) -> Goal[Decision]:
         other = other_of(theorem, other)
         require_askable(theorem.scope, rules, other)
-        question = question_of(theorem, rules.changed(theorem.changes), other)
+        query = query_of(theorem, rules.changed(theorem.changes), other)
         return Goal(
             THEOREMS,
             f"{rules.name} {theorem.id if theorem.refuted_by else theorem.says}",
-            lambda: (what_bears_on(theorem, question), self._with_reasons),
+            lambda: (what_bears_on(theorem, query), self._with_reasons),
             lambda: decide(
                 theorem,
-                question,
-                self._inquiry(theorem.scope, *question.rule_sets),
+                query,
+                self._inquiry(theorem.scope, *query.rule_sets),
                 with_reasons=self._with_reasons,
             ),
-            question.rule_sets,
+            query.rule_sets,
         )
 
 

@@ -1,7 +1,7 @@
 """Draw the parts of the book that show Z3's edge cases and comparisons."""
 
 from kaluki.operations.services.sides import SidesRequest, sides
-from kaluki.proofs.questions.edges import EdgeTopic
+from kaluki.proofs.questions.edges import Edge
 from kaluki.rulesets.clauses import Clause
 from kaluki.rulesets.provenance import describe_clause, origin
 from kaluki.rulesets.ruleset import RuleSet
@@ -16,7 +16,7 @@ _VERDICTS = {
 }
 
 
-def _cases(page: Page, rules: RuleSet, finding: EdgeTopic) -> Html:
+def _cases(page: Page, rules: RuleSet, finding: Edge) -> Html:
     return tag("div.pair", (page.ruled(rules, case["request"]) for case in finding.cases))
 
 
@@ -28,7 +28,7 @@ def clauses(page: Page, rules: RuleSet, topic: str) -> Html:
     )
 
 
-def _clause(page: Page, rules: RuleSet, clause: Clause, finding: EdgeTopic) -> Html:
+def _clause(page: Page, rules: RuleSet, clause: Clause, finding: Edge) -> Html:
     credit = describe_clause(rules, clause)
     anchor = tag("a.anchor", clause.id, href=f"#{clause.id}")
     keys = [key for key in credit["settings"] if rules.is_worth_showing(key)]
@@ -60,7 +60,7 @@ def broken(page: Page, rules: RuleSet, *ids: str) -> Html:
 def gallery(page: Page, rules: RuleSet, topic: str) -> Html:
     """Draw these rules' showcases on a topic, each under every rule set."""
 
-    def shown(finding: EdgeTopic) -> Html:
+    def shown(finding: Edge) -> Html:
         request = finding.cases[0]["request"]
         answer = page.render.groups(sides(page.oracle, SidesRequest(request))["groups"])
         figure = page.figure(rules, request, answer, is_for_all=True)

@@ -10,10 +10,10 @@ from kaluki.proofs.questions.compare import comparison_goal
 from kaluki.proofs.questions.counting import count
 from kaluki.proofs.questions.find import MOST_CASES, USUAL_CASES, FindRequest, find_cases
 from kaluki.proofs.questions.lint import lint
-from kaluki.proofs.questions.wording import (
+from kaluki.proofs.questions.sentences import (
     NO_CLAUSE_NEEDED,
+    clause_sentences,
     count_outcome,
-    reasons,
     rules_behind,
     search_outcome,
 )
@@ -50,7 +50,7 @@ _PROOF_VERDICTS: dict[str, tuple[bool | None, str]] = {
 def why(rules: RuleSet, because: Sequence[str]) -> Html:
     if not because:
         return tag("p", NO_CLAUSE_NEEDED)
-    sentences = (tag("li", prose(says)) for says in reasons(rules, because).values())
+    sentences = (tag("li", prose(says)) for says in clause_sentences(rules, because).values())
     needs = "this rule" if len(because) == 1 else "these rules"
     return join([tag("p", f"The proof needs only {needs}:"), tag("ul", sentences)])
 

@@ -6,9 +6,9 @@ from kaluki.errors import InputError
 from kaluki.formulas.nodes import simplified
 from kaluki.operations.fields import Json
 from kaluki.proofs.questions.inquiry import Inquiry
-from kaluki.proofs.questions.question import Question
-from kaluki.proofs.spaces.melds import MeldSituation
-from kaluki.proofs.theorems.queries import script_of
+from kaluki.proofs.questions.query import Query
+from kaluki.proofs.spaces.melds import MeldSpace
+from kaluki.proofs.theorems.smtlib_files import script_of
 from kaluki.rulesets.asking import premise_and_formula, require_askable, usual_premise
 from kaluki.site.live.markup import Html, join, table, tag
 from kaluki.site.solver.loaded_question import LoadedQuestion, SolverAnswer
@@ -32,12 +32,12 @@ def constraints(loaded: LoadedQuestion) -> SolverAnswer:
     given = loaded.asked.given or usual_premise(formula, rules, "meld")
     premise, sought = premise_and_formula(given, formula, "meld", rules, other)
     is_whole = rules.shipped_formula(f"size == {_CARDS} and is_new", "meld")
-    question = Question("meld", rules, other, simplified("and", is_whole, premise), sought)
+    query = Query("meld", rules, other, simplified("and", is_whole, premise), sought)
     loaded.progress("writing the constraints")
-    space = MeldSituation("meld", question.rule_sets, _CARDS)
+    space = MeldSpace("meld", query.rule_sets, _CARDS)
     about = f"A new meld of {_CARDS} cards, where: {given}", f"Sought: {formula}"
-    listing = _listing(script_of(question, space, *about))
-    if not (choice := loaded.solved(lambda: _choice_in(space, question))):
+    listing = _listing(script_of(query, space, *about))
+    if not (choice := loaded.solved(lambda: _choice_in(space, query))):
         verdict = loaded.verdict(False, "No values of the unknowns meet every constraint.")
         return SolverAnswer(join([verdict, listing]), ["none"])
     case = loaded.case(choice["request"], choice["facts"])
@@ -45,9 +45,9 @@ def constraints(loaded: LoadedQuestion) -> SolverAnswer:
     return SolverAnswer(join([verdict, case.html, listing]), ["found", *case.gist])
 
 
-def _choice_in(space: MeldSituation, question: Question) -> _Choice | None:
-    inquiry, meld = Inquiry("meld", question.rule_sets, space), space.meld
-    if not inquiry.find(test := question.case(inquiry)):
+def _choice_in(space: MeldSpace, query: Query) -> _Choice | None:
+    inquiry, meld = Inquiry("meld", query.rule_sets, space), space.meld
+    if not inquiry.find(test := query.is_met(inquiry)):
         return None
     witness = inquiry.witness(test)
     model = witness.model if witness else inquiry.smallest(test)
@@ -55,7 +55,7 @@ def _choice_in(space: MeldSituation, question: Question) -> _Choice | None:
         "is_run": model[meld.is_run],
         "slots": [[model[slot.used], model[slot.wild], model[slot.face]] for slot in meld.slots],
         "request": witness.request if witness else None,
-        "facts": None if witness else inquiry.facts(model, question.rules),
+        "facts": None if witness else inquiry.facts(model, query.rules),
     }
 
 

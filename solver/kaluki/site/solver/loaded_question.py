@@ -6,8 +6,8 @@ from typing import NamedTuple
 from kaluki.errors import InputError, at
 from kaluki.operations.fields import Json
 from kaluki.progress import Progress
-from kaluki.proofs.questions.describe import facts_in_words
-from kaluki.proofs.store.goals import Found, Goal, Solve
+from kaluki.proofs.questions.case_facts import facts_in_words
+from kaluki.proofs.store.goals import Goal, Result, Solve
 from kaluki.proofs.store.keys import bearing_on
 from kaluki.protocol.examples import question
 from kaluki.rulesets.graph import LEGAL
@@ -49,7 +49,7 @@ class LoadedQuestion:
             raise InputError("write a formula first")
         return self.asked.formula
 
-    def solved(self, find: Callable[[], Found]) -> Found:
+    def solved(self, find: Callable[[], Result]) -> Result:
         """Get the result of a search that rests on nothing but this question."""
         asked, rule_sets = self.asked, self.rule_sets
         formulas = [asked.formula, asked.given or LEGAL, asked.least, asked.most, asked.model]

@@ -6,8 +6,8 @@ from typing import TypedDict
 from kaluki.errors import InputError, at, quote
 from kaluki.formulas.nodes import Node, simplified
 from kaluki.proofs.questions.inquiry import Example, Inquiry
-from kaluki.proofs.questions.question import Question
-from kaluki.proofs.spaces import situation
+from kaluki.proofs.questions.query import Query
+from kaluki.proofs.spaces import space_for
 from kaluki.rulesets.graph import LEGAL
 from kaluki.site.live.markup import join
 from kaluki.site.solver.loaded_question import LoadedQuestion, SolverAnswer
@@ -32,7 +32,7 @@ def mark(loaded: LoadedQuestion) -> SolverAnswer:
         words, example = _TOO_WIDE if found["is_too_wide"] else _TOO_NARROW, found["example"]
         case = loaded.case(example.get("request"), example.get("facts"))
         return SolverAnswer(join([loaded.verdict(False, "Not yet.", words), case.html]), [WRONG])
-    bounds = situation(loaded.scope, loaded.rule_sets).bounds
+    bounds = space_for(loaded.scope, loaded.rule_sets).bounds
     among = f"where `{asked.given}`" if asked.given else "that is legal"
     among = "" if asked.given == "true" else f" {among}"
     searched = f"It agrees with our answer on every case{among}, out of {bounds}."
@@ -47,9 +47,9 @@ def _counterexample(theirs: Node, loaded: LoadedQuestion) -> _Counterexample | N
     inquiry = Inquiry(scope, loaded.rule_sets)
     for is_too_wide, holds, fails in ((True, theirs, model), (False, model, theirs)):
         sought = simplified("and", holds, simplified("not", fails))
-        question = Question(scope, rules, other, given, sought)
-        if inquiry.find(question.case(inquiry)):
-            example = inquiry.example(question.case(inquiry), about=(given, sought))
+        query = Query(scope, rules, other, given, sought)
+        if inquiry.find(query.is_met(inquiry)):
+            example = inquiry.example(query.is_met(inquiry), about=(given, sought))
             return {"is_too_wide": is_too_wide, "example": example}
     return None
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from kaluki.cards import DECK, JOKER, NAMES, RANKS, SUITS
 from kaluki.proofs.encoding.solver import Unknowns
+from kaluki.proofs.encoding.symbolic_words import one_of
 from kaluki.proofs.encoding.terms import (
     Bits,
     Number,
@@ -15,7 +16,6 @@ from kaluki.proofs.encoding.terms import (
     equal,
     in_order,
 )
-from kaluki.proofs.encoding.words import one_of
 from kaluki.rulesets.facts import NONE
 
 _RANK_WORDS, _SUIT_WORDS = (NONE, *RANKS), (*SUITS, NONE)

@@ -1,11 +1,10 @@
-"""Build Kaluki's rows in Z3."""
-
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kaluki.games.rummy.melds.shapes import RUN, SET
-from kaluki.proofs.encoding.formulas import Entry, SymbolicRecord, SymbolicRow, joined
+from kaluki.proofs.encoding.formulas import RowEntry, SymbolicRecord, SymbolicRow, joined
 from kaluki.proofs.encoding.rows.items import is_card, printed
+from kaluki.proofs.encoding.symbolic_words import one_of
 from kaluki.proofs.encoding.terms import (
     Number,
     Test,
@@ -20,7 +19,6 @@ from kaluki.proofs.encoding.terms import (
     negation,
     span,
 )
-from kaluki.proofs.encoding.words import one_of
 
 Moment = Mapping[str, Number]
 
@@ -87,14 +85,14 @@ def change_case(
 
 
 def joker_row(jokers: Number) -> SymbolicRow:
-    def entries() -> Iterator[Entry]:
+    def entries() -> Iterator[RowEntry]:
         joker = loose_card(0, wild=True)
         return ((less(i, jokers), joker) for i in range(span(jokers)[1]))
 
     return SymbolicRow(entries, jokers)
 
 
-def score_cases(holdings: Sequence[Entry], kaluki: Test, round: Number) -> list[SymbolicRecord]:
+def score_cases(holdings: Sequence[RowEntry], kaluki: Test, round: Number) -> list[SymbolicRecord]:
     """Build a case for each player's holding, which has `score`, `hand`, `won` and `opened`."""
     cases = [(there, SymbolicRecord(each, kaluki=kaluki, round=round)) for there, each in holdings]
     for _, case in cases:

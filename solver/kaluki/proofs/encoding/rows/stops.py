@@ -1,5 +1,3 @@
-"""Build Caliente's rows in Z3."""
-
 from collections.abc import Mapping
 
 from kaluki.cards import Card

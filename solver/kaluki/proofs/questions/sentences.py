@@ -8,7 +8,7 @@ from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import count
 
 if TYPE_CHECKING:
-    from kaluki.proofs.questions.counting import Counted
+    from kaluki.proofs.questions.counting import MeldCount
     from kaluki.proofs.questions.find import FoundJson
     from kaluki.proofs.questions.lint import LintProblem
 
@@ -18,17 +18,18 @@ NO_CLAUSE_NEEDED = (
 )
 
 
-def reasons(rules: RuleSet, because: Sequence[str]) -> dict[str, str]:
-    return {id: rules.says(rules.clauses[id]) for id in because}
+def clause_sentences(rules: RuleSet, ids: Sequence[str]) -> dict[str, str]:
+    return {id: rules.says(rules.clauses[id]) for id in ids}
 
 
-def rules_behind(rules: RuleSet, fault: "LintProblem") -> Iterator[tuple[str, str]]:
+def rules_behind(rules: RuleSet, problem: "LintProblem") -> Iterator[tuple[str, str]]:
     """Yield the name and the words of each setting, clause and fact that a problem blames."""
-    for key in fault["settings"]:
+    for key in problem["settings"]:
         yield key, rules.sentence(key)
-    yield from reasons(rules, [id for id in fault["clauses"] if id in rules.clauses]).items()
+    in_force = [id for id in problem["clauses"] if id in rules.clauses]
+    yield from clause_sentences(rules, in_force).items()
     for fact in rules.definitions.house_facts.values():
-        if fact.label in fault["facts"]:
+        if fact.label in problem["facts"]:
             yield fact.label, fact.text
 
 
@@ -56,7 +57,7 @@ def search_outcome(found: "FoundJson") -> list[str]:
     return [*lines, found["why"]] if "why" in found else lines
 
 
-def count_outcome(counted: "Counted") -> list[str]:
+def count_outcome(counted: "MeldCount") -> list[str]:
     melds = "meld" if counted["count"] == 1 else "melds"
     if counted["given"] == LEGAL:
         return [f"{counted['count']:,} legal {melds}.", "The same cards count once, as a new meld."]

@@ -15,9 +15,9 @@ from kaluki.cli.options import (
 )
 from kaluki.cli.output import finish, print_json, say, show_explanation
 from kaluki.cli.progress import progress, solver_progress
+from kaluki.proofs.questions.case_facts import facts_in_words
 from kaluki.proofs.questions.counting import count
-from kaluki.proofs.questions.describe import facts_in_words
-from kaluki.proofs.questions.wording import count_outcome, search_outcome
+from kaluki.proofs.questions.sentences import count_outcome, search_outcome
 from kaluki.protocol.examples import example_answer, question
 from kaluki.rulesets.ruleset import RuleSet
 

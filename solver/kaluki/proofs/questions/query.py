@@ -8,7 +8,7 @@ from kaluki.proofs.questions.inquiry import Encoding
 from kaluki.rulesets.ruleset import RuleSet
 
 
-class Question(NamedTuple):
+class Query(NamedTuple):
     scope: str
     rules: RuleSet
     other: RuleSet | None
@@ -22,8 +22,8 @@ class Question(NamedTuple):
     def premise(self, encoding: Encoding) -> Test:
         return encoding.value(self.given, self.rules)
 
-    def case(self, encoding: Encoding) -> Test:
+    def is_met(self, encoding: Encoding) -> Test:
         return both(self.premise(encoding), encoding.value(self.sought, self.rules))
 
-    def possible_case(self, encoding: Encoding) -> Test:
-        return both(encoding.possible(self.rules), self.case(encoding))
+    def is_possible_and_met(self, encoding: Encoding) -> Test:
+        return both(encoding.possible(self.rules), self.is_met(encoding))

@@ -9,10 +9,10 @@ from kaluki.files import write_text
 from kaluki.formulas.nodes import TRUE
 from kaluki.proofs.encoding.smtlib import Assertion, definitions, file_text, script
 from kaluki.proofs.questions.inquiry import Encoding
-from kaluki.proofs.questions.question import Question
-from kaluki.proofs.spaces import situation
+from kaluki.proofs.questions.query import Query
+from kaluki.proofs.spaces import space_for
 from kaluki.proofs.spaces.base import Space
-from kaluki.proofs.theorems.decisions import other_of, question_of
+from kaluki.proofs.theorems.decisions import other_of, query_of
 from kaluki.proofs.theorems.theorem import Theorem
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -24,45 +24,45 @@ _BEYOND = (
 )
 
 
-def script_of(question: Question, space: Space, given: str, sought: str) -> list[str]:
-    """Write a question's commands. `given` and `sought` say in words what its formulas are."""
-    case = space.case(question.rules)
-    possible = [space.possible(each) for each in question.rule_sets]
-    premise, test = case[question.given], case[question.sought]
+def script_of(query: Query, space: Space, given: str, sought: str) -> list[str]:
+    """Write a query's commands. `given` and `sought` say in words what its formulas are."""
+    case = space.case(query.rules)
+    possible = [space.possible(each) for each in query.rule_sets]
+    premise, test = case[query.given], case[query.sought]
     assertions = [
         Assertion("The unknowns make a well-formed case.", space.unknowns.required),
         Assertion("The case can arise.", possible),
         Assertion(given, [premise]),
         Assertion(sought, [test]),
     ]
-    named = definitions(question.rule_sets, question.scope, case)
+    named = definitions(query.rule_sets, query.scope, case)
     return script(space.unknowns.made, named, assertions)
 
 
-def _status_of(question: Question, space: Space) -> str:
-    encoding = Encoding(space, question.rule_sets)
+def _status_of(query: Query, space: Space) -> str:
+    encoding = Encoding(space, query.rule_sets)
     try:
-        return SAT if encoding.solver.find(question.case(encoding)) else UNSAT
+        return SAT if encoding.solver.find(query.is_met(encoding)) else UNSAT
     except Undecided:
         return UNKNOWN
 
 
 def _searches(
-    question: Question, about: Sequence[str], given: str, sought: str
+    query: Query, about: Sequence[str], given: str, sought: str
 ) -> Iterator[tuple[str, str, str]]:
     """Yield the file suffix, the status and the text of each query that `Inquiry.search` makes."""
-    within = situation(question.scope, question.rule_sets)
-    status, parts = _status_of(question, within), script_of(question, within, given, sought)
+    within = space_for(query.scope, query.rule_sets)
+    status, parts = _status_of(query, within), script_of(query, within, given, sought)
     yield "", status, file_text([*about, f"Cases: {within.bounds}."], status, parts)
     if status == UNSAT and within.beyond:
-        status = _status_of(question, within.beyond)
-        parts = script_of(question, within.beyond, given, sought)
+        status = _status_of(query, within.beyond)
+        parts = script_of(query, within.beyond, given, sought)
         yield ".beyond", status, file_text([*about, _BEYOND], status, parts)
 
 
 def files_for(theorem: Theorem, rules: RuleSet, other: RuleSet | None = None) -> dict[str, str]:
     """Map each file's name to its text. They cover the rules as they stand, not other readings."""
-    question = question_of(theorem, rules.changed(theorem.changes), other_of(theorem, other))
+    query = query_of(theorem, rules.changed(theorem.changes), other_of(theorem, other))
     stem = re.sub(r"[^\w-]+", "-", f"{rules.name}--{theorem.id}")
     title, given = f"{rules.title}: {theorem.says}", f"The premise: {theorem.given}"
     if theorem.example:
@@ -70,11 +70,11 @@ def files_for(theorem: Theorem, rules: RuleSet, other: RuleSet | None = None) ->
     else:
         aim = "Is there a counterexample? `unsat` says that there is none among these cases."
         sought = f"The opposite of the claim: {theorem.claim}"
-    found = list(_searches(question, [title, aim], given, sought))
+    found = list(_searches(query, [title, aim], given, sought))
     files = {f"{stem}{end}.smt2": text for end, _, text in found}
     if found[0][1] == UNSAT:
         aim = "Does any case meet the premise? If none did, the theorem would say nothing."
-        premises = _searches(question._replace(sought=TRUE), [title, aim], given, "")
+        premises = _searches(query._replace(sought=TRUE), [title, aim], given, "")
         files |= {f"{stem}.premise{end}.smt2": text for end, _, text in premises}
     return files
 
