@@ -1,4 +1,4 @@
-"""A whole turn, with one meld already on the table."""
+"""Define the space of whole turns, with one meld already on the table."""
 
 from collections.abc import Sequence
 
@@ -78,7 +78,7 @@ class TurnSpace(ConcreteSpace):
         )
 
     def showable(self) -> Test:
-        """The melds said to come first are an opening, or there are none."""
+        """Test that the melds marked `first`, if any, are an opening, and that the hand fits."""
         turn = self.turn
         opens = (both(self._opens(r), turn.first_melds_open(r)) for r in self.rule_sets)
         fits_a_request = at_most(minus(self.cards, self.target.before.size), LARGEST_HAND)
@@ -118,7 +118,7 @@ class TurnSpace(ConcreteSpace):
         return bool(model[self.showable()])
 
     def _bystanders(self, model: Model) -> list[Card]:
-        """Cards that have nothing to do with the example, the least like it first."""
+        """List cards that have nothing to do with the example, the least like it first."""
         melds = [*self.melds.read(model), self.target.after.read(model)]
         used = [card for meld in melds[:-1] for card in map(unpinned, meld.cards)]
         used += [*melds[-1].cards, model[self.turn.taken]]
