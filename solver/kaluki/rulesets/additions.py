@@ -11,9 +11,9 @@ from kaluki.formulas.types import BOOL, IN_WORDS, INT, SET, WORD
 from kaluki.rulesets.clauses import CLAUSE_KEYS, Clause, check_blanks, read_clause
 from kaluki.rulesets.definitions import Definitions
 from kaluki.rulesets.document import Document
-from kaluki.rulesets.facts import FACT_KEYS, FORMULA_KEYS, Fact
+from kaluki.rulesets.facts import FACT_KEYS, FORMULA_KEYS, LEGAL, Fact
 from kaluki.rulesets.game import GameDefinition
-from kaluki.rulesets.graph import LEGAL, clause_vertex, fact_vertex
+from kaluki.rulesets.graph import clause_vertex, fact_vertex
 from kaluki.rulesets.link import Linker
 
 MOST_CLAUSES = 100

@@ -3,7 +3,7 @@
 from kaluki.errors import InputError, at
 from kaluki.formulas.nodes import SELF, Node, node, walk
 from kaluki.formulas.parse import parse
-from kaluki.rulesets.graph import LEGAL
+from kaluki.rulesets.facts import LEGAL
 from kaluki.rulesets.ruleset import RuleSet
 
 

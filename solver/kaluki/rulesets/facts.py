@@ -9,6 +9,7 @@ from kaluki.formulas.nodes import node
 from kaluki.formulas.parse import Names, Typed, parse
 from kaluki.formulas.types import BOOL, INT, RECORD, ROW, SET, WORD, Type
 
+LEGAL = "legal"  # Every scope has this fact, which holds if no clause is broken.
 NONE = "none"  # the rank, suit or face of a card that has none
 FACT_KEYS = ("equals", "means")
 FORMULA_KEYS = ("equals", "says", "means", "scope", "topic")

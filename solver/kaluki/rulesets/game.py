@@ -6,11 +6,8 @@ from typing import Any
 
 from kaluki.errors import InputError, quote, suggest
 from kaluki.files import bundled
-from kaluki.formulas.parse import Names
-from kaluki.rulesets.clauses import Clause, read_clause
-from kaluki.rulesets.definitions import Definitions
-from kaluki.rulesets.facts import Fact, read_given
 from kaluki.rulesets.mistakes import read_mistakes
+from kaluki.rulesets.scopes import ScopeFile, Vocabulary
 from kaluki.rulesets.settings import Setting
 
 
@@ -18,29 +15,6 @@ from kaluki.rulesets.settings import Setting
 def index() -> dict[str, dict[str, list[str]]]:
     """Each game, with its `main` rule sets and its `relatives`."""
     return tomllib.loads((bundled("rules") / "games" / "index.toml").read_text(encoding="utf-8"))
-
-
-class ScopeFile:
-    def __init__(self, scope: str, data: dict[str, Any], names: Names) -> None:
-        self._scope, self._data, self._names = scope, data, names
-        self.about: str = data["about"]
-        self.takes_clauses: bool = data.get("takes_clauses", False)
-        self.possible: str = data.get("possible", "true")  # of every case that the engine meets
-        self.givens = {name: read_given(table) for name, table in data["given"].items()}
-        tables = data.get("fact", {}).get(scope, {})
-        self.facts = {name: Fact(scope, name, table, names) for name, table in tables.items()}
-        self.formulas = {
-            id: Fact(scope, id.replace("-", "_"), table, names, id)
-            for id, table in data.get("formula", {}).items()
-        }
-        self.facts |= {formula.name: formula for formula in self.formulas.values()}
-        # The facts that go into rulings.
-        self.results: list[str] = data.get("results", []) + [f.name for f in self.formulas.values()]
-
-    @cached_property
-    def clauses(self) -> dict[str, Clause]:
-        tables = self._data.get("clause", {})
-        return {id: read_clause(id, each, self._scope, self._names) for id, each in tables.items()}
 
 
 class GameDefinition:
@@ -57,7 +31,6 @@ class GameDefinition:
         self.mistakes = read_mistakes(self.read("mistakes.toml"))
         for mistake in self.mistakes.values():
             self.settings |= {setting.key: setting for setting in mistake.settings()}
-        self.definitions = Definitions(self)
         self._files: dict[str, ScopeFile] = {}
 
     def read(self, file: str) -> dict[str, Any]:
@@ -85,9 +58,8 @@ class GameDefinition:
         if scope not in self._files:
             if scope not in (known := self.scopes + self.items):
                 raise InputError(f"{quote(scope)} is not a scope", suggest(scope, known))
-            self._files[scope] = ScopeFile(
-                scope, self.read(f"scopes/{scope}.toml"), self.definitions
-            )
+            names = Vocabulary(self.settings, self.scopes, self.scope)
+            self._files[scope] = ScopeFile(scope, self.read(f"scopes/{scope}.toml"), names)
         return self._files[scope]
 
 

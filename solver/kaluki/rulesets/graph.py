@@ -5,16 +5,14 @@ A vertex is a dotted name: `setting.run.ace`, `fact.meld.size`, `clause.meld.set
 declared in each game's `engine.toml`.
 """
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Mapping
 
 from kaluki.formulas.nodes import Node, walk
+from kaluki.rulesets.clauses import Clause
+from kaluki.rulesets.facts import LEGAL, Fact
+from kaluki.rulesets.game import GameDefinition
 from kaluki.rulesets.mistakes import PARTS
 
-if TYPE_CHECKING:
-    from kaluki.rulesets.definitions import Definitions
-
-LEGAL = "legal"  # the fact, in every scope, that no clause is broken
 SETTING = "setting."
 
 
@@ -38,8 +36,14 @@ def named_by(tree: Node) -> list[str]:
 
 
 class Graph:
-    def __init__(self, definitions: "Definitions") -> None:
-        self._definitions, self._game = definitions, definitions.game
+    def __init__(
+        self,
+        game: GameDefinition,
+        fact: Callable[[str, str], Fact | None],
+        clauses: Callable[[str], Mapping[str, Clause]],
+        shipped: "Graph | None",  # It is given only if there are house facts.
+    ) -> None:
+        self._game, self._fact, self._clauses, self._shipped = game, fact, clauses, shipped
         self._edges: dict[str, list[str]] = {}
         self._settings: dict[str, tuple[str, ...]] = {}
 
@@ -56,9 +60,9 @@ class Graph:
         if kind == "clause":
             return self._clause_edges(scope, name)
         if kind == "fact" and name == LEGAL:
-            return [clause_vertex(scope, id) for id in self._definitions.clauses(scope)]
+            return [clause_vertex(scope, id) for id in self._clauses(scope)]
         if kind == "fact":
-            fact = self._definitions.fact(scope, name)
+            fact = self._fact(scope, name)
             return named_by(fact.typed.node) if fact else []
         entry = self._game.engine.get(kind, {}).get(rest, {})
         edges = [*entry.get("uses", ()), *(SETTING + key for key in entry.get("settings", ()))]
@@ -69,21 +73,20 @@ class Graph:
         return edges
 
     def _clause_edges(self, scope: str, id: str) -> list[str]:
-        clause = self._definitions.clauses(scope).get(id)
+        clause = self._clauses(scope).get(id)
         if not clause:
             return []  # another rule set's own
         named = named_by(clause.node)
-        if not (clause.fixed and self._definitions.house_facts):
+        if not (clause.fixed and self._shipped):
             return named
         # It reads the shipped facts, which lead only to settings and to other scopes' verdicts.
-        shipped = self._game.definitions.graph
         found, pending = [], named
         while pending:
             vertex = pending.pop()
             if vertex.startswith(SETTING) or vertex.endswith(f".{LEGAL}"):
                 found.append(vertex)
             else:
-                pending += shipped.edges(vertex)
+                pending += self._shipped.edges(vertex)
         return found
 
     def reach(self, starts: Iterable[str]) -> list[str]:

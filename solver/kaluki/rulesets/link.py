@@ -13,7 +13,8 @@ from kaluki.formulas.nodes import AGGREGATES, SELF, Node, const, node, rebuilt, 
 from kaluki.formulas.parse import OTHER
 from kaluki.rulesets.clauses import Clause
 from kaluki.rulesets.definitions import Definitions
-from kaluki.rulesets.graph import LEGAL, clause_vertex, fact_vertex
+from kaluki.rulesets.facts import LEGAL
+from kaluki.rulesets.graph import clause_vertex, fact_vertex
 
 _MOST_KEPT = 5000
 _EMPTY_LIST = node("table", ())

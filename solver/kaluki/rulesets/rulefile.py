@@ -6,7 +6,7 @@ from typing import Any
 from kaluki.errors import InputError, quote, suggest
 from kaluki.rulesets.additions import refuse_huge_values, rules_in_words, with_additions
 from kaluki.rulesets.catalogue import changes_for
-from kaluki.rulesets.definitions import Definitions
+from kaluki.rulesets.definitions import Definitions, shipped_definitions
 from kaluki.rulesets.document import Document
 from kaluki.rulesets.game import GameDefinition, game_named
 from kaluki.rulesets.mistakes import SECTION as MISTAKES
@@ -69,7 +69,8 @@ class RuleFile:
         for key, choice in own.items():
             is_plain = key in choices and choice == Choice(choice.value, "house")
             choices[key] = choices[key].settled_as(choice.value) if is_plain else choice
-        definitions = with_additions(self.document, (parent or game).definitions)
+        inherited = parent.definitions if parent else shipped_definitions(game)
+        definitions = with_additions(self.document, inherited)
         for key, setting in game.settings.items():
             if key not in choices:
                 if setting.unused is None:

@@ -11,9 +11,10 @@ from kaluki.formulas.nodes import TRUE, Node
 from kaluki.formulas.parse import parse
 from kaluki.formulas.types import BOOL
 from kaluki.rulesets.clauses import Clause, blank_node, fill
-from kaluki.rulesets.definitions import Definitions
+from kaluki.rulesets.definitions import Definitions, shipped_definitions
+from kaluki.rulesets.facts import LEGAL
 from kaluki.rulesets.game import GameDefinition
-from kaluki.rulesets.graph import LEGAL, Graph, named_by
+from kaluki.rulesets.graph import Graph, named_by
 from kaluki.rulesets.link import Linker
 from kaluki.rulesets.settings import Choice, Source, giving_way
 
@@ -149,7 +150,8 @@ class RuleSet:
 
     def shipped_formula(self, text: str, scope: str) -> Node:
         """A test on the real cards: it reads the facts as they are shipped."""
-        return self.linker.shipped.link(_claim(self.game.definitions, text, scope, (BOOL,)))
+        tree = _claim(shipped_definitions(self.game), text, scope, (BOOL,))
+        return self.linker.shipped.link(tree)
 
     def possible(self, scope: str) -> Node:
         """What holds of every case that the engine meets."""

@@ -9,6 +9,7 @@ from helpers import CASES, FACT_CASES, fact_holds, needs_words, observed
 from kaluki.proofs.theorems.prover import Prover
 from kaluki.proofs.theorems.theorem import theorems_for
 from kaluki.protocol.oracle import Oracle
+from kaluki.rulesets.definitions import shipped_definitions
 from kaluki.rulesets.game import game_named, index
 from kaluki.rulesets.library import load, shipped_names
 from kaluki.rulesets.ruleset import Scope
@@ -21,7 +22,7 @@ all_settings = cache(AllSettings)
 @cache
 def cases_for(formula):
     """Those that can reach it, the likeliest first."""
-    graph, names = game_named(formula.game).definitions.graph, shipped_names(formula.game)
+    graph, names = shipped_definitions(game_named(formula.game)).graph, shipped_names(formula.game)
     cases = [
         case
         for case in CASES

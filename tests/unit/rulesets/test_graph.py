@@ -7,6 +7,7 @@ import pytest
 from helpers import CASES, house
 from kaluki.errors import InputError
 from kaluki.protocol.oracle import Oracle
+from kaluki.rulesets.definitions import shipped_definitions
 from kaluki.rulesets.game import game_named, index
 from kaluki.rulesets.library import load, shipped_names
 from kaluki.rulesets.ruleset import RuleSet
@@ -38,7 +39,7 @@ def test_the_engine_reads_only_what_is_declared(monkeypatch):
 @pytest.mark.parametrize("name", index())
 def test_a_key_is_either_read_or_a_declared_assumption(name):
     game = game_named(name)
-    reached = set(game.definitions.graph.whole_game())
+    reached = set(shipped_definitions(game).graph.whole_game())
     for key, setting in game.settings.items():
         assert (f"setting.{key}" in reached) != (setting.is_assumption or setting.is_unchecked), key
 

@@ -9,6 +9,7 @@ from kaluki.operations.replies import REFUSING_FIELDS
 from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.catalogue import catalogue
 from kaluki.rulesets.clauses import check_blanks, fill
+from kaluki.rulesets.definitions import shipped_definitions
 from kaluki.rulesets.game import game_named, index
 from kaluki.rulesets.library import load, shipped_names
 
@@ -33,7 +34,7 @@ def test_every_blank_of_every_shipped_clause_names_something(name):
     game = game_named(name)
     for scope in game.scopes:
         for clause in game.scope(scope).clauses.values():
-            check_blanks(clause, game.definitions)
+            check_blanks(clause, shipped_definitions(game))
             assert faulty([fill(f"{clause.says} {clause.refusal}", lambda name: 3)]) == []
 
 
