@@ -11,7 +11,7 @@ from kaluki.formats.lines import Line, first_word, read_number, split_lines
 from kaluki.formats.names import HEADER_KEYS, POSITION_KEYS, check_names, find_seat, seat_of
 from kaluki.games.seats import check_table_size
 from kaluki.rulesets.catalogue import changes_for
-from kaluki.rulesets.library import relative_names, shipped_base
+from kaluki.rulesets.library import find_stored, relative_names, shipped_base
 from kaluki.rulesets.limits import MOST_PLAYERS
 from kaluki.rulesets.revisions import FIRST_REVISION, as_of, revision_of
 from kaluki.rulesets.ruleset import RuleSet
@@ -53,7 +53,7 @@ def read_document(
     if not (instead or "rules" in given):
         raise MissingHeading("rules", body, _HOW_TO_NAME_RULES)
     with given.get("rules", Line(0, "", "", "")).place:
-        rules = instead or find(given["rules"].rest)
+        rules = instead or find_stored(given["rules"].rest, find)
     game = rules.game.name
     if "players" in given:
         with given["players"].place:

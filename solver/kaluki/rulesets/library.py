@@ -3,7 +3,7 @@
 import copyreg
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -49,6 +49,27 @@ def load(name: str, changes: Mapping[str, Any] | None = None, beside: Path = Pat
     return _load(name, beside, ()).changed(changes or {})
 
 
+def find_stored(name: str, find: Callable[[str], RuleSet]) -> RuleSet:
+    """Find the rules that a record, a sheet or an `extends` names, unless it could mean two.
+
+    Releases 1.0.0 and 1.1.0 stored a relative's bare name for a user's own file of that name.
+    """
+    if name.lower() in relative_names() and _is_there(file := f"{name}.toml", find):
+        problem = f"{quote(name)} could be the shipped rule set or your file {quote(file)}"
+        hint = f"Write {quote(file)} here for yours. For the shipped one, rename your file."
+        raise InputError(problem, hint, "bad-rules")
+    return find(name)
+
+
+def _is_there(file: str, find: Callable[[str], RuleSet]) -> bool:
+    """Tell whether a rule file exists, even with a fault, and is not the one being read."""
+    try:
+        find(file)
+    except InputError as error:
+        return error.code != "bad-rules" or bool(error.place.words)
+    return True
+
+
 def shipped_called(words: str) -> RuleSet | None:
     """By its name or title, in any spelling of the game's own name."""
 
@@ -61,14 +82,11 @@ def shipped_called(words: str) -> RuleSet | None:
 
 
 def _load(name: str, beside: Path, chain: tuple[Path, ...]) -> RuleSet:
-    if name.lower() in main_names():
+    if name.lower() in shipped_names():
         return shipped(name.lower())
     path = beside / name
     if not os.path.isfile(path) and os.path.isfile(f"{path}.toml"):
         path = Path(f"{path}.toml")
-    # The relatives came after 1.0.0, when such a name meant the user's file. It still does.
-    if name.lower() in relative_names() and (not os.path.isfile(path) or path.resolve() in chain):
-        return shipped(name.lower())
     if not os.path.isfile(path):
         if "." in name or os.sep in name:
             raise InputError(f"there is no rule file {quote(path)}", code="bad-rules")
@@ -86,7 +104,9 @@ def _load(name: str, beside: Path, chain: tuple[Path, ...]) -> RuleSet:
     parent = None
     if file.extends:
         with file.at("extends"):
-            parent = _load(file.extends, path.parent, (*chain, real))
+            parent = find_stored(
+                file.extends, lambda each: _load(each, path.parent, (*chain, real))
+            )
     # A house file must never pass for the shipped rule set whose name it bears.
     rules = file.build(path.name if path.stem.lower() in shipped_names() else path.stem, parent)
     rules.path = path.as_posix()

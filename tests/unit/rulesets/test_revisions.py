@@ -1,5 +1,6 @@
 """Games that were stored before a rule set was corrected."""
 
+import json
 import shutil
 
 import pytest
@@ -8,8 +9,9 @@ import kaluki
 from helpers import ROOT, house
 from kaluki.errors import InputError
 from kaluki.games.rummy.pack import at_table
-from kaluki.rulesets.library import load, shipped_names
+from kaluki.rulesets.library import export, load, shipped, shipped_names
 from kaluki.rulesets.revisions import as_of, corrections, latest_revision
+from kaluki.site.live.bridge import Bridge
 
 TAKEN_AND_KEPT = "kaluki record 1\nrules: kalooki-40\nplayers: A, B\nA: take 7H\nA: discard 2C\n"
 A_KALUKI = "players: Ann, Bo\nhand: Ann kaluki; Bo 40\n"
@@ -90,13 +92,47 @@ def test_a_sheet_that_1_0_0_could_not_read_gets_todays_rules(heading):
     assert sheet(heading)["revision"] == latest_revision()
 
 
-def test_a_house_file_named_like_a_relative_keeps_its_sheets(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    assert sheet("rules: rami")["scores"] == [-20, 40]
+def test_a_relatives_name_means_the_shipped_rules_beside_a_file_of_that_name(tmp_path):
     house(tmp_path, "", "british", "rami.toml")
-    assert sheet("rules: rami")["scores"] == [0, 40]
-    house(tmp_path, "use = ['hand-cap=30']", "rami", "rami.toml")
-    assert sheet("rules: rami")["scores"] == [-20, 30]
+    assert load("rami", beside=tmp_path) is shipped("rami")
+    assert load("rami.toml", beside=tmp_path).parent is shipped("british")
+
+
+@pytest.mark.parametrize("revision", ["", "\nrevision: 2"])
+def test_a_sheet_that_may_mean_a_house_file_is_refused(tmp_path, monkeypatch, revision):
+    monkeypatch.chdir(tmp_path)
+    assert sheet(f"rules: rami{revision}")["scores"] == [-20, 40]
+    house(tmp_path, "", "british", "rami.toml")
+    with pytest.raises(InputError, match=r"line 2: `rami` could be .* Write `rami.toml`"):
+        sheet(f"rules: rami{revision}")
+    assert sheet(f"rules: rami.toml{revision}")["scores"] == [0, 40]
+
+
+@pytest.mark.parametrize("text", ["", "not TOML", "use = ['no-such-rule']"])
+def test_a_record_that_may_mean_a_house_file_is_refused(kaluki, tmp_path, text):
+    folder = tmp_path / "club"
+    folder.mkdir()
+    house(folder, text, "british", "romme.toml")
+    (folder / "game.txt").write_text("kaluki record 1\nrules: romme\nplayers: A, B\nseed: 1\n")
+    for command in ("referee", "play --bots-only --resume"):
+        refused = kaluki(command, folder / "game.txt")
+        assert refused.exit_code == 2 and "your file `romme.toml`" in refused.output
+    assert kaluki("referee --rules romme", folder / "game.txt").exit_code == 0
+
+
+def test_an_extends_that_may_mean_a_house_file_is_refused(tmp_path):
+    own = house(tmp_path, "use = ['hand-cap=30']", "rami", "rami.toml")
+    assert load(own).parent is shipped("rami")
+    with pytest.raises(InputError, match=r"house.toml:2: `extends`: `rami` could be"):
+        load(house(tmp_path, "", "rami"))
+    assert load(house(tmp_path, "", "rami.toml"))["score.cap"] == 30
+
+
+def test_a_browser_asks_about_a_sheet_that_may_mean_its_house_file(tmp_path):
+    use = Bridge(json.dumps(export(load(house(tmp_path, "", "british", "rami.toml"))))).use
+    stored = f"kaluki scores 1\nrules: rami\n{A_KALUKI}"
+    asked = json.dumps(use("scores", {"sheet": stored}))
+    assert "Which are they?" in asked and "rami.toml" in asked
 
 
 def test_a_tables_own_pack_is_not_overruled_by_an_inherited_one(tmp_path):

@@ -7,7 +7,7 @@ from importlib import import_module
 from kaluki.errors import InputError, Undecided, quote
 from kaluki.operations.fields import Json
 from kaluki.protocol.oracle import Oracle
-from kaluki.rulesets.library import relative_names, restore, shipped, shipped_called, shipped_names
+from kaluki.rulesets.library import restore, shipped, shipped_called, shipped_names
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import own_rules
 from kaluki.site.live.links import link_to
@@ -41,8 +41,6 @@ class Bridge:
         def find(name: str) -> RuleSet:
             # A sheet or a record may name the house rules by their file.
             if house and name == f"{house.name}.toml":
-                return house
-            if house and name in relative_names() and house.name == f"{name}.toml":
                 return house
             if name.lower() in shipped_names():
                 return shipped(name.lower())
