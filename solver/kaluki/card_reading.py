@@ -59,7 +59,8 @@ class _Token(NamedTuple):
 
 
 def read_cards(text: str) -> Cards:
-    """
+    """Read a row of cards, in any of the ways that people write one.
+
     >>> from kaluki.cards import spell
     >>> spell(read_cards("t♥, the queen of spades joker JK=7h 🂡"))
     '10H QS JK JK=7H AS'
@@ -89,7 +90,7 @@ def read_card_list(texts: Iterable[str]) -> Cards:
 
 
 def as_printed(items: Sequence[Any]) -> Cards:
-    """The quick way to read a list, if it has only names as we print them. Else no cards."""
+    """Read a list quickly if it holds only names as we print them. Otherwise return no cards."""
     try:
         return tuple(map(_BY_NAME.__getitem__, items)) if len(items) <= MOST_CARDS else ()
     except (KeyError, TypeError):
@@ -101,7 +102,7 @@ def read_rank(text: str) -> int | None:
 
 
 def is_card_word(word: str) -> bool:
-    """Whether it could be a part of some cards, as the name Jack could."""
+    """Tell whether a word could be part of some cards, as the name Jack could."""
     return bool(_tokens_of(word)) or word.lower() in _FILLERS
 
 
@@ -125,7 +126,7 @@ def _words(text: str) -> list[str]:
 
 
 def _is_an_article(word: str, following: Sequence[str]) -> bool:
-    """In `a king of spades`, as against the ace in `A 2 3 of spades`."""
+    """Tell the `a` in `a king of spades` from the ace in `A 2 3 of spades`."""
     after = [each.lower() for each in following]
     if word.lower() != "a" or not after:
         return False
@@ -165,7 +166,7 @@ def _tokens_of(typed: str) -> list[_Token]:
 
 
 def _with_suits(tokens: list[_Token]) -> list[_Token]:
-    """Ranks become cards. One that pins a joker may stay a rank."""
+    """Turn ranks into cards by giving them suits. One that pins a joker may stay a rank."""
     first = next((token for token in tokens if token.kind in ("rank", "suit")), None)
     if first and first.kind == "suit" and re.fullmatch(_SYMBOL, first.typed):
         return list(_suits_in_front(tokens))
@@ -179,7 +180,7 @@ def _with_suits(tokens: list[_Token]) -> list[_Token]:
 
 
 def _suits_in_front(tokens: Sequence[_Token]) -> Iterator[_Token]:
-    """A suit holds for each rank after it, as in `♠5 6 7`."""
+    """Give each suit to the ranks after it, as in `♠5 6 7`."""
     suit = 0
     for token, following in zip(tokens, [*tokens[1:], None], strict=True):
         if token.kind == "suit":
@@ -193,7 +194,7 @@ def _suits_in_front(tokens: Sequence[_Token]) -> Iterator[_Token]:
 
 
 def _give_suit(done: list[_Token], suit: _Token) -> None:
-    """To the last rank. A suit that is spelled out also goes to the bare ranks before that."""
+    """Give a suit to the last rank and, if it is spelled out, to the bare ranks before that."""
     if has_of := bool(done) and done[-1].kind == "of":
         done.pop()
     if not done or done[-1].kind != "rank":
@@ -234,7 +235,7 @@ def _with_pins(tokens: Sequence[_Token]) -> list[_Token]:
 
 
 def _refuse_spans(tokens: Sequence[_Token]) -> None:
-    """`5H-8H` may be two cards, or four."""
+    """Refuse a span such as `5H-8H`, which may be two cards or four."""
     dashes = [i for i, token in enumerate(tokens[1:-1], 1) if token.kind == "-"]
     chained = {i for pair in pairwise(dashes) if pair[1] - pair[0] == 2 for i in pair}
     for i in (i for i in dashes if i not in chained):
@@ -262,7 +263,7 @@ def _no_suit(rank: _Token) -> InputError:
 
 def _from_glyph(match: re.Match[str]) -> str:
     row, place = divmod(ord(match[0]) - 0x1F0A0, 16)
-    knight = 12  # Unicode's rows have a knight between the jack and the queen
+    knight = 12  # Unicode's rows have a knight between the jack and the queen.
     if row > 3 or place in (0, knight) or (row, place) == (0, 15):
         return match[0]
     if place == 15:

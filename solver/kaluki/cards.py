@@ -1,4 +1,4 @@
-"""Cards as numbers: their names, and all arithmetic on their bits.
+"""Name cards, and do all arithmetic on their bits.
 
 A card is a small integer, so that hands sort, hash and pack cheaply: rank * 4 + suit, with
 one flag for a joker and one for a joker whose suit is not fixed.
@@ -50,22 +50,21 @@ def is_red(card: Card) -> bool:
 
 
 def unpinned(card: Card) -> Card:
-    """The piece of cardboard itself."""
+    """Return the card as it is held: a joker loses what it stands for."""
     return JOKER if card & WILD else card
 
 
 def as_joker(card: Card) -> Card:
-    """A joker pinned to this card."""
     return card | WILD
 
 
 def rank_joker(rank: int) -> Card:
-    """A joker pinned to a rank and no suit, as in a set."""
+    """Return a joker pinned to a rank and no suit, as in a set."""
     return card(rank, 0) | JOKER
 
 
 def as_natural(card: Card) -> Card:
-    """The card that a joker is pinned to. One with no suit gives the first suit."""
+    """Return the card that a joker is pinned to, in the first suit if it has none."""
     return card & ~JOKER
 
 
@@ -82,22 +81,22 @@ def jokers_in(cards: Iterable[Card]) -> int:
 
 
 def suits_in(cards: Iterable[Card]) -> set[int]:
-    """Of those that have one."""
+    """Return the suits of these cards, leaving out jokers that are pinned to no suit."""
     return {card & 3 for card in cards if card < ANY_SUIT}
 
 
 def in_suit(card: Card, suit: int) -> Card:
-    """A joker stays a joker."""
+    """Return the card of the same rank in this suit. A joker stays a joker."""
     return card & ~3 | suit
 
 
 def other_suit(suit: int, steps: int = 1) -> int:
-    """One of the three other suits. The same steps lead back again."""
+    """Return one of the three other suits. The same steps lead back again."""
     return suit ^ steps
 
 
 def rank_after(rank: int, steps: int = 1) -> int:
-    """Ranks run in a circle here. Whether a run may turn the corner is for the clauses."""
+    """Return a later rank, going from king to ace. The clauses say whether a run may do that."""
     return (rank - 1 + steps) % len(RANKS) + 1
 
 
@@ -117,7 +116,8 @@ def spell(cards: Iterable[Card]) -> str:
 
 
 def stands_for(joker: Card) -> str:
-    """
+    """Say what a pinned joker stands for.
+
     >>> [stands_for(joker) for joker in (as_joker(card(7, 2)), rank_joker(7))]
     ['7H', 'any 7']
     """
@@ -125,7 +125,8 @@ def stands_for(joker: Card) -> str:
 
 
 def spoken(card: Card) -> str:
-    """
+    """Return a card's name in words.
+
     >>> [spoken(each) for each in (card(12, 3), rank_joker(7))]
     ['queen of spades', 'joker as seven']
     """
@@ -138,11 +139,11 @@ def spoken(card: Card) -> str:
 
 
 def in_hand_order(cards: Iterable[Card]) -> Cards:
-    """By suit, ace high, jokers last: as a player fans them."""
+    """Sort cards as a player fans them: by suit, with aces high and jokers last."""
     return tuple(sorted(cards, key=lambda c: (c & WILD, c & 3, rank_after(rank_of(c), -1))))
 
 
-# Natural cards packed into one integer, with a three-bit count for each card of the deck. Packed
+# Natural cards pack into one integer, with a three-bit count for each card of the deck. Packed
 # cards are added and taken away with + and -, which makes them quick to search and to remember.
 Packed = int
 _BITS = 4
@@ -154,7 +155,7 @@ _TOP_BITS = _LOW_BITS << _BITS - 1
 
 
 def pack(cards: Iterable[Card]) -> Packed:
-    """Jokers are left out."""
+    """Pack cards into one integer, leaving out jokers."""
     return sum([ONE[card] for card in cards if card < WILD])
 
 
@@ -181,18 +182,18 @@ def holds(whole: Packed, part: Packed) -> bool:
 
 
 def moved(packed: Packed, from_suit: int, to_suit: int) -> Packed:
-    """Cards of one suit, as they would be in another."""
+    """Return packed cards of one suit as they would be in another."""
     return packed >> _BITS * from_suit << _BITS * to_suit
 
 
 def every_copy(parts: Iterable[Packed]) -> Packed:
-    """A filter for `among`, which lets through any number of the cards in these parts."""
+    """Return a filter for `among` that lets through any number of the cards in these parts."""
     seen = reduce(or_, parts, 0)
     return ((seen | seen >> 1 | seen >> 2) & _LOW_BITS) * ((1 << _BITS) - 1)
 
 
 def with_a_neighbour(packed: Packed) -> Packed:
-    """Those that are next in rank to another of their suit, going round the corner too.
+    """Return the cards that are next in rank to another of their suit, as an ace is to a king.
 
     >>> spell(unpack(with_a_neighbour(pack([card(1, 0), card(13, 0), card(5, 0), card(6, 1)]))))
     'AC KC'
@@ -201,7 +202,7 @@ def with_a_neighbour(packed: Packed) -> Packed:
     return packed & every_copy([packed << rank, packed >> rank, packed << lap, packed >> lap])
 
 
-among: Callable[[Packed, Packed], Packed] = and_  # the cards that a filter lets through
+among: Callable[[Packed, Packed], Packed] = and_  # It keeps what a filter lets through.
 SUIT_FILTERS = [every_copy(ONE[c] for c in DECK if suit_of(c) == s) for s in range(len(SUITS))]
 RANK_FILTERS = {
     r: every_copy(ONE[c] for c in DECK if rank_of(c) == r) for r in range(ACE, KING + 1)

@@ -1,4 +1,4 @@
-"""Python's garbage collector, in processes that are our own."""
+"""Tune Python's garbage collector, in processes that are our own."""
 
 import gc
 
@@ -6,5 +6,5 @@ _OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 def collect_less_often() -> None:
-    """Our caches are large and our garbage has few cycles, so the usual pace only costs time."""
+    """Collect garbage less often, since our caches are large and our garbage has few cycles."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 20, 20)

@@ -1,4 +1,4 @@
-"""The ways in which a question can fail to get an answer."""
+"""These errors are the ways in which a question can fail to get an answer."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -9,7 +9,7 @@ LONGEST_QUOTE = 60
 
 class Place(NamedTuple):
     words: str
-    line: int = 0  # if the words name one
+    line: int = 0  # It is 0 unless the words name a line.
 
 
 def line_place(number: int) -> Place:
@@ -17,13 +17,13 @@ def line_place(number: int) -> Place:
 
 
 class InputError(ValueError):
-    """Input that cannot be read. An illegal move is not an error: it gets a ruling."""
+    """The input cannot be read. An illegal move is not an error: it gets a ruling."""
 
     def __init__(self, message: str, hint: str = "", code: str = "bad-input") -> None:
         super().__init__(message)
         self.message, self.hint, self.code = message, hint, code
         self.place = Place("")
-        self.problem = message  # what comes after the place
+        self.problem = message  # This is the message without its place.
 
     def put_at(self, place: Place) -> Self:
         self.place, self.problem = place, self.message
@@ -66,7 +66,7 @@ def at(place: str | Place) -> Iterator[None]:
 
 
 def quote(value: object) -> str:
-    """A user's text in backticks, cut short and with nothing that a terminal would obey."""
+    """Return a user's text in backticks, cut short and with nothing that a terminal would obey."""
     text = str(value).lower() if isinstance(value, bool) else str(value)
     if len(text) > LONGEST_QUOTE:
         text = text[:LONGEST_QUOTE] + "…"
@@ -76,7 +76,7 @@ def quote(value: object) -> str:
 
 
 def suggest(word: object, choices: Iterable[str]) -> str:
-    """A hint that names the nearest valid choice."""
+    """Return a hint that names the nearest valid choice, or else lists them all."""
     from difflib import get_close_matches
 
     known = list(choices)

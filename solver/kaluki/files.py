@@ -1,4 +1,4 @@
-"""Reading text as people save it, and writing it so that nothing is lost."""
+"""Read text as people save it, and write it so that nothing is lost."""
 
 import codecs
 import os
@@ -12,7 +12,7 @@ _TYPOGRAPHY = {0xA0: " ", 0x202F: " ", 0x3000: " ", 0xFEFF: None, 0x200B: None, 
 
 
 def read_text(path: Path, limit: int) -> str:
-    """A file's text with plain newlines, whatever its editor's encoding."""
+    """Return a file's text with plain newlines, whatever its editor's encoding."""
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -54,7 +54,7 @@ def write_text(path: Path, text: str) -> None:
     draft = target.parent / f".{target.name}.{os.getpid()}.tmp"
     try:
         if path.exists() and not path.is_file():
-            path.write_text(text, encoding="utf-8")  # a device or a pipe must not be replaced
+            path.write_text(text, encoding="utf-8")  # A device or a pipe must not be replaced.
             return
         if target.exists() and _is_read_only(target):
             raise InputError(f"{path}: is read-only, and has been left as it is")
@@ -73,12 +73,12 @@ def write_text(path: Path, text: str) -> None:
 
 
 def _is_read_only(path: Path) -> bool:
-    """Renaming would replace it all the same, and an administrator may write to anything."""
+    """Check the mode too, since renaming ignores it and an administrator may write to anything."""
     return not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222)
 
 
 def bundled(folder: str) -> Path:
-    """A top-level data folder: inside the package once installed, beside it in a checkout."""
+    """Return a top-level data folder: in the package once installed, beside it in a checkout."""
     package = Path(__file__).parent
     installed = package / "data" / folder
     return installed if installed.is_dir() else package.parent.parent / folder

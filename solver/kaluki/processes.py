@@ -14,7 +14,7 @@ Start = Callable[[Iterable[Callable[[], Any]]], list[Future[Any]]]
 
 
 def cores() -> int:
-    """Those that this process may use."""
+    """Return the number of cores that this process may use."""
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
@@ -22,7 +22,7 @@ def cores() -> int:
 
 @contextmanager
 def _ctrl_c_held_back() -> Iterator[None]:
-    """Processes started meanwhile never see it. It is for their parent to end them."""
+    """Block Ctrl-C, so that processes started meanwhile never see it. Their parent ends them."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
@@ -35,7 +35,7 @@ def _ctrl_c_held_back() -> Iterator[None]:
 
 @contextmanager
 def on_every_core(most_workers: int) -> Iterator[Start]:
-    """Gives a function that starts some jobs. If the block fails, they are ended at once."""
+    """Yield a function that starts some jobs. If the block fails, they are ended at once."""
     others, context = multiprocessing.active_children(), multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(min(most_workers, cores()), context, collect_less_often) as pool:
 

@@ -1,4 +1,4 @@
-"""How long work says where it has got to."""
+"""Let slow work say where it has got to."""
 
 from typing import Protocol
 
@@ -8,4 +8,4 @@ class Progress(Protocol):
 
 
 def unwatched(stage: str, done: int = 0, total: int = 0) -> None:
-    """For when nobody is looking."""
+    """Ignore a report of progress."""

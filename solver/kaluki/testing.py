@@ -26,15 +26,12 @@ def assert_agrees(
     known: Collection[str] = (),
     hello: Mapping[str, Any] | None = None,
 ) -> None:
-    """`answer` takes a request and returns a reply. The failure's message is the whole report."""
+    """Fail with the whole report unless `answer`, given each request, replies as the rules do."""
     __tracebackhide__ = True
-    adapter = FunctionAdapter(
-        answer,
-        {"protocol": PROTOCOL, "ops": list(ops), "order": order, "jokers": jokers, **(hello or {})},
-    )
+    usual = {"protocol": PROTOCOL, "ops": list(ops), "order": order, "jokers": jokers}
+    adapter = FunctionAdapter(answer, {**usual, **(hello or {})})
     source = rules.name if isinstance(rules, RuleSet) else os.fspath(rules)
-    report = examined(adapter, api.rules(rules), source, thorough=thorough).report(
-        known_from(known)
-    )
+    run = examined(adapter, api.rules(rules), source, thorough=thorough)
+    report = run.report(known_from(known))
     if not report["ok"]:
         raise AssertionError(as_text(report))

@@ -1,10 +1,11 @@
-"""Small helpers for English sentences."""
+"""Put numbers and lists into English sentences."""
 
 from collections.abc import Iterable
 
 
 def count(number: int, noun: str) -> str:
-    """
+    """Return a number with its noun, in the plural if need be.
+
     >>> count(1, "card"), count(1200, "card")
     ('1 card', '1,200 cards')
     >>> count(2, "time"), count(3, "time")
@@ -16,7 +17,8 @@ def count(number: int, noun: str) -> str:
 
 
 def listed(items: Iterable[str], joiner: str = "and") -> str:
-    """
+    """Join items as English does.
+
     >>> listed(["a", "b", "c"], "or")
     'a, b or c'
     """
@@ -25,7 +27,8 @@ def listed(items: Iterable[str], joiner: str = "and") -> str:
 
 
 def sentence(words: str) -> str:
-    """
+    """Give words a capital and a full stop.
+
     >>> sentence("a run is too short"), sentence("why?")
     ('A run is too short.', 'Why?')
     """

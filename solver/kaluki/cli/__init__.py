@@ -1,4 +1,4 @@
-"""The command line. It shows answers, and decides nothing."""
+"""The command line shows answers, and decides nothing."""
 
 import io
 import os
@@ -12,7 +12,7 @@ import click
 from kaluki.collector import collect_less_often
 from kaluki.errors import InputError, Undecided, quote, suggest
 
-# Each command's module. One is imported only when it is needed, which keeps a ruling quick.
+# Each command has its module here. It is imported only when needed, which keeps a ruling quick.
 SECTIONS = {
     "Settle an argument": {
         "meld": "rulings.meld",
@@ -87,12 +87,12 @@ class _Commands(click.Group):
     def make_context(self, *arguments: Any, **options: Any) -> click.Context:
         try:
             return super().make_context(*arguments, **options)
-        except OSError as error:  # from printing the help or the version
+        except OSError as error:  # Printing the help or the version can fail too.
             _leave_after(error)
 
 
 def _leave_after(error: OSError) -> NoReturn:
-    """A full disk or a closed pipe is no ruling, so the status must not look like one."""
+    """Exit after a full disk or a closed pipe, with a status that does not look like a ruling."""
     is_closed_pipe = isinstance(error, BrokenPipeError)
     with suppress(OSError):
         sys.stdout.flush()

@@ -1,4 +1,4 @@
-"""`kaluki book`."""
+"""`kaluki book` builds the rulebook, and can serve it."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""`kaluki crosscheck`, `kaluki vectors` and `kaluki adapter`."""
+"""`kaluki crosscheck`, `kaluki vectors` and `kaluki adapter` help to test other programs."""
 
 import json
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from kaluki.cli.options import Changes, chosen, json_option, naming, rules_optio
 from kaluki.cli.output import finish, print_json, say
 from kaluki.cli.progress import solver_progress
 from kaluki.cli.signals import ending_cleanly
-from kaluki.crosscheck.adapter.style import JOKERS, ORDERS, Style
+from kaluki.crosscheck.cases.style import JOKERS, ORDERS, Style
 from kaluki.errors import InputError
 from kaluki.files import write_text
 from kaluki.operations.registry import CHECKABLE, operation_under
@@ -43,7 +43,7 @@ _thorough = click.option(
 @click.option("--failures", type=_file, help="Write every failing case, as JSON Lines.")
 @click.option("--junit", type=_file, help="Also write a JUnit XML report.")
 @json_option
-@ending_cleanly()  # so that the adapter is stopped too
+@ending_cleanly()  # A kill must stop the adapter too.
 def crosscheck_command(
     command: Sequence[str],
     source: str | None,
@@ -69,16 +69,16 @@ def crosscheck_command(
     kaluki crosscheck --rules classic -- python adapter.py
     kaluki crosscheck --junit report.xml -- node adapter.mjs
     """
-    from kaluki.crosscheck import report as reports
     from kaluki.crosscheck.adapter.outcomes import FIELDS
     from kaluki.crosscheck.adapter.process import CommandAdapter
-    from kaluki.crosscheck.known import Known, known_text, read_known
+    from kaluki.crosscheck.known import KnownFailures, known_text, read_known
+    from kaluki.crosscheck.report import as_junit, as_text
     from kaluki.crosscheck.run import default_rules, examined
 
     if source:
         chosen(source, changes)
-    listed = read_known(known) if known else Known()
-    earlier = read_known(write_known) if write_known and write_known.is_file() else Known()
+    listed = read_known(known) if known else KnownFailures()
+    earlier = read_known(write_known) if write_known and write_known.is_file() else KnownFailures()
     fields = (field for each in FIELDS.values() for field in each)
     with CommandAdapter(command, timeout, fields) as adapter, solver_progress("Checking") as step:
         name = source or default_rules(adapter)
@@ -89,10 +89,10 @@ def crosscheck_command(
     else:
         say(
             ("" if source else f"The nearest rule set is `{report['rules']}`.\n\n")
-            + reports.as_text(report)
+            + as_text(report)
         )
     if junit:
-        write_text(junit, reports.as_junit(report))
+        write_text(junit, as_junit(report))
     if write_known:
         write_text(write_known, known_text(run.causes_in_words(), seed, earlier))
     if failures:
@@ -133,7 +133,7 @@ def vectors_command(
 
     rules = chosen(source, changes)
     for op in ops:
-        operation_under(rules, op)  # refuses one of the other game
+        operation_under(rules, op)  # This refuses an operation of the other game.
     with solver_progress("Making vectors") as step:
         style = Style(tuple(ops or CHECKABLE), order, jokers, undealable=undealable)
         cases = plan_for(rules, style, seed, thorough, step).cases

@@ -1,4 +1,4 @@
-"""`kaluki interview`."""
+"""`kaluki interview` asks how people play, and writes their rule file."""
 
 import re
 from pathlib import Path
@@ -47,22 +47,17 @@ def interview_command(output: Path | None, force: bool, ask_all: bool) -> None:
         say("What was assumed is listed in the file.")
     say(f"\n{reply['file']}")
     if output:
-        if (
-            output.exists()
-            and not force
-            and _read(f"{output} is there already. Replace it? [y/N] ") not in ("y", "yes")
-        ):
-            raise InputError(
-                f"{output} was left as it is",
-                "The rules are printed above; --force replaces the file.",
-            )
+        asks = f"{output} is there already. Replace it? [y/N] "
+        if output.exists() and not force and _read(asks) not in ("y", "yes"):
+            hint = "The rules are printed above; --force replaces the file."
+            raise InputError(f"{output} was left as it is", hint)
         write_text(output, reply["file"])
         say(f"Saved. Try: kaluki book -o book --rules {output} --serve")
     _warn_of_faults(reply)
 
 
 def _warn_of_faults(reply: InterviewReply) -> None:
-    """Each answer may be fair by itself, and the whole still not make a game."""
+    """Lint the new rule file, since answers that are each fair may together not make a game."""
     rules = house_rules_from(reply["file"], "house", shipped(reply["nearest"]))
     with solver_progress("Checking") as step:
         from kaluki.proofs.questions.lint import lint

@@ -1,4 +1,4 @@
-"""`kaluki rules --house`."""
+"""`kaluki rules --house` lists the named house rules, or shows one with an example."""
 
 from itertools import groupby
 

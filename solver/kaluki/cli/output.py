@@ -27,7 +27,7 @@ _COLOURS = {True: "green", False: "red", None: None}
 
 
 def say(text: str = "", depth: int = 0, **style: Any) -> None:
-    """Wrapped and coloured only on a terminal."""
+    """Print indented text, which is wrapped and coloured only on a terminal."""
     margin = "  " * depth
     if sys.stdout.isatty() and "\n" not in text:
         width = min(100, shutil.get_terminal_size().columns)
@@ -121,6 +121,6 @@ def show_table(
     for row in rows:
         table.add_row(*(Text(str(cell)) for cell in row))
     console = Console(width=None if sys.stdout.isatty() else 160)
-    with console.capture() as drawn:  # rich would meet a closed pipe with a status of its own
+    with console.capture() as drawn:  # On a closed pipe, rich would exit with its own status.
         console.print(table)
     click.echo(drawn.get(), nl=False)

@@ -14,7 +14,7 @@ _SECONDS_BETWEEN_FRAMES = 0.1
 
 
 class _Display:
-    """It has its own thread, so that one long step is not a silence."""
+    """A display runs in its own thread, so that one long step is not a silence."""
 
     def __init__(self, title: str) -> None:
         self._title, self._started = title, monotonic()
@@ -27,7 +27,7 @@ class _Display:
     def run(self) -> None:
         if self.finished.wait(SECONDS_OF_QUIET):
             return
-        with suppress(OSError):  # the work can go on without a standard error
+        with suppress(OSError):  # The work can go on without a standard error.
             if sys.stderr.isatty():
                 self._draw_bar()
             else:
@@ -61,7 +61,7 @@ class _Display:
 
 @contextmanager
 def progress(title: str) -> Iterator[Progress]:
-    """A bar on a terminal, and plain lines anywhere else."""
+    """Show progress as a bar on a terminal, and as plain lines anywhere else."""
     display = _Display(title)
     thread = Thread(target=display.run, daemon=True)
     thread.start()
@@ -74,7 +74,7 @@ def progress(title: str) -> Iterator[Progress]:
 
 @contextmanager
 def solver_progress(title: str) -> Iterator[Progress]:
-    """For work that uses Z3 in this process."""
+    """Show the progress of work that uses Z3 in this process, and let Ctrl-C interrupt Z3."""
     with progress(title) as step:
         from kaluki.proofs.encoding.interrupts import prompt_interrupts
 

@@ -1,4 +1,4 @@
-"""`kaluki rules`."""
+"""`kaluki rules` lists the rule sets, or shows one with its sources."""
 
 import click
 

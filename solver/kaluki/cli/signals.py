@@ -11,14 +11,14 @@ _ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(s
 
 
 def _leave(number: int, frame: object) -> NoReturn:
-    for each in _ENDINGS:  # a second signal must not cut the cleaning short
+    for each in _ENDINGS:  # A second signal must not cut the cleaning short.
         signal.signal(each, signal.SIG_IGN)
     sys.exit(128 + number)
 
 
 @contextmanager
 def ending_cleanly() -> Iterator[None]:
-    """Inside, a kill or a closed terminal runs every `finally`, as Ctrl-C does."""
+    """Make a kill or a closed terminal run every `finally` in the block, as Ctrl-C does."""
     is_main = threading.current_thread() is threading.main_thread()
     heeded = [each for each in _ENDINGS if is_main and signal.getsignal(each) != signal.SIG_IGN]
     before = {each: signal.signal(each, _leave) for each in heeded}

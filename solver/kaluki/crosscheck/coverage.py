@@ -1,18 +1,17 @@
-"""Which clauses, facts and numeric settings a run has asked about on both sides."""
+"""Work out which clauses, facts and numeric settings a run has asked about on both sides."""
 
 from collections.abc import Sequence
 from itertools import chain, islice
 from typing import TypedDict
 
-from kaluki.crosscheck.adapter.outcomes import FIELDS, Outcome
+from kaluki.crosscheck.adapter.outcomes import FIELDS, CaseOutcome
+from kaluki.crosscheck.cases.build import Sides
 from kaluki.crosscheck.cases.case import GAME, case_for
 from kaluki.operations.replies import REFUSING_FIELDS
 from kaluki.proofs.questions.boundaries import BROKEN, PACK
 from kaluki.rulesets.graph import SETTING, clause_vertex
 from kaluki.rulesets.ruleset import RuleSet
 
-# These are the places of the cases on each side, by a vertex of the graph and then by side.
-Sides = dict[str, dict[str, list[int]]]
 _MOST_TRIED, _MOST_TRIED_OF_OTHERS = {"best": 60, "turn": 150}, 300
 
 
@@ -21,30 +20,33 @@ class Coverage(TypedDict):
     not_exercised: list[str]
 
 
-def _settings_exercised(rules: RuleSet, outcomes: Sequence[Outcome]) -> dict[str, bool]:
+def off_by_one(rules: RuleSet, key: str) -> list[RuleSet]:
+    """Return the rules with a number that is in force one higher and one lower."""
+    choice, limits = rules.choices[key], rules.game.settings[key].range
+    if not (limits and type(choice.value) is int and rules.matters(key)) or choice.is_unset:
+        return []
+    if key.startswith(f"{PACK}."):
+        return []  # One more of these cannot be dealt.
+    values = (choice.value + 1, choice.value - 1)
+    return [rules.changed({key: each}) for each in values if limits[0] <= each <= limits[1]]
+
+
+def _settings_exercised(rules: RuleSet, outcomes: Sequence[CaseOutcome]) -> dict[str, bool]:
     """Tell for each number whether one more, and one less, would change a compared answer."""
-    by_op: dict[str, list[Outcome]] = {}
+    by_op: dict[str, list[CaseOutcome]] = {}
     for outcome in (each for each in outcomes if each.case.op != GAME):
         by_op.setdefault(outcome.case.op, []).append(outcome)
     exercised = {}
-    for key, setting in rules.game.settings.items():
-        value = rules.choices[key].value
+    for key in rules.game.settings:
         ops = [op for op in by_op if key in rules.graph.settings(f"operation.{op}")]
-        is_in_force = rules.matters(key) and not rules.choices[key].is_unset
-        if not (setting.range and type(value) is int and ops and is_in_force):
-            continue
-        if key.startswith(f"{PACK}."):
-            continue  # one more of these cannot be dealt
-        tried = [each for op in ops for each in _sample_of(by_op[op]) if each.is_compared]
-        values = (n for n in (value - 1, value + 1) if setting.range[0] <= n <= setting.range[1])
-        others = (rules.changed({key: each}) for each in values)
-        exercised[SETTING + key] = all(
-            any(_would_change(other, outcome) for outcome in tried) for other in others
-        )
+        if ops and (others := off_by_one(rules, key)):
+            tried = [each for op in ops for each in _sample_of(by_op[op]) if each.is_compared]
+            changes = (any(_would_change(other, each) for each in tried) for other in others)
+            exercised[SETTING + key] = all(changes)
     return exercised
 
 
-def _sample_of(outcomes: list[Outcome]) -> list[Outcome]:
+def _sample_of(outcomes: list[CaseOutcome]) -> list[CaseOutcome]:
     """Take some cases of one operation, from both ends in turn, since built ones lie there."""
     most = _MOST_TRIED.get(outcomes[0].case.op, _MOST_TRIED_OF_OTHERS)
     sample = [*outcomes[: most // 2], *outcomes[most // 2 :: len(outcomes) // most * 2 + 1]]
@@ -52,7 +54,7 @@ def _sample_of(outcomes: list[Outcome]) -> list[Outcome]:
     return list(islice(from_both_ends, len(sample)))
 
 
-def _would_change(other: RuleSet, outcome: Outcome) -> bool:
+def _would_change(other: RuleSet, outcome: CaseOutcome) -> bool:
     """Tell whether other rules would change a field that the program answered."""
     case = outcome.case
     again = case_for(other, case.request)
@@ -62,9 +64,9 @@ def _would_change(other: RuleSet, outcome: Outcome) -> bool:
 
 
 def coverage(
-    rules: RuleSet, sides: Sides, outcomes: Sequence[Outcome], scopes: set[str]
+    rules: RuleSet, sides: Sides, outcomes: Sequence[CaseOutcome], scopes: set[str]
 ) -> dict[str, Coverage]:
-    """For clauses, for facts and for settings. `scopes` are those that the operations reach."""
+    """Return the coverage of clauses, facts and settings. The operations reach these `scopes`."""
     is_exercised = {
         subject: all(any(outcomes[place].is_compared for place in each) for each in own.values())
         for subject, own in sides.items()
@@ -84,17 +86,14 @@ def coverage(
             )
     return {
         "clauses": _parted(clauses),
-        "facts": _parted(
-            {k.removeprefix("fact."): v for k, v in is_exercised.items() if k.startswith("fact.")}
-        ),
-        "settings": _parted(
-            {k.removeprefix(SETTING): v for k, v in is_exercised.items() if k.startswith(SETTING)}
-        ),
+        "facts": _parted(is_exercised, "fact."),
+        "settings": _parted(is_exercised, SETTING),
     }
 
 
-def _parted(is_exercised: dict[str, bool]) -> Coverage:
+def _parted(is_exercised: dict[str, bool], prefix: str = "") -> Coverage:
+    own = {k.removeprefix(prefix): v for k, v in is_exercised.items() if k.startswith(prefix)}
     return {
-        "exercised": [name for name, holds in is_exercised.items() if holds],
-        "not_exercised": [name for name, holds in is_exercised.items() if not holds],
+        "exercised": [name for name, holds in own.items() if holds],
+        "not_exercised": [name for name, holds in own.items() if not holds],
     }

@@ -1,4 +1,4 @@
-"""The list of known failures: a line for each cause. Format 1 had one for each case, by its id."""
+"""Read and write known failures. A line names a cause, or in format 1 the id of a case."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -16,10 +16,10 @@ _CAUSE = re.compile(r"plays \S+=.+|[a-z][a-z_-]*(?: [a-z0-9_-]+)*")
 PLAYS = "plays"
 
 
-class Known(NamedTuple):
+class KnownFailures(NamedTuple):
     ids: frozenset[str] = frozenset()
-    causes: Mapping[str, str] = {}  # each with its comment
-    seed: int = 0  # of the run that wrote it
+    causes: Mapping[str, str] = {}  # Each cause has its comment as its value.
+    seed: int = 0  # The run that wrote the list had this seed.
 
     def line_for(self, cause: Cause) -> str | None:
         return next((line for line in self.causes if _cause_in(line).covers(cause)), None)
@@ -27,14 +27,12 @@ class Known(NamedTuple):
 
 def _cause_in(line: str) -> Cause:
     what, where, *traits = [*line.split(" "), ""] if " " not in line else line.split(" ")
-    return (
-        Cause(what, line.partition(" ")[2])
-        if what == PLAYS
-        else Cause(what, where, frozenset(traits))
-    )
+    if what == PLAYS:
+        return Cause(what, line.partition(" ")[2])
+    return Cause(what, where, frozenset(traits))
 
 
-def known_from(lines: Iterable[str], name: str = "known") -> Known:
+def known_from(lines: Iterable[str], name: str = "known") -> KnownFailures:
     ids, causes, seed = set(), {}, 0
     for number, line in enumerate(lines, 1):
         written, _, comment = line.partition("#")
@@ -56,15 +54,15 @@ def known_from(lines: Iterable[str], name: str = "known") -> Known:
                 raise InputError(
                     f"{quote(entry)} is not a cause", "`--write-known` writes this file."
                 )
-    return Known(frozenset(ids), causes, seed)
+    return KnownFailures(frozenset(ids), causes, seed)
 
 
-def read_known(path: Path) -> Known:
+def read_known(path: Path) -> KnownFailures:
     return known_from(read_text(path, _LARGEST_FILE).split("\n"), str(path))
 
 
-def known_text(causes: Mapping[str, str], seed: int, earlier: Known) -> str:
-    """`causes` has a comment for each. One that the user has written stays."""
+def known_text(causes: Mapping[str, str], seed: int, earlier: KnownFailures) -> str:
+    """Return the list's text. `causes` has a comment for each, but one in `earlier` is kept."""
     width = max(map(len, causes), default=0)
     lines = [
         f"{cause:<{width}}  # {earlier.causes.get(cause) or note}" for cause, note in causes.items()

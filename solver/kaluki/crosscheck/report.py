@@ -1,32 +1,33 @@
-"""A cross-check's report as text and as JUnit XML."""
+"""Write a cross-check's report as text or as JUnit XML."""
 
 import json
 from collections.abc import Iterator
+from functools import partial
 from textwrap import indent
 from typing import Any, TypedDict
 from xml.etree import ElementTree
 
 from kaluki.crosscheck.adapter.process import printable
 from kaluki.crosscheck.coverage import Coverage
-from kaluki.crosscheck.describing import Evidence, FailureExample, FindingReport
+from kaluki.crosscheck.describing import Evidence, FailureExample, FailureReport
 from kaluki.errors import quote
 from kaluki.rulesets.settings import as_typed
 from kaluki.wording import count, listed
 
 _LONGEST_ANSWER, _LONGEST_COMMAND = 400, 1500
-_Changes = TypedDict("_Changes", {"with": dict[str, Any]})
+_WithField = TypedDict("_WithField", {"with": dict[str, Any]})
 
 
-class Diagnosis(_Changes):
-    use: list[str]  # the named house rules that those changes amount to
+class Diagnosis(_WithField):
+    use: list[str]  # The changes amount to these named house rules.
     says: list[str]
-    corrected: list[str]  # the keys for which it plays by a default that we have since corrected
+    corrected: list[str]  # For these keys, the program plays by a default since corrected.
     explains: int
-    evidence: list[Evidence]  # for each guess
+    evidence: list[Evidence]  # Each guess has one entry.
     file: str
 
 
-class CrosscheckReport(_Changes):
+class CrosscheckReport(_WithField):
     ok: bool
     rules: str
     counts: dict[str, int]
@@ -35,9 +36,9 @@ class CrosscheckReport(_Changes):
     clauses: Coverage
     facts: Coverage
     settings: Coverage
-    undecided: list[str]  # Z3 could not tell whether some side of these has a case
+    undecided: list[str]  # Z3 could not tell whether some side of these has a case.
     diagnosis: Diagnosis | None
-    findings: list[FindingReport]
+    findings: list[FailureReport]
     stray_lines: list[str]
     known_failures: int
     no_longer_failing: list[str]
@@ -51,28 +52,25 @@ def _both_answers(example: FailureExample) -> list[str]:
     return [f"yours:  {json.dumps(example['answer'], default=repr)[:_LONGEST_ANSWER]}", *lines]
 
 
-def _finding(finding: FindingReport) -> str:
-    if not finding["asked"]:
+def _failure(failure: FailureReport) -> str:
+    if not failure["asked"]:
         return "Mend the faults above, and these cases will be asked."
-    lines = [finding["question"], *_both_answers(finding), " ".join(finding["explanation"])]
+    lines = [failure["question"], *_both_answers(failure), " ".join(failure["explanation"])]
     lines += [
-        f"Rule {r['id']}: {r['says']}" for r in finding["rules"] if r["id"] not in finding["title"]
+        f"Rule {r['id']}: {r['says']}" for r in failure["rules"] if r["id"] not in failure["title"]
     ]
-    if finding["record"]:
+    if failure["record"]:
         lines += [
             "The game, for `kaluki referee` or the Replay page:",
-            indent(finding["record"].rstrip(), "    "),
+            indent(failure["record"].rstrip(), "    "),
         ]
-    if not finding["record"]:  # a step means nothing without its game
-        lines += [f"Also: {example['question']}" for example in finding["examples"]]
-    if finding["stderr"]:
-        lines += ["Its standard error ended:", indent(finding["stderr"], "  | ")]
-    is_short = len(finding["reproduce"]) <= _LONGEST_COMMAND
-    lines.append(
-        finding["reproduce"]
-        if is_short
-        else "For a command that sends this again, run with --json."
-    )
+    else:  # A step means nothing without its game.
+        lines += [f"Also: {example['question']}" for example in failure["examples"]]
+    if failure["stderr"]:
+        lines += ["Its standard error ended:", indent(failure["stderr"], "  | ")]
+    is_short = len(failure["reproduce"]) <= _LONGEST_COMMAND
+    hint = "For a command that sends this again, run with --json."
+    lines.append(failure["reproduce"] if is_short else hint)
     return "\n".join(filter(None, lines))
 
 
@@ -94,11 +92,8 @@ def _diagnosis(report: CrosscheckReport, diagnosis: Diagnosis) -> str:
         says.append(
             f"For {listed(map(quote, keys))}, that was our own default until we corrected it."
         )
-    verb = (
-        "Comes nearer to"
-        if any(f["status"] != "errored" for f in report["findings"])
-        else "Agrees with"
-    )
+    still_differs = any(each["status"] != "errored" for each in report["findings"])
+    verb = "Comes nearer to" if still_differs else "Agrees with"
     return (
         f"{verb} `{report['rules']}` if {changes}. That explains "
         f"{count(diagnosis['explains'], 'disagreement')}.\n"
@@ -110,23 +105,18 @@ def _diagnosis(report: CrosscheckReport, diagnosis: Diagnosis) -> str:
 
 
 def _troubles(report: CrosscheckReport) -> Iterator[tuple[str, str, str]]:
-    """All that fails the run: JUnit's word for it, a title and the text."""
+    """Yield each thing that fails the run, as JUnit's word for it, a title and a text."""
     if report["diagnosis"]:
         yield "failure", "The answers fit other rules", _diagnosis(report, report["diagnosis"])
-    for finding in report["findings"]:
-        kind = "error" if finding["status"] == "errored" else "failure"
-        yield (
-            kind,
-            f"{finding['title']} ({count(finding['failures'], 'case')})",
-            _finding(finding),
-        )
+    for failure in report["findings"]:
+        kind = "error" if failure["status"] == "errored" else "failure"
+        title = f"{failure['title']} ({count(failure['failures'], 'case')})"
+        yield kind, title, _failure(failure)
     if report["stray_lines"]:
         text = "\n".join(["Send anything but replies to standard error.", *report["stray_lines"]])
         yield "error", "The adapter printed stray lines", text
     if mended := report["no_longer_failing"]:
-        text = (
-            f"Take them off the list: {', '.join(mended[:10])}{', …' if len(mended) > 10 else ''}"
-        )
+        text = f"Take them off the list: {', '.join(mended[:10])}{', …' if mended[10:] else ''}"
         yield "failure", f"{count(len(mended), 'known failure')} did not fail", text
     if not report["compared"]:
         yield "error", "Nothing was compared", "No case got an answer that could be checked."
@@ -159,33 +149,24 @@ def as_text(report: CrosscheckReport) -> str:
         for s, n in counts.items()
         if n or s != "not_best"
     )
-    known = (
-        f" {report['known_failures']:,} of the failures are known."
-        if report["known_failures"]
-        else ""
-    )
-    parts.append(
-        f"Against `{report['rules']}`, on {listed(report['ops']) or 'no operation'}: "
-        f"{tally}.{known}"
-    )
+    ops, known = listed(report["ops"]) or "no operation", report["known_failures"]
+    of_them = f" {known:,} of the failures are known." if known else ""
+    parts.append(f"Against `{report['rules']}`, on {ops}: {tally}.{of_them}")
     parts += [*_coverage(report)]
     return printable("\n".join([*parts, "PASS" if report["ok"] else "FAIL"]))
 
 
 def as_junit(report: CrosscheckReport) -> str:
     suite = ElementTree.Element("testsuite", name=printable(f"kaluki crosscheck {report['rules']}"))
+    add_case = partial(ElementTree.SubElement, suite, "testcase", classname="kaluki")
     for op, counts in report["ops"].items():
         if counts.get("agreed"):
-            ElementTree.SubElement(
-                suite, "testcase", classname="kaluki", name=f"{op}: answers that agree"
-            )
+            add_case(name=f"{op}: answers that agree")
         if counts.get("unsupported"):
-            case = ElementTree.SubElement(
-                suite, "testcase", classname="kaluki", name=f"{op}: unsupported"
-            )
+            case = add_case(name=f"{op}: unsupported")
             ElementTree.SubElement(case, "skipped", message=count(counts["unsupported"], "case"))
     for kind, title, text in _troubles(report):
-        case = ElementTree.SubElement(suite, "testcase", classname="kaluki", name=printable(title))
+        case = add_case(name=printable(title))
         ElementTree.SubElement(case, kind, message=printable(title)).text = printable(text)
     for attribute, path in (
         ("tests", "testcase"),

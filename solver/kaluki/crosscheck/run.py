@@ -1,4 +1,4 @@
-"""One cross-check, from `hello` to the report's data."""
+"""Run one cross-check, from `hello` to the report's data."""
 
 import json
 from collections import Counter
@@ -6,16 +6,16 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from kaluki.crosscheck.adapter.examiner import Examiner
-from kaluki.crosscheck.adapter.outcomes import AGREED, STATUSES, Outcome
+from kaluki.crosscheck.adapter.outcomes import AGREED, STATUSES, CaseOutcome
 from kaluki.crosscheck.adapter.process import ABANDONED, Adapter
-from kaluki.crosscheck.adapter.style import read_style
 from kaluki.crosscheck.cases.build import ops_of, plan_for
 from kaluki.crosscheck.cases.case import GAME, steps_of, vertex_of
+from kaluki.crosscheck.cases.style import read_style
 from kaluki.crosscheck.coverage import coverage
-from kaluki.crosscheck.describing import cause_of, describe_finding, describe_guess, example_of
-from kaluki.crosscheck.diagnosis.grouping import FailureGroup, group
+from kaluki.crosscheck.describing import cause_of, describe_group, describe_guess, example_of
+from kaluki.crosscheck.diagnosis.grouping import FailureGroup, group_by_cause
 from kaluki.crosscheck.diagnosis.house_rules import Guess, diagnose, nearest_rule_set
-from kaluki.crosscheck.known import Known
+from kaluki.crosscheck.known import KnownFailures
 from kaluki.crosscheck.report import CrosscheckReport, Diagnosis
 from kaluki.operations.fields import Json
 from kaluki.operations.registry import games_of
@@ -33,7 +33,7 @@ def default_rules(adapter: Adapter) -> str:
 
 
 def _since_corrected(rules: RuleSet, changes: Json) -> list[str]:
-    """The keys among these changes that only bring back a default of the first revision."""
+    """Return the keys among these changes that only bring back a default of the first revision."""
     earlier = as_of(rules, FIRST_REVISION)
     return [key for key in earlier.corrected if changes.get(key) == earlier.choices[key].value]
 
@@ -59,7 +59,7 @@ def examined(
 
 
 class Run:
-    """`source` is the name or path by which the user gave the rules."""
+    """A run asks all its cases when it is made. The user named the rules as `source`."""
 
     def __init__(
         self,
@@ -77,7 +77,7 @@ class Run:
         self.outcomes = self._examiner.ask(self._plan.cases, progress)
 
     def _ask_also(self, ids: Collection[str]) -> None:
-        """A list of format 1 may know a cause only by cases that cannot be dealt."""
+        """Ask these undealable cases too, since a list of format 1 may know a cause by no other."""
         self.outcomes += self._examiner.ask(
             [case for case in self._plan.undealable if case.id in ids]
         )
@@ -90,46 +90,39 @@ class Run:
         examiner.guess([guess.changes for guess in guesses])
         self._progress("shrinking failures")
         fitted = [examiner.excused(each) for each in fitted]
-        return guesses, group(examiner, [each for each in fitted if each.fails], fitted)
+        return guesses, group_by_cause(examiner, [each for each in fitted if each.fails], fitted)
 
-    def _lines_that_hold(self, known: Known) -> set[str]:
-        guesses, findings = self.causes
-        lines = {known.line_for(finding.cause) for finding in findings}
+    def _lines_that_hold(self, known: KnownFailures) -> set[str]:
+        guesses, groups = self.causes
+        lines = {known.line_for(group.cause) for group in groups}
         return known.causes.keys() & {*lines, *(cause_of(guess.changes) for guess in guesses)}
 
-    def _mended(self, known: Known) -> list[str]:
-        """A cause that this seed does not show is looked for under the seed that found it."""
+    def _mended(self, known: KnownFailures) -> list[str]:
+        """Return the known failures that fail neither under this seed nor under the list's own."""
         gone = known.causes.keys() - self._lines_that_hold(known)
         if gone and known.seed != self.seed:
-            examiner = self._examiner
-            again = Run(
-                examiner.adapter,
-                self.rules,
-                examiner.source,
-                known.seed,
-                self._thorough,
-                self._progress,
-            )
+            adapter, source = self._examiner.adapter, self._examiner.source
+            again = Run(adapter, self.rules, source, known.seed, self._thorough, self._progress)
             gone -= again._lines_that_hold(known)
         # Older lists may hold a table meld that reads two ways, which no program could get right.
         agreed = (each.case for each in self.outcomes if each.status == AGREED and known.ids)
         return sorted(gone | (known.ids & {case.id for case in agreed if not case.doubtful_kinds}))
 
-    def report(self, known: Known) -> CrosscheckReport:
-        def has_a_known_case(outcomes: Sequence[Outcome]) -> bool:
+    def report(self, known: KnownFailures) -> CrosscheckReport:
+        def has_a_known_case(outcomes: Sequence[CaseOutcome]) -> bool:
             return bool(known.ids) and any(each.case.id in known.ids for each in outcomes)
 
         if known.ids:
             self._ask_also(known.ids)
-        examiner, (guesses, findings) = self._examiner, self.causes
+        examiner, (guesses, groups) = self._examiner, self.causes
         new_guesses = [
             each
             for each in guesses
             if cause_of(each.changes) not in known.causes and not has_a_known_case(each.explained)
         ]
-        new_findings = [
+        new_groups = [
             each
-            for each in findings
+            for each in groups
             if each.cause.what == ABANDONED
             or not (known.line_for(each.cause) or has_a_known_case(each.failures))
         ]
@@ -138,14 +131,14 @@ class Run:
         failing = [each for each in self.outcomes if each.fails]
         new = {
             each.case.id
-            for group in (*(g.explained for g in new_guesses), *(f.failures for f in new_findings))
-            for each in group
+            for outcomes in (*(g.explained for g in new_guesses), *(f.failures for f in new_groups))
+            for each in outcomes
         }
         ops = ops_of(self.rules, examiner.style)
         covered = coverage(self.rules, self._plan.sides, self.outcomes, self._scopes_reached(ops))
         return {
             "ok": bool(compared)
-            and not (new_guesses or new_findings or mended or examiner.adapter.strays),
+            and not (new_guesses or new_groups or mended or examiner.adapter.strays),
             "rules": examiner.source,
             "with": dict(self.rules.changes),
             "counts": {status: counts[status] for status in STATUSES},
@@ -158,10 +151,10 @@ class Run:
             "settings": covered["settings"],
             "undecided": self._plan.given_up,
             "diagnosis": self._diagnosis(guesses) if new_guesses else None,
-            "findings": [describe_finding(examiner, finding) for finding in new_findings],
+            "findings": [describe_group(examiner, group) for group in new_groups],
             "stray_lines": examiner.adapter.strays[:5],
             "known_failures": sum(each.case.id not in new for each in failing)
-            if known != Known()
+            if known != KnownFailures()
             else 0,
             "no_longer_failing": mended,
             "failing": sorted({each.case.id for each in failing}),
@@ -169,9 +162,8 @@ class Run:
 
     def _scopes_reached(self, ops: Sequence[str]) -> set[str]:
         reached = self.rules.graph.reach(map(vertex_of, ops))
-        return {vertex.split(".")[1] for vertex in reached if vertex.startswith("scope.")} - {
-            "move"
-        }
+        scopes = {vertex.split(".")[1] for vertex in reached if vertex.startswith("scope.")}
+        return scopes - {"move"}
 
     def _diagnosis(self, guesses: Sequence[Guess]) -> Diagnosis:
         examiner, fitted = self._examiner, self._examiner.rules
@@ -189,32 +181,24 @@ class Run:
         }
 
     def causes_in_words(self) -> dict[str, str]:
-        """For a list of known failures. A case that was never asked is not known to fail."""
-        examiner, (guesses, findings) = self._examiner, self.causes
+        """Return each cause with a comment, for a list of known failures. Skip unasked cases."""
+        examiner, (guesses, groups) = self._examiner, self.causes
         causes = {
             cause_of(g.changes): " ".join(map(examiner.rules.sentence, g.changes)) for g in guesses
         }
-        for report in (describe_finding(examiner, each) for each in findings):
+        for report in (describe_group(examiner, each) for each in groups):
             if report["asked"]:
                 causes[report["cause"]] = f"{report['title']}. As in: {report['question']}"
         return causes
 
     def failure_lines(self) -> Iterator[str]:
-        """Every failing case, as JSON, with its cause."""
-        examiner, (guesses, findings) = self._examiner, self.causes
+        """Yield every failing case as a line of JSON, with its cause."""
+        examiner, (guesses, groups) = self._examiner, self.causes
         causes = {o.case.id: cause_of(guess.changes) for guess in guesses for o in guess.explained}
-        causes |= {o.case.id: str(finding.cause) for finding in findings for o in finding.failures}
+        causes |= {o.case.id: str(group.cause) for group in groups for o in group.failures}
         for each in (each for each in self.outcomes if each.fails):
-            line = {
-                "id": each.case.id,
-                "cause": causes.get(each.case.id),
-                "problem": each.problem.words,
-            }
-            earlier = (
-                {"earlier": steps_of(each.case.request)[: each.step]}
-                if each.case.op == GAME
-                else {}
-            )
-            yield json.dumps(
-                {**line, **example_of(examiner, self.rules, each), **earlier}, default=repr
-            )
+            id, example = each.case.id, example_of(examiner, self.rules, each)
+            line = {"id": id, "cause": causes.get(id), "problem": each.problem.words, **example}
+            if each.case.op == GAME:
+                line["earlier"] = steps_of(each.case.request)[: each.step]
+            yield json.dumps(line, default=repr)

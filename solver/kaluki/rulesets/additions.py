@@ -28,7 +28,7 @@ _TOO_DEEP = (
 
 
 def rules_in_words(document: Document, game: GameDefinition) -> dict[str, str]:
-    """The clauses that have only a sentence. Any other must say what it `requires`."""
+    """Return the sentence of each clause that has no formula, by its id."""
     found = {}
     for id in document.table("clause"):
         keys = set(document.table("clause", id))
@@ -44,14 +44,14 @@ def rules_in_words(document: Document, game: GameDefinition) -> dict[str, str]:
 def with_additions(document: Document, base: Definitions) -> Definitions:
     if not any(document.table(heading) for heading in ("fact", "formula", "clause")):
         return base
-    return _Additions(document, base).read()
+    return _AdditionsReader(document, base).read()
 
 
-class _Additions:
+class _AdditionsReader:
     def __init__(self, document: Document, base: Definitions) -> None:
         self.document, self.base, self.game = document, base, base.game
         self.result = Definitions(base.game, base.house_facts, base.house_clauses)
-        self.places: dict[str, Place] = {}  # of this file's additions, by their vertex in the graph
+        self.places: dict[str, Place] = {}  # This is where each addition stands, by its vertex.
         self.depths: dict[Node, int] = {}
 
     def read(self) -> Definitions:
@@ -151,7 +151,7 @@ class _Additions:
                 if shipped := file.clauses.get(id):
                     if shipped.fixed:
                         raise InputError("the engine depends on this one, so it cannot be replaced")
-                    # A file may be older than a named rule, and mean its own clause by that id.
+                    # A file may be older than an optional clause, and mean its own by that id.
                     if not self.is_optional(shipped):
                         table = {"scope": shipped.scope, "topic": shipped.topic, **table}
             scope = table.get("scope", self.game.scopes[0])
@@ -198,7 +198,7 @@ class _Additions:
 
 
 def refuse_huge_values(definitions: Definitions, linker: Linker) -> None:
-    """Facts that multiply one another could ask Z3 for numbers of any width."""
+    """Refuse facts that multiply up to huge values, for which Z3 would need very wide numbers."""
     ranges: dict[Node, tuple[int, int]] = {}
     for fact in definitions.house_facts.values():
         for part in walk(linker.fact(fact.scope, fact.name)):

@@ -1,4 +1,4 @@
-"""What `find` and `count` look for: a user's formula, among the cases that meet a premise."""
+"""Read the formula and the premise that a user gives to `find` or `count`."""
 
 from kaluki.errors import InputError, at
 from kaluki.formulas.nodes import SELF, Node, node, walk
@@ -22,7 +22,7 @@ def require_askable(scope: str, rules: RuleSet, other: RuleSet | None) -> None:
 
 
 def usual_premise(formula: str, rules: RuleSet, scope: str) -> str:
-    """Only legal cases are looked at, unless the formula has its own say on that."""
+    """Return the default premise: `legal`, or `true` if the formula itself names `legal`."""
     with at("the formula"):
         tree = parse(formula, rules.definitions, scope, is_claim=True).node
     return "true" if node("field", SELF, scope, LEGAL) in walk(tree) else LEGAL

@@ -1,4 +1,4 @@
-"""House rules that have a name. Each stands for some settings, and may take a number."""
+"""Read the named house rules. Each stands for some settings, and may take a number."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -13,18 +13,18 @@ _BLANK = "{}"
 
 
 class NamedRule(NamedTuple):
-    """An entry of a game's `catalogue.toml`."""
+    """A named rule is an entry of `catalogue.toml`, whose opening comment explains the fields."""
 
     game: GameDefinition
     name: str
     part: str
     sets: Mapping[str, Any]
-    in_short: str = ""  # in place of the sentences of several settings
-    usual: int | str | None = None  # what it takes, if it takes anything
-    also_played: Sequence[int] = ()  # other numbers, for `crosscheck` to try
-    base: str = ""  # the rule set that its example starts from, if not the game's first
-    needs: Mapping[str, Any] = {}  # changes to that base, without which it decides nothing
-    shown_by: Mapping[str, Any] | None = None  # a request, for a rule that no formula states
+    in_short: str = ""
+    usual: int | str | None = None
+    also_played: Sequence[int] = ()
+    base: str = ""
+    needs: Mapping[str, Any] = {}
+    shown_by: Mapping[str, Any] | None = None
 
     def changes(self, given: int | str | None = None) -> dict[str, Any]:
         if given is not None and self.usual is None:
@@ -60,7 +60,7 @@ def catalogue(game: GameDefinition) -> dict[str, NamedRule]:
 
 
 def read_use(text: Any, game: GameDefinition | None = None) -> tuple[NamedRule, int | str | None]:
-    """A name, or `NAME=NUMBER`. With no game, it is looked for in each."""
+    """Read `NAME` or `NAME=NUMBER`. With no game, look for the name in every game."""
     if not isinstance(text, str):
         raise InputError(f"{quote(text)} is not the name of a rule", 'Write it as in "one-joker".')
     name, equals, given = (part.strip() for part in text.lower().partition("="))
@@ -79,7 +79,7 @@ def read_use(text: Any, game: GameDefinition | None = None) -> tuple[NamedRule, 
 
 
 def changes_for(texts: Any, game: GameDefinition | None = None) -> dict[str, Any]:
-    """The settings that some named rules make between them.
+    """Return the settings that some named rules make between them.
 
     >>> changes_for(["one-joker", "hand-cap=80"])
     {'meld.one_joker': True, 'score.cap': 80}
@@ -103,7 +103,7 @@ def changes_for(texts: Any, game: GameDefinition | None = None) -> dict[str, Any
 
 
 def as_used(game: GameDefinition, changes: Mapping[str, Any]) -> dict[str, list[str]]:
-    """The named rules that these settings amount to, as `use` has them, each with its keys.
+    """Return the named rules that these settings amount to, as `use` has them, with their keys.
 
     >>> as_used(game_named("rummy"), {"score.cap": 80, "opening.points": 30})
     {'hand-cap=80': ['score.cap']}

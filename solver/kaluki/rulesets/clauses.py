@@ -1,4 +1,4 @@
-"""A clause: a sentence and a formula that every legal case meets."""
+"""A clause is a sentence, and a formula that every legal case meets."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -22,15 +22,15 @@ class Clause(NamedTuple):
     refusal: str
     text: str
     node: Node
-    # The engine's shapes rest on it. No rule file may replace it, and it reads the shipped facts.
+    # The engine relies on a fixed clause, so it cannot be replaced and reads only shipped facts.
     fixed: bool = False
-    # What gives it its standing: settings, "source" for a rule file's [credit], or "ours".
+    # Its credit comes from these settings, from "source" (a rule file's [credit]) or from "ours".
     basis: tuple[str, ...] = ()
     is_house: bool = False
 
     @property
     def settings(self) -> list[str]:
-        """Those that its own formula names."""
+        """Return the keys of the settings that the clause's own formula names."""
         return sorted(part.args[0] for part in walk(self.node) if part.op == "setting")
 
 
@@ -51,7 +51,7 @@ def read_clause(id: str, table: Mapping[str, Any], scope: str, names: Names) -> 
 
 
 def blank_node(path: str, scope: str, names: Names) -> Node | None:
-    """What a blank such as `{before.size}` stands for, if it names a fact."""
+    """Return the formula for a blank such as `{before.size}`, or None if it names no fact."""
     found = SELF
     for name in path.split("."):
         field = names.field_type(scope, name) if scope else None
@@ -63,7 +63,7 @@ def blank_node(path: str, scope: str, names: Names) -> Node | None:
 
 
 def check_blanks(clause: Clause, names: Names) -> None:
-    """A rule's sentence may fill in settings, and its refusal facts too."""
+    """Refuse unknown blanks. A clause's sentence may name settings, and its refusal facts too."""
     settings = list(names.setting_keys())
     for path, _ in _BLANK.findall(clause.says):
         if path not in settings:
@@ -75,7 +75,7 @@ def check_blanks(clause: Clause, names: Names) -> None:
 
 
 def fill(sentence: str, look_up: Callable[[str], Any]) -> str:
-    """Fill in blanks; a noun after the name is counted.
+    """Fill in the blanks of a sentence. A noun after the name is counted.
 
     >>> fill("{size card} worth {value}", {"size": 1, "value": 7}.get)
     '1 card worth 7'

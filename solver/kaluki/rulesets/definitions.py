@@ -1,4 +1,4 @@
-"""The facts and clauses in force: a game's, with whatever rule files add or replace."""
+"""Lay the facts and clauses of rule files over those of a game."""
 
 from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
@@ -12,7 +12,7 @@ from kaluki.rulesets.scopes import HouseFacts, Vocabulary
 
 
 class Definitions(Vocabulary):
-    """Rule sets that differ only in their settings share one of these."""
+    """Definitions hold the formulas in force, shared by rule sets that differ only in settings."""
 
     def __init__(
         self,
@@ -22,7 +22,8 @@ class Definitions(Vocabulary):
     ) -> None:
         super().__init__(game.settings, game.scopes, game.scope, house_facts)
         self.game, self.house_clauses = game, dict(house_clauses or {})
-        self.linked: dict[tuple[Any, ...], Node] = {}  # by name, and the settings that it reads
+        # The linker keeps formulas here, by vertex and by the values of the settings they read.
+        self.linked: dict[tuple[Any, ...], Node] = {}
 
     @cached_property
     def graph(self) -> Graph:
@@ -35,7 +36,7 @@ class Definitions(Vocabulary):
         return kept | {id: clause for id, clause in house.items() if clause.scope == scope}
 
     def without(self, labels: Iterable[str]) -> "Definitions":
-        """As if these house clauses, and these replacements of shipped facts, were not there."""
+        """Return these definitions without some house clauses and replacements of shipped facts."""
         dropped = set(labels)
         facts = {key: fact for key, fact in self.house_facts.items() if fact.label not in dropped}
         clauses = {id: clause for id, clause in self.house_clauses.items() if id not in dropped}
@@ -44,5 +45,4 @@ class Definitions(Vocabulary):
 
 @cache
 def shipped_definitions(game: GameDefinition) -> Definitions:
-    """Return the game's own facts and clauses, as they are before any rule file."""
     return Definitions(game)

@@ -1,4 +1,4 @@
-"""A TOML file that remembers where its keys stand."""
+"""Read a TOML file, and say on which line a faulty key stands."""
 
 import re
 import tomllib
@@ -46,7 +46,7 @@ class Document:
         return Place(f"{self.name}:{number}", number)
 
     def place(self, path: tuple[str, ...]) -> Place:
-        """The file, line and key. tomllib keeps no positions, so the line is looked for."""
+        """Return a key's file and line. The text is searched, since tomllib keeps no positions."""
         section: list[str] = []
         best, place = 0, Place(self.name)
         for number, line in enumerate(self.source.lower().split("\n"), 1):
@@ -62,7 +62,7 @@ class Document:
 
     @contextmanager
     def at(self, *path: str) -> Iterator[None]:
-        """Put a key's place in front of any input error. It is looked for only then."""
+        """Put a key's place in front of any input error raised inside."""
         try:
             yield
         except InputError:

@@ -1,4 +1,4 @@
-"""What a formula can name: givens, which the engine supplies, and facts, which are formulas."""
+"""Formulas name givens, which the engine supplies, and facts, which are formulas themselves."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ from kaluki.formulas.parse import Names, Typed, parse
 from kaluki.formulas.types import BOOL, INT, RECORD, ROW, SET, WORD, Type
 
 LEGAL = "legal"  # Every scope has this fact, which holds if no clause is broken.
-NONE = "none"  # the rank, suit or face of a card that has none
+NONE = "none"  # This is the rank, suit or face of a card that has none.
 FACT_KEYS = ("equals", "means")
 FORMULA_KEYS = ("equals", "says", "means", "scope", "topic")
 _WORD_LISTS = {"ranks": RANKS, "suits": SUITS, "faces": tuple(NAMES[c] for c in (*DECK, JOKER))}
@@ -40,11 +40,11 @@ def read_given(table: Mapping[str, Any]) -> Given:
 
 
 class FaultyFact(InputError):
-    """It names its own place, so the facts that lead to it add none."""
+    """This error names the faulty fact's place, so the facts that use that one add none."""
 
 
 class Fact:
-    """A named formula. One with an `id` is a `[formula.ID]`, which the engine reckons with."""
+    """A fact is a named formula. One with an `id` is a `[formula.ID]`, which the engine reads."""
 
     def __init__(
         self,
@@ -58,10 +58,10 @@ class Fact:
     ) -> None:
         self.scope, self.name, self.table, self.id, self.place = scope, name, table, id, place
         self.means: str = table.get("means") or table.get("says", "")
-        self.says: str = table.get("says", "")  # a rule file's own words for it
+        self.says: str = table.get("says", "")  # These are a rule file's own words for it.
         self.text = " ".join(table["equals"].split())
         self.claims_only: bool = table.get("claims_only", False)
-        self.range: list[int] | None = table.get("range")  # of what the engine can work with
+        self.range: list[int] | None = table.get("range")  # The engine can work only with these.
         self._names, self._replaces = names, replaces
         self._typed: Typed | None = None
         self._is_being_read = False
@@ -75,17 +75,17 @@ class Fact:
 
     @property
     def label(self) -> str:
-        """Its heading in a rule file."""
+        """Return the fact's heading in a rule file."""
         return f"formula.{self.id}" if self.id else f"fact.{self.scope}.{self.name}"
 
     @property
     def type(self) -> Type:
-        """A replacement keeps the type that other formulas were checked against."""
+        """Return the type. A replacement keeps the one that other formulas were checked against."""
         return self._replaces or self.typed.type
 
     @property
     def typed(self) -> Typed:
-        """Read when first needed, so facts may come in any order."""
+        """Return the formula, parsed on first use so that facts may come in any order."""
         if self._typed is None:
             if self._is_being_read:
                 raise InputError(f"{quote(self.name)} is needed to work out itself, in a cycle")

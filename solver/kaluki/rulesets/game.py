@@ -1,4 +1,4 @@
-"""A game's definition: the settings, facts and clauses that all its rule sets share."""
+"""A game's definition holds the settings, facts and clauses that all its rule sets share."""
 
 import tomllib
 from functools import cache, cached_property
@@ -13,7 +13,7 @@ from kaluki.rulesets.settings import Setting
 
 @cache
 def index() -> dict[str, dict[str, list[str]]]:
-    """Each game, with its `main` rule sets and its `relatives`."""
+    """Return the names of the `main` rule sets and of the `relatives`, by game."""
     return tomllib.loads((bundled("rules") / "games" / "index.toml").read_text(encoding="utf-8"))
 
 
@@ -54,7 +54,6 @@ class GameDefinition:
             raise InputError(problem, hint or suggest(scope, self.scopes))
 
     def scope(self, scope: str) -> ScopeFile:
-        """Each has its own file, read when first needed."""
         if scope not in self._files:
             if scope not in (known := self.scopes + self.items):
                 raise InputError(f"{quote(scope)} is not a scope", suggest(scope, known))

@@ -1,4 +1,4 @@
-"""What depends on what: one graph over settings, facts, clauses and the parts of the engine.
+"""One graph shows what depends on what, among settings, facts, clauses and the engine's parts.
 
 A vertex is a dotted name: `setting.run.ace`, `fact.meld.size`, `clause.meld.set-size`,
 `scope.turn`, `play.deal` or `operation.best`. Formulas give their own edges. What Python reads is
@@ -25,7 +25,7 @@ def clause_vertex(scope: str, id: str) -> str:
 
 
 def named_by(tree: Node) -> list[str]:
-    """The vertices that an unlinked formula names."""
+    """Return the vertices that an unlinked formula names."""
     named = []
     for part in walk(tree):
         if part.op == "setting":
@@ -48,7 +48,7 @@ class Graph:
         self._settings: dict[str, tuple[str, ...]] = {}
 
     def edges(self, vertex: str) -> list[str]:
-        """What this reads directly."""
+        """Return the vertices that this one reads directly."""
         if vertex not in self._edges:
             self._edges[vertex] = self._find_edges(*vertex.split(".", 1))
         return self._edges[vertex]
@@ -75,11 +75,11 @@ class Graph:
     def _clause_edges(self, scope: str, id: str) -> list[str]:
         clause = self._clauses(scope).get(id)
         if not clause:
-            return []  # another rule set's own
+            return []  # The clause belongs to another rule set.
         named = named_by(clause.node)
         if not (clause.fixed and self._shipped):
             return named
-        # It reads the shipped facts, which lead only to settings and to other scopes' verdicts.
+        # A fixed clause reads shipped facts, which lead only to settings and to `legal` facts.
         found, pending = [], named
         while pending:
             vertex = pending.pop()
@@ -90,7 +90,7 @@ class Graph:
         return found
 
     def reach(self, starts: Iterable[str]) -> list[str]:
-        """These vertices, and all that they read, however far away."""
+        """Return these vertices and all that they read, however far away."""
         found = dict.fromkeys(starts)
         pending = list(found)
         for vertex in pending:
@@ -101,21 +101,21 @@ class Graph:
         return pending
 
     def settings(self, vertex: str) -> tuple[str, ...]:
-        """Every setting that can bear on a vertex."""
+        """Return the key of every setting that can bear on a vertex."""
         if vertex not in self._settings:
             keys = (each for each in self.reach([vertex]) if each.startswith(SETTING))
             self._settings[vertex] = tuple(key.removeprefix(SETTING) for key in keys)
         return self._settings[vertex]
 
     def limits(self, op: str) -> list[str]:
-        """The settings that decide only whether an operation's question can be asked."""
+        """Return the settings that decide only whether an operation's question can be asked."""
         return list(self._game.engine["operation"][op].get("limits", ()))
 
     def whole_game(self) -> list[str]:
         return self.reach(f"operation.{op}" for op in self._game.engine["operation"])
 
     def read_by_python(self) -> set[str]:
-        """The settings that no proof about formulas can show to be harmless."""
+        """Return the settings that Python reads, which no proof about formulas shows harmless."""
         entries = (entry for kind in self._game.engine.values() for entry in kind.values())
         declared = {key for entry in entries for key in entry.get("settings", ())}
         return declared.union(self._mistake_keys())
@@ -124,7 +124,7 @@ class Graph:
         return [each.key(part) for each in self._game.mistakes.values() for part in PARTS]
 
     def cycle(self, start: str) -> list[str]:
-        """A shortest path from a vertex back to itself, if there is one."""
+        """Return a shortest path from a vertex back to itself, or an empty list."""
         came_from: dict[str, str] = {}
         pending = [start]
         for vertex in pending:

@@ -24,7 +24,7 @@ def _listed(group: str, game: str | None) -> list[str]:
 
 
 def main_names(game: str | None = None) -> list[str]:
-    """In the order they are shown. A game's first is its default."""
+    """Return the main rule sets in the order they are shown. A game's first is its default."""
     return _listed("main", game)
 
 
@@ -37,7 +37,7 @@ def shipped_names(game: str | None = None) -> list[str]:
 
 
 def shipped_base(rules: RuleSet) -> RuleSet | None:
-    """The shipped rule set that these rules are, or extend, without any changes."""
+    """Return the shipped rule set that these rules are or extend, without any changes."""
     base: RuleSet | None = rules
     while base and (base.text or base.name not in shipped_names()):
         base = base.parent
@@ -45,7 +45,7 @@ def shipped_base(rules: RuleSet) -> RuleSet | None:
 
 
 def load(name: str, changes: Mapping[str, Any] | None = None, beside: Path = Path()) -> RuleSet:
-    """A shipped rule set, or a file; a relative path starts at `beside`."""
+    """Load a shipped rule set by its name, or else a file. A relative path starts at `beside`."""
     return _load(name, beside, ()).changed(changes or {})
 
 
@@ -62,7 +62,7 @@ def find_stored(name: str, find: Callable[[str], RuleSet]) -> RuleSet:
 
 
 def _is_there(file: str, find: Callable[[str], RuleSet]) -> bool:
-    """Tell whether a rule file exists, even with a fault, and is not the one being read."""
+    """Tell whether a rule file exists, even a broken one, and is not the one being read."""
     try:
         find(file)
     except InputError as error:
@@ -71,7 +71,7 @@ def _is_there(file: str, find: Callable[[str], RuleSet]) -> bool:
 
 
 def shipped_called(words: str) -> RuleSet | None:
-    """By its name or title, in any spelling of the game's own name."""
+    """Return the shipped rule set with this name or title, however "Kaluki" is spelled in it."""
 
     def plain(text: str) -> str:
         return re.sub(r"kal(?:u|oo)kie?|'s|’s|\brules\b|\W", "", text.casefold().replace("é", "e"))
@@ -114,12 +114,12 @@ def _load(name: str, beside: Path, chain: tuple[Path, ...]) -> RuleSet:
 
 
 def source_of(rules: RuleSet) -> str:
-    """What `load` finds them by, apart from any changes."""
+    """Return the name or path by which `load` finds these rules."""
     return rules.path or rules.name
 
 
 def export(rules: RuleSet) -> dict[str, Any]:
-    """House rules as plain data, for a place that cannot reach their files."""
+    """Return house rules as plain data for `restore`, which need not reach their files."""
     texts: list[str] = []
     base: RuleSet | None = rules
     while base and base.text:
@@ -146,7 +146,7 @@ def restore(data: Mapping[str, Any]) -> RuleSet:
 
 
 def _pickled(rules: RuleSet) -> tuple[Any, ...]:
-    """Compiled formulas cannot be pickled, and another process need not reach the rule file."""
+    """Pickle rules as their texts, since compiled formulas cannot be pickled and files may move."""
     own = {name: getattr(rules, name) for name in ("choices", "path", "revision", "corrected")}
     return _unpickled, (export(rules), own)
 

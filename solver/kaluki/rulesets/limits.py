@@ -1,8 +1,8 @@
-"""The largest numbers that records, sheets and requests may hold."""
+"""These are the largest numbers that records, sheets and requests may hold."""
 
 from kaluki.cards import MOST_CARDS
 
 MOST_PLAYERS = 9
-MOST_POINTS = 100 * MOST_CARDS  # left in one hand
-HIGHEST_SCORE = 100_000  # given in a position
+MOST_POINTS = 100 * MOST_CARDS  # This limits the points left in one hand.
+HIGHEST_SCORE = 100_000  # This limits a score that a position gives.
 MOST_COINS = 100_000

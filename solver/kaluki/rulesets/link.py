@@ -23,9 +23,9 @@ _EMPTY_LIST = node("table", ())
 class Linker:
     def __init__(self, definitions: Definitions, values: Mapping[str, Any]) -> None:
         self._definitions, self._values = definitions, values
-        self._verdicts = self  # whose clauses say what is legal
+        self._verdicts = self  # This linker's clauses say what is legal.
         self._facts: dict[tuple[str, str], Node] = {}
-        self.shipped = self  # links to the facts as they are shipped
+        self.shipped = self  # This linker uses the facts as they are shipped.
         if definitions.house_facts:
             self.shipped = Linker(Definitions(definitions.game), values)
             self.shipped._verdicts = self
@@ -70,7 +70,7 @@ class Linker:
         return node("given", record, name, self._definitions.game.scope(scope).givens[name].type)
 
     def fact(self, scope: str, name: str) -> Node:
-        """The formula of a fact, or of a given, as its own record has it."""
+        """Return the linked formula of a fact or a given, for a case of its own scope."""
         if (scope, name) not in self._facts:
             if name == LEGAL:
                 clauses = self._definitions.clauses(scope).values()
@@ -87,7 +87,7 @@ class Linker:
         return self._shared(clause_vertex(clause.scope, clause.id), linker, clause.node)
 
     def _shared(self, vertex: str, linker: "Linker", tree: Node) -> Node:
-        """Rule sets that differ only in settings that a formula cannot reach link it once."""
+        """Link a formula once for all rule sets that agree on the settings that it can reach."""
         kept, values = self._definitions.linked, self._values
         key = (vertex, *[values[each] for each in self._definitions.graph.settings(vertex)])
         if key not in kept:

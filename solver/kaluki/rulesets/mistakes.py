@@ -1,4 +1,4 @@
-"""A game's mistakes at the table, and the settings that each of them makes."""
+"""Read a game's mistakes at the table, and the settings that each of them makes."""
 
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -15,8 +15,6 @@ _HIGHEST_FINE = 1000
 
 
 class NoticingTime(NamedTuple):
-    """When a mistake is noticed."""
-
     label: str
     in_time: str
     hand_is_over: bool = False
@@ -29,7 +27,7 @@ def _shared() -> dict[str, Any]:
 
 @cache
 def moments() -> dict[str, NoticingTime]:
-    """The earliest first."""
+    """Return the times at which a mistake can be noticed, the earliest first."""
     return {id: NoticingTime(**table) for id, table in _shared()["moment"].items()}
 
 

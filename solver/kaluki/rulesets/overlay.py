@@ -18,7 +18,7 @@ def overlay_text(
     used: Mapping[str, Iterable[str]],
     heading: Iterable[str] = (),
 ) -> str:
-    """`used` has the named rules, each with the keys among the changes that it stands for.
+    """Return a rule file's text. `used` maps each named rule to the changes that it stands for.
 
     >>> changes = {"opening.count": "sum", "score.cap": 80}
     >>> print(overlay_text("base", changes, {"hand-cap=80": ["score.cap"]}), end="")

@@ -1,4 +1,4 @@
-"""Where a rule comes from: a source, an open question, or an assumption of ours."""
+"""Say where a rule comes from: a source, an open question, or an assumption of ours."""
 
 from collections.abc import Sequence
 from typing import Any, TypedDict
@@ -11,7 +11,7 @@ from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import Choice
 from kaluki.wording import listed
 
-# The weakest first.
+# The weakest status comes first.
 STATUS_WORDS = {
     "open": "our default on an open question",
     "suggested": "our suggestion",
@@ -22,20 +22,20 @@ STATUS_WORDS = {
     "unused": "the source has no such rule",
 }
 TWO_WAYS = "two-ways"
-_STANDINGS = {"stated": "stated", "option": "option", "house": "own"}  # the rest are "silent"
+_STANDINGS = {"stated": "stated", "option": "option", "house": "own"}  # The rest are "silent".
 _OURS, _THE_USERS = Choice(True, "assumed"), Choice(True, "house")
 
 
 class SourceJson(TypedDict):
     title: str
     url: str
-    at: str  # the place in it
+    at: str  # This is the place in the source.
 
 
 class Credit(TypedDict):
     says: str
     status: str
-    standing: str  # stated, option, two-ways, silent or own
+    standing: str  # This is stated, option, two-ways, silent or own.
     sources: list[SourceJson]
 
 
@@ -71,7 +71,7 @@ def standing_of(choice: Choice) -> str:
 
 
 def _credit(says: str, choices: Sequence[Choice]) -> Credit:
-    """A rule stands only as firmly as the weakest of its parts."""
+    """Credit a rule, which stands only as firmly as the weakest of its parts."""
     weakest = min(choices, key=lambda c: (list(STATUS_WORDS).index(c.status), not c.is_conflict))
     cited = dict.fromkeys((choice.source, choice.at) for choice in choices if choice.source)
     return {
@@ -96,7 +96,7 @@ def describe_setting(rules: RuleSet, key: str) -> SettingCredit:
 
 
 def deciding_settings(rules: RuleSet, clause: Clause) -> list[str]:
-    """The settings that shape a clause here, without those in branches that are switched off."""
+    """Return the settings that shape a clause here, leaving out branches that are switched off."""
 
     def with_all_but(left_open: str) -> Node:
         def value(part: Node) -> Node | None:
@@ -110,7 +110,7 @@ def deciding_settings(rules: RuleSet, clause: Clause) -> list[str]:
 
 
 def house_facts_under(rules: RuleSet, vertex: str) -> list[Fact]:
-    """The facts and formulas of rule files that bear on a vertex of the graph."""
+    """Return the facts and formulas of rule files that bear on a vertex of the graph."""
     house = rules.definitions.house_facts
     reached = set(rules.graph.reach([vertex])) if house else ()
     return [fact for key, fact in house.items() if fact_vertex(*key) in reached]
@@ -127,7 +127,7 @@ def describe_fact(fact: Fact) -> FactDescription:
 
 
 def _basis(rules: RuleSet, clause: Clause) -> list[Choice]:
-    """No clause is taken to be in a source unless a rule file says so."""
+    """Return the choices behind a clause. It is credited to a source only if a file says so."""
     if clause.is_house:
         return [rules.credits.get(clause.id, _THE_USERS)]
     keys = [key for key in clause.basis if key in rules.choices and rules.is_worth_showing(key)]
@@ -146,7 +146,7 @@ def describe_clause(rules: RuleSet, clause: Clause) -> ClauseCredit:
 
 
 def origin(described: Credit, with_places: bool = True) -> str:
-    """A described clause's or setting's standing, in a few words."""
+    """Say in a few words where a described clause or setting comes from."""
     places: dict[str, list[str]] = {}
     for source in described["sources"]:
         places.setdefault(source["title"], [])

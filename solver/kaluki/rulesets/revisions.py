@@ -1,4 +1,4 @@
-"""Shipped rules as they stood when a game was stored, before later corrections."""
+"""Bring back shipped rules as they stood when a game was stored, before later corrections."""
 
 import tomllib
 from dataclasses import replace
@@ -11,7 +11,7 @@ from kaluki.rulesets.library import shipped_base
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import Choice
 
-FIRST_REVISION = 1  # that of every stored game that names none
+FIRST_REVISION = 1  # Release 1.0.0 had this one, and named none in the files that it stored.
 
 
 class Correction(TypedDict):
@@ -35,7 +35,7 @@ def revision_of(rules: RuleSet) -> int:
 
 @lru_cache(maxsize=32)
 def as_of(rules: RuleSet, revision: int) -> RuleSet:
-    """What a rule file or a change has set stays as it is."""
+    """Return the rules with that revision's defaults. What a file or a change has set stays."""
     if not FIRST_REVISION <= revision <= latest_revision():
         known = f"revisions {FIRST_REVISION} to {latest_revision()}"
         raise InputError(f"this version of kaluki has {known} of the rules, not {revision}")
@@ -57,13 +57,13 @@ def as_of(rules: RuleSet, revision: int) -> RuleSet:
 
 
 def as_corrected(rules: RuleSet) -> RuleSet:
-    """The opposite of `as_of`."""
+    """Return the rules with today's defaults, undoing `as_of`."""
     today = {key: choice for key, choice in rules.corrected.items() if key not in rules.changes}
     return replace(rules, choices={**rules.choices, **today}, revision=None, corrected={})
 
 
 def corrections(rules: RuleSet) -> list[Correction]:
-    """Those since the revision of these rules that have any bearing on them."""
+    """Return the corrections made since the revision of these rules that bear on them."""
     if not rules.corrected:
         return []
     today = as_corrected(rules)
@@ -79,7 +79,7 @@ def correction_in_words(correction: Correction) -> str:
 
 
 def notes_on_a_game(rules: RuleSet) -> list[str]:
-    """For a record that is played under defaults since corrected."""
+    """Return the notes for a record that is played under defaults since corrected."""
     notes = [*map(correction_in_words, corrections(rules))]
     heading = (
         f"This record is played under revision {rules.revision} of the rules, since corrected."

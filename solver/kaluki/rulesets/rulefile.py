@@ -19,10 +19,10 @@ HEADINGS = (
     *("format", "extends", "game", "title", "about", "stated_by", "use"),
     *("source", "clause", "fact", "formula", "credit"),
 )
-CITING_KEYS = ("source", "at")  # in one entry, or for a whole section
+CITING_KEYS = ("source", "at")  # These may stand in one entry, or for a whole section.
 CHOICE_KEYS = ("value", "options", *CITING_KEYS, "default", "or", "why", "conflict")
 
-Citation = tuple[Source | None, str]  # with the place in it
+Citation = tuple[Source | None, str]  # The text is the place in the source.
 
 
 class RuleFile:
@@ -94,7 +94,6 @@ class RuleFile:
         return rules
 
     def used(self, game: GameDefinition, in_sections: Mapping[str, Choice]) -> dict[str, Choice]:
-        """The settings that the named rules make."""
         if "use" not in self.data:
             return {}
         with self.at("use"):
@@ -110,7 +109,7 @@ class RuleFile:
     def credits(
         self, parent: RuleSet | None, definitions: Definitions, source: Source | None
     ) -> dict[str, Choice]:
-        """Which clauses a source states, and where. A clause that is replaced loses its credit."""
+        """Return where a source states each clause. A clause that is replaced loses its credit."""
         inherited = parent.credits if parent else {}
         credits = {id: each for id, each in inherited.items() if id not in self.table("clause")}
         for id, entry in self.table("credit").items():

@@ -1,4 +1,4 @@
-"""A loaded rule set: its settings, and its clauses ready to run."""
+"""A loaded rule set holds its settings, and its clauses ready to run."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -24,7 +24,7 @@ _CHECKS_BEFORE_COMPILING = 50
 
 
 class Breach(NamedTuple):
-    """A clause, and the case that breaks it."""
+    """A breach is a clause, with the case that breaks it."""
 
     clause: Clause
     case: Record
@@ -34,7 +34,7 @@ Breaches = tuple[Breach, ...]
 
 
 class Scope:
-    """The clauses and facts of one scope, linked to a rule set."""
+    """A scope holds its clauses and facts, linked to one rule set."""
 
     def __init__(self, rules: "RuleSet", name: str) -> None:
         self.name, self._linker, self._definitions = name, rules.linker, rules.definitions
@@ -46,7 +46,7 @@ class Scope:
         self._checks = 0
 
     def _one_by_one(self, case: Record) -> list[int]:
-        """Most rule sets are another reading, asked once. Only a busy one is worth compiling."""
+        """Test the clauses in turn. Most rule sets are asked once, so compile only a busy one."""
         self._checks += 1
         if self._checks == _CHECKS_BEFORE_COMPILING:
             self._failures = as_checklist(self._tests)
@@ -57,7 +57,6 @@ class Scope:
         return tuple([Breach(self.active[i], case) for i in failures]) if failures else ()
 
     def check_fixed(self, case: Record) -> Breaches:
-        """Only the clauses that the engine's shapes rest on."""
         fixed, failures = self._fixed
         return tuple([Breach(fixed[i], case) for i in failures(case)])
 
@@ -67,11 +66,11 @@ class Scope:
         return fixed, as_checklist(tuple(self.nodes[clause.id] for clause in fixed))
 
     def fact(self, name: str) -> Node:
-        """Index a case with this to get the fact's value."""
+        """Return a fact's formula. Index a case with it to get the fact's value."""
         return self._linker.fact(self.name, name)
 
     def shipped_fact(self, name: str) -> Node:
-        """For counting real cards, which no rule file changes."""
+        """Return a fact's formula as it is shipped, for counting real cards."""
         return self._linker.shipped.fact(self.name, name)
 
     @property
@@ -79,7 +78,7 @@ class Scope:
         return self.fact(LEGAL)
 
     def reckon(self, name: str, case: Record) -> int:
-        """A formula's value, if it is one that play can go on with."""
+        """Return a formula's value, or raise an error if it is outside what play can go on with."""
         result: int = case[self.fact(name)]
         fact = self._definitions.fact(self.name, name)
         if fact and fact.range and not fact.range[0] <= result <= fact.range[1]:
@@ -88,14 +87,14 @@ class Scope:
         return result
 
 
-@lru_cache(maxsize=512)  # a theorem is linked once for each reading
+@lru_cache(maxsize=512)  # A theorem is parsed once, and linked for each reading.
 def _claim(names: Definitions, text: str, scope: str, kinds: tuple[str, ...]) -> Node:
     return parse(text, names, scope, *kinds, is_claim=True).node
 
 
 @dataclass(eq=False, repr=False)
 class RuleSet:
-    """A rule set. Get one from `kaluki.rules`; it never changes."""
+    """A rule set never changes. Get one from `kaluki.rules`."""
 
     name: str
     title: str
@@ -103,15 +102,16 @@ class RuleSet:
     game: GameDefinition
     choices: Mapping[str, Choice]
     definitions: Definitions
-    source: Source | None  # the one that the first file in the chain is `stated_by`
+    source: Source | None  # The first file in the chain is `stated_by` this source.
     parent: "RuleSet | None" = None
-    text: str = ""  # of a house rule file
-    path: str = ""  # of that file, as it was given
+    text: str = ""  # Only a house rule file has its text kept.
+    path: str = ""  # This is that file's path, as it was given.
     changes: Mapping[str, Any] = field(default_factory=dict)
-    credits: Mapping[str, Choice] = field(default_factory=dict)  # by the id of a clause
-    in_words: Mapping[str, str] = field(default_factory=dict)  # house rules with no formula, by id
-    revision: int | None = None  # if a stored game asks for one; see `revisions`
-    corrected: Mapping[str, Choice] = field(default_factory=dict)  # since then: today's choices
+    credits: Mapping[str, Choice] = field(default_factory=dict)  # The key is a clause's id.
+    in_words: Mapping[str, str] = field(default_factory=dict)  # These rules have no formula.
+    revision: int | None = None  # It is set if a stored game asks for one; see `revisions`.
+    # These are today's choices for the settings that were corrected after that revision.
+    corrected: Mapping[str, Choice] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.values: dict[str, Any] = {key: choice.value for key, choice in self.choices.items()}
@@ -140,21 +140,20 @@ class RuleSet:
         return self.definitions.graph
 
     def formula(self, text: str, scope: str, *kinds: str, other: "RuleSet | None" = None) -> Node:
-        """A claim about a case of the scope, read and linked. It is a test, unless `kinds` say."""
+        """Parse and link a formula about a case. It must be a test, unless `kinds` are given."""
         tree = _claim(self.definitions, text, scope, kinds or (BOOL,))
         return self.linker.link(tree, other.linker if other else None)
 
     def named_in(self, text: str, scope: str) -> list[str]:
-        """The vertices of the graph that a claim names."""
         return named_by(_claim(self.definitions, text, scope, ()))
 
     def shipped_formula(self, text: str, scope: str) -> Node:
-        """A test on the real cards: it reads the facts as they are shipped."""
+        """Parse and link a test on the real cards, which reads the facts as they are shipped."""
         tree = _claim(shipped_definitions(self.game), text, scope, (BOOL,))
         return self.linker.shipped.link(tree)
 
     def possible(self, scope: str) -> Node:
-        """What holds of every case that the engine meets."""
+        """Return the test that holds of every case that the engine meets in a scope."""
         return self.shipped_formula(self.game.scope(scope).possible, scope)
 
     def scope(self, name: str) -> Scope:
@@ -163,13 +162,13 @@ class RuleSet:
         return self._scopes[name]
 
     def part(self, build: Callable[["RuleSet"], T]) -> T:
-        """Something derived from these rules, built once and dropped with them."""
+        """Return `build(self)`, which is built once and dropped with these rules."""
         if build not in self._parts:
             self._parts[build] = build(self)
         return cast(T, self._parts[build])
 
     def changed(self, changes: Mapping[str, Any]) -> "RuleSet":
-        """These rules with some settings settled another way."""
+        """Return these rules with some settings settled another way."""
         if not changes:
             return self
         memo = repr(changes)
@@ -187,7 +186,7 @@ class RuleSet:
         return self._variants[memo]
 
     def as_decided_by(self, key: str, values: Mapping[str, Any]) -> "RuleSet":
-        """With values that follow from one setting, and so share its credit."""
+        """Return these rules with values that follow from one setting, and so share its credit."""
         memo = repr((key, values))
         if memo not in self._variants:
             credit = self.choices[key]._replace(others=())
@@ -197,22 +196,22 @@ class RuleSet:
 
     @cached_property
     def clauses(self) -> dict[str, Clause]:
-        """Every clause that can apply under these settings."""
+        """Return every clause that can apply under these settings, by its id."""
         return {c.id: c for name in self.game.scopes for c in self.scope(name).active}
 
     def matters(self, key: str) -> bool:
-        """Whether a setting has any bearing: buy-in terms have none where nobody is put out."""
+        """Tell whether a setting has any bearing. Buy-in terms have none if nobody is put out."""
         condition = self.game.settings[key].only_if
         return not condition or self.formula(condition, self.game.scopes[0]) is TRUE
 
     def is_worth_showing(self, key: str) -> bool:
-        """It has a bearing, and is not a rare setting that nobody has set."""
+        """Tell whether a setting has a bearing, and is not a rare one that nobody has set."""
         is_unset = self.game.settings[key].is_optional and self.choices[key].is_unset
         return not is_unset and self.matters(key)
 
     @property
     def unchecked(self) -> list[str]:
-        """The rules that are in words only."""
+        """Return the sentences of the rules that have no formula."""
         keys = (key for key, setting in self.game.settings.items() if setting.is_unchecked)
         return [*(self.sentence(key) for key in keys if self.values[key]), *self.in_words.values()]
 
@@ -223,7 +222,7 @@ class RuleSet:
         return fill(clause.says, self.values.__getitem__)
 
     def refusal(self, breach: Breach) -> str:
-        """Why these very cards break the clause."""
+        """Say why these very cards break the clause."""
 
         def look_up(name: str) -> Any:
             if name in self.values:

@@ -18,7 +18,7 @@ class ScopeFile:
         self._scope, self._data, self._names = scope, data, names
         self.about: str = data["about"]
         self.takes_clauses: bool = data.get("takes_clauses", False)
-        self.possible: str = data.get("possible", "true")  # of every case that the engine meets
+        self.possible: str = data.get("possible", "true")  # This holds of every case in play.
         self.givens = {name: read_given(table) for name, table in data["given"].items()}
         tables = data.get("fact", {}).get(scope, {})
         self.facts = {name: Fact(scope, name, table, names) for name, table in tables.items()}
@@ -27,7 +27,7 @@ class ScopeFile:
             for id, table in data.get("formula", {}).items()
         }
         self.facts |= {formula.name: formula for formula in self.formulas.values()}
-        # The facts that go into rulings.
+        # These facts go into rulings.
         self.results: list[str] = data.get("results", []) + [f.name for f in self.formulas.values()]
 
     @cached_property
@@ -81,8 +81,5 @@ class Vocabulary:
 
     def words(self, scope: str) -> Iterable[str]:
         givens = [*self._file_of(scope).givens.values(), *self._file_of("card").givens.values()]
-        for each in [
-            *(given.type for given in givens),
-            *map(self.setting_type, self._settings),
-        ]:
+        for each in [*(given.type for given in givens), *map(self.setting_type, self._settings)]:
             yield from each.words if each else ()

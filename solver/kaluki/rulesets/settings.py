@@ -1,4 +1,4 @@
-"""What a setting may hold, and where its value came from."""
+"""Say what a setting may hold, and where its value came from."""
 
 import json
 import re
@@ -17,33 +17,34 @@ class Source(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """One rule set's value for a setting."""
+    """A choice is one rule set's value for a setting, with where it came from."""
 
     value: Any
-    status: str  # stated, option, open, assumed, suggested, house or unused
+    status: str  # This is stated, option, open, assumed, suggested, house or unused.
     source: Source | None = None
-    others: tuple[Any, ...] = ()  # an open question's other readings, or a source's options
+    # These are an open question's other readings, or a source's options.
+    others: tuple[Any, ...] = ()
     why: str = ""
-    at: str = ""  # the place in the source
-    is_conflict: bool = False  # it is open since the text says two things, and is not silent
+    at: str = ""  # This is the place in the source.
+    is_conflict: bool = False  # It is open because the text says two things.
 
     @property
     def is_unset(self) -> bool:
-        """No rule file speaks of it."""
+        """Tell whether no rule file speaks of the setting."""
         return self.status in ("unused", "suggested")
 
     @property
     def is_in_doubt(self) -> bool:
-        """It is ours, and there are other readings."""
+        """Tell whether the value is our own pick among several readings."""
         return self.status in ("open", "suggested")
 
     @property
     def may_give_way(self) -> bool:
-        """Tell whether a table's own setting may switch this one off."""
+        """Tell whether a house rule's setting may switch this one off."""
         return self.status not in ("house", "unused")
 
     def settled_as(self, value: Any) -> "Choice":
-        """A table's own value. It keeps the credit if the source states it, or offers it."""
+        """Return a house rule's choice. It keeps the credit if the source states or offers it."""
         if self.status == "stated" and value in (self.value, *self.others):
             status = "stated" if value == self.value else "option"
             return Choice(value, status, self.source, at=self.at)
@@ -51,15 +52,13 @@ class Choice(NamedTuple):
 
 
 class Setting:
-    """A setting as a game declares it."""
-
     def __init__(self, key: str, table: Mapping[str, Any], is_optional: bool = False) -> None:
         self.key = key
-        self.is_optional = is_optional  # so rare that it is shown only where it is set
+        self.is_optional = is_optional  # It is so rare that it is shown only where it is set.
         self.is_unchecked: bool = table.get("in_words_only", False)
         self.asks: str = table["asks"]
         self.says: str = table.get("says", "")
-        self._says_of_none: str = table.get("says_of_none", "")  # for 0, or an empty list
+        self._says_of_none: str = table.get("says_of_none", "")  # This is for 0, or an empty list.
         self._says_of_one: str = table.get("says_of_one", "")
         self.range: list[int] | None = table.get("range")
         self.structure: str | None = table.get("structure")
@@ -86,11 +85,11 @@ class Setting:
         return TEST if True in self.sentences else Type(WORD, tuple(self.sentences))
 
     def entries(self, value: Any) -> Entries | None:
-        """The row that formulas see, if the setting is a list."""
+        """Return the row that formulas see, if the setting is a list."""
         return STRUCTURES[self.structure].entries(value) if self.structure else None
 
     def read(self, value: Any) -> Any:
-        """The value in its standard form, or an error that says what would do."""
+        """Return the value in its standard form, or raise an error that says what would do."""
         value = _with_whole_numbers(value)
         if self.structure:
             return STRUCTURES[self.structure].read(value)
@@ -118,7 +117,7 @@ class Setting:
         return value
 
     def neighbours(self, value: Any) -> list[Any]:
-        """The other choices, or the next number."""
+        """Return the other choices, or else the next number."""
         if self.range and type(value) is int:
             return [value + 1 if value < self.range[1] else value - 1]
         return [other for other in self.sentences if other != value]
@@ -139,7 +138,7 @@ class Setting:
 
 
 def _with_whole_numbers(value: Any, depth: int = 2) -> Any:
-    """JSON and its schemas do not tell 40.0 from 40."""
+    """Turn 40.0 into 40, since JSON and its schemas do not tell them apart."""
     if isinstance(value, list) and depth:
         return [_with_whole_numbers(each, depth - 1) for each in value]
     return int(value) if type(value) is float and value.is_integer() else value
@@ -148,7 +147,7 @@ def _with_whole_numbers(value: Any, depth: int = 2) -> Any:
 def giving_way(
     settings: Mapping[str, Setting], inherited: Mapping[str, Choice], own: Mapping[str, Choice]
 ) -> dict[str, Choice]:
-    """Switch off each inherited setting that would overrule one of a table's own."""
+    """Switch off each inherited setting that would overrule one that a house rule sets."""
     changed = {key for key, choice in own.items() if choice.value != inherited[key].value}
     return {
         key: Choice(setting.read(setting.unused), "house")
@@ -160,12 +159,13 @@ def giving_way(
 
 
 def as_typed(value: Any) -> str:
-    """A value as it is written after `--with KEY=`."""
+    """Return a value as it is written after `--with KEY=`."""
     return value if isinstance(value, str) else json.dumps(value)
 
 
 def read_change(text: str) -> tuple[str, Any]:
-    """
+    """Read `KEY=VALUE`, as it is written after `--with`.
+
     >>> read_change("opening.count = sum"), read_change("pack.jokers=4")
     (('opening.count', 'sum'), ('pack.jokers', 4))
     """

@@ -1,4 +1,4 @@
-"""The settings that are lists, such as a rank order, a board or a schedule of contracts."""
+"""Read the settings that are lists, such as a rank order, a board or a schedule of contracts."""
 
 import re
 from collections.abc import Callable
@@ -13,13 +13,13 @@ from kaluki.wording import count, listed
 
 LONGEST_LIST = 24
 POKER, KITTY = "poker", "kitty"
-Entries = tuple[tuple[tuple[str, Any], ...], ...]  # each entry's givens, by name
+Entries = tuple[tuple[tuple[str, Any], ...], ...]  # Each entry has its givens, by name.
 
 
 class Compartment(NamedTuple):
     name: str
-    winners: tuple[Cards, ...]  # any one of these groups of cards wins it
-    label: str  # for sentences, where "8910" would not be English
+    winners: tuple[Cards, ...]  # Any one of these groups of cards wins it.
+    label: str  # Sentences use this, since a name such as "8910" is not English.
 
 
 class Contract(NamedTuple):
@@ -33,7 +33,7 @@ class Contract(NamedTuple):
 
 
 class TablePack(NamedTuple):
-    """The pack for a table of at least so many players."""
+    """This is the pack for at least so many players."""
 
     players: int
     decks: int
@@ -45,7 +45,7 @@ class TablePack(NamedTuple):
 
 
 def read_compartment(text: str) -> Compartment:
-    """`10H`, `QKH: QH KH`, `789: 7 8 9` (ranks alone mean any one suit), `poker` or `kitty`."""
+    """Read `10H`, `QKH: QH KH`, `789: 7 8 9` (ranks in any one suit), `poker` or `kitty`."""
     name, colon, cards = (part.strip() for part in text.partition(":"))
     if name in (POKER, KITTY) and not colon:
         return Compartment(name, (), f"the {name}")
@@ -129,7 +129,8 @@ def _read_ranks(value: Any) -> tuple[str, ...]:
 
 
 def _worth(text: str) -> tuple[tuple[str, ...], int]:
-    """
+    """Read a rank or a span of ranks, and the points that each is worth.
+
     >>> _worth("9-j: 5")
     (('9', '10', 'J'), 5)
     """
@@ -184,12 +185,7 @@ STRUCTURES = {
     "order": Structure(
         _read_order, " ".join, Type(ROW, of="rank", slots=len(RANKS)), _order_entries
     ),
-    "ranks": Structure(
-        _read_ranks,
-        listed,
-        Type(ROW, of="rank", slots=len(RANKS)),
-        _order_entries,
-    ),
+    "ranks": Structure(_read_ranks, listed, Type(ROW, of="rank", slots=len(RANKS)), _order_entries),
     "worths": Structure(
         _read_worths, _worths_in_words, Type(ROW, of="worth", slots=len(RANKS)), _worth_entries
     ),

@@ -1,4 +1,4 @@
-"""What `crosscheck` makes of faulty programs: every fault, one finding for each, no false alarm."""
+"""`crosscheck` finds every bug of a program, reports each once, and gives no false alarm."""
 
 from collections import Counter
 from random import Random
@@ -8,7 +8,7 @@ import pytest
 import kaluki
 import mutated
 import programs
-from kaluki.crosscheck.known import Known, known_from, known_text
+from kaluki.crosscheck.known import KnownFailures, known_from, known_text
 from kaluki.crosscheck.report import as_text
 from programs import GAMES, Program, causes, guessed
 
@@ -128,7 +128,7 @@ def test_the_nearest_rule_set_is_chosen_after_fitting():
 
 def test_a_list_of_causes_holds_under_another_seed_and_keeps_its_comments():
     program = Program(CLASSIC.changed({"meld.one_joker": True}), "meld", *THREE_BUGS[:2])
-    text = known_text(program.run("classic").causes_in_words(), 0, Known())
+    text = known_text(program.run("classic").causes_in_words(), 0, KnownFailures())
     lines = text.splitlines()
     assert len(lines) == 2 + 3
     lines[2] = lines[2].partition("#")[0] + "# we like it so"

@@ -24,7 +24,7 @@ OTHER_LISTS = {
 
 
 def other_values(rules, key):
-    """Every other choice. For a number: the next one, each end of its range, and its words."""
+    """Return every other choice, or a number's next value, the ends of its range and its words."""
     setting, own = rules.game.settings[key], rules.choices[key].value
     if setting.structure:
         return [OTHER_LISTS[key]]
@@ -33,21 +33,21 @@ def other_values(rules, key):
 
 
 def changes():
-    """Each setting under its game's first rule set, and under the first in which it matters."""
+    """Pair each setting with its game's first rule set, and with the first in which it matters."""
     for game in index():
         rule_sets = [load(name) for name in shipped_names(game)]
         for key, setting in game_named(game).settings.items():
             bearing = next((rules for rules in rule_sets if rules.matters(key)), rule_sets[0])
             is_read = not (setting.is_assumption or setting.is_unchecked)
             if key.startswith("mistake.") and not key.startswith("mistake.misdeal."):
-                continue  # the other mistakes' settings are made and read by the same code
+                continue  # The same code makes and reads the other mistakes' settings.
             for rules in dict.fromkeys([rule_sets[0], bearing] if is_read else []):
                 yield pytest.param(rules, key, id=f"{rules.name}-{key}")
 
 
 @cache
 def rulings(rules):
-    """Every case of the game put to these rules, and two hands between bots."""
+    """Put every case of the game to these rules, and let bots play two hands."""
     oracle, names = Oracle({rules.name: rules}), shipped_names(rules.game.name)
     requests = [case["request"] for case in CASES if case["request"]["rules"] in names]
     replies = [
@@ -55,7 +55,7 @@ def rulings(rules):
         for request in requests
     ]
     for reply in replies:
-        reply.pop("broken", None)  # a clause may add a second reason, and decide nothing
+        reply.pop("broken", None)  # A clause may add a second reason, and decide nothing.
     table = play(rules, 3, seed=1, hands=2, wild=0)
     return replies, table.record.partition("\ndeal\n")[2]
 

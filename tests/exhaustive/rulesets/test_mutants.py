@@ -21,7 +21,7 @@ all_settings = cache(AllSettings)
 
 @cache
 def cases_for(formula):
-    """Those that can reach it, the likeliest first."""
+    """Return the cases that can reach a formula, the likeliest first."""
     graph, names = shipped_definitions(game_named(formula.game)).graph, shipped_names(formula.game)
     cases = [
         case
@@ -50,7 +50,7 @@ def expected_breaches(case):
 
 
 def gets_a_wrong_answer(oracle, case):
-    """A crash is no answer. Then the case notices only if it loses a breach that it expects."""
+    """Tell whether a case notices a mutant. After a crash, it must lose an expected breach."""
     try:
         return observed(oracle, case) != case["expect"]
     except (IndexError, KeyError, ValueError, AssertionError):
@@ -72,7 +72,7 @@ def a_fact_notices(mutant):
 
 
 def a_theorem_notices(mutant):
-    """Nothing else reads a fact that is for claims only."""
+    """Try the theorems on a fact that is for claims only, since nothing else reads it."""
     formula = mutant.formula
     if formula.is_clause or not mutant.definitions.is_for_claims(formula.scope, formula.name):
         return False

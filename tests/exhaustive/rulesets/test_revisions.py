@@ -1,7 +1,7 @@
 """Lists of known failures name cases that were drawn before a rule set was corrected."""
 
-from kaluki.crosscheck.adapter.style import Style
 from kaluki.crosscheck.cases.build import plan_for
+from kaluki.crosscheck.cases.style import Style
 from kaluki.rulesets.library import load
 from kaluki.rulesets.revisions import as_of
 

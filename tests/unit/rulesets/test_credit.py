@@ -1,4 +1,4 @@
-"""Where each rule is said to come from, and which doubts a ruling raises."""
+"""Check where each rule is said to come from, and which doubts a ruling raises."""
 
 import pytest
 

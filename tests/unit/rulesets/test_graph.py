@@ -1,4 +1,4 @@
-"""The graph of what reads what: nothing is read behind its back, and `compare` misses nothing."""
+"""Nothing is read that the graph of the rules does not show, and `compare` misses nothing."""
 
 from dataclasses import replace
 
@@ -26,7 +26,7 @@ def test_the_engine_reads_only_what_is_declared(monkeypatch):
     monkeypatch.setattr(RuleSet, "__getitem__", lambda r, k: read.add(k) or setting(r, k))
     monkeypatch.setattr(RuleSet, "scope", lambda r, name: read.add(name) or scope(r, name))
     for request in requests:
-        rules = replace(load(request["rules"], request.get("with")))  # with nothing cached
+        rules = replace(load(request["rules"], request.get("with")))  # The copy has no cache.
         read.clear()
         Oracle({rules.name: rules}).ask({**request, "with": {}, "explain": False})
         graph, op = rules.graph, request["op"]

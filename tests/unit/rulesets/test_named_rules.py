@@ -1,4 +1,4 @@
-"""The catalogue of house rules, in every place that takes rules."""
+"""Named house rules work in every place that takes rules."""
 
 import json
 from pathlib import Path
@@ -183,7 +183,7 @@ def test_a_file_may_not_set_again_what_its_named_rule_sets():
 )
 def test_a_cross_check_asks_what_tells_a_rule_from_its_base(name, op):
     base, played = without_and_with(read_use(name)[0])
-    source = house_cases.requests if base.game.name == "rummy" else stops.more_requests
+    source = house_cases.requests if base.game.name == "rummy" else stops.house_requests
     cases = filter(None, (case_for(base, request) for _, request in source(base, op, 0, True)))
     answered = ((case, case_for(played, case.request)) for case in cases)
     assert any(other and judge(base, case, other.truth).differs for case, other in answered)

@@ -1,4 +1,4 @@
-"""Games that were stored before a rule set was corrected."""
+"""A stored game keeps the rules that it was written under."""
 
 import json
 import shutil

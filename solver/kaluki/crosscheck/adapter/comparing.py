@@ -1,4 +1,4 @@
-"""Whether the fields of a ruling are right. More than one answer may be."""
+"""Tell whether the fields of a ruling are right. More than one answer may be."""
 
 from collections import Counter
 from itertools import product
@@ -7,50 +7,46 @@ from typing import Any, NamedTuple
 from kaluki.card_reading import read_card_list
 from kaluki.cards import JOKER, unpinned
 from kaluki.crosscheck.adapter import problems
-from kaluki.crosscheck.adapter.outcomes import (
-    AGREED,
-    DISAGREED,
-    NOT_BEST,
-)
-from kaluki.crosscheck.adapter.problems import ALLOWS, NO_PROBLEM, REFUSES, Problem
+from kaluki.crosscheck.adapter.outcomes import AGREED, DISAGREED, NOT_BEST
+from kaluki.crosscheck.adapter.problems import ALLOWS, NO_PROBLEM, REFUSES, AnswerProblem
 from kaluki.crosscheck.cases.case import Case
 from kaluki.games.rummy.melds.judge import TableJudge
 from kaluki.operations.explaining.answers import bare_reply
 from kaluki.operations.fields import CardList, Json
-from kaluki.operations.replies import broken as broken_ids
+from kaluki.operations.replies import broken
 from kaluki.rulesets.ruleset import RuleSet
 
 
-class Comparison(NamedTuple):
+class FieldsCompared(NamedTuple):
     status: str
-    problem: Problem = NO_PROBLEM
+    problem: AnswerProblem = NO_PROBLEM
     broken: tuple[str, ...] = ()
 
 
-def compare(rules: RuleSet, case: Case, given: Json) -> Comparison:
+def compare(rules: RuleSet, case: Case, given: Json) -> FieldsCompared:
     request, truth = case.request, case.truth
     if request["op"] == "best":
         return _best(rules, case, given)
-    legal, broken = truth.get("legal", True), tuple(truth.get("broken", ()))
+    legal, clauses = truth.get("legal", True), tuple(truth.get("broken", ()))
     # A value with no verdict beside it implies one.
     said = given.get("legal", given["value"] is not None if "value" in given else legal)
     # An opening that is added up wrongly is the cause of its wrong verdict.
     has_points = None not in (given.get("points"), truth.get("points"))
     must_be_the_most = has_points and said != legal and given["points"] != truth["points"]
     if must_be_the_most or (has_points and not _matches(rules, case, "points", given["points"])):
-        return Comparison(DISAGREED, problems.wrong("points"))
+        return FieldsCompared(DISAGREED, problems.wrong("points"))
     if said != legal:
-        return Comparison(DISAGREED, ALLOWS if said else REFUSES, broken)
+        return FieldsCompared(DISAGREED, ALLOWS if said else REFUSES, clauses)
     if legal and "claims" in given and "shared" in truth:
-        given = {"shared": {}, **given}  # to name one winner alone is to pay that one alone
+        given = {"shared": {}, **given}  # To name one winner alone is to pay that one alone.
     for field, value in given.items() if legal or truth.get("points") is not None else ():
         if field == "result":
             freed = given.get("freed", truth.get("freed", 0))
-            if value is not None and (fault := _changed_meld(rules, case, value, freed)):
-                return fault
+            if value is not None and (wrong := _changed_meld(rules, case, value, freed)):
+                return wrong
         elif not _matches(rules, case, field, value):
-            return Comparison(DISAGREED, problems.wrong(field))
-    return Comparison(AGREED)
+            return FieldsCompared(DISAGREED, problems.wrong(field))
+    return FieldsCompared(AGREED)
 
 
 def _matches(rules: RuleSet, case: Case, field: str, value: Any) -> bool:
@@ -92,20 +88,22 @@ def _matches(rules: RuleSet, case: Case, field: str, value: Any) -> bool:
     return bool(value == truth.get(field))
 
 
-def _changed_meld(rules: RuleSet, case: Case, result: list[Any], freed: Any) -> Comparison | None:
+def _changed_meld(
+    rules: RuleSet, case: Case, result: list[Any], freed: Any
+) -> FieldsCompared | None:
     request = case.request
     cards = CardList().read("result", result)
     if breaches := rules.part(TableJudge).judge(cards, ordered=False).breaches:
-        return Comparison(DISAGREED, problems.ILLEGAL_RESULT, tuple(broken_ids(breaches)))
+        return FieldsCompared(DISAGREED, problems.ILLEGAL_RESULT, tuple(broken(breaches)))
     expected = Counter(map(unpinned, read_card_list(request["meld"] + request["cards"]))) - Counter(
         {JOKER: freed or 0}
     )
     if Counter(map(unpinned, cards)) != expected:
-        return Comparison(DISAGREED, problems.CARD_ASTRAY)
+        return FieldsCompared(DISAGREED, problems.CARD_ASTRAY)
     return None
 
 
-def _best(rules: RuleSet, case: Case, given: Json) -> Comparison:
+def _best(rules: RuleSet, case: Case, given: Json) -> FieldsCompared:
     laid: Any = given.get("laid")
     if "moves" in given:
         turn, hand = {**case.request, "op": "turn"}, dict.fromkeys([*case.request["hand"], "JK"])
@@ -122,14 +120,14 @@ def _best(rules: RuleSet, case: Case, given: Json) -> Comparison:
                 refusals,
                 key=lambda reply: any(rules.clauses[id].scope == "move" for id in reply["broken"]),
             )
-            return Comparison(DISAGREED, problems.ILLEGAL_PLAY, tuple(telling["broken"]))
+            return FieldsCompared(DISAGREED, problems.ILLEGAL_PLAY, tuple(telling["broken"]))
         discards = sum(isinstance(m, dict) and m.get("move") == "discard" for m in moves)
         shown = len(case.request["hand"]) - len(played["hand"]) - discards
         if laid not in (None, shown):
-            return Comparison(DISAGREED, problems.MISCOUNTED_PLAY)
+            return FieldsCompared(DISAGREED, problems.MISCOUNTED_PLAY)
         laid = shown
     if laid == case.truth["laid"]:
-        return Comparison(AGREED)
+        return FieldsCompared(AGREED)
     if laid > case.truth["laid"] or laid < 0:
-        return Comparison(DISAGREED, problems.IMPOSSIBLE_PLAY)
-    return Comparison(NOT_BEST, problems.LESSER_PLAY)
+        return FieldsCompared(DISAGREED, problems.IMPOSSIBLE_PLAY)
+    return FieldsCompared(NOT_BEST, problems.LESSER_PLAY)

@@ -3,28 +3,28 @@
 import json
 from collections.abc import Iterator, Sequence
 
-from kaluki.crosscheck.adapter.outcomes import AGREED, Outcome
+from kaluki.crosscheck.adapter.outcomes import AGREED, CaseOutcome
 from kaluki.crosscheck.adapter.problems import NO_PROBLEM
 from kaluki.crosscheck.adapter.process import Adapter, NoAnswer
-from kaluki.crosscheck.adapter.style import Style
 from kaluki.crosscheck.adapter.verdicts import judge, may_wait, rejudge
 from kaluki.crosscheck.cases.case import GAME, Case, can_be_dealt, case_for, steps_of
+from kaluki.crosscheck.cases.style import Style
 from kaluki.operations.fields import Json
 from kaluki.progress import Progress, unwatched
 from kaluki.rulesets.ruleset import RuleSet
 
 
 class Examiner:
-    """`source` is the name or path by which the user gave the rules."""
+    """An examiner asks one adapter under one rule set, which the user named as `source`."""
 
     def __init__(self, adapter: Adapter, style: Style, rules: RuleSet, source: str) -> None:
         self.adapter, self.style, self.source = adapter, style, source
         self.given = self.rules = rules
         self._without_guesses: list[RuleSet] = []
-        self._tried: dict[str, Outcome | None] = {}
+        self._tried: dict[str, CaseOutcome | None] = {}
 
     def guess(self, guesses: Sequence[Json]) -> None:
-        """From now on a case fails only if it does so with these changes, and without each."""
+        """Adopt these guesses. A case then fails only if it does so with all, and without each."""
 
         def under(some: Sequence[Json]) -> RuleSet:
             return self.given.changed({key: value for each in some for key, value in each.items()})
@@ -41,7 +41,7 @@ class Examiner:
         """Let the adapter start on cases that the next `ask` will begin with."""
         self.adapter.send_ahead([self.named(case.request) for case in cases if case.op != GAME])
 
-    def ask(self, cases: Sequence[Case], progress: Progress = unwatched) -> list[Outcome]:
+    def ask(self, cases: Sequence[Case], progress: Progress = unwatched) -> list[CaseOutcome]:
         """Judge each ruling while the adapter works on the next. Whole games come afterwards."""
         rulings = [case for case in cases if case.op != GAME]
         answers = self._answers([self.named(case.request) for case in rulings], progress)
@@ -51,7 +51,7 @@ class Examiner:
             for case in cases
         ]
 
-    def _judged(self, case: Case, answer: Json | NoAnswer) -> Outcome:
+    def _judged(self, case: Case, answer: Json | NoAnswer) -> CaseOutcome:
         return self.excused(judge(self.rules, case, answer))
 
     def _answers(self, requests: Sequence[Json], progress: Progress) -> Iterator[Json | NoAnswer]:
@@ -61,7 +61,7 @@ class Examiner:
             yield answer
 
     def _play(self, case: Case) -> Json | NoAnswer:
-        """Moves that follow a different verdict would make no sense to the program."""
+        """Send a game's moves until a verdict differs, after which they would make no sense."""
         start, *moves = steps_of(case.request)
         replies: list[Json | NoAnswer] = []
         last = len(moves)
@@ -76,7 +76,7 @@ class Examiner:
                 break
         return replies[0] if isinstance(replies[0], NoAnswer) else {"replies": replies}
 
-    def excused(self, outcome: Outcome) -> Outcome:
+    def excused(self, outcome: CaseOutcome) -> CaseOutcome:
         for rules in self._without_guesses if outcome.differs else ():
             other = rejudge(rules, outcome)
             if not other.differs or other.step > outcome.step:
@@ -85,14 +85,11 @@ class Examiner:
                 outcome = outcome._replace(broken=in_both)
         return outcome
 
-    def tried(self, request: Json) -> Outcome | None:
-        """A question that is already arranged. None if it cannot or should not be asked."""
+    def tried(self, request: Json) -> CaseOutcome | None:
+        """Ask an arranged request once. Return None if it cannot or should not be asked."""
         if (key := json.dumps(request, sort_keys=True)) not in self._tried:
             case = case_for(self.rules, request)
-            is_fair = (
-                case
-                and self.style.suits(case)
-                and (self.style.undealable or can_be_dealt(self.rules, case))
-            )
+            is_dealt = case and (self.style.undealable or can_be_dealt(self.rules, case))
+            is_fair = case and is_dealt and self.style.suits(case)
             self._tried[key] = self.ask([case])[0] if case and is_fair else None
         return self._tried[key]

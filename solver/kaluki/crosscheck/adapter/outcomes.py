@@ -1,8 +1,8 @@
-"""How one answer came out, and the fields that are compared."""
+"""Say how one answer came out, and which fields are compared."""
 
 from typing import NamedTuple
 
-from kaluki.crosscheck.adapter.problems import ALLOWS, NO_PROBLEM, REFUSES, Problem
+from kaluki.crosscheck.adapter.problems import ALLOWS, NO_PROBLEM, REFUSES, AnswerProblem
 from kaluki.crosscheck.adapter.process import NoAnswer
 from kaluki.crosscheck.cases.case import GAME, Case
 from kaluki.operations.fields import Json
@@ -59,13 +59,13 @@ FIELDS: dict[str, dict[str, tuple[type, ...]]] = {
 }
 
 
-class Outcome(NamedTuple):
+class CaseOutcome(NamedTuple):
     case: Case
     answer: Json | NoAnswer
     status: str
-    problem: Problem = NO_PROBLEM
+    problem: AnswerProblem = NO_PROBLEM
     broken: tuple[str, ...] = ()
-    step: int = 0  # of a game: the one that fails, where the start is 0
+    step: int = 0  # In a game, this step fails. The start is step 0.
 
     @property
     def differs(self) -> bool:
@@ -81,11 +81,11 @@ class Outcome(NamedTuple):
 
     @property
     def distance(self) -> int:
-        """A right verdict with a wrong number is half way there."""
+        """Return 2 for a wrong verdict, 1 for any other difference, and otherwise 0."""
         return self.differs * (2 if self.problem in (ALLOWS, REFUSES) else 1)
 
 
-def fault_in(outcome: Outcome) -> NoAnswer | None:
+def no_answer_in(outcome: CaseOutcome) -> NoAnswer | None:
     answer = outcome.answer
     if outcome.case.op == GAME and not isinstance(answer, NoAnswer):
         answer = answer["replies"][outcome.step]

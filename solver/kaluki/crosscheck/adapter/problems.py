@@ -1,4 +1,4 @@
-"""What can be wrong with an answer."""
+"""Name each thing that can be wrong with an answer."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,49 +7,51 @@ from kaluki.crosscheck.adapter.process import NoAnswer
 from kaluki.errors import quote
 
 
-class Problem(NamedTuple):
-    name: str  # lists of known failures store it, so it never changes
+class AnswerProblem(NamedTuple):
+    name: str  # Lists of known failures store it, so it never changes.
     words: str
-    field: str = ""  # of the reply, where one is wrong
+    field: str = ""  # This field of the reply is wrong, if one is.
 
 
-NO_PROBLEM = Problem("", "")
-ALLOWS = Problem("allows", "Allows what the rules refuse")
-REFUSES = Problem("refuses", "Refuses what the rules allow")
-ILLEGAL_RESULT = Problem(
+NO_PROBLEM = AnswerProblem("", "")
+ALLOWS = AnswerProblem("allows", "Allows what the rules refuse")
+REFUSES = AnswerProblem("refuses", "Refuses what the rules allow")
+ILLEGAL_RESULT = AnswerProblem(
     "leaves-an-illegal-meld-on-the-table", "Leaves an illegal meld on the table"
 )
-CARD_ASTRAY = Problem(
+CARD_ASTRAY = AnswerProblem(
     "loses-or-invents-a-card-in-the", "Loses or invents a card in the changed meld"
 )
-ILLEGAL_PLAY = Problem("returns-an-illegal-play", "Returns an illegal play")
-MISCOUNTED_PLAY = Problem(
+ILLEGAL_PLAY = AnswerProblem("returns-an-illegal-play", "Returns an illegal play")
+MISCOUNTED_PLAY = AnswerProblem(
     "gives-moves-that-do-not-lay-laid", "Gives moves that do not lay `laid` cards"
 )
-IMPOSSIBLE_PLAY = Problem(
+IMPOSSIBLE_PLAY = AnswerProblem(
     "claims-a-play-that-no-legal-turn", "Claims a play that no legal turn makes"
 )
-LESSER_PLAY = Problem("legal-but-not-the-best-play", "Legal, but not the best play")
-OWN_ERROR = Problem("the-adapter-answered-with-an-error", "The adapter answered with an error")
+LESSER_PLAY = AnswerProblem("legal-but-not-the-best-play", "Legal, but not the best play")
+OWN_ERROR = AnswerProblem(
+    "the-adapter-answered-with-an-error", "The adapter answered with an error"
+)
 
 
-def wrong(field: str) -> Problem:
-    return Problem(f"wrong-{field}", f"Gives the wrong `{field}`", field)
+def wrong(field: str) -> AnswerProblem:
+    return AnswerProblem(f"wrong-{field}", f"Gives the wrong `{field}`", field)
 
 
-def wrong_type(field: str) -> Problem:
+def wrong_type(field: str) -> AnswerProblem:
     words = f"The reply's `{field}` has the wrong type"
-    return Problem(f"the-reply-s-{field}-has-the-wrong", words, field)
+    return AnswerProblem(f"the-reply-s-{field}-has-the-wrong", words, field)
 
 
-def none_of(fields: Sequence[str]) -> Problem:
+def none_of(fields: Sequence[str]) -> AnswerProblem:
     words = f"The reply has none of {', '.join(map(quote, fields))}"
-    return Problem("-".join(["the-reply-has-none-of", *fields[:2]]), words)
+    return AnswerProblem("-".join(["the-reply-has-none-of", *fields[:2]]), words)
 
 
-def unreadable(why: str) -> Problem:
-    return Problem("the-reply-cannot-be-read", f"The reply cannot be read: {why}")
+def unreadable(why: str) -> AnswerProblem:
+    return AnswerProblem("the-reply-cannot-be-read", f"The reply cannot be read: {why}")
 
 
-def of_the_adapter(fault: NoAnswer) -> Problem:
-    return Problem(fault.kind, f"The adapter {fault.message}")
+def of_the_adapter(no_answer: NoAnswer) -> AnswerProblem:
+    return AnswerProblem(no_answer.kind, f"The adapter {no_answer.message}")

@@ -16,7 +16,7 @@ from kaluki.errors import InputError, quote
 from kaluki.operations.fields import Json
 from kaluki.protocol.pipe import LONGEST_LINE, line_batches
 
-ABANDONED = "abandoned"  # the kind of fault for a case that was never asked
+ABANDONED = "abandoned"  # This is the kind of `NoAnswer` for a case that was never asked.
 MOST_STRAY_LINES = 200
 MOST_CRASHES = 10
 MOST_HANGS = 2
@@ -27,7 +27,7 @@ _LOG_KEYS = frozenset({"level", "msg", "severity", "timestamp", "logger"})
 
 
 class NoAnswer(NamedTuple):
-    """No answer came. It never counts as one."""
+    """This says why no answer came, and is never compared as one."""
 
     kind: str
     message: str
@@ -50,7 +50,7 @@ def printable(text: str) -> str:
 
 
 def _number(text: str) -> float | str:
-    """One that JSON cannot hold stays text, and so has the wrong type."""
+    """Read a float. One that is not finite stays text, and so has the wrong type."""
     return number if isfinite(number := float(text)) else text
 
 
@@ -71,15 +71,12 @@ class FunctionAdapter:
             except Exception as error:
                 yield NoAnswer("crash", f"raised {error!r}")
             else:
-                yield (
-                    reply
-                    if isinstance(reply, dict)
-                    else NoAnswer("type", f"returned {quote(reply)}, not a dict")
-                )
+                is_dict = isinstance(reply, dict)
+                yield reply if is_dict else NoAnswer("type", f"returned {quote(reply)}, not a dict")
 
 
 class _Process:
-    """Threads do all the blocking, so the caller can always give up."""
+    """This runs an adapter. Threads do all the blocking, so the caller can always give up."""
 
     def __init__(self, command: Sequence[str]) -> None:
         pipe = subprocess.PIPE
@@ -88,13 +85,10 @@ class _Process:
                 command, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, start_new_session=True
             )
         except (OSError, ValueError) as error:
-            problem = (
-                f"the adapter {quote(command[0])} could not be started "
-                f"({getattr(error, 'strerror', error)})"
-            )
-            raise InputError(
-                problem, "It is run without a shell: give the program, then its arguments."
-            ) from None
+            reason = getattr(error, "strerror", error)
+            problem = f"the adapter {quote(command[0])} could not be started ({reason})"
+            hint = "It is run without a shell: give the program, then its arguments."
+            raise InputError(problem, hint) from None
         self.batches: Queue[list[bytes | None] | None] = Queue(_BATCHES_HELD)
         self.outbox: Queue[bytes | None] = Queue()
         self.lines: Iterator[bytes | None] = iter(())
@@ -135,7 +129,7 @@ class _Process:
                 self.stderr = (self.stderr + chunk)[-_STDERR_KEPT:]
 
     def next_line(self, deadline: float) -> bytes | None:
-        """Raises `Empty` past the deadline, and `EOFError` at the end of the output."""
+        """Return a line, or None if it is too long. Raise `Empty` if late, `EOFError` if ended."""
         while monotonic() < deadline:
             for line in self.lines:
                 return line
@@ -146,7 +140,7 @@ class _Process:
         raise Empty
 
     def stop(self, grace: float = 0) -> str:
-        """End the adapter and all that it started. Gives the end of its standard error."""
+        """End the adapter and all that it started, and return the end of its standard error."""
         self.outbox.put(None)
         with suppress(subprocess.TimeoutExpired):
             self.child.wait(grace)
@@ -163,7 +157,7 @@ class _Process:
 
 class CommandAdapter:
     def __init__(self, command: Sequence[str], timeout: float, fields: Iterable[str]) -> None:
-        """A line with no id is a reply only if it has one of the fields."""
+        """Take a line with no id for a reply only if it has one of the `fields`."""
         self.command, self.timeout = command, timeout
         self._reply_keys = {"id", "unsupported", "error", *fields}
         self.strays: list[str] = []
@@ -173,13 +167,13 @@ class CommandAdapter:
 
     def __enter__(self) -> "CommandAdapter":
         try:
-            fault = self._start()
+            no_answer = self._start()
         except BaseException as error:
             self.__exit__(type(error))
             raise
-        if fault:
-            said = f"Its standard error ended:\n{fault.stderr}" if fault.stderr else ""
-            raise InputError(f"the adapter did not answer `hello`: it {fault.message}", said)
+        if no_answer:
+            said = f"Its standard error ended:\n{no_answer.stderr}" if no_answer.stderr else ""
+            raise InputError(f"the adapter did not answer `hello`: it {no_answer.message}", said)
         return self
 
     def __exit__(self, error_type: object = None, *_: object) -> None:
@@ -210,7 +204,7 @@ class CommandAdapter:
         return NoAnswer(kind, message, stderr)
 
     def _is_a_reply(self, line: Json, id: int | None) -> bool:
-        """As against a line of a log that is written in JSON."""
+        """Tell a reply from a log line that happens to be JSON."""
         if id is None:
             return not line or "protocol" in line or "ops" in line
         if _LOG_KEYS.intersection(line) and not {"legal", "unsupported"}.intersection(line):
@@ -255,7 +249,7 @@ class CommandAdapter:
             self._ahead += len(requests)
 
     def ask(self, requests: Sequence[Json]) -> Iterator[Json | NoAnswer]:
-        """All the requests go out at once. After a fault, a new process gets the rest."""
+        """Send all the requests and yield the answers. After a crash, a new process goes on."""
         done = 0
         while done < len(requests):
             spent = self._crashes >= MOST_CRASHES or self._hangs >= MOST_HANGS

@@ -10,7 +10,7 @@ from kaluki.crosscheck.adapter.outcomes import (
     ERRORED,
     FIELDS,
     UNSUPPORTED,
-    Outcome,
+    CaseOutcome,
 )
 from kaluki.crosscheck.adapter.problems import ALLOWS, REFUSES
 from kaluki.crosscheck.adapter.process import NoAnswer
@@ -20,43 +20,43 @@ from kaluki.operations.fields import Json, as_whole
 from kaluki.rulesets.ruleset import RuleSet
 
 
-def judge(rules: RuleSet, case: Case, answer: Json | NoAnswer) -> Outcome:
+def judge(rules: RuleSet, case: Case, answer: Json | NoAnswer) -> CaseOutcome:
     if case.op == GAME and not isinstance(answer, NoAnswer):
         return _judge_game(rules, case, answer)
     given = _read(case, answer)
-    if isinstance(given, Outcome):
+    if isinstance(given, CaseOutcome):
         return given
     try:
-        return Outcome(case, answer, *compare(rules, case, given))
+        return CaseOutcome(case, answer, *compare(rules, case, given))
     except InputError as error:
-        return Outcome(case, answer, ERRORED, problems.unreadable(error.message))
+        return CaseOutcome(case, answer, ERRORED, problems.unreadable(error.message))
 
 
-def _read(case: Case, answer: Json | NoAnswer, may_be_empty: bool = False) -> Json | Outcome:
-    """The fields to compare, or else why there are none."""
+def _read(case: Case, answer: Json | NoAnswer, may_be_empty: bool = False) -> Json | CaseOutcome:
+    """Return the fields to compare, or else the outcome that says why there are none."""
     if isinstance(answer, NoAnswer):
-        return Outcome(case, answer, ERRORED, problems.of_the_adapter(answer))
+        return CaseOutcome(case, answer, ERRORED, problems.of_the_adapter(answer))
     if answer.get("unsupported") is True:
-        return Outcome(case, answer, UNSUPPORTED)
+        return CaseOutcome(case, answer, UNSUPPORTED)
     if answer.get("error"):
-        return Outcome(case, answer, ERRORED, problems.OWN_ERROR)
+        return CaseOutcome(case, answer, ERRORED, problems.OWN_ERROR)
     types = FIELDS[case.op]
     given = {field: as_whole(answer[field]) for field in types if field in answer}
     if not (given or may_be_empty):
-        return Outcome(case, answer, ERRORED, problems.none_of(list(types)))
+        return CaseOutcome(case, answer, ERRORED, problems.none_of(list(types)))
     for field, value in given.items():
         if type(value) not in types[field]:
-            return Outcome(case, answer, ERRORED, problems.wrong_type(field))
+            return CaseOutcome(case, answer, ERRORED, problems.wrong_type(field))
     return given
 
 
-def _judge_game(rules: RuleSet, case: Case, answer: Json) -> Outcome:
-    """Up to the first step that differs, since nothing after it can be trusted."""
+def _judge_game(rules: RuleSet, case: Case, answer: Json) -> CaseOutcome:
+    """Judge a game up to the first step that differs, since nothing after it can be trusted."""
     for step, (reply, truth) in enumerate(
         zip(answer["replies"], case.truth["replies"], strict=False)
     ):
         given = _read(case, reply, may_be_empty=not step)
-        if isinstance(given, Outcome):
+        if isinstance(given, CaseOutcome):
             is_cut_short = given.status == UNSUPPORTED and step > 1
             return given._replace(
                 answer=answer, step=step, status=AGREED if is_cut_short else given.status
@@ -68,15 +68,17 @@ def _judge_game(rules: RuleSet, case: Case, answer: Json) -> Outcome:
             if may_wait(rules, case, step) and later and later[0].get("legal") is False:
                 break
             problem = REFUSES if truth["legal"] else ALLOWS
-            return Outcome(case, answer, DISAGREED, problem, tuple(truth.get("broken", ())), step)
+            return CaseOutcome(
+                case, answer, DISAGREED, problem, tuple(truth.get("broken", ())), step
+            )
         for field, value in given.items():
             if field in truth and not _is_same_state(field, value, truth):
-                return Outcome(case, answer, DISAGREED, problems.wrong(field), (), step)
-    return Outcome(case, answer, AGREED)
+                return CaseOutcome(case, answer, DISAGREED, problems.wrong(field), (), step)
+    return CaseOutcome(case, answer, AGREED)
 
 
 def may_wait(rules: RuleSet, case: Case, step: int) -> bool:
-    """We refuse a move that dooms its turn. A program may refuse the discard that follows."""
+    """Tell whether a program may let a move that dooms its turn pass, and refuse the discard."""
     broken = [rules.clauses[id] for id in case.truth["replies"][step].get("broken", ())]
     verbs = [move["move"] for move in case.request["moves"][step - 1 : step + 1]]
     is_of_the_turn = bool(broken) and all(each.scope in TURN_SCOPES for each in broken)
@@ -84,7 +86,7 @@ def may_wait(rules: RuleSet, case: Case, step: int) -> bool:
 
 
 def _is_same_state(field: str, value: Any, truth: Json) -> bool:
-    """Cards may be given in any order, or only counted."""
+    """Compare one field of a position. Cards may be given in any order, or only counted."""
     if field in ("hands", "table"):
         return len(value) == len(truth[field]) and all(map(_is_same_pile, value, truth[field]))
     if field in ("stock", "discards") and isinstance(value, list):
@@ -98,7 +100,6 @@ def _is_same_pile(given: Any, cards: list[str]) -> bool:
     return sorted(without_pins(str(name).upper() for name in given)) == sorted(without_pins(cards))
 
 
-def rejudge(rules: RuleSet, outcome: Outcome) -> Outcome:
-    """The same answer, held against other rules."""
+def rejudge(rules: RuleSet, outcome: CaseOutcome) -> CaseOutcome:
     case = case_for(rules, outcome.case.request, outcome.case.name)
     return judge(rules, case, outcome.answer) if case else outcome._replace(status=UNSUPPORTED)

@@ -1,1 +1,1 @@
-"""The questions of a run, and where each kind comes from."""
+"""Make the questions that a cross-check asks."""

@@ -5,10 +5,9 @@ from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
-from kaluki.crosscheck.adapter.style import Style
-from kaluki.crosscheck.cases import games, house, matches, melds, plays, stops
+from kaluki.crosscheck.cases import games, house, matches, plays, rummy, stops
 from kaluki.crosscheck.cases.case import GAME, Case, can_be_dealt, case_for
-from kaluki.crosscheck.coverage import Sides
+from kaluki.crosscheck.cases.style import Style
 from kaluki.operations.fields import Json
 from kaluki.operations.registry import CHECKABLE_BY_GAME
 from kaluki.progress import Progress, unwatched
@@ -20,7 +19,7 @@ from kaluki.proofs.store.keys import whole_game
 from kaluki.rulesets.revisions import FIRST_REVISION, as_of, corrections
 from kaluki.rulesets.ruleset import RuleSet
 
-# The scopes whose own cases are put to each operation.
+# The cases of these scopes are put to each operation as they are.
 _SCOPES = {
     "meld": ("meld",),
     "opening": ("opening",),
@@ -30,7 +29,7 @@ _SCOPES = {
     "score": ("standing", "buyin"),
     "stops": ("lead", "follow", "claim"),
 }
-# And those whose cases are also dressed up for it.
+# The cases of these scopes are also turned into requests for each operation.
 _BORROWED = {
     "opening": ("meld",),
     "layoff": ("meld",),
@@ -38,10 +37,10 @@ _BORROWED = {
     "best": ("meld", "opening", "layoff", "swap", "draw", "turn"),
 }
 _CASES_IN_A_BATCH = 100
-_SOURCES = {"rummy": melds.requests, "stops": stops.requests}
-_SOURCES_FOR_HOUSE_RULES = {"rummy": house.requests, "stops": stops.more_requests}
 
-
+# These are the places of the cases on each side, by a vertex of the graph and then by side.
+Sides = dict[str, dict[str, list[int]]]
+Requests = Iterable[tuple[str, Json]]  # Each request comes with the name of its kind.
 OnCases = Callable[[Sequence[Case]], None]
 
 
@@ -54,8 +53,8 @@ class NamedRequest(NamedTuple):
 class CasePlan(NamedTuple):
     cases: list[Case]
     sides: Sides
-    given_up: list[str]  # the clauses and facts for which Z3 could not settle some side
-    undealable: list[Case]  # and so not asked, unless a list of known failures names them
+    given_up: list[str]  # Z3 could not settle some side of these clauses and facts.
+    undealable: list[Case]  # These are asked only if a list of known failures names them.
 
 
 def ops_of(rules: RuleSet, style: Style) -> list[str]:
@@ -64,7 +63,7 @@ def ops_of(rules: RuleSet, style: Style) -> list[str]:
 
 
 def _revisions_of(rules: RuleSet, op: str) -> list[RuleSet]:
-    """Cases are also drawn as they were before a correction, since known failures name them."""
+    """Return the rules, and their first revision if it differs: known failures name its cases."""
     earlier, graph = as_of(rules, FIRST_REVISION), rules.graph
     bearing = {*graph.settings(f"operation.{op}"), *graph.limits(op)}
     is_corrected = any(each["key"] in bearing for each in corrections(earlier))
@@ -72,7 +71,7 @@ def _revisions_of(rules: RuleSet, op: str) -> list[RuleSet]:
 
 
 def _scopes_of(ops: Iterable[str]) -> list[str]:
-    """Z3's scenes for a score put too many points in one hand, so `matches` does those."""
+    """Return the scopes to search. `matches` does scores, since Z3 overfills a hand with points."""
     own = (op for op in ops if op != "score")
     return list(
         dict.fromkeys(s for op in own for s in (*_BORROWED.get(op, ()), *_SCOPES.get(op, ())))
@@ -113,33 +112,44 @@ def _on_boundaries(rules: RuleSet, found: Iterable[Boundary]) -> Iterator[NamedR
                 yield NamedRequest("on a boundary", each_request, boundary["sides"])
 
 
+def _built_for_rummy(rules: RuleSet, ops: list[str], seed: int, with_moments: bool) -> Requests:
+    if {"opening", "turn", "best"}.intersection(ops):
+        yield from plays.around_openings(rules, seed)
+        yield from plays.rare_openings(rules, seed, with_moments)
+    if {"layoff", "swap", "turn", "best"}.intersection(ops):
+        for number, (name, request) in enumerate(plays.around_table_melds(rules)):
+            yield name, request
+            if number % 5 == 0:  # Whole turns are slow.
+                yield from ((name, each) for each in plays.in_other_operations(rules, request))
+    if "score" in ops:
+        yield from matches.requests(rules)
+
+
+class _CaseSources(NamedTuple):
+    near_the_edge: Callable[[RuleSet, str, int, bool], Requests]
+    for_house_rules: Callable[[RuleSet, str, int, bool], Requests]
+    built: Callable[[RuleSet, list[str], int, bool], Requests] = lambda *_: ()
+
+
+_SOURCES = {
+    "rummy": _CaseSources(rummy.requests, house.requests, _built_for_rummy),
+    "stops": _CaseSources(stops.requests, stops.house_requests),
+}
+
+
 def _by_design(
     rules: RuleSet, style: Style, seed: int, thorough: bool, progress: Progress
-) -> Iterator[tuple[str, Json]]:
-    ops = ops_of(rules, style)
+) -> Requests:
+    ops, sources = ops_of(rules, style), _SOURCES[rules.game.name]
     for done, op in enumerate(ops):
         progress(f"cases for `{op}`", done, len(ops))
         if op == GAME:
             yield from games.requests(rules, seed, style.jokers != "none", thorough)
             continue
         for each in _revisions_of(rules, op):
-            yield from _SOURCES[rules.game.name](each, op, seed, thorough)
-        yield from _SOURCES_FOR_HOUSE_RULES[rules.game.name](rules, op, seed, style.moment)
-    if rules.game.name != "rummy":
-        return
-    if {"opening", "turn", "best"}.intersection(ops):
-        yield from plays.around_openings(rules, seed)
-        yield from plays.rare_openings(rules, seed, style.moment)
-    for number, (name, request) in enumerate(
-        plays.around_table_melds(rules)
-        if {"layoff", "swap", "turn", "best"}.intersection(ops)
-        else ()
-    ):
-        yield name, request
-        if number % 5 == 0:  # whole turns are slow
-            yield from ((name, each) for each in plays.in_other_operations(rules, request))
-    if "score" in ops:
-        yield from matches.requests(rules)
+            yield from sources.near_the_edge(each, op, seed, thorough)
+        yield from sources.for_house_rules(rules, op, seed, style.moment)
+    yield from sources.built(rules, ops, seed, style.moment)
 
 
 def _plan(
@@ -177,7 +187,7 @@ def _plan(
 
 
 def _words_in_replies(rules: RuleSet) -> object:
-    """A plan holds the oracle's replies, whose notes can speak of any rule and its source."""
+    """Return the rules' words that a plan depends on, since its replies can quote any of them."""
     facts = [fact.table for fact in rules.definitions.house_facts.values()]
     clauses = [(clause.says, clause.refusal) for clause in rules.house_clauses.values()]
     return rules.name, rules.credits, rules.in_words, rules.choices, facts, clauses
@@ -193,7 +203,7 @@ def plan_for(
 ) -> CasePlan:
     """Return the plan. While a new one is made, `on_cases` gets its first cases in batches."""
     find = partial(_plan, rules, style, seed, thorough, progress, on_cases)
-    if thorough:  # too large to be worth keeping
+    if thorough:  # Such a plan is too large to be worth keeping.
         return find()
 
     def depends_on() -> object:

@@ -1,10 +1,10 @@
-"""Kaluki questions on which the named house rules part from the usual ones."""
+"""Make Kaluki questions on which the named house rules part from the usual ones."""
 
 from collections.abc import Callable, Iterator
 from random import Random
 
 from kaluki.cards import DECK, Cards, names, unpinned
-from kaluki.crosscheck.cases.melds import Dealer
+from kaluki.crosscheck.cases.rummy import Dealer
 from kaluki.games.rummy.melds.judge import MeldJudge
 from kaluki.operations.fields import Json
 from kaluki.rulesets.ruleset import RuleSet
@@ -25,7 +25,7 @@ def _cheap_whole_hand(dealer: Dealer) -> Json:
 
 
 def _end_of_a_turn(dealer: Dealer) -> Json:
-    """The discard may fit the table, and may be the last card."""
+    """Make a turn whose discard may fit the table, and may be the last card."""
     chance, on_table = dealer.chance, dealer.legal(5)
     laid, discard = chance.choice([(), dealer.legal(4)]), dealer.beside(on_table)
     hand = names([*map(unpinned, laid), discard, *chance.sample(DECK, chance.randint(0, 2))])
@@ -57,10 +57,7 @@ def _score_with_details(dealer: Dealer) -> Json:
     return request
 
 
-_PLAIN: dict[str, Callable[[Dealer], Json]] = {
-    "opening": _cheap_whole_hand,
-    "turn": _end_of_a_turn,
-}
+_PLAIN: dict[str, Callable[[Dealer], Json]] = {"opening": _cheap_whole_hand, "turn": _end_of_a_turn}
 _AT_A_MOMENT: dict[str, Callable[[Dealer], Json]] = {
     "opening": lambda dealer: {**dealer.opening(), **_moment(dealer)},
     "turn": lambda dealer: {**_end_of_a_turn(dealer), **_moment(dealer)},

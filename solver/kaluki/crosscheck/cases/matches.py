@@ -1,4 +1,4 @@
-"""Kaluki matches that end on each side of a limit, made of hands that can be dealt."""
+"""Make Kaluki matches that end on each side of a limit, from hands that can be dealt."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -11,8 +11,8 @@ from kaluki.rulesets.ruleset import RuleSet
 _MOST_BUY_INS, _MOST_HANDS = 4, 60
 
 
-class _Story:
-    """Seat 1's score is steered, and the other losers are left with as little as can be."""
+class _SteeredMatch:
+    """This match steers seat 1's score, and leaves the other losers with as little as can be."""
 
     def __init__(self, rules: RuleSet, players: int) -> None:
         self._rules, self.players, self.hands = rules, players, list[Json]()
@@ -50,42 +50,39 @@ class _Story:
 def requests(rules: RuleSet) -> Iterator[tuple[str, Json]]:
     fewest, most = rules["players.min"], rules["players.max"]
     for players in sorted({fewest, min(fewest + 1, most), most}):
-        story = _Story(rules, players)
+        steered = _SteeredMatch(rules, players)
         for points, kaluki in product((12, 25), (False, True)):
-            yield "one hand", story.request(story.hand(points, kaluki))
-        yield "a void hand", story.request({"void": True}, story.hand(12))
+            yield "one hand", steered.request(steered.hand(points, kaluki))
+        yield "a void hand", steered.request({"void": True}, steered.hand(12))
         if rules["match.end"] == "deals":
             for deals in (rules["match.deals"] - 1, rules["match.deals"]):
-                yield "the last deal", story.request(*[story.hand(12)] * deals)
+                yield "the last deal", steered.request(*[steered.hand(12)] * deals)
             continue
-        limit = (
-            rules["match.limit"] + 1
-            if rules["match.end"] == "elimination"
-            else rules["match.target"]
-        )
+        puts_out = rules["match.end"] == "elimination"
+        limit = rules["match.limit"] + 1 if puts_out else rules["match.target"]
         for total in (limit - 1, limit, limit + 1):
-            if (story := _Story(rules, players)).reach(total):
-                yield "at the limit", story.request()
-        if rules["match.end"] == "elimination":
-            yield from _buy_ins(_Story(rules, players), limit)
-            yield from _out_together(_Story(rules, players), limit)
+            if (steered := _SteeredMatch(rules, players)).reach(total):
+                yield "at the limit", steered.request()
+        if puts_out:
+            yield from _buy_ins(_SteeredMatch(rules, players), limit)
+            yield from _out_together(_SteeredMatch(rules, players), limit)
 
 
-def _out_together(story: _Story, limit: int) -> Iterator[tuple[str, Json]]:
-    """The last seat is left with whatever seat 1 is."""
-    if story.players > 2 and story.reach(limit):
-        for hand in story.hands:
+def _out_together(steered: _SteeredMatch, limit: int) -> Iterator[tuple[str, Json]]:
+    """Yield matches in which the last seat reaches the limit together with seat 1."""
+    if steered.players > 2 and steered.reach(limit):
+        for hand in steered.hands:
             hand["left"][-1] = hand["left"][1]
-        yield "two go out together", story.request()
-        yield "two go out together", story.request({"buy_in": 1})
+        yield "two go out together", steered.request()
+        yield "two go out together", steered.request({"buy_in": 1})
 
 
-def _buy_ins(story: _Story, limit: int) -> Iterator[tuple[str, Json]]:
-    yield "a buy-in too soon", story.request(story.hand(12), {"buy_in": 1})
+def _buy_ins(steered: _SteeredMatch, limit: int) -> Iterator[tuple[str, Json]]:
+    yield "a buy-in too soon", steered.request(steered.hand(12), {"buy_in": 1})
     for _ in range(_MOST_BUY_INS):
-        if not story.reach(limit):
+        if not steered.reach(limit):
             return
-        yield "staying out", story.request({"retire": 1})
-        story.hands.append({"buy_in": 1})
-        yield "a buy-in", story.request()
-        yield "after a buy-in", story.request(story.hand(12))
+        yield "staying out", steered.request({"retire": 1})
+        steered.hands.append({"buy_in": 1})
+        yield "a buy-in", steered.request()
+        yield "after a buy-in", steered.request(steered.hand(12))

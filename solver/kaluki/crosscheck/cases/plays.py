@@ -1,4 +1,4 @@
-"""Kaluki hands that are built round a play that exists, and near misses of them."""
+"""Build Kaluki hands round a play that exists, and near misses of them."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
@@ -24,7 +24,7 @@ from kaluki.cards import (
     unpinned,
 )
 from kaluki.crosscheck.cases.case import case_for
-from kaluki.crosscheck.cases.melds import Dealer, neighbours
+from kaluki.crosscheck.cases.rummy import Dealer, neighbours
 from kaluki.games.rummy.melds.census import with_jokers_at
 from kaluki.games.rummy.melds.judge import TableJudge
 from kaluki.games.rummy.melds.shapes import RUN, SET, as_set, track
@@ -36,7 +36,7 @@ from kaluki.operations.rummy.moment import last_deal
 from kaluki.rulesets.ruleset import RuleSet
 
 _TRIES = 200
-_HANDS = 36  # shared among the deals
+_HANDS = 36  # These are shared among the deals.
 _FEWEST_FOR_A_DEAL = 6
 _RANKS_TRIED = (KING, 7, ACE)
 _MOST_JOKERS = 2
@@ -65,7 +65,7 @@ class Builder(Dealer):
         ).cards
 
     def opening_of(self, deal: int, with_jokers: bool) -> list[Cards]:
-        """Or none, if chance finds none."""
+        """Return the melds of a legal opening, or no melds if chance finds none."""
         chance, contract = self.chance, contract_for(self.rules, deal)
         for _ in range(_TRIES):
             kinds = [SET] * contract.sets + [RUN] * contract.runs
@@ -91,8 +91,7 @@ class Builder(Dealer):
         return [*melds[:at], self.chance.choice(slips), *melds[at + 1 :]]
 
 
-def _with_a_stranger_at_the_end(melds: Sequence[Cards]) -> list[Cards]:
-    """The last card of the last meld is of another suit."""
+def _with_a_wrong_suit_last(melds: Sequence[Cards]) -> list[Cards]:
     *most, (*kept, last) = melds
     return [*most, (*kept, card(rank_of(last), other_suit(suit_of(last))))]
 
@@ -104,9 +103,7 @@ def around_openings(rules: RuleSet, seed: int) -> Iterator[tuple[str, Json]]:
             continue
         size = contract_for(rules, deal).cards + 1
         ways = [("a play that exists", melds), ("a near miss", builder.near_miss(melds))]
-        ways.append(
-            ("a near miss", _with_a_stranger_at_the_end(melds) if number % 2 else melds[1:])
-        )
+        ways.append(("a near miss", _with_a_wrong_suit_last(melds) if number % 2 else melds[1:]))
         for name, laid in ((name, laid) for name, laid in ways if laid):
             opening = {"op": "opening", "melds": list(map(names, laid)), **at_deal(rules, deal)}
             yield from ((name, each) for each in (opening, *in_other_operations(rules, opening)))
@@ -116,7 +113,7 @@ def around_openings(rules: RuleSet, seed: int) -> Iterator[tuple[str, Json]]:
 
 
 def rare_openings(rules: RuleSet, seed: int, with_moments: bool) -> Iterator[tuple[str, Json]]:
-    """Where Z3 may give up: a whole suit in each deal, and a tie with an earlier opening."""
+    """Yield openings that Z3 may give up on: a whole suit, and a tie with an earlier opening."""
     builder = Builder(rules, Random(f"{seed}:rare"))
     for deal in deals_of(rules):
         opening = {"op": "opening", **at_deal(rules, deal)}
@@ -129,7 +126,7 @@ def rare_openings(rules: RuleSet, seed: int, with_moments: bool) -> Iterator[tup
 
 
 def around_table_melds(rules: RuleSet) -> Iterator[tuple[str, Json]]:
-    """Every short meld with up to two jokers, with each offer that could free one or fit."""
+    """Yield every short meld with up to two jokers, with each offer that could free one or fit."""
     for meld in _short_melds(rules):
         first, last = as_natural(meld[0]), as_natural(meld[-1])
         if rank_of(first) == rank_of(last):
@@ -158,7 +155,7 @@ def _short_melds(rules: RuleSet) -> Iterator[Cards]:
 
 
 def in_other_operations(rules: RuleSet, request: Json) -> Iterator[Json]:
-    """The same cards, put to each operation in which their rule also applies."""
+    """Yield the same cards as a request for each other operation in which their rule applies."""
     op = request["op"]
     moment = {key: request[key] for key in (*Moment._fields, "deal") if key in request}
     if op == "meld":
@@ -190,7 +187,7 @@ def _of_a_meld(rules: RuleSet, cards: list[str]) -> Iterator[Json]:
 
 
 def _homes_for_jokers(freed: int) -> list[Json]:
-    """New melds, each with room for one."""
+    """Return moves that lay each freed joker in a new meld."""
     runs = (track(suit, 3, 4) for suit in range(freed))
     return [{"move": "meld", "cards": names(with_jokers_at(run, [1]))} for run in runs]
 

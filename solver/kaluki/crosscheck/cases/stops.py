@@ -1,4 +1,4 @@
-"""Caliente questions that lie on or near an edge."""
+"""Make Caliente questions that lie on or near the edge of what is legal."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -14,7 +14,7 @@ from kaluki.rulesets.structures import POKER
 
 
 def _hands(chance: Random, players: int, least: int, most: int) -> tuple[Cards, ...]:
-    """From a few ranks or suits, so that ties, straights and long sequences are common."""
+    """Deal from a few ranks or suits, so that ties, straights and long sequences are common."""
     top = chance.randint(ACE, KING)
     span = chance.randint(5, KING)
     suits = chance.sample(range(4), chance.randint(1, 4))
@@ -60,8 +60,8 @@ def requests(rules: RuleSet, op: str, seed: int, thorough: bool) -> Iterator[tup
             yield "near the edge", {"op": op, "hands": list(map(names, hands))}
 
 
-def _night(rules: RuleSet, chance: Random) -> Json:
-    """The bets are small, or leave the losers with too little for the next ante."""
+def _rounds_with_bets(rules: RuleSet, chance: Random) -> Json:
+    """Make rounds whose bets are small, or leave the losers with too little for the next ante."""
     players, rounds = chance.randint(2, rules["players.max"]), []
     ante = rules["coins.ante"] * len(board(rules))
     for bet in (chance.choice([0, 2, rules["coins.start"] - ante - chance.randint(0, ante)]), 0):
@@ -73,7 +73,7 @@ def _night(rules: RuleSet, chance: Random) -> Json:
 
 
 def _round_the_board(rules: RuleSet, chance: Random) -> Json:
-    """The cards of a compartment are with one player, or parted; in two suits, they may be tied."""
+    """Deal a compartment's cards to one player or to several. In two suits, they may be tied."""
     winners = chance.choice([each.winners for each in board(rules) if each.winners])
     groups = chance.sample(winners, min(len(winners), chance.randint(1, 2)))
     hands: list[list[Card]] = [[] for _ in range(chance.randint(2, min(3, rules["players.max"])))]
@@ -87,7 +87,7 @@ def _round_the_board(rules: RuleSet, chance: Random) -> Json:
 
 
 def _out_of_turn(rules: RuleSet, chance: Random) -> Json:
-    """After a stop, somebody leads who should have waited, with the lowest card of a suit."""
+    """Make a case in which, after a stop, somebody who should have waited leads a low card."""
     hands = _hands(chance, min(chance.randint(3, 4), rules["players.max"]), 2, 4)
     first = chance.randrange(len(hands))
     start = Position(rules, hands, first)
@@ -101,7 +101,7 @@ def _out_of_turn(rules: RuleSet, chance: Random) -> Json:
 def _paid_round(rules: RuleSet, chance: Random) -> Json:
     players = chance.randint(2, min(4, rules["players.max"]))
     winner, won = chance.randrange(players), {}
-    holder = chance.randrange(players)  # of every single card, so that none is held twice
+    holder = chance.randrange(players)  # This seat holds every single card, so none is held twice.
     for name, groups, _ in board(rules):
         if name == POKER or (groups and chance.random() < 0.4):
             can_tie = can_be_shared(rules, name)
@@ -112,12 +112,12 @@ def _paid_round(rules: RuleSet, chance: Random) -> Json:
     return {"op": "score", "players": players, "hands": [hand] * chance.randint(1, 2)}
 
 
-def more_requests(
+def house_requests(
     rules: RuleSet, op: str, seed: int, with_moments: bool
 ) -> Iterator[tuple[str, Json]]:
     chance = Random(f"{seed}:{op}")
     if op == "score":
-        yield from (("where tables differ", _night(rules, chance)) for _ in range(100))
+        yield from (("where tables differ", _rounds_with_bets(rules, chance)) for _ in range(100))
         yield from (("coins paid out", _paid_round(rules, chance)) for _ in range(100))
     if op == "stops" and any(each.winners for each in board(rules)):
         yield from (("round the board", _round_the_board(rules, chance)) for _ in range(400))

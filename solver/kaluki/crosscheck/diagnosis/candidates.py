@@ -1,4 +1,4 @@
-"""The house rules that a program might be playing by."""
+"""List the house rules that a program might be playing by."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -14,7 +14,7 @@ Changes = dict[str, Any]
 
 @lru_cache(maxsize=32)
 def candidates(rules: RuleSet) -> list[Changes]:
-    """Only rules that some table plays by. An opening of one point more is a bug, not a rule."""
+    """Return the changes that somebody plays by. An opening of one point more is just a bug."""
     found: list[Changes] = []
     for changes in (*_other_readings(rules), *_named_rules(rules), *_other_values(rules)):
         is_new = any(value != rules.choices[key].value for key, value in changes.items())
@@ -48,6 +48,6 @@ def _other_values(rules: RuleSet) -> Iterator[Changes]:
 
 
 def is_playable(rules: RuleSet) -> bool:
-    """Not, for one, an opening by contract where no contracts are listed."""
+    """Tell whether no needed list is empty, as the contracts of an opening by contract may be."""
     needed = (key for key, setting in rules.game.settings.items() if not setting.is_optional)
     return not any(rules[key] == () and rules.matters(key) for key in needed)

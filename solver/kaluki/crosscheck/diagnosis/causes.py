@@ -1,8 +1,8 @@
-"""What a smallest failing case is put down to."""
+"""Name the cause behind a smallest failing case."""
 
 from typing import NamedTuple
 
-from kaluki.crosscheck.adapter.outcomes import ERRORED, Outcome, fault_in
+from kaluki.crosscheck.adapter.outcomes import ERRORED, CaseOutcome, no_answer_in
 from kaluki.crosscheck.adapter.problems import ALLOWS, REFUSES
 from kaluki.crosscheck.cases.case import GAME
 from kaluki.crosscheck.diagnosis.traits import is_in_an_opening, traits_of
@@ -13,10 +13,10 @@ Traits = frozenset[str]
 
 
 class Cause(NamedTuple):
-    """As a line of a known-failures list has it. It does not depend on the seed."""
+    """A cause is one line of a list of known failures. It does not depend on the seed."""
 
     what: str
-    where: str  # a clause, or else an operation
+    where: str  # This names a clause, or else an operation.
     traits: Traits = frozenset()
 
     def __str__(self) -> str:
@@ -26,7 +26,7 @@ class Cause(NamedTuple):
         return self[:2] == other[:2] and self.traits <= other.traits
 
 
-def _where(outcome: Outcome) -> str:
+def _where(outcome: CaseOutcome) -> str:
     if outcome.case.op != GAME:
         return outcome.case.op
     if outcome.problem == REFUSES and is_in_an_opening(outcome):
@@ -37,9 +37,9 @@ def _where(outcome: Outcome) -> str:
     return f"move-{outcome.case.request['moves'][outcome.step - 1]['move']}"
 
 
-def cause_behind(rules: RuleSet, outcome: Outcome) -> Cause:
+def cause_behind(rules: RuleSet, outcome: CaseOutcome) -> Cause:
     if outcome.status == ERRORED:
-        return Cause(outcome.problem.name, "" if fault_in(outcome) else outcome.case.op)
+        return Cause(outcome.problem.name, "" if no_answer_in(outcome) else outcome.case.op)
     clauses = [rules.clauses[id] for id in outcome.broken]
     if _where(outcome) == OPENING_TURN:
         return Cause(outcome.problem.name, OPENING_TURN)
@@ -51,6 +51,6 @@ def cause_behind(rules: RuleSet, outcome: Outcome) -> Cause:
     return Cause(ALLOWS.name, clause.id, frozenset(of_the_move))
 
 
-def signature(outcome: Outcome) -> object:
-    """Failures that share it are likely to shrink to the same cause."""
+def signature(outcome: CaseOutcome) -> object:
+    """Return a key that is shared by failures that are likely to shrink to the same cause."""
     return outcome.problem.name, _where(outcome), outcome.broken, traits_of(outcome)

@@ -7,8 +7,8 @@ from itertools import islice, zip_longest
 from math import inf
 from typing import NamedTuple
 
-from kaluki.crosscheck.adapter.outcomes import AGREED, ERRORED, UNSUPPORTED, Outcome
-from kaluki.crosscheck.adapter.problems import NO_PROBLEM, REFUSES, Problem
+from kaluki.crosscheck.adapter.outcomes import AGREED, ERRORED, UNSUPPORTED, CaseOutcome
+from kaluki.crosscheck.adapter.problems import NO_PROBLEM, REFUSES, AnswerProblem
 from kaluki.crosscheck.adapter.verdicts import rejudge
 from kaluki.crosscheck.cases.case import GAME, vertex_of
 from kaluki.crosscheck.diagnosis.candidates import Changes, candidates, is_playable
@@ -24,19 +24,19 @@ _FAILURES_TRIED_OF_OTHERS, _AGREEMENTS_PER_FAILURE = 40, 10
 _FIXES_PER_BREAK, _NO_COINCIDENCE = 10, 3
 _CANDIDATES_GLANCED_AT, _CANDIDATES_WEIGHED, _MOST_GUESSES, _RULE_SETS_FITTED = 25, 4, 10, 3
 _SECOND_GUESSES_WEIGHED, _CASES_TO_JUDGE_BY = 10, 2000
-_FAILURES_PER_GUESS = 4  # what one more guess must save, to make a rule set the nearer
+_FAILURES_PER_GUESS = 4  # One more guess must save so many, to make a rule set the nearer.
 _STRONG_TRAITS = frozenset({"joker", "jokers", "doubled"})
 
 
 class Guess(NamedTuple):
     changes: Changes
-    explained: list[Outcome]  # as they stood without it
-    upset: int  # answers that agreed without it, and do not with it
+    explained: list[CaseOutcome]  # These are as they stood without the guess.
+    upset: int  # So many answers agreed without the guess, and do not with it.
 
 
-class _Trial(NamedTuple):
+class _WeighedGuess(NamedTuple):
     changes: Changes
-    outcomes: list[Outcome]
+    outcomes: list[CaseOutcome]
     fixed: int
     upset: int
 
@@ -45,25 +45,21 @@ class _Trial(NamedTuple):
         return _FIXES_PER_BREAK * self.upset < self.fixed
 
 
-def _by_op(outcomes: Iterable[Outcome]) -> dict[str, list[Outcome]]:
-    found: dict[str, list[Outcome]] = {}
+def _by_op(outcomes: Iterable[CaseOutcome]) -> dict[str, list[CaseOutcome]]:
+    found: dict[str, list[CaseOutcome]] = {}
     for outcome in outcomes:
         found.setdefault(outcome.case.op, []).append(outcome)
     return found
 
 
-def _sample(outcomes: Sequence[Outcome], times: int = 1) -> list[Outcome]:
-    """Some of each operation and of each kind of case, since a rule may show in only one."""
-    picked: list[Outcome] = []
+def _sample(outcomes: Sequence[CaseOutcome], times: int = 1) -> list[CaseOutcome]:
+    """Pick some of each operation and of each kind of case, since a rule may show in only one."""
+    picked: list[CaseOutcome] = []
     for op, own in _by_op(outcomes).items():
-        kinds: dict[object, list[Outcome]] = {}
+        kinds: dict[object, list[CaseOutcome]] = {}
         for each in own:
-            kind = (
-                each.problem,
-                each.broken or tuple(each.case.truth.get("broken", ())),
-                traits_of(each),
-            )
-            kinds.setdefault(kind, []).append(each)
+            broken = each.broken or tuple(each.case.truth.get("broken", ()))
+            kinds.setdefault((each.problem, broken, traits_of(each)), []).append(each)
         in_turn = (each for round in zip_longest(*kinds.values()) for each in round if each)
         picked += islice(in_turn, times * _FAILURES_TRIED.get(op, _FAILURES_TRIED_OF_OTHERS))
     return picked
@@ -73,27 +69,29 @@ def _bears_on(rules: RuleSet, changes: Changes, op: str) -> bool:
     return not changes.keys().isdisjoint(rules.graph.settings(vertex_of(op)))
 
 
-def _rejudged(rules: RuleSet, changes: Changes, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+def _rejudged(
+    rules: RuleSet, changes: Changes, outcomes: Iterable[CaseOutcome]
+) -> Iterator[CaseOutcome]:
     trial, bears = rules.changed(changes), dict[str, bool]()
     for each in outcomes:
         if each.case.op not in bears:
             bears[each.case.op] = _bears_on(rules, changes, each.case.op)
-        # One that an earlier guess made impossible keeps its problem.
+        # A case that an earlier guess made impossible keeps its problem.
         is_compared = each.status == AGREED or (
             each.status != ERRORED and each.problem != NO_PROBLEM
         )
         yield rejudge(trial, each) if is_compared and bears[each.case.op] else each
 
 
-def _is_nearer(new: Outcome, old: Outcome) -> bool:
+def _is_nearer(new: CaseOutcome, old: CaseOutcome) -> bool:
     gets_further = new.differs and old.differs and new.step > old.step
-    if new.status == UNSUPPORTED:  # the position cannot arise, so to refuse it is right
+    if new.status == UNSUPPORTED:  # The position cannot arise, so to refuse it is right.
         return old.differs and old.problem == REFUSES and old.case.op != GAME
     return new.distance < old.distance or gets_further
 
 
-def _weighed(rules: RuleSet, changes: Changes, outcomes: Sequence[Outcome]) -> _Trial:
-    """An answer that it upsets is not held against it, if a bug that is left could be the cause."""
+def _weighed(rules: RuleSet, changes: Changes, outcomes: Sequence[CaseOutcome]) -> _WeighedGuess:
+    """Count the answers that changes fix and upset. Skip those that a remaining bug could upset."""
     after = list(_rejudged(rules, changes, outcomes))
     pairs = list(zip(outcomes, after, strict=True))
     bugs = {
@@ -108,19 +106,21 @@ def _weighed(rules: RuleSet, changes: Changes, outcomes: Sequence[Outcome]) -> _
         )
         for old, new in pairs
     )
-    return _Trial(changes, after, sum(_is_nearer(new, old) for old, new in pairs), upset)
+    return _WeighedGuess(changes, after, sum(_is_nearer(new, old) for old, new in pairs), upset)
 
 
-def _is_like_a_bug(outcome: Outcome, bugs: set[tuple[str, Problem, frozenset[str]]]) -> bool:
+def _is_like_a_bug(
+    outcome: CaseOutcome, bugs: set[tuple[str, AnswerProblem, frozenset[str]]]
+) -> bool:
     op, strong = outcome.case.op, traits_of(outcome) & _STRONG_TRAITS
     is_general = (op, outcome.problem, frozenset()) in bugs
     return not outcome.broken and not is_general and (op, outcome.problem, strong) in bugs
 
 
 def _promising(
-    rules: RuleSet, failures: Sequence[Outcome], among: Sequence[Changes]
+    rules: RuleSet, failures: Sequence[CaseOutcome], among: Sequence[Changes]
 ) -> list[Changes]:
-    """Those that bring some failures nearer, the best first."""
+    """Return the candidates that bring some failures nearer, the best first."""
     tried, scored = _sample(failures), []
     ops = {each.case.op for each in tried}
     for changes in among:
@@ -132,11 +132,11 @@ def _promising(
 
 def _next_guess(
     rules: RuleSet,
-    outcomes: Sequence[Outcome],
+    outcomes: Sequence[CaseOutcome],
     promising: Sequence[Changes],
     every: Sequence[Changes],
 ) -> list[Changes]:
-    """One that upsets next to nothing; failing that, two that do so together."""
+    """Return one guess that upsets next to nothing, or else two that do so together, or none."""
     failures = [each for each in outcomes if each.differs]
     agreed = [each for each in outcomes if each.status == AGREED]
     sample = _sample(failures, 3) + _sample(agreed, _AGREEMENTS_PER_FAILURE)
@@ -162,9 +162,9 @@ def _next_guess(
 
 
 def _mending(
-    rules: RuleSet, trial: _Trial, sample: Sequence[Outcome], every: Sequence[Changes]
+    rules: RuleSet, trial: _WeighedGuess, sample: Sequence[CaseOutcome], every: Sequence[Changes]
 ) -> Changes | None:
-    """A second guess that puts right what the first upsets, and spoils least of the rest."""
+    """Return a second guess that puts right what the first upsets, and spoils least of the rest."""
     pairs = zip(sample, trial.outcomes, strict=True)
     upset = [new for old, new in pairs if new.differs and not old.differs]
     others = [each for each in every if each.keys().isdisjoint(trial.changes)]
@@ -175,8 +175,8 @@ def _mending(
 
 
 def _fit(
-    rules: RuleSet, outcomes: Sequence[Outcome], with_the_pack: bool
-) -> tuple[list[Changes], Sequence[Outcome]]:
+    rules: RuleSet, outcomes: Sequence[CaseOutcome], with_the_pack: bool
+) -> tuple[list[Changes], Sequence[CaseOutcome]]:
     every = [
         each
         for each in candidates(rules)
@@ -213,9 +213,9 @@ def _merged(guesses: Iterable[Changes]) -> Changes:
 
 
 def diagnose(
-    rules: RuleSet, outcomes: Sequence[Outcome], with_the_pack: bool
-) -> tuple[list[Guess], Sequence[Outcome]]:
-    """The guesses, each with its evidence, and the outcomes under them all."""
+    rules: RuleSet, outcomes: Sequence[CaseOutcome], with_the_pack: bool
+) -> tuple[list[Guess], Sequence[CaseOutcome]]:
+    """Return the guesses, each with its evidence, and the outcomes under them all."""
     kept, fitted = _fit(rules, outcomes, with_the_pack)
     guesses: list[Guess] = []
     for changes in list(reversed(kept)):
@@ -242,8 +242,8 @@ def diagnose(
     return guesses, fitted
 
 
-def _is_part_of_a_bug(explained: Sequence[Outcome], left: Sequence[Outcome]) -> bool:
-    """A program that refuses any joker also refuses two side by side, and that is no rule."""
+def _is_part_of_a_bug(explained: Sequence[CaseOutcome], left: Sequence[CaseOutcome]) -> bool:
+    """Tell whether a guess only explains part of a bug, as "no two jokers" does of "no joker"."""
     first = explained[0]
     alike = [
         each for each in left if (each.case.op, each.problem) == (first.case.op, first.problem)
@@ -264,8 +264,8 @@ def _is_part_of_a_bug(explained: Sequence[Outcome], left: Sequence[Outcome]) -> 
     )
 
 
-def nearest_rule_set(rules: RuleSet, outcomes: Sequence[Outcome]) -> RuleSet:
-    """The one that leaves least unexplained, with fewest guesses, once each has been fitted."""
+def nearest_rule_set(rules: RuleSet, outcomes: Sequence[CaseOutcome]) -> RuleSet:
+    """Return the main rule set that leaves least unexplained, with fewest guesses, once fitted."""
     compared = [each for each in outcomes if each.is_compared]
     rulings = [each for each in compared if each.case.op not in _FAILURES_TRIED] or compared
     sample = _sample([o for o in rulings if o.differs], 2) + _sample(
@@ -276,7 +276,7 @@ def nearest_rule_set(rules: RuleSet, outcomes: Sequence[Outcome]) -> RuleSet:
     main = [load(name, rules.changes) for name in main_names(rules.game.name)]
     unfitted = {each: [rejudge(each, outcome) for outcome in sample] for each in main}
 
-    def misses(judged: Sequence[Outcome]) -> int:
+    def misses(judged: Sequence[CaseOutcome]) -> int:
         return sum(outcome.status != AGREED for outcome in judged)
 
     costs: dict[RuleSet, int] = {}

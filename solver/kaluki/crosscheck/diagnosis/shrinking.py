@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from kaluki.card_reading import as_printed
 from kaluki.cards import JOKER, NAMES, SUITS, as_natural, has_suit, is_wild, suit_of
 from kaluki.crosscheck.adapter.examiner import Examiner
-from kaluki.crosscheck.adapter.outcomes import ERRORED, Outcome
+from kaluki.crosscheck.adapter.outcomes import ERRORED, CaseOutcome
 from kaluki.crosscheck.cases.case import GAME, without_pins
 from kaluki.crosscheck.diagnosis.shorter_games import cut_after, shorter_games
 from kaluki.operations.fields import Json
@@ -13,14 +13,14 @@ from kaluki.operations.fields import Json
 _LISTS = ("melds", "hands", "cards", "meld", "hand", "leads")
 
 
-def size_of(outcome: Outcome) -> tuple[int, int]:
+def size_of(outcome: CaseOutcome) -> tuple[int, int]:
     if outcome.case.op == GAME:
         return outcome.step, 0
     text = repr(outcome.case.request)
     return text.count(","), text.count("JK")
 
 
-def shrunk(examiner: Examiner, outcome: Outcome) -> Outcome:
+def shrunk(examiner: Examiner, outcome: CaseOutcome) -> CaseOutcome:
     if outcome.case.op == GAME:
         outcome = outcome._replace(case=cut_after(outcome.case, outcome.step))
     # A crash costs a restart, and there are few of those to spend.
@@ -38,8 +38,8 @@ def shrunk(examiner: Examiner, outcome: Outcome) -> Outcome:
     return outcome
 
 
-def _fails_alike(examiner: Examiner, new: Outcome, old: Outcome) -> bool:
-    """Or one bug would slip into another. For cards that are no meld, our blame is a guess."""
+def _fails_alike(examiner: Examiner, new: CaseOutcome, old: CaseOutcome) -> bool:
+    """Tell whether a smaller case shows the same bug. Any fixed clause of a meld counts as one."""
     if new.problem != old.problem or not new.differs:
         return False
     if new.case.op == GAME:
@@ -52,7 +52,7 @@ def _fails_alike(examiner: Examiner, new: Outcome, old: Outcome) -> bool:
     return set(new.broken) <= set(old.broken) or all(c.fixed and c.scope == "meld" for c in clauses)
 
 
-def _smaller(outcome: Outcome) -> Iterator[Json]:
+def _smaller(outcome: CaseOutcome) -> Iterator[Json]:
     request = outcome.case.request
     for key in ("took", "own", "deal", "round", "deal_number", "highest_opening"):
         if request.get(key):
@@ -85,8 +85,8 @@ def _without_a_table_meld(request: Json) -> Iterator[Json]:
             }
 
 
-def _with_a_joker_less(outcome: Outcome) -> Iterator[Json]:
-    """In its place comes a card that it stands for."""
+def _with_a_joker_less(outcome: CaseOutcome) -> Iterator[Json]:
+    """Yield the meld with each joker in turn replaced by a card that it stands for."""
     request, truth = outcome.case.request, outcome.case.truth
     for reading in truth.get("readings", ())[:1]:
         cards = as_printed(reading["cards"])

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from kaluki.card_reading import as_printed
 from kaluki.crosscheck.adapter.examiner import Examiner
-from kaluki.crosscheck.adapter.outcomes import Outcome
+from kaluki.crosscheck.adapter.outcomes import CaseOutcome
 from kaluki.crosscheck.cases.case import GAME
 from kaluki.games.rummy.melds.shapes import may_be_meld
 from kaluki.operations.fields import Json
@@ -14,8 +14,8 @@ _LARGEST_HAND_TAKEN_APART = 8
 _MOMENT = ("deal", "deal_number", "round", "highest_opening", "players")
 
 
-def traced(examiner: Examiner, outcome: Outcome, thoroughly: bool = False) -> Outcome:
-    """Where a failure holds a simpler question that the adapter gets wrong, that is the failure."""
+def traced(examiner: Examiner, outcome: CaseOutcome, thoroughly: bool = False) -> CaseOutcome:
+    """Return a simpler question in this failure that also fails, or else the failure itself."""
     parts = (*_parts(outcome), *(_pieces_of_a_hand(outcome.case.request) if thoroughly else ()))
     for part in parts if outcome.differs else ():
         arranged = examiner.style.arrange(part)
@@ -24,7 +24,7 @@ def traced(examiner: Examiner, outcome: Outcome, thoroughly: bool = False) -> Ou
     return outcome
 
 
-def _parts(outcome: Outcome) -> Iterator[Json]:
+def _parts(outcome: CaseOutcome) -> Iterator[Json]:
     request, truth, op = outcome.case.request, outcome.case.truth, outcome.case.op
     if op == GAME:
         yield from _parts_of_a_step(outcome)
@@ -47,7 +47,7 @@ def _parts(outcome: Outcome) -> Iterator[Json]:
             )
 
 
-def _melds_of_a_change(outcome: Outcome) -> Iterator[Json]:
+def _melds_of_a_change(outcome: CaseOutcome) -> Iterator[Json]:
     request, truth = outcome.case.request, outcome.case.truth
     grown = [truth["result"]] if truth["result"] else []
     if not grown and outcome.case.op == "layoff":
@@ -78,7 +78,7 @@ def _change(position: Json, op: str, at: int, cards: list[str]) -> Json:
     return {"op": op, "meld": position["table"][at], "cards": cards, **own, **kind}
 
 
-def _parts_of_a_step(outcome: Outcome) -> Iterator[Json]:
+def _parts_of_a_step(outcome: CaseOutcome) -> Iterator[Json]:
     request, replies = outcome.case.request, outcome.case.truth["replies"]
     if outcome.step and "table" in replies[0]:
         position = {"table": replies[outcome.step - 1]["table"], "opened": True}
@@ -88,7 +88,7 @@ def _parts_of_a_step(outcome: Outcome) -> Iterator[Json]:
 
 
 def _pieces_of_a_hand(request: Json) -> Iterator[Json]:
-    """For a program that says only how many cards it lays."""
+    """Yield the melds and changes in a hand, for a program that says only how many it lays."""
     hand = request["hand"] if request["op"] == "best" else []
     if len(hand) > _LARGEST_HAND_TAKEN_APART:
         return

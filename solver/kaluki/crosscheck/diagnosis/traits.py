@@ -1,9 +1,9 @@
-"""What stands out in a case. Failures that no clause can be blamed for are told apart by these."""
+"""Say what stands out in a case. These traits tell apart failures that break no clause."""
 
 from collections.abc import Iterator
 from itertools import islice
 
-from kaluki.crosscheck.adapter.outcomes import Outcome
+from kaluki.crosscheck.adapter.outcomes import CaseOutcome
 from kaluki.crosscheck.cases.case import GAME, card_names
 from kaluki.operations.fields import Json
 
@@ -34,7 +34,7 @@ IN_WORDS = {
 _LONG = 5
 
 
-def traits_of(outcome: Outcome) -> frozenset[str]:
+def traits_of(outcome: CaseOutcome) -> frozenset[str]:
     request, truth = outcome.case.request, outcome.case.truth
     if outcome.case.op == GAME:
         return frozenset(
@@ -79,7 +79,7 @@ def _of_the_cards(request: Json, truth: Json) -> Json:
 
 
 def _of_a_step(moves: list[Json], replies: list[Json]) -> Iterator[str]:
-    """Of the last move, and of what came before it in its turn."""
+    """Yield the traits of the last move, and of what came before it in its turn."""
     if not moves:
         return
     if not replies[-1]["legal"]:
@@ -95,8 +95,8 @@ def _of_a_step(moves: list[Json], replies: list[Json]) -> Iterator[str]:
             yield "swapped" if move["move"] == "swap" else "took"
 
 
-def is_in_an_opening(outcome: Outcome) -> bool:
-    """Of a game: the step is in the turn of its player's first meld, and no joker was taken."""
+def is_in_an_opening(outcome: CaseOutcome) -> bool:
+    """Tell whether a game fails in the turn of a player's first meld, with no joker taken."""
     steps = zip(outcome.case.request["moves"], outcome.case.truth["replies"][1:], strict=False)
     made = [move for move, reply in islice(steps, outcome.step) if reply["legal"]]
     verbs = [move["move"] for move in made if move["seat"] == made[-1]["seat"]]

@@ -1,4 +1,4 @@
-"""Kaluki questions that lie on or near the edge of what is legal."""
+"""Make Kaluki questions that lie on or near the edge of what is legal."""
 
 from collections.abc import Callable, Iterator
 from random import Random
@@ -34,7 +34,7 @@ from kaluki.rulesets.ruleset import RuleSet
 
 
 def row(cards: Cards) -> Cards:
-    """Low to high with jokers pinned, as nearly as the cards allow."""
+    """Arrange cards low to high with jokers pinned, as nearly as they allow."""
     return (shapes(cards, ordered=False) or [nearest_shape(cards, ordered=False)])[0].cards
 
 
@@ -88,7 +88,7 @@ class Dealer:
         return self.chance.choice([0, 0, 1, 1, self.chance.randint(0, self.rules["pack.jokers"])])
 
     def legal(self, longest: int = LONGEST_RUN) -> Cards:
-        """Or an illegal one, if the rules allow hardly any. The oracle then drops the case."""
+        """Return a legal meld, or an illegal one if the rules allow hardly any."""
         for _ in range(50):
             if self.judge.judge(cards := self.shape(longest), ordered=True).readings:
                 break
@@ -99,7 +99,7 @@ class Dealer:
         return cards if self.chance.random() < 0.35 else row(self.chance.choice([*_slips(cards)]))
 
     def beside(self, meld: Cards) -> int:
-        """A card that somebody might try on this meld."""
+        """Return a card that somebody might try on this meld."""
         anchor = self.chance.choice([meld[0], meld[-1], max(meld)])
         rank = rank_after(rank_of(anchor), self.chance.choice([0, 0, 0, -1, 1, -2, 2]))
         return card(

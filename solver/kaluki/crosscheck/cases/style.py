@@ -21,20 +21,20 @@ class Style(NamedTuple):
     ops: tuple[str, ...]
     order: str = ORDERS[0]
     jokers: str = JOKERS[0]
-    own: bool = False  # it reads `own` in lay-offs and swaps
-    moment: bool = False  # it reads the round, the deal, the highest opening and who never opened
-    one_card: bool = False  # it adds and swaps one card at a time
-    deals: tuple[int, ...] = ()  # the only ones that it knows, if not all
-    undealable: bool = False  # it wants cases that the pack cannot deal
+    own: bool = False  # The program reads `own` in lay-offs and swaps.
+    moment: bool = False  # It reads the round, the deal, the highest opening and who never opened.
+    one_card: bool = False  # It adds and swaps one card at a time.
+    deals: tuple[int, ...] = ()  # It knows only these deals, if any are listed.
+    undealable: bool = False  # It wants cases that the pack cannot deal.
 
     @property
     def plays_games(self) -> bool:
         return set(GAME_OPS) <= set(self.ops)
 
     def suits(self, case: Case) -> bool:
-        """A best play that needs two cards at once is beyond a program that takes only one."""
+        """Tell whether the program can give the right answer, which may need a two-card swap."""
         if case.op == "best" and not case.truth["legal"]:
-            return False  # there is no play to find
+            return False  # There is no play to find.
         swaps = (move for move in case.truth.get("moves", ()) if move["move"] == "swap")
         return not self.one_card or all(len(move["cards"]) == 1 for move in swaps)
 
@@ -54,7 +54,7 @@ class Style(NamedTuple):
         return not (self.jokers == "none" and _names_a_joker(request))
 
     def arrange(self, request: Json) -> Json | None:
-        """Requests come with runs low to high and jokers pinned. None if this one does not suit."""
+        """Restyle a request that has runs low to high and jokers pinned. Return None if unfit."""
         op = request["op"]
         if not self._can_take(request):
             return None
@@ -65,11 +65,8 @@ class Style(NamedTuple):
 
         def new_meld(cards: Sequence[str]) -> list[str]:
             row = self._jokers(cards)
-            return (
-                row
-                if ordered or self.order == "ascending"
-                else sorted(row, key=lambda _: chance.random())
-            )
+            is_kept = ordered or self.order == "ascending"
+            return row if is_kept else sorted(row, key=lambda _: chance.random())
 
         if op == "meld":
             arranged |= {"cards": new_meld(request["cards"]), "ordered": ordered}
@@ -111,11 +108,8 @@ def read_style(hello: Json) -> Style:
         return InputError(f"the adapter's `hello` has {quote(value)} in `{field}`", hint)
 
     if hello.get("protocol") != PROTOCOL or hello["protocol"] is True:
-        raise refuse(
-            "protocol",
-            hello.get("protocol", "nothing"),
-            f"This version of kaluki speaks protocol {PROTOCOL}.",
-        )
+        hint = f"This version of kaluki speaks protocol {PROTOCOL}."
+        raise refuse("protocol", hello.get("protocol", "nothing"), hint)
     ops = hello.get("ops")
     if not isinstance(ops, list) or not ops:
         raise refuse("ops", ops, 'List what it answers, as in ["meld", "opening"].')
