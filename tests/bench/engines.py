@@ -12,7 +12,7 @@ from rummikub_solver import SolverMode
 
 import kaluki
 from kaluki.cards import DECK, JOKER, NAMES, WILD, names, rank_after, rank_of, suit_of
-from kaluki.crosscheck.cases.melds import Dealer
+from kaluki.crosscheck.cases.rummy import Dealer
 from kaluki.games.rummy.pack import shortage
 from kaluki.games.rummy.search.best_play import best_plan
 from kaluki.games.rummy.turns.turn import Turn

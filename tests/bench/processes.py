@@ -11,7 +11,7 @@ from time import perf_counter
 
 import kaluki
 from kaluki.cards import DECK, names, unpinned
-from kaluki.crosscheck.cases.melds import Dealer
+from kaluki.crosscheck.cases.rummy import Dealer
 from kaluki.rulesets.library import shipped_names
 
 sys.path.append(str(Path(__file__).parent.parent / "support"))

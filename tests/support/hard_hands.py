@@ -1,7 +1,7 @@
 """Seeded `best` requests with long suits, doubled cards, many jokers and crowded tables."""
 
 from kaluki.cards import DECK, JOKER, has_joker, names, rank_of, suit_of, unpinned
-from kaluki.crosscheck.cases.melds import Dealer
+from kaluki.crosscheck.cases.rummy import Dealer
 from kaluki.games.rummy.pack import shortage
 from kaluki.games.rummy.turns.opening import contract_for
 

@@ -28,9 +28,10 @@ from kaluki.proofs.questions.inquiry import Encoding
 from kaluki.proofs.spaces import space_for
 from kaluki.proofs.spaces.base import BeyondBounds
 from kaluki.rulesets.definitions import Definitions
-from kaluki.rulesets.game import ScopeFile, game_named
+from kaluki.rulesets.game import game_named
 from kaluki.rulesets.library import load
 from kaluki.rulesets.link import Linker
+from kaluki.rulesets.scopes import ScopeFile
 
 OPERATORS = {
     ast.Lt: [ast.LtE],
@@ -144,12 +145,12 @@ class Mutant:
         for key in formula.path:
             table = table[key]
         table["requires" if formula.is_clause else "equals"] = self.text
-        game.definitions = Definitions(game)
+        definitions = Definitions(game)
         game._files = {
             **game._files,
-            formula.scope: ScopeFile(formula.scope, data, game.definitions),
+            formula.scope: ScopeFile(formula.scope, data, definitions),
         }
-        return game.definitions
+        return definitions
 
 
 # A large pack, and a list of each kind. Every other setting is left to Z3.

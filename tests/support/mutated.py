@@ -12,16 +12,17 @@ from collections import Counter
 from functools import cache, partial
 
 from helpers import ROOT
-from kaluki.crosscheck.adapter.style import Style
 from kaluki.crosscheck.adapter.verdicts import judge
 from kaluki.crosscheck.cases.build import plan_for
 from kaluki.crosscheck.cases.case import GAME, can_be_dealt, case_for
+from kaluki.crosscheck.cases.style import Style
 from kaluki.errors import Undecided
 from kaluki.operations.registry import CHECKABLE, GAME_OPS
 from kaluki.proofs.encoding.formulas import alike
 from kaluki.proofs.encoding.terms import negation
 from kaluki.proofs.questions.inquiry import Inquiry
-from kaluki.rulesets.graph import LEGAL, SETTING
+from kaluki.rulesets.facts import LEGAL
+from kaluki.rulesets.graph import SETTING
 from kaluki.rulesets.library import load
 from mutants import formulas, mutations
 

@@ -1,7 +1,7 @@
 """Seeded positions for a best play."""
 
 from kaluki.cards import DECK, JOKER, unpinned
-from kaluki.crosscheck.cases.melds import Dealer
+from kaluki.crosscheck.cases.rummy import Dealer
 from kaluki.games.rummy.melds.judge import TableJudge
 from kaluki.games.rummy.pack import shortage
 from kaluki.games.rummy.rows import Moment

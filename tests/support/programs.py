@@ -3,7 +3,7 @@
 from kaluki.card_reading import read_card_list
 from kaluki.cards import rank_of
 from kaluki.crosscheck.adapter.process import FunctionAdapter
-from kaluki.crosscheck.known import Known
+from kaluki.crosscheck.known import KnownFailures
 from kaluki.crosscheck.run import examined
 from kaluki.games.seats import put
 from kaluki.operations.services.hand_reply import hand_reply
@@ -38,7 +38,7 @@ class Program:
         return examined(adapter, load(rules), rules, seed, find_nearest=find_nearest)
 
     def report(self, rules, **options):
-        return self.run(rules, **options).report(Known())
+        return self.run(rules, **options).report(KnownFailures())
 
     def set_state(self, **fields):
         self.oracle.game = self.oracle.game._replace(**fields)

@@ -16,6 +16,7 @@ from kaluki.games.rummy.search.best_play import best_plan
 from kaluki.games.rummy.search.look_ahead import advance
 from kaluki.games.rummy.turns.turn import Turn
 from kaluki.rulesets.catalogue import catalogue
+from kaluki.rulesets.definitions import shipped_definitions
 from kaluki.rulesets.game import game_named
 from kaluki.rulesets.library import load
 from positions import position
@@ -23,7 +24,7 @@ from positions import position
 
 def named_rules_of_a_turn():
     game = game_named("rummy")
-    bearing = set(game.definitions.graph.settings("operation.best"))
+    bearing = set(shipped_definitions(game).graph.settings("operation.best"))
     return [rule for rule in catalogue(game).values() if rule.sets.keys() & bearing]
 
 

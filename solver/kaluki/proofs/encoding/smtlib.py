@@ -13,7 +13,7 @@ from kaluki.proofs.encoding.formulas import SymbolicRecord, SymbolicRow
 from kaluki.proofs.encoding.solver import Unknown
 from kaluki.proofs.encoding.symbolic_words import SymbolicWord
 from kaluki.proofs.encoding.terms import Bits, Test
-from kaluki.rulesets.graph import LEGAL
+from kaluki.rulesets.facts import LEGAL
 from kaluki.rulesets.ruleset import RuleSet
 
 _WIDTH = 100

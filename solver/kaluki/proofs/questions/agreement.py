@@ -10,7 +10,8 @@ from kaluki.formulas.nodes import Node, node, replaced, simplified
 from kaluki.proofs.encoding.terms import Test, both, negation
 from kaluki.proofs.questions.inquiry import PROVED, Encoding, Inquiry
 from kaluki.rulesets.asking import require_one_game
-from kaluki.rulesets.graph import LEGAL, SETTING, fact_vertex
+from kaluki.rulesets.facts import LEGAL
+from kaluki.rulesets.graph import SETTING, fact_vertex
 from kaluki.rulesets.ruleset import RuleSet
 
 Output = tuple[str, str]  # An output is named by its scope and its fact.

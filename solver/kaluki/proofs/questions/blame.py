@@ -9,6 +9,7 @@ from kaluki.proofs.encoding.terms import Test
 from kaluki.proofs.questions.inquiry import Inquiry
 from kaluki.rulesets.catalogue import as_used
 from kaluki.rulesets.clauses import Clause
+from kaluki.rulesets.definitions import shipped_definitions
 from kaluki.rulesets.graph import SETTING, clause_vertex, fact_vertex
 from kaluki.rulesets.library import shipped_base
 from kaluki.rulesets.ruleset import RuleSet
@@ -39,7 +40,7 @@ def own_clauses(rules: RuleSet, scope: str) -> list[Clause]:
 
 
 def _suspects(rules: RuleSet, scope: str) -> list[Culprit]:
-    reached, shipped = set(rules.graph.reach([f"scope.{scope}"])), rules.game.definitions
+    reached, shipped = set(rules.graph.reach([f"scope.{scope}"])), shipped_definitions(rules.game)
     clauses = [c for c in rules.house_clauses.values() if clause_vertex(c.scope, c.id) in reached]
     facts = [
         fact

@@ -16,7 +16,8 @@ from kaluki.proofs.store.goals import Goal
 from kaluki.proofs.store.keys import whole_game
 from kaluki.protocol.examples import example_answer, example_outcome, example_reply
 from kaluki.rulesets.asking import require_one_game
-from kaluki.rulesets.graph import LEGAL, SETTING, clause_vertex, fact_vertex
+from kaluki.rulesets.facts import LEGAL
+from kaluki.rulesets.graph import SETTING, clause_vertex, fact_vertex
 from kaluki.rulesets.provenance import deciding_settings
 from kaluki.rulesets.ruleset import RuleSet
 

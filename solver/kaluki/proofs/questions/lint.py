@@ -26,6 +26,7 @@ from kaluki.proofs.questions.edges import breaks_alone
 from kaluki.proofs.questions.inquiry import BOUNDED, FOUND, PROVED, Encoding, Inquiry
 from kaluki.proofs.spaces.openings import OpeningSpace
 from kaluki.rulesets.catalogue import as_used
+from kaluki.rulesets.definitions import shipped_definitions
 from kaluki.rulesets.graph import fact_vertex
 from kaluki.rulesets.provenance import house_facts_under
 from kaluki.rulesets.ruleset import RuleSet
@@ -106,7 +107,7 @@ def _idle(inquiry: Inquiry, id: str) -> Iterator[LintProblem]:
 
 def _unread_facts(rules: RuleSet) -> Iterator[LintProblem]:
     """Report replaced facts that play never reads. A new fact may be there for claims alone."""
-    reached, shipped = set(rules.graph.whole_game()), rules.game.definitions
+    reached, shipped = set(rules.graph.whole_game()), shipped_definitions(rules.game)
     for key, fact in rules.definitions.house_facts.items():
         if fact_vertex(*key) not in reached and (fact.id or shipped.field_type(*key)):
             message = f"`{fact.label}` changes nothing: no clause or formula in play reads it."

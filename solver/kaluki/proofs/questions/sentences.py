@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from kaluki.rulesets.graph import LEGAL
+from kaluki.rulesets.facts import LEGAL
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import count
 

@@ -11,7 +11,7 @@ from kaluki.proofs.encoding.formulas import SymbolicRecord
 from kaluki.proofs.encoding.solver import Model, Unknowns
 from kaluki.proofs.encoding.terms import Number, Test, both, count, equal, negation
 from kaluki.proofs.spaces.free import FreeCases
-from kaluki.rulesets.graph import LEGAL
+from kaluki.rulesets.facts import LEGAL
 from kaluki.rulesets.ruleset import RuleSet
 
 

@@ -27,7 +27,7 @@ from kaluki.proofs.encoding.terms import (
 )
 from kaluki.proofs.spaces.base import ConcreteSpace
 from kaluki.proofs.spaces.openings import unknown_moment, usual_first
-from kaluki.rulesets.graph import LEGAL
+from kaluki.rulesets.facts import LEGAL
 from kaluki.rulesets.limits import HIGHEST_SCORE
 from kaluki.rulesets.ruleset import RuleSet
 

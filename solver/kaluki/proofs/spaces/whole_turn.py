@@ -45,7 +45,7 @@ from kaluki.proofs.encoding.terms import (
     total,
 )
 from kaluki.proofs.spaces.openings import SymbolicMelds
-from kaluki.rulesets.graph import LEGAL
+from kaluki.rulesets.facts import LEGAL
 from kaluki.rulesets.ruleset import RuleSet
 
 PLAIN_CARD, TAKEN_CARD, A_JOKER, NO_CARD = range(4)  # These are the kinds of discard.

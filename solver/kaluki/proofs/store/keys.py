@@ -9,10 +9,11 @@ from functools import lru_cache
 
 from kaluki.digests import digest
 from kaluki.rulesets.clauses import Clause
+from kaluki.rulesets.definitions import shipped_definitions
 from kaluki.rulesets.facts import Fact
-from kaluki.rulesets.game import ScopeFile
 from kaluki.rulesets.graph import SETTING, clause_vertex, fact_vertex
 from kaluki.rulesets.ruleset import RuleSet
+from kaluki.rulesets.scopes import ScopeFile
 
 # The operation that shows a scope's cases. No request poses those of a scope that is not here.
 OPERATION_OF_SCOPE = {
@@ -58,7 +59,7 @@ def _reached(rules: RuleSet, scope: str, formulas: Iterable[str]) -> set[str]:
     if op := OPERATION_OF_SCOPE.get(scope):
         starts += [f"operation.{op}", *(SETTING + key for key in rules.graph.limits(op))]
     # The engine and Z3 also read the shipped facts that a rule file has replaced.
-    return {*rules.graph.reach(starts), *rules.game.definitions.graph.reach(starts)}
+    return {*rules.graph.reach(starts), *shipped_definitions(rules.game).graph.reach(starts)}
 
 
 def _formulas_of(rules: RuleSet, scopes: Iterable[str]) -> dict[str, object]:

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from kaluki.formulas.types import TEXT
+from kaluki.rulesets.facts import LEGAL
 from kaluki.rulesets.game import GameDefinition
-from kaluki.rulesets.graph import LEGAL
 from kaluki.rulesets.library import shipped, shipped_names
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.markup import Content, Html, button, join, select, tag, typed_in

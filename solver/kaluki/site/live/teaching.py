@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from kaluki.formulas.nodes import TRUE
 from kaluki.formulas.types import INT
+from kaluki.rulesets.definitions import shipped_definitions
 from kaluki.rulesets.facts import Fact
 from kaluki.rulesets.game import GameDefinition
 from kaluki.rulesets.graph import SETTING, clause_vertex, fact_vertex
@@ -39,7 +40,7 @@ def fact_in_words(fact: Fact) -> str:
 
 def _replaced(rules: RuleSet) -> set[str]:
     """Return the shipped clauses and facts that a house file replaces, and their settings."""
-    shipped, found = rules.game.definitions, set[str]()
+    shipped, found = shipped_definitions(rules.game), set[str]()
     for scope in rules.game.scopes if rules.house_clauses else ():
         for id in shipped.clauses(scope).keys() & rules.house_clauses.keys():
             found |= {id, *shipped.graph.edges(clause_vertex(scope, id))}
@@ -130,7 +131,7 @@ class Lesson:
             rules.says(each) for each in rules.house_clauses.values() if each.scope in scopes
         ]
         for (scope, name), fact in rules.definitions.house_facts.items():
-            if scope in scopes and rules.game.definitions.fact(scope, name):
+            if scope in scopes and shipped_definitions(rules.game).fact(scope, name):
                 sentences.append(fact_in_words(fact))
         if sentences:
             yield Passage(f"At this table, these come first: {' '.join(sentences)}")

@@ -21,7 +21,7 @@ from kaluki.proofs.store.goals import Solve, afresh
 from kaluki.proofs.theorems.prover import Prover
 from kaluki.proofs.theorems.theorem import own_claim
 from kaluki.rulesets.catalogue import catalogue
-from kaluki.rulesets.graph import LEGAL
+from kaluki.rulesets.facts import LEGAL
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import question_form as form
 from kaluki.site.live.figures import Figures

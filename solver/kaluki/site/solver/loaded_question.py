@@ -10,7 +10,7 @@ from kaluki.proofs.questions.case_facts import facts_in_words
 from kaluki.proofs.store.goals import Goal, Result, Solve
 from kaluki.proofs.store.keys import bearing_on
 from kaluki.protocol.examples import question
-from kaluki.rulesets.graph import LEGAL
+from kaluki.rulesets.facts import LEGAL
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import read_change
 from kaluki.site.live.figures import Figures, answer_to

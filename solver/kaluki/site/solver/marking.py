@@ -8,7 +8,7 @@ from kaluki.formulas.nodes import Node, simplified
 from kaluki.proofs.questions.inquiry import Example, Inquiry
 from kaluki.proofs.questions.query import Query
 from kaluki.proofs.spaces import space_for
-from kaluki.rulesets.graph import LEGAL
+from kaluki.rulesets.facts import LEGAL
 from kaluki.site.live.markup import join
 from kaluki.site.solver.loaded_question import LoadedQuestion, SolverAnswer
 

@@ -16,7 +16,8 @@ from kaluki.games.rummy.turns.opening import contract_for
 from kaluki.games.rummy.turns.requirements import RequirementsByTurn, TurnRequirements
 from kaluki.games.rummy.turns.tally import Tally
 from kaluki.games.seats import put
-from kaluki.rulesets.graph import LEGAL, clause_vertex, fact_vertex
+from kaluki.rulesets.facts import LEGAL
+from kaluki.rulesets.graph import clause_vertex, fact_vertex
 from kaluki.rulesets.ruleset import Breaches, RuleSet
 from kaluki.rulesets.structures import Contract
 
