@@ -1,4 +1,4 @@
-"""One question, with the oracle's answer. A whole game is one question too."""
+"""A case is one question, with the oracle's answer. A whole game is one question too."""
 
 import hashlib
 import json
@@ -19,14 +19,14 @@ from kaluki.operations.services.start import started
 from kaluki.rulesets.ruleset import RuleSet
 
 FORMAT = 1
-GAME = "game"  # our own name for a `start` and its moves
-TURN_SCOPES = ("turn", "opening")  # whose clauses judge a turn as a whole
+GAME = "game"  # This is our own name for a `start` and its moves.
+TURN_SCOPES = ("turn", "opening")  # The clauses of these judge a turn as a whole.
 _CARD_FIELDS = ("cards", "meld", "melds", "hand", "hands", "table")
 
 
 class Case(NamedTuple):
     name: str
-    request: Json  # without the rules
+    request: Json  # It does not name the rules.
     truth: Json
 
     @property
@@ -35,7 +35,7 @@ class Case(NamedTuple):
 
     @property
     def id(self) -> str:
-        """Made from the question alone, so it survives new cases and new versions."""
+        """Return an id made from the question alone, which survives new cases and new versions."""
         told = {key: value for key, value in self.request.items() if key not in ("kind", "kinds")}
         if RUN in self.doubtful_kinds:
             told = dict(self.request)
@@ -44,14 +44,14 @@ class Case(NamedTuple):
 
     @property
     def doubtful_kinds(self) -> list[str]:
-        """Of the table melds whose cards alone do not show whether they are sets or runs."""
+        """Return the kinds of the table melds whose cards alone could be a set or a run."""
         request = self.request
         melds = [(request["meld"], request["kind"])] if "kind" in request else []
         melds += zip(request.get("table", ()), request.get("kinds", ()), strict=False)
         return [kind for cards, kind in melds if len(cards) - cards.count(NAMES[JOKER]) <= 1]
 
     def vector(self, rules: RuleSet, naming: Json) -> Json:
-        """`naming` holds the request fields that name the rule set."""
+        """Return the case as a test vector. `naming` holds the fields that name the rule set."""
         line = {
             "format": FORMAT,
             "id": self.id,
@@ -64,7 +64,7 @@ class Case(NamedTuple):
 
 
 def case_for(rules: RuleSet, request: Json, name: str = "") -> Case | None:
-    """None for a position that cannot arise, which no program need handle."""
+    """Return the case, or None for a position that cannot arise, which no program need handle."""
     try:
         if request["op"] == GAME:
             return Case(name, request, {"replies": list(_game_replies(rules, request))})
@@ -82,12 +82,12 @@ def _game_replies(rules: RuleSet, request: Json) -> Iterator[Json]:
 
 
 def steps_of(request: Json) -> Sequence[Json]:
-    """What the adapter is sent."""
+    """Return the requests that the adapter is sent for one case."""
     return [request["start"], *request["moves"]] if request["op"] == GAME else [request]
 
 
 def card_names(value: Any) -> list[str]:
-    """Of a request, or of any list of lists of cards."""
+    """Return the names of the cards in a request, or in any list of lists of cards."""
     if isinstance(value, dict):
         return card_names([value[field] for field in _CARD_FIELDS if field in value])
     if isinstance(value, list):
@@ -96,12 +96,12 @@ def card_names(value: Any) -> list[str]:
 
 
 def without_pins(names: Iterable[str]) -> list[str]:
-    """Each joker as it is held, with nothing said of what it stands for."""
+    """Return the names with each joker as it is held, saying nothing of what it stands for."""
     return [name.partition("=")[0] for name in names]
 
 
 def vertex_of(op: str) -> str:
-    """Its place in the graph of the rules. A whole game rests on all that the referee does."""
+    """Return an operation's vertex in the graph. A whole game has that of the referee."""
     return f"operation.{'referee' if op == GAME else op}"
 
 
@@ -109,5 +109,5 @@ def can_be_dealt(rules: RuleSet, case: Case) -> bool:
     if case.op == "score":
         return "impossible" not in case.truth
     if rules.game.name != "rummy" or case.op == GAME:
-        return True  # the oracle itself refuses any other
+        return True  # The oracle itself refuses such a case if it cannot be dealt.
     return not shortage(rules, as_printed(card_names(case.request)))

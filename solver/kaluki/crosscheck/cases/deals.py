@@ -1,4 +1,4 @@
-"""Deals that are stacked so that things happen."""
+"""Stack deals so that things happen."""
 
 from random import Random
 
@@ -15,7 +15,7 @@ _SHORT_STOCK = 2
 
 
 def rummy_deal(builder: Builder, players: int, with_jokers: bool, is_short: bool) -> Json:
-    """Each hand can open, and holds the cards that the last hand's jokers stand for."""
+    """Deal hands that can each open, and hold the cards that the last hand's jokers stand for."""
     rules, chance = at_table(builder.rules, players), builder.chance
     deal, dealer = chance.choice(deals_of(rules)), chance.randrange(players)
     pack = tuple(card for card in whole_pack(rules) if with_jokers or card != JOKER)

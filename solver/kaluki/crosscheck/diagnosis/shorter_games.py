@@ -1,4 +1,4 @@
-"""Shorter games that end as a given one does, and a game as a record."""
+"""Find shorter games that end as a given one does, and write a game as a record."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -47,7 +47,7 @@ def shorter_games(case: Case) -> Iterator[Json]:
 def _parts_to_drop(
     moves: Sequence[Json], turns: list[list[int]], players: int
 ) -> Iterator[tuple[set[int], int]]:
-    """Each with how many of the first turns it holds, by which the deal must pass on."""
+    """Yield sets of moves to drop, each with the number of seats that the deal must pass on."""
     whole = turns[:-1]
     for first in range(len(whole), 0, -1):
         yield {at for turn in whole[:first] for at in turn}, first
@@ -62,7 +62,7 @@ def _parts_to_drop(
 
 
 def _dealt_for(request: Json, kept: Sequence[int], ends_legally: bool, early: int) -> Json | None:
-    """A deal from the same pack in which the kept moves have their cards."""
+    """Return a deal from the same pack in which the kept moves have their cards, if any."""
     start, moves = request["start"], request["moves"]
     needed, gained = ([Counter[str]() for _ in start["hands"]] for _ in range(2))
     before_reshuffle, after_it, top = list[str](), list[str](), start["discards"][-1:]
@@ -109,7 +109,7 @@ def _dealt_for(request: Json, kept: Sequence[int], ends_legally: bool, early: in
 
 
 def record_of(rules: RuleSet, source: str, request: Json, replies: Sequence[Json]) -> str:
-    """One that `kaluki referee` and the Replay page open."""
+    """Return a game as a record that `kaluki referee` and the Replay page open."""
     start = request["start"]
     names = seat_names(len(start["hands"]))
     lines = [f"dealer: {names[start['dealer']]}"]
