@@ -9,7 +9,7 @@ from kaluki.cards import JOKER, unpinned
 from kaluki.crosscheck.adapter import problems
 from kaluki.crosscheck.adapter.outcomes import AGREED, DISAGREED, NOT_BEST
 from kaluki.crosscheck.adapter.problems import ALLOWS, NO_PROBLEM, REFUSES, AnswerProblem
-from kaluki.crosscheck.cases.case import Case
+from kaluki.crosscheck.cases.case import CheckCase
 from kaluki.games.rummy.melds.judge import TableJudge
 from kaluki.operations.explaining.answers import bare_reply
 from kaluki.operations.fields import CardList, Json
@@ -23,7 +23,7 @@ class FieldsCompared(NamedTuple):
     broken: tuple[str, ...] = ()
 
 
-def compare(rules: RuleSet, case: Case, given: Json) -> FieldsCompared:
+def compare(rules: RuleSet, case: CheckCase, given: Json) -> FieldsCompared:
     request, truth = case.request, case.truth
     if request["op"] == "best":
         return _best(rules, case, given)
@@ -49,7 +49,7 @@ def compare(rules: RuleSet, case: Case, given: Json) -> FieldsCompared:
     return FieldsCompared(AGREED)
 
 
-def _matches(rules: RuleSet, case: Case, field: str, value: Any) -> bool:
+def _matches(rules: RuleSet, case: CheckCase, field: str, value: Any) -> bool:
     request, truth = case.request, case.truth
     if field == "value":
         return value in [reading["value"] for reading in truth["readings"]]
@@ -89,7 +89,7 @@ def _matches(rules: RuleSet, case: Case, field: str, value: Any) -> bool:
 
 
 def _changed_meld(
-    rules: RuleSet, case: Case, result: list[Any], freed: Any
+    rules: RuleSet, case: CheckCase, result: list[Any], freed: Any
 ) -> FieldsCompared | None:
     request = case.request
     cards = CardList().read("result", result)
@@ -103,7 +103,7 @@ def _changed_meld(
     return None
 
 
-def _best(rules: RuleSet, case: Case, given: Json) -> FieldsCompared:
+def _best(rules: RuleSet, case: CheckCase, given: Json) -> FieldsCompared:
     laid: Any = given.get("laid")
     if "moves" in given:
         turn, hand = {**case.request, "op": "turn"}, dict.fromkeys([*case.request["hand"], "JK"])

@@ -7,7 +7,7 @@ from kaluki.crosscheck.adapter.outcomes import AGREED, CaseOutcome
 from kaluki.crosscheck.adapter.problems import NO_PROBLEM
 from kaluki.crosscheck.adapter.process import Adapter, NoAnswer
 from kaluki.crosscheck.adapter.verdicts import judge, may_wait, rejudge
-from kaluki.crosscheck.cases.case import GAME, Case, can_be_dealt, case_for, steps_of
+from kaluki.crosscheck.cases.case import GAME, CheckCase, can_be_dealt, case_for, steps_of
 from kaluki.crosscheck.cases.style import Style
 from kaluki.operations.fields import Json
 from kaluki.progress import Progress, unwatched
@@ -37,11 +37,11 @@ class Examiner:
         changes = {"with": dict(self.given.changes)} if self.given.changes else {}
         return {"op": request["op"], "rules": self.source, **changes, **request}
 
-    def send_ahead(self, cases: Sequence[Case]) -> None:
+    def send_ahead(self, cases: Sequence[CheckCase]) -> None:
         """Let the adapter start on cases that the next `ask` will begin with."""
         self.adapter.send_ahead([self.named(case.request) for case in cases if case.op != GAME])
 
-    def ask(self, cases: Sequence[Case], progress: Progress = unwatched) -> list[CaseOutcome]:
+    def ask(self, cases: Sequence[CheckCase], progress: Progress = unwatched) -> list[CaseOutcome]:
         """Judge each ruling while the adapter works on the next. Whole games come afterwards."""
         rulings = [case for case in cases if case.op != GAME]
         answers = self._answers([self.named(case.request) for case in rulings], progress)
@@ -51,7 +51,7 @@ class Examiner:
             for case in cases
         ]
 
-    def _judged(self, case: Case, answer: Json | NoAnswer) -> CaseOutcome:
+    def _judged(self, case: CheckCase, answer: Json | NoAnswer) -> CaseOutcome:
         return self.excused(judge(self.rules, case, answer))
 
     def _answers(self, requests: Sequence[Json], progress: Progress) -> Iterator[Json | NoAnswer]:
@@ -60,7 +60,7 @@ class Examiner:
                 progress("asking", done, len(requests))
             yield answer
 
-    def _play(self, case: Case) -> Json | NoAnswer:
+    def _play(self, case: CheckCase) -> Json | NoAnswer:
         """Send a game's moves until a verdict differs, after which they would make no sense."""
         start, *moves = steps_of(case.request)
         replies: list[Json | NoAnswer] = []

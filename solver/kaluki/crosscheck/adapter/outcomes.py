@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from kaluki.crosscheck.adapter.problems import ALLOWS, NO_PROBLEM, REFUSES, AnswerProblem
 from kaluki.crosscheck.adapter.process import NoAnswer
-from kaluki.crosscheck.cases.case import GAME, Case
+from kaluki.crosscheck.cases.case import GAME, CheckCase
 from kaluki.operations.fields import Json
 
 AGREED, DISAGREED, NOT_BEST, UNSUPPORTED, ERRORED = STATUSES = (
@@ -60,7 +60,7 @@ FIELDS: dict[str, dict[str, tuple[type, ...]]] = {
 
 
 class CaseOutcome(NamedTuple):
-    case: Case
+    case: CheckCase
     answer: Json | NoAnswer
     status: str
     problem: AnswerProblem = NO_PROBLEM

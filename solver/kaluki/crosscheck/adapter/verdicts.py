@@ -14,13 +14,13 @@ from kaluki.crosscheck.adapter.outcomes import (
 )
 from kaluki.crosscheck.adapter.problems import ALLOWS, REFUSES
 from kaluki.crosscheck.adapter.process import NoAnswer
-from kaluki.crosscheck.cases.case import GAME, TURN_SCOPES, Case, case_for, without_pins
+from kaluki.crosscheck.cases.case import GAME, TURN_SCOPES, CheckCase, case_for, without_pins
 from kaluki.errors import InputError
 from kaluki.operations.fields import Json, as_whole
 from kaluki.rulesets.ruleset import RuleSet
 
 
-def judge(rules: RuleSet, case: Case, answer: Json | NoAnswer) -> CaseOutcome:
+def judge(rules: RuleSet, case: CheckCase, answer: Json | NoAnswer) -> CaseOutcome:
     if case.op == GAME and not isinstance(answer, NoAnswer):
         return _judge_game(rules, case, answer)
     given = _read(case, answer)
@@ -32,7 +32,9 @@ def judge(rules: RuleSet, case: Case, answer: Json | NoAnswer) -> CaseOutcome:
         return CaseOutcome(case, answer, ERRORED, problems.unreadable(error.message))
 
 
-def _read(case: Case, answer: Json | NoAnswer, may_be_empty: bool = False) -> Json | CaseOutcome:
+def _read(
+    case: CheckCase, answer: Json | NoAnswer, may_be_empty: bool = False
+) -> Json | CaseOutcome:
     """Return the fields to compare, or else the outcome that says why there are none."""
     if isinstance(answer, NoAnswer):
         return CaseOutcome(case, answer, ERRORED, problems.of_the_adapter(answer))
@@ -50,7 +52,7 @@ def _read(case: Case, answer: Json | NoAnswer, may_be_empty: bool = False) -> Js
     return given
 
 
-def _judge_game(rules: RuleSet, case: Case, answer: Json) -> CaseOutcome:
+def _judge_game(rules: RuleSet, case: CheckCase, answer: Json) -> CaseOutcome:
     """Judge a game up to the first step that differs, since nothing after it can be trusted."""
     for step, (reply, truth) in enumerate(
         zip(answer["replies"], case.truth["replies"], strict=False)
@@ -77,7 +79,7 @@ def _judge_game(rules: RuleSet, case: Case, answer: Json) -> CaseOutcome:
     return CaseOutcome(case, answer, AGREED)
 
 
-def may_wait(rules: RuleSet, case: Case, step: int) -> bool:
+def may_wait(rules: RuleSet, case: CheckCase, step: int) -> bool:
     """Tell whether a program may let a move that dooms its turn pass, and refuse the discard."""
     broken = [rules.clauses[id] for id in case.truth["replies"][step].get("broken", ())]
     verbs = [move["move"] for move in case.request["moves"][step - 1 : step + 1]]

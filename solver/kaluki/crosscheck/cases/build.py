@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from kaluki.crosscheck.cases import games, house, matches, plays, rummy, stops
-from kaluki.crosscheck.cases.case import GAME, Case, can_be_dealt, case_for
+from kaluki.crosscheck.cases.case import GAME, CheckCase, can_be_dealt, case_for
 from kaluki.crosscheck.cases.style import Style
 from kaluki.operations.fields import Json
 from kaluki.operations.registry import CHECKABLE_BY_GAME
@@ -41,7 +41,7 @@ _CASES_IN_A_BATCH = 100
 # These are the places of the cases on each side, by a vertex of the graph and then by side.
 Sides = dict[str, dict[str, list[int]]]
 Requests = Iterable[tuple[str, Json]]  # Each request comes with the name of its kind.
-OnCases = Callable[[Sequence[Case]], None]
+OnCases = Callable[[Sequence[CheckCase]], None]
 
 
 class NamedRequest(NamedTuple):
@@ -51,10 +51,10 @@ class NamedRequest(NamedTuple):
 
 
 class CasePlan(NamedTuple):
-    cases: list[Case]
+    cases: list[CheckCase]
     sides: Sides
     given_up: list[str]  # Z3 could not settle some side of these clauses and facts.
-    undealable: list[Case]  # These are asked only if a list of known failures names them.
+    undealable: list[CheckCase]  # These are asked only if a list of known failures names them.
 
 
 def ops_of(rules: RuleSet, style: Style) -> list[str]:
@@ -156,7 +156,7 @@ def _plan(
     rules: RuleSet, style: Style, seed: int, thorough: bool, progress: Progress, on_cases: OnCases
 ) -> CasePlan:
     ops = ops_of(rules, style)
-    cases, undealable = list[Case](), list[Case]()
+    cases, undealable = list[CheckCase](), list[CheckCase]()
     places: dict[str, int | None] = {}
     sides: Sides = {}
     on_edges = list(_on_edges(rules, ops, progress))
@@ -212,5 +212,5 @@ def plan_for(
 
     cases, sides, given_up, others = remembered(Goal("plans", rules.name, depends_on, find))
     return CasePlan(
-        [Case(*each) for each in cases], sides, given_up, [Case(*each) for each in others]
+        [CheckCase(*each) for each in cases], sides, given_up, [CheckCase(*each) for each in others]
     )

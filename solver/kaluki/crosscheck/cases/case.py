@@ -24,7 +24,7 @@ TURN_SCOPES = ("turn", "opening")  # The clauses of these judge a turn as a whol
 _CARD_FIELDS = ("cards", "meld", "melds", "hand", "hands", "table")
 
 
-class Case(NamedTuple):
+class CheckCase(NamedTuple):
     name: str
     request: Json  # It does not name the rules.
     truth: Json
@@ -63,12 +63,12 @@ class Case(NamedTuple):
         return {**line, "values": values} if len(values) > 1 else line
 
 
-def case_for(rules: RuleSet, request: Json, name: str = "") -> Case | None:
+def case_for(rules: RuleSet, request: Json, name: str = "") -> CheckCase | None:
     """Return the case, or None for a position that cannot arise, which no program need handle."""
     try:
         if request["op"] == GAME:
-            return Case(name, request, {"replies": list(_game_replies(rules, request))})
-        return Case(name, request, bare_reply(rules, request))
+            return CheckCase(name, request, {"replies": list(_game_replies(rules, request))})
+        return CheckCase(name, request, bare_reply(rules, request))
     except (InputError, Undecided):
         return None
 
@@ -105,7 +105,7 @@ def vertex_of(op: str) -> str:
     return f"operation.{'referee' if op == GAME else op}"
 
 
-def can_be_dealt(rules: RuleSet, case: Case) -> bool:
+def can_be_dealt(rules: RuleSet, case: CheckCase) -> bool:
     if case.op == "score":
         return "impossible" not in case.truth
     if rules.game.name != "rummy" or case.op == GAME:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from kaluki.card_reading import as_printed
 from kaluki.cards import JOKER, NAMES, rank_of
-from kaluki.crosscheck.cases.case import GAME, Case, steps_of, without_pins
+from kaluki.crosscheck.cases.case import GAME, CheckCase, steps_of, without_pins
 from kaluki.errors import InputError, quote, suggest
 from kaluki.games.rummy.melds.shapes import RUN, SET
 from kaluki.operations.fields import Json
@@ -31,7 +31,7 @@ class Style(NamedTuple):
     def plays_games(self) -> bool:
         return set(GAME_OPS) <= set(self.ops)
 
-    def suits(self, case: Case) -> bool:
+    def suits(self, case: CheckCase) -> bool:
         """Tell whether the program can give the right answer, which may need a two-card swap."""
         if case.op == "best" and not case.truth["legal"]:
             return False  # There is no play to find.

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from kaluki.card_reading import read_card_list
-from kaluki.crosscheck.cases.case import Case, card_names, without_pins
+from kaluki.crosscheck.cases.case import CheckCase, card_names, without_pins
 from kaluki.formats.header import header_text
 from kaluki.formats.names import seat_names
 from kaluki.games.codec import MoveParts, move_text
@@ -17,12 +17,12 @@ _FROM_THE_STOCK, _FROM_THE_HAND = ("draw", "allow"), ("meld", "add", "swap", "di
 _DISCARDS_WRITTEN = 12
 
 
-def cut_after(case: Case, step: int) -> Case:
+def cut_after(case: CheckCase, step: int) -> CheckCase:
     request = {**case.request, "moves": case.request["moves"][:step]}
-    return Case(case.name, request, {"replies": case.truth["replies"][: step + 1]})
+    return CheckCase(case.name, request, {"replies": case.truth["replies"][: step + 1]})
 
 
-def shorter_games(case: Case) -> Iterator[Json]:
+def shorter_games(case: CheckCase) -> Iterator[Json]:
     request, replies = case.request, case.truth["replies"]
     moves, last = request["moves"], len(request["moves"]) - 1
     made = [at for at in range(last) if replies[at + 1]["legal"]]
