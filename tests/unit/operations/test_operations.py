@@ -16,8 +16,8 @@ from kaluki.protocol.json_schema import schema_of
 from kaluki.protocol.oracle import Oracle
 from kaluki.protocol.schemas import SCHEMAS
 from kaluki.rulesets.library import load
-from kaluki.site.live.form import questions, request_of
 from kaluki.site.live.links import link_to, read_link
+from kaluki.site.live.settle_form import questions, request_of
 from kaluki.site.pages.tool_pages import inputs
 
 RULING_REQUESTS = [case["request"] for case in CASES if case["request"]["op"] in RULINGS]

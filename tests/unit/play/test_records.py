@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from helpers import ROOT, house
-from kaluki.site.live.form import request_of
 from kaluki.site.live.links import read_link
+from kaluki.site.live.settle_form import request_of
 
 RECORD = "kaluki record 1\nrules: classic\nplayers: Ann, Bob\n"
 SHEET = "kaluki scores 1\nrules: classic\nplayers: Ann, Bob, Jack\n"

@@ -23,7 +23,7 @@ def change_text(rule_sets: Iterable[str], key: str, value: Any) -> str:
     return f"{'|'.join(rule_sets)}:{key}={as_typed(value)}"
 
 
-def read_scoped(text: str) -> SwitchedReading:
+def read_switched_reading(text: str) -> SwitchedReading:
     """
     >>> read_scoped("a|b:run.ace=low")[:3]
     (['a', 'b'], 'run.ace', 'low')

@@ -7,8 +7,8 @@ from urllib.parse import parse_qsl, urlencode
 from kaluki.errors import InputError, quote
 from kaluki.operations.fields import Json
 from kaluki.rulesets.settings import as_typed
-from kaluki.site.live.form import Typed, questions, typed_form
 from kaluki.site.live.own_rules import LONGEST_PACKED, packed
+from kaluki.site.live.settle_form import Typed, questions, typed_form
 
 # Format 2 may carry rules, and may name the rule sets that a change is for.
 FORMAT, FORMAT_WITH_RULES = "1", "2"

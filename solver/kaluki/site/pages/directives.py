@@ -14,9 +14,9 @@ from sphinx.util.docutils import ReferenceRole, SphinxDirective
 from kaluki.errors import InputError, Undecided
 from kaluki.operations.fields import Flag
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.site.live.form import questions
 from kaluki.site.live.markup import Html, tag
 from kaluki.site.live.question_form import TypedQuestion
+from kaluki.site.live.settle_form import questions
 from kaluki.site.pages import (
     commentary,
     course,

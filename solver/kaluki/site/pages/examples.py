@@ -11,8 +11,8 @@ from kaluki.rulesets.revisions import latest_revision
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import read_change
 from kaluki.site.live import tables
-from kaluki.site.live.form import questions, request_of
 from kaluki.site.live.markup import Html, prose, row, tag
+from kaluki.site.live.settle_form import questions, request_of
 from kaluki.site.pages.page import Page
 
 

@@ -15,8 +15,8 @@ from kaluki.operations.rummy.position import OwnMelds
 from kaluki.rulesets.document import LARGEST_FILE
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import tables
-from kaluki.site.live.form import RAW, operations, questions
 from kaluki.site.live.markup import Html, card, suit_symbol
+from kaluki.site.live.settle_form import RAW, operations, questions
 from kaluki.site.pages.drills import drills_for
 from kaluki.site.pages.page import Page
 

@@ -8,7 +8,13 @@ from kaluki.operations.fields import Json
 from kaluki.operations.services.referee import RefereeRequest, open_document, referee, referee_reply
 from kaluki.protocol.oracle import Oracle
 from kaluki.site.live import own_rules, tables
-from kaluki.site.live.changes import change_chips, changes_to, chip, chip_list, read_scoped
+from kaluki.site.live.changes import (
+    change_chips,
+    changes_to,
+    chip,
+    chip_list,
+    read_switched_reading,
+)
 from kaluki.site.live.markup import Html, join
 from kaluki.site.live.problems import in_plain_words, problem
 from kaluki.site.live.rulings import Renderer
@@ -35,7 +41,7 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> DrawnReplay | Ref
         name = carried if name and name.startswith(own_rules.PREFIX) else name
     try:
         header, _ = open_document(oracle, record, "record", name, None)
-        changes = [read_scoped(text) for text in message.get("changes", ())]
+        changes = [read_switched_reading(text) for text in message.get("changes", ())]
         switched, go_on = changes_to(header.rules, changes), bool(message.get("go_on"))
         request = RefereeRequest(record, frames=True, rules=name, with_=switched, go_on=go_on)
         ruling = referee(oracle, request)

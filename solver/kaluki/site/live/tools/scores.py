@@ -22,7 +22,7 @@ from kaluki.operations.sheet_as_csv import as_csv
 from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.revisions import latest_revision
 from kaluki.site.live import own_rules
-from kaluki.site.live.changes import read_scoped
+from kaluki.site.live.changes import read_switched_reading
 from kaluki.site.live.markup import Html, button, join, tag
 from kaluki.site.live.problems import in_plain_words, problem, without_its_line
 from kaluki.site.live.rulings import Renderer
@@ -95,7 +95,7 @@ def _edited(oracle: Oracle, text: str, edit: str, form: Json) -> WorkingSheet:
         line = int(form["line"])
         return read_working(oracle, "\n".join(working.lines[: line - 1] + working.lines[line:]))
     if edit == "change":
-        change = read_scoped(form["change"])
+        change = read_switched_reading(form["change"])
         (heading,) = change_lines({change.key: change.value})
         return _with_heading(oracle, working, rf"with: *{re.escape(change.key)} *=", heading)
     if edit == "unchange":

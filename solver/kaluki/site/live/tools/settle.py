@@ -16,13 +16,13 @@ from kaluki.site.live.changes import (
     changes_to,
     chip,
     chip_list,
-    read_scoped,
+    read_switched_reading,
 )
-from kaluki.site.live.form import RAW, Typed, labels, operations, questions, request_of
 from kaluki.site.live.links import Link, read_link
 from kaluki.site.live.markup import Html, join, tag
 from kaluki.site.live.problems import in_plain_words, problem
 from kaluki.site.live.rulings import Renderer, asked
+from kaluki.site.live.settle_form import RAW, Typed, labels, operations, questions, request_of
 
 
 class Settled(TypedDict):
@@ -77,7 +77,7 @@ def _ruled(oracle: Oracle, render: Renderer, link: Link, brief: bool, chips: lis
     if request is None:
         return _Ruled(tag("p.rule", "Fill in the question, and the ruling shows here."), "")
     rule_sets = rule_sets_asked(oracle, SidesRequest(request, [link.rules] if link.rules else []))
-    changes = [read_scoped(text) for text in link.changes]
+    changes = [read_switched_reading(text) for text in link.changes]
     chips += _readable_chips(rule_sets, changes)
     changed = [rules.changed(changes_to(rules, changes)) for rules in rule_sets]
     groups = side_by_side(changed, asking(request, explain=not brief))["groups"]
