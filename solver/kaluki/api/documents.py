@@ -2,13 +2,7 @@
 
 from kaluki import api
 from kaluki.api import Rules
-from kaluki.api.results import (
-    Fault,
-    Refereed,
-    Remedy,
-    Totals,
-    ruling_fields,
-)
+from kaluki.api.results import Fault, Refereed, Remedy, Totals, ruling_fields
 from kaluki.operations.context import Context
 from kaluki.operations.explaining.answers import rule_and_explain
 from kaluki.operations.mistake import MistakeOperation, MistakeRequest

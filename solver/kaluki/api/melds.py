@@ -4,10 +4,7 @@ from collections.abc import Sequence
 
 from kaluki import api
 from kaluki.api import CardNames, Rules
-from kaluki.api.results import (
-    Ruling,
-    ruling_fields,
-)
+from kaluki.api.results import Ruling, ruling_fields
 from kaluki.cards import spell
 from kaluki.operations.explaining.answers import rule_and_explain
 from kaluki.operations.registry import require_game

@@ -4,12 +4,7 @@ from collections.abc import Sequence
 
 from kaluki import api
 from kaluki.api import CardNames, Rules
-from kaluki.api.results import (
-    Leads,
-    PokerHand,
-    Showdown,
-    ruling_fields,
-)
+from kaluki.api.results import Leads, PokerHand, Showdown, ruling_fields
 from kaluki.cards import names
 from kaluki.operations.explaining.answers import rule_and_explain
 from kaluki.operations.requests import request_from

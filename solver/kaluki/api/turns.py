@@ -6,13 +6,7 @@ from dataclasses import dataclass
 from kaluki import api
 from kaluki.api import CardNames, Rules
 from kaluki.api.moves import Move, engine_move, public_move
-from kaluki.api.results import (
-    Change,
-    Names,
-    PlayedTurn,
-    Ruling,
-    ruling_fields,
-)
+from kaluki.api.results import Change, Names, PlayedTurn, Ruling, ruling_fields
 from kaluki.api.view import TableMeld
 from kaluki.cards import in_hand_order, names
 from kaluki.operations.explaining.answers import rule_and_explain

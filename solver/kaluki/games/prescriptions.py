@@ -3,13 +3,7 @@
 from typing import NamedTuple
 
 from kaluki.games.mistake_handler import OTHER
-from kaluki.rulesets.mistakes import (
-    STAND,
-    Mistake,
-    moments,
-    needs_the_hand,
-    once_the_hand_is_over,
-)
+from kaluki.rulesets.mistakes import STAND, Mistake, moments, needs_the_hand, once_the_hand_is_over
 from kaluki.rulesets.ruleset import Breaches, RuleSet
 from kaluki.wording import count
 

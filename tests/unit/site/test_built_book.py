@@ -3,6 +3,8 @@
 import gzip
 import json
 import re
+import shutil
+import zipfile
 from urllib.parse import parse_qsl, unquote, urldefrag
 from urllib.request import Request, urlopen
 
@@ -78,3 +80,13 @@ def test_the_book_is_served_with_its_live_tools(book):
             assert packed.headers["Content-Type"] == "application/wasm"
             assert gzip.decompress(packed.read()) == (book / engine).read_bytes()
     assert (book / "_live" / manifest["solver"]["folder"] / "solver.zip").exists()
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="Node compiles the archives")
+def test_the_pages_python_is_compiled(book):
+    """A book is built even if slimming fails, so only this notices a stale import in it."""
+    archives = list((book / "_live").rglob("*.zip"))
+    assert archives
+    for path in archives:
+        with zipfile.ZipFile(path) as archive:
+            assert not [name for name in archive.namelist() if name.endswith(".py")], path.name

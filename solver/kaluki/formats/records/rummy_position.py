@@ -5,14 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Never
 
 from kaluki.card_reading import read_cards
-from kaluki.cards import (
-    JOKER,
-    MOST_CARDS,
-    UNSEEN,
-    Cards,
-    spell,
-    unpinned,
-)
+from kaluki.cards import JOKER, MOST_CARDS, UNSEEN, Cards, spell, unpinned
 from kaluki.errors import InputError, quote
 from kaluki.formats.lines import Line, read_number
 from kaluki.formats.names import by_name, find_seat, seat_of

@@ -12,12 +12,7 @@ from kaluki.games.stops.bank import Accounts, open_bank
 from kaluki.games.stops.sequences import label_of
 from kaluki.operations.fields import Step, Steps, in_range
 from kaluki.operations.operation import Operation, Words
-from kaluki.operations.score_entries import (
-    late_seats,
-    shared_in_words,
-    shared_label,
-    wrong_totals,
-)
+from kaluki.operations.score_entries import late_seats, shared_in_words, shared_label, wrong_totals
 from kaluki.operations.scores import (
     MOST_ENTRIES,
     OUTCOME,

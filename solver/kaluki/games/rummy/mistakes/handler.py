@@ -7,13 +7,7 @@ from typing import Self
 from kaluki.cards import UNSEEN
 from kaluki.errors import InputError
 from kaluki.games import mistake_handler
-from kaluki.games.mistake_handler import (
-    FAULTY_PACK,
-    MISDEAL,
-    OTHER,
-    SeenMistake,
-    if_made,
-)
+from kaluki.games.mistake_handler import FAULTY_PACK, MISDEAL, OTHER, SeenMistake, if_made
 from kaluki.games.moves import Announcement, CountPoints, Deal, GoOut, Refusal
 from kaluki.games.prescriptions import mistake_behind
 from kaluki.games.rummy import engine

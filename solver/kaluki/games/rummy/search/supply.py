@@ -4,17 +4,7 @@ from collections.abc import Callable, Container
 from functools import cached_property
 from typing import NamedTuple
 
-from kaluki.cards import (
-    JOKER,
-    SUIT_FILTERS,
-    Card,
-    Packed,
-    among,
-    has_joker,
-    lowest,
-    pack,
-    size_of,
-)
+from kaluki.cards import JOKER, SUIT_FILTERS, Card, Packed, among, has_joker, lowest, pack, size_of
 from kaluki.games.rummy.search.bound import (
     MANY_PIECES,
     LowerBound,

@@ -5,14 +5,7 @@ from random import Random
 from kaluki.games.moves import Refusal
 from kaluki.games.stops import poker
 from kaluki.games.stops.engine import allows, legal_moves
-from kaluki.games.stops.moves import (
-    Bet,
-    Call,
-    Check,
-    Fold,
-    Lead,
-    StopsMove,
-)
+from kaluki.games.stops.moves import Bet, Call, Check, Fold, Lead, StopsMove
 from kaluki.games.stops.sequences import Position, lead
 from kaluki.games.stops.state import State
 
