@@ -1,6 +1,7 @@
 """The examples in the README and the manual."""
 
 import doctest
+import re
 import shlex
 import subprocess
 import sys
@@ -52,3 +53,13 @@ def test_rule_files(tmp_path, page, text):
 
 def test_the_vocabulary_is_up_to_date():
     assert vocabulary.PAGE.read_text() == vocabulary.page_text(), "run `make vocabulary`"
+
+
+@pytest.mark.parametrize("page", ["architecture", "search", "site", "proved"])
+def test_each_path_that_a_page_about_the_code_names_is_there(page):
+    text = (ROOT / f"docs/about/{page}.md").read_text()
+    paths = re.findall(r"`([\w*]+/[\w*/]*(?:\.py|\.toml|\.js|\.jsonl)?)`", text)
+    folders = [ROOT / top for top in ("solver", "rules", "docs", "tests")]
+    for path in paths:
+        pattern = re.sub("GAME|NAME|SCOPE", "*", path)
+        assert any(ROOT.glob(pattern)) or any(any(each.rglob(pattern)) for each in folders), path

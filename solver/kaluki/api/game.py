@@ -1,4 +1,4 @@
-"""A game that programs can play."""
+"""Programs play a match through `Game`."""
 
 from collections.abc import Sequence
 from typing import Any, Self
@@ -21,7 +21,7 @@ from kaluki.rulesets.ruleset import RuleSet
 
 
 class Game:
-    """A match, with its first hand dealt. It never changes: `play` gives a new one.
+    """A game is a match with its first hand dealt. It never changes: `play` gives a new one.
 
     `players` is a number or the names, clockwise. The last seat deals unless `dealer` says.
     A game sees every card, so give an agent `view(seat)` and not the game.
@@ -60,22 +60,22 @@ class Game:
 
     @classmethod
     def from_record(cls, text: str, rules: api.Rules | None = None) -> Self:
-        """The game at the end of a record that has a seed. `rules` stands in for its own."""
+        """Return the game at the end of a seeded record. `rules` stands in for the record's own."""
         return cls._at(open_match(text, load, None if rules is None else api.rules(rules)))
 
     def record(self) -> str:
-        """As `kaluki referee` and `kaluki play --resume` read it."""
+        """Return the record, as `kaluki referee` and `kaluki play --resume` read it."""
         return self._match.record
 
     def legal_moves(self) -> list[Move]:
-        """For the seat to act, each meld in one spelling. There are none once the match is over."""
+        """Return the moves of the seat to act, with each meld in one spelling."""
         return [*map(public_move, self._match.legal_moves())]
 
     def is_legal(self, move: Move | str, seat: int | None = None) -> bool:
         return isinstance(self._match.make(self._read(move), self._mover(seat)), Match)
 
     def play(self, move: Move | str, seat: int | None = None) -> Self:
-        """The game after a move by the seat to act, or by another `seat` that calls out of turn."""
+        """Return the game after a move by the seat to act, or by a `seat` that calls."""
         mover, made = self._mover(seat), self._read(move)
         after = self._match.make(made, mover)
         if isinstance(after, moves.Refusal):
@@ -83,9 +83,9 @@ class Game:
         return self._at(after)
 
     def undo(self) -> Self:
-        """The game before its last move."""
+        """Return the game before its last move."""
         earlier = self._match.earlier
-        if not (earlier and earlier.earlier):  # a game starts with its first deal made
+        if not (earlier and earlier.earlier):  # A game starts with its first deal made.
             raise InputError("there is no move to undo")
         return self._at(earlier)
 
@@ -125,12 +125,12 @@ class Game:
 
     @property
     def to_act(self) -> int:
-        """The seat that is asked next. Where there are calls, it need not be that one's turn."""
+        """Return the seat that is asked next. With calls, it may not be the one in turn."""
         return self._match.state.to_act
 
     @property
     def hand_over(self) -> bool:
-        """Unless the match is `over` too, play goes on with any buy-ins and then `deal`."""
+        """Tell whether the hand has ended. Any buy-ins come next, and then `deal`."""
         return self._match.state.hand_is_over
 
     @property
@@ -139,22 +139,22 @@ class Game:
 
     @property
     def went_out(self) -> int | None:
-        """The seat that won the hand. None while it is played, and if it is void."""
+        """Return the seat that won the hand, or None while it is played and if it is void."""
         return self._match.state.went_out
 
     @property
     def winners(self) -> tuple[int, ...]:
-        """Of the match, once it is over."""
+        """Return the seats that won the match, once it is over."""
         return tuple(self._match.position(None)["winners"]) if self.over else ()
 
     @property
     def scores(self) -> tuple[int, ...]:
-        """In Caliente, each player's coins."""
+        """Return each player's score, or in Caliente their coins."""
         return self._match.state.totals
 
     @property
     def money(self) -> tuple[int, ...]:
-        """What each player has won or lost so far. Stakes that are still in the pool are lost."""
+        """Return what each player has won or lost. Stakes still in the pool count as lost."""
         return self._match.state.money
 
     @property
@@ -163,7 +163,7 @@ class Game:
 
     @property
     def history(self) -> tuple[Event, ...]:
-        """Of this hand, from the deal."""
+        """Return this hand's moves, from the deal on."""
         return public_events(self._match.state, self._match.history())
 
     def __eq__(self, other: object) -> bool:
@@ -180,7 +180,7 @@ class Game:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process need not reach the rule file."""
+        """Pickle the rules too, so that another process need not reach their file."""
         first = next(match for match in self._match.going_back() if not match.earlier)
         return Game.from_record, (self.record(), first.state.rules)
 

@@ -21,7 +21,7 @@ _VERBS = dict.fromkeys(
 
 
 class Move:
-    """One move of either game. `str` gives it as a record has it, where melds count from 1.
+    """A move belongs to either game. `str` writes it as a record does, with melds counted from 1.
 
     >>> move = Move("add", "8h 9h", meld=0)
     >>> move, str(move), move.cards
@@ -91,11 +91,14 @@ class Move:
 
 
 class Event(NamedTuple):
-    """A move as the whole table saw it. `take` and `allow` have the discard, and `draw` no card."""
+    """An event is a move as every player saw it, with `news` of what came of it.
+
+    `take` and `allow` have the discard as their card, and `draw` has none.
+    """
 
     seat: int
     move: Move
-    news: str  # what came of it, in words
+    news: str
 
 
 @lru_cache(maxsize=4096)  # The same few moves are listed again and again.

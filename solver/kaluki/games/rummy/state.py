@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from kaluki.cards import Card, Cards
+from kaluki.games.quick_replace import quick_replace
 from kaluki.games.rummy.events import RummyEvent, VoidReason
 from kaluki.games.rummy.melds.shapes import Meld
 from kaluki.games.rummy.moves import Allow, Draw, RummyMove, Take
@@ -23,6 +24,7 @@ class Ending(NamedTuple):
     result: HandResult
 
 
+@quick_replace
 class State(NamedTuple):
     rules: RuleSet
     players: tuple[str, ...]

@@ -1,4 +1,4 @@
-"""Moves within a turn, with the look-ahead that keeps a player from being stranded."""
+"""Make moves within a turn, looking ahead so that no player is stranded."""
 
 from functools import lru_cache
 
@@ -29,7 +29,7 @@ def can_finish(turn: Turn) -> bool:
     return UNSEEN in turn.hand or _has_a_plan(turn)
 
 
-@lru_cache(maxsize=1024)  # moves are listed, and then one of them is made
+@lru_cache(maxsize=1024)  # Moves are listed, and then one of them is made.
 def _has_a_plan(turn: Turn) -> bool:
     return any_plan(turn) is not None
 

@@ -6,6 +6,7 @@ from typing import NamedTuple, assert_never
 from kaluki.cards import UNSEEN, Card, Cards, spell, unpinned
 from kaluki.formulas.evaluate import Record
 from kaluki.games.moves import Refusal
+from kaluki.games.quick_replace import quick_replace
 from kaluki.games.rummy import rows
 from kaluki.games.rummy.melds.changes import add_cards, fits_the_table, swap_cards
 from kaluki.games.rummy.melds.judge import MeldJudge
@@ -22,6 +23,7 @@ from kaluki.rulesets.ruleset import Breaches, RuleSet
 from kaluki.rulesets.structures import Contract
 
 
+@quick_replace
 class Turn(NamedTuple):
     rules: RuleSet
     hand: Cards
