@@ -1,4 +1,4 @@
-"""This runs `kaluki crosscheck` on the adapter that has a fault put in."""
+"""Run `kaluki crosscheck` on the adapter that has a fault put in."""
 
 import json
 import sys

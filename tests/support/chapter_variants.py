@@ -5,7 +5,7 @@ from kaluki.rulesets.catalogue import catalogue
 from kaluki.rulesets.library import load
 from kaluki.site.live.teaching import Lesson
 
-# Each makes a usual sentence false.
+# Each of these rule files makes a usual sentence false.
 REPLACEMENTS = {
     "classic": [
         clause_text("kind != 'run' or size >= 4", id="run-size"),
@@ -31,7 +31,7 @@ REPLACEMENTS = {
 
 
 def variants(name):
-    """Each reading. For the first of each game, also each other choice, and each house rule."""
+    """Yield each reading and, for each game's first rule set, each other choice and house rule."""
     yield from every_reading(name)
     if name not in REPLACEMENTS:
         return

@@ -1,8 +1,8 @@
-"""These find the sentences in a reply, and those among them that are not English."""
+"""Find the sentences in a reply, and those among them that are not English."""
 
 import re
 
-# A blank, a Python value, the stand-in for "unlimited" or "any", or a count that is not English.
+# This finds a blank, a Python value, the stand-in for "unlimited" or "any", or a wrong plural.
 NOT_ENGLISH = re.compile(
     r"[{}]|\b(None|True|False)\b|1,?000,?000|\bmost [\w ]*-1\b"
     r"|\b1 (card|joker|coin|unit|point|time)s"

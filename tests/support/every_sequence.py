@@ -1,4 +1,4 @@
-"""These find the fewest cards that a turn can leave, by the search and by trying everything."""
+"""Find the fewest cards that a turn can leave, by the search and by trying everything."""
 
 from functools import cache
 
@@ -11,7 +11,7 @@ from kaluki.games.rummy.turns.turn import Turn, end_breaches, step
 
 
 def searched(turn):
-    """What the plan leaves, once each of its moves has been accepted."""
+    """Return what the search's plan leaves, once each of its moves has been accepted."""
     plan = best_plan(turn)
     for move in plan.moves if plan else ():
         turn = advance(turn, move)
@@ -22,7 +22,7 @@ def searched(turn):
 
 @cache
 def by_every_sequence(turn):
-    """Tries every choice of cards for every move, in every order, and uses no tally."""
+    """Try every choice of cards for every move, in every order, using no tally."""
     can_stop = any(not end_breaches(turn, card) for card in turn.hand or [None])
     results = [len(turn.hand)] if can_stop else []
     for cards in selections(turn.hand):

@@ -1,4 +1,4 @@
-"""A correct adapter with one fault put in: python faulty_adapter.py FAULT [RULES]"""
+"""Run a correct adapter with one fault put in: python faulty_adapter.py FAULT [RULES]"""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""These give a test a cache of its own, and tell it what Z3 is asked."""
+"""These fixtures give a test a cache of its own, and tell it what Z3 is asked."""
 
 import json
 import shutil

@@ -1,4 +1,4 @@
-"""Seeded `best` requests with long suits, doubled cards, many jokers and crowded tables."""
+"""Make seeded `best` requests with long suits, doubled cards, many jokers and crowded tables."""
 
 from kaluki.cards import DECK, JOKER, has_joker, names, rank_of, suit_of, unpinned
 from kaluki.crosscheck.cases.rummy import Dealer
@@ -7,7 +7,7 @@ from kaluki.games.rummy.turns.opening import contract_for
 
 
 def _likeness(chance):
-    """How well each card fits the kind of hand that is wanted, the lower the better."""
+    """Return a measure of how well a card fits the kind of hand wanted. Lower is better."""
     suits, ranks = chance.sample(range(4), 4), chance.sample(range(1, 14), 13)
     middle = chance.randint(2, 13)
 
@@ -28,7 +28,7 @@ def _likeness(chance):
 
 
 def _table(dealer, likeness, naturals, jokers):
-    """Melds near the hand's own cards, with just so many jokers if they can be placed."""
+    """Return melds near the hand's own cards, with just so many jokers if they can be placed."""
     table, size = [], dealer.chance.choice([0, 2, 4, 8, 12, 20])
     melds = [dealer.legal(dealer.chance.choice([3, 4, 5])) for _ in range(10 * size)]
     melds.sort(key=lambda meld: (not has_joker(meld), likeness(meld[0]) + dealer.chance.random()))

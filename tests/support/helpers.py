@@ -72,7 +72,7 @@ def house(folder, text, extends="classic", name="house.toml"):
 
 
 def extended(rules, text):
-    """These rules, with the text of a rule file on top."""
+    """Return these rules with the text of a rule file on top."""
     document = Document("house.toml", f'format = 1\nextends = "{rules.name}"\n{text}')
     return RuleFile(document).build("house", rules)
 
@@ -82,12 +82,12 @@ def clause_text(requires, scope="meld", id="mine"):
 
 
 def needs_words(case):
-    """Whether it expects a field that only an explained ruling has, which is far slower."""
+    """Tell whether a case expects a field that only the far slower explained ruling has."""
     return not case["expect"].keys().isdisjoint([*Explained.__annotations__, "nearest"])
 
 
 def observed(oracle, case):
-    """The reply, cut down to the fields that the case expects."""
+    """Return the reply, cut down to the fields that the case expects."""
     reply = oracle.answer({**case["request"], "explain": needs_words(case)})
     found = {field: reply.get(field, "absent") for field in case["expect"]}
     if "position" in found:
@@ -98,14 +98,14 @@ def observed(oracle, case):
 
 
 def fact_holds(rules, case):
-    """Asked as a user could ask it: by a house clause that refuses wherever it holds."""
+    """Ask whether a fact holds as a user could: by a house clause that refuses where it does."""
     probed = extended(rules, clause_text(f"not ({case['holds']})", case["scope"]))
     reply = Oracle({"house": probed}).ask({**case["request"], "rules": "house", "explain": False})
     return "mine" in reply.get("broken", ())
 
 
 def every_reading(name):
-    """The defaults, then each other reading or stated option on its own."""
+    """Yield the default rules, then each other reading or stated option on its own."""
     rules = load(name)
     yield rules
     for key, choice in rules.choices.items():
@@ -113,7 +113,7 @@ def every_reading(name):
 
 
 def need(*programs):
-    """The path of any one of them. CI never skips."""
+    """Return the path of any one of these programs. With none, skip the test, or fail in CI."""
     for path in filter(None, map(shutil.which, programs)):
         return path
     if os.environ.get("CI"):
@@ -122,7 +122,7 @@ def need(*programs):
 
 
 def game_at(record):
-    """A `Game` from a record with a position, which has no seed and so cannot be resumed."""
+    """Return a `Game` from a record with a position, which has no seed to be resumed from."""
     header, lines = read_document(record, "record", load, None, {})
     replayed = replay(header, lines, most_frames=len(lines) + 1)
     assert not replayed.faults, replayed.faults

@@ -1,4 +1,4 @@
-"""These use the House rules page as its two workers do, with no browser."""
+"""Use the House rules page as its two workers do, with no browser."""
 
 import html
 import json

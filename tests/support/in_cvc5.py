@@ -1,4 +1,4 @@
-"""A second solver, to read the SMT-LIB files."""
+"""Put the SMT-LIB files to a second solver."""
 
 import re
 
@@ -10,12 +10,12 @@ def stated_status(text):
 
 
 def cvc5_status(text, seconds):
-    """`sat`, `unsat`, or `unknown` if its time runs out. It is not shown the stated status."""
+    """Return `sat`, `unsat`, or `unknown` if time runs out. cvc5 never sees the stated status."""
     terms = cvc5.TermManager()
     solver, symbols = cvc5.Solver(terms), cvc5.SymbolManager(terms)
     solver.setOption("tlimit-per", str(seconds * 1000))
     solver.setOption("incremental", "false")
-    solver.setOption("bitblast", "eager")  # its default is far slower on these
+    solver.setOption("bitblast", "eager")  # The default is far slower on these files.
     solver.setOption("strict-parsing", "true")
     parser = cvc5.InputParser(solver, symbols)
     blind = re.sub(r"\(set-info :status \w+\)", "", text)

@@ -1,4 +1,4 @@
-"""Real cards as tests on Z3's unknowns."""
+"""Build the Z3 terms which say that unknown slots hold these real cards."""
 
 from kaluki.cards import as_natural, has_suit, is_wild
 from kaluki.games.rummy.melds.shapes import RUN

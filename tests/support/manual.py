@@ -1,4 +1,4 @@
-"""The examples on the pages of a manual: today's, or a release's."""
+"""Collect the examples on the pages of a manual, today's or a release's."""
 
 import re
 from pathlib import Path
@@ -26,7 +26,7 @@ def examples(checkout, language):
 
 
 def transcripts(checkout):
-    """Those with output to compare."""
+    """Return the console examples that have output to compare."""
     shown = examples(checkout, "console")
     return [each for each in shown if re.search(r"\n[^$\n]", each.values[1])]
 

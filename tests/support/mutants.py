@@ -1,4 +1,4 @@
-"""Small changes to the shipped formulas, and whether Z3 finds one to be the same rule."""
+"""Make small changes to the shipped formulas, and ask Z3 whether one is still the same rule."""
 
 import ast
 from copy import copy, deepcopy
@@ -52,7 +52,7 @@ AGGREGATES = {"max": "min", "min": "max", "any": "all", "all": "any", "sum": "ma
 
 
 def _changed(part):
-    """Each way to change this one part of a formula."""
+    """Yield each way to change this one part of a formula."""
     match part:
         case ast.Compare(_, ops, _):
             for i, op in enumerate(ops):
@@ -75,7 +75,8 @@ def _changed(part):
 
 
 def mutations(text):
-    """
+    """Yield the formula with each small change in turn.
+
     >>> list(mutations("size < 3"))
     ['size <= 3', 'size < 4', 'size < 2']
     """
@@ -91,7 +92,7 @@ def mutations(text):
 class Formula(NamedTuple):
     game: str
     scope: str
-    path: tuple[str, ...]  # its heading in the scope's file
+    path: tuple[str, ...]  # This is its heading in the scope's file.
     text: str
 
     @property
@@ -130,7 +131,7 @@ class Mutant:
         return f"{self.formula.vertex}: {self.text}"
 
     def is_a_formula(self):
-        """One that does not even load, such as a remainder by 0, would fail every case alike."""
+        """Tell whether the mutant loads. A remainder by 0 does not, and would fail every case."""
         formula, file = self.formula, self.definitions.game.scope(self.formula.scope)
         try:
             return bool(file.clauses if formula.is_clause else file.facts[formula.name].typed)
@@ -139,7 +140,7 @@ class Mutant:
 
     @cached_property
     def definitions(self):
-        """The game itself is changed, so fixed clauses see the change too."""
+        """Return definitions whose game itself is changed, so fixed clauses see the change too."""
         game, formula = copy(game_named(self.formula.game)), self.formula
         table = data = game.read(f"scopes/{formula.scope}.toml")
         for key in formula.path:
@@ -153,7 +154,7 @@ class Mutant:
         return definitions
 
 
-# A large pack, and a list of each kind. Every other setting is left to Z3.
+# These rules have a large pack, and a list of each kind. Every other setting is left to Z3.
 _LISTS = {
     "value.ranks": ["2-9: 5"],
     "set.sizes": [3, 4],
@@ -175,7 +176,7 @@ class _OpenLinker(Linker):
 
 
 def _product(left, right):
-    """Here a setting is unknown too, so this is long multiplication."""
+    """Multiply two terms by long multiplication, since here a setting is unknown too."""
     if isinstance(left, int) or isinstance(right, int):
         return times(left, right)
     narrow, wide = sorted((left, right), key=lambda number: number.high - number.low)
@@ -185,7 +186,7 @@ def _product(left, right):
 
 
 class AllSettings:
-    """One scope in Z3, under every value of every setting at once."""
+    """This holds one scope in Z3, under every value of every setting at once."""
 
     def __init__(self, game, scope):
         self.scope, self._base = scope, load(*LARGEST[game])
@@ -210,7 +211,7 @@ class AllSettings:
         return rules
 
     def differs(self, mutant, encoding):
-        """A clause is told by the verdict of its scope, and a fact by its own value."""
+        """Return a term that holds where the mutant changes its fact, or a clause's verdict."""
         name = "legal" if mutant.formula.is_clause else mutant.formula.name
         pair = (self.rules, self.opened(mutant.definitions.game))
         values = (encoding.value(rules.linker.fact(self.scope, name)) for rules in pair)
@@ -218,7 +219,7 @@ class AllSettings:
 
     @patch.dict(OPERATORS, {"*": _product})
     def is_same_rule(self, mutant):
-        """Beyond the bounds, a fact may differ only on cases that both versions refuse."""
+        """Tell whether the mutant never differs, except beyond the bounds where both refuse."""
         within, *beyond = self.encodings
         if within.solver.find(self.differs(mutant, within)):
             return False

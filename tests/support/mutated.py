@@ -1,4 +1,4 @@
-"""Faulty programs by the hundred, to measure what a default `crosscheck` catches.
+"""Make faulty programs by the hundred, to measure what a default `crosscheck` catches.
 
 python tests/support/mutated.py RULES...
 
@@ -41,7 +41,7 @@ def _reaches(rules, op, vertex):
 
 
 def first_failure(rules, other, vertex, asked):
-    """The first case on which the oracle under the other rules would fail the run."""
+    """Return the first case on which the oracle under the other rules would fail the run."""
     reaches = cache(partial(_reaches, rules, vertex=vertex))
     for case in (case for case in asked if reaches(case.op)):
         try:
@@ -56,7 +56,7 @@ def first_failure(rules, other, vertex, asked):
 
 
 def mutated_rules(rules):
-    """Each with a name and the vertex that it changes. None links to the very same formulas."""
+    """Yield a name, the changed vertex and the rules, for each mutant whose formulas differ."""
     reached = set(rules.graph.whole_game())
     for formula in (each for each in formulas(rules.game.name) if each.vertex in reached):
         for mutant in formula.mutants():
@@ -80,7 +80,7 @@ def _outputs(rules):
 
 
 def z3_witnesses(rules, other):
-    """Cases on which some verdict or result differs, as far as Z3 finds any."""
+    """Yield cases on which some verdict or result differs, as far as Z3 finds any."""
     for scope in (scope for scope in _SEARCHED if scope in rules.game.scopes):
         for name in (LEGAL, *rules.game.scope(scope).results):
             trees = [each.linker.fact(scope, name) for each in (rules, other)]
@@ -106,7 +106,7 @@ def outcome_of(rules, vertex, other, style=EVERYTHING):
 
 
 def mutated_adapters():
-    """The example's `is_meld`, with each mutation of each of its expressions."""
+    """Yield the example adapter with each mutation of each expression in its `is_meld`."""
     source = (ROOT / "docs/programs/adapter.py").read_text()
     module = ast.parse(source[: source.index("for line in")])
     for statement in ast.walk(module.body[-1]):

@@ -1,4 +1,4 @@
-"""Best play stated in Z3, over the same clauses and with none of the search's code."""
+"""State best play in Z3, over the same clauses and with none of the search's code."""
 
 from collections import Counter
 
@@ -23,7 +23,7 @@ from kaluki.proofs.spaces.whole_turn import SymbolicTableMeld, WholeTurn
 
 
 def _unknown_turn(unknowns, turn):
-    """With room for anything that this hand could do to this table."""
+    """Return an unknown turn with room for anything that this hand could do to this table."""
     rules, naturals = turn.rules, [card for card in turn.hand if card != JOKER]
     wild = turn.hand.count(JOKER) + sum(card >= WILD for meld in turn.table for card in meld.cards)
     by_rank, by_suit = Counter(map(rank_of, naturals)), Counter(map(suit_of, naturals))
@@ -42,7 +42,7 @@ def _unknown_turn(unknowns, turn):
 
 
 def fewest_left(turn):
-    """The fewest cards that a legal turn leaves before its discard; None if no turn is legal."""
+    """Return the fewest cards that a legal turn leaves before its discard, or None if none is."""
     rules, unknowns = turn.rules, Unknowns()
     whole, hand = _unknown_turn(unknowns, turn), Counter(c for c in turn.hand if c != JOKER)
     known = {*hand, *(card for meld in turn.table for card in meld.cards if card < WILD)}

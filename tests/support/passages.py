@@ -1,8 +1,8 @@
-"""What each passage of the chapters claims, put to the engine. `said` has the numbers in it."""
+"""Put what each passage of the chapters claims to the engine. `said` has the passage's numbers."""
 
 import kaluki
 
-# Advice, and names for things that the engine does whatever the rules.
+# These passages give advice, or name things that the engine does whatever the rules.
 CLAIM_NOTHING = {
     *("aim", "turn", "draw-stock", "never-rearranged", "no-colour", "sequence", "stop"),
     *("tip-pairs", "tip-calls", "tip-watch", "tip-stops", "tip-colours", "tip-poker"),
@@ -68,7 +68,7 @@ def shortest(it, cards, least):
 
 
 def opening_points(it, said, is_summed):
-    """Two runs that are each worth less than the points, and together more."""
+    """Try to open with two runs that are each worth less than the points, and together more."""
     small, both = it.opens("6H 7H 8H 9H"), it.opens("6H 7H 8H 9H / 6S 7S 8S 9S")
     whole_hand = it.turn(
         "2H 3H 4H 5H 2S 3S 4S 5S KD", "meld 2H 3H 4H 5H; meld 2S 3S 4S 5S; discard KD"
@@ -139,7 +139,7 @@ def stakes(it, said):
 
 
 def colours_after_a_stop(it):
-    """Whether the same colour may be led again, after red and after black."""
+    """Tell whether the same colour may be led again, after red and after black."""
     hands = "2C 2S 5H 9D 9S / 7C 7D / KC KD"
     start = {"hands": hands, "leader": 0}
     same = [("3H", "5H"), ("4C", "2S")]
@@ -223,7 +223,7 @@ CHECKS = {
     "clue-single": lambda it, said: not it.opens("6H 7H 8H 9H / 6S 7S 8S 9S")["legal"],
     "clue-sum": lambda it, said: it.opens("6H 7H 8H 9H / 6S 7S 8S 9S")["legal"],
     "clue-contract": lambda it, said: "contract" in it.opens(RUN),
-    # Caliente
+    # The rest are Caliente's.
     "aim-with-poker": lambda it, said: "poker" in it.game().view(0).board,
     "aim-without-poker": lambda it, said: "poker" not in it.game().view(0).board,
     "players": lambda it, said: (

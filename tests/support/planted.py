@@ -1,4 +1,4 @@
-"""Seeded play with planted mistakes, which checks that no remedy loses or makes a card or a coin.
+"""Plant mistakes in seeded play, and check that no remedy loses or makes a card or a coin.
 
 python tests/support/planted.py RULES RECORDS
 """
@@ -63,7 +63,7 @@ def wrong_move(state, chance):
 
 
 def play(rules, seed, lines=60):
-    """Gives the record, and its faults."""
+    """Return a record with mistakes planted in it, and its faults."""
     chance = Random(seed)
     rules = with_other_remedies(rules, chance) if seed % 2 else rules
     players = [f"P{seat}" for seat in range(chance.randint(rules["players.min"], 4))]
@@ -91,7 +91,7 @@ def play(rules, seed, lines=60):
         try:
             result = replayed(f"{record}{line}\n")
         except InputError:
-            continue  # such as a remark on a mistake of an earlier hand
+            continue  # The line may be a remark on a mistake of an earlier hand.
         record += f"{line}\n"
     return record, result.faults
 

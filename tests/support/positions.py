@@ -1,4 +1,4 @@
-"""Seeded positions for a best play."""
+"""Make seeded positions for a best play."""
 
 from kaluki.cards import DECK, JOKER, unpinned
 from kaluki.crosscheck.cases.rummy import Dealer
@@ -11,7 +11,7 @@ USUAL_MOMENT = Moment()
 
 
 def position(rules, chance, size, melds, moment=USUAL_MOMENT):
-    """Thick with jokers, doubled cards and cards that fit the table."""
+    """Return a turn that is rich in jokers, doubled cards and cards that fit the table."""
     dealer, table, hand = Dealer(rules, chance), [], []
     while len(table) < melds:
         if not shortage(rules, [*(cards := dealer.legal(4)), *sum(table, ())]):

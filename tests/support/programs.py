@@ -1,4 +1,4 @@
-"""Programs with known faults, after those that real ones had. Each wraps an oracle of its own."""
+"""These programs have faults like those that real ones had. Each wraps an oracle of its own."""
 
 from kaluki.card_reading import read_card_list
 from kaluki.cards import rank_of
@@ -14,7 +14,7 @@ GAMES = "start move"
 
 
 class Program:
-    """It plays by `plays`, whatever it is asked, and passes each reply through its bugs."""
+    """A program plays by `plays`, whatever it is asked, and passes each reply through its bugs."""
 
     def __init__(self, plays, ops, *bugs, **hello):
         self.rules, self.bugs, self.oracle = plays, bugs, Oracle({"own": plays})
@@ -208,7 +208,7 @@ def needs_more_to_open(program, request, reply):
 
 
 def judges_a_turn_at_its_discard(program, request, reply):
-    """No bug."""
+    """Put off a refusal until the discard, which is allowed and is no bug."""
     if request["op"] == "start":
         program.is_doomed = False
     if program.is_doomed:

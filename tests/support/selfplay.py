@@ -1,4 +1,4 @@
-"""Seeded self-play that checks the engine after every move.
+"""Play seeded matches between bots, and check the engine after every move.
 
 python tests/support/selfplay.py RULES HANDS [BOT]
 """
@@ -34,7 +34,7 @@ def check_state(state):
 
 
 def check_listed_moves(state):
-    """Each listed move is written out, read back and made, as a player's would be."""
+    """Write out each listed move, read it back and make it, as a player would."""
     game = game_of(state.rules)
     moves = game.engine.legal_moves(state)
     assert moves, "a player is stranded"
@@ -44,38 +44,38 @@ def check_listed_moves(state):
     return moves
 
 
-def is_accepted_by_the_referee(table, explain=True):
-    rules = table.state.rules
+def is_accepted_by_the_referee(match, explain=True):
+    rules = match.state.rules
     reply = kaluki.ask(
-        {"op": "referee", "record": table.record, "rules": rules.name, "explain": explain}
+        {"op": "referee", "record": match.record, "rules": rules.name, "explain": explain}
     )
-    return reply["legal"] and reply["position"] == table.position(None)
+    return reply["legal"] and reply["position"] == match.position(None)
 
 
-def plain_move(table, number):
-    return table.game.engine.plain_move(table.state, Random(f"{table.state.seed}:{number}"))
+def plain_move(match, number):
+    return match.game.engine.plain_move(match.state, Random(f"{match.state.seed}:{number}"))
 
 
 def play(rules, players, seed, hands=10**9, wild=0.05, tally=None, bot=None):
-    """One match, or its first few hands. A share of the moves are picked at random."""
-    table = seated_by_lot(rules, rules.name, [f"P{seat}" for seat in range(players)], seed)
+    """Play one match, or its first few hands. A `wild` share of the moves are picked at random."""
+    match = seated_by_lot(rules, rules.name, [f"P{seat}" for seat in range(players)], seed)
     chance, tally = Random(seed), Counter() if tally is None else tally
     for number in count():
-        if table.state.over:
+        if match.state.over:
             break
-        moves = check_listed_moves(table.state)
+        moves = check_listed_moves(match.state)
         if chance.random() < wild:
             move = chance.choice(moves)
         else:
-            move = bot_move(table, bot) if bot else plain_move(table, number)
+            move = bot_move(match, bot) if bot else plain_move(match, number)
         assert move in moves, move
         hands -= move.verb == "deal"
         if hands < 0:
             break
-        table = table.after(move)
-        check_state(table.state)
+        match = match.after(move)
+        check_state(match.state)
         tally[move.verb] += 1
-    return table
+    return match
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""A built book, served under a sub-path, and Chromium to read it."""
+"""Serve a built book under a sub-path, and start Chromium to read it."""
 
 import subprocess
 import tarfile

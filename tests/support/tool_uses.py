@@ -1,4 +1,4 @@
-"""A short use of each tool of the site, and what the page then shows."""
+"""Use each tool of the site briefly, and say what the page should then show."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -73,8 +73,8 @@ def use_house(page, act):
 
 
 class Tool(NamedTuple):
-    use: Callable  # gives what the page then shows, by selector
-    without_the_engine: tuple[str, ...] = ()  # those parts of it that need none
+    use: Callable  # It returns what the page should then show, by selector.
+    without_the_engine: tuple[str, ...] = ()  # These selectors need no engine.
 
 
 TOOLS = {

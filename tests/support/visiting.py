@@ -92,7 +92,7 @@ def tap(page, name):
 
 @pytest.fixture(scope="session")
 def axe(tmp_path_factory):
-    """Gives the serious faults of a page as it stands, in both colour schemes."""
+    """Give a function that lists a page's serious accessibility faults, in both colour schemes."""
     source = axe_source(need("npm"), tmp_path_factory.mktemp("axe"))
     # The dark scheme changes only colours, so only the checks of colour are run again.
     checks = {"dark": {"runOnly": ["color-contrast", "link-in-text-block"]}, "light": {}}
@@ -125,7 +125,7 @@ TAP_AGAIN = """() => addEventListener("click", ({ clientX, clientY }) => {
 
 
 def double_tap(page, name):
-    """Twice on one spot, whatever is there by the second time."""
+    """Tap twice on one spot, whatever is there by the second time."""
     control = page.get_by_role("button", name=name, exact=True).first
     control.click(trial=True)
     page.evaluate(TAP_AGAIN)

@@ -1,4 +1,4 @@
-"""These write out a record or a sheet from one line, in which ` | ` ends each of its own."""
+"""Write out a record or a sheet from one string, in which ` | ` parts the lines."""
 
 import kaluki
 

@@ -1,1 +1,1 @@
-"""Game records and score sheets: plain text that a person can type."""
+"""Read and write game records and score sheets, which are plain text that a person can type."""

@@ -1,4 +1,4 @@
-"""Name the compartments of a board by their names, or by the cards that win them."""
+"""Find the compartments of a board by their names, or by the cards that win them."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from kaluki.wording import listed
 
 _FILLERS = re.compile(r"(?i)\b(?:the|pots?|compartments?)\b")
 _JOINERS = ("&", "-", "+", "and")
-_MOST_WORDS = 9  # that name one compartment
+_MOST_WORDS_FOR_ONE = 9
 
 
 def compartment_number(names: Sequence[str], typed: str) -> int:
@@ -28,7 +28,7 @@ def _unknown(names: Sequence[str], typed: str) -> InputError:
 
 
 def read_compartments(rules: RuleSet, text: str) -> list[int]:
-    """Their numbers, in the order written."""
+    """Return the numbers of the compartments that a text names, in the order written."""
     compartments = rules.part(board)
     numbers = {each.name.lower(): number for number, each in enumerate(compartments)}
     words: list[str] = []
@@ -39,7 +39,7 @@ def read_compartments(rules: RuleSet, text: str) -> list[int]:
     while words:
         size, number = 1, numbers.get(words[0].lower())
         if number is None and words[0].lower() not in _JOINERS:
-            size, number = _described(compartments, words[:_MOST_WORDS])
+            size, number = _described(compartments, words[:_MOST_WORDS_FOR_ONE])
         if number is not None:
             found.append(number)
         del words[:size]
@@ -47,7 +47,7 @@ def read_compartments(rules: RuleSet, text: str) -> list[int]:
 
 
 def _described(compartments: Sequence[Compartment], words: list[str]) -> tuple[int, int]:
-    """How many of the first words describe a compartment, and which."""
+    """Return how many of the first words describe a compartment, and its number."""
     for size in range(len(words), 0, -1):
         part = words[:size]
         if part[-1].lower() in _JOINERS or len(fitting := _fitting(compartments, part)) != 1:
@@ -75,7 +75,7 @@ def _fitting(compartments: Sequence[Compartment], words: list[str]) -> list[int]
 
 
 def _cards_named_together(words: list[str]) -> Cards:
-    """One card, or some ranks that share their suit. `QH KH` is two compartments."""
+    """Read one card, or ranks that share a suit. `QH KH` gives none: it is two compartments."""
     try:
         cards = read_cards(" ".join(words))
     except InputError:

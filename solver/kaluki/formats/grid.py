@@ -18,25 +18,25 @@ _ASIDE = re.compile(r"(?i)|notes?|comments?|remarks?|date|time|dealer|winner|tot
 _HAND_NUMBER = re.compile(r"(?i)(?:hand|round|deal|game|[hr#])? ?\d+\.?")
 _NUMBER = re.compile(r"[-+]?\d+(?:\.0+)?")
 _PAIRED = re.compile(r"(?i)(.+) \(?(points|total)\)?")
-_RULING = re.compile(r"[-=+|:_ ]{3,}")
+_RULED_LINE = re.compile(r"[-=+|:_ ]{3,}")
 
 
 class GridRow(NamedTuple):
     line: Line
     label: str
-    cells: list[str]  # for each name
-    totals: list[str] | None = None  # if each name has a column for those too
+    cells: list[str]  # There is one for each name.
+    totals: list[str] | None = None  # They are there if each name has a column of totals too.
 
 
 class Grid(NamedTuple):
-    starts_at: int  # the number of the line that has its headings
+    starts_at: int  # The headings are on the line with this number.
     names: list[str]
     rows: list[GridRow]
 
 
 def find_grid(lines: Sequence[Line]) -> Grid | None:
-    """A row of names or of hands' numbers, with a row of scores under it."""
-    rows = [line for line in lines if not _RULING.fullmatch(line.text)]
+    """Find a row of names or of hands' numbers that has a row of scores under it."""
+    rows = [line for line in lines if not _RULED_LINE.fullmatch(line.text)]
     for i, line in enumerate(rows[: _MOST_LINES_ABOVE + 1]):
         if re.fullmatch(r"(hand|round|deal)( \d+)?", line.head) and line.rest:
             return None
@@ -44,12 +44,12 @@ def find_grid(lines: Sequence[Line]) -> Grid | None:
             headings, below = _cells(line, delimiter), rows[i + 1 :]
             first = _cells(below[0], delimiter) if below else []
             if _are_hands(headings) and first and _is_name(first[0]):
-                return _turned(line, headings, below, delimiter)
+                return _with_players_in_rows(line, headings, below, delimiter)
             if _are_names(headings) and (
                 _has_scores(first, headings, delimiter)
                 or (not below and delimiter != " " and not i)
             ):
-                return _upright(line, headings, below, delimiter)
+                return _with_players_in_columns(line, headings, below, delimiter)
     return None
 
 
@@ -69,7 +69,7 @@ def _cells(line: Line, delimiter: str) -> list[str]:
         return []
     # An apostrophe keeps a spreadsheet from reading a name as a formula.
     cells = [re.sub(r"^'(?=[-=+@])", "", " ".join(cell.split())) for cell in cells]
-    return [re.sub(r"^\((\d+)\)$", r"-\1", cell) for cell in cells]  # an accountant's minus
+    return [re.sub(r"^\((\d+)\)$", r"-\1", cell) for cell in cells]  # An accountant's (5) is -5.
 
 
 def _is_name(cell: str) -> bool:
@@ -78,8 +78,7 @@ def _is_name(cell: str) -> bool:
     return is_plain and first_word(name.casefold()) not in KEYWORDS
 
 
-def _columns(headings: Sequence[str]) -> list[int]:
-    """Those that are players'."""
+def _player_columns(headings: Sequence[str]) -> list[int]:
     return [
         i
         for i, cell in enumerate(headings)
@@ -88,7 +87,7 @@ def _columns(headings: Sequence[str]) -> list[int]:
 
 
 def _are_names(headings: Sequence[str]) -> bool:
-    names = [headings[i] for i in _columns(headings)]
+    names = [headings[i] for i in _player_columns(headings)]
     is_an_entry = any(re.search(r"(?i)(?:^| )(?:out|kaluki|\d\d+)$", name) for name in names)
     return len(names) >= 2 and all(map(_is_name, names)) and not is_an_entry
 
@@ -103,20 +102,22 @@ def _are_hands(headings: Sequence[str]) -> bool:
 
 
 def _has_scores(cells: Sequence[str], headings: Sequence[str], delimiter: str) -> bool:
-    """As against a hand that is written out, which has names or a colon among its scores."""
+    """Tell a row of scores from a hand that is written out, with names or a colon in it."""
     if delimiter == " ":
         return bool(cells) and all(re.fullmatch(r"(?i)[-+]?\d*|out|kal\w+", cell) for cell in cells)
     names = {cell.casefold() for cell in headings if cell}
-    scores = [cells[i] for i in _columns(headings) if i < len(cells)]
+    scores = [cells[i] for i in _player_columns(headings) if i < len(cells)]
     is_written_out = any(
         ":" in cell or cell.casefold().split(" ")[0] in names for cell in scores[1:]
     )
     has_a_score = any(re.match(r"(?i)[-+]?\d|out|kal|\w\w ", cell) for cell in scores)
-    return has_a_score and len(scores) >= len(_columns(headings)) - 1 and not is_written_out
+    return has_a_score and len(scores) >= len(_player_columns(headings)) - 1 and not is_written_out
 
 
-def _upright(heading: Line, headings: list[str], below: Sequence[Line], delimiter: str) -> Grid:
-    columns = _columns(headings)
+def _with_players_in_columns(
+    heading: Line, headings: list[str], below: Sequence[Line], delimiter: str
+) -> Grid:
+    columns = _player_columns(headings)
     names, rows = [headings[i] for i in columns], []
     has_labels = columns[0] > 0
     for line in below:
@@ -153,7 +154,7 @@ def _upright(heading: Line, headings: list[str], below: Sequence[Line], delimite
 
 
 def _unpaired(grid: Grid) -> Grid:
-    """Where each name has a column of points and one of totals, as in our own export."""
+    """Join each name's columns of points and of totals, if it has both as in our export."""
     pairs = [_PAIRED.fullmatch(name) for name in grid.names]
     kinds = [pair[2].lower() if pair else "" for pair in pairs]
     if not kinds or kinds != ["points", "total"] * (len(kinds) // 2):
@@ -162,8 +163,10 @@ def _unpaired(grid: Grid) -> Grid:
     return Grid(grid.starts_at, [pair[1] for pair in pairs[::2] if pair], rows)
 
 
-def _turned(heading: Line, headings: list[str], below: Sequence[Line], delimiter: str) -> Grid:
-    """A row for each player, and a column for each hand."""
+def _with_players_in_rows(
+    heading: Line, headings: list[str], below: Sequence[Line], delimiter: str
+) -> Grid:
+    """Read a grid that has a row for each player, and a column for each hand."""
     names, *columns = zip_longest(*(_cells(line, delimiter) for line in below), fillvalue="")
     rows = [
         GridRow(heading, label, list(cells))

@@ -1,4 +1,4 @@
-"""The top of a record or a score sheet: any title, the kind of file, the rules and the players."""
+"""Read and write the top of a record or a sheet: any title, its kind, the rules and the players."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -21,7 +21,7 @@ from kaluki.wording import listed
 FORMAT = 1
 MOST_TITLE_LINES = 10
 HIGHEST_SEED = 10**18
-# Newer than format 1, in which they could be names. They are headings unless a player bears one.
+# These keys were once valid names, so they are headings only if no player bears one.
 _NEWER_KEYS = ("use", "revision", "grid")
 _HEADING = re.compile(rf"(?i)({'|'.join(HEADER_KEYS + _NEWER_KEYS)})(?: ?[:=,;]| -)[ ,;]*(.*)")
 _FIRST_LINE = re.compile(r"kaluki (record|scores) (\d{1,2})")
@@ -35,17 +35,17 @@ class Header(NamedTuple):
     players: tuple[str, ...]
     seed: int | None = None
     dealer: int | None = None
-    late: frozenset[int] = frozenset()  # the seats of those who join after the start
-    grid: str | None = None  # what the numbers of a grid are, if the sheet says
-    notes: tuple[str, ...] = ()  # on how it was read
+    late: frozenset[int] = frozenset()  # These seats join after the start.
+    grid: str | None = None  # The sheet may say whether its grid holds points or totals.
+    notes: tuple[str, ...] = ()  # They say how the header was read.
 
 
 def read_document(
     text: str, kind: str, find: Finder, instead: RuleSet | None, changes: Mapping[str, Any]
 ) -> tuple[Header, Sequence[Line]]:
-    """The header, and the lines after it. Rules that the caller names outrank the file's own."""
+    """Return the header, and the lines after it. Rules given `instead` outrank the file's own."""
     lines = split_lines(text)
-    start = _start(lines, kind, instead)
+    start = _title_length(lines, kind, instead)
     notes = [f"Line {line.number} is taken for a title." for line in lines[:start]]
     is_marked = _is_first_line(lines[start], kind) if lines[start:] else False
     headings, body = _headings(lines[start + is_marked :])
@@ -90,8 +90,8 @@ def _is_first_line(line: Line, kind: str) -> bool:
     return True
 
 
-def _start(lines: Sequence[Line], kind: str, instead: RuleSet | None) -> int:
-    """How many lines of title come first. No line of play is ever taken for one."""
+def _title_length(lines: Sequence[Line], kind: str, instead: RuleSet | None) -> int:
+    """Count the lines of title at the top. No line of play is ever taken for one."""
     top = lines[: MOST_TITLE_LINES + 1]
     grid = find_grid(lines[: len(top) + 2]) if kind == "scores" else None
     game = instead.game.name if instead else "rummy"
@@ -222,7 +222,7 @@ def change_lines(changes: Mapping[str, Any]) -> list[str]:
 
 
 def header_text(kind: str, name: str, rules: RuleSet, players: Iterable[str]) -> str:
-    """`name` is the one by which a reader will find the rules."""
+    """Write a header that names the rules as `name`, by which a reader will find them."""
     names = list(players)
     is_plain = (
         roster.listed_players(", ".join(names), ())[-1].strip() == names[-1] if names else True
@@ -241,7 +241,7 @@ _RULES_LINE = re.compile(r"(?m)^rules: (.+)$")
 
 
 def rules_named_in(text: str) -> str:
-    """In a text that `header_text` began."""
+    """Return the name of the rules in a text that starts with a `header_text`."""
     return found[1] if (found := _RULES_LINE.search(text)) else ""
 
 

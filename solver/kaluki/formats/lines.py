@@ -20,10 +20,10 @@ _PLAINER = str.maketrans({"’": "'", "‘": "'", "ʼ": "'", "–": "-", "—": 
 
 class Line(NamedTuple):
     number: int
-    text: str  # with single spaces, and no comment
-    head: str  # before the colon, in small letters
+    text: str  # It has single spaces, and no comment.
+    head: str  # This is the text before the colon, in lower case.
     rest: str
-    raw: str = ""  # as it was saved, for a row of a grid
+    raw: str = ""  # A row of a grid needs the line as it was saved.
 
     @property
     def place(self) -> AbstractContextManager[None]:
@@ -39,7 +39,7 @@ class Line(NamedTuple):
 
 
 def plainer(text: str) -> str:
-    """With plain apostrophes and dashes. The length stays the same."""
+    """Return the text with ASCII apostrophes, dashes and colons. Its length stays the same."""
     return text if text.isascii() else text.translate(_PLAINER)
 
 
@@ -62,7 +62,7 @@ def split_lines(text: str) -> list[Line]:
 
 
 def _lone_cell(raw: str) -> str:
-    """A spreadsheet puts quotes round a line that has commas, and empty cells after it."""
+    """Remove the quotes and empty cells that a spreadsheet adds to a line with commas in it."""
     if re.fullmatch(r'"(?:[^"]|"")*"[,;\s]*', raw):
         return next(csv.reader([raw.rstrip(",; \t")]))[0]
     return raw
@@ -75,5 +75,4 @@ def read_number(text: str, most: int) -> int:
 
 
 def first_word(text: str) -> str:
-    """Or nothing, if there is none."""
     return next(iter(text.split()), "")

@@ -1,4 +1,4 @@
-"""Players' names: checking them, and finding them in a line."""
+"""Check players' names, and find them in a line."""
 
 import re
 import unicodedata
@@ -16,7 +16,7 @@ POSITION_KEYS = (
     *("spare", "coins", "board", "leader", "after"),
 )
 KEYWORDS = (*HEADER_KEYS, *POSITION_KEYS, "deal", "round", "buy-in", "retire", "closing", "kaluki")
-# What may follow a name in a hand or a round, besides cards and numbers.
+# These words may follow a name in a hand or a round, as may cards and numbers.
 _SHEET_WORDS = """out kaluki kalooki kalookie kalukie goes went gone calls called call up down win
 wins won winner unopened never not didn't did open opened points point pts pt has had have with left
 holds holding scores scored score gets got card cards in round bet bets passed passes poker kitty
@@ -68,7 +68,7 @@ def _any_name(names: tuple[str, ...]) -> re.Pattern[str]:
 
 
 def leading_name(names: Sequence[str], text: str) -> tuple[int, str] | None:
-    """The seat whose name the text starts with, and the rest of the text."""
+    """Return the seat whose name the text starts with, and the rest of the text."""
     if not (found := _any_name(tuple(names)).match(plainer(text))):
         return None
     seat = find_seat(names, text[: found.end(1)])
@@ -99,7 +99,7 @@ def by_name(names: Sequence[str], text: str) -> dict[int, str]:
                 raise InputError(f"{names[found[0]]} is named twice")
             else:
                 entries[found[0]] = _without_separator(names[found[0]], found[1])
-    shared = ""  # as in `Bo and Cy 20 each`
+    shared = ""  # In `Bo and Cy 20 each`, the two share one entry.
     for seat in reversed(entries):
         own = re.sub(r"(?i)(?:^| )(?:and|&|[|/])$|\.$", "", entries[seat])
         shared = own.removesuffix(" each") if own.endswith(" each") else "" if own else shared
@@ -108,7 +108,7 @@ def by_name(names: Sequence[str], text: str) -> dict[int, str]:
 
 
 def _cut_at_names(names: Sequence[str], part: str, is_run_together: bool) -> list[str]:
-    """A name that is also a word, as Jack is, counts only where nothing else parts the entries."""
+    """Cut before each name. One that is also a word, like Jack, counts only in run-on entries."""
     first = leading_name(names, part)
     cuts, passed = [0], len(part) - len(first[1]) if first else 0
     for start in (gap.end() for gap in re.finditer(r"[ |/]+", part)):
@@ -141,5 +141,5 @@ def _go_on_with(entries: dict[int, str], piece: str, names: Sequence[str]) -> No
 
 
 def seat_names(players: int) -> list[str]:
-    """For players who have none of their own."""
+    """Return names for players who have none of their own."""
     return [f"P{seat}" for seat in range(players)]

@@ -1,4 +1,4 @@
-"""What is written besides the play: fines, arrivals, and what was done about a mistake."""
+"""Read remarks on the play: fines, arrivals, and what was done about a mistake."""
 
 import re
 from collections.abc import Sequence
@@ -26,11 +26,11 @@ class Remark(NamedTuple):
     meaning: str
     seat: int | None
     amount: int | None = None
-    cards: Cards = ()  # that are taken back, if it names them
+    cards: Cards = ()  # A remark may name the cards that are taken back.
 
 
 def read_remark(meaning: str, seat: int | None, text: str) -> Remark:
-    """Any words after those that settle a fault are the writer's own."""
+    """Read the text after a remark's verb, ignoring free words after one that settles a fault."""
     text = plainer(text).strip(" .")
     if meaning == "taken-back":
         with suppress(InputError):
@@ -50,7 +50,7 @@ def read_remark(meaning: str, seat: int | None, text: str) -> Remark:
 
 
 def remarks_in(game: str, players: Sequence[str], text: str) -> list[Remark] | None:
-    """Those of a line such as `fine: Bo 50` or `Dan joins`. None for any other line."""
+    """Read a line such as `fine: Bo 50` or `Dan joins`. Return None if it holds no remark."""
     if leading_name(players, text):
         return _by_player(game, players, text)
     text = re.sub(r"(?i)^(?:we|they) ", "", text)
@@ -67,7 +67,7 @@ def remarks_in(game: str, players: Sequence[str], text: str) -> list[Remark] | N
 
 
 def _by_player(game: str, players: Sequence[str], text: str) -> list[Remark] | None:
-    """In `Bo is fined 25, Cy 10` the verb holds for both. A reason may name somebody too."""
+    """Read remarks that start with a name. In `Bo is fined 25, Cy 10` the verb holds for both."""
     stops = [
         stop
         for stop in re.finditer(r"(?:[,;]| and)+ ", text)

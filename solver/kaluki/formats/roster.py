@@ -20,7 +20,7 @@ _MOST_WORDS_IN_A_NAME = 3
 
 
 def listed_players(text: str, body: Sequence[Line]) -> list[str]:
-    """`Mum and Dad` is one name if the lines below use it so, or if semicolons part the list."""
+    """Split a list of names. `Mum and Dad` stays one if the body uses it, or the list has `;`."""
     if ";" in text:
         return re.split("[,;]", text)
     written = plainer("\n".join(line.text for line in body)).casefold()
@@ -42,7 +42,7 @@ def listed_players(text: str, body: Sequence[Line]) -> list[str]:
 
 
 def speaker(game: str, line: Line) -> tuple[str, str] | None:
-    """The name and the meaning, in a line that starts with somebody doing something."""
+    """Return the name and the verb's meaning, if the line starts with somebody doing something."""
     name, colon, rest = line.without_bullet().text.partition(":")
     if colon and len(name) <= LONGEST_NAME and (said := read_verb(game, _first_words(rest))):
         return (name.strip(), said.meaning) if _can_be_a_name(game, name) else None
@@ -66,7 +66,7 @@ def _can_be_a_name(game: str, name: str) -> bool:
 
 
 def players_of_a_record(game: str, body: Sequence[Line]) -> list[str]:
-    """In the order in which they first take a turn."""
+    """Return the players in the order in which they first take a turn."""
     spoken = [found for line in body if (found := speaker(game, line))]
     in_turn = [name for name, meaning in spoken if meaning not in (*REMARKS, "call", "pass")]
     heads = (line.without_bullet().text.partition(":")[0].partition(" ") for line in body)
@@ -80,7 +80,8 @@ def players_of_a_record(game: str, body: Sequence[Line]) -> list[str]:
 
 
 def players_of_a_hand(text: str) -> list[str]:
-    """
+    """Return the names in one hand of a score sheet.
+
     >>> players_of_a_hand("Ann out, Mary Jo 23; Jack KH 5S Di: 40")
     ['Ann', 'Mary Jo', 'Jack', 'Di']
     """
@@ -108,7 +109,7 @@ def _each_once(names: Sequence[str]) -> list[str]:
 def with_late_players(
     game: str, players: Sequence[str], body: Sequence[Line]
 ) -> tuple[tuple[str, ...], frozenset[int]]:
-    """Everybody who ever sits down, and the seats of those who are not there at the start."""
+    """Return everybody who ever sits down, and the seats of those who join after the start."""
     everybody, seen, late = list(players), set[int](), set[int]()
     for line in body:
         for name, meaning in _comings_and_goings(game, line, players):

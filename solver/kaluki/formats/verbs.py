@@ -1,4 +1,4 @@
-"""The words that people use for each move, in any tense."""
+"""Recognise the words that people use for each move, in any tense."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -106,7 +106,8 @@ def _meanings(game: str) -> Mapping[str, str]:
 
 
 def read_verb(game: str, text: str) -> VerbPhrase | None:
-    """
+    """Return the meaning of the verb that a text starts with, and the rest of the text.
+
     >>> read_verb("rummy", "then picked up the 7H"), read_verb("rummy", "7H")
     (VerbPhrase(meaning='pick', rest='the 7H'), None)
     """

@@ -8,7 +8,7 @@ Debt = TypedDict("Debt", {"from": int, "to": int | None, "amount": int})
 
 
 def debts(balances: Sequence[int]) -> list[tuple[int, int, int]]:
-    """Return payments (from, to, amount) that square balances which add up to nothing.
+    """Return payments (from, to, amount) that settle balances whose sum is zero.
 
     >>> debts([-3, 5, -2])
     [(0, 1, 3), (2, 1, 2)]

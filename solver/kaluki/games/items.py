@@ -1,4 +1,4 @@
-"""The items of rows, as both games build them."""
+"""Build the items of the rows that formulas look at, for both games."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ _MOST_KEPT_ON_A_CARD = 64
 
 
 class Item(Record):
-    """A record that is known by what it was made from."""
+    """An item is a record that hashes and compares as the `source` that it was made from."""
 
     __slots__ = ("source",)
     source: Any
@@ -27,7 +27,7 @@ class Item(Record):
 
 
 class CardRecord(Item):
-    """Its `source` starts with the card. All rule sets share one, and the facts found on it."""
+    """A card's record caches its facts, for all rule sets. Its `source` starts with the card."""
 
     __slots__ = ()
 
@@ -42,7 +42,7 @@ class CardRecord(Item):
 
 
 def printed(card: Card | None) -> dict[str, Any]:
-    """The givens that a card has in every game."""
+    """Return the givens that a card has in every game."""
     number = rank_of(card) if card else 0
     return {
         "exists": card is not None,

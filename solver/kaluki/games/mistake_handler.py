@@ -31,8 +31,8 @@ class SeenMistake(NamedTuple, Generic[MoveT_co]):
     mover: int = 0
     move: MoveT_co | Announcement | None = None
     breaches: Breaches = ()
-    words: str = ""  # They say what the broken clauses do not.
-    cards: Cards = ()  # They are a wrong meld in a position.
+    words: str = ""  # These words say what the broken clauses do not.
+    cards: Cards = ()  # These are a wrong meld in a position, or a card that was held back.
     surplus: int = 0  # A hand in a position has this many cards too many.
 
 

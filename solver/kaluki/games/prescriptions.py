@@ -1,4 +1,4 @@
-"""What the rules say to do about a mistake, given when it is noticed."""
+"""Look up what the rules say to do about a mistake, given when it is noticed."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ class Prescription(NamedTuple):
     in_time: bool
     remedy: str
     fine: int
-    decided_by: tuple[str, ...]  # settings
+    decided_by: tuple[str, ...]  # These are the keys of settings.
 
     def __str__(self) -> str:
         is_over = moments()[self.noticed].hand_is_over and self.remedy == STAND
@@ -38,7 +38,7 @@ def prescribe(rules: RuleSet, id: str, noticed: str) -> Prescription:
 
 
 def mistake_behind(rules: RuleSet, breaches: Breaches) -> str:
-    """The first mistake that lists a broken clause's scope or topic."""
+    """Return the id of the first mistake that lists a broken clause's scope or topic."""
     clauses = [breach.clause for breach in breaches]
     for mistake in rules.game.mistakes.values():
         if any(each.scope in mistake.scopes or each.topic in mistake.topics for each in clauses):

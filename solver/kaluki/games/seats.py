@@ -20,7 +20,7 @@ def only_own(hands: Sequence[Cards], seat: int) -> tuple[Cards, ...]:
 
 
 def shuffled(items: Iterable[T], *seed: object) -> tuple[T, ...]:
-    """Saved records depend on this order, and Python keeps only `random()` stable for a seed."""
+    """Shuffle by `random()`, which alone Python keeps stable, as saved records need."""
     draw = Random(":".join(map(str, seed))).random
     return tuple(sorted(items, key=lambda _: draw()))
 

@@ -1,4 +1,4 @@
-"""The bots by name. Each chooses from what one seat can see."""
+"""Ask a bot, by its name, for a move. Each chooses from what one seat can see."""
 
 from collections.abc import Callable
 from random import Random
@@ -41,7 +41,7 @@ def check_bot(name: str) -> str:
 
 
 def advice(bot: str, sight: Sight, seed: int = 0) -> Advice[Move]:
-    """The same sight gets the same move, so a game goes on alike after a resume or an undo."""
+    """Return the same move for the same sight, so a match goes on alike after a resume or undo."""
     state = sight.state
     hand = state.hands[sight.seat] if state.hands else ()
     return BOTS[bot](sight, Random(f"{seed}:{state.shuffles}:{len(sight.history)}:{hand}"))

@@ -1,4 +1,4 @@
-"""A mistake in a record: when it was noticed, and what was done about it."""
+"""A fault is a mistake in a record, with when it was noticed and what was done about it."""
 
 from dataclasses import dataclass
 
@@ -35,17 +35,17 @@ class Fault:
     moves_before: int
     frames_before: int
     first_noticed: str
-    noticed: str  # moves on with the record, until the record settles it
+    noticed: str  # This gets later as the record goes on, until the fault is settled.
     done: str = STOOD
-    is_settled: bool = False  # the record says what was done
-    is_by_the_rules: bool = False  # and that it was their own remedy
+    is_settled: bool = False  # The record says what was done.
+    is_by_the_rules: bool = False  # The record says that the rules' own remedy was followed.
     fined: int = 0
 
     def prescription(self, noticed: str | None = None) -> Prescription:
         return prescribe(self.before.state.rules, self.seen.mistake, noticed or self.noticed)
 
     def grow_older(self, mover: int, hand_is_over: bool) -> None:
-        """After a later move in the same hand."""
+        """Update when the fault counts as noticed, after a later move in the same hand."""
         is_own = mover == self.seen.seat
         if self.is_settled or self.done != STOOD or (is_own and self.noticed == AT_ONCE):
             return

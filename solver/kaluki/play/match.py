@@ -1,4 +1,4 @@
-"""A match is a seeded game at one moment, with the way that it came there. It never changes."""
+"""A match is a seeded game at one moment, with the steps that led there. It never changes."""
 
 import random
 import re
@@ -16,7 +16,7 @@ from kaluki.play.games import PositionJson, SomeGame, game_of
 from kaluki.play.replay import replay, start
 from kaluki.rulesets.ruleset import RuleSet
 
-_SEEDS_TO_PICK_FROM = 10**9  # short enough to read out
+_SEEDS_TO_PICK_FROM = 10**9  # Such a seed is short enough to read out.
 _EVERY_FRAME = 10**9
 _LINE = re.compile(r"[^\r\n]*(?:\r+\n?|\n)")
 
@@ -136,7 +136,7 @@ class Match:
 
     @property
     def text(self) -> str:
-        """What this step adds to the record."""
+        """Return what this step adds to the record."""
         if self.written is None:
             seat, move, _ = self.last
             gap = "\n" if isinstance(move, Deal) else ""
@@ -155,7 +155,7 @@ class Match:
 def new_match(
     rules: RuleSet, rules_name: str, players: Sequence[str], seed: int, dealer: int
 ) -> Match:
-    """Before the first deal. `rules_name` is the one by which a reader will find the rules."""
+    """Return a match before its first deal. Its record names the rules as `rules_name`."""
     names, game = check_names(players), game_of(rules)
     state = game.engine.start(rules, names, seed, dealer, frozenset())
     header = header_text("record", rules_name, rules, names)
@@ -168,7 +168,7 @@ def seated_by_lot(rules: RuleSet, rules_name: str, players: Sequence[str], seed:
 
 
 def open_match(record: str, find: Finder, instead: RuleSet | None = None) -> Match:
-    """The record keeps its own spelling and comments."""
+    """Return the match that a seeded record has reached, keeping its spelling and comments."""
     header, body = read_document(record, "record", find, instead, {})
     if header.seed is None:
         raise InputError("this record has no `seed:` line, so its game cannot be played on")

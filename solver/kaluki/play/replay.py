@@ -25,7 +25,7 @@ from kaluki.play.games import game_of
 from kaluki.rulesets.mistakes import STAND
 
 MOST_FAULTS = 100
-_LOOK_AHEAD = 24  # moves, to tell which way a record goes on
+_LOOK_AHEAD = 24  # This many actions are tried, to tell which way a record goes on.
 T = TypeVar("T")
 
 
@@ -40,7 +40,7 @@ class Replayed(NamedTuple):
     moves: int
     frames: list[Frame]
     faults: list[Fault]
-    notes: list[str]  # on how it was read
+    notes: list[str]  # They say how the record was read.
 
     @property
     def unsettled(self) -> list[Fault]:
@@ -48,7 +48,7 @@ class Replayed(NamedTuple):
 
 
 def start(header: Header) -> GameState:
-    """Unless the record says otherwise, the last player named deals first."""
+    """Return the state before the first deal. By default the last player named deals."""
     present = [seat for seat in range(len(header.players)) if seat not in header.late]
     dealer = present[-1] if header.dealer is None else header.dealer
     engine = game_of(header.rules).engine
@@ -58,7 +58,7 @@ def start(header: Header) -> GameState:
 def replay(
     header: Header, lines: Sequence[Line], go_on: bool = False, most_frames: int = 0
 ) -> Replayed:
-    """Without `go_on`, it ends just before the first fault that the record does not settle."""
+    """Replay a record. Without `go_on`, stop before the first fault that it does not settle."""
     return replay_actions(header, actions_in(header, lines), go_on, most_frames)
 
 
@@ -80,8 +80,8 @@ class _Replay:
         self._since_the_frame: list[MadeMove[Move]] = []
         self._notes: list[str] = list(header.notes)
         self._faults: list[Fault] = []
-        self._open: list[Fault] = []  # those of this hand that may yet be settled
-        self._settling: dict[Remark, int] = {}  # where in this hand each is last said
+        self._open: list[Fault] = []  # These are the faults of this hand.
+        self._settling: dict[Remark, int] = {}  # It has each remark's last place in this hand.
         # If the last move was legal, this is who made it and how things stood before.
         self._last: tuple[int, Handler] | None = None
 
@@ -96,7 +96,7 @@ class _Replay:
                     raise
                 with action.line.place:
                     raise
-            self._show(action.line)
+            self._add_frame(action.line)
         whole = Replayed(self._handler.state, self._moves, self._frames, self._faults, self._notes)
         if self._go_on or not whole.unsettled:
             return whole
@@ -123,7 +123,7 @@ class _Replay:
             not (fault.is_settled or self._is_settled_later(fault.seen)) for fault in self._open
         )
 
-    def _show(self, line: Line) -> None:
+    def _add_frame(self, line: Line) -> None:
         made, self._since_the_frame = tuple(self._since_the_frame), []
         if self._frames and self._frames[-1].line == line:
             self._frames[-1] = Frame(line, self._handler.state, self._frames[-1].moves + made)
@@ -135,7 +135,7 @@ class _Replay:
             at >= self._next and _settles(remark, seen) for remark, at in self._settling.items()
         )
 
-    def _look_through_the_hand(self) -> None:
+    def _find_settling_remarks(self) -> None:
         self._settling = {}
         for at in range(self._next, len(self._actions)):
             action = self._actions[at]
@@ -171,13 +171,13 @@ class _Replay:
         for fault in earlier:
             fault.pass_the_deal()
         self._open, self._last = [], None
-        self._look_through_the_hand()
+        self._find_settling_remarks()
         state, found = self._game.set_up_position(self._handler.state, action.position or ())
         self._handler = self._handler.at(state, [seen for _, seen in found])
         for line, seen in found:
-            self._add(line, seen, faults.SAME_HAND if state.is_mid_hand else faults.AT_ONCE)
+            self._add_fault(line, seen, faults.SAME_HAND if state.is_mid_hand else faults.AT_ONCE)
 
-    def _add(self, line: Line, seen: Seen, noticed: str = faults.AT_ONCE) -> Fault:
+    def _add_fault(self, line: Line, seen: Seen, noticed: str = faults.AT_ONCE) -> Fault:
         frames = len(self._frames) - bool(self._frames and self._frames[-1].line == line)
         fault = Fault(line, seen, self._handler, self._moves, frames, noticed, noticed)
         self._faults.append(fault)
@@ -185,7 +185,7 @@ class _Replay:
         return fault
 
     def _make(self, line: Line, seat: int, move: Move) -> bool:
-        """False if the move is passed over."""
+        """Make a move, legal or not. Return False if it is passed over."""
         before, after = self._handler, self._handler.make(seat, move)
         if isinstance(after, MistakeHandler):
             self._handler, self._last = after, (seat, before)
@@ -203,9 +203,9 @@ class _Replay:
         handler, ways = self._handler, list[tuple[Handler, tuple[Seen, str]]]()
         upcoming = self._actions[self._next : self._next + 1]
         if suspects[1:] and any(action.seat == suspects[0].seat for action in upcoming):
-            suspects = suspects[::-1]  # that player was only slow, and the mover too quick
+            suspects = suspects[::-1]  # That player was only slow, and the mover too quick.
         if not (self._go_on or any(map(self._is_settled_later, suspects))):
-            self._add(line, suspects[0])
+            self._add_fault(line, suspects[0])
             return False
         for seen in [each for each in suspects if self._is_settled_later(each)] or suspects:
             if not (stood := handler.let_stand(seen)):
@@ -217,12 +217,12 @@ class _Replay:
         ways = ways or [(handler, (suspects[0], faults.PASSED_OVER))]
         after, (seen, done) = self._best(ways)
         if not self._follows_from_the_last(seen, done):
-            self._add(line, seen).done = done
+            self._add_fault(line, seen).done = done
         self._handler = after
         return after is not handler
 
     def _follows_from_the_last(self, seen: Seen, done: str) -> bool:
-        """One wrong line may put the next ones out of step, and those are no new mistakes."""
+        """Tell whether a move is wrong only because the one before it was passed over."""
         last = self._open[-1] if self._open else None
         if not last or last.done != faults.PASSED_OVER or last.is_settled or not seen.move:
             return False
@@ -232,10 +232,10 @@ class _Replay:
         return is_next_move and seen.seat == last.seen.seat != seen.mover
 
     def _best(self, ways: Sequence[tuple[Handler, T]]) -> tuple[Handler, T]:
-        """The first of those from which the record goes on longest."""
-        return max(ways, key=lambda way: self._runs_for(way[0])) if ways[1:] else ways[0]
+        """Return the first of the ways from which the record goes on longest."""
+        return max(ways, key=lambda way: self._legal_moves_ahead(way[0])) if ways[1:] else ways[0]
 
-    def _runs_for(self, handler: Handler) -> int:
+    def _legal_moves_ahead(self, handler: Handler) -> int:
         made = 0
         with suppress(InputError):
             for action in self._actions[self._next : self._next + _LOOK_AHEAD]:
@@ -303,7 +303,7 @@ class _Replay:
                 fault.is_settled, fault.done = True, faults.REDEALT
 
     def _take_back_cards(self, remark: Remark, theirs: Sequence[Fault]) -> None:
-        """By the way back that moves those cards, and the fewest others."""
+        """Take the named cards back, in the way that moves the fewest others."""
         standing = [fault for fault in reversed(theirs) if fault.done == faults.STOOD]
         ways: list[tuple[Fault | None, Handler]] = [
             (fault, way) for fault in standing for way in self._ways_back(fault)

@@ -95,7 +95,8 @@ class GameWords(ABC, Generic[StateT, MoveT, EventT, PositionT]):
 
 
 def regular(verb: str, rest: str = "") -> tuple[str, str]:
-    """
+    """Return a regular verb's phrase as said of "you", and of somebody else.
+
     >>> regular("lay", "off 5H")
     ('lay off 5H', 'lays off 5H')
     """

@@ -1,4 +1,4 @@
-"""Records and score sheets, as people write them."""
+"""Records and score sheets are read as people write them."""
 
 import csv
 import io
@@ -83,7 +83,7 @@ def test_commas_between_melds():
     table = refereed("table Bo: 5H 6H 7H, 8H 9H 10H")["position"]["table"]
     assert [len(meld["cards"]) for meld in table] == [3, 3]
     laid = refereed("Ann: draw | Ann: meld 5H 6H 7H, 8H 9H 10H")
-    assert len(laid["position"]["table"]) == 1  # as 1.0.0 read it
+    assert len(laid["position"]["table"]) == 1  # Version 1.0.0 read it so.
     assert "The other way is `5H 6H 7H / 8H 9H 10H`" in laid["notes"][0]
 
 

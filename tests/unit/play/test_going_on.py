@@ -1,4 +1,4 @@
-"""`referee --go-on`, and records that say what was done about a mistake."""
+"""Test `referee --go-on`, and records that say what was done about a mistake."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Records, score sheets and `kaluki play`."""
+"""Test records, score sheets and `kaluki play` from the command line."""
 
 import json
 from pathlib import Path

@@ -1,1 +1,1 @@
-"""Set up a freshly dealt hand from a record's position lines."""
+"""Read the moves and positions of a game record."""

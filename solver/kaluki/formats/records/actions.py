@@ -19,13 +19,13 @@ _NOT_DONE = re.compile(r"(?i)(?:forg[eo]ts? to|does not|doesn't|did not|didn't) 
 
 
 class Action(NamedTuple):
-    """What cannot be read is an error only once it is reached."""
+    """An action is a deal, a move, a remark, or an error to raise once the replay reaches it."""
 
     line: Line
     seat: int | None = None
     phrase: str = ""
     remark: Remark | None = None
-    position: list[Line] | None = None  # a deal has one, which may be empty
+    position: list[Line] | None = None  # Only a deal has one, which may be empty.
     error: InputError | None = None
 
     @property
@@ -34,7 +34,7 @@ class Action(NamedTuple):
 
 
 def actions_in(header: Header, lines: Sequence[Line]) -> list[Action]:
-    """The first deal need not be written, nor one straight after a `redeal`."""
+    """Return a record's actions, adding any deal left unwritten at the start or after `redeal`."""
     actions: list[Action] = []
     for written in lines:
         line = written if leading_name(header.players, written.text) else written.without_bullet()
@@ -43,11 +43,11 @@ def actions_in(header: Header, lines: Sequence[Line]) -> list[Action]:
             found = [] if position else list(_actions_of(header, line))
         except InputError as error:
             found = [Action(line, error=error)]
-        is_before_play = found and (found[0].is_deal or _is_arrival(found[0]))
+        is_before_play = found and (found[0].is_deal or _is_join_or_leave(found[0]))
         is_after_a_redeal = (
             bool(actions) and _is_a_redeal(actions[-1]) and not (found and found[0].remark)
         )
-        if not is_before_play and (is_after_a_redeal or all(map(_is_arrival, actions))):
+        if not is_before_play and (is_after_a_redeal or all(map(_is_join_or_leave, actions))):
             actions.append(Action(Line(line.number, "deal", "deal", ""), position=[]))
         if position and actions[-1].position is not None:
             actions[-1].position.append(position)
@@ -58,7 +58,7 @@ def actions_in(header: Header, lines: Sequence[Line]) -> list[Action]:
     return actions
 
 
-def _is_arrival(action: Action) -> bool:
+def _is_join_or_leave(action: Action) -> bool:
     return bool(action.remark and action.remark.meaning in ("join", "leave"))
 
 
@@ -67,7 +67,7 @@ def _is_a_redeal(action: Action) -> bool:
 
 
 def _as_position(header: Header, line: Line) -> Line | None:
-    """`Ann's hand:` is the same as `hand Ann:`."""
+    """Return the line if it is part of a position, with `Ann's hand:` turned into `hand Ann:`."""
     named = leading_name(header.players, line.text)
     if named and (
         owned := re.match(
@@ -111,7 +111,7 @@ def _action(header: Header, line: Line, seat: int, phrase: str) -> Action:
 
 
 def _by_speaker(header: Header, text: str) -> Iterator[tuple[int, str]]:
-    """A line may pass to another player after a stop."""
+    """Yield each player's part of a line, which may pass to another after a comma or a stop."""
     named = leading_name(header.players, text)
     assert named
     (seat, text), start = named, 0

@@ -1,4 +1,4 @@
-"""What the position lines of both games share."""
+"""Check the lines that set up a position, for either game."""
 
 from collections.abc import Iterator, Sequence
 from typing import Never
@@ -15,7 +15,7 @@ MistakesByLine = list[tuple[Line, SeenMistake[Never]]]  # No move is behind any 
 def keyed(
     state: GameState, lines: Sequence[Line], keys: Sequence[str]
 ) -> Iterator[tuple[Line, str, int]]:
-    """Each line with its key, and the seat that `hand` and `table` name."""
+    """Yield each line with its key, and the seat that a `hand` or a `table` line names."""
     seen = set()
     for line in lines:
         key, _, name = line.head.partition(" ")

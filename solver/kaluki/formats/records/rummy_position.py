@@ -1,4 +1,4 @@
-"""A Kaluki position."""
+"""Set up a freshly dealt Kaluki hand from a record's position lines."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -27,12 +27,12 @@ from kaluki.games.seats import put
 from kaluki.rulesets.limits import HIGHEST_SCORE
 from kaluki.wording import count, sentence
 
-_NEARLY_WHOLE = 2  # cards short
+_NEARLY_WHOLE = 2  # A hand that is at most this many cards short may be a misdeal.
 _KEYS = ("hand", "table", "opened", "discards", "stock", "turn", "scores", "contract")
 
 
 def _cards_or_unseen(text: str) -> Cards:
-    """In the order written, since the last discard is the top one."""
+    """Read cards, each `?` as an unseen one, or a count such as `13 cards`. Keep their order."""
     if size := re.fullmatch(r"(?i)(\d+) cards?", text):
         return (UNSEEN,) * read_number(size[1], MOST_CARDS)
     parts = re.split(r"(\?)", text)
@@ -64,7 +64,7 @@ def set_up(state: rummy.State, lines: Sequence[Line]) -> tuple[rummy.State, Mist
                 state, wrong = _with_melds(state, seat, line.rest)
                 mistakes += [(line, seen) for seen in wrong]
             else:
-                state = _rummy_line(state, key, line.rest)
+                state = _with_line(state, key, line.rest)
             if was_sound and (problem := shortage(rules, state.all_cards)):
                 mistakes.append((line, SeenMistake(FAULTY_PACK, None, words=sentence(problem))))
     mistakes += [(hand_lines[seat], seen) for seat, seen in _misdealt(state, given, starter)]
@@ -76,7 +76,7 @@ def set_up(state: rummy.State, lines: Sequence[Line]) -> tuple[rummy.State, Mist
     if is_first_turn and starter not in given:
         hands[starter] += (UNSEEN,)
     state = state._replace(hands=tuple(hands), stock=(), phase="draw", turn=None)
-    if state.opened:  # then play has begun, and we do not take the round for the first
+    if state.opened:  # Play has begun, so this is not taken for the first round.
         state = state._replace(rounds=(Moment().round,) * len(hands))
     room = len(whole_pack(rules)) - len(state.all_cards)
     unsized = dealt * (len(state.standings.playing) - len(given))
@@ -91,7 +91,7 @@ def set_up(state: rummy.State, lines: Sequence[Line]) -> tuple[rummy.State, Mist
 def _misdealt(
     state: rummy.State, given: dict[int, Cards], starter: int
 ) -> Iterator[tuple[int, SeenMistake[Never]]]:
-    """A short hand is taken for a part of one, unless it is nearly whole and another is whole."""
+    """Yield each misdealt hand. A short one counts only if it is nearly whole and another is."""
     rules = state.rules
     dealt = contract_for(rules, state.standings.deal_number).cards
     by_calls = most_cards_called(rules)
@@ -129,7 +129,7 @@ def _with_melds(
     return state._replace(opened=state.opened | {seat}, has_laid=state.has_laid | {seat}), mistakes
 
 
-def _rummy_line(state: rummy.State, key: str, text: str) -> rummy.State:
+def _with_line(state: rummy.State, key: str, text: str) -> rummy.State:
     if key == "opened":
         seats = set(_seats_named(state.players, text))
         return state._replace(opened=state.opened | seats, has_laid=state.has_laid | seats)

@@ -1,4 +1,4 @@
-"""A Caliente position."""
+"""Set up a freshly dealt Caliente round from a record's position lines."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, Never
@@ -17,7 +17,7 @@ from kaluki.games.stops.spare import may_take_spare
 from kaluki.rulesets.limits import MOST_COINS
 from kaluki.wording import count, listed
 
-_MOST_COINS_IN_ONE_PLACE = MOST_COINS // 40  # so that all together stay within the limit
+_MOST_COINS_IN_ONE_PLACE = MOST_COINS // 40  # All together then stay within the limit.
 _KEYS = ("hand", "spare", "coins", "board", "leader", "after")
 
 
@@ -78,7 +78,7 @@ def set_up(state: stops.State, lines: Sequence[Line]) -> tuple[stops.State, Mist
 
 
 def _dealt_unevenly(state: stops.State) -> Iterator[SeenMistake[Never]]:
-    """Hands that leave out much of the deck are taken for the part that matters."""
+    """Yield any misdeal. Hands that leave out some of the deck are taken for a part of a deal."""
     sizes = {seat: len(state.hands[seat]) for seat in state.seated}
     whole = len(DECK) - state.rules["deal.out_of_play"]
     dealt = sum(sizes.values()) + len(state.spare)

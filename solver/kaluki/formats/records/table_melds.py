@@ -28,7 +28,7 @@ def _one_of(state: State | Turn, found: list[int], that: str) -> int:
 
 
 def meld_named(state: State | Turn, text: str, kind_of_move: type[Add | Swap], cards: Cards) -> int:
-    """By its number, by enough of its cards, by its owner or kind; or as the only one that fits."""
+    """Find a table meld by its number, cards, owner or kind, or as the only one that fits."""
     text = re.sub(r"(?i)^(?:the )?(?:meld(?: |$))?(?:number |no\.? )?", "", text)
     if text.isdigit():
         if not read_number(text, _MOST_MELDS):
@@ -58,7 +58,7 @@ def _holding(state: State | Turn, among: list[int], wanted: Cards) -> list[int]:
 
 
 def split_melds(rules: RuleSet, text: str, joins: bool) -> tuple[list[Cards], str]:
-    """The melds, and a note if they could be read another way.
+    """Return the melds in a text, and a note if they could be read another way.
 
     A slash always parts melds. A comma or an `and` does if it has a meld's worth of cards on each
     side. With `joins` it does not, where all the cards make one meld.

@@ -1,4 +1,4 @@
-"""The entries of a score sheet, or of a `score` request. A list by seat is None if not given."""
+"""A score sheet or a `score` request holds these entries. A list by seat is None if not given."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -7,15 +7,15 @@ from kaluki.cards import Cards
 
 
 class AsWritten(NamedTuple):
-    """What a sheet tells of a hand, besides each player's cards or points."""
+    """A sheet tells this much of a hand, by seat, besides each player's cards or points."""
 
-    cards: Mapping[int, Cards]  # by seat: any that were named among points
-    sums: Mapping[int, int]  # by seat: what the cards are said to add up to
+    cards: Mapping[int, Cards]  # These cards were named among points.
+    sums: Mapping[int, int]  # The cards are said to add up to these.
 
 
 class Hand(NamedTuple):
-    winner: int | None  # on a sheet, it may be left to show by a 0
-    left: Sequence[Cards | int | None] | None  # the cards, or only their points
+    winner: int | None  # A sheet may show the winner only by a 0.
+    left: Sequence[Cards | int | None] | None  # Each seat has its cards, or only their points.
     kaluki: bool = False
     unopened: Sequence[int] = ()
     opened: Sequence[bool | None] | None = None
@@ -24,7 +24,7 @@ class Hand(NamedTuple):
 
 
 class Scores(NamedTuple):
-    """A row of a grid: a hand as it was scored, or the totals after it."""
+    """A row of a grid holds a hand as it was scored, or the totals after it."""
 
     numbers: Sequence[int | None]
     are_totals: bool
@@ -41,13 +41,13 @@ class RetireEntry(NamedTuple):
 
 
 class Calls(NamedTuple):
-    """Calls out of turn, where each has its price."""
+    """This entry counts the calls out of turn, where each has its price."""
 
     by_seat: Sequence[int | None]
 
 
 class Void(NamedTuple):
-    """A hand that nobody won."""
+    """Nobody won this hand."""
 
 
 class Fine(NamedTuple):
@@ -66,19 +66,19 @@ class Leave(NamedTuple):
 
 
 class Sum(NamedTuple):
-    """The totals that a sheet claims at this point."""
+    """A sheet claims these totals at this point."""
 
     totals: Sequence[int | None]
 
 
 class Round(NamedTuple):
     winner: int | None
-    left: Sequence[int | None] | None  # numbers of cards
-    won: Mapping[str, Sequence[int]]  # the seats that won each compartment
+    left: Sequence[int | None] | None  # Each seat has this many cards left.
+    won: Mapping[str, Sequence[int]]  # These seats won each compartment.
     bets: Sequence[int | None] | None
     passes: Sequence[int | None] | None
-    closing: bool  # only the coins left on the board are played for
-    dealer: int | None = None  # if not given, the deal has passed left
+    closing: bool  # In a closing round, only the coins left on the board are played for.
+    dealer: int | None = None  # If it is not given, the deal has passed left.
 
 
 SharedEntry = Fine | Join | Leave | Sum

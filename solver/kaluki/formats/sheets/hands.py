@@ -32,20 +32,18 @@ _SEVERAL = re.compile(rf"(?i)\b(\d|two|three|four) ?x? (joker|{'|'.join(RANK_WOR
 
 
 class PlayerEntry(NamedTuple):
-    """Of one player."""
-
     left: Cards | int | None = None
     went_out: bool = False
     kaluki: bool = False
     round: int | None = None
     unopened: bool = False
-    cards: Cards = ()  # any that were named among points
+    cards: Cards = ()  # These cards were named among points.
     stated_sum: int | None = None
     note: str = ""
 
 
 def read_hand(header: Header, entries: Mapping[int, str]) -> tuple[Hand, list[str]]:
-    """The hand, and notes on how it was read."""
+    """Return the hand, and notes on how it was read."""
     said = {seat: read_player(header, seat, text) for seat, text in entries.items()}
     winner = the_winner(header, [seat for seat, each in said.items() if each.went_out])
     won = PlayerEntry() if winner is None else said[winner]
@@ -131,7 +129,7 @@ def _repeated(several: re.Match[str]) -> str:
 
 
 def _ranks_and_cards(rules: RuleSet, text: str, words: list[str]) -> PlayerEntry:
-    """A rank will do alone, where its suit makes no difference."""
+    """Add up cards of which some are bare ranks, as is allowed where the suit does not count."""
     within_limit(words)
     points = read_number(str(sum(_points(rules, word) for word in words)), MOST_POINTS)
     cards = tuple(read_card(word) for word in words if not read_rank(word))

@@ -51,11 +51,11 @@ class NumberedEntry(NamedTuple):
 class SheetReading(NamedTuple):
     entries: list[NumberedEntry]
     notes: list[str]
-    grid: str = ""  # what the numbers of a grid are taken for, if the sheet leaves that open
+    grid: str = ""  # A grid that does not say is taken to hold these: points, or totals.
 
 
 def readings(header: Header, lines: Sequence[Line]) -> list[SheetReading]:
-    """One, unless the sheet is a grid that does not say whether it holds points or totals."""
+    """Return one reading, or two of a grid that does not say whether it holds points or totals."""
     grid = find_grid(lines)
     if not grid:
         notes: list[str] = []
@@ -116,7 +116,7 @@ def _sum(header: Header, said: Mapping[int, str]) -> Sum:
 
 
 def _about_players(header: Header, text: str) -> Sequence[Entry] | None:
-    """A buy-in, a fine and the like, written as `buy-in: Bo` or as `Bo buys in`."""
+    """Read a buy-in, a fine or the like, written as `buy-in: Bo` or as `Bo buys in`."""
     game, players = header.rules.game.name, header.players
     named = leading_name(players, text)
     said = read_verb(
@@ -210,7 +210,7 @@ def _of_cells(
         return _hand_or_round(header, said, False, notes)
     numbers |= {seat: each.left for seat, each in words.items() if isinstance(each.left, int)}
     winner = the_winner(header, list(words))
-    if marked := re.search(r"\((.+) (out|kaluki)\)$", label):  # as our export writes it
+    if marked := re.search(r"\((.+) (out|kaluki)\)$", label):  # Our export writes it so.
         winner = seat_of(header.players, marked[1])
     is_kaluki = label.endswith("kaluki)") or any(each.kaluki for each in words.values())
     by_seat = [numbers.get(seat) for seat in range(len(header.players))]

@@ -12,7 +12,7 @@ from kaluki.formats.sheets.hands import the_winner
 from kaluki.games.stops.sequences import board
 from kaluki.rulesets.limits import MOST_COINS
 
-# Each is taken out of the text in this order, so they may be written in any.
+# Each part is cut out of the text in this order, so a sheet may have them in any order.
 _PARTS = {
     "bet": re.compile(r"(?i)bets? (\d+)(?: coins?)?"),
     "passes": re.compile(r"(?i)pass(?:ed|es) (\d+)(?: times?)?"),

@@ -20,7 +20,7 @@ from kaluki.formats.sheets.entries import (
 
 
 def line_by_name(label: str, players: Sequence[str], said: Sequence[str]) -> str:
-    """From what was typed for each player.
+    """Write a line from what was typed for each player.
 
     >>> line_by_name("hand", ["Al", "Bo", "Cy"], ["out", "KH, 5S"])
     'hand: Al out; Bo KH  5S'
@@ -61,7 +61,7 @@ def _said_in_round(entry: Round, seat: int) -> str:
 
 
 def line_of(players: Sequence[str], entry: Entry) -> str:
-    """Not for a row of a grid, which means nothing by itself."""
+    """Write any entry but a row of a grid, which means nothing by itself."""
     seats = range(len(players))
     match entry:
         case Hand():

@@ -1,4 +1,4 @@
-"""The pack, and whether it can supply some cards."""
+"""Build the pack, and tell whether it can supply some cards."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ from kaluki.rulesets.ruleset import RuleSet
 
 
 def at_table(rules: RuleSet, players: int) -> RuleSet:
-    """With the pack that so many players use."""
+    """Return the rules with the pack that so many players use."""
     packs = [pack for pack in rules["pack.by_players"] if pack.players <= players]
     if not packs:
         return rules
@@ -27,7 +27,7 @@ def copies_of(rules: RuleSet, card: Card) -> int:
 
 
 def shortage(rules: RuleSet, cards: Iterable[Card]) -> str:
-    """What is wrong, if these cards cannot all come from one pack."""
+    """Say what is wrong if these cards cannot all come from one pack, or else return ""."""
     for card, copies in Counter(map(unpinned, cards)).items():
         supply = copies_of(rules, card)
         if card != UNSEEN and copies > supply:

@@ -1,1 +1,1 @@
-"""Caliente: poker, a board of coins, and sequences."""
+"""Caliente is a game of poker, a board of coins, and sequences."""

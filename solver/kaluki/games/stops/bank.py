@@ -1,4 +1,4 @@
-"""The coins of a night. Every one that moves goes through `pay`."""
+"""The bank holds the coins of a night. Every one that moves goes through `pay`."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
@@ -11,21 +11,21 @@ from kaluki.games.stops.sequences import board
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.structures import KITTY
 
-Account = int | str  # a seat or a compartment
+Account = int | str  # An account is a seat or a compartment.
 
 
 class Accounts(TypedDict):
     coins: list[int]
     board: dict[str, int]
-    debts: list[Debt]  # none, since the coins themselves have moved
-    away: list[int]  # yet to join, or gone
+    debts: list[Debt]  # There are none, since the coins themselves have moved.
+    away: list[int]  # These seats are yet to join, or have left.
     winners: list[int]
 
 
 class Bank(NamedTuple):
     rules: RuleSet
     players: int
-    balances: tuple[int, ...]  # the seats, then the compartments
+    balances: tuple[int, ...]  # The seats come first, and then the compartments.
     away: frozenset[int] = frozenset()
 
     @property
@@ -110,12 +110,12 @@ class Bank(NamedTuple):
 
     @property
     def seated(self) -> list[int]:
-        """Who would be dealt in now."""
+        """Return the seats that would be dealt in now."""
         dropped = self.broke if self.rules["night.end"] == "last-player" else []
         return [seat for seat in self.present if seat not in dropped]
 
     def dealer_from(self, seat: int) -> int:
-        """The deal passes over anybody who has dropped out."""
+        """Return the first seat, from this one on, whose player has not dropped out."""
         seated = self.seated
         return next(
             (each for each in clockwise(seat, self.players) if each in seated), seat % self.players
@@ -129,7 +129,7 @@ class Bank(NamedTuple):
 
     @property
     def unclaimed(self) -> list[str]:
-        """The compartments still to be played for once the night has ended."""
+        """Return the compartments that are still to be played for once the night has ended."""
         return [
             n for n, coins in self.board.items() if coins and self.rules["night.board"] == "poker"
         ]

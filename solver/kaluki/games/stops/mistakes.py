@@ -1,4 +1,4 @@
-"""Follow a Caliente table through its mistakes."""
+"""Follow a Caliente match through the players' mistakes."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""The best five of any number of cards, found by counting ranks and suits, with no subsets."""
+"""Find the best five of any number of cards by counting ranks and suits, trying no subsets."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,17 +12,17 @@ CATEGORIES = (
 HIGH, PAIR, TWO_PAIR, THREE, STRAIGHT, FLUSH, FULL_HOUSE, FOUR, STRAIGHT_FLUSH = range(9)
 HAND = 5
 
-# A card's height is its rank, but that an ace is above the king, or in a straight below the two.
+# A card's height is its rank, except that an ace is above the king or, in a straight, below the 2.
 _HIGH_ACE, _LOW_ACE = len(RANKS) + 1, 1
 _HEIGHT = {card: rank_after(rank_of(card), -1) + 1 for card in DECK}
 _SUIT = {card: suit_of(card) for card in DECK}
 
 
 class Strength(NamedTuple):
-    """Greater is better."""
+    """The better poker hand has the greater strength."""
 
     category: int
-    heights: list[int]  # of the five cards, the weightiest first
+    heights: list[int]  # These are of the five cards, the most important first.
 
 
 class BestFive(NamedTuple):
@@ -59,7 +59,7 @@ def strength(cards: Cards, ace_low: bool = True) -> Strength:
 
 
 def _flushes(cards: Cards) -> list[list[int]]:
-    """The heights in each suit that has five cards or more, the highest first."""
+    """Return the heights in each suit that has five cards or more, the highest first."""
     by_suit: list[list[int]] = [[] for _ in SUITS]
     for card in cards:
         by_suit[_SUIT[card]].append(_HEIGHT[card])
@@ -67,7 +67,7 @@ def _flushes(cards: Cards) -> list[list[int]]:
 
 
 def _straight(heights: list[int], ace_low: bool) -> list[int]:
-    """The highest five in a row, among different heights that are given highest first."""
+    """Return the highest five in a row, among different heights that are given highest first."""
     if ace_low and heights[0] == _HIGH_ACE:
         heights = [*heights, _LOW_ACE]
     for top in range(len(heights) - HAND + 1):
@@ -95,6 +95,6 @@ def best_five(cards: Cards, ace_low: bool = True) -> BestFive:
 
 
 def showdown(hands: dict[int, Cards], ace_low: bool) -> list[int]:
-    """The seats with the best hand, in the order given."""
+    """Return the seats with the best hand, in the order given."""
     strengths = {seat: strength(cards, ace_low) for seat, cards in hands.items()}
     return [seat for seat in hands if strengths[seat] == max(strengths.values())]

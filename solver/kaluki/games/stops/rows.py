@@ -1,6 +1,6 @@
-"""Real cards and coins as the rows and records that formulas look at.
+"""Turn real cards into the rows and records that formulas look at.
 
-`proofs.rows` builds the same things in Z3, under the same names.
+The proofs build the same things in Z3, under the same names.
 """
 
 from collections.abc import Iterable, Sequence
@@ -19,7 +19,7 @@ def loose_card(card: Card | None) -> CardRecord:
 
 
 def player_row(hands: Iterable[Cards], after: Card | None) -> list[Record]:
-    """The hands start with that of whoever played last."""
+    """Return the players' records. The hands must start with that of whoever played last."""
     return [
         Record(seat=seat, hand=[*map(loose_card, hand)], after=loose_card(after))
         for seat, hand in enumerate(hands)
@@ -36,7 +36,7 @@ def follow_case(card: Card, after: Card, held: bool) -> Record:
 
 
 def play_row(played: Sequence[tuple[int, Card]], cards: Cards) -> list[Record]:
-    """Those of these cards that have been played, as whoever played last sees them."""
+    """Return the plays of any of these cards, as whoever played last sees them."""
     claimant = played[-1][0]
     return [
         Record(mine=seat == claimant, ago=ago)

@@ -1,4 +1,4 @@
-"""Leads, the cards that follow them, and the compartments that they win."""
+"""Play leads and the cards that follow them, and find the compartments that they win."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -23,26 +23,26 @@ def label_of(rules: RuleSet, name: str) -> str:
 
 
 def can_be_shared(rules: RuleSet, name: str) -> bool:
-    """Poker hands can tie, and two players can each hold a different set of winning cards."""
+    """Tell whether two can win a compartment, by a tie at poker or with different cards."""
     winners = next(each.winners for each in rules.part(board) if each.name == name)
     return name == POKER or (len(winners) > 1 and rules["claim.by"] == "holding")
 
 
 def places(rules: RuleSet) -> dict[int, int]:
-    """Each rank's place in the order, from 1."""
+    """Return each rank's place in the order, from 1."""
     return {RANKS.index(name) + 1: place for place, name in enumerate(rules["cards.order"], 1)}
 
 
 class Position(NamedTuple):
     rules: RuleSet
     hands: tuple[Cards, ...]
-    last: int  # who played last, or has the first lead
-    after: Card | None = None  # the card that stopped play
+    last: int  # This seat played last, or has the first lead.
+    after: Card | None = None  # This card stopped play.
     played: tuple[tuple[int, Card], ...] = ()
     claims: tuple[tuple[str, int], ...] = ()
     out: int | None = None
-    stop: Breaches = ()  # why nothing followed the last card
-    missed: Breaches = ()  # why combinations that were completed did not pay
+    stop: Breaches = ()  # They say why nothing followed the last card.
+    missed: Breaches = ()  # They say why combinations that were completed did not pay.
 
     def holder(self, card: Card) -> int | None:
         return next((seat for seat, hand in enumerate(self.hands) if card in hand), None)
@@ -61,7 +61,7 @@ class Position(NamedTuple):
 
     @property
     def leader(self) -> int | None:
-        """The first player, going left, whom the clauses let lead."""
+        """Return the first player, going left, whom the clauses let lead."""
         seats = clockwise(self.last, len(self.hands)) if self.out is None else []
         return next((seat for seat in seats if any(self.leads(seat))), None)
 
@@ -95,7 +95,7 @@ def check_deck(cards: Sequence[int]) -> None:
 
 
 def require_a_stop(position: Position) -> None:
-    """A position that is given, not reached by play, must be one where play has stopped."""
+    """Refuse a position that a user gives if play could not have stopped there."""
     if position.after:
         following, stop = follower(position, position.after)
         if not stop:
@@ -111,7 +111,7 @@ def lead(position: Position, seat: int, led: Card) -> Position | Refusal:
 
 
 def play_out(position: Position, seat: int, led: Card, last: Card | None = None) -> Position:
-    """With `last`, the sequence is broken off at that card, as when somebody fails to follow."""
+    """Play a lead and its sequence, breaking off at `last` as when somebody fails to follow."""
     while True:
         position = _play(position, seat, led)
         if not position.hands[seat]:
@@ -147,7 +147,7 @@ def _play(position: Position, seat: int, card: Card) -> Position:
 
 
 def held_claims(rules: RuleSet, hands: tuple[Cards, ...]) -> dict[str, list[int]]:
-    """The compartments won before play, where holding the cards is enough."""
+    """Return the seats that win each compartment before play, where holding cards is enough."""
     claims = {
         name: [seat for seat, hand in enumerate(hands) if any(set(w) <= set(hand) for w in winners)]
         for name, winners, _ in rules.part(board)

@@ -1,4 +1,4 @@
-"""The spare hand: the dealer keeps, swaps or sells, and the others bid.
+"""Settle the spare hand: the dealer keeps, swaps or sells, and the others bid.
 
 Each step gives a state with nobody `waiting` once the spare hand is settled.
 """
@@ -88,7 +88,7 @@ def _close_sale(state: State) -> State:
 
 
 def lapsed(state: State) -> State | None:
-    """Settled, if all who are still asked have had a say: a record need not show them declining."""
+    """Settle the spare hand if all who are asked have had a say. A record may omit their no."""
     if state.phase == "spare" and state.dealers_choices:
         return state._replace(waiting=())
     if state.phase == "bid" and all(state.stakes[seat] for seat in state.waiting):

@@ -29,18 +29,18 @@ class State(NamedTuple):
     dealer: int
     phase: Phase = "between"
     shuffles: int = 0
-    seated: tuple[int, ...] = ()  # those dealt in, from the dealer's left
+    seated: tuple[int, ...] = ()  # These seats are dealt in, from the dealer's left.
     hands: tuple[Cards, ...] = ()
-    aside: Cards = ()  # out of play
+    aside: Cards = ()  # These cards are out of play.
     spare: Cards = ()
     dealers_choices: frozenset[Swap | Sell] = frozenset()
-    waiting: tuple[int, ...] = ()  # those still to bid or bet, in order
+    waiting: tuple[int, ...] = ()  # These seats are still to bid or bet, in order.
     stakes: tuple[int, ...] = ()
     folded: frozenset[int] = frozenset()
     position: Position | None = None
-    awards: tuple[Award, ...] = ()  # in this round
+    awards: tuple[Award, ...] = ()  # They are this round's.
     events: tuple[StopsEvent, ...] = ()
-    leads: Cards | None = None  # for one who cannot see the other hands, what they may lead
+    leads: Cards | None = None  # A seat that cannot see the other hands is told what it may lead.
 
     @property
     def over(self) -> bool:
@@ -64,7 +64,7 @@ class State(NamedTuple):
 
     @property
     def still_in(self) -> list[int]:
-        """In the poker, from the player to act."""
+        """Return the seats that have not folded, from the one to act."""
         playing = set(self.seated) - self.folded
         return [seat for seat in clockwise(self.to_act, len(self.players)) if seat in playing]
 

@@ -1,4 +1,4 @@
-"""A plain player. It looks only at its own hand, the table and the top discard."""
+"""This bot plays Kaluki plainly. It looks only at its own hand, the table and the top discard."""
 
 from random import Random
 
@@ -12,7 +12,7 @@ from kaluki.games.rummy.state import State
 from kaluki.games.rummy.turns.turn import Turn, can_end
 
 _WORTH_TAKING = 5
-_LARGEST_HAND = 22  # where calls have no limit
+_LARGEST_HAND = 22  # It stops calling at this size, even where calls have no limit.
 
 
 def choose(state: State, chance: Random) -> RummyMove:

@@ -1,4 +1,4 @@
-"""Move the cards as a table did, whatever the rules say, and move them back.
+"""Move the cards as the players did, whatever the rules say, and move them back.
 
 Each function gives None where the cards are not there to be moved.
 """
@@ -19,14 +19,14 @@ from kaluki.rulesets.ruleset import RuleSet
 
 
 def as_it_lies(rules: RuleSet, cards: Cards) -> Meld:
-    """The meld that these cards are, or are nearest to being."""
+    """Return the meld that these cards are, or are nearest to being."""
     judge = rules.part(TableJudge)
     meld: Meld = judge.nearest_case(judge.as_laid(cards)).source
     return on_table(meld)
 
 
 def afresh(state: State, is_opening: bool = False) -> State:
-    """The turn goes on with nothing owed for what has been done in it."""
+    """Let the turn go on with nothing owed for what has been done in it."""
     if not state.turn:
         return state
     if is_opening or state.turn.is_open:
@@ -42,7 +42,7 @@ def with_cards(state: State, seat: int, hand: Cards) -> State:
 
 
 def drawn(state: State, seat: int, move: Draw | Take) -> State | None:
-    """The card goes into the hand, and whose turn it is stays as it was."""
+    """Put the card into the hand, without changing whose turn it is."""
     if isinstance(move, Draw):
         state, cards = from_stock(state)
     else:
@@ -55,13 +55,13 @@ def drawn(state: State, seat: int, move: Draw | Take) -> State | None:
 
 
 def begun(state: State) -> State:
-    """The player in turn may now meld or discard."""
+    """Begin the turn, so that its player may meld or discard."""
     turn = state.start_turn(state.hands[state.in_turn], None)
     return state._replace(phase="meld", callers=(), turn=turn)
 
 
 def played(state: State, move: TurnMove) -> State | None:
-    """A meld, an addition, a swap or a discard by the player in turn."""
+    """Force a meld, an addition, a swap or a discard by the player in turn."""
     assert state.turn
     lays = not isinstance(move, Discard) or any(state.turn.laid)
     state = afresh(state, is_opening=lays)
@@ -104,7 +104,7 @@ def discarded_out_of_turn(state: State, seat: int, move: Discard) -> State | Non
 
 
 def _holding(state: State, cards: Cards, owner: int | None = None) -> int | None:
-    """The last meld on the table that holds these cards."""
+    """Return the index of the last meld on the table that holds these cards."""
     wanted = Counter(map(unpinned, cards))
     for index in reversed(range(len(state.table))):
         is_theirs = owner in (None, state.owners[index])
@@ -114,7 +114,7 @@ def _holding(state: State, cards: Cards, owner: int | None = None) -> int | None
 
 
 def _without_meld(state: State, index: int, cards: Cards) -> State:
-    """What else it held goes under the discards."""
+    """Take a meld off the table. All but these `cards` of it go under the discards."""
     rest, _ = without(tuple(map(unpinned, state.table[index].cards)), cards)
     return state._replace(
         table=state.table[:index] + state.table[index + 1 :],
@@ -134,7 +134,7 @@ def meld_picked_up(state: State, seat: int, cards: Cards) -> State | None:
 
 
 def addition_picked_up(state: State, seat: int, cards: Cards, meld: Meld) -> State | None:
-    """The meld is as it was before, and what has been added since goes under the discards."""
+    """Restore `meld` and give the cards back. Any added since go under the discards."""
     if (index := _holding(state, meld.cards + cards)) is None:
         return None
     since, _ = without(tuple(map(unpinned, state.table[index].cards)), meld.cards + cards)
@@ -143,7 +143,7 @@ def addition_picked_up(state: State, seat: int, cards: Cards, meld: Meld) -> Sta
 
 
 def joker_put_back(state: State, seat: int, cards: Cards, meld: Meld) -> State | None:
-    """Only if the player still holds it, and its meld is as the swap left it."""
+    """Undo a swap, if the player still holds the joker and its meld is as the swap left it."""
     naturals = tuple(card for card in meld.cards if not is_wild(card))
     if (index := _holding(state, naturals + cards)) is None:
         return None
@@ -156,7 +156,7 @@ def joker_put_back(state: State, seat: int, cards: Cards, meld: Meld) -> State |
 
 
 def card_put_back(state: State, seat: int, move: Draw | Take, before: State) -> State | None:
-    """The card that a draw took from `before`, if the player still holds it."""
+    """Put back the card that a draw took from `before`, if the player still holds it."""
     pile = before.stock if isinstance(move, Draw) else before.discards
     card = cards_of(move) or pile[-1:]
     hand, lacking = without(state.hands[seat], card)

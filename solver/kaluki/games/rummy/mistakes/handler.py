@@ -1,4 +1,4 @@
-"""Follow a Kaluki table through its mistakes."""
+"""Make Kaluki moves as a record tells them, letting wrong ones stand or taking them back."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -49,9 +49,9 @@ def _turn_of(state: State) -> tuple[int, int]:
 
 @dataclass(frozen=True)
 class MistakeHandler(mistake_handler.MistakeHandler[State, RummyMove]):
-    turns: dict[tuple[int, int], Steps] = field(default_factory=dict)  # by seat and round
-    surplus: dict[int, int] = field(default_factory=dict)  # cards too many, or too few, by seat
-    uneven: frozenset[int] = frozenset()  # who cannot go out while they have a surplus
+    turns: dict[tuple[int, int], Steps] = field(default_factory=dict)  # The key is (seat, round).
+    surplus: dict[int, int] = field(default_factory=dict)  # A seat has this many extra cards.
+    uneven: frozenset[int] = frozenset()  # These seats cannot go out while they have a surplus.
     barred: frozenset[int] = frozenset()
 
     def at(self, state: State, mistakes: Sequence[Seen]) -> Self:
@@ -73,7 +73,7 @@ class MistakeHandler(mistake_handler.MistakeHandler[State, RummyMove]):
         return replace(self, state=state, turns=turns)._gaining(seat, gains)
 
     def _steps_in(self, state: State) -> Steps:
-        """Of the turn that was under way in that state."""
+        """Return the steps of the turn that was under way in that state."""
         return self.turns.get(_turn_of(state), ()) if state.rounds else ()
 
     def _gaining(self, seat: int, cards: int) -> Self:
@@ -216,7 +216,7 @@ class MistakeHandler(mistake_handler.MistakeHandler[State, RummyMove]):
         ]
 
     def _picked_up(self, seen: Seen, before: Self) -> Self | None:
-        """The cards go back from where they now lie, and all else that has happened since stays."""
+        """Take the cards back from where they now lie, and keep all else that has happened."""
         move, seat, state = seen.move, seen.seat, forced_moves.afresh(self.state)
         if seat is None:
             return None
@@ -230,15 +230,15 @@ class MistakeHandler(mistake_handler.MistakeHandler[State, RummyMove]):
             undone = _undone(undone, seat, step, then) or undone
         if undone is state:
             return None
-        if seat not in undone.owners and (not move or seat not in before.had_opened):
+        if seat not in undone.owners and (not move or seat not in before._had_opened):
             undone = undone._replace(
                 opened=undone.opened - {seat}, has_laid=undone.has_laid - {seat}
             )
         return replace(self, state=forced_moves.begun(undone) if undone.turn else undone)
 
     @property
-    def had_opened(self) -> frozenset[int]:
-        """Before the turn under way."""
+    def _had_opened(self) -> frozenset[int]:
+        """Return the seats that had opened before the turn under way."""
         steps = self._steps_in(self.state)
         return (steps[0][0] if steps else self.state).opened
 

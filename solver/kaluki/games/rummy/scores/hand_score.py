@@ -1,4 +1,4 @@
-"""The score of a hand, and how much of the hand its formulas need to know."""
+"""Score a hand, and tell how much of the hand the formulas need to know."""
 
 from functools import lru_cache
 
@@ -16,7 +16,7 @@ def hand_score(rules: RuleSet, case: Record) -> int:
 
 
 def looks_at(rules: RuleSet, given: str) -> bool:
-    """Whether a given, such as `opened`, can change the score of a hand."""
+    """Tell whether a given, such as `opened`, can change the score of a hand."""
     scope = rules.scope("score")
     return scope.shipped_fact(given) in set(walk(*map(scope.fact, _FORMULAS)))
 
@@ -29,13 +29,13 @@ def _parts(rules: RuleSet, opened: bool) -> set[Node]:
 
 
 def needs_hand(rules: RuleSet, opened: bool) -> bool:
-    """Not so where never opening costs a flat amount."""
+    """Tell whether the score depends on the hand, as a flat cost for never opening does not."""
     return any(map(_is_hand, _parts(rules, opened)))
 
 
 @lru_cache(maxsize=16)
 def needs_the_cards(rules: RuleSet, opened: bool) -> bool:
-    """Whether the sum of their penalties, which is all that a sheet may give, is not enough."""
+    """Tell whether the score needs more than the sum of the penalties, which a sheet may give."""
     return any(
         _is_hand(part.args[0]) and not _sums_penalties(rules, part)
         for part in _parts(rules, opened)

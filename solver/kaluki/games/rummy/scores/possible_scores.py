@@ -1,4 +1,4 @@
-"""What a losing hand can add up to, given the pack and the size of a hand."""
+"""Work out what a losing hand can add up to, given the pack and the size of a hand."""
 
 from collections import Counter
 from functools import lru_cache
@@ -15,7 +15,7 @@ from kaluki.rulesets.ruleset import RuleSet
 
 
 def most_cards_called(rules: RuleSet) -> int:
-    """In one deal, by one player."""
+    """Return the most cards that one player can gain by calls in one deal."""
     most: int = rules["call.limit"] * (1 + rules["call.extra_cards"])
     return most
 
@@ -26,7 +26,7 @@ def largest_hand(rules: RuleSet, deal_number: int) -> int:
 
 @lru_cache(maxsize=64)
 def possible_sums(rules: RuleSet, most_cards: int) -> frozenset[int]:
-    """Of one card or more."""
+    """Return every sum of penalties that a hand of 1 to `most_cards` cards can have."""
     sums_by_size = [{0}] + [set[int]() for _ in range(most_cards)]
     for points, copies in Counter(penalty(rules, card) for card in whole_pack(rules)).items():
         for _ in range(min(copies, most_cards)):
@@ -37,7 +37,7 @@ def possible_sums(rules: RuleSet, most_cards: int) -> frozenset[int]:
 
 @lru_cache(maxsize=64)
 def possible_scores(rules: RuleSet, most_cards: int) -> frozenset[int] | None:
-    """What a loser can be given, by any way of ending. None if only the very cards can tell."""
+    """Return what a loser can score, by any ending, or None if that needs the cards themselves."""
     if any(needs_the_cards(rules, opened) for opened in (True, False)):
         return None
     return frozenset(
@@ -49,7 +49,7 @@ def possible_scores(rules: RuleSet, most_cards: int) -> frozenset[int] | None:
 
 @lru_cache(maxsize=1024)
 def left_in_a_kaluki(rules: RuleSet, scored: int) -> int | None:
-    """What was left in the hand of a loser who had opened, and was given so much."""
+    """Return the points held by a loser who had opened, and scored so much against a kaluki."""
     if needs_the_cards(rules, opened=True):
         return None
     sums = range(min(scored, MOST_POINTS) + 1)

@@ -1,4 +1,4 @@
-"""Scores, eliminations, buy-ins and money, from hand to hand."""
+"""Keep the scores, eliminations, buy-ins and money, from hand to hand."""
 
 from collections.abc import Collection, Mapping, Sequence
 from operator import add
@@ -17,10 +17,8 @@ from kaluki.rulesets.ruleset import Breaches, RuleSet
 
 
 class HandResult(NamedTuple):
-    """How a hand ended."""
-
     winner: int
-    left: Sequence[Cards | int]  # for each seat the cards, or only their points
+    left: Sequence[Cards | int]  # Each seat has its cards, or only their points.
     kaluki: bool = False
     unopened: Collection[int] = ()
     round: int = Moment().round
@@ -29,7 +27,7 @@ class HandResult(NamedTuple):
 class Accounts(TypedDict):
     scores: list[int]
     out: list[int]
-    away: list[int]  # yet to join, or gone
+    away: list[int]  # These seats are yet to join, or have left.
     may_buy_in: list[int]
     buyins: list[int]
     money: list[int]
@@ -43,14 +41,14 @@ class Standings(NamedTuple):
     scores: tuple[int, ...]
     money: tuple[int, ...]
     pool: int
-    pooled: tuple[int, ...]  # what each has put into the pool
+    pooled: tuple[int, ...]  # Each seat has put this much into the pool.
     buyins: tuple[int, ...]
     out: tuple[bool, ...]
-    just_out: tuple[int, ...] = ()  # over the limit in the last hand, and yet to buy in or retire
+    just_out: tuple[int, ...] = ()  # These went over the limit, and are yet to buy in or retire.
     deals: int = 0
-    winners: tuple[int, ...] = ()  # once the match is over
-    share: int = 0  # of the pool, which each winner has then had
-    late: frozenset[int] = frozenset()  # yet to join. They count as out, as do those who have gone.
+    winners: tuple[int, ...] = ()  # There are none until the match is over.
+    share: int = 0  # Each winner has had this much of the pool.
+    late: frozenset[int] = frozenset()  # These are yet to join. Like the gone, they count as out.
     gone: frozenset[int] = frozenset()
 
     @property
@@ -63,7 +61,7 @@ class Standings(NamedTuple):
 
     @property
     def deal_number(self) -> int:
-        """Of the hand that is under way, or comes next."""
+        """Return the number of the hand that is under way, or comes next."""
         return self.deals + 1
 
     @property
@@ -104,7 +102,7 @@ class Standings(NamedTuple):
         return score
 
     def points_for(self, outcome: HandResult) -> dict[int, int]:
-        """What the hand adds to each score."""
+        """Return what the hand adds to each score."""
         return {
             seat: hand_score(self.rules, case)
             for seat, case in zip(self.playing, self._score_cases(outcome), strict=True)
@@ -113,7 +111,7 @@ class Standings(NamedTuple):
     def after_hand(
         self, outcome: HandResult, written: Mapping[int, int] | None = None
     ) -> "Standings":
-        """`written` has any points that a sheet gives as they were scored."""
+        """Score a hand and pay its stakes. Points `written` on a sheet replace those worked out."""
         reckon, money = self.rules.scope("settlement").reckon, list(self.money)
         stakes = Record(payers=self._others(outcome.winner), kaluki=outcome.kaluki)
         for seat in self.playing:
@@ -125,11 +123,11 @@ class Standings(NamedTuple):
         return paid.adding({**self.points_for(outcome), **(written or {})})
 
     def against(self, points: int) -> int:
-        """What a fine of so many points adds to a score."""
+        """Return what a fine of so many points adds to a score."""
         return points if self.rules["score.method"] == "losers" else -points
 
     def adding(self, points: Mapping[int, int], in_play: bool = False) -> "Standings":
-        """Between hands, this may put a player out, bring one back or change who has won."""
+        """Add points. Between hands that may put a player out, bring one back or change who won."""
         scores = tuple(
             self._within_range(score + points.get(seat, 0))
             for seat, score in enumerate(self.scores)
@@ -147,7 +145,7 @@ class Standings(NamedTuple):
         return self._replace(money=tuple(money), pool=pool, winners=(), share=0)
 
     def join(self, seat: int, name: str, score: int | None = None) -> "Standings":
-        """One who comes back pays no second stake, and does not gain by having been away."""
+        """Seat a player. One who comes back pays no second stake, and gains nothing by absence."""
         if seat not in self.away:
             raise InputError(f"{name} is at the table already")
         if self.winners:
@@ -167,7 +165,7 @@ class Standings(NamedTuple):
         )
 
     def leave(self, seat: int, name: str) -> "Standings":
-        """What they put into the pool stays there."""
+        """Let a player leave. What they put into the pool stays there."""
         if seat in self.away:
             raise InputError(f"{name} is not at the table")
         if self.winners or self.out[seat]:
@@ -209,7 +207,8 @@ class Standings(NamedTuple):
         ):
             return self
         pick = min if rules["score.method"] == "losers" else max
-        playing = playing or list(self.just_out or range(len(self.scores)))  # all went over at once
+        # All may have gone over the limit at once.
+        playing = playing or list(self.just_out or range(len(self.scores)))
         best = pick(self.scores[seat] for seat in playing)
         winners = tuple(seat for seat in playing if self.scores[seat] == best)
         share, odd = divmod(self.pool, len(winners))

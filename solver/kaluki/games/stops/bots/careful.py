@@ -1,4 +1,4 @@
-"""A careful player. It is given only what one seat may know."""
+"""This bot plays Caliente carefully. It is given only what one seat may know."""
 
 from collections.abc import Sequence
 from random import Random
@@ -48,7 +48,7 @@ def advise(
 
 
 def _followers(rules: RuleSet) -> dict[Card, Card]:
-    """The card that must follow each card, if anybody holds it."""
+    """Return the card that must follow each card, if anybody holds it."""
     all_held = Position(rules, (DECK,), last=0)
     pairs = ((card, follower(all_held, card)) for card in DECK)
     return {card: following for card, (following, stop) in pairs if not stop}
@@ -61,7 +61,7 @@ def _unseen(state: State) -> list[Card]:
 
 
 def _prizes(state: State, hand: Cards) -> dict[Card, tuple[str, int]]:
-    """The cards whose play would win a compartment with this hand, and what it holds."""
+    """Return the cards whose play would win a compartment for this hand, with what they win."""
     if state.rules["claim.by"] != "playing":
         return {}
     place, coins, prizes = state.rules.part(places), state.bank.board, dict[Card, tuple[str, int]]()
@@ -73,7 +73,7 @@ def _prizes(state: State, hand: Cards) -> dict[Card, tuple[str, int]]:
 
 
 class _LeadOutlook:
-    """What a lead can be expected to bring, as the sequence runs on through unseen hands."""
+    """An outlook is what a lead should bring, as the sequence runs on through unseen hands."""
 
     def __init__(self, state: State, led: Card, unseen: Sequence[Card]) -> None:
         hand, followers = state.hands[state.to_act], state.rules.part(_followers)
@@ -133,7 +133,7 @@ def _why_lead(state: State, lead: _LeadOutlook) -> str:
 
 
 def _share_beaten(state: State, hand: Cards, chance: Random) -> float:
-    """Of the hands that another player could hold."""
+    """Estimate the share of another player's possible hands that this one beats."""
     ace_low, unseen = state.rules["poker.ace_low"], [card for card in DECK if card not in hand]
     own = poker.strength(hand, ace_low)
     others = (tuple(chance.sample(unseen, len(hand))) for _ in range(_HANDS_IMAGINED))

@@ -1,4 +1,4 @@
-"""A plain player. It looks only at its own hand and the board."""
+"""This bot plays Caliente plainly. It looks only at its own hand and the board."""
 
 from random import Random
 
@@ -17,7 +17,7 @@ def choose(state: State, chance: Random) -> StopsMove:
     moves = legal_moves(state)
     if state.phase == "lead":
         leads = [move for move in moves if isinstance(move, Lead)]
-        return max(leads, key=lambda move: _own_cards_shed(state, move) + chance.random())
+        return max(leads, key=lambda move: _worth_alone(state, move) + chance.random())
     return chance.choice(moves[:3])
 
 
@@ -33,7 +33,7 @@ def _bet(state: State, seat: int, chance: Random) -> StopsMove:
     return Call() if nerve > 0.5 else Fold()
 
 
-def _own_cards_shed(state: State, move: Lead) -> int:
-    """What the lead would do if nobody else could follow it."""
+def _worth_alone(state: State, move: Lead) -> int:
+    """Score a lead by the cards shed and compartments won, if nobody else could follow it."""
     alone = lead(Position(state.rules, (state.hands[state.to_act],), 0), 0, move.card)
     return 0 if isinstance(alone, Refusal) else len(alone.played) + 3 * len(alone.claims)

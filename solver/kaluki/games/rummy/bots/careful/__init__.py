@@ -1,1 +1,1 @@
-"""A careful player. It is given only what one seat may know."""
+"""This bot plays Kaluki carefully. It is given only what one seat may know."""

@@ -1,4 +1,4 @@
-"""The likeliest ways for a hand to open, and how much each card matters to them."""
+"""Find the likeliest ways for a hand to open, and how much each card matters to them."""
 
 from collections.abc import Iterator, Sequence
 from heapq import nlargest
@@ -16,12 +16,12 @@ from kaluki.games.rummy.turns.turn import Turn
 _DRAWS_AHEAD = 9
 _KEPT_AT_A_STAGE, _KEPT_IN_A_FAMILY = 5, 3
 _POINTS_IN_A_STAGE = 8
-_NOT_WORTH_A_LOOK = 0.02  # beside the best aim so far
+_NOT_WORTH_A_LOOK = 0.02  # An aim with under this share of the best one's chance is dropped.
 _NO_CHANCE = 1e-9
 
 
 class Aim(NamedTuple):
-    """Some melds, whole or begun."""
+    """An aim is some melds, whole or begun, with the chance of finishing them all."""
 
     chance: float
     held: Packed
@@ -41,14 +41,14 @@ class Aims:
         families: Sequence[Sequence[Partial]],
         count: CardCount,
     ) -> None:
-        self._duties, self._contract = turn.duties, turn.contract
+        self._requirements, self._contract = turn.duties, turn.contract
         self._has_contract = bool(self._contract.sets or self._contract.runs)
-        self._needs_one_meld = self._duties.minds_the_best and not self._has_contract
+        self._needs_one_meld = self._requirements.minds_the_best and not self._has_contract
         self._naturals, self._jokers, self._count = naturals, jokers, count
         self._openings = self._find([[*self._aims_in(family)] for family in families])
 
     def promise_without(self, card: Card) -> float:
-        """The logarithm of the chance to open soon, once this card has gone."""
+        """Return the logarithm of the chance to open soon, once this card has gone."""
         rest = self._naturals - ONE.get(card, 0)
         comes_back = self._count.chance(self._count.unseen[card], _DRAWS_AHEAD)
         chances = (
@@ -63,7 +63,7 @@ class Aims:
         return sets + runs <= 1 or not self._needs_one_meld
 
     def _stage(self, aim: Aim) -> tuple[int, int, int]:
-        """Aims that have come as far, with as many jokers, are rivals for a place."""
+        """Return how far an aim has come, and its jokers. Aims at one stage compete to be kept."""
         if self._has_contract:
             return aim.jokers, aim.sets, aim.runs
         return aim.jokers, aim.value // _POINTS_IN_A_STAGE, 0
@@ -73,8 +73,8 @@ class Aims:
             sets = int(meld.kind == SET)
             if not self._has_room(sets, 1 - sets):
                 continue
-            tally = self._duties.tally(Laid((meld,)), None)
-            if self._needs_one_meld and not self._duties.opens(tally):
+            tally = self._requirements.tally(Laid((meld,)), None)
+            if self._needs_one_meld and not self._requirements.opens(tally):
                 continue
             # Each card that comes for a set leaves fewer for its next gap.
             copies = (self._count.copies(each) / (1 + sets * i / 2) for i, each in enumerate(gaps))
@@ -90,14 +90,14 @@ class Aims:
         return [aim for rivals in stages.values() for aim in nlargest(most, rivals)]
 
     def _find(self, families: Sequence[Sequence[Aim]]) -> list[Aim]:
-        """With at most one meld of each suit or rank."""
-        begun, openings, floor = [Aim(1, 0, 0, self._duties.tallies.nothing)], [], 0.0
+        """Return the aims that would open, with at most one meld of each suit or rank."""
+        begun, openings, floor = [Aim(1, 0, 0, self._requirements.tallies.nothing)], [], 0.0
         for family in filter(None, families):
             grown = []
             for meld in self._best_by_stage(family, _KEPT_IN_A_FAMILY):
                 for aim in begun:
                     if aim.chance * meld.chance > floor and (both := self._joined(aim, meld)):
-                        if self._duties.opens(both.tally):
+                        if self._requirements.opens(both.tally):
                             openings.append(both)
                             floor = max(floor, both.chance * _NOT_WORTH_A_LOOK)
                         else:
@@ -111,6 +111,6 @@ class Aims:
             return None
         if not self._has_room(sets, runs):
             return None
-        tally = self._duties.tallies.plus(aim.tally, meld.tally)
+        tally = self._requirements.tallies.plus(aim.tally, meld.tally)
         chance, held = aim.chance * meld.chance, aim.held + meld.held
         return Aim(chance, held, jokers, tally, sets, runs, aim.value + meld.value)

@@ -1,4 +1,4 @@
-"""Which cards are still to come, and what the others have shown of their hands."""
+"""Count the cards that are still to come, and what the others have shown of their hands."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -28,19 +28,19 @@ class CardCount:
         return sum([self.unseen[card] for card in cards])
 
     def chance(self, copies: float, draws: float) -> float:
-        """That one of so many copies comes within so many draws."""
+        """Return the chance that one of so many copies comes within so many draws."""
         return float(1 - (1 - min(1, copies / self.total)) ** draws)
 
 
 def turns_left(state: State) -> float:
-    """For each player, until the hand is void, if all draw from the stock."""
+    """Return how many turns each player has until the hand is void, if all draw from the stock."""
     reshuffles: int = state.rules["stock.reshuffles"] - state.reshuffles
     draws = len(state.stock) + reshuffles * (len(state.stock) + len(state.discards) - 1)
     return draws / state.standings.out.count(False)
 
 
 def _still_held(history: History, players: int) -> list[list[Card]]:
-    """By seat: cards that were taken in full view, and have not been played since."""
+    """Return the cards that each seat took in full view, and has not played since."""
     held: list[list[Card]] = [[] for _ in range(players)]
     caller = 0
     for seat, move, _ in history:

@@ -1,4 +1,4 @@
-"""How well a hand stands after each discard that it could make."""
+"""Estimate how well a hand stands after each discard that it could make."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -20,19 +20,19 @@ _DRAWS_AHEAD = 3.0
 _GOING_OUT = 5.0
 _OPENING = 2.0
 _DISTANT_MELDS = 1.5
-_WORTH_A_CLOSE_LOOK = 2.5  # how far behind the best discard another may seem at first
+_WORTH_A_CLOSE_LOOK = 2.5  # A discard may seem this far behind the best at a glance.
 _JOKERS_IN_A_MELD = 2
 _MOST_MADE_LOOSE = 2
 
 
-class Standing(NamedTuple):
+class Estimate(NamedTuple):
     worth: float
-    loose: int  # cards that could not be laid
-    helpers: dict[Card, int]  # each card that would help, and how many more it would let be laid
+    loose: int  # This many cards could not be laid.
+    helpers: dict[Card, int]  # Each of these cards would let so many more be laid.
 
 
 class Outlook:
-    """For a hand with one card too many. It takes the table as it will be in the next turn."""
+    """An outlook weighs a hand before its discard, on the table as it will be next turn."""
 
     def __init__(self, turn: Turn, count: CardCount) -> None:
         own = turn.own + (True,) * len(turn.new_melds)
@@ -55,40 +55,40 @@ class Outlook:
         self.loose = self._least_left(self._naturals, self._jokers, NO_WAY)
 
     def best(self) -> float:
-        """Its worth after the best discard."""
+        """Return the hand's worth after the best discard."""
         cards = set(self._turn.hand) - {JOKER} or {JOKER}
-        return max(standing.worth for standing in self.after_discards(cards).values())
+        return max(estimate.worth for estimate in self.after_discards(cards).values())
 
-    def after_discards(self, cards: Iterable[Card]) -> dict[Card, Standing]:
-        """Of those that are worth a close look."""
+    def after_discards(self, cards: Iterable[Card]) -> dict[Card, Estimate]:
+        """Weigh the hand after each of these discards that is worth a close look."""
         rough = {card: self._at_a_glance(card) for card in cards}
-        least = max(standing.worth for standing in rough.values()) - _WORTH_A_CLOSE_LOOK
+        least = max(estimate.worth for estimate in rough.values()) - _WORTH_A_CLOSE_LOOK
         return {c: self._with_draws(c, each) for c, each in rough.items() if each.worth >= least}
 
-    def without(self, card: Card) -> Standing:
+    def without(self, card: Card) -> Estimate:
         return self._with_draws(card, self._at_a_glance(card))
 
     def _rest(self, card: Card) -> tuple[Packed, int]:
         return self._naturals - ONE.get(card, 0), self._jokers - (card == JOKER)
 
-    def _at_a_glance(self, card: Card) -> Standing:
+    def _at_a_glance(self, card: Card) -> Estimate:
         naturals, jokers = self._rest(card)
         loose = self._least_left(naturals, jokers, NO_WAY)
         worth = 0.0 if self._is_open else _OPENING * self._aims.promise_without(card)
         if card != JOKER and not holds(naturals, ONE[card]):
             worth -= _DISTANT_MELDS * self._distant_melds.get(card, 0)
-        return Standing(worth - loose, loose, {})
+        return Estimate(worth - loose, loose, {})
 
-    def _with_draws(self, card: Card, standing: Standing) -> Standing:
-        worth, loose, _ = standing
-        if not loose:  # then any card that is drawn can be the discard
-            return standing._replace(worth=worth + _DRAWS_AHEAD * (1 + _GOING_OUT))
+    def _with_draws(self, card: Card, estimate: Estimate) -> Estimate:
+        worth, loose, _ = estimate
+        if not loose:  # Any card that is drawn can then be the discard.
+            return estimate._replace(worth=worth + _DRAWS_AHEAD * (1 + _GOING_OUT))
         helpers = {} if self._only_opens else self._helpers(card, loose)
         gains = (
             self._count.unseen[each] * (gain + _GOING_OUT * (gain == loose))
             for each, gain in helpers.items()
         )
-        return Standing(worth + _DRAWS_AHEAD * sum(gains) / self._count.total, loose, helpers)
+        return Estimate(worth + _DRAWS_AHEAD * sum(gains) / self._count.total, loose, helpers)
 
     @cached_property
     def _aims(self) -> Aims:
@@ -96,7 +96,7 @@ class Outlook:
 
     @cached_property
     def _needs(self) -> dict[NearlyLaid, int]:
-        """Those that could help, each with what it would leave before any discard."""
+        """Return the near plays that could help, with the cards each leaves before any discard."""
         partials, turn, jokers = self._partials, self._turn, min(self._jokers, _JOKERS_IN_A_MELD)
         needs = [*partials.needs_of_melds(self._families, jokers)]
         for meld, own in zip(turn.table, turn.own, strict=True):
@@ -126,7 +126,7 @@ class Outlook:
                 continue
             if not (left or can_spare or self._has_a_discard(naturals - held, jokers - used)):
                 continue
-            gain = loose - max(0, left - 1)  # one of those left is the discard
+            gain = loose - max(0, left - 1)  # One of those left is the discard.
             for card in wanted:
                 if gain > helpers.get(card, 0):
                     helpers[card] = gain
@@ -135,13 +135,13 @@ class Outlook:
         return helpers
 
     def _has_a_discard(self, naturals: Packed, jokers: int) -> bool:
-        """Of cards that can all be laid."""
+        """Tell whether cards that can all be laid can also spare a discard, if one is needed."""
         rests = (naturals - ONE[card] for card in set(unpack(naturals)))
         return not self._must_discard or any(not self._least_left(r, jokers, 1) for r in rests)
 
     @cached_property
     def _distant_melds(self) -> dict[Card, float]:
-        """For each card, the chance of the melds that it has begun and that lack two or more."""
+        """Return, for each card, the chance of its melds that still lack two cards or more."""
         chances: dict[Card, float] = {}
         count = self._count
         for family in self._families:

@@ -1,4 +1,4 @@
-"""Melds that a hand has begun, and the cards that would finish them."""
+"""Find the melds that a hand has begun, and the cards that would finish them."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -33,7 +33,7 @@ from kaluki.games.rummy.melds.shapes import RUN, SET, Meld, Span, as_set, track
 from kaluki.games.rummy.search.pieces import LONGEST_RUN
 from kaluki.rulesets.ruleset import RuleSet
 
-# How much longer than the shortest a meld is looked for. Longer ones split into shorter.
+# A meld is looked for up to this much longer than the shortest. Longer ones split into shorter.
 _LONGER_RUNS, _LONGER_SETS = 3, 1
 _MOST_GAPS = 3
 _LONGEST_ADDITION = 3
@@ -41,19 +41,19 @@ _LONGEST_ADDITION = 3
 
 class Partial(NamedTuple):
     held: Packed
-    gaps: tuple[Cards, ...]  # for each card that it lacks, those that would do
-    meld: Meld  # as it could be, with real cards
+    gaps: tuple[Cards, ...]  # Each gap lists the cards that would fill it.
+    meld: Meld  # This is one way to finish it, with no jokers.
     value: int
     is_shortest: bool
 
 
 class NearlyLaid(NamedTuple):
-    """Cards that could be laid if one more came."""
+    """These cards could be laid if one more came."""
 
     held: Packed
     jokers: int
-    wanted: Cards  # any one of these
-    can_spare: bool  # it would be legal with a card less, so one can be kept to discard
+    wanted: Cards  # Any one of these would do.
+    can_spare: bool  # It would be legal with a card less, so one can be kept to discard.
 
 
 class Partials:
@@ -69,7 +69,7 @@ class Partials:
         self._value = lru_cache(2048)(self._find_value)
 
     def families(self, naturals: Packed) -> list[tuple[Partial, ...]]:
-        """By suit, and by rank."""
+        """Return the partial melds in these cards, in one group for each suit and each rank."""
         suits = [self._of_suit(held) for suit in SUIT_FILTERS if (held := among(naturals, suit))]
         ranks = (among(naturals, rank) for rank in RANK_FILTERS.values())
         return suits + [self._of_rank(held) for held in ranks if held]
@@ -85,13 +85,13 @@ class Partials:
     def needs_of_additions(self, meld: Meld, own: bool, naturals: Packed) -> Iterator[NearlyLaid]:
         for chain in self._chains(meld, own):
             lacking = [each for each in chain if not holds(naturals, ONE[each])]
-            if len(chain) == 1:  # a second copy would do as well
+            if len(chain) == 1:  # A second copy would do as well.
                 yield NearlyLaid(0, 0, chain, can_spare=True)
             elif len(lacking) == 1:
                 yield NearlyLaid(pack(chain) - ONE[lacking[0]], 0, (lacking[0],), can_spare=True)
 
     def usable_on(self, meld: Meld, own: bool) -> list[Card]:
-        """Cards that could be added to a table meld, or free its joker."""
+        """Return the cards that could be added to a table meld, or free its joker."""
         added = [chain[0] for chain in self._chains(meld, own) if len(chain) == 1]
         return added + self.freeing(meld, own)
 
@@ -147,7 +147,7 @@ class Partials:
         return tuple(found)
 
     def _find_needs(self, partial: Partial) -> list[NearlyLaid]:
-        """One gap is filled by a draw, and the others by jokers."""
+        """Return the legal ways to fill one gap by a draw, and the others by jokers."""
         jokers, needs = len(partial.gaps) - 1, []
         for wanted in dict.fromkeys(partial.gaps):
             real = (*unpack(partial.held), wanted[0])
@@ -160,7 +160,7 @@ class Partials:
         return needs
 
     def _find_chains(self, meld: Meld, own: bool) -> list[Cards]:
-        """Real cards that can be added to a table meld."""
+        """Return the rows of natural cards that can be added to a table meld."""
         first, last = meld.cards[0], meld.cards[-1]
         if meld.kind == SET:
             rows = [[card(rank_of(first), suit)] for suit in range(len(SUITS))]
@@ -180,7 +180,7 @@ class Partials:
         return chains
 
     def _find_freeing(self, meld: Meld, own: bool) -> list[Card]:
-        """Cards that would free a joker from a table meld."""
+        """Return the cards that would free a joker from a table meld."""
         cards = [as_natural(each) for each in meld.cards if is_wild(each)]
         if cards and meld.kind == SET:
             cards = [card(rank_of(cards[0]), suit) for suit in range(len(SUITS))]

@@ -1,4 +1,4 @@
-"""The careful player's choices, each with its reason.
+"""Choose the careful bot's moves, and give a reason for each.
 
 It opens as soon as it can, with no more than it must. The rest waits until it can go out, or
 somebody else is about to: cards in hand can be arranged anew, and give nobody a place to add.
@@ -12,7 +12,7 @@ from random import Random
 from kaluki.cards import JOKER, NAMES, Card, in_hand_order, unpinned
 from kaluki.games.moves import Advice, Deal
 from kaluki.games.rummy.bots.careful.card_count import CardCount, History, turns_left
-from kaluki.games.rummy.bots.careful.outlook import Outlook, Standing
+from kaluki.games.rummy.bots.careful.outlook import Estimate, Outlook
 from kaluki.games.rummy.bots.careful.partials import Partials
 from kaluki.games.rummy.bots.careful.rival import Rival
 from kaluki.games.rummy.deal import next_playing
@@ -35,15 +35,15 @@ from kaluki.games.rummy.state import State
 from kaluki.games.rummy.turns.turn import Turn, can_end_now, legal_discards, played
 from kaluki.wording import count, listed
 
-# In the outlook's unit, cards that can be laid. These weights were chosen by self-play.
+# Worth is counted in cards that can be laid. These weights were chosen by self-play.
 _WORTH_TAKING, _WORTH_CALLING = 0.9, 1.2
-_FEEDING = 2.5  # to throw a card that the next player surely wants
-_OFFERING = 40.0  # to leave a table on which any card could be added
+_FEEDING = 2.5  # It costs this to throw a card that the next player surely wants.
+_OFFERING = 40.0  # It costs this to leave a table to which any card could be added.
 _A_POINT_THROWN, _A_POINT_THROWN_IN_DANGER, _A_POINT_LAID = 0.002, 0.015, 0.03
 _FEW_CARDS = 3
-_TURNS_TO_SPARE = 14  # with fewer left for each player, more calls would make the hand void
+_TURNS_TO_SPARE = 14  # With fewer left for each player, more calls would make the hand void.
 _OPENINGS_WEIGHED = 8
-_WORTH_A_WARNING = 0.15  # how much likelier the next player must be to want a card
+_WORTH_A_WARNING = 0.15  # The next player must be this much likelier to want a card.
 _MOST_HELPERS_NAMED = 6
 
 
@@ -89,7 +89,7 @@ class _Adviser:
                 return f"With {name} you can open."
         as_it_is = outlook.without(top)
         others = outlook.after_discards(set(turn.hand) - {top, JOKER} or {top})
-        best = max(others.values(), key=lambda standing: standing.worth)
+        best = max(others.values(), key=lambda estimate: estimate.worth)
         if best.worth - as_it_is.worth < (_WORTH_CALLING if is_a_call else _WORTH_TAKING):
             return ""
         if turn.opened and best.loose < as_it_is.loose:
@@ -112,7 +112,7 @@ class _Adviser:
         return self._discard(turn, outlook, threat)
 
     def _threat(self) -> str:
-        """Who may be about to go out, in words."""
+        """Say who may be about to go out, if anybody."""
         state = self._state
         sizes = sorted((len(state.hands[seat]), seat) for seat in state.opened - {self._seat})
         if not sizes or sizes[0][0] > _FEW_CARDS:
@@ -131,7 +131,7 @@ class _Adviser:
         return best or _first_legal(turn, _planned(turn))
 
     def _worth(self, turn: Turn, outlook: Outlook | None = None) -> float:
-        """Less what the table offers to the others."""
+        """Return the hand's worth, less what the table offers to the others."""
         if not turn.hand:
             return inf
         partials = turn.rules.part(Partials)
@@ -140,7 +140,7 @@ class _Adviser:
         return (outlook or Outlook(turn, self._count)).best() - _OFFERING * share
 
     def _shedding(self, turn: Turn, outlook: Outlook) -> TableMove | None:
-        """A step of the best play that saves more in points than it costs in chances."""
+        """Return a step of the best play that saves more in points than it costs in chances."""
         now = self._worth(turn, outlook)
         for move in _planned(turn):
             after = played(turn, [move])
@@ -154,18 +154,18 @@ class _Adviser:
         if not turn.hand[1:]:
             return Advice(Discard(turn.hand[0]), "It is your last card, so you go out.")
         legal = sorted(set(legal_discards(turn) or turn.hand))
-        standings = outlook.after_discards(
+        estimates = outlook.after_discards(
             [c for c in legal if c not in (JOKER, turn.took)] or legal
         )
         follower = next_playing(self._state, self._seat)
         rival = Rival(self._state, follower, self._history, self._count)
-        wanted = {card: rival.wants(card) for card in standings}
-        points = {card: penalty(turn.rules, card) for card in standings}
+        wanted = {card: rival.wants(card) for card in estimates}
+        points = {card: penalty(turn.rules, card) for card in estimates}
         a_point = _A_POINT_THROWN_IN_DANGER if threat else _A_POINT_THROWN
         card = max(
-            standings, key=lambda c: standings[c].worth + a_point * points[c] - _FEEDING * wanted[c]
+            estimates, key=lambda c: estimates[c].worth + a_point * points[c] - _FEEDING * wanted[c]
         )
-        idlest = max(standings, key=lambda each: (standings[each].worth, each == card))
+        idlest = max(estimates, key=lambda each: (estimates[each].worth, each == card))
         if wanted[idlest] > wanted[card] + _WORTH_A_WARNING:
             name = self._state.players[follower]
             reason = f"{NAMES[idlest]} does less for you, but {name} is likelier to want it."
@@ -174,13 +174,13 @@ class _Adviser:
         else:
             reason = f"It does little for {'your hand' if turn.is_open else 'your opening'}."
         if turn.is_open:
-            reason += self._helpers_in_words(standings[card])
-            if standings[card].loose < len(turn.hand) - 1:
+            reason += self._helpers_in_words(estimates[card])
+            if estimates[card].loose < len(turn.hand) - 1:
                 reason += " What you could lay can wait, so that you can still arrange it anew."
         return Advice(Discard(card), reason)
 
-    def _helpers_in_words(self, standing: Standing) -> str:
-        helpers = {c: gain for c, gain in standing.helpers.items() if self._count.unseen[c]}
+    def _helpers_in_words(self, estimate: Estimate) -> str:
+        helpers = {c: gain for c, gain in estimate.helpers.items() if self._count.unseen[c]}
         best = sorted(helpers, key=lambda card: (card == JOKER, -helpers[card]))
         if not best:
             return ""
@@ -196,7 +196,7 @@ def _goes_out(turn: Turn, outlook: Outlook) -> bool:
 
 
 def _completes_opening(turn: Turn) -> bool:
-    """Whether the card just taken, which is the hand's last, does."""
+    """Tell whether the card just taken, which is the hand's last, is what lets it open."""
     before = turn._replace(hand=turn.hand[:-1], took=None)
     return not turn.opened and can_open(turn) and not can_open(before)
 
@@ -207,7 +207,7 @@ def _planned(turn: Turn) -> Sequence[TableMove]:
 
 
 def _taken_first(turn: Turn) -> Sequence[TableMove]:
-    """The best play, from any step that uses the card taken, as that may be all that is owed."""
+    """Return the best play's moves, first those that use the card taken, which may be owed."""
     return sorted(_planned(turn), key=lambda move: turn.took not in [*map(unpinned, move.cards)])
 
 

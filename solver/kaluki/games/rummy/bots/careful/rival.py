@@ -1,4 +1,4 @@
-"""How likely the next player is to want a card, from what they have taken and thrown."""
+"""Guess how likely the next player is to want a card, from what they have taken and thrown."""
 
 from collections.abc import Iterator
 from math import prod
@@ -12,7 +12,7 @@ from kaluki.games.rummy.state import State
 from kaluki.games.rummy.turns.requirements import Prospects
 
 _DISCARDS_REMEMBERED = 6
-# How much likelier a player is to hold a card that would meld with one they threw, or took.
+# These scale the chance that a player holds a card that melds with one they threw, or took.
 _BESIDE_A_DISCARD, _BESIDE_A_TAKEN_CARD = 0.45, 2.0
 
 
@@ -33,7 +33,7 @@ class Rival:
                     self._leaning[mate] = self._leaning.get(mate, 1) * factor
 
     def wants(self, card: Card) -> float:
-        """From 0 to 1."""
+        """Return the chance that the rival wants this card."""
         if card == JOKER or self._could_add(card):
             return 1
         return min(1, sum(map(self._holds_the_rest, self._melds_with(card))))
@@ -44,7 +44,7 @@ class Rival:
 
     def _holds_the_rest(self, meld: Partial) -> float:
         chances = [self._holds_one_of(gap) for gap in meld.gaps]
-        is_a_set = len(set(meld.gaps)) < len(meld.gaps)  # whose gaps draw on the same cards
+        is_a_set = len(set(meld.gaps)) < len(meld.gaps)  # A set's gaps draw on the same cards.
         return prod(chances) / (len(chances) if is_a_set else 1)
 
     def _holds_one_of(self, cards: Cards) -> float:
@@ -55,7 +55,7 @@ class Rival:
         return count.chance(copies, draws=len(hand))
 
     def _could_add(self, card: Card) -> bool:
-        """To a meld on the table, if the rules let a card from the discards go there."""
+        """Tell whether the rival could take this card and add it to a meld on the table."""
         state, partials = self._state, self._partials
         if self._seat not in state.opened:
             return False
