@@ -10,11 +10,12 @@ from random import Random
 from kaluki.cards import DECK, JOKER, NAMES, pack, spell, unpinned
 from kaluki.errors import InputError
 from kaluki.formats.header import read_document
+from kaluki.formats.records.actions import actions_in
 from kaluki.games.rummy.pack import whole_pack
 from kaluki.games.rummy.search.new_melds import NewMelds
 from kaluki.play.games import game_of
 from kaluki.play.match import record_line, seated_by_lot
-from kaluki.play.replay import replay
+from kaluki.play.replay import replay_actions
 from kaluki.rulesets.library import load
 from kaluki.rulesets.mistakes import moments
 
@@ -71,7 +72,7 @@ def play(rules, seed, lines=60):
 
     def replayed(text):
         header, body = read_document(text, "record", lambda _: rules, None, {})
-        result = replay(header, body, go_on=True, most_frames=len(body))
+        result = replay_actions(header, actions_in(header, body), go_on=True, most_frames=len(body))
         for frame in result.frames:
             check_nothing_is_lost(frame.state)
         return result

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from kaluki.errors import InputError, quote
-from kaluki.formats.lines import Line, first_word, plainer
+from kaluki.errors import quote
+from kaluki.formats.lines import HAND_LABEL, Line, first_word, plainer
 from kaluki.formats.names import KEYWORDS, LONGEST_NAME
 
 POINTS, TOTALS = GRID_READINGS = ("points", "totals")
@@ -16,7 +16,7 @@ _MOST_LINES_ABOVE = 10
 _LABEL = re.compile(r"(?i)|#|no\.?|hands?|rounds?|deals?|games?|entry|after|players?|names?")
 _ASIDE = re.compile(r"(?i)|notes?|comments?|remarks?|date|time|dealer|winner|totals?|sum")
 _HAND_NUMBER = re.compile(r"(?i)(?:hand|round|deal|game|[hr#])? ?\d+\.?")
-_NUMBER = re.compile(r"[-+]?\d+(?:\.0+)?")
+_ROW_LABEL = re.compile(r"(?i)^(?:hand|round|total)|:")
 _PAIRED = re.compile(r"(?i)(.+) \(?(points|total)\)?")
 _RULED_LINE = re.compile(r"[-=+|:_ ]{3,}")
 
@@ -38,29 +38,24 @@ def find_grid(lines: Sequence[Line]) -> Grid | None:
     """Find a row of names or of hands' numbers that has a row of scores under it."""
     rows = [line for line in lines if not _RULED_LINE.fullmatch(line.text)]
     for i, line in enumerate(rows[: _MOST_LINES_ABOVE + 1]):
-        if re.fullmatch(r"(hand|round|deal)( \d+)?", line.head) and line.rest:
+        if HAND_LABEL.fullmatch(line.head) and line.rest:
             return None
         for delimiter in _DELIMITERS:
             headings, below = _cells(line, delimiter), rows[i + 1 :]
             first = _cells(below[0], delimiter) if below else []
             if _are_hands(headings) and first and _is_name(first[0]):
-                return _with_players_in_rows(line, headings, below, delimiter)
-            if _are_names(headings) and (
-                _has_scores(first, headings, delimiter)
-                or (not below and delimiter != " " and not i)
-            ):
-                return _with_players_in_columns(line, headings, below, delimiter)
+                return _names_down(line, headings, below, delimiter)
+            stands_alone = len(rows) == 1 and delimiter != " "
+            if _are_names(headings) and (stands_alone or _has_scores(first, headings, delimiter)):
+                return _names_across(line, headings, below, delimiter)
     return None
 
 
 def _cells(line: Line, delimiter: str) -> list[str]:
-    raw = plainer(line.raw)
     if delimiter == " ":
-        return (
-            re.sub(r"(?i)^(hand|round|deal) (\d)", r"\2", plainer(line.text))
-            .replace(":", "")
-            .split()
-        )
+        text = re.sub(r"(?i)^(hand|round|deal) (\d)", r"\2", plainer(line.text))
+        return text.replace(":", "").split()
+    raw = plainer(line.raw)
     if delimiter == "|":
         raw = raw.strip().removeprefix("|").removesuffix("|")
     try:
@@ -79,11 +74,8 @@ def _is_name(cell: str) -> bool:
 
 
 def _player_columns(headings: Sequence[str]) -> list[int]:
-    return [
-        i
-        for i, cell in enumerate(headings)
-        if not (_LABEL.fullmatch(cell) or _ASIDE.fullmatch(cell))
-    ]
+    is_other = (_LABEL.fullmatch(cell) or _ASIDE.fullmatch(cell) for cell in headings)
+    return [i for i, other in enumerate(is_other) if not other]
 
 
 def _are_names(headings: Sequence[str]) -> bool:
@@ -94,11 +86,7 @@ def _are_names(headings: Sequence[str]) -> bool:
 
 def _are_hands(headings: Sequence[str]) -> bool:
     hands = [cell for cell in headings[1:] if not _ASIDE.fullmatch(cell)]
-    return (
-        bool(hands)
-        and bool(_LABEL.fullmatch(headings[0]))
-        and all(map(_HAND_NUMBER.fullmatch, hands))
-    )
+    return bool(hands and _LABEL.fullmatch(headings[0]) and all(map(_HAND_NUMBER.fullmatch, hands)))
 
 
 def _has_scores(cells: Sequence[str], headings: Sequence[str], delimiter: str) -> bool:
@@ -106,51 +94,39 @@ def _has_scores(cells: Sequence[str], headings: Sequence[str], delimiter: str) -
     if delimiter == " ":
         return bool(cells) and all(re.fullmatch(r"(?i)[-+]?\d*|out|kal\w+", cell) for cell in cells)
     names = {cell.casefold() for cell in headings if cell}
-    scores = [cells[i] for i in _player_columns(headings) if i < len(cells)]
-    is_written_out = any(
-        ":" in cell or cell.casefold().split(" ")[0] in names for cell in scores[1:]
-    )
-    has_a_score = any(re.match(r"(?i)[-+]?\d|out|kal|\w\w ", cell) for cell in scores)
-    return has_a_score and len(scores) >= len(_player_columns(headings)) - 1 and not is_written_out
-
-
-def _with_players_in_columns(
-    heading: Line, headings: list[str], below: Sequence[Line], delimiter: str
-) -> Grid:
     columns = _player_columns(headings)
-    names, rows = [headings[i] for i in columns], []
-    has_labels = columns[0] > 0
+    scores = [cells[i] for i in columns if i < len(cells)]
+    if any(":" in cell or cell.casefold().split(" ")[0] in names for cell in scores[1:]):
+        return False
+    has_a_score = any(re.match(r"(?i)[-+]?\d|out|kal|\w\w ", cell) for cell in scores)
+    return has_a_score and len(scores) >= len(columns) - 1
+
+
+def _names_across(top: Line, headings: list[str], below: Sequence[Line], delimiter: str) -> Grid:
+    """Read a grid that has a column for each player, and a row for each hand."""
+    columns, rows = _player_columns(headings), []
+    label_columns = [i for i in range(columns[0]) if _LABEL.fullmatch(headings[i])]
     for line in below:
         cells = _cells(line, delimiter)
         if cells == headings:
             continue
-        if not has_labels and (
-            (len(cells) > len(headings) and delimiter == " ")
-            or re.search(r"(?i)^(?:hand|round|total)|:", cells[0] if cells else "")
-        ):
+        has_an_extra_word = delimiter == " " and len(cells) > len(headings)
+        if columns[0] == 0 and cells and (has_an_extra_word or _ROW_LABEL.search(cells[0])):
             label, *cells = cells
         else:
-            label = " ".join(
-                cell
-                for cell, name in zip(cells[: columns[0]], headings, strict=False)
-                if _LABEL.fullmatch(name)
-            )
+            label = " ".join(cells[i] for i in label_columns if i < len(cells))
         if (delimiter == " " and len(cells) != len(headings)) or any(cells[len(headings) :]):
             if not re.search("[A-Za-z]{3}", line.text):
-                with line.place:
-                    problem = f"{quote(line.text)} does not have one cell under each heading"
-                    raise InputError(problem, "Write 0 or `out` for the winner.")
+                problem = f"{quote(line.text)} does not have one cell under each heading"
+                raise line.error(problem, "Write 0 or `out` for the winner.")
             label, cells = line.text, []
         cells += [""] * (len(headings) - len(cells))
         rows.append(GridRow(line, label, [cells[i] for i in columns]))
     if rows[1:] and not rows[-1].label and all(row.label for row in rows[:-1]):
-        sums = [
-            sum(int(c) for c in column if c.isdecimal())
-            for column in zip(*(row.cells for row in rows[:-1]), strict=True)
-        ]
-        if rows[-1].cells == [*map(str, sums)]:
+        above = zip(*(row.cells for row in rows[:-1]), strict=True)
+        if rows[-1].cells == [str(sum(map(int, filter(str.isdecimal, each)))) for each in above]:
             rows[-1] = rows[-1]._replace(label="total")
-    return _unpaired(Grid(heading.number, names, rows))
+    return _unpaired(Grid(top.number, [headings[i] for i in columns], rows))
 
 
 def _unpaired(grid: Grid) -> Grid:
@@ -163,18 +139,12 @@ def _unpaired(grid: Grid) -> Grid:
     return Grid(grid.starts_at, [pair[1] for pair in pairs[::2] if pair], rows)
 
 
-def _with_players_in_rows(
-    heading: Line, headings: list[str], below: Sequence[Line], delimiter: str
-) -> Grid:
+def _names_down(top: Line, headings: list[str], below: Sequence[Line], delimiter: str) -> Grid:
     """Read a grid that has a row for each player, and a column for each hand."""
     names, *columns = zip_longest(*(_cells(line, delimiter) for line in below), fillvalue="")
     rows = [
-        GridRow(heading, label, list(cells))
+        GridRow(top, label, list(cells))
         for label, cells in zip(headings[1:], columns, strict=False)
         if _HAND_NUMBER.fullmatch(label) or label.lower().startswith("total")
     ]
-    return Grid(heading.number, list(names), rows)
-
-
-def is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell))
+    return Grid(top.number, list(names), rows)

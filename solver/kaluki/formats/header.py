@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from kaluki.errors import InputError, line_place, quote, suggest
 from kaluki.formats import roster
 from kaluki.formats.grid import GRID_READINGS, find_grid
-from kaluki.formats.lines import Line, first_word, read_number, split_lines
+from kaluki.formats.lines import HAND_LABEL, Line, first_word, read_number, split_lines
 from kaluki.formats.names import HEADER_KEYS, POSITION_KEYS, check_names, find_seat, seat_of
 from kaluki.games.seats import check_table_size
 from kaluki.rulesets.catalogue import changes_for
@@ -39,6 +39,10 @@ class Header(NamedTuple):
     grid: str | None = None  # The sheet may say whether its grid holds points or totals.
     notes: tuple[str, ...] = ()  # They say how the header was read.
 
+    @property
+    def game(self) -> str:
+        return self.rules.game.name
+
 
 def read_document(
     text: str, kind: str, find: Finder, instead: RuleSet | None, changes: Mapping[str, Any]
@@ -52,7 +56,7 @@ def read_document(
     given = _each_once(headings)
     if not (instead or "rules" in given):
         raise MissingHeading("rules", body, _HOW_TO_NAME_RULES)
-    with given.get("rules", Line(0, "", "", "")).place:
+    with given.get("rules", Line(0)).place:
         rules = instead or find_stored(given["rules"].rest, find)
     game = rules.game.name
     if "players" in given:
@@ -65,28 +69,24 @@ def read_document(
         notes.append(f"The players are taken to be {listed(players)}, in that order.")
     players, late = roster.with_late_players(game, players, body)
     # A file that 1.0.0 could have stored keeps its totals, and a seeded one its deals.
-    is_stored = (
-        is_marked and not start and "players" in given and (kind == "scores" or "seed" in given)
-    )
-    rules = _revised(rules, headings, changes, len(players) if is_stored and not late else None)
-    header = Header(
-        _with_changes(rules, headings).changed(changes), players, late=late, notes=(*notes,)
-    )
+    is_whole = is_marked and not start and "players" in given and not late
+    is_stored = is_whole and (kind == "scores" or "seed" in given)
+    rules = _revised(rules, headings, changes, len(players) if is_stored else None)
+    rules = _with_changes(rules, headings).changed(changes)
     with (given.get("players") or body[0]).place:
         if len(players) > MOST_PLAYERS:
             raise InputError(f"{len(players)} players are over the limit of {MOST_PLAYERS}")
-        check_table_size(header.rules, len(players) - len(late))
-    return _with_details(header, given), body
+        check_table_size(rules, len(players) - len(late))
+    return _with_details(Header(rules, players, late=late, notes=tuple(notes)), given), body
 
 
 def _is_first_line(line: Line, kind: str) -> bool:
     if not (found := _FIRST_LINE.fullmatch(line.text.lower())):
         return False
-    with line.place:
-        if found[1] != kind:
-            raise InputError(f"this file is for `kaluki {_READERS[found[1]]}`")
-        if int(found[2]) != FORMAT:
-            raise InputError(f"this version of kaluki reads format {FORMAT}, not {found[2]}")
+    if found[1] != kind:
+        raise line.error(f"this file is for `kaluki {_READERS[found[1]]}`")
+    if int(found[2]) != FORMAT:
+        raise line.error(f"this version of kaluki reads format {FORMAT}, not {found[2]}")
     return True
 
 
@@ -96,11 +96,8 @@ def _title_length(lines: Sequence[Line], kind: str, instead: RuleSet | None) -> 
     grid = find_grid(lines[: len(top) + 2]) if kind == "scores" else None
     game = instead.game.name if instead else "rummy"
     for i, line in enumerate(top):
-        if (
-            _is_first_line(line, kind)
-            or _as_heading(line)
-            or (grid and grid.starts_at == line.number)
-        ):
+        starts_the_grid = grid and grid.starts_at == line.number
+        if _is_first_line(line, kind) or _as_heading(line) or starts_the_grid:
             return i
         if _is_play(game, kind, line) and not any(_is_first_line(each, kind) for each in top[i:]):
             return i
@@ -109,24 +106,20 @@ def _title_length(lines: Sequence[Line], kind: str, instead: RuleSet | None) -> 
 
 def _is_play(game: str, kind: str, line: Line) -> bool:
     bare = line.without_bullet()
-    if re.fullmatch(r"(hand|round|deal)( \d+)?", bare.head):
+    if HAND_LABEL.fullmatch(bare.head):
         return True
     if kind == "record":
-        return bool(roster.speaker(game, line)) or (
-            ":" in bare.text and first_word(bare.head) in POSITION_KEYS
-        )
+        is_a_position = ":" in bare.text and first_word(bare.head) in POSITION_KEYS
+        return is_a_position or bool(roster.speaker(game, line))
     has_a_winner = re.search(r"(?i)\w:? (?:out|kaluki|kalooki|0|calls up|wins)\b.", bare.text + " ")
     return bool(has_a_winner) and len(roster.players_of_a_hand(bare.text)) > 1
 
 
 def _as_heading(line: Line) -> Line | None:
-    cells = re.split(r"\t+", line.raw.strip())
-    in_cells = (
-        cells[1:] and ":" not in line.text and cells[0].lower() in ("rules", "players", "revision")
-    )
-    found = _HEADING.fullmatch(
-        f"{cells[0]}: {', '.join(cells[1:])}" if in_cells else line.without_bullet().text
-    )
+    text, (key, *cells) = line.without_bullet().text, re.split(r"\t+", line.raw.strip())
+    if cells and ":" not in line.text and key.lower() in ("rules", "players", "revision"):
+        text = f"{key}: {', '.join(cells)}"
+    found = _HEADING.fullmatch(text)
     return line.with_text(f"{found[1]}: {found[2]}") if found else None
 
 
@@ -148,7 +141,7 @@ def _each_once(headings: Sequence[Line]) -> dict[str, Line]:
     given: dict[str, Line] = {}
     for line in headings:
         if line.head not in ("with", "use") and given.setdefault(line.head, line) is not line:
-            raise InputError(f"`{line.head}` is given twice").put_at(line_place(line.number))
+            raise line.error(f"`{line.head}` is given twice")
     return given
 
 
@@ -167,7 +160,7 @@ def _players_in(game: str, kind: str, body: Sequence[Line]) -> Sequence[str]:
         return roster.players_of_a_record(game, body)
     if grid := find_grid(body):
         return grid.names
-    first = body[0].without_bullet() if body else Line(0, "", "", "")
+    first = body[0].without_bullet() if body else Line(0)
     is_labelled = re.fullmatch(r"(hand|round|deal)? ?\d*", first.head) and first.rest
     return roster.players_of_a_hand(first.rest if is_labelled else first.text)
 
@@ -209,10 +202,7 @@ def _with_details(header: Header, given: Mapping[str, Line]) -> Header:
     if line := given.get("grid"):
         word = line.rest.lower().removeprefix("running ")
         if word not in GRID_READINGS:
-            with line.place:
-                raise InputError(
-                    f"{quote(line.rest)} is no kind of grid", suggest(word, GRID_READINGS)
-                )
+            raise line.error(f"{quote(line.rest)} is no kind of grid", suggest(word, GRID_READINGS))
         header = header._replace(grid=word)
     return header
 
@@ -224,9 +214,7 @@ def change_lines(changes: Mapping[str, Any]) -> list[str]:
 def header_text(kind: str, name: str, rules: RuleSet, players: Iterable[str]) -> str:
     """Write a header that names the rules as `name`, by which a reader will find them."""
     names = list(players)
-    is_plain = (
-        roster.listed_players(", ".join(names), ())[-1].strip() == names[-1] if names else True
-    )
+    is_plain = not names or roster.listed_players(", ".join(names), ())[-1].strip() == names[-1]
     lines = [
         f"kaluki {kind} {FORMAT}",
         f"rules: {name}",

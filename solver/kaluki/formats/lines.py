@@ -14,20 +14,26 @@ LARGEST_FILE = 5_000_000
 LONGEST_LINE = 1000
 # A spreadsheet's errors start like a comment, and the rest of their row must not be lost.
 _COMMENT = re.compile(r"(?:^|\s)#(?!(?:N/A|(?:REF|VALUE|NUM|NULL|DIV/0)!|NAME\?)[\t,;])")
+_NUMBER_COLUMN = re.compile(r"[| ]*# ?[\t,;|]")
+_UNDER_A_NUMBER_COLUMN = re.compile(r"[| ]*(1 ?[\t,;|]|:?-)")
 _BULLET = re.compile(r"(?:[-*•·◦‣▪–—>]|\(?\d{1,5}[.)])\s+")
+HAND_LABEL = re.compile(r"(hand|round|deal)( \d+)?")
 _PLAINER = str.maketrans({"’": "'", "‘": "'", "ʼ": "'", "–": "-", "—": "-", "−": "-", "：": ":"})
 
 
 class Line(NamedTuple):
     number: int
-    text: str  # It has single spaces, and no comment.
-    head: str  # This is the text before the colon, in lower case.
-    rest: str
+    text: str = ""  # It has single spaces, and no comment.
+    head: str = ""  # This is the text before the colon, in lower case.
+    rest: str = ""
     raw: str = ""  # A row of a grid needs the line as it was saved.
 
     @property
     def place(self) -> AbstractContextManager[None]:
         return at(line_place(self.number))
+
+    def error(self, problem: str, hint: str = "") -> InputError:
+        return InputError(problem, hint).put_at(line_place(self.number))
 
     def with_text(self, text: str) -> "Line":
         head, _, rest = text.partition(":")
@@ -50,14 +56,11 @@ def split_lines(text: str) -> list[Line]:
     rows = unicodedata.normalize("NFC", tidy(text)).split("\n")
     for number, (raw, below) in enumerate(pairwise([*rows, ""]), 1):
         if len(raw) > LONGEST_LINE:
-            problem = f"over the limit of {LONGEST_LINE} characters"
-            raise InputError(problem).put_at(line_place(number))
-        is_a_heading_row = re.match(r"[| ]*# ?[\t,;|]", raw) and re.match(
-            r"[| ]*(1 ?[\t,;|]|:?-)", below
-        )
+            raise Line(number).error(f"over the limit of {LONGEST_LINE} characters")
+        is_a_heading_row = _NUMBER_COLUMN.match(raw) and _UNDER_A_NUMBER_COLUMN.match(below)
         kept = raw if is_a_heading_row else _COMMENT.split(_lone_cell(raw), maxsplit=1)[0]
         if words := " ".join(kept.split()).rstrip(",; "):
-            lines.append(Line(number, "", "", "", raw).with_text(words))
+            lines.append(Line(number, raw=raw).with_text(words))
     return lines
 
 

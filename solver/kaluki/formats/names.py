@@ -26,9 +26,8 @@ SHEET_WORDS = frozenset(_SHEET_WORDS.split())
 
 
 def check_names(typed: Iterable[str]) -> tuple[str, ...]:
-    names = tuple(
-        unicodedata.normalize("NFC", " ".join(name.split())) for name in typed if name.strip()
-    )
+    spaced = (" ".join(name.split()) for name in typed if name.strip())
+    names = tuple(unicodedata.normalize("NFC", name) for name in spaced)
     for name in names:
         if len(name) > LONGEST_NAME or not name.isprintable() or re.search("[:,;#]", name):
             hint = f"A name has at most {LONGEST_NAME} characters, and none of : , ; #"
@@ -41,7 +40,7 @@ def check_names(typed: Iterable[str]) -> tuple[str, ...]:
 
 
 def find_seat(players: Sequence[str], name: str) -> int | None:
-    for fold in (str.casefold, _folded):
+    for fold in (str.casefold, folded):
         wanted = fold(name.strip())
         for seat, player in enumerate(players):
             if fold(player) == wanted:
@@ -49,7 +48,7 @@ def find_seat(players: Sequence[str], name: str) -> int | None:
     return None
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return plainer(name).casefold()
 
 
@@ -61,10 +60,8 @@ def seat_of(players: Sequence[str], name: str) -> int:
 
 @lru_cache(maxsize=64)
 def _any_name(names: tuple[str, ...]) -> re.Pattern[str]:
-    longest_first = "|".join(
-        re.escape(plainer(name)) for name in sorted(names, key=len, reverse=True)
-    )
-    return re.compile(rf"(?i)({longest_first})(?! of )(?:'s)?(?=[ :=,(-]|$)")
+    longest_first = (re.escape(plainer(name)) for name in sorted(names, key=len, reverse=True))
+    return re.compile(rf"(?i)({'|'.join(longest_first)})(?! of )(?:'s)?(?=[ :=,(-]|$)")
 
 
 def leading_name(names: Sequence[str], text: str) -> tuple[int, str] | None:
@@ -115,9 +112,8 @@ def _cut_at_names(names: Sequence[str], part: str, is_run_together: bool) -> lis
         if start < passed or not (found := leading_name(names, part[start:])):
             continue
         has_a_score = re.match(r"(?i)[ :=-]*(?:\d\d|0|out)", found[1])
-        if not all(map(is_sheet_word, names[found[0]].split())) or (
-            is_run_together and has_a_score
-        ):
+        is_also_a_word = all(map(is_sheet_word, names[found[0]].split()))
+        if not is_also_a_word or (is_run_together and has_a_score):
             cuts.append(start)
             passed = len(part) - len(found[1])
     return [part[a:b].strip(" |/") for a, b in zip(cuts, [*cuts[1:], len(part)], strict=True)]

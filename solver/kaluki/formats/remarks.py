@@ -68,11 +68,8 @@ def remarks_in(game: str, players: Sequence[str], text: str) -> list[Remark] | N
 
 def _by_player(game: str, players: Sequence[str], text: str) -> list[Remark] | None:
     """Read remarks that start with a name. In `Bo is fined 25, Cy 10` the verb holds for both."""
-    stops = [
-        stop
-        for stop in re.finditer(r"(?:[,;]| and)+ ", text)
-        if leading_name(players, text[stop.end() :])
-    ]
+    gaps = re.finditer(r"(?:[,;]| and)+ ", text)
+    stops = [gap for gap in gaps if leading_name(players, text[gap.end() :])]
     starts, ends = [0, *(stop.end() for stop in stops)], [*(stop.start() for stop in stops), None]
     remarks: list[Remark] = []
     for start, end in zip(starts, ends, strict=True):

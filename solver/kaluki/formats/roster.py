@@ -3,32 +3,24 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from kaluki.formats.lines import Line, first_word, plainer
-from kaluki.formats.names import (
-    KEYWORDS,
-    LONGEST_NAME,
-    check_names,
-    find_seat,
-    is_sheet_word,
-    leading_name,
-)
+from kaluki.formats import names
+from kaluki.formats.lines import Line, first_word
 from kaluki.formats.remarks import REMARKS
 from kaluki.formats.verbs import read_verb
 
 _AND = re.compile(r"(?i) (?:and|&|\+) ")
 _MOST_WORDS_IN_A_NAME = 3
+_OWNED_KEYS = ("hand", "table")
 
 
 def listed_players(text: str, body: Sequence[Line]) -> list[str]:
     """Split a list of names. `Mum and Dad` stays one if the body uses it, or the list has `;`."""
     if ";" in text:
         return re.split("[,;]", text)
-    written = plainer("\n".join(line.text for line in body)).casefold()
+    written = names.folded("\n".join(line.text for line in body))
 
     def is_used(name: str) -> bool:
-        return bool(
-            re.search(rf"(?<!\w){re.escape(plainer(name.strip()).casefold())}(?!\w)", written)
-        )
+        return bool(re.search(rf"(?<!\w){re.escape(names.folded(name.strip()))}(?!\w)", written))
 
     if "," in text:
         *most, last = text.split(",")
@@ -36,33 +28,33 @@ def listed_players(text: str, body: Sequence[Line]) -> list[str]:
     parts = re.split(r"(?i) (?:and|&|\+|v|vs\.?) | ?[/|] ?", text)
     if not parts[1:] or any(is_used(word) for word in text.split() if re.search(r"\w[/|]\w", word)):
         return text.split()
-    return [
-        name for part in parts for name in ([part] if is_used(part) or not body else part.split())
-    ]
+    groups = ([part] if is_used(part) or not body else part.split() for part in parts)
+    return [name for group in groups for name in group]
 
 
 def speaker(game: str, line: Line) -> tuple[str, str] | None:
     """Return the name and the verb's meaning, if the line starts with somebody doing something."""
-    name, colon, rest = line.without_bullet().text.partition(":")
-    if colon and len(name) <= LONGEST_NAME and (said := read_verb(game, _first_words(rest))):
-        return (name.strip(), said.meaning) if _can_be_a_name(game, name) else None
-    words = line.without_bullet().text.split()
+    text = line.without_bullet().text
+    name, colon, rest = text.partition(":")
+    if colon and len(name) <= names.LONGEST_NAME and (meaning := _first_meaning(game, rest)):
+        return (name.strip(), meaning) if _can_be_a_name(game, name) else None
+    words = text.split()
     for size in range(1, min(len(words), _MOST_WORDS_IN_A_NAME + 1)):
-        name = " ".join(words[:size]).rstrip(" ,-")
-        if _can_be_a_name(game, name) and (
-            said := read_verb(game, _first_words(" ".join(words[size:])))
-        ):
-            return name, said.meaning
+        name, rest = " ".join(words[:size]).rstrip(" ,-"), " ".join(words[size:])
+        if _can_be_a_name(game, name) and (meaning := _first_meaning(game, rest)):
+            return name, meaning
     return None
 
 
-def _first_words(text: str) -> str:
-    return re.split(r"[,;.]", text.strip(" -"), maxsplit=1)[0]
+def _first_meaning(game: str, text: str) -> str | None:
+    said = read_verb(game, re.split(r"[,;.]", text.strip(" -"), maxsplit=1)[0])
+    return said.meaning if said else None
 
 
 def _can_be_a_name(game: str, name: str) -> bool:
     is_plain = bool(re.fullmatch(r"[^\d:,;][^:,;]*", name.strip()))
-    return is_plain and first_word(name.casefold()) not in KEYWORDS and not read_verb(game, name)
+    is_a_keyword = first_word(name.casefold()) in names.KEYWORDS
+    return is_plain and not is_a_keyword and not read_verb(game, name)
 
 
 def players_of_a_record(game: str, body: Sequence[Line]) -> list[str]:
@@ -70,13 +62,10 @@ def players_of_a_record(game: str, body: Sequence[Line]) -> list[str]:
     spoken = [found for line in body if (found := speaker(game, line))]
     in_turn = [name for name, meaning in spoken if meaning not in (*REMARKS, "call", "pass")]
     heads = (line.without_bullet().text.partition(":")[0].partition(" ") for line in body)
-    holders = [
-        name for key, _, name in heads if key.lower() in ("hand", "table") and not name.isdigit()
-    ]
-    # Caliente's leads go in no order, and its hands are all given.
-    return _each_once(
-        [*holders, *in_turn] if game == "stops" else [*in_turn, *holders, *(n for n, _ in spoken)]
-    )
+    holders = [who for key, _, who in heads if key.lower() in _OWNED_KEYS and not who.isdigit()]
+    if game == "stops":  # Its leads go in no order, and its hands are all given.
+        return _each_once([*holders, *in_turn])
+    return _each_once([*in_turn, *holders, *(name for name, _ in spoken)])
 
 
 def players_of_a_hand(text: str) -> list[str]:
@@ -85,25 +74,27 @@ def players_of_a_hand(text: str) -> list[str]:
     >>> players_of_a_hand("Ann out, Mary Jo 23; Jack KH 5S Di: 40")
     ['Ann', 'Mary Jo', 'Jack', 'Di']
     """
-    return _each_once(
-        [name for part in re.split("[,;|/]", text) for name in _names_in(part.split())]
-    )
+    parts = re.split("[,;|/]", text)
+    return _each_once([name for part in parts for name in _names_in(part.split())])
 
 
 def _names_in(words: Sequence[str]) -> Iterator[str]:
     name: list[str] = []
     for i, word in enumerate(words):
         opens_an_entry = i == 0 and word.rstrip(":=").isalpha() and words[1:2] not in ([], ["of"])
-        if (opens_an_entry and word[0].isupper() and len(word) > 2) or not is_sheet_word(word):
+        looks_like_a_name = opens_an_entry and word[0].isupper() and len(word) > 2
+        if looks_like_a_name or not names.is_sheet_word(word):
             name.append(word.rstrip(":="))
         elif name:
             yield " ".join(name)
             name = []
 
 
-def _each_once(names: Sequence[str]) -> list[str]:
-    first_spelling = {plainer(name).casefold(): name for name in reversed(names) if name}
-    return [first_spelling[key] for key in dict.fromkeys(plainer(n).casefold() for n in names if n)]
+def _each_once(found: Sequence[str]) -> list[str]:
+    first_spellings: dict[str, str] = {}
+    for name in filter(None, found):
+        first_spellings.setdefault(names.folded(name), name)
+    return list(first_spellings.values())
 
 
 def with_late_players(
@@ -113,10 +104,10 @@ def with_late_players(
     everybody, seen, late = list(players), set[int](), set[int]()
     for line in body:
         for name, meaning in _comings_and_goings(game, line, players):
-            if find_seat(everybody, name) is None and meaning == "join":
+            if names.find_seat(everybody, name) is None and meaning == "join":
                 with line.place:
-                    everybody = list(check_names([*everybody, name]))
-            if (seat := find_seat(everybody, name)) is not None and seat not in seen:
+                    everybody = list(names.check_names([*everybody, name]))
+            if (seat := names.find_seat(everybody, name)) is not None and seat not in seen:
                 seen.add(seat)
                 late.update([seat] if meaning == "join" else [])
     return tuple(everybody), frozenset(late)
@@ -125,16 +116,14 @@ def with_late_players(
 def _comings_and_goings(game: str, line: Line, players: Sequence[str]) -> list[tuple[str, str]]:
     if not re.search(r"(?i)join|arrive|s[ia]ts? down|leave|left|home", line.text):
         return []
-    first_cell = line.with_text(
-        re.split(r"\t|[,;] ?(?=[-\d,;]|$)", line.raw.strip(' "'))[0].strip(' "')
-    )
-    line = (first_cell if "\t" in line.raw[1:] or "," in line.raw else line).without_bullet()
+    if "\t" in line.raw[1:] or "," in line.raw:
+        first_cell = re.split(r"\t|[,;] ?(?=[-\d,;]|$)", line.raw.strip(' "'))[0]
+        line = line.with_text(first_cell.strip(' "'))
+    line = line.without_bullet()
     said = read_verb(game, line.text.replace(":", ": ", 1).replace("  ", " "))
-    if said and said.meaning in ("join", "leave") and not leading_name(players, line.text):
-        names = (
-            re.sub(r"(?i)(?: (?:at|on|with))? -?\d+.*", "", each)
-            for each in re.split("[,;]| and ", said.rest)
-        )
-        return [(name.strip(" :."), said.meaning) for name in names if name.strip(" :.")]
+    if said and said.meaning in ("join", "leave") and not names.leading_name(players, line.text):
+        parts = re.split("[,;]| and ", said.rest)
+        who = (re.sub(r"(?i)(?: (?:at|on|with))? -?\d+.*", "", each).strip(" :.") for each in parts)
+        return [(name, said.meaning) for name in who if name]
     found = speaker(game, line)
     return [found] if found and found[1] in ("join", "leave") else []

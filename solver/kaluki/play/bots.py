@@ -1,6 +1,5 @@
 """Ask a bot, by its name, for a move. Each chooses from what one seat can see."""
 
-from collections.abc import Callable
 from random import Random
 
 from kaluki.errors import InputError, quote, suggest
@@ -8,30 +7,7 @@ from kaluki.games.moves import Advice, Move
 from kaluki.play.games import game_of
 from kaluki.play.match import Match, Sight
 
-CAREFUL, PLAIN, RANDOM = "careful", "plain", "random"
-
-
-def _careful(sight: Sight, chance: Random) -> Advice[Move]:
-    return game_of(sight.state.rules).engine.careful_move(sight.state, sight.history, chance)
-
-
-def _plain(sight: Sight, chance: Random) -> Advice[Move]:
-    move = game_of(sight.state.rules).engine.plain_move(sight.state, chance)
-    return Advice(move, "It looks best, on this hand alone.")
-
-
-def _random(sight: Sight, chance: Random) -> Advice[Move]:
-    moves = game_of(sight.state.rules).engine.legal_moves(sight.state)
-    if not moves:
-        raise InputError("the rules leave a bot no legal move", "`kaluki lint` may say why.")
-    return Advice(chance.choice(moves), "It is legal.")
-
-
-BOTS: dict[str, Callable[[Sight, Random], Advice[Move]]] = {
-    CAREFUL: _careful,
-    PLAIN: _plain,
-    RANDOM: _random,
-}
+CAREFUL, PLAIN, RANDOM = BOTS = ("careful", "plain", "random")
 
 
 def check_bot(name: str) -> str:
@@ -42,9 +18,16 @@ def check_bot(name: str) -> str:
 
 def advice(bot: str, sight: Sight, seed: int = 0) -> Advice[Move]:
     """Return the same move for the same sight, so a match goes on alike after a resume or undo."""
-    state = sight.state
+    state, engine = sight.state, game_of(sight.state.rules).engine
     hand = state.hands[sight.seat] if state.hands else ()
-    return BOTS[bot](sight, Random(f"{seed}:{state.shuffles}:{len(sight.history)}:{hand}"))
+    chance = Random(f"{seed}:{state.shuffles}:{len(sight.history)}:{hand}")
+    if check_bot(bot) == CAREFUL:
+        return engine.careful_move(state, sight.history, chance)
+    if bot == PLAIN:
+        return Advice(engine.plain_move(state, chance), "It looks best, on this hand alone.")
+    if not (moves := engine.legal_moves(state)):
+        raise InputError("the rules leave a bot no legal move", "`kaluki lint` may say why.")
+    return Advice(chance.choice(moves), "It is legal.")
 
 
 def bot_move(match: Match, bot: str = CAREFUL) -> Move:

@@ -3,14 +3,7 @@
 from dataclasses import dataclass
 
 from kaluki.formats.lines import Line
-from kaluki.games.mistake_handler import (
-    CORRECT,
-    REDEAL,
-    TAKE_BACK,
-    TAKE_BACK_AND_WAIT,
-    MistakeHandler,
-    SeenMistake,
-)
+from kaluki.games.mistake_handler import MistakeHandler, SeenMistake
 from kaluki.games.moves import Move
 from kaluki.games.prescriptions import Prescription, prescribe
 from kaluki.games.state import GameState
@@ -18,10 +11,6 @@ from kaluki.rulesets.mistakes import moments
 
 AT_ONCE, SAME_ROUND, SAME_HAND, AFTER_THE_HAND, AFTER_NEXT_DEAL = moments()
 STOOD, TAKEN_BACK, REDEALT, PASSED_OVER = "stood", "taken-back", "redealt", "passed-over"
-_DONE_BY = {
-    REDEAL: REDEALT,
-    **dict.fromkeys((TAKE_BACK, TAKE_BACK_AND_WAIT, CORRECT), TAKEN_BACK),
-}
 
 Handler = MistakeHandler[GameState, Move]
 Seen = SeenMistake[Move]
@@ -59,7 +48,3 @@ class Fault:
     def pass_the_deal(self) -> None:
         if not self.is_settled and self.done == STOOD:
             self.noticed = AFTER_NEXT_DEAL
-
-
-def done_by(remedy: str) -> str:
-    return _DONE_BY.get(remedy, STOOD)

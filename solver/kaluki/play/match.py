@@ -3,17 +3,19 @@
 import random
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
 
 from kaluki.errors import InputError
 from kaluki.formats.header import Finder, header_text, read_document
 from kaluki.formats.names import check_names
+from kaluki.formats.records.actions import actions_in
 from kaluki.games.codec import cards_of, move_text
 from kaluki.games.moves import Deal, MadeMove, Move, Refusal
 from kaluki.games.state import GameState
 from kaluki.play.games import PositionJson, SomeGame, game_of
-from kaluki.play.replay import replay, start
+from kaluki.play.replay import replay_actions, start
 from kaluki.rulesets.ruleset import RuleSet
 
 _SEEDS_TO_PICK_FROM = 10**9  # Such a seed is short enough to read out.
@@ -38,22 +40,15 @@ class Sight(NamedTuple):
     history: tuple[MadeMove[Move], ...]
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Match:
     """A match holds only its last step, so a move costs the same however long it has been."""
 
-    __slots__ = ("earlier", "game", "moves", "state", "written")
-
-    def __init__(
-        self,
-        game: SomeGame,
-        state: GameState,
-        earlier: "Match | None" = None,
-        moves: tuple[MadeMove[Move], ...] = (),
-        written: str | None = None,
-    ) -> None:
-        self.game, self.state, self.earlier = game, state, earlier
-        self.moves = moves  # A step has several if one line of a record did.
-        self.written = written
+    game: SomeGame
+    state: GameState
+    earlier: "Match | None" = None
+    moves: tuple[MadeMove[Move], ...] = ()  # A step has several if one line of a record did.
+    written: str | None = None
 
     def make(self, move: Move, seat: int | None = None) -> "Match | Refusal":
         """Make a move for this seat, or else for the seat to act."""
@@ -172,7 +167,7 @@ def open_match(record: str, find: Finder, instead: RuleSet | None = None) -> Mat
     header, body = read_document(record, "record", find, instead, {})
     if header.seed is None:
         raise InputError("this record has no `seed:` line, so its game cannot be played on")
-    replayed = replay(header, body, most_frames=_EVERY_FRAME)
+    replayed = replay_actions(header, actions_in(header, body), most_frames=_EVERY_FRAME)
     for fault in replayed.unsettled:
         problem = f"line {fault.line.number} is an illegal move"
         raise InputError(problem, "`kaluki referee` explains it.")

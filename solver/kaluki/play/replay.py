@@ -7,16 +7,22 @@ back, or goes on in a way that makes sense only if it was.
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import islice, takewhile
-from typing import NamedTuple, TypeVar
+from itertools import takewhile
+from typing import NamedTuple
 
 from kaluki.cards import spell, unpinned
 from kaluki.errors import InputError
 from kaluki.formats.header import Header
 from kaluki.formats.lines import Line
-from kaluki.formats.records.actions import Action, actions_in
+from kaluki.formats.records.actions import Action
 from kaluki.formats.remarks import SETTLING, Remark
-from kaluki.games.mistake_handler import TAKE_BACK, TAKE_BACK_AND_WAIT, MistakeHandler
+from kaluki.games.mistake_handler import (
+    CORRECT,
+    REDEAL,
+    TAKE_BACK,
+    TAKE_BACK_AND_WAIT,
+    MistakeHandler,
+)
 from kaluki.games.moves import Deal, MadeMove, Move
 from kaluki.games.state import GameState
 from kaluki.play import faults
@@ -26,7 +32,6 @@ from kaluki.rulesets.mistakes import STAND
 
 MOST_FAULTS = 100
 _LOOK_AHEAD = 24  # This many actions are tried, to tell which way a record goes on.
-T = TypeVar("T")
 
 
 class Frame(NamedTuple):
@@ -55,16 +60,10 @@ def start(header: Header) -> GameState:
     return engine.start(header.rules, header.players, header.seed, dealer, header.late)
 
 
-def replay(
-    header: Header, lines: Sequence[Line], go_on: bool = False, most_frames: int = 0
-) -> Replayed:
-    """Replay a record. Without `go_on`, stop before the first fault that it does not settle."""
-    return replay_actions(header, actions_in(header, lines), go_on, most_frames)
-
-
 def replay_actions(
     header: Header, actions: Sequence[Action], go_on: bool = False, most_frames: int = 0
 ) -> Replayed:
+    """Replay a record. Without `go_on`, stop before the first fault that it does not settle."""
     return _Replay(header, actions, go_on, most_frames).run()
 
 
@@ -109,19 +108,16 @@ class _Replay:
 
     def _note_what_is_unread(self) -> None:
         later = takewhile(lambda action: not action.is_deal, self._actions[self._next :])
-        for action in islice((action for action in later if action.error), 1):
-            self._notes.append(
-                f"Line {action.line.number} cannot be read, and so settles nothing: {action.error}"
-            )
+        if unread := next((action for action in later if action.error), None):
+            note = f"Line {unread.line.number} cannot be read, and so settles nothing"
+            self._notes.append(f"{note}: {unread.error}")
 
     def _is_stopped(self) -> bool:
         if len(self._open) >= MOST_FAULTS:
-            raise InputError(
-                f"one hand is over the limit of {MOST_FAULTS} mistakes", code="too-large"
-            )
-        return not self._go_on and any(
-            not (fault.is_settled or self._is_settled_later(fault.seen)) for fault in self._open
-        )
+            problem = f"one hand is over the limit of {MOST_FAULTS} mistakes"
+            raise InputError(problem, code="too-large")
+        unsettled = (fault.seen for fault in self._open if not fault.is_settled)
+        return not self._go_on and not all(map(self._is_settled_later, unsettled))
 
     def _add_frame(self, line: Line) -> None:
         made, self._since_the_frame = tuple(self._since_the_frame), []
@@ -131,9 +127,8 @@ class _Replay:
             self._frames.append(Frame(line, self._handler.state, made))
 
     def _is_settled_later(self, seen: Seen) -> bool:
-        return any(
-            at >= self._next and _settles(remark, seen) for remark, at in self._settling.items()
-        )
+        ahead = (remark for remark, at in self._settling.items() if at >= self._next)
+        return any(_settles(remark, seen) for remark in ahead)
 
     def _find_settling_remarks(self) -> None:
         self._settling = {}
@@ -200,7 +195,7 @@ class _Replay:
         return True
 
     def _go_past(self, line: Line, suspects: Sequence[Seen]) -> bool:
-        handler, ways = self._handler, list[tuple[Handler, tuple[Seen, str]]]()
+        handler, ways = self._handler, list[tuple[Handler, Seen, str]]()
         upcoming = self._actions[self._next : self._next + 1]
         if suspects[1:] and any(action.seat == suspects[0].seat for action in upcoming):
             suspects = suspects[::-1]  # That player was only slow, and the mover too quick.
@@ -210,12 +205,12 @@ class _Replay:
         for seen in [each for each in suspects if self._is_settled_later(each)] or suspects:
             if not (stood := handler.let_stand(seen)):
                 continue
-            ways.append((stood, (seen, faults.STOOD)))
+            ways.append((stood, seen, faults.STOOD))
             if not self._is_settled_later(seen):
                 undone = stood.taken_back(seen, handler, at_once=True)
-                ways += [(each, (seen, faults.TAKEN_BACK)) for each in undone]
-        ways = ways or [(handler, (suspects[0], faults.PASSED_OVER))]
-        after, (seen, done) = self._best(ways)
+                ways += [(each, seen, faults.TAKEN_BACK) for each in undone]
+        ways = ways or [(handler, suspects[0], faults.PASSED_OVER)]
+        after, seen, done = ways[self._likeliest([after for after, _, _ in ways])]
         if not self._follows_from_the_last(seen, done):
             self._add_fault(line, seen).done = done
         self._handler = after
@@ -231,9 +226,10 @@ class _Replay:
         is_next_move = last.moves_before == self._moves - 1
         return is_next_move and seen.seat == last.seen.seat != seen.mover
 
-    def _best(self, ways: Sequence[tuple[Handler, T]]) -> tuple[Handler, T]:
-        """Return the first of the ways from which the record goes on longest."""
-        return max(ways, key=lambda way: self._legal_moves_ahead(way[0])) if ways[1:] else ways[0]
+    def _likeliest(self, ways: Sequence[Handler]) -> int:
+        """Return the index of the first way from which the record goes on longest."""
+        lengths = [self._legal_moves_ahead(way) for way in ways] if ways[1:] else [0]
+        return lengths.index(max(lengths))
 
     def _legal_moves_ahead(self, handler: Handler) -> int:
         made = 0
@@ -251,10 +247,8 @@ class _Replay:
 
     def _remark(self, remark: Remark) -> None:
         theirs = [fault for fault in self._open if _settles(remark, fault.seen)]
-        fault = next(
-            (each for each in reversed(theirs) if not each.is_settled),
-            theirs[-1] if theirs else None,
-        )
+        unsettled = [fault for fault in theirs if not fault.is_settled]
+        fault = (unsettled or theirs)[-1] if theirs else None
         if remark.meaning in ("join", "leave"):
             self._come_or_go(remark)
         elif remark.meaning in ("fined", "bonus"):
@@ -276,23 +270,21 @@ class _Replay:
         assert remark.seat is not None
         if not self._handler.hand_is_over:
             raise InputError("players join and leave between hands, and this hand is not over")
-        handler = self._handler
-        is_joining = remark.meaning == "join"
-        self._handler = (
-            handler.joined(remark.seat, remark.amount) if is_joining else handler.left(remark.seat)
-        )
+        if remark.meaning == "join":
+            self._handler = self._handler.joined(remark.seat, remark.amount)
+        else:
+            self._handler = self._handler.left(remark.seat)
 
     def _fine(self, remark: Remark, fault: Fault | None) -> None:
         assert remark.seat is not None
-        amount = (
-            fault.prescription().fine or None if remark.amount is None and fault else remark.amount
-        )
+        amount = remark.amount
+        if amount is None and fault:
+            amount = fault.prescription().fine or None
         if amount is None:
             name = self._handler.state.players[remark.seat]
             raise InputError(f"the amount for {name} is missing, and the rules give none")
-        self._handler = self._handler.fined(
-            remark.seat, -amount if remark.meaning == "bonus" else amount
-        )
+        charge = -amount if remark.meaning == "bonus" else amount
+        self._handler = self._handler.fined(remark.seat, charge)
         if fault:
             fault.is_settled, fault.fined = True, fault.fined + amount
 
@@ -305,9 +297,8 @@ class _Replay:
     def _take_back_cards(self, remark: Remark, theirs: Sequence[Fault]) -> None:
         """Take the named cards back, in the way that moves the fewest others."""
         standing = [fault for fault in reversed(theirs) if fault.done == faults.STOOD]
-        ways: list[tuple[Fault | None, Handler]] = [
-            (fault, way) for fault in standing for way in self._ways_back(fault)
-        ]
+        ways: list[tuple[Fault | None, Handler]] = []
+        ways += [(fault, way) for fault in standing for way in self._ways_back(fault)]
         ways += [(None, self._last[1])] if self._last else []
         named, moved = Counter(map(unpinned, remark.cards)), self._handler.cards_moved_by
         if not (fitting := [(fault, way) for fault, way in ways if named <= moved(way)]):
@@ -335,10 +326,15 @@ class _Replay:
             raise InputError(problem, "The record says both.")
         fault.is_by_the_rules = meaning == "put-right"
         remedy = {"stands": STAND, "taken-back": TAKE_BACK}.get(meaning, prescribed.remedy)
-        if faults.done_by(remedy) == faults.REDEALT:
+        if remedy == REDEAL:
             self._redeal()
-        elif faults.done_by(remedy) == faults.TAKEN_BACK and fault.done == faults.STOOD:
-            self._take_back(fault, must=meaning == "taken-back")
+        elif remedy in (TAKE_BACK, TAKE_BACK_AND_WAIT, CORRECT) and fault.done == faults.STOOD:
+            if ways := self._ways_back(fault):
+                self._go_back(fault, ways)
+            elif meaning == "taken-back":
+                problem = f"the move on line {fault.line.number} can no longer be taken back"
+                hint = "Its cards have moved on. Write `let stand`, or `redeal`."
+                raise InputError(problem, hint)
         if seat is not None and remedy == STAND:
             self._handler = self._handler.excused(seat)
         if seat is not None and meaning == "put-right":
@@ -351,21 +347,12 @@ class _Replay:
     def _ways_back(self, fault: Fault) -> list[Handler]:
         return self._handler.taken_back(fault.seen, fault.before, fault.noticed == faults.AT_ONCE)
 
-    def _take_back(self, fault: Fault, must: bool) -> None:
-        if ways := self._ways_back(fault):
-            self._go_back(fault, ways)
-        elif must:
-            problem = f"the move on line {fault.line.number} can no longer be taken back"
-            raise InputError(problem, "Its cards have moved on. Write `let stand`, or `redeal`.")
-
     def _go_back(self, fault: Fault, ways: Sequence[Handler]) -> None:
-        back, _ = self._best([(way, None) for way in ways])
+        back = ways[self._likeliest(ways)]
         self._handler = back.with_fines(self._handler.fines[len(back.fines) :])
         fault.done = faults.TAKEN_BACK
 
 
 def _settles(remark: Remark, seen: Seen) -> bool:
-    is_about_them = (
-        remark.seat in (None, seen.seat) or seen.seat is None or remark.meaning == "redeal"
-    )
-    return remark.meaning in SETTLING and is_about_them
+    is_about_them = remark.seat in (None, seen.seat) or seen.seat is None
+    return remark.meaning == "redeal" or (remark.meaning in SETTLING and is_about_them)

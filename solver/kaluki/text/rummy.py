@@ -5,23 +5,9 @@ from typing import Literal, TypedDict, assert_never
 from kaluki.cards import NAMES, Cards, in_hand_order, is_wild, names, rank_after, rank_of, spell
 from kaluki.games.codec import cards_of
 from kaluki.games.moves import Deal, MadeMove
-from kaluki.games.rummy import refusals
+from kaluki.games.rummy import moves, refusals
 from kaluki.games.rummy.events import Reshuffled, RummyEvent, Voided, WentOut
-from kaluki.games.rummy.moves import (
-    Add,
-    Allow,
-    BuyIn,
-    Call,
-    Discard,
-    Draw,
-    Lay,
-    Pass,
-    Retire,
-    RummyMove,
-    Swap,
-    TableMove,
-    Take,
-)
+from kaluki.games.rummy.moves import RummyMove, TableMove
 from kaluki.games.rummy.scores.standings import Accounts
 from kaluki.games.rummy.state import State
 from kaluki.games.rummy.turns.opening import contract_for
@@ -47,11 +33,11 @@ class RummyPosition(SharedPosition, Accounts):
 
 def table_instruction(turn: Turn, move: TableMove) -> str:
     match move:
-        case Lay(cards):
+        case moves.Lay(cards):
             return f"Lay {spell(cards)}."
-        case Add(cards, meld):
+        case moves.Add(cards, meld):
             return f"Add {spell(cards)} to {spell(turn.table[meld].cards)}."
-        case Swap(cards, meld):
+        case moves.Swap(cards, meld):
             return f"Swap {spell(cards)} for a joker in {spell(turn.table[meld].cards)}."
     assert_never(move)
 
@@ -89,19 +75,21 @@ class RummyWords(GameWords[State, RummyMove, RummyEvent, RummyPosition]):
     def told(self, move: RummyMove) -> tuple[str, str]:
         cards = spell(cards_of(move))
         match move:
-            case Draw() | Discard() | Call() | Pass() | Retire() | Deal():
+            case moves.Call() | moves.Pass() | moves.Retire() | Deal():
+                return regular(move.verb)
+            case moves.Draw() | moves.Discard():
                 return regular(move.verb, cards)
-            case Take():
+            case moves.Take():
                 return regular("take", f"the discard {cards}")
-            case Lay():
+            case moves.Lay():
                 return regular("lay", cards)
-            case Add():
+            case moves.Add():
                 return regular("lay", f"off {cards}")
-            case Swap():
+            case moves.Swap():
                 return regular("win", f"a joker with {cards}")
-            case Allow():
+            case moves.Allow():
                 return regular("allow", "the call")
-            case BuyIn():
+            case moves.BuyIn():
                 return regular("buy", "in")
         assert_never(move)
 
@@ -111,9 +99,9 @@ class RummyWords(GameWords[State, RummyMove, RummyEvent, RummyPosition]):
         return super().instruction(state, move)
 
     def as_seen_by(self, after: State, made: MadeMove[RummyMove], seat: int | None) -> RummyMove:
-        if after.turn and isinstance(made.move, Draw) and made.seat == seat:
-            return Draw(after.turn.hand[-1])
-        return Allow() if isinstance(made.move, Allow) else made.move
+        if after.turn and isinstance(made.move, moves.Draw) and made.seat == seat:
+            return moves.Draw(after.turn.hand[-1])
+        return moves.Allow() if isinstance(made.move, moves.Allow) else made.move
 
     def by_rank(self, state: State, seat: int) -> Cards:
         cards = in_hand_order(state.hands[seat])

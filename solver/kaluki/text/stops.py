@@ -5,35 +5,10 @@ from typing import Literal, assert_never
 from kaluki.cards import NAMES, Cards, in_hand_order, names, rank_of, spell, suit_of
 from kaluki.games.moves import Deal
 from kaluki.games.seats import only_own
-from kaluki.games.stops import refusals
+from kaluki.games.stops import events, moves, refusals
 from kaluki.games.stops.bank import Accounts
-from kaluki.games.stops.events import (
-    Awarded,
-    Followed,
-    LeadPassed,
-    NobodyMayLead,
-    SpareSold,
-    Stopped,
-    StopsEvent,
-    TakenWrongly,
-    ThrownIn,
-    WentOut,
-)
-from kaluki.games.stops.moves import (
-    Bet,
-    Bid,
-    Call,
-    Check,
-    Fold,
-    Keep,
-    Lead,
-    Pass,
-    Sell,
-    Showdown,
-    StopsMove,
-    Swap,
-    Win,
-)
+from kaluki.games.stops.events import StopsEvent
+from kaluki.games.stops.moves import StopsMove
 from kaluki.games.stops.rows import follow_case
 from kaluki.games.stops.sequences import label_of, next_in_suit, places
 from kaluki.games.stops.state import State
@@ -56,30 +31,29 @@ class StopsWords(GameWords[State, StopsMove, StopsEvent, StopsPosition]):
     def event(self, state: State, event: StopsEvent) -> str:
         rules, players = state.rules, state.players
         match event:
-            case SpareSold(buyer, price):
+            case events.SpareSold(buyer, price):
                 return f"{players[buyer]} buys the spare hand for {count(price, 'coin')}."
-            case Awarded(compartment, seats, coins, shown, category):
+            case events.Awarded(compartment, seats, coins, shown, category):
                 who = listed(players[seat] for seat in seats)
                 verb, label = "each take" if seats[1:] else "takes", label_of(rules, compartment)
                 hand = ", ".join(filter(None, [category, spell(shown)]))
-                return (
-                    f"{who} {verb} {count(coins, 'coin')} from {label}{hand and f' with {hand}'}."
-                )
-            case Followed(plays):
+                taken = f"{who} {verb} {count(coins, 'coin')} from {label}"
+                return f"{taken} with {hand}." if hand else f"{taken}."
+            case events.Followed(plays):
                 return f"Then {listed(f'{players[s]} plays {NAMES[c]}' for s, c in plays)}."
-            case Stopped(after, clause_id):
+            case events.Stopped(after, clause_id):
                 clause = next(each for each in rules.scope("follow").active if each.id == clause_id)
                 case = follow_case(next_in_suit(rules, after), after, held=False)
                 return rules.refusal(Breach(clause, case))
-            case LeadPassed(leader):
+            case events.LeadPassed(leader):
                 return f"The lead passes to {players[leader]}."
-            case WentOut(seat, coins):
+            case events.WentOut(seat, coins):
                 return f"{players[seat]} is out, and takes {count(coins, 'coin')} from the {KITTY}."
-            case NobodyMayLead():
+            case events.NobodyMayLead():
                 return "Nobody may lead, so the round ends with no winner."
-            case TakenWrongly(seat, coins):
+            case events.TakenWrongly(seat, coins):
                 return f"{players[seat]} takes {count(coins, 'coin')}."
-            case ThrownIn():
+            case events.ThrownIn():
                 return "The round is thrown in."
         assert_never(event)
 
@@ -88,15 +62,17 @@ class StopsWords(GameWords[State, StopsMove, StopsEvent, StopsPosition]):
 
     def told(self, move: StopsMove) -> tuple[str, str]:
         match move:
-            case Keep() | Sell() | Pass() | Check() | Call() | Fold() | Showdown() | Deal():
+            case moves.Keep() | moves.Sell() | moves.Pass() | moves.Check() | moves.Call():
                 return regular(move.verb)
-            case Bid(coins) | Bet(coins):
+            case moves.Fold() | moves.Showdown() | Deal():
+                return regular(move.verb)
+            case moves.Bid(coins) | moves.Bet(coins):
                 return regular(move.verb, str(coins))
-            case Lead(card):
+            case moves.Lead(card):
                 return regular("lead", NAMES[card])
-            case Swap():
+            case moves.Swap():
                 return regular("swap", "for the spare hand")
-            case Win(compartment):
+            case moves.Win(compartment):
                 return regular("win", compartment)
         assert_never(move)
 

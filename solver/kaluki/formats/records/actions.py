@@ -13,7 +13,7 @@ from kaluki.formats.remarks import REMARKS, Remark, read_remark, remarks_in
 from kaluki.formats.verbs import read_verb
 
 _DEAL = re.compile(r"(?i)(?:deal|round|hand)(?: \d+)?[:.]?|(?:next|new) (?:hand|round)")
-
+_OWNED = re.compile(r"(?i) (hand|table|melds|holds|has|was dealt)(?::|(?<=holds)|(?<=dealt)) ?(.*)")
 # What a player fails to do shows in the next move.
 _NOT_DONE = re.compile(r"(?i)(?:forg[eo]ts? to|does not|doesn't|did not|didn't) (?:draw|discard)")
 
@@ -32,6 +32,10 @@ class Action(NamedTuple):
     def is_deal(self) -> bool:
         return self.position is not None
 
+    @property
+    def remark_meaning(self) -> str | None:
+        return self.remark.meaning if self.remark else None
+
 
 def actions_in(header: Header, lines: Sequence[Line]) -> list[Action]:
     """Return a record's actions, adding any deal left unwritten at the start or after `redeal`."""
@@ -44,11 +48,10 @@ def actions_in(header: Header, lines: Sequence[Line]) -> list[Action]:
         except InputError as error:
             found = [Action(line, error=error)]
         is_before_play = found and (found[0].is_deal or _is_join_or_leave(found[0]))
-        is_after_a_redeal = (
-            bool(actions) and _is_a_redeal(actions[-1]) and not (found and found[0].remark)
-        )
+        is_remark = found and found[0].remark
+        is_after_a_redeal = actions and actions[-1].remark_meaning == "redeal" and not is_remark
         if not is_before_play and (is_after_a_redeal or all(map(_is_join_or_leave, actions))):
-            actions.append(Action(Line(line.number, "deal", "deal", ""), position=[]))
+            actions.append(Action(Line(line.number).with_text("deal"), position=[]))
         if position and actions[-1].position is not None:
             actions[-1].position.append(position)
         elif position:
@@ -59,22 +62,13 @@ def actions_in(header: Header, lines: Sequence[Line]) -> list[Action]:
 
 
 def _is_join_or_leave(action: Action) -> bool:
-    return bool(action.remark and action.remark.meaning in ("join", "leave"))
-
-
-def _is_a_redeal(action: Action) -> bool:
-    return bool(action.remark and action.remark.meaning == "redeal")
+    return action.remark_meaning in ("join", "leave")
 
 
 def _as_position(header: Header, line: Line) -> Line | None:
     """Return the line if it is part of a position, with `Ann's hand:` turned into `hand Ann:`."""
     named = leading_name(header.players, line.text)
-    if named and (
-        owned := re.match(
-            r"(?i) (hand|table|melds|holds|has|was dealt)(?::|(?<=holds)|(?<=dealt)) ?(.*)",
-            named[1],
-        )
-    ):
+    if named and (owned := _OWNED.match(named[1])):
         key = "table" if owned[1].lower() in ("table", "melds") else "hand"
         if owned[1].lower() != "melds" or "'" in line.head or "’" in line.head:
             return line.with_text(f"{key} {header.players[named[0]]}: {owned[2]}")
@@ -83,7 +77,7 @@ def _as_position(header: Header, line: Line) -> Line | None:
 
 
 def _actions_of(header: Header, line: Line) -> Iterator[Action]:
-    game, players = header.rules.game.name, header.players
+    game, players = header.game, header.players
     if _DEAL.fullmatch(line.text):
         yield Action(line, position=[])
     elif line.head in HEADER_KEYS:
@@ -102,7 +96,7 @@ def _actions_of(header: Header, line: Line) -> Iterator[Action]:
 def _action(header: Header, line: Line, seat: int, phrase: str) -> Action:
     if not phrase:
         raise InputError(f"{header.players[seat]}'s move is missing")
-    said = read_verb(header.rules.game.name, phrase)
+    said = read_verb(header.game, phrase)
     if said and said.meaning in REMARKS:
         return Action(line, remark=read_remark(said.meaning, seat, said.rest))
     if said and said.meaning == "deal" and not said.rest:
@@ -117,9 +111,7 @@ def _by_speaker(header: Header, text: str) -> Iterator[tuple[int, str]]:
     (seat, text), start = named, 0
     for stop in re.finditer(r"[,;.|] ?(?:then |and )?", text):
         other = leading_name(header.players, text[stop.end() :])
-        if other and read_verb(
-            header.rules.game.name, re.split("[,;.]", other[1].lstrip(" :-"))[0]
-        ):
+        if other and read_verb(header.game, re.split("[,;.]", other[1].lstrip(" :-"))[0]):
             yield seat, text[start : stop.start()].lstrip(" :,=-")
             seat, start = other[0], len(text) - len(other[1])
     yield seat, text[start:].lstrip(" :,=-")
@@ -129,7 +121,7 @@ def _unreadable(header: Header, line: Line) -> InputError:
     typed, colon, _ = line.text.partition(":")
     if not colon:
         words = line.text.split()
-        if not (words[1:] and read_verb(header.rules.game.name, " ".join(words[1:]))):
+        if not (words[1:] and read_verb(header.game, " ".join(words[1:]))):
             hint = f"Write who moves, as in `{header.players[0]}: draw`."
             return InputError(f"{quote(line.text)} is not a move", hint)
         typed = words[0]

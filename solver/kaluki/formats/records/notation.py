@@ -20,6 +20,8 @@ _IDLE = re.compile(
     r"(?i) (?:on the table|to go out|to open)$|^(?:the |their |his |her )?(?:spare|own)?(?: ?hand)$"
 )
 
+_LOOSE_END = re.compile(r"(?i)(?:(?:^| )(?:then|and|but|[&-])|[ ,;.(/|])+$")
+
 
 class ReadMoves(NamedTuple, Generic[MoveT_co]):
     moves: Sequence[MoveT_co | Announcement]
@@ -88,20 +90,15 @@ def phrases(game: str, text: str) -> list[str]:
         last = words[i - 1].lower() if i else ""
         is_after_a_stop = last.endswith(tuple(",;.(/|")) or last in ("then", "and", "&", "-", "but")
         is_after_a_card = last[-1:].isdigit() or (is_card_word(last) and last not in ("the", "of"))
-        if (is_after_a_stop or is_after_a_card) and read_verb(
-            game, _bare(" ".join(words[i : i + 5]))
-        ):
+        if (is_after_a_stop or is_after_a_card) and _starts_with_a_verb(game, words[i : i + 5]):
             found.append([])
         found[-1].append(word)
-    trimmed = (
-        re.sub(r"(?i)(?:(?:^| )(?:then|and|but|[&-])|[ ,;.(/|])+$", "", " ".join(each))
-        for each in found
-    )
+    trimmed = (_LOOSE_END.sub("", " ".join(each)) for each in found)
     return [each if "(" in each else each.rstrip(")") for each in trimmed if each]
 
 
-def _bare(text: str) -> str:
-    return re.split(r"[,;.()!]", text, maxsplit=1)[0].strip()
+def _starts_with_a_verb(game: str, words: Sequence[str]) -> bool:
+    return bool(read_verb(game, re.split(r"[,;.()!]", " ".join(words), maxsplit=1)[0].strip()))
 
 
 def one_card(verb: str, text: str) -> Card | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Never
 
-from kaluki.errors import InputError, quote, suggest
+from kaluki.errors import quote, suggest
 from kaluki.formats.lines import Line
 from kaluki.formats.names import seat_of
 from kaluki.games.mistake_handler import SeenMistake
@@ -19,17 +19,16 @@ def keyed(
     seen = set()
     for line in lines:
         key, _, name = line.head.partition(" ")
+        if state.seed is not None:
+            raise line.error("a record with a seed deals its own cards, and takes no position")
+        if key not in keys:
+            problem = f"{quote(key)} is no part of a position in this game"
+            raise line.error(problem, suggest(key, keys))
+        if bool(name) != (key in ("hand", "table")):
+            raise line.error(f"write `{key}{'' if name else ' NAME'}:`")
+        if key != "table" and line.head in seen:
+            raise line.error(f"{quote(line.head)} is given twice")
         with line.place:
-            if state.seed is not None:
-                raise InputError("a record with a seed deals its own cards, and takes no position")
-            if key not in keys:
-                raise InputError(
-                    f"{quote(key)} is no part of a position in this game", suggest(key, keys)
-                )
-            if bool(name) != (key in ("hand", "table")):
-                raise InputError(f"write `{key}{'' if name else ' NAME'}:`")
-            if key != "table" and line.head in seen:
-                raise InputError(f"{quote(line.head)} is given twice")
             seat = seat_of(state.players, name) if name else 0
         seen.add(line.head)
         yield line, key, seat

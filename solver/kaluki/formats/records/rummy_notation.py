@@ -22,6 +22,7 @@ _PILE = re.compile(
     rf"(?:(?P<draw>{_STOCK})|(?P<take>{_DISCARDS}))\b"
 )
 _A_JOKER = r"(?:the |a |both |two )?(?:jokers?|jk)"
+_JOKER_COMES_FIRST = re.compile(rf"(?i){_A_JOKER}( (?:in|from|on) .+?)? (?:with|for|using) (.+)")
 
 Read = ReadMoves[RummyMove]
 
@@ -37,9 +38,7 @@ def _draw(said: VerbPhrase, position: State | Turn) -> Read | None:
     named = _PILE.sub(" ", said.rest).strip(" ,:")
     if re.fullmatch(r"(?i)twice|(?:2|two) cards", named) and said.meaning == "draw":
         return Read([Draw()] * 2)
-    is_any_card = bool(
-        re.fullmatch(r"(?i)(?:a|one|another|a second|the top) card|one|again", named)
-    )
+    is_any_card = re.fullmatch(r"(?i)(?:a|one|another|a second|the top) card|one|again", named)
     card = None if is_any_card else one_card("draw", named.strip("()"))
     if pile:
         return Read([Draw(card) if pile["draw"] else Take(card)])
@@ -88,9 +87,7 @@ def _add(said: VerbPhrase, position: State | Turn) -> Read | None:
 
 def _swap(said: VerbPhrase, position: State | Turn) -> Read | None:
     text = re.sub(rf"(?i) (?:for|with) {_A_JOKER}\b", "", said.rest)
-    if turned := re.fullmatch(
-        rf"(?i){_A_JOKER}( (?:in|from|on) .+?)? (?:with|for|using) (.+)", text
-    ):
+    if turned := _JOKER_COMES_FIRST.fullmatch(text):
         text = turned[2] + (turned[1] or "")
     move = _change(Swap, text, position)
     return Read([move]) if move else None

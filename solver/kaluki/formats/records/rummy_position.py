@@ -13,8 +13,7 @@ from kaluki.formats.records.position_lines import MistakesByLine, keyed
 from kaluki.formats.records.table_melds import split_melds
 from kaluki.formulas.evaluate import Record
 from kaluki.games.mistake_handler import FAULTY_PACK, MISDEAL, SeenMistake
-from kaluki.games.rummy import state as rummy
-from kaluki.games.rummy.deal import begin_without_drawing
+from kaluki.games.rummy.deal import at_deal, begin_without_drawing
 from kaluki.games.rummy.melds.judge import TableJudge
 from kaluki.games.rummy.melds.shapes import on_table
 from kaluki.games.rummy.mistakes.forced_moves import as_it_lies
@@ -22,6 +21,7 @@ from kaluki.games.rummy.mistakes.handler import WRONG_MELD
 from kaluki.games.rummy.pack import shortage, whole_pack
 from kaluki.games.rummy.rows import Moment
 from kaluki.games.rummy.scores.possible_scores import most_cards_called
+from kaluki.games.rummy.state import State
 from kaluki.games.rummy.turns.opening import contract_for
 from kaluki.games.seats import put
 from kaluki.rulesets.limits import HIGHEST_SCORE
@@ -35,31 +35,27 @@ def _cards_or_unseen(text: str) -> Cards:
     """Read cards, each `?` as an unseen one, or a count such as `13 cards`. Keep their order."""
     if size := re.fullmatch(r"(?i)(\d+) cards?", text):
         return (UNSEEN,) * read_number(size[1], MOST_CARDS)
-    parts = re.split(r"(\?)", text)
-    return tuple(
-        c for part in parts for c in ((UNSEEN,) if part == "?" else map(unpinned, read_cards(part)))
-    )
+    parts = ((UNSEEN,) if part == "?" else read_cards(part) for part in re.split(r"(\?)", text))
+    return tuple(unpinned(card) for part in parts for card in part)
 
 
-def set_up(state: rummy.State, lines: Sequence[Line]) -> tuple[rummy.State, MistakesByLine]:
+def set_up(state: State, lines: Sequence[Line]) -> tuple[State, MistakesByLine]:
     mistakes: MistakesByLine = []
     if not lines:
         return state, mistakes
-    rules, stock, given, starter = state.rules, None, {}, state.in_turn
-    hand_lines: dict[int, Line] = {}
+    rules, stock, starter = state.rules, None, state.in_turn
+    given: dict[int, Line] = {}  # Each of these lines gives a seat's hand.
     for line, key, seat in keyed(state, lines, _KEYS):
         with line.place:
             was_sound = not shortage(rules, state.all_cards)
             if key == "stock":
                 stock = read_number(line.rest.lower().removesuffix("cards"), len(whole_pack(rules)))
             elif key == "hand":
-                given[seat], hand_lines[seat] = _cards_or_unseen(line.rest), line
-                if not 0 < len(given[seat]) < MOST_CARDS or state.standings.out[seat]:
-                    raise InputError(
-                        f"a hand holds 1 to {MOST_CARDS - 1} cards, and "
-                        "a player who is out has none"
-                    )
-                state = state._replace(hands=put(state.hands, seat, given[seat]))
+                given[seat], hand = line, _cards_or_unseen(line.rest)
+                if not 0 < len(hand) < MOST_CARDS or state.standings.out[seat]:
+                    sizes = f"a hand holds 1 to {MOST_CARDS - 1} cards"
+                    raise InputError(f"{sizes}, and a player who is out has none")
+                state = state._replace(hands=put(state.hands, seat, hand))
             elif key == "table":
                 state, wrong = _with_melds(state, seat, line.rest)
                 mistakes += [(line, seen) for seen in wrong]
@@ -67,7 +63,7 @@ def set_up(state: rummy.State, lines: Sequence[Line]) -> tuple[rummy.State, Mist
                 state = _with_line(state, key, line.rest)
             if was_sound and (problem := shortage(rules, state.all_cards)):
                 mistakes.append((line, SeenMistake(FAULTY_PACK, None, words=sentence(problem))))
-    mistakes += [(hand_lines[seat], seen) for seat, seen in _misdealt(state, given, starter)]
+    mistakes += _misdealt(state, given, starter)
     # A hand that nobody saw is taken to be as large as it could be.
     dealt, hands = contract_for(rules, state.standings.deal_number).cards, list(state.hands)
     for seat in set(state.standings.playing) - set(given):
@@ -81,45 +77,36 @@ def set_up(state: rummy.State, lines: Sequence[Line]) -> tuple[rummy.State, Mist
     room = len(whole_pack(rules)) - len(state.all_cards)
     unsized = dealt * (len(state.standings.playing) - len(given))
     if (stock or 0) > room + unsized:
-        with lines[-1].place:
-            raise InputError("the position has more cards than the pack")
+        raise lines[-1].error("the position has more cards than the pack")
     state = state._replace(stock=(UNSEEN,) * (max(room, 0) if stock is None else stock))
     mistakes.sort(key=lambda found: found[0].number)
     return begin_without_drawing(state) if is_first_turn else state, mistakes
 
 
-def _misdealt(
-    state: rummy.State, given: dict[int, Cards], starter: int
-) -> Iterator[tuple[int, SeenMistake[Never]]]:
-    """Yield each misdealt hand. A short one counts only if it is nearly whole and another is."""
-    rules = state.rules
-    dealt = contract_for(rules, state.standings.deal_number).cards
-    by_calls = most_cards_called(rules)
-    is_counted = any(len(hand) >= dealt for hand in given.values())
-    for seat, hand in given.items():
-        extra = 1 if seat == starter and state.turn else 0
-        surplus = max(0, len(hand) - dealt - extra - by_calls)
-        if is_counted and seat not in state.opened and 0 < dealt - len(hand) <= _NEARLY_WHOLE:
-            surplus = len(hand) - dealt
+def _misdealt(state: State, given: dict[int, Line], starter: int) -> MistakesByLine:
+    """Find each misdealt hand. A short one counts only if it is nearly whole and another is."""
+    dealt, mistakes = contract_for(state.rules, state.standings.deal_number).cards, MistakesByLine()
+    is_counted = any(len(state.hands[seat]) >= dealt for seat in given)
+    for seat, line in given.items():
+        held, extra = len(state.hands[seat]), 1 if seat == starter and state.turn else 0
+        surplus = max(0, held - dealt - extra - most_cards_called(state.rules))
+        if is_counted and seat not in state.opened and 0 < dealt - held <= _NEARLY_WHOLE:
+            surplus = held - dealt
         if surplus:
-            words = (
-                f"{state.players[seat]} holds {count(len(hand), 'card')}, where {dealt} are dealt."
-            )
-            yield seat, SeenMistake(MISDEAL, seat, words=words, surplus=surplus)
+            words = f"{state.players[seat]} holds {count(held, 'card')}, where {dealt} are dealt."
+            mistakes.append((line, SeenMistake(MISDEAL, seat, words=words, surplus=surplus)))
+    return mistakes
 
 
-def _with_melds(
-    state: rummy.State, seat: int, text: str
-) -> tuple[rummy.State, list[SeenMistake[Never]]]:
+def _with_melds(state: State, seat: int, text: str) -> tuple[State, list[SeenMistake[Never]]]:
     judge, mistakes = state.rules.part(TableJudge), []
     melds, _ = split_melds(state.rules, text, joins=False)
     if not (melds and all(melds)):
         raise InputError("a meld needs at least one card")
     for cards in melds:
         verdict = judge.for_the_table(judge.judge(cards, ordered=JOKER in cards))
-        meld, *others = [on_table(each.meld) for each in verdict.readings] or [
-            as_it_lies(state.rules, cards)
-        ]
+        readings = [on_table(each.meld) for each in verdict.readings]
+        meld, *others = readings or [as_it_lies(state.rules, cards)]
         if others:
             hint = f"Pin its jokers, as in {spell(meld.cards)} or {spell(others[0].cards)}."
             raise InputError(f"{quote(spell(cards))} can be read in more than one way", hint)
@@ -129,7 +116,7 @@ def _with_melds(
     return state._replace(opened=state.opened | {seat}, has_laid=state.has_laid | {seat}), mistakes
 
 
-def _with_line(state: rummy.State, key: str, text: str) -> rummy.State:
+def _with_line(state: State, key: str, text: str) -> State:
     if key == "opened":
         seats = set(_seats_named(state.players, text))
         return state._replace(opened=state.opened | seats, has_laid=state.has_laid | seats)
@@ -140,22 +127,18 @@ def _with_line(state: rummy.State, key: str, text: str) -> rummy.State:
             raise InputError(f"{text} is out of the match")
         return state._replace(in_turn=seat_of(state.players, text))
     if key == "contract":
-        deals = max(1, read_number(text, len(state.rules["contract.deals"]))) - 1
-        return state._replace(standings=state.standings._replace(deals=deals))
+        return at_deal(state, max(1, read_number(text, len(state.rules["contract.deals"]))) - 1)
     scores = list(state.standings.scores)
     for each, score in by_name(state.players, text).items():
         size = read_number(score.removeprefix("-"), HIGHEST_SCORE)
         scores[each] = -size if score.startswith("-") else size
         if state.rules.scope("standing").reckon("is_out", Record(score=scores[each])):
-            raise InputError(
-                f"{state.players[each]} would be out with that score; leave them out of the players"
-            )
+            problem = f"{state.players[each]} would be out with that score"
+            raise InputError(f"{problem}; leave them out of the players")
     return state._replace(standings=state.standings._replace(scores=tuple(scores)))
 
 
 def _seats_named(players: Sequence[str], text: str) -> Iterator[int]:
     for name in re.split("[,;]", text):
-        is_one = find_seat(players, name) is not None
-        yield from (
-            seat_of(players, each) for each in ([name] if is_one else re.split(" and | & ", name))
-        )
+        names = re.split(" and | & ", name) if find_seat(players, name) is None else [name]
+        yield from (seat_of(players, each) for each in names)

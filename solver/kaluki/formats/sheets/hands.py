@@ -1,7 +1,7 @@
 """Read what a score sheet says of each player in one Kaluki hand."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from kaluki.card_reading import read_card, read_cards, read_rank, within_limit
@@ -28,6 +28,7 @@ _IDLE = re.compile(
     r"(?i)^(?:(?:has|had|is|was|left|with|holds|holding|score[sd]?|gets|got) )+| left$"
 )
 _POINTS = re.compile(r"(?i)(?<=\d) ?(?:points?|pts?)\b\.?")
+_LOOSE_SUIT = re.compile(r"(?i) of |(?:^| )(?:[♣♦♥♠♧♢♡♤]|(?:club|diamond|heart|spade)s?\b)")
 _SEVERAL = re.compile(rf"(?i)\b(\d|two|three|four) ?x? (joker|{'|'.join(RANK_WORDS)})e?s\b")
 
 
@@ -107,19 +108,13 @@ def _left(rules: RuleSet, text: str) -> PlayerEntry:
     if re.fullmatch(r"\d+(?: ?\+ ?\d+)+", text):
         parts = (read_number(part, MOST_POINTS) for part in text.split("+"))
         return PlayerEntry(read_number(str(sum(parts)), MOST_POINTS))
-    words = [
-        each
-        for each in re.split(r"[\s,+&-]+", _SEVERAL.sub(_repeated, text))
-        if each.lower() not in ("", "and")
-    ]
+    in_full = _SEVERAL.sub(_repeated, text)
+    words = [each for each in re.split(r"[\s,+&-]+", in_full) if each.lower() not in ("", "and")]
     if any(word.isdigit() and not read_rank(word) for word in words):
         hint = "Write the points as one number or a sum, such as 23+25, or write every card."
         raise InputError(f"is {quote(text)} points, or cards?", hint)
-    has_a_loose_suit = re.search(
-        r"(?i) of |(?:^| )(?:[♣♦♥♠♧♢♡♤]|(?:club|diamond|heart|spade)s?\b)", text
-    )
-    if has_a_loose_suit or not any(map(read_rank, words)):
-        return PlayerEntry(read_cards(_SEVERAL.sub(_repeated, text)))
+    if _LOOSE_SUIT.search(text) or not any(map(read_rank, words)):
+        return PlayerEntry(read_cards(in_full))
     return _ranks_and_cards(rules, text, words)
 
 
@@ -134,20 +129,16 @@ def _ranks_and_cards(rules: RuleSet, text: str, words: list[str]) -> PlayerEntry
     points = read_number(str(sum(_points(rules, word) for word in words)), MOST_POINTS)
     cards = tuple(read_card(word) for word in words if not read_rank(word))
     could_be_a_count = words[0].lower() in ("2", "3", "4", "a") and len(words) == 2
-    note = ""
-    if could_be_a_count and not words[1].isdigit():
-        each = listed(_in_words(words))
-        note = (
-            f"{quote(text)} is read as two cards, {each}: {points} points. Else write every card."
-        )
-    return PlayerEntry(points, cards=cards, note=note)
+    if not could_be_a_count or words[1].isdigit():
+        return PlayerEntry(points, cards=cards)
+    read = f"{quote(text)} is read as two cards, {listed(map(_in_words, words))}: {points} points."
+    return PlayerEntry(points, cards=cards, note=f"{read} Else write every card.")
 
 
-def _in_words(words: list[str]) -> Iterator[str]:
-    for word in words:
-        rank = read_rank(word)
-        name = RANK_WORDS[rank - 1] if rank else spoken(read_card(word))
-        yield f"{'an' if name[0] in 'ae' else 'a'} {name}"
+def _in_words(word: str) -> str:
+    rank = read_rank(word)
+    name = RANK_WORDS[rank - 1] if rank else spoken(read_card(word))
+    return f"{'an' if name[0] in 'ae' else 'a'} {name}"
 
 
 def _points(rules: RuleSet, word: str) -> int:

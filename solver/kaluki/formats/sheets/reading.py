@@ -6,23 +6,13 @@ from typing import NamedTuple
 
 from kaluki.cards import MOST_CARDS
 from kaluki.errors import InputError, quote, suggest
-from kaluki.formats.grid import POINTS, TOTALS, Grid, GridRow, find_grid, is_number
+from kaluki.formats.grid import POINTS, TOTALS, Grid, GridRow, find_grid
 from kaluki.formats.header import Header
 from kaluki.formats.lines import Line, read_number
 from kaluki.formats.names import by_name, leading_name, seat_of
 from kaluki.formats.remarks import ABOUT_PLAYERS, Remark, read_remark, remarks_in
-from kaluki.formats.sheets.entries import (
-    BuyInEntry,
-    Calls,
-    Entry,
-    Fine,
-    Join,
-    Leave,
-    RetireEntry,
-    Scores,
-    Sum,
-    Void,
-)
+from kaluki.formats.sheets import entries
+from kaluki.formats.sheets.entries import Entry
 from kaluki.formats.sheets.hands import read_hand, read_player, signed, the_winner
 from kaluki.formats.sheets.rounds import read_round
 from kaluki.formats.verbs import read_verb
@@ -37,10 +27,7 @@ _LABEL = re.compile(
     r"(?: ?[:.)]| -|(?<=\d) |\t)[ ,]*(.*)"
 )
 _VOID = re.compile(r"(?i)void|misdeal|no score|re-?dealt?")
-_ONE_PLAYER: dict[str, type[BuyInEntry | RetireEntry]] = {
-    "buy-in": BuyInEntry,
-    "retire": RetireEntry,
-}
+_NUMBER = re.compile(r"[-+]?\d+(?:\.0+)?")
 
 
 class NumberedEntry(NamedTuple):
@@ -58,34 +45,31 @@ def readings(header: Header, lines: Sequence[Line]) -> list[SheetReading]:
     """Return one reading, or two of a grid that does not say whether it holds points or totals."""
     grid = find_grid(lines)
     if not grid:
-        notes: list[str] = []
-        return [
-            SheetReading(
-                [each for line in lines for each in _of_a_line(header, line, notes)], notes
-            )
-        ]
-    if header.grid or header.rules.game.name != "rummy" or any(row.totals for row in grid.rows):
+        return [_of_lines(header, lines)]
+    if header.grid or header.game != "rummy" or any(row.totals for row in grid.rows):
         return [_of_a_grid(header, lines, grid, header.grid or POINTS)._replace(grid="")]
     return [_of_a_grid(header, lines, grid, kind) for kind in (POINTS, TOTALS)]
 
 
-def _of_a_line(header: Header, line: Line, notes: list[str]) -> list[NumberedEntry]:
-    with line.place:
-        found: list[str] = []
+def _of_lines(header: Header, lines: Sequence[Line]) -> SheetReading:
+    sheet = SheetReading([], [])
+    for line in lines:
+        notes: list[str] = []
         text = line.text if leading_name(header.players, line.text) else line.without_bullet().text
-        entries = _entries(header, text, found)
-    notes += [f"Line {line.number}: {note}" for note in found]
-    return [NumberedEntry(line, entry) for entry in entries]
+        with line.place:
+            sheet.entries.extend(NumberedEntry(line, e) for e in _entries(header, text, notes))
+        sheet.notes.extend(f"Line {line.number}: {note}" for note in notes)
+    return sheet
 
 
 def _entries(header: Header, text: str, notes: list[str]) -> Sequence[Entry]:
-    game, players = header.rules.game.name, header.players
+    game, players = header.game, header.players
     labelled = _LABEL.fullmatch(text)
     if not labelled and (about_players := _about_players(header, text)) is not None:
         return about_players
     label, rest = ((labelled[1] or "").lower(), labelled[2]) if labelled else ("", text)
     if game == "rummy" and _VOID.fullmatch(rest):
-        return [Void()]
+        return [entries.Void()]
     is_foreign = label.startswith("call") if game == "stops" else label == "closing"
     if is_foreign or not (labelled or leading_name(players, text)):
         head = text.partition(":")[0]
@@ -94,7 +78,7 @@ def _entries(header: Header, text: str, notes: list[str]) -> Sequence[Entry]:
     said = by_name(players, rest)
     if label.startswith("call"):
         made = {seat: read_number(each or "1", MOST_CARDS) for seat, each in said.items()}
-        return [Calls([made.get(seat) for seat in range(len(players))])]
+        return [entries.Calls([made.get(seat) for seat in range(len(players))])]
     if label.startswith("total"):
         return [_sum(header, said)]
     return [_hand_or_round(header, said, label == "closing", notes)]
@@ -103,37 +87,30 @@ def _entries(header: Header, text: str, notes: list[str]) -> Sequence[Entry]:
 def _hand_or_round(
     header: Header, said: Mapping[int, str], closing: bool, notes: list[str]
 ) -> Entry:
-    if header.rules.game.name == "stops":
+    if header.game == "stops":
         return read_round(header, said, closing)
     hand, found = read_hand(header, said)
     notes += found
     return hand
 
 
-def _sum(header: Header, said: Mapping[int, str]) -> Sum:
+def _sum(header: Header, said: Mapping[int, str]) -> entries.Sum:
     totals = {seat: signed(text, HIGHEST_SCORE) for seat, text in said.items() if text}
-    return Sum([totals.get(seat) for seat in range(len(header.players))])
+    return entries.Sum([totals.get(seat) for seat in range(len(header.players))])
 
 
 def _about_players(header: Header, text: str) -> Sequence[Entry] | None:
     """Read a buy-in, a fine or the like, written as `buy-in: Bo` or as `Bo buys in`."""
-    game, players = header.rules.game.name, header.players
+    game, players = header.game, header.players
     named = leading_name(players, text)
-    said = read_verb(
-        game,
-        re.sub(r"(?: \d+)?: ?", " ", named[1].lstrip(" :-") if named else text, count=1).strip(
-            " ."
-        ),
-    )
-    if said and said.meaning in _ONE_PLAYER:
-        seats = [named[0]] if named else list(by_name(players, said.rest))
-        if (
-            not seats
-            or (named and said.rest)
-            or (not named and any(by_name(players, said.rest).values()))
-        ):
+    unnamed = named[1].lstrip(" :-") if named else text
+    said = read_verb(game, re.sub(r"(?: \d+)?: ?", " ", unnamed, count=1).strip(" ."))
+    if said and said.meaning in ("buy-in", "retire"):
+        after_each_name = {named[0]: said.rest} if named else by_name(players, said.rest)
+        if not after_each_name or any(after_each_name.values()):
             raise InputError(f"{quote(text)} must name a player, and no more")
-        return [_ONE_PLAYER[said.meaning](seat) for seat in seats]
+        kind = entries.BuyInEntry if said.meaning == "buy-in" else entries.RetireEntry
+        return [kind(seat) for seat in after_each_name]
     is_holding = named and said and said.meaning == "leave" and said.rest not in ("", "early")
     if said and said.meaning in ABOUT_PLAYERS and not is_holding:
         return [_of_a_remark(header, remark) for remark in remarks_in(game, players, text) or ()]
@@ -144,10 +121,10 @@ def _of_a_remark(header: Header, remark: Remark) -> Entry:
     meaning, seat, amount, _ = remark
     assert seat is not None
     if meaning in ("join", "leave"):
-        return Join(seat, amount) if meaning == "join" else Leave(seat)
+        return entries.Join(seat, amount) if meaning == "join" else entries.Leave(seat)
     if amount is None:
         raise InputError(f"the amount for {header.players[seat]} is missing")
-    return Fine(seat, amount, is_bonus=meaning == "bonus")
+    return entries.Fine(seat, amount, is_bonus=meaning == "bonus")
 
 
 def _of_a_grid(header: Header, lines: Sequence[Line], grid: Grid, kind: str) -> SheetReading:
@@ -157,23 +134,21 @@ def _of_a_grid(header: Header, lines: Sequence[Line], grid: Grid, kind: str) -> 
         seats = [seat_of(header.players, name) for name in grid.names]
         if len(set(seats)) < len(seats):
             raise InputError("two columns have the same name")
-    entries = []
+    found = []
     for row in grid.rows:
         with row.line.place:
-            entries += [
-                NumberedEntry(row.line, each) for each in _of_a_row(header, seats, row, kind, notes)
-            ]
-    return SheetReading(entries, notes, kind)
+            in_the_row = _of_a_row(header, seats, row, kind, notes)
+            found += [NumberedEntry(row.line, each) for each in in_the_row]
+    return SheetReading(found, notes, kind)
 
 
 def _of_a_row(
     header: Header, seats: list[int], row: GridRow, kind: str, notes: list[str]
 ) -> Iterator[Entry]:
-    said = {
-        seat: cell for seat, cell in zip(seats, row.cells, strict=True) if cell not in ("", "-")
-    }
+    cells = zip(seats, row.cells, strict=True)
+    said = {seat: cell for seat, cell in cells if cell not in ("", "-")}
     label = row.label.rstrip(":").lower()
-    meant = read_verb(header.rules.game.name, row.label.rstrip(":"))
+    meant = read_verb(header.game, row.label.rstrip(":"))
     if re.fullmatch(r"(?:grand |final |sub-?)?(?:totals?|sum|score)", label):
         yield _sum(header, said)
     elif meant and not meant.rest and meant.meaning in ("fined", "bonus") and kind == POINTS:
@@ -182,9 +157,9 @@ def _of_a_row(
             if signed(amount):
                 yield _of_a_remark(header, read_remark(meant.meaning, seat, amount))
     elif meant and not meant.rest and meant.meaning == "buy-in":
-        yield from map(BuyInEntry, said)
+        yield from map(entries.BuyInEntry, said)
     elif _VOID.fullmatch(label) or any(map(_VOID.fullmatch, said.values())):
-        yield Void()
+        yield entries.Void()
     elif ":" in label or leading_name(header.players, row.label):
         yield from _entries(header, row.label, notes)
     elif said:
@@ -198,14 +173,10 @@ def _of_a_row(
 def _of_cells(
     header: Header, said: Mapping[int, str], label: str, kind: str, notes: list[str]
 ) -> Entry:
-    if header.rules.game.name != "rummy":
+    if header.game != "rummy":
         return _hand_or_round(header, said, label == "closing", notes)
-    numbers: dict[int, int | None] = {
-        s: signed(c, HIGHEST_SCORE) for s, c in said.items() if is_number(c)
-    }
-    words = {
-        seat: read_player(header, seat, cell) for seat, cell in said.items() if seat not in numbers
-    }
+    numbers = {seat: signed(c, HIGHEST_SCORE) for seat, c in said.items() if _NUMBER.fullmatch(c)}
+    words = {seat: read_player(header, seat, c) for seat, c in said.items() if seat not in numbers}
     if not all(each.went_out for each in words.values()):
         return _hand_or_round(header, said, False, notes)
     numbers |= {seat: each.left for seat, each in words.items() if isinstance(each.left, int)}
@@ -214,4 +185,4 @@ def _of_cells(
         winner = seat_of(header.players, marked[1])
     is_kaluki = label.endswith("kaluki)") or any(each.kaluki for each in words.values())
     by_seat = [numbers.get(seat) for seat in range(len(header.players))]
-    return Scores(by_seat, kind == TOTALS, winner, is_kaluki)
+    return entries.Scores(by_seat, kind == TOTALS, winner, is_kaluki)

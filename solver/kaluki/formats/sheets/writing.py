@@ -5,18 +5,7 @@ from collections.abc import Sequence
 
 from kaluki.cards import spell
 from kaluki.errors import InputError, quote
-from kaluki.formats.sheets.entries import (
-    BuyInEntry,
-    Calls,
-    Entry,
-    Fine,
-    Hand,
-    Join,
-    Leave,
-    RetireEntry,
-    Round,
-    Sum,
-)
+from kaluki.formats.sheets import entries
 
 
 def line_by_name(label: str, players: Sequence[str], said: Sequence[str]) -> str:
@@ -25,20 +14,20 @@ def line_by_name(label: str, players: Sequence[str], said: Sequence[str]) -> str
     >>> line_by_name("hand", ["Al", "Bo", "Cy"], ["out", "KH, 5S"])
     'hand: Al out; Bo KH  5S'
     """
-    entries = []
+    parts = []
     for name, text in zip(players, said, strict=False):
         if re.search(r"[;#\n\r]", text):
             raise InputError(f"{name}: {quote(text)} is not points or cards")
         if text.strip():
-            entries.append(f"{name} {text.replace(',', ' ').strip()}")
-    return f"{label}: {'; '.join(entries)}"
+            parts.append(f"{name} {text.replace(',', ' ').strip()}")
+    return f"{label}: {'; '.join(parts)}"
 
 
 def _at(values: Sequence[object] | None, seat: int) -> object:
     return values[seat] if values and seat < len(values) else None
 
 
-def said_in_hand(hand: Hand, seat: int) -> str:
+def said_in_hand(hand: entries.Hand, seat: int) -> str:
     left = _at(hand.left, seat)
     held = spell(left) if isinstance(left, tuple) else "" if left is None else str(left)
     if seat == hand.winner:
@@ -48,7 +37,7 @@ def said_in_hand(hand: Hand, seat: int) -> str:
     return f"{held} unopened".strip() if never_opened else held
 
 
-def _said_in_round(entry: Round, seat: int) -> str:
+def _said_in_round(entry: entries.Round, seat: int) -> str:
     left, bet, passes = (_at(each, seat) for each in (entry.left, entry.bets, entry.passes))
     parts = ["out" if seat == entry.winner else str(left or "")]
     if bet:
@@ -60,24 +49,27 @@ def _said_in_round(entry: Round, seat: int) -> str:
     return " ".join(parts)
 
 
-def line_of(players: Sequence[str], entry: Entry) -> str:
+def line_of(players: Sequence[str], entry: entries.Entry) -> str:
     """Write any entry but a row of a grid, which means nothing by itself."""
     seats = range(len(players))
     match entry:
-        case Hand():
+        case entries.Hand():
             return line_by_name("hand", players, [said_in_hand(entry, seat) for seat in seats])
-        case Round():
+        case entries.Round():
             label = "closing" if entry.closing else "round"
             return line_by_name(label, players, [_said_in_round(entry, seat) for seat in seats])
-        case Calls(numbers) | Sum(numbers):
+        case entries.Calls(numbers) | entries.Sum(numbers):
             said = ["" if number is None else str(number) for number in numbers]
-            return line_by_name("calls" if isinstance(entry, Calls) else "total", players, said)
-        case BuyInEntry(seat) | RetireEntry(seat):
-            return f"{'buy-in' if isinstance(entry, BuyInEntry) else 'retire'}: {players[seat]}"
-        case Fine(seat, amount, is_bonus):
+            label = "calls" if isinstance(entry, entries.Calls) else "total"
+            return line_by_name(label, players, said)
+        case entries.BuyInEntry(seat):
+            return f"buy-in: {players[seat]}"
+        case entries.RetireEntry(seat):
+            return f"retire: {players[seat]}"
+        case entries.Fine(seat, amount, is_bonus):
             return f"{'bonus' if is_bonus else 'fine'}: {players[seat]} {amount}"
-        case Join(seat, score):
+        case entries.Join(seat, score):
             return f"join: {players[seat]}{'' if score is None else f' {score}'}"
-        case Leave(seat):
+        case entries.Leave(seat):
             return f"leave: {players[seat]}"
     return "hand: void"

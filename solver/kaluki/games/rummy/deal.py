@@ -20,11 +20,7 @@ def draw_seats(rules: RuleSet, players: Sequence[str], seed: int) -> tuple[str, 
 
 
 def start(
-    rules: RuleSet,
-    players: Sequence[str],
-    seed: int | None,
-    dealer: int = 0,
-    late: frozenset[int] = frozenset(),
+    rules: RuleSet, players: Sequence[str], seed: int | None, dealer: int, late: frozenset[int]
 ) -> State:
     standings = sit_down(rules, len(players), late)
     return State(standings.rules, tuple(players), seed, standings, dealer)
@@ -53,9 +49,8 @@ def deal(state: State) -> State:
     pack = shuffle(state, whole_pack(rules))
     dealt = contract_for(rules, standings.deal_number).cards * len(order)
     if dealt + 1 >= len(pack):
-        raise InputError(
-            f"a pack of {len(pack)} cards is too small to deal {dealt}", code="impossible"
-        )
+        problem = f"a pack of {len(pack)} cards is too small to deal {dealt}"
+        raise InputError(problem, code="impossible")
     hands = {seat: pack[i : dealt : len(order)] for i, seat in enumerate(order)}
     turned = 1 if rules["deal.upcard"] else 0
     state = State(

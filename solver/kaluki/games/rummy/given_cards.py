@@ -16,7 +16,8 @@ from kaluki.rulesets.ruleset import RuleSet
 
 
 def deal_given(rules: RuleSet, given: GivenDeal) -> State:
-    state = deal(at_deal(start(rules, given.players, 0, given.dealer), given.deal_number - 1))
+    state = start(rules, given.players, 0, given.dealer, frozenset())
+    state = deal(at_deal(state, given.deal_number - 1))
     state = state._replace(hands=given.hands, stock=given.stock[::-1], discards=given.discards)
     require_supply(state.rules, state.all_cards)
     return begin_without_drawing(state) if state.turn else state

@@ -38,9 +38,9 @@ class Bank(NamedTuple):
         return dict(zip(names, self.balances[self.players :], strict=True))
 
     def place(self, account: Account) -> int:
-        return (
-            account if isinstance(account, int) else self.players + list(self.board).index(account)
-        )
+        if isinstance(account, int):
+            return account
+        return self.players + list(self.board).index(account)
 
     def pay(self, payer: Account, payee: Account, owed: int) -> "Bank":
         source, target = self.place(payer), self.place(payee)
@@ -116,10 +116,8 @@ class Bank(NamedTuple):
 
     def dealer_from(self, seat: int) -> int:
         """Return the first seat, from this one on, whose player has not dropped out."""
-        seated = self.seated
-        return next(
-            (each for each in clockwise(seat, self.players) if each in seated), seat % self.players
-        )
+        order, seated = clockwise(seat, self.players), self.seated
+        return next((each for each in order if each in seated), order[0])
 
     @property
     def ends_night(self) -> bool:
@@ -130,9 +128,8 @@ class Bank(NamedTuple):
     @property
     def unclaimed(self) -> list[str]:
         """Return the compartments that are still to be played for once the night has ended."""
-        return [
-            n for n, coins in self.board.items() if coins and self.rules["night.board"] == "poker"
-        ]
+        is_played_for = self.rules["night.board"] == "poker"
+        return [name for name, coins in self.board.items() if coins and is_played_for]
 
     def accounts(self, over: bool) -> Accounts:
         most = max(self.coins[seat] for seat in self.present)

@@ -7,26 +7,9 @@ from kaluki.cards import DECK, Card, Cards
 from kaluki.formulas.evaluate import Record
 from kaluki.games.moves import Deal, Refusal
 from kaluki.games.seats import clockwise, put, shuffled
-from kaluki.games.stops import poker, spare
+from kaluki.games.stops import moves, poker, spare
 from kaluki.games.stops.events import Awarded, Followed, LeadPassed, NobodyMayLead, Stopped, WentOut
-from kaluki.games.stops.moves import (
-    CODEC,
-    Bet,
-    Bid,
-    Call,
-    Check,
-    Fold,
-    Keep,
-    Lead,
-    Pass,
-    PokerMove,
-    Sell,
-    Showdown,
-    SpareMove,
-    StopsMove,
-    Swap,
-    Win,
-)
+from kaluki.games.stops.moves import CODEC, PokerMove, SpareMove, StopsMove
 from kaluki.games.stops.refusals import out_of_place
 from kaluki.games.stops.sequences import Position, held_claims, lead
 from kaluki.games.stops.state import Award, State
@@ -35,7 +18,7 @@ from kaluki.rulesets.structures import KITTY, POKER
 
 
 def apply(state: State, seat: int, move: StopsMove) -> State | Refusal:
-    if isinstance(move, PokerMove | Lead) and (settled := spare.lapsed(state)):
+    if isinstance(move, PokerMove | moves.Lead) and (settled := spare.lapsed(state)):
         state = _begin_poker(settled)
     in_turn = seat == state.to_act or state.phase in ("between", "closing", "lead", "over")
     if refusal := out_of_place(state, seat, in_turn=in_turn, in_order=state.phase in move.phases):
@@ -44,35 +27,37 @@ def apply(state: State, seat: int, move: StopsMove) -> State | Refusal:
     match move:
         case Deal():
             return deal(state)
-        case Keep() | Swap() | Sell() | Bid() | Pass():
+        case moves.Keep() | moves.Swap() | moves.Sell() | moves.Bid() | moves.Pass():
             after = spare.make(state, seat, move)
             return after if isinstance(after, Refusal) else _once_the_spare_is_settled(after)
-        case Check() | Bet() | Call() | Fold():
+        case moves.Check() | moves.Bet() | moves.Call() | moves.Fold():
             return _bet(state, seat, move)
-        case Lead(card):
+        case moves.Lead(card):
             return _lead(state, seat, card)
-        case Showdown() | Win():
+        case moves.Showdown() | moves.Win():
             return _closing(state, seat, move)
     assert_never(move)
 
 
 def legal_moves(state: State) -> list[StopsMove]:
-    seat, moves = state.to_act, CODEC.bare_moves(state.phase)
+    seat, found = state.to_act, CODEC.bare_moves(state.phase)
     if state.phase in ("bid", "bet"):
         amounts = range(max(state.stakes) + 1, state.bank.coins[seat] + state.stakes[seat] + 1)
-        moves += [Bid(coins) if state.phase == "bid" else Bet(coins) for coins in amounts]
-    moves = [move for move in moves if allows(state, seat, move)]
+        found += map(moves.Bid, amounts) if state.phase == "bid" else map(moves.Bet, amounts)
+    found = [move for move in found if allows(state, seat, move)]
     if state.phase == "lead":
         assert state.position
-        moves += map(Lead, state.position.leads(seat) if state.leads is None else state.leads)
-    return moves
+        found += map(moves.Lead, state.position.leads(seat) if state.leads is None else state.leads)
+    return found
 
 
 def allows(state: State, seat: int, move: StopsMove) -> bool:
     # A bid or a bet is judged without what would follow it, so no other hand is looked at.
     if seat == state.to_act and state.phase in move.phases:
+        if isinstance(move, moves.Fold):
+            return True
         if isinstance(move, PokerMove):
-            return isinstance(move, Fold) or not _bet_breaches(state, _stake_after(state, move))
+            return not _bet_breaches(state, _stake_after(state, move))
         if isinstance(move, SpareMove):
             return not isinstance(spare.make(state, seat, move), Refusal)
     return not isinstance(apply(state, seat, move), Refusal)
@@ -136,10 +121,10 @@ def _first_lead(state: State, poker_winner: int) -> State:
     return await_lead(state, Position(state.rules, state.hands, seats[state.rules["lead.first"]]))
 
 
-def _stake_after(state: State, move: Check | Call | Bet) -> int:
-    if isinstance(move, Bet):
+def _stake_after(state: State, move: moves.Check | moves.Call | moves.Bet) -> int:
+    if isinstance(move, moves.Bet):
         return move.coins
-    return max(state.stakes) if isinstance(move, Call) else state.stakes[state.to_act]
+    return max(state.stakes) if isinstance(move, moves.Call) else state.stakes[state.to_act]
 
 
 def _bet_breaches(state: State, stake: int) -> Breaches:
@@ -150,7 +135,7 @@ def _bet_breaches(state: State, stake: int) -> Breaches:
 def _bet(state: State, seat: int, move: PokerMove) -> State | Refusal:
     to_match, waiting = max(state.stakes), state.waiting[1:]
     still_in = state.still_in
-    if isinstance(move, Fold):
+    if isinstance(move, moves.Fold):
         state, still_in = state._replace(folded=state.folded | {seat}), still_in[1:]
     else:
         stake = _stake_after(state, move)
@@ -224,11 +209,12 @@ def _close(state: State) -> State:
     return state._replace(phase="closing" if state.bank.unclaimed else "over")
 
 
-def _closing(state: State, seat: int, move: Showdown | Win) -> State | Refusal:
+def _closing(state: State, seat: int, move: moves.Showdown | moves.Win) -> State | Refusal:
     """With a seed the open hands are dealt here. Without one, the record says who won each."""
-    if refusal := out_of_place(state, seat, in_order=isinstance(move, Win) == (state.seed is None)):
+    in_order = isinstance(move, moves.Win) == (state.seed is None)
+    if refusal := out_of_place(state, seat, in_order=in_order):
         return refusal
-    if isinstance(move, Win):
+    if isinstance(move, moves.Win):
         return _close(_award(state, move.compartment, [seat]))
     everybody, shown = clockwise(state.dealer + 1, len(state.players)), Cards()
     seats = [seat for seat in everybody if seat in state.bank.seated] or everybody

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from kaluki.cards import DECK, Cards
+from kaluki.cards import Cards
 from kaluki.games.moves import Refusal
 from kaluki.games.state import GivenDeal
 from kaluki.games.stops import engine
@@ -10,7 +10,7 @@ from kaluki.games.stops.bots import careful, plain
 from kaluki.games.stops.mistakes import MistakeHandler
 from kaluki.games.stops.moves import CODEC, StopsMove
 from kaluki.games.stops.sequences import check_deck
-from kaluki.games.stops.state import State, seen_by, start, under
+from kaluki.games.stops.state import State, seen_by, start, under, with_hands
 from kaluki.rulesets.ruleset import RuleSet
 
 
@@ -36,10 +36,9 @@ class StopsEngine:
         return move
 
     def deal_given(self, rules: RuleSet, given: GivenDeal) -> State:
-        state = engine.deal(start(rules, given.players, None, given.dealer))
-        check_deck(dealt := sum(given.hands, given.spare))
-        aside = tuple(card for card in DECK if card not in dealt)
-        return engine.begin_round(state._replace(hands=given.hands, spare=given.spare, aside=aside))
+        state = engine.deal(start(rules, given.players, None, given.dealer, frozenset()))
+        check_deck(sum(given.hands, given.spare))
+        return engine.begin_round(with_hands(state, given.hands, given.spare))
 
     def apply_given(
         self, state: State, seat: int, move: StopsMove, drawn: Cards

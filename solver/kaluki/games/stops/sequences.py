@@ -89,9 +89,8 @@ def check_deck(cards: Sequence[int]) -> None:
         if is_wild(each):
             raise InputError("this game has no jokers", code="impossible")
         if cards.count(each) > 1:
-            raise InputError(
-                f"{NAMES[each]} is there twice, and the deck has one", code="impossible"
-            )
+            problem = f"{NAMES[each]} is there twice, and the deck has one"
+            raise InputError(problem, code="impossible")
 
 
 def require_a_stop(position: Position) -> None:
@@ -128,9 +127,8 @@ def _play(position: Position, seat: int, card: Card) -> Position:
     place = position.hands[seat].index(card)
     hand = position.hands[seat][:place] + position.hands[seat][place + 1 :]
     played = (*position.played, (seat, card))
-    position = position._replace(
-        hands=put(position.hands, seat, hand), last=seat, after=card, played=played
-    )
+    hands = put(position.hands, seat, hand)
+    position = position._replace(hands=hands, last=seat, after=card, played=played)
     rules = position.rules
     for name, winners, label in rules.part(board) if rules["claim.by"] == "playing" else ():
         for cards in (cards for cards in winners if card in cards):
@@ -148,10 +146,9 @@ def _play(position: Position, seat: int, card: Card) -> Position:
 
 def held_claims(rules: RuleSet, hands: tuple[Cards, ...]) -> dict[str, list[int]]:
     """Return the seats that win each compartment before play, where holding cards is enough."""
-    claims = {
-        name: [seat for seat, hand in enumerate(hands) if any(set(w) <= set(hand) for w in winners)]
-        for name, winners, _ in rules.part(board)
-    }
-    return {
-        name: seats for name, seats in claims.items() if seats and rules["claim.by"] == "holding"
-    }
+    claims: dict[str, list[int]] = {}
+    for name, winners, _ in rules.part(board) if rules["claim.by"] == "holding" else ():
+        for seat, hand in enumerate(hands):
+            if any(set(cards) <= set(hand) for cards in winners):
+                claims.setdefault(name, []).append(seat)
+    return claims

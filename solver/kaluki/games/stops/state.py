@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from kaluki.cards import Card, Cards
+from kaluki.cards import DECK, Card, Cards
 from kaluki.games.seats import check_table_size, clockwise, hidden, only_own
 from kaluki.games.state import Layout
 from kaluki.games.stops.bank import Bank, open_bank
@@ -99,14 +99,17 @@ class State(NamedTuple):
 
 
 def start(
-    rules: RuleSet,
-    players: Sequence[str],
-    seed: int | None,
-    dealer: int = 0,
-    late: frozenset[int] = frozenset(),
+    rules: RuleSet, players: Sequence[str], seed: int | None, dealer: int, late: frozenset[int]
 ) -> State:
     check_table_size(rules, len(players) - len(late))
     return State(rules, tuple(players), seed, open_bank(rules, len(players), late), dealer)
+
+
+def with_hands(state: State, hands: tuple[Cards, ...], spare: Cards) -> State:
+    """Give out these cards, and put the rest of the deck out of play."""
+    dealt = sum(hands, spare)
+    aside = tuple(card for card in DECK if card not in dealt)
+    return state._replace(hands=hands, spare=spare, aside=aside)
 
 
 def seen_by(state: State, seat: int) -> State:

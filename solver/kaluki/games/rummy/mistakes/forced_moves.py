@@ -67,8 +67,7 @@ def played(state: State, move: TurnMove) -> State | None:
     state = afresh(state, is_opening=lays)
     assert state.turn
     hand, lacking = without(state.turn.hand, cards_of(move))
-    turn = None if lacking else _laid(state.turn._replace(hand=hand), move)
-    if not turn:
+    if lacking or not (turn := _laid(state.turn._replace(hand=hand), move)):
         return None
     return afresh(after_play(state, turn, move))
 

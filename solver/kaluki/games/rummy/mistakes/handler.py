@@ -55,9 +55,7 @@ class MistakeHandler(mistake_handler.MistakeHandler[State, RummyMove]):
     barred: frozenset[int] = frozenset()
 
     def at(self, state: State, mistakes: Sequence[Seen]) -> Self:
-        surplus = {
-            seen.seat: seen.surplus for seen in mistakes if seen.seat is not None and seen.surplus
-        }
+        surplus = {m.seat: m.surplus for m in mistakes if m.seat is not None and m.surplus}
         return replace(self, state=state, surplus=surplus, uneven=frozenset(surplus))
 
     def _after(self, seat: int, move: RummyMove, state: State, gains: int = 0) -> Self:
@@ -196,21 +194,16 @@ class MistakeHandler(mistake_handler.MistakeHandler[State, RummyMove]):
             return ways
         earlier = before._earlier_in_the_turn() if before._is_in_order(seat, move) else []
         has_played_on = self._steps_in(before.state)[len(before._steps_in(before.state)) + 1 :]
-        if self.phase_and_seat == before.phase_and_seat and not has_played_on:
+        now, then = self.state, before.state
+        if (now.phase, now.in_turn) == (then.phase, then.in_turn) and not has_played_on:
             return [before, *ways, *earlier]
         return [*ways, before, *earlier]
 
-    @property
-    def phase_and_seat(self) -> tuple[str, int]:
-        return self.state.phase, self.state.in_turn
-
     def _earlier_in_the_turn(self) -> list[Self]:
         """Go back to just after this turn's draw, and to just before it."""
-        steps = self._steps_in(self.state)
+        steps, key = self._steps_in(self.state), _turn_of(self.state)
         return [
-            replace(
-                self, state=steps[kept][0], turns={**self.turns, _turn_of(self.state): steps[:kept]}
-            )
+            replace(self, state=steps[kept][0], turns={**self.turns, key: steps[:kept]})
             for kept in (1, 0)
             if kept < len(steps)
         ]
@@ -231,9 +224,8 @@ class MistakeHandler(mistake_handler.MistakeHandler[State, RummyMove]):
         if undone is state:
             return None
         if seat not in undone.owners and (not move or seat not in before._had_opened):
-            undone = undone._replace(
-                opened=undone.opened - {seat}, has_laid=undone.has_laid - {seat}
-            )
+            opened, has_laid = undone.opened - {seat}, undone.has_laid - {seat}
+            undone = undone._replace(opened=opened, has_laid=has_laid)
         return replace(self, state=forced_moves.begun(undone) if undone.turn else undone)
 
     @property
@@ -258,9 +250,8 @@ class MistakeHandler(mistake_handler.MistakeHandler[State, RummyMove]):
         dealer = (state.dealer - 1) % len(state.players) if self.hand_is_over else state.dealer
         if not state.hands or state.void_reason is VoidReason.THROWN_IN:
             return self
-        thrown_in = engine.void(
-            state._replace(standings=standings, ending=None), VoidReason.THROWN_IN
-        )
+        unscored = state._replace(standings=standings, ending=None)
+        thrown_in = engine.void(unscored, VoidReason.THROWN_IN)
         lost = [fine for fine in self.fines if fine.is_after_the_hand and state.ending]
         return type(self)(thrown_in._replace(dealer=dealer)).with_fines(lost)
 
@@ -286,7 +277,7 @@ class MistakeHandler(mistake_handler.MistakeHandler[State, RummyMove]):
 
     def _gone_out(self, seat: int, move: GoOut) -> Self | Sequence[Seen]:
         state, name = self.state, self.state.players[seat]
-        if state.ending and state.ending.result.winner == seat:
+        if state.went_out == seat:
             return self
         hand = state.hands[seat] if state.hands else ()
         if UNSEEN in hand:

@@ -11,8 +11,7 @@ _FORMULAS = ("hand_points", "hand_factor", "hand_bonus")
 
 def hand_score(rules: RuleSet, case: Record) -> int:
     points, factor, bonus = (rules.scope("score").reckon(name, case) for name in _FORMULAS)
-    score: int = points * factor + bonus
-    return score
+    return points * factor + bonus
 
 
 def looks_at(rules: RuleSet, given: str) -> bool:

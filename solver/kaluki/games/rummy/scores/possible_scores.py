@@ -52,10 +52,10 @@ def left_in_a_kaluki(rules: RuleSet, scored: int) -> int | None:
     """Return the points held by a loser who had opened, and scored so much against a kaluki."""
     if needs_the_cards(rules, opened=True):
         return None
-    sums = range(min(scored, MOST_POINTS) + 1)
-    return next(
-        (n for n in sums if _loser_scores(rules, n, opened=True, kaluki=True) == scored), None
-    )
+    for left in range(min(scored, MOST_POINTS) + 1):
+        if _loser_scores(rules, left, opened=True, kaluki=True) == scored:
+            return left
+    return None
 
 
 def _loser_scores(rules: RuleSet, left: int, *, opened: bool, kaluki: bool) -> int:

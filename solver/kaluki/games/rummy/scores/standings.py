@@ -103,10 +103,8 @@ class Standings(NamedTuple):
 
     def points_for(self, outcome: HandResult) -> dict[int, int]:
         """Return what the hand adds to each score."""
-        return {
-            seat: hand_score(self.rules, case)
-            for seat, case in zip(self.playing, self._score_cases(outcome), strict=True)
-        }
+        cases = zip(self.playing, self._score_cases(outcome), strict=True)
+        return {seat: hand_score(self.rules, case) for seat, case in cases}
 
     def after_hand(
         self, outcome: HandResult, written: Mapping[int, int] | None = None
@@ -128,10 +126,8 @@ class Standings(NamedTuple):
 
     def adding(self, points: Mapping[int, int], in_play: bool = False) -> "Standings":
         """Add points. Between hands that may put a player out, bring one back or change who won."""
-        scores = tuple(
-            self._within_range(score + points.get(seat, 0))
-            for seat, score in enumerate(self.scores)
-        )
+        sums = (score + points.get(seat, 0) for seat, score in enumerate(self.scores))
+        scores = tuple(map(self._within_range, sums))
         if in_play:
             return self._replace(scores=scores)
         reckon, at_stake = self.rules.scope("standing").reckon, {*self.playing, *self.just_out}

@@ -5,22 +5,9 @@ from random import Random
 
 from kaluki.cards import DECK, NAMES, Card, Cards, is_red, rank_of, spell
 from kaluki.games.moves import Advice, Deal, MadeMove
-from kaluki.games.stops import poker
+from kaluki.games.stops import moves, poker
 from kaluki.games.stops.engine import allows, legal_moves
-from kaluki.games.stops.moves import (
-    Bet,
-    Bid,
-    Call,
-    Check,
-    Fold,
-    Keep,
-    Lead,
-    Pass,
-    Sell,
-    Showdown,
-    StopsMove,
-    Swap,
-)
+from kaluki.games.stops.moves import StopsMove
 from kaluki.games.stops.sequences import Position, board, follower, label_of, places
 from kaluki.games.stops.state import State
 from kaluki.rulesets.ruleset import RuleSet
@@ -44,7 +31,7 @@ def advise(
         return _bet(state, history, chance)
     if state.phase in ("spare", "bid"):
         return _about_the_spare(state, chance)
-    return Advice(Deal() if state.phase == "between" else Showdown(), "The round is over.")
+    return Advice(Deal() if state.phase == "between" else moves.Showdown(), "The round is over.")
 
 
 def _followers(rules: RuleSet) -> dict[Card, Card]:
@@ -113,9 +100,9 @@ class _LeadOutlook:
 
 
 def _lead(state: State) -> Advice[StopsMove]:
-    unseen, moves = _unseen(state), [m for m in legal_moves(state) if isinstance(m, Lead)]
-    leads = {move: _LeadOutlook(state, move.card, unseen) for move in moves}
-    move = max(moves, key=lambda each: leads[each].worth)
+    unseen, legal = _unseen(state), [m for m in legal_moves(state) if isinstance(m, moves.Lead)]
+    leads = {move: _LeadOutlook(state, move.card, unseen) for move in legal}
+    move = max(legal, key=lambda each: leads[each].worth)
     return Advice(move, _why_lead(state, leads[move]))
 
 
@@ -142,21 +129,21 @@ def _share_beaten(state: State, hand: Cards, chance: Random) -> float:
 
 def _bet(state: State, history: Sequence[MadeMove[StopsMove]], chance: Random) -> Advice[StopsMove]:
     seat, to_match = state.to_act, max(state.stakes)
-    raises = sum(isinstance(move, Bet) and by != seat for by, move, _ in history)
+    raises = sum(isinstance(move, moves.Bet) and by != seat for by, move, _ in history)
     rivals = len(state.still_in) - 1 + _RESPECT_FOR_A_RAISE * raises
     wins = _share_beaten(state, state.hands[seat], chance) ** rivals
     category = poker.CATEGORIES[poker.strength(state.hands[seat]).category]
     owed, pot = to_match - state.stakes[seat], state.bank.board[POKER]
     if wins > _WORTH_A_RAISE:
         for more in range(_MOST_RAISE, 0, -1):
-            if allows(state, seat, raised := Bet(to_match + more)):
+            if allows(state, seat, raised := moves.Bet(to_match + more)):
                 return Advice(raised, f"Your best five ({category}) are likely to win.")
     if not owed:
-        return Advice(Check(), "It costs nothing to stay in.")
+        return Advice(moves.Check(), "It costs nothing to stay in.")
     terms = f"{count(owed, 'coin')} for a pot of {pot}"
-    if wins * (pot + owed) > owed and allows(state, seat, Call()):
-        return Advice(Call(), f"Your best five ({category}) are worth {terms}.")
-    return Advice(Fold(), f"Your best five ({category}) are not worth {terms}.")
+    if wins * (pot + owed) > owed and allows(state, seat, moves.Call()):
+        return Advice(moves.Call(), f"Your best five ({category}) are worth {terms}.")
+    return Advice(moves.Fold(), f"Your best five ({category}) are not worth {terms}.")
 
 
 def _money_in(state: State, hand: Cards) -> int:
@@ -172,13 +159,13 @@ def _about_the_spare(state: State, chance: Random) -> Advice[StopsMove]:
     gain = sum(_money_in(state, spare) for spare in spares) / _HANDS_IMAGINED
     gain -= _money_in(state, hand)
     if state.phase == "bid":
-        bid = Bid(max(state.stakes) + 1)
+        bid = moves.Bid(max(state.stakes) + 1)
         if bid.coins < gain and allows(state, seat, bid):
             return Advice(bid, "The spare hand is likely to win more than that.")
-        return Advice(Pass(), "The spare hand is not worth a higher bid.")
-    swap, sell = Swap(), Sell()
+        return Advice(moves.Pass(), "The spare hand is not worth a higher bid.")
+    swap, sell = moves.Swap(), moves.Sell()
     if gain > 0 and allows(state, seat, swap):
         return Advice(swap, "The spare hand is likely to hold more money cards than yours.")
     if allows(state, seat, sell):
         return Advice(sell, "You do not want the spare hand, and somebody may pay for it.")
-    return Advice(Keep(), "Your own hand is the better bet.")
+    return Advice(moves.Keep(), "Your own hand is the better bet.")

@@ -16,12 +16,10 @@ History = Sequence[MadeMove[RummyMove]]
 class CardCount:
     def __init__(self, state: State, seat: int, history: History) -> None:
         self.shown = _still_held(history, len(state.players))
-        self.unseen = Counter(whole_pack(state.rules))
         in_view = [*state.hands[seat], *state.discards]
         in_view += [unpinned(card) for meld in state.table for card in meld.cards]
         in_view += [card for each, cards in enumerate(self.shown) if each != seat for card in cards]
-        self.unseen.subtract(in_view)
-        self.unseen = +self.unseen
+        self.unseen = Counter(whole_pack(state.rules)) - Counter(in_view)
         self.total = max(1, self.unseen.total())
 
     def copies(self, cards: Iterable[Card]) -> int:

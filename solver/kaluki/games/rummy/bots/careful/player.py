@@ -154,9 +154,8 @@ class _Adviser:
         if not turn.hand[1:]:
             return Advice(Discard(turn.hand[0]), "It is your last card, so you go out.")
         legal = sorted(set(legal_discards(turn) or turn.hand))
-        estimates = outlook.after_discards(
-            [c for c in legal if c not in (JOKER, turn.took)] or legal
-        )
+        spare = [card for card in legal if card not in (JOKER, turn.took)]
+        estimates = outlook.after_discards(spare or legal)
         follower = next_playing(self._state, self._seat)
         rival = Rival(self._state, follower, self._history, self._count)
         wanted = {card: rival.wants(card) for card in estimates}

@@ -27,9 +27,8 @@ class Rival:
             (count.shown[seat], _BESIDE_A_TAKEN_CARD),
         ):
             for card in cards:
-                for mate in {
-                    c for meld in self._melds_with(card) for gap in meld.gaps for c in gap
-                }:
+                gaps = (gap for meld in self._melds_with(card) for gap in meld.gaps)
+                for mate in {each for gap in gaps for each in gap}:
                     self._leaning[mate] = self._leaning.get(mate, 1) * factor
 
     def wants(self, card: Card) -> float:
