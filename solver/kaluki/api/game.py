@@ -13,7 +13,7 @@ from kaluki.formats.header import HIGHEST_SEED
 from kaluki.formats.names import seat_names
 from kaluki.games import moves
 from kaluki.games.codec import parts_of
-from kaluki.games.seats import check_table_size
+from kaluki.games.seats import check_player_count
 from kaluki.operations.fields import Whole, in_range
 from kaluki.play.match import Match, fresh_seed, new_match, open_match
 from kaluki.rulesets.library import load, source_of
@@ -200,11 +200,11 @@ def _names(rules: RuleSet, players: int | Sequence[str] | None) -> Sequence[str]
     if players is None:
         return seat_names(rules["players.min"])
     if isinstance(players, int):
-        check_table_size(rules, players)
+        check_player_count(rules, players)
         return seat_names(players)
     if isinstance(players, str) or not isinstance(players, Sequence):
         raise InputError(f"`players` is a number or a list of names, not {quote(players)}")
     if not all(isinstance(name, str) and name.strip() for name in players):
         raise InputError("each of `players` needs a name")
-    check_table_size(rules, len(players))
+    check_player_count(rules, len(players))
     return players

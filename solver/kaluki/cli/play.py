@@ -19,7 +19,7 @@ from kaluki.formats.header import HIGHEST_SEED
 from kaluki.formats.lines import LARGEST_FILE
 from kaluki.formats.names import find_seat
 from kaluki.games.moves import Deal
-from kaluki.games.seats import check_table_size
+from kaluki.games.seats import check_player_count
 from kaluki.operations.services.play import OTHERS, YOU
 from kaluki.play.bots import BOTS, CAREFUL, bot_move
 from kaluki.play.match import Match, fresh_seed, open_match, seated_by_lot
@@ -121,7 +121,7 @@ def _new_record(
 ) -> str:
     rules = chosen(source, changes)
     players = rules["players.min"] if players is None else players
-    check_table_size(rules, players)
+    check_player_count(rules, players)
     names = [*OTHERS, "Bronze"] if bots_only else [YOU, *OTHERS]
     if rules.text:
         source = Path(os.path.relpath(source, path.parent)).as_posix()

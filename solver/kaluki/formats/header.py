@@ -9,7 +9,7 @@ from kaluki.formats import roster
 from kaluki.formats.grid import GRID_READINGS, find_grid
 from kaluki.formats.lines import HAND_LABEL, Line, first_word, read_number, split_lines
 from kaluki.formats.names import HEADER_KEYS, POSITION_KEYS, check_names, find_seat, seat_of
-from kaluki.games.seats import check_table_size
+from kaluki.games.seats import check_player_count
 from kaluki.rulesets.catalogue import changes_for
 from kaluki.rulesets.library import find_stored, relative_names, shipped_base
 from kaluki.rulesets.limits import MOST_PLAYERS
@@ -76,7 +76,7 @@ def read_document(
     with (given.get("players") or body[0]).place:
         if len(players) > MOST_PLAYERS:
             raise InputError(f"{len(players)} players are over the limit of {MOST_PLAYERS}")
-        check_table_size(rules, len(players) - len(late))
+        check_player_count(rules, len(players) - len(late))
     return _with_details(Header(rules, players, late=late, notes=tuple(notes)), given), body
 
 

@@ -33,7 +33,7 @@ def put(items: Sequence[T], index: int, item: T) -> tuple[T, ...]:
     return (*items[:index], item, *items[index + 1 :])
 
 
-def check_table_size(rules: RuleSet, players: int) -> None:
+def check_player_count(rules: RuleSet, players: int) -> None:
     least, most = rules["players.min"], rules["players.max"]
     if not least <= players <= most:
         raise InputError(

@@ -8,7 +8,7 @@ from kaluki.errors import InputError
 from kaluki.formats.header import HIGHEST_SEED
 from kaluki.formats.names import seat_names
 from kaluki.games.moves import Deal
-from kaluki.games.seats import check_table_size
+from kaluki.games.seats import check_player_count
 from kaluki.odds.measures import Count, counts_in
 from kaluki.play.bots import CAREFUL, bot_move
 from kaluki.play.match import Match, new_match
@@ -67,7 +67,7 @@ def experiment(
         most = min(_USUAL_PLAYERS, *(rules["players.max"] for rules in sides))
         players = max(most, *(rules["players.min"] for rules in sides))
     for rules in sides:
-        check_table_size(rules, players)
+        check_player_count(rules, players)
     return Experiment(sides, players, seed, bot)
 
 

@@ -23,7 +23,7 @@ from kaluki.games.rummy.given_cards import apply_given, cards_drawn
 from kaluki.games.rummy.melds.changes import add_cards
 from kaluki.games.rummy.melds.judge import MeldJudge
 from kaluki.games.rummy.moves import Add, Allow, Call, Discard, Draw, Lay, RummyMove, Swap, Take
-from kaluki.games.rummy.pack import at_table, whole_pack
+from kaluki.games.rummy.pack import whole_pack, with_pack_for
 from kaluki.games.rummy.search.legal_moves import candidate_lays
 from kaluki.games.rummy.state import State
 from kaluki.games.rummy.turns.opening import contract_for
@@ -66,7 +66,10 @@ def whole_hands(rules: RuleSet, seed: int) -> Iterator[tuple[str, Json]]:
 def _whole_hand(builder: Builder) -> Json | None:
     """The first player lays every card, and so has none to discard."""
     players, deal = builder.rules["players.min"], builder.chance.choice(deals_of(builder.rules))
-    rules, melds = at_table(builder.rules, players), builder.opening_of(deal, with_jokers=False)
+    rules, melds = (
+        with_pack_for(builder.rules, players),
+        builder.opening_of(deal, with_jokers=False),
+    )
     size = contract_for(rules, deal).cards
     while (room := size + 1 - sum(map(len, melds))) >= (least := rules["run.min_size"]):
         melds.append(builder.meld_of("run", 0, room - least if room < 2 * least else 0))

@@ -8,7 +8,7 @@ from kaluki.errors import InputError
 from kaluki.rulesets.ruleset import RuleSet
 
 
-def at_table(rules: RuleSet, players: int) -> RuleSet:
+def with_pack_for(rules: RuleSet, players: int) -> RuleSet:
     """Return the rules with the pack that so many players use."""
     packs = [pack for pack in rules["pack.by_players"] if pack.players <= players]
     if not packs:

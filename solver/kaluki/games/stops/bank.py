@@ -6,7 +6,7 @@ from typing import NamedTuple, TypedDict
 from kaluki.errors import InputError
 from kaluki.formulas.evaluate import Record
 from kaluki.games.debts import Debt
-from kaluki.games.seats import check_table_size, clockwise, put
+from kaluki.games.seats import check_player_count, clockwise, put
 from kaluki.games.stops.sequences import board
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.structures import KITTY
@@ -90,7 +90,7 @@ class Bank(NamedTuple):
             raise InputError(f"{name} is at the table already")
         if self.ends_night:
             raise InputError(f"the night was over before {name} joined")
-        check_table_size(self.rules, max(len(self.seated) + 1, self.rules["players.min"]))
+        check_player_count(self.rules, max(len(self.seated) + 1, self.rules["players.min"]))
         return self._replace(away=self.away - {seat})
 
     def leave(self, seat: int, name: str) -> "Bank":

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from kaluki.cards import DECK, Card, Cards
-from kaluki.games.seats import check_table_size, clockwise, hidden, only_own
+from kaluki.games.seats import check_player_count, clockwise, hidden, only_own
 from kaluki.games.state import Layout
 from kaluki.games.stops.bank import Bank, open_bank
 from kaluki.games.stops.events import StopsEvent
@@ -101,7 +101,7 @@ class State(NamedTuple):
 def start(
     rules: RuleSet, players: Sequence[str], seed: int | None, dealer: int, late: frozenset[int]
 ) -> State:
-    check_table_size(rules, len(players) - len(late))
+    check_player_count(rules, len(players) - len(late))
     return State(rules, tuple(players), seed, open_bank(rules, len(players), late), dealer)
 
 

@@ -9,7 +9,7 @@ from kaluki.formats.header import HIGHEST_SEED, rules_named_in
 from kaluki.formats.names import find_seat
 from kaluki.games.codec import move_text
 from kaluki.games.moves import Deal, Passing, Refusal
-from kaluki.games.seats import check_table_size
+from kaluki.games.seats import check_player_count
 from kaluki.operations.context import Context
 from kaluki.operations.fields import Flag, OneOf, Text, Whole, in_range
 from kaluki.operations.operation import Service
@@ -89,7 +89,7 @@ def hint(match: Match) -> HintJson:
 def _names(rules: RuleSet, players: int | Sequence[str] | None, seat: int) -> Sequence[str]:
     if isinstance(players, Sequence):
         return players
-    check_table_size(rules, number := rules["players.min"] if players is None else players)
+    check_player_count(rules, number := rules["players.min"] if players is None else players)
     others = OTHERS[: number - 1]
     return [*others[:seat], YOU, *others[seat:]]
 
@@ -100,7 +100,7 @@ def _new_match(context: Context, request: PlayRequest) -> Match:
     names = _names(rules, request.players, request.seat or 0)
     if request.seat is None and not isinstance(request.players, Sequence):
         return seated_by_lot(rules, source_of(rules), names, seed)
-    check_table_size(rules, len(names))
+    check_player_count(rules, len(names))
     return new_match(rules, source_of(rules), names, seed, dealer=len(names) - 1)
 
 

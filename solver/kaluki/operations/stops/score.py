@@ -7,7 +7,7 @@ from typing import Annotated
 from kaluki.errors import InputError
 from kaluki.formats.sheets.entries import Round, SharedEntry, StopsEntry, Sum
 from kaluki.formats.sheets.writing import line_of
-from kaluki.games.seats import check_table_size
+from kaluki.games.seats import check_player_count
 from kaluki.games.stops.bank import Accounts, open_bank
 from kaluki.games.stops.sequences import label_of
 from kaluki.operations.fields import Step, Steps, in_range
@@ -53,7 +53,7 @@ class NightOperation(Operation[NightRequest, NightTotals]):
 
     def rule(self, rules: RuleSet, request: NightRequest) -> NightTotals:
         players, late = request.players, late_seats(request.hands, len(request.players))
-        check_table_size(rules, len(players) - len(late))
+        check_player_count(rules, len(players) - len(late))
         bank, rounds, is_closing = open_bank(rules, len(players), late), 0, False
         night = NightTotals(players=players, accounts=bank.accounts(over=False))
         dealer = bank.present[-1]  # as in a record, the last player named deals first

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypedDict
 from kaluki.cards import DECK
 from kaluki.errors import quote
 from kaluki.formulas.nodes import FALSE
-from kaluki.games.rummy.pack import at_table, whole_pack
+from kaluki.games.rummy.pack import whole_pack, with_pack_for
 from kaluki.games.rummy.scores.possible_scores import most_cards_called
 from kaluki.games.rummy.turns.opening import contract_for
 from kaluki.games.stops.poker import HAND
@@ -174,12 +174,13 @@ def _rummy_arithmetic(rules: RuleSet) -> Iterator[LintProblem]:
     if rules["opening.count"] == "contract" and not rules["contract.deals"]:
         yield _problem("no-opening", "Openings are by contract, but `contract.deals` lists none.")
     if any(
-        len(whole_pack(at_table(rules, n))) < len(whole_pack(rules)) for n in range(players + 1)
+        len(whole_pack(with_pack_for(rules, n))) < len(whole_pack(rules))
+        for n in range(players + 1)
     ):
         yield _problem("small-pack", "`pack.by_players` gives a larger table a smaller pack.")
     dealt = _largest_deal(rules)
     for seats in range(players, rules["players.min"] - 1, -1):
-        if seats * dealt + 1 >= (pack := len(whole_pack(at_table(rules, seats)))):
+        if seats * dealt + 1 >= (pack := len(whole_pack(with_pack_for(rules, seats)))):
             reason = f"{seats} hands of {dealt} leave no stock from {pack} cards"
             yield _problem("small-pack", f"The pack is too small: {reason}.")
             return

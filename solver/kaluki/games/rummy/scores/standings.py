@@ -9,10 +9,10 @@ from kaluki.errors import InputError
 from kaluki.formulas.evaluate import Record
 from kaluki.games.debts import Debt, debts
 from kaluki.games.moves import Refusal
-from kaluki.games.rummy.pack import at_table
+from kaluki.games.rummy.pack import with_pack_for
 from kaluki.games.rummy.rows import Holding, Moment, score_cases, standing_row
 from kaluki.games.rummy.scores.hand_score import hand_score
-from kaluki.games.seats import check_table_size, put
+from kaluki.games.seats import check_player_count, put
 from kaluki.rulesets.ruleset import Breaches, RuleSet
 
 
@@ -146,14 +146,14 @@ class Standings(NamedTuple):
             raise InputError(f"{name} is at the table already")
         if self.winners:
             raise InputError(f"the match was over before {name} joined")
-        check_table_size(self.rules, max(len(self.playing) + 1, self.rules["players.min"]))
+        check_player_count(self.rules, max(len(self.playing) + 1, self.rules["players.min"]))
         if score is None:
             to_match = self.playing if self.rules["match.join"] == "worst" else []
             to_match += [seat] if seat in self.gone else []
             score = max((self.scores[each] for each in to_match), key=self.against, default=0)
         paid = self._pay_in(seat, self.rules["stakes.entry"] if seat in self.late else 0)
         return paid._replace(
-            rules=at_table(self.rules, len(self.playing) + 1),
+            rules=with_pack_for(self.rules, len(self.playing) + 1),
             scores=put(self.scores, seat, self._within_range(score)),
             out=put(self.out, seat, False),
             late=self.late - {seat},
@@ -232,10 +232,10 @@ class Standings(NamedTuple):
 
 
 def sit_down(rules: RuleSet, players: int, late: frozenset[int] = frozenset()) -> Standings:
-    check_table_size(rules, players - len(late))
+    check_player_count(rules, players - len(late))
     stakes = tuple(0 if seat in late else rules["stakes.entry"] for seat in range(players))
     return Standings(
-        at_table(rules, players - len(late)),
+        with_pack_for(rules, players - len(late)),
         scores=(0,) * players,
         money=tuple(-stake for stake in stakes),
         pool=sum(stakes),

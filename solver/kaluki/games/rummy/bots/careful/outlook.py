@@ -25,7 +25,7 @@ _JOKERS_IN_A_MELD = 2
 _MOST_MADE_LOOSE = 2
 
 
-class Estimate(NamedTuple):
+class HandValue(NamedTuple):
     worth: float
     loose: int  # This many cards could not be laid.
     helpers: dict[Card, int]  # Each of these cards would let so many more be laid.
@@ -59,27 +59,27 @@ class Outlook:
         cards = set(self._turn.hand) - {JOKER} or {JOKER}
         return max(estimate.worth for estimate in self.after_discards(cards).values())
 
-    def after_discards(self, cards: Iterable[Card]) -> dict[Card, Estimate]:
+    def after_discards(self, cards: Iterable[Card]) -> dict[Card, HandValue]:
         """Weigh the hand after each of these discards that is worth a close look."""
         rough = {card: self._at_a_glance(card) for card in cards}
         least = max(estimate.worth for estimate in rough.values()) - _WORTH_A_CLOSE_LOOK
         return {c: self._with_draws(c, each) for c, each in rough.items() if each.worth >= least}
 
-    def without(self, card: Card) -> Estimate:
+    def without(self, card: Card) -> HandValue:
         return self._with_draws(card, self._at_a_glance(card))
 
     def _rest(self, card: Card) -> tuple[Packed, int]:
         return self._naturals - ONE.get(card, 0), self._jokers - (card == JOKER)
 
-    def _at_a_glance(self, card: Card) -> Estimate:
+    def _at_a_glance(self, card: Card) -> HandValue:
         naturals, jokers = self._rest(card)
         loose = self._least_left(naturals, jokers, NO_WAY)
         worth = 0.0 if self._is_open else _OPENING * self._aims.promise_without(card)
         if card != JOKER and not holds(naturals, ONE[card]):
             worth -= _DISTANT_MELDS * self._distant_melds.get(card, 0)
-        return Estimate(worth - loose, loose, {})
+        return HandValue(worth - loose, loose, {})
 
-    def _with_draws(self, card: Card, estimate: Estimate) -> Estimate:
+    def _with_draws(self, card: Card, estimate: HandValue) -> HandValue:
         worth, loose, _ = estimate
         if not loose:  # Any card that is drawn can then be the discard.
             return estimate._replace(worth=worth + _DRAWS_AHEAD * (1 + _GOING_OUT))
@@ -88,7 +88,7 @@ class Outlook:
             self._count.unseen[each] * (gain + _GOING_OUT * (gain == loose))
             for each, gain in helpers.items()
         )
-        return Estimate(worth + _DRAWS_AHEAD * sum(gains) / self._count.total, loose, helpers)
+        return HandValue(worth + _DRAWS_AHEAD * sum(gains) / self._count.total, loose, helpers)
 
     @cached_property
     def _aims(self) -> Aims:

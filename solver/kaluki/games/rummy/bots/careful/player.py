@@ -12,7 +12,7 @@ from random import Random
 from kaluki.cards import JOKER, NAMES, Card, in_hand_order, unpinned
 from kaluki.games.moves import Advice, Deal
 from kaluki.games.rummy.bots.careful.card_count import CardCount, History, turns_left
-from kaluki.games.rummy.bots.careful.outlook import Estimate, Outlook
+from kaluki.games.rummy.bots.careful.outlook import HandValue, Outlook
 from kaluki.games.rummy.bots.careful.partials import Partials
 from kaluki.games.rummy.bots.careful.rival import Rival
 from kaluki.games.rummy.deal import next_playing
@@ -178,7 +178,7 @@ class _Adviser:
                 reason += " What you could lay can wait, so that you can still arrange it anew."
         return Advice(Discard(card), reason)
 
-    def _helpers_in_words(self, estimate: Estimate) -> str:
+    def _helpers_in_words(self, estimate: HandValue) -> str:
         helpers = {c: gain for c, gain in estimate.helpers.items() if self._count.unseen[c]}
         best = sorted(helpers, key=lambda card: (card == JOKER, -helpers[card]))
         if not best:
