@@ -1,4 +1,4 @@
-"""A verified rulebook for Kaluki and Caliente. These names and `kaluki.testing` are public.
+"""Kaluki and Caliente have this verified rulebook. These names and `kaluki.testing` are public.
 
 >>> import kaluki
 >>> kaluki.meld("QH KH AH", "classic").value

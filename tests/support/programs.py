@@ -26,7 +26,7 @@ class Program:
         )
 
     def __call__(self, request):
-        self.before = self.oracle.game
+        self.before = self.oracle.state
         reply = self.truth(request)
         for bug in self.bugs:
             reply = bug(self, request, reply) or reply
@@ -41,8 +41,8 @@ class Program:
         return self.run(rules, **options).report(KnownFailures())
 
     def set_state(self, **fields):
-        self.oracle.game = self.oracle.game._replace(**fields)
-        return hand_reply(self.oracle.game)
+        self.oracle.state = self.oracle.state._replace(**fields)
+        return hand_reply(self.oracle.state)
 
 
 def causes(report):
@@ -173,14 +173,14 @@ def second_draw(program, request, reply):
 def reshuffle_loses_a_card(program, request, reply):
     if (
         _is_made(request, reply, "draw")
-        and program.oracle.game.reshuffles > program.before.reshuffles
+        and program.oracle.state.reshuffles > program.before.reshuffles
     ):
-        return program.set_state(stock=program.oracle.game.stock[1:])
+        return program.set_state(stock=program.oracle.state.stock[1:])
     return None
 
 
 def pot_to_the_wrong_seat(program, request, reply):
-    game = program.oracle.game
+    game = program.oracle.state
     for award in (
         game.awards[len(program.before.awards) :] if _is_made(request, reply, "lead") else ()
     ):
@@ -203,7 +203,7 @@ keeps_no_discard = _allows("out-discard")
 
 def needs_more_to_open(program, request, reply):
     game = program.before if request.get("move") == "discard" else None
-    has_just_opened = game and program.oracle.game.opened != game.opened
+    has_just_opened = game and program.oracle.state.opened != game.opened
     return {"legal": False} if has_just_opened and len(game.hands[game.in_turn]) > 9 else None
 
 

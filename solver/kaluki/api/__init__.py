@@ -14,7 +14,7 @@ CardNames = str | Sequence[str]
 
 
 def rule_sets() -> list[str]:
-    """The names of the shipped rule sets.
+    """Return the names of the shipped rule sets.
 
     >>> rule_sets()[:3]
     ['classic', 'bicycle', 'british']
@@ -25,7 +25,7 @@ def rule_sets() -> list[str]:
 def rules(
     source: Rules, changes: Mapping[str, Any] | None = None, *, use: Sequence[str] = ()
 ) -> RuleSet:
-    """A rule set by name or from a file, with any settings changed. Index it by key.
+    """Return a rule set by name or from a file, with any settings changed. Index it by key.
 
     >>> rules("classic", {"opening.count": "sum"})["opening.count"]
     'sum'
@@ -37,7 +37,7 @@ def rules(
 
 
 def ask(request: Mapping[str, Any]) -> dict[str, Any]:
-    """Any request of the protocol. One that cannot be read raises `InputError`.
+    """Answer any request of the protocol. One that cannot be read raises `InputError`.
 
     >>> ask({"op": "best", "rules": "classic", "hand": "5H 6H 7H JK KS", "opened": True})["laid"]
     4

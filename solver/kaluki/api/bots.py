@@ -1,4 +1,4 @@
-"""The bots, for any seat of a `Game`."""
+"""A bot can play any seat of a `Game`."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -17,7 +17,7 @@ class Hint(NamedTuple):
 
 @dataclass(frozen=True)
 class Bot:
-    """It remembers nothing, so one can play any number of seats and games."""
+    """A bot remembers nothing, so one can play any number of seats and games."""
 
     name: str
     seed: int
@@ -26,7 +26,7 @@ class Bot:
         return self.hint(view).move
 
     def hint(self, view: View) -> Hint:
-        """The move, with its reason in a player's words."""
+        """Return the bot's move, with its reason in a player's words."""
         sight = sight_of(view)
         if sight.state.over or view.seat != view.to_act:
             name = view.players[view.seat]
@@ -37,5 +37,5 @@ class Bot:
 
 
 def bot(name: str = CAREFUL, *, seed: int = 0) -> Bot:
-    """`careful`, `plain` or `random`. With one seed, the same view gets the same move."""
+    """Return `careful`, `plain` or `random`. With one seed, the same view gets the same move."""
     return Bot(check_bot(name), seed)

@@ -20,7 +20,7 @@ def _context(rules: Rules | None) -> tuple[Context, str | None]:
 
 
 def mistake(what: str, rules: Rules, *, noticed: str | None = None) -> Remedy:
-    """What is to be done after a mistake? `kaluki mistake` lists them.
+    """Say what is to be done after a mistake. `kaluki mistake` lists them.
 
     >>> mistake("misdeal", "classic").remedy
     'redeal'

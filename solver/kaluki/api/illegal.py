@@ -1,4 +1,4 @@
-"""The error for a move that the rules refuse."""
+"""A move that the rules refuse raises this error."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -13,7 +13,7 @@ from kaluki.play.match import Match
 
 
 class IllegalMove(ValueError):
-    """The game is as it was. `ruling` names the clauses broken, and any open question."""
+    """The move was refused, and nothing changed. `ruling` names the clauses and open questions."""
 
     def __init__(self, match: Match, seat: int, move: Move, refusal: Refusal) -> None:
         reasons = dict.fromkeys(map(match.state.rules.refusal, refusal.breaches))
@@ -22,7 +22,7 @@ class IllegalMove(ValueError):
 
     @cached_property
     def ruling(self) -> Ruling:
-        """Found when first asked for, since it tries the move under each other reading."""
+        """Find the ruling when first asked, since that tries the move under each other reading."""
         rules = self._match.state.rules
         bearing = rules.graph.settings("operation.odds")
         choices = {key: choice for key, choice in rules.choices.items() if key in bearing}
@@ -54,9 +54,9 @@ class IllegalMove(ValueError):
                 ):
                     return True
             except (InputError, Undecided):
-                continue  # this position could not arise under that reading
+                continue  # This position could not arise under that reading.
         return False
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process gets the words and the ruling, and not the game."""
+        """Pickle the words and the ruling, and not the match."""
         return ValueError.__new__, (type(self), str(self)), {"ruling": self.ruling}

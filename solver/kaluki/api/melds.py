@@ -15,7 +15,7 @@ from kaluki.operations.rummy.penalty import PenaltyOperation, PenaltyRequest
 
 
 def meld(cards: CardNames, rules: Rules, *, ordered: bool = False) -> Ruling:
-    """Are these cards a meld? With `ordered`, a joker stands where it lies.
+    """Say whether these cards are a meld. With `ordered`, a joker stands where it lies.
 
     >>> meld("5H 6H JK", "classic").readings
     ('5H 6H JK=7H', 'JK=4H 5H 6H')
@@ -32,7 +32,7 @@ def meld(cards: CardNames, rules: Rules, *, ordered: bool = False) -> Ruling:
 def opening(
     melds: str | Sequence[CardNames], rules: Rules, *, ordered: bool = False, deal: int = 1
 ) -> Ruling:
-    """Do these melds open? `deal` picks the contract, where the rules have them.
+    """Say whether these melds open. `deal` picks the contract, where the rules have them.
 
     >>> bool(opening(["KS KH JK", "3D 4D 5D"], "british"))
     True
@@ -44,7 +44,7 @@ def opening(
 
 
 def penalty(cards: CardNames, rules: Rules) -> int:
-    """What these cards count when left in hand.
+    """Return what these cards count when left in hand.
 
     >>> penalty("JK AS KH 7D", "bicycle")
     57

@@ -11,7 +11,7 @@ Names = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Ruling:
-    """True if the cards are legal. `value` is a meld's value or an opening's points."""
+    """A ruling is true if the cards are legal. `value` is a meld's value or an opening's points."""
 
     legal: bool
     value: int | None
@@ -59,15 +59,15 @@ def ruling_fields(
 
 @dataclass(frozen=True)
 class Change(Ruling):
-    """Of a lay-off or a swap."""
+    """A change is the ruling on a lay-off or a swap."""
 
-    result: Names | None  # the meld afterward
-    freed: int  # jokers
+    result: Names | None  # This is the meld afterward.
+    freed: int  # This many jokers are freed.
 
 
 @dataclass(frozen=True)
 class PlayedTurn(Ruling):
-    at: int | None  # the move that fails, from 0
+    at: int | None  # This is the move that fails, from 0.
     hand: Names
     table: tuple[Names, ...]
     opened: bool
@@ -82,15 +82,15 @@ class PokerHand(NamedTuple):
 @dataclass(frozen=True)
 class Showdown(Ruling):
     winners: tuple[int, ...]
-    best: tuple[PokerHand, ...]  # by seat
+    best: tuple[PokerHand, ...]  # There is one for each seat.
 
 
 @dataclass(frozen=True)
 class Leads(Ruling):
     played: Names
-    claims: tuple[tuple[str, int], ...]  # each compartment that is won, with a seat that wins it
+    claims: tuple[tuple[str, int], ...]  # Each is a compartment won, and a seat that wins it.
     out: int | None
-    leader: int | None  # who leads next
+    leader: int | None  # This seat leads next.
     passed: tuple[int, ...]
 
 
@@ -106,9 +106,9 @@ class Totals(Ruling):
     """`legal` is false if an entry breaks a rule, or cannot be right."""
 
     players: Names
-    scores: tuple[int, ...]  # in Caliente, coins
-    rows: tuple[tuple[int, ...], ...]  # the totals after each entry
-    money: tuple[int, ...]  # empty in Caliente
+    scores: tuple[int, ...]  # In Caliente, they are coins.
+    rows: tuple[tuple[int, ...], ...]  # These are the totals after each entry.
+    money: tuple[int, ...]  # It is empty in Caliente.
     winners: tuple[int, ...]
 
 
@@ -122,6 +122,6 @@ class Fault(NamedTuple):
 
 @dataclass(frozen=True)
 class Refereed(Ruling):
-    line: int | None  # of the first fault that the record does not settle
+    line: int | None  # The first fault that the record does not settle is on this line.
     faults: tuple[Fault, ...]
-    scores: tuple[int, ...]  # in Caliente, coins
+    scores: tuple[int, ...]  # In Caliente, they are coins.

@@ -15,7 +15,7 @@ Hands = str | Sequence[CardNames]
 
 
 def poker(hands: Hands, rules: Rules) -> Showdown:
-    """Whose best five cards win?
+    """Say whose best five cards win.
 
     >>> poker("KH KD 2C 5S 9H / AH QD 3C 6S 8D", "caliente").best[0].category
     'pair'
@@ -29,7 +29,7 @@ def poker(hands: Hands, rules: Rules) -> Showdown:
 def stops(
     hands: Hands, leads: CardNames, rules: Rules, *, leader: int = 0, after: str | None = None
 ) -> Leads:
-    """What follows these leads, and who leads next?
+    """Say what follows these leads, and who leads next.
 
     >>> stops("9H 2C / 10H 5S / 3D 4S", "9H", "caliente").claims
     (('10H', 1),)

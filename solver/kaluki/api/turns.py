@@ -57,7 +57,7 @@ def layoff(
     own: bool = False,
     kind: str | None = None,
 ) -> Change:
-    """May these cards be added to that meld on the table?
+    """Say whether these cards may be added to that meld on the table.
 
     >>> layoff("4H 5H 6H", "7H", "classic").result
     ('4H', '5H', '6H', '7H')
@@ -74,7 +74,7 @@ def swap(
     own: bool = False,
     kind: str | None = None,
 ) -> Change:
-    """Do these cards free a joker from that meld?
+    """Say whether these cards free a joker from that meld.
 
     >>> swap("5H JK 7H", "6H", "bicycle").freed
     1
@@ -94,7 +94,7 @@ def best(
     deal: int | None = None,
     round: int | None = None,
 ) -> BestPlay:
-    """The play that lays most of this hand, which has drawn.
+    """Find the play that lays most of this hand, which has drawn.
 
     >>> best("5H 6H 7H 8C KS", "classic", opened=True).moves
     (Move('meld', '5H 6H 7H'),)
@@ -132,7 +132,7 @@ def turn(
     deal: int | None = None,
     round: int | None = None,
 ) -> PlayedTurn:
-    """Are these moves a legal turn for this hand, which has drawn?
+    """Say whether these moves are a legal turn for this hand, which has drawn.
 
     >>> turn("5H 6H 7H 8C KS", ["meld 5H 6H 7H", "discard KS"], "classic").legal
     False

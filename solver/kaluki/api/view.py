@@ -1,4 +1,4 @@
-"""What one seat may know."""
+"""A view holds what one seat may know."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -18,9 +18,9 @@ class TableMeld(NamedTuple):
 
 
 class View:
-    """One seat's knowledge of a game. It holds no other hand, no stock and no seed.
+    """A view is one seat's knowledge of a match. It holds no other hand, no stock and no seed.
 
-    What belongs to the other kind of game is empty. `print` shows the table.
+    What belongs to the other game is empty. `print` shows the position.
     """
 
     __slots__ = ("_sight",)
@@ -63,16 +63,16 @@ class View:
 
     @property
     def scores(self) -> tuple[int, ...]:
-        """In Caliente, each player's coins."""
+        """Return each player's score, or in Caliente their coins."""
         return self._state.totals
 
     @property
     def history(self) -> tuple[Event, ...]:
-        """Of this hand, from the deal."""
+        """Return the moves of this hand, from the deal."""
         return public_events(self._state, self._sight.history)
 
     def legal_moves(self) -> list[Move]:
-        """None unless this seat is to act."""
+        """Return this seat's legal moves. There are none unless it is to act."""
         if self._state.over or self.seat != self.to_act:
             return []
         return [*map(public_move, game_of(self.rules).engine.legal_moves(self._state))]
@@ -84,32 +84,32 @@ class View:
 
     @property
     def discards(self) -> tuple[str, ...]:
-        """The top card is the last."""
+        """Return the discards, with the top card last."""
         return tuple(names(self._state.layout.discards))
 
     @property
     def stock(self) -> int:
-        """How many cards it has."""
+        """Return how many cards the stock has."""
         return self._state.layout.stock_size
 
     @property
     def opened(self) -> frozenset[int]:
-        """The seats that opened in an earlier turn."""
+        """Return the seats that opened in an earlier turn."""
         return self._state.layout.opened
 
     @property
     def board(self) -> Mapping[str, int]:
-        """The coins in each compartment."""
+        """Return the coins in each compartment."""
         return self._state.layout.board
 
     @property
     def stakes(self) -> tuple[int, ...]:
-        """What each seat has bid or bet in this round."""
+        """Return what each seat has bid or bet in this round."""
         return self._state.layout.stakes
 
     @property
     def played(self) -> tuple[tuple[int, str], ...]:
-        """Each card led or followed in this round, with the seat that played it."""
+        """Return each card led or followed in this round, with the seat that played it."""
         return tuple((seat, NAMES[card]) for seat, card in self._state.layout.played)
 
     def _all(self) -> tuple[object, ...]:

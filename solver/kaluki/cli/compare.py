@@ -1,3 +1,5 @@
+"""`kaluki compare` shows where two rule sets differ."""
+
 import click
 
 from kaluki.cli.options import Changes, chosen, json_option, with_option

@@ -1,4 +1,4 @@
-"""`kaluki referee` and `kaluki score`."""
+"""`kaluki referee` rules on a record, and `kaluki score` adds up a sheet."""
 
 from pathlib import Path
 
@@ -26,7 +26,7 @@ _rules = rules_options("the one that the file names")
 
 
 def _context_for(file: Path, source: str | None) -> Context:
-    """A rule file that the document names is looked for beside it."""
+    """Return a context that looks beside the document for any rule file that it names."""
 
     def find(name: str) -> RuleSet:
         try:
@@ -144,7 +144,7 @@ def score_command(
     if output:
         if output.exists() and output.samefile(file):
             raise InputError(f"{output} is the sheet itself", "Save the CSV under another name.")
-        write_text(output, f"\ufeff{as_csv(sheet.totals)}")  # Excel needs the mark to read UTF-8
+        write_text(output, f"\ufeff{as_csv(sheet.totals)}")  # Excel needs the mark to read UTF-8.
     if as_json:
         print_json(sheet.reply)
     elif csv and not output:

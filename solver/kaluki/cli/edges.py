@@ -1,3 +1,5 @@
+"""`kaluki edges` finds the smallest case that breaks each rule."""
+
 from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""Define `kaluki find` and `kaluki count`."""
+"""`kaluki find` and `kaluki count` look for the cases that meet a formula."""
 
 from typing import TYPE_CHECKING
 

@@ -1,3 +1,5 @@
+"""`kaluki lint` finds what is wrong with a rule file."""
+
 import click
 
 from kaluki.cli.options import Changes, chosen, json_option, rules_options

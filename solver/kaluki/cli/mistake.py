@@ -1,4 +1,4 @@
-"""`kaluki mistake`."""
+"""`kaluki mistake` lists the mistakes, or rules on one."""
 
 from collections.abc import Sequence
 

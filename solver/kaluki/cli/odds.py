@@ -1,4 +1,4 @@
-"""`kaluki odds`."""
+"""`kaluki odds` lets bots play many hands, and reports the figures."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -83,7 +83,7 @@ def _other_side(rules: RuleSet, versus: Sequence[str]) -> RuleSet:
 
 
 def _hands(whole: Experiment, hands: int) -> Iterator[list[Trial]]:
-    """In order, so that the figures do not depend on the number of cores."""
+    """Yield the hands in order, so that the figures do not depend on the number of cores."""
     if hands <= _HANDS_IN_A_JOB or cores() == 1:
         yield from map(whole.hand, range(hands))
         return
@@ -105,7 +105,7 @@ def _play(exported: str, without_rules: Experiment, numbers: range) -> list[list
 
 
 def _title(rules: RuleSet, other: RuleSet) -> str:
-    """What tells one side from the other."""
+    """Return the name or the changes that tell one side from the other."""
     keys = [key for key in {**rules.changes, **other.changes} if rules[key] != other[key]]
     values = ", ".join(f"{key}={as_typed(rules.choices[key].value)}" for key in keys)
     return values if values and rules.name == other.name else f"{rules.name} {values}".strip()

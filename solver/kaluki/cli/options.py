@@ -1,4 +1,4 @@
-"""The options that commands share."""
+"""Commands share these options."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
@@ -67,7 +67,7 @@ other_option = click.option(
 
 
 def with_option(command: F) -> F:
-    """The command gets the settings of `--use` and `--with` together, as `changes`."""
+    """Give a command the settings of `--use` and `--with` together, as `changes`."""
     return _use_option(_with_option(command))
 
 
@@ -86,13 +86,13 @@ def chosen(source: str | None, changes: Changes) -> RuleSet:
     rules = load(named(source))
     if (ctx := click.get_current_context(silent=True)) and ctx.meta.get("use"):
         with at("--use"):
-            changes_for(ctx.meta["use"], rules.game)  # now that it is known which game they are for
+            changes_for(ctx.meta["use"], rules.game)  # Check again, now that the game is known.
     with at("--with"):
         return rules.changed(changes)
 
 
 def naming(source: str | None, changes: Changes) -> dict[str, object]:
-    """The fields by which a request would name the chosen rules."""
+    """Return the fields by which a request would name the chosen rules."""
     return {"rules": named(source), "with": changes} if changes else {"rules": named(source)}
 
 

@@ -1,4 +1,4 @@
-"""`kaluki oracle` and `kaluki schema`."""
+"""`kaluki oracle` answers the protocol's requests, and `kaluki schema` describes them."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""`kaluki play`."""
+"""`kaluki play` plays a match in the terminal."""
 
 import os
 from contextlib import nullcontext
@@ -94,21 +94,21 @@ def play_command(
     with progress("Replaying"), at(str(path)):
         match = open_match(record, lambda name: load(name, beside=path.parent))
     you = None if bots_only else find_seat(match.state.players, YOU)
-    game = _TerminalGame(match, path, bot, None if you is None else Prompt(you, sort), as_json)
-    game.save()
+    terminal = _TerminalMatch(match, path, bot, None if you is None else Prompt(you, sort), as_json)
+    terminal.save()
     for note in () if as_json else notes_on_a_game(match.state.rules):
         say(note, dim=True)
     try:
         # Without --json, the moves themselves show the progress.
         with progress("Playing") if as_json else nullcontext():
-            game.run(hands)
+            terminal.run(hands)
     finally:
-        game.save()
+        terminal.save()
         if not as_json:
             resume_with = f" Go on with: kaluki play --resume {path}"
-            say(f"\nSaved in {path}.{'' if game.match.state.over else resume_with}")
+            say(f"\nSaved in {path}.{'' if terminal.match.state.over else resume_with}")
     if as_json:
-        print_json({"record": str(path), "position": game.match.position(None)})
+        print_json({"record": str(path), "position": terminal.match.position(None)})
 
 
 def _new_record(
@@ -130,7 +130,7 @@ def _new_record(
 
 
 @dataclass
-class _TerminalGame:
+class _TerminalMatch:
     match: Match
     path: Path
     bot: str
@@ -176,7 +176,7 @@ class _TerminalGame:
     def _tell(self, before: Match) -> None:
         match, move = self.match, self.match.last.move
         if isinstance(move, Deal) and self.person:
-            self.person.forget_the_table()
+            self.person.forget_what_was_shown()
         if move.is_said_aloud:
             say(
                 match.log_line(self.person.seat if self.person else None),

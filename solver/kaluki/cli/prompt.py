@@ -1,4 +1,4 @@
-"""One person's side of `kaluki play`: what they are shown, and what they type."""
+"""Show a match to the person in `kaluki play`, and read what they type."""
 
 import shlex
 from collections.abc import Callable
@@ -23,13 +23,13 @@ _COMMANDS = "hint, moves, undo, sort, table, score, quit"
 class Prompt:
     def __init__(self, seat: int, sort: str) -> None:
         self.seat, self._sort = seat, sort
-        self._shown: set[str] = set()  # the lines of the table, as they last stood
+        self._shown: set[str] = set()  # These are the position's lines, as they last stood.
 
-    def forget_the_table(self) -> None:
+    def forget_what_was_shown(self) -> None:
         self._shown = set()
 
     def ask(self, match: Match) -> Match | None:
-        """The table after their move, or after an undo. None if they leave."""
+        """Return the match after the person's move or undo, or None if they leave."""
         say()
         self._show_what_changed(match)
         verbs = [*dict.fromkeys(move.verb for move in match.legal_moves())]
@@ -37,7 +37,7 @@ class Prompt:
             "hint": _show_hint,
             "moves": _show_moves,
             "undo": self._undo,
-            "table": self._show_table,
+            "table": self._show_position,
             "score": _show_score,
             **dict.fromkeys(("", "help", "?"), _show_help),
         }
@@ -76,8 +76,8 @@ class Prompt:
         hand = by_rank if self._sort == "rank" else " ".join(view["hands"][self.seat])
         say(f"Your hand ({words.seat(view, self.seat)}): {hand}", 1, bold=True)
 
-    def _show_table(self, match: Match) -> None:
-        self.forget_the_table()
+    def _show_position(self, match: Match) -> None:
+        self.forget_what_was_shown()
         self._show_what_changed(match)
 
     def _sort_hand(self, match: Match, by: str) -> None:
@@ -88,12 +88,12 @@ class Prompt:
         self._show_hand(match)
 
     def _undo(self, match: Match) -> Match | None:
-        """Their last move, and all that the bots have done since."""
+        """Take back the person's last move, and all that the bots have done since."""
         for step in match.going_back():
             own = [move for seat, move, _ in step.moves if seat == self.seat]
             if own and own[0].is_a_choice:
                 say(f"Taken back: {step.text.strip().splitlines()[0]}", 1)
-                self.forget_the_table()
+                self.forget_what_was_shown()
                 return step.earlier
         say("You have made no move to take back.", 1)
         return None

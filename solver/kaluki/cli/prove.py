@@ -1,3 +1,5 @@
+"""`kaluki prove` proves the shipped theorems, or a user's claim."""
+
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING

@@ -5,8 +5,8 @@ import click
 from kaluki.cli.named_rules import show_catalogue, show_named_rule
 from kaluki.cli.options import Changes, chosen, json_option, rules_options
 from kaluki.cli.output import print_json, say, show_table
+from kaluki.operations.context import Context
 from kaluki.operations.services.rules import describe, list_rule_sets
-from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.provenance import origin
 from kaluki.rulesets.settings import as_typed
 
@@ -31,7 +31,7 @@ def rules_command(
         game = chosen(source, {}).game if source else None
         return show_named_rule(name, game, as_json) if name else show_catalogue(game, as_json)
     if not (name or source or changes):
-        listing = list_rule_sets(Oracle())
+        listing = list_rule_sets(Context())
         rows = [(each["name"], each["title"], each["about"]) for each in listing["rule_sets"]]
         return print_json(listing) if as_json else show_table(("Name", "Title", "About"), rows)
     reply = describe(chosen(name or source, changes))

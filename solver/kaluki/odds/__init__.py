@@ -1,1 +1,1 @@
-"""What a rule does to a game, found by letting bots play many hands."""
+"""Find what a rule does to a game, by letting bots play many hands."""

@@ -1,4 +1,4 @@
-"""Estimates with intervals. Hands are independent; the cases within one hand need not be."""
+"""Estimate with intervals. Hands are independent; the cases within one hand need not be."""
 
 from dataclasses import dataclass
 from math import exp, inf, sqrt
@@ -6,7 +6,7 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 CONFIDENCE = 0.95
-FEWEST_FOR_A_MEAN = 5  # hands that have a case of it
+FEWEST_FOR_A_MEAN = 5  # This many hands must have a case of the measure.
 
 
 class Interval(NamedTuple):
@@ -16,7 +16,7 @@ class Interval(NamedTuple):
 
 
 def _quantile(confidence: float, samples: int | None = None) -> float:
-    """Of the normal curve; with `samples`, of Student's t by its first terms."""
+    """Return the normal quantile or, with `samples`, Student's t by its first terms."""
     z = NormalDist().inv_cdf((1 + confidence) / 2)
     if samples is None:
         return z
@@ -25,7 +25,7 @@ def _quantile(confidence: float, samples: int | None = None) -> float:
 
 
 def share(value: float, samples: int) -> Interval:
-    """Wilson's interval.
+    """Return Wilson's interval for a share.
 
     >>> [round(each, 3) for each in share(0.6, 100)]
     [0.6, 0.502, 0.691]
@@ -39,7 +39,7 @@ def share(value: float, samples: int) -> Interval:
 
 @dataclass
 class Ratio:
-    """All the amounts over all the cases, hand by hand."""
+    """A ratio is all the amounts over all the cases. It keeps them hand by hand."""
 
     amounts: list[float]
     cases: list[int]
@@ -53,16 +53,16 @@ class Ratio:
         return sum(self.amounts) / sum(self.cases)
 
     def errors(self) -> list[float]:
-        """What each hand adds to the error of the value, to first order."""
+        """Return what each hand adds to the error of the value, to first order."""
         value, cases = self.value, sum(self.cases)
         return [(a - value * c) / cases for a, c in zip(self.amounts, self.cases, strict=True)]
 
     def as_share(self) -> Interval | None:
-        """A hand counts as one sample however many cases it has, which errs on the wide side."""
+        """Estimate a share. Each hand is only one sample, which errs on the wide side."""
         return share(self.value, self.samples) if self.samples else None
 
     def as_mean(self) -> Interval | None:
-        """On a log scale, as every amount is zero or more."""
+        """Estimate a mean on a log scale, as every amount is zero or more."""
         if self.samples < FEWEST_FOR_A_MEAN:
             return None
         reach = _quantile(CONFIDENCE, self.samples) * _spread(self.errors())
@@ -75,7 +75,7 @@ def _spread(errors: list[float]) -> float:
 
 
 def difference(first: Ratio, second: Ratio, is_share: bool, compared: int) -> Interval | None:
-    """The second less the first, on the same deals.
+    """Estimate the second ratio less the first, on the same deals.
 
     The intervals of all the measures that are compared hold together, by Bonferroni's rule.
     """
@@ -83,7 +83,7 @@ def difference(first: Ratio, second: Ratio, is_share: bool, compared: int) -> In
     if samples < FEWEST_FOR_A_MEAN:
         return None
     spread = _spread([b - a for a, b in zip(first.errors(), second.errors(), strict=True)])
-    if is_share:  # half a hand each way, so that a few that agree do not pass for certainty
+    if is_share:  # Allow half a hand each way, so that a few that agree do not pass for certain.
         spread = sqrt(spread**2 + samples**-2)
     reach = _quantile(1 - (1 - CONFIDENCE) / compared, samples) * spread
     value = second.value - first.value

@@ -1,4 +1,4 @@
-"""What is counted in one hand of each game."""
+"""Count what happens in one hand of each game."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -21,13 +21,13 @@ from kaluki.rulesets.structures import POKER
 class Measure(NamedTuple):
     name: str
     label: str
-    is_share: bool = True  # or else a mean
+    is_share: bool = True  # A measure that is not a share is a mean.
     depends_on_bots: bool = True
-    fair_share: float = 0  # what an edge is measured from
+    fair_share: float = 0  # An edge is measured from this share.
 
 
 class Count(NamedTuple):
-    """One hand's part in a measure, which is all the amounts over all the cases."""
+    """A count is one hand's part in a measure, which is all the amounts over all the cases."""
 
     measure: Measure
     amount: float
@@ -35,7 +35,7 @@ class Count(NamedTuple):
 
 
 def counts_in(steps: Sequence[Match]) -> list[Count]:
-    """The steps run from before the deal to the end of the hand."""
+    """Return the counts of a hand, whose steps run from before the deal to its end."""
     return [*_COUNTS_BY_GAME[steps[0].state.rules.game.name](steps)]
 
 
@@ -47,7 +47,7 @@ def _edge(first: int, end: Match) -> Count:
 
 
 def _opens_on_first_draw(dealt: rummy.State) -> bool:
-    """With the card from the stock, whatever the bot chose to do."""
+    """Tell whether the hand could open with the stock's card, whatever the bot chose to do."""
     drawn = dealt if dealt.turn else apply(dealt, dealt.in_turn, Draw())
     return isinstance(drawn, rummy.State) and drawn.turn is not None and could_open(drawn.turn)
 

@@ -7,11 +7,11 @@ from kaluki.odds.intervals import CONFIDENCE, Interval, Ratio, difference, share
 from kaluki.odds.measures import Measure
 from kaluki.odds.trials import Experiment, Trial
 
-FEWEST_FOR_A_CLAIM = 20  # hands with a case of the measure, under each side's rules
+FEWEST_FOR_A_CLAIM = 20  # This many hands must have a case of the measure, on each side.
 
 
 class Estimate(TypedDict):
-    """All three are null while there are too few cases."""
+    """An estimate's three numbers are null while there are too few cases."""
 
     value: float | None
     low: float | None
@@ -20,20 +20,20 @@ class Estimate(TypedDict):
 
 class Figure(Estimate):
     label: str
-    unit: str  # "share", from 0 to 1; "edge", a share less the fair one; or "mean"
+    unit: str  # It is "share", from 0 to 1; "edge", a share less the fair one; or "mean".
     depends_on_bots: bool
 
 
 class EstimatedDifference(Estimate):
-    shown: bool  # the interval leaves out zero
+    shown: bool  # The interval leaves out zero.
 
 
 class Versus(TypedDict):
     rules: str
     changes: dict[str, object]
     measures: dict[str, Figure]
-    differences: dict[str, EstimatedDifference]  # this side less the first
-    ends_otherwise: Estimate  # the share of deals with another winner, score or payment
+    differences: dict[str, EstimatedDifference]  # Each is this side less the first.
+    ends_otherwise: Estimate  # This share of deals had another winner, score or payment.
 
 
 class OddsReport(TypedDict):

@@ -15,18 +15,18 @@ from kaluki.play.match import Match, new_match
 from kaluki.rulesets.ruleset import RuleSet
 
 MOST_HANDS = 1_000_000
-MOST_MOVES = 5000  # then the hand counts as void
+MOST_MOVES = 5000  # A longer hand counts as void.
 _USUAL_PLAYERS = 3
-_NEVER_SHOWN = ("deal.seating",)  # every seat has the same bot
+_NEVER_SHOWN = ("deal.seating",)  # Every seat has the same bot.
 
 
 class Trial(NamedTuple):
     counts: list[Count]
-    result: object  # who won, and what each has now
+    result: object  # It tells who won, and what each has now.
 
 
 class Experiment(NamedTuple):
-    """One set of rules, or two that are dealt the same cards."""
+    """An experiment plays one set of rules, or two that are dealt the same cards."""
 
     sides: Sequence[RuleSet]
     players: int
@@ -34,7 +34,7 @@ class Experiment(NamedTuple):
     bot: str = CAREFUL
 
     def hand(self, number: int) -> list[Trial]:
-        """It rests on the seed and the number alone, so any process can play any hand."""
+        """Play a hand. It rests on the seed and number alone, so any process can play it."""
         seed = int(Random(f"{self.seed}:{number}").random() * HIGHEST_SEED)
         return [self._trial(rules, seed, number) for rules in self.sides]
 
@@ -49,7 +49,7 @@ class Experiment(NamedTuple):
 
 
 def _at_deal(match: Match, number: int) -> Match:
-    """Contracts take turns."""
+    """Move a new match on to the deal that this hand plays, so that contracts take turns."""
     state = match.state
     if "contract.deals" not in state.rules.choices or not state.rules.matters("contract.deals"):
         return match
@@ -72,5 +72,5 @@ def experiment(
 
 
 def shows_in_one_hand(rules: RuleSet, key: str) -> bool:
-    """Buy-ins and the end of a match do not, nor mistakes, which bots never make."""
+    """Tell whether bots can show a setting in one hand. Buy-ins, endings and mistakes can't."""
     return key in rules.graph.settings("operation.odds") and key not in _NEVER_SHOWN

@@ -1,4 +1,4 @@
-"""A report in words, for the terminal and the site alike."""
+"""Put a report into words, for the terminal and the site alike."""
 
 from kaluki.odds.report import FEWEST_FOR_A_CLAIM, Estimate, Figure, OddsReport, Versus
 from kaluki.wording import count
@@ -8,7 +8,8 @@ _TOO_FEW = "too few cases"
 
 
 def number(value: float, unit: str, signed: bool = False) -> str:
-    """
+    """Write a figure in its unit.
+
     >>> number(0.134, "share"), number(0.02, "edge"), number(-1.234, "mean", signed=True)
     ('13.4%', '+2.0%', '-1.2')
     """
@@ -21,7 +22,7 @@ def axis_number(value: float, unit: str) -> str:
 
 
 def with_interval(estimate: Estimate | None, unit: str, signed: bool = False) -> tuple[str, str]:
-    """The value, and the range that it could well be in."""
+    """Write the value, and the range that it could well be in."""
     if not estimate:
         return "none", ""
     value, low, high = estimate["value"], estimate["low"], estimate["high"]
@@ -36,13 +37,13 @@ def label_of(figure: Figure) -> str:
 
 
 def every_figure(report: OddsReport) -> dict[str, Figure]:
-    """Two rule sets need not have the same measures."""
+    """Return the figures of both sides, since two rule sets need not have the same measures."""
     others = report["versus"]["measures"] if "versus" in report else {}
     return {**report["measures"], **others, **report["measures"]}
 
 
 def rows(report: OddsReport) -> list[tuple[str, list[tuple[str, str]]]]:
-    """Each measure's label, its figure on each side, and any difference."""
+    """Return each measure's label, its figure on each side, and any difference."""
     found = []
     for name, figure in every_figure(report).items():
         cells = [with_interval(report["measures"].get(name), figure["unit"])]
@@ -69,7 +70,7 @@ def caveats(report: OddsReport) -> list[str]:
 
 
 def verdict(report: OddsReport, versus: Versus, most_shifts: int | None = None) -> list[str]:
-    """It claims a difference only where the interval of that difference leaves out zero."""
+    """Say whether the reading matters. Claim a difference only if its interval leaves out zero."""
     if report["hands"] < FEWEST_FOR_A_CLAIM:
         return ["These are too few hands to tell."]
     shown = [name for name, each in versus["differences"].items() if each["shown"]]

@@ -12,7 +12,7 @@ from kaluki.rulesets.ruleset import RuleSet
 
 
 class Context:
-    """A context finds rule sets by name, and keeps the game that `start` began.
+    """A context finds rule sets by name, and keeps the hand that `start` began.
 
     `house` adds rule sets by name. The defaults stand in for a request's `rules` and `with`.
     """
@@ -27,7 +27,7 @@ class Context:
     ) -> None:
         self.house, self._load = dict(house or {}), lru_cache(maxsize=32)(loader)
         self._default_rules, self._default_changes = default_rules, default_changes or {}
-        self.game: GameState | None = None
+        self.state: GameState | None = None
 
     def find(self, name: str) -> RuleSet:
         return self.house.get(name) or self._load(name)

@@ -1,4 +1,4 @@
-"""The kinds of field that a request can have: how each is read, and its JSON Schema.
+"""Each kind of field in a request has a way to be read, and a JSON Schema.
 
 A request is a dataclass whose annotations carry these, as in `Annotated[bool, Flag()]`. A field
 with a label is also in links, in the Settle it form and in the `example` directive. One that is
@@ -31,7 +31,7 @@ def wrong_type(key: str, value: object, wanted: str) -> InputError:
 
 
 def as_whole(value: object) -> object:
-    """JSON and its schemas do not tell 23.0 from 23."""
+    """Turn 23.0 into 23, since JSON and its schemas do not tell them apart."""
     return int(value) if type(value) is float and value.is_integer() else value
 
 
@@ -48,7 +48,7 @@ def require_at_most(key: str, entries: int, most: int) -> None:
 
 
 class Field:
-    """How one field of a request is read. This base class accepts any JSON value."""
+    """A field reads one value of a request. This base class accepts any JSON value."""
 
     schema = ANYTHING
 
@@ -83,7 +83,7 @@ class Text(Field):
 
 
 class OneOf(Field):
-    """One of some words. `options` gives each with its label, and is called only when needed."""
+    """This field is one word. `options` gives each word's label, and is called only when needed."""
 
     schema = TEXT
 
@@ -100,7 +100,7 @@ class OneOf(Field):
 
 
 class Whole(Field):
-    """Its range depends on the rules or on other fields, so the ruling checks that."""
+    """This field is a whole number. The ruling checks its range, which depends on the rules."""
 
     schema = WHOLE
 
@@ -111,7 +111,7 @@ class Whole(Field):
 
 
 class Seat(Whole):
-    """Counted from 0 in a request, and from 1 wherever people type it."""
+    """A seat counts from 0 in a request, and from 1 wherever people type it."""
 
 
 class Object(Field):
@@ -148,7 +148,7 @@ class ListOf(Field):
 
 
 class Step(NamedTuple, Generic[T]):
-    """A move, or an entry of a score. One that cannot be read is an error only once reached."""
+    """A step is a move or a score entry. One that cannot be read is an error only once reached."""
 
     place: str | Place
     value: T | InputError
@@ -191,7 +191,7 @@ class OneCard(Field):
 
 
 class CardList(Field):
-    """A list of cards, or one string of them."""
+    """This field is a list of cards, or one string of them."""
 
     schema = CARDS
 
@@ -214,7 +214,7 @@ class CardList(Field):
 
 
 class CardGroups(ListOf):
-    """A list of lists of cards, or one string with / between the groups."""
+    """This field is a list of lists of cards, or one string with / between the groups."""
 
     def __init__(self, most: int, label: str = "") -> None:
         super().__init__(CardList(may_be_empty=True), most, label)

@@ -1,4 +1,4 @@
-"""`mistake`: something went wrong, so what is to be done now? It serves both games."""
+"""The `mistake` operation says what to do when something goes wrong, in either game."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -19,7 +19,7 @@ SILENCE = "The source of these rules does not say what to do about this."
 
 @cache
 def _by_name() -> dict[str, Mistake]:
-    """By id, and by each other name."""
+    """Return every game's mistakes, by id and by each other name."""
     every = [each for game in map(game_named, index()) for each in game.mistakes.values()]
     return {name: each for each in every for name in (each.id, *each.other_names)}
 
@@ -29,7 +29,7 @@ def _games_with(id: str) -> list[str]:
 
 
 def _titles() -> dict[str, str]:
-    """Those of one game alone say which."""
+    """Return each mistake's title by id. One that only one game has names that game."""
     titles = {}
     for id, mistake in ((each.id, each) for each in _by_name().values()):
         game, *others = _games_with(id)

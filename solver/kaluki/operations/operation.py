@@ -1,4 +1,4 @@
-"""What an operation is. Its schemas, link fields, form and directive options are derived."""
+"""Declare an operation once. Its schemas, link fields, form and options are derived."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -15,15 +15,15 @@ ResultT = TypeVar("ResultT")
 
 
 class Words(NamedTuple):
-    """What follows a ruling's summary. A part that is None is left out of the reply."""
+    """These words follow a ruling's summary. A part that is None is left out of the reply."""
 
     details: list[str] | None = None
     faults: Breaches | None = None
-    advice: Mapping[str, object] = {}  # more fields for the reply
+    advice: Mapping[str, object] = {}  # These are more fields for the reply.
 
 
 class Operation(ABC, Generic[RequestT, ResultT]):
-    """A ruling, in steps that stay apart.
+    """An operation gives a ruling, in steps that stay apart.
 
     `reader` turns JSON into a request. `rule` turns that into a result, and sees neither JSON nor
     words. `reply` turns the result into JSON, and the other methods put it into words.
@@ -32,8 +32,8 @@ class Operation(ABC, Generic[RequestT, ResultT]):
     name: str
     request_type: type[RequestT]
     reply_type: type
-    outcome: tuple[str, ...]  # the reply's fields that are the ruling itself
-    label = ""  # in the Settle it form, if it is there
+    outcome: tuple[str, ...]  # These fields of the reply are the ruling itself.
+    label = ""  # With a label, the operation is offered in the Settle it form.
     is_slow_to_explain = False
 
     def __init__(self) -> None:
@@ -43,7 +43,7 @@ class Operation(ABC, Generic[RequestT, ResultT]):
     def rule(self, rules: RuleSet, request: RequestT) -> ResultT: ...
 
     def rule_again(self, rules: RuleSet, request: RequestT, earlier: ResultT) -> ResultT:
-        """Under another reading. Only its outcome is used, so the earlier result may save work."""
+        """Rule under other settings. Only the outcome is used, so `earlier` may save work."""
         return self.rule(rules, request)
 
     @abstractmethod
@@ -51,13 +51,13 @@ class Operation(ABC, Generic[RequestT, ResultT]):
 
     @abstractmethod
     def question(self, request: RequestT) -> list[str]:
-        """The request in plain words, line by line."""
+        """Return the request in plain words, line by line."""
 
     @abstractmethod
     def summary(self, result: ResultT) -> str: ...
 
     def lone_summary(self, result: ResultT) -> str:
-        """The summary, when it is shown by itself and so must say a little more."""
+        """Return a summary that is shown by itself, and so must say a little more."""
         return self.summary(result)
 
     def is_yes(self, result: ResultT) -> bool | None:
@@ -67,11 +67,11 @@ class Operation(ABC, Generic[RequestT, ResultT]):
     def words(self, rules: RuleSet, request: RequestT, result: ResultT) -> Words: ...
 
     def judged_case(self, rules: RuleSet, request: RequestT, result: ResultT) -> Record | None:
-        """The case that decides which rules a yes names. See `grounds.toml`."""
+        """Return the case that decides which rules of `grounds.toml` a yes names."""
         return None
 
     def settings_behind(self, result: ResultT) -> Sequence[str]:
-        """Settings to name as grounds, besides those of `grounds.toml`."""
+        """Return the settings to name as grounds, besides those of `grounds.toml`."""
         return ()
 
     def games_for(self, request: RequestT) -> list[str]:
@@ -79,19 +79,19 @@ class Operation(ABC, Generic[RequestT, ResultT]):
         return []
 
     def rests_on(self, request: RequestT, result: ResultT) -> list[str]:
-        """Assumptions behind the result that cannot be found by trying another value."""
+        """Return the assumed settings behind the result that trying another value cannot find."""
         return []
 
     def outcome_in(self, reply: Json) -> dict[str, object]:
         return {field: reply[field] for field in self.outcome if field in reply}
 
     def at_issue(self, reply: Json) -> dict[str, object]:
-        """What a doubt must change, to be worth raising. Of a no, that is only the no."""
+        """Return what a doubt must change to be worth raising. For a no, that is only the no."""
         return self.outcome_in(reply) if reply.get("legal", True) else {"legal": False}
 
 
 class Service(Generic[RequestT]):
-    """Any other operation. It chooses its own rules."""
+    """A service is an operation that gives no ruling on one case. It chooses its own rules."""
 
     def __init__(
         self,

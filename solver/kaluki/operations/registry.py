@@ -1,4 +1,4 @@
-"""The operations by name. Each module loads on first use, which keeps a cold start short."""
+"""Find an operation by name. Each module loads on first use, to keep a cold start short."""
 
 from functools import cache
 from importlib import import_module
@@ -9,7 +9,7 @@ from kaluki.operations.operation import Operation, Service
 from kaluki.rulesets.game import game_named
 from kaluki.rulesets.ruleset import RuleSet
 
-CHECKABLE_BY_GAME = {  # those that `crosscheck` asks of other programs
+CHECKABLE_BY_GAME = {  # `crosscheck` asks these of other programs.
     "rummy": ("meld", "opening", "penalty", "layoff", "swap", "best", "turn", "score"),
     "stops": ("score", "poker", "stops"),
 }
@@ -17,7 +17,7 @@ CHECKABLE = tuple(dict.fromkeys(op for ops in CHECKABLE_BY_GAME.values() for op 
 _OF_ANY_GAME = ("mistake",)
 RULINGS_BY_GAME = {game: (*ops, *_OF_ANY_GAME) for game, ops in CHECKABLE_BY_GAME.items()}
 RULINGS = (*CHECKABLE, *_OF_ANY_GAME)
-GAME_OPS = ("start", "move")  # by which `crosscheck` plays whole games
+GAME_OPS = ("start", "move")  # `crosscheck` plays whole hands with these.
 SERVICES = ("hello", "rules", "sides", "referee", "sheet", "play", "interview", *GAME_OPS)
 
 

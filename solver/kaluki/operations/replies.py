@@ -1,4 +1,4 @@
-"""The parts that many replies share, and a ruling in words."""
+"""Define the parts that many replies share, and the explanation of a ruling."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any, Generic, NamedTuple, NotRequired, TypedDict, TypeVar, cast
@@ -27,9 +27,9 @@ class Reason(ClauseCredit):
 
 
 class Ground(Credit):
-    """A rule that a ruling rests on, and that is not broken."""
+    """A ground is a rule that a ruling rests on, and that is not broken."""
 
-    id: str  # of a clause, or the key of a setting
+    id: str  # It is a clause's id, or a setting's key.
 
 
 class OtherReading(TypedDict):
@@ -38,7 +38,7 @@ class OtherReading(TypedDict):
     asks: str
     says: str
     summary: str
-    standing: str  # "silent", or "two-ways" if the text says two things
+    standing: str  # It is "silent", or "two-ways" if the text says two things.
 
 
 class OpenQuestions(TypedDict):
@@ -52,7 +52,7 @@ class Doubts(OpenQuestions):
 
 
 class Explained(Doubts):
-    """What a ruling's reply gains, unless the request says `"explain": false`."""
+    """A ruling's reply gains these fields, unless the request says `"explain": false`."""
 
     summary: str
     details: NotRequired[list[str]]
@@ -71,20 +71,20 @@ class ErrorReply(TypedDict):
 
 
 class Explanation(NamedTuple):
-    """All that is shown of a ruling."""
+    """An explanation is all that is shown of a ruling."""
 
     summary: str
-    is_yes: bool | None = None  # None where the answer is neither a yes nor a no
+    is_yes: bool | None = None  # It is None if the answer is neither a yes nor a no.
     details: Sequence[str] = ()
     reasons: Sequence[Reason] = ()
     otherwise: Sequence[OtherReading] = ()
     assumptions: Sequence[str] = ()
     grounds: Sequence[Ground] = ()
     assumed_keys: Sequence[str] = ()
-    advice: Sequence[str] = ()  # what to do about it
+    advice: Sequence[str] = ()  # It says what to do about a mistake.
 
     def without_grounds(self) -> "Explanation":
-        """For an example that stands beside its rule."""
+        """Leave out the grounds and advice, for an example that stands beside its rule."""
         return self._replace(grounds=(), advice=())
 
     def without_doubts(self) -> "Explanation":
@@ -109,7 +109,7 @@ def verdict(breaches: Breaches) -> Verdict:
 
 
 def judged(breaches: Breaches, reply: VerdictT) -> VerdictT:
-    """The reply, with the clauses that are broken."""
+    """Return the reply with the ids of any broken clauses added."""
     return cast(VerdictT, {**verdict(breaches), **reply})
 
 

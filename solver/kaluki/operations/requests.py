@@ -15,8 +15,8 @@ COMMON_KEYS = ("op", "id", "rules", "with", "use", "explain")
 
 
 class Declared(NamedTuple):
-    key: str  # in JSON
-    attribute: str  # in Python, where `with` has to be `with_`
+    key: str  # This is the field's name in JSON.
+    attribute: str  # This is its name in Python, where `with` has to be `with_`.
     field: Field
     is_required: bool
 
@@ -74,7 +74,7 @@ def required(data: Json, key: str) -> Any:
 
 
 def read_object(key: str, value: Any, keys: Collection[str]) -> Json:
-    """An object inside a request, with none but these keys."""
+    """Return an object inside a request, and refuse any key but these."""
     data = Object().read(key, value)
     for each in data:
         if each not in keys:

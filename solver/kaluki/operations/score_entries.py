@@ -1,4 +1,4 @@
-"""The entries that both games' `score` requests have: fines, and who comes and goes."""
+"""Read and describe the score entries of both games: fines, and who comes and goes."""
 
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
@@ -30,7 +30,7 @@ def read_shared_entry(data: Json) -> SharedEntry | None:
 
 
 def late_seats(steps: Sequence[Step[T]], players: int) -> frozenset[int]:
-    """Those who join before they have left."""
+    """Return the seats whose first coming or going is a `join`."""
     first: dict[int, object] = {}
     for step in steps:
         if isinstance(step.value, Join | Leave) and 0 <= step.value.seat < players:

@@ -1,4 +1,4 @@
-"""What `score` is like in both games."""
+"""Both games' `score` operations share these fields, totals and sentences."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ OUTCOME = ("legal", "scores", "out", "may_buy_in", "money", "winners", "coins")
 
 
 class Players(Field):
-    """Their names, or only how many there are."""
+    """This field is the players' names, or only how many there are."""
 
     schema = _NUMBER_OR_NAMES
 
@@ -34,7 +34,7 @@ class Players(Field):
 
 
 class NumberOrNames(Players):
-    """A number stays one, for an operation that has names of its own to give."""
+    """This field keeps a number as a number, for an operation that has names of its own."""
 
     def read(self, key: str, value: Any) -> Any:
         names = super().read(key, value)
@@ -43,13 +43,13 @@ class NumberOrNames(Players):
 
 class ScoreRow(TypedDict):
     label: str
-    points: list[int]  # what this entry adds to each total
+    points: list[int]  # They are what this entry adds to each total.
     totals: list[int]
     away: NotRequired[list[int]]
 
 
 class Impossible(TypedDict):
-    at: Count  # the entry
+    at: Count  # It is the entry's index.
     reason: str
 
 
@@ -61,7 +61,7 @@ class ScoreReply(TypedDict):
 
 
 class ImpossibleEntry(NamedTuple):
-    """Why an entry cannot be right. It is added up all the same."""
+    """This says why an entry cannot be right. The entry is added up all the same."""
 
     entry: int
     row: int
@@ -70,11 +70,11 @@ class ImpossibleEntry(NamedTuple):
 
 @dataclass(kw_only=True)
 class Totals:
-    """Some entries added up, as far as they are legal."""
+    """The totals are some entries added up, as far as they are legal."""
 
     players: tuple[str, ...]
     rows: list[ScoreRow] = field(default_factory=list)
-    entries: list[str] = field(default_factory=list)  # each row's, in a few words
+    entries: list[str] = field(default_factory=list)  # Each tells its row's entry in a few words.
     flags: list[ImpossibleEntry] = field(default_factory=list)
     figures: Sequence[int] = ()  # They are the scores, or in a game for coins the coins.
     money: Sequence[int] = ()
@@ -83,7 +83,7 @@ class Totals:
     away: Sequence[int] = ()
     may_buy_in: Sequence[int] = ()
     breaches: Breaches = ()
-    refused_at: int = 0  # the entry that has them
+    refused_at: int = 0  # This is the index of the entry that has the breaches.
 
     @property
     def is_sound(self) -> bool:
@@ -106,7 +106,7 @@ class Totals:
         self.entries.append(entry)
 
     def flag(self, entry: int, reasons: Iterable[str]) -> None:
-        """They go with the latest row."""
+        """Note why an entry cannot be right, against the latest row."""
         self.flags += [ImpossibleEntry(entry, len(self.rows) - 1, reason) for reason in reasons]
 
     def flags_by_row(self) -> dict[int, list[str]]:
@@ -129,7 +129,7 @@ class Totals:
         return reply
 
     def cell(self, row: ScoreRow, seat: int) -> tuple[str, str]:
-        """The points of an entry, if any, and the total after it."""
+        """Return the points of an entry, if any, and the total after it."""
         if seat in row.get("away", ()):
             return "", ""
         return f"{row['points'][seat]:+}" if row["points"][seat] else "", str(row["totals"][seat])

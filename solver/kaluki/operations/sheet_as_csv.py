@@ -1,4 +1,4 @@
-"""A score sheet as CSV."""
+"""Write a score sheet as CSV."""
 
 import csv
 import io
@@ -7,12 +7,12 @@ from kaluki.operations.scores import Totals
 
 
 def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
+    """Quote a cell that starts like a formula, which a spreadsheet would run."""
     return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
 
 
 def as_csv(totals: Totals) -> str:
-    """No heading is a name alone, so none is taken for a number or a date."""
+    """Write the sheet. No heading is a bare name, so none is taken for a number or a date."""
     text = io.StringIO()
     writer = csv.writer(text)
     pairs = [_as_text(f"{name} {kind}") for name in totals.players for kind in ("points", "total")]

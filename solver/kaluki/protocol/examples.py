@@ -1,12 +1,12 @@
-"""A request that is shown as an example: a ruling, or a short game record."""
+"""Answer and word a request that is shown as an example: a ruling, or a short record."""
 
 from kaluki.formats.header import read_document
+from kaluki.operations.context import Context
 from kaluki.operations.explaining.answers import bare_reply, full_answer
 from kaluki.operations.fields import Json
 from kaluki.operations.registry import RULINGS, operation_under
 from kaluki.operations.replies import Answer
 from kaluki.operations.services.referee import RefereeRequest, referee, referee_reply
-from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.ruleset import RuleSet
 
 
@@ -14,12 +14,12 @@ def example_answer(rules: RuleSet, request: Json) -> Answer[Json]:
     if request["op"] in RULINGS:
         return full_answer(rules, request)
     refereed = RefereeRequest(record=request["record"], rules=rules.name, explain=False)
-    found = referee(Oracle({rules.name: rules}), refereed)
+    found = referee(Context({rules.name: rules}), refereed)
     return Answer(referee_reply(found), found.explanation)
 
 
 def example_reply(rules: RuleSet, request: Json) -> Json:
-    """Quicker, where the words are not needed."""
+    """Return the reply without its words, which is quicker."""
     if request["op"] in RULINGS:
         return bare_reply(rules, request)
     return example_answer(rules, request).reply
@@ -35,12 +35,13 @@ def question_lines(rules: RuleSet, request: Json) -> list[str]:
     if request["op"] in RULINGS:
         operation = operation_under(rules, request["op"])
         return operation.question(operation.reader.read(request))
-    _, (_deal, *moves) = read_document(request["record"], "record", Oracle().find, rules, {})
+    _, (_deal, *moves) = read_document(request["record"], "record", Context().find, rules, {})
     return ["; ".join(line.text for line in moves) + "."]
 
 
 def question(rules: RuleSet, request: Json) -> str:
-    """
+    """Return a request in plain words.
+
     >>> from kaluki.rulesets.library import load, shipped_names
     >>> question(load(shipped_names()[0]), {"op": "layoff", "meld": "5h 6h 7h", "cards": ["8H"]})
     'Add 8H to 5H 6H 7H?'

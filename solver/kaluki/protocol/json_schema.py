@@ -49,7 +49,7 @@ def properties_of(typed_dict: type, is_partial: bool = False) -> dict[str, Schem
 
 
 def schema_of(hint: Any, is_partial: bool = False) -> Schema:
-    """Objects are left open, as later versions may add fields. A partial one may also lack any."""
+    """Return a type's schema. Objects stay open to new fields, and a partial one may lack any."""
     origin, arguments = get_origin(hint), get_args(hint)
     if hint is Any:
         return {}

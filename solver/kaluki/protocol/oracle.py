@@ -13,7 +13,7 @@ from kaluki.rulesets.catalogue import changes_for
 
 
 def _with_named_rules(request: Json) -> Json:
-    """`use` is short for some changes. Those of `with` come on top."""
+    """Turn a request's `use` into changes, with those of `with` on top."""
     with at("`use`"):
         changes = changes_for(request["use"])
     rest = {key: value for key, value in request.items() if key != "use"}
@@ -24,7 +24,7 @@ class Oracle(Context):
     """An oracle answers the JSON requests of the protocol."""
 
     def ask(self, request: Json) -> Json:
-        """The reply, or an exception."""
+        """Return the reply, or raise the error."""
         op = op_of(request)
         if "use" in request:
             request = _with_named_rules(request)
@@ -44,7 +44,7 @@ class Oracle(Context):
         return service(op).serve(self, service(op).reader.read(request))
 
     def answer(self, request: Any) -> Json:
-        """The reply as the protocol gives it: with the request's id, and any error as data."""
+        """Return the reply as the pipe gives it, with the request's id and any error as data."""
         id = request.get("id") if isinstance(request, dict) else None
         try:
             reply = self.ask(request)

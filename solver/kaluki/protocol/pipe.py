@@ -1,4 +1,4 @@
-"""JSON Lines in and out."""
+"""Serve requests and replies as JSON Lines."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -19,7 +19,7 @@ def _finite(text: str) -> float:
 
 
 def _reused_encoder() -> Callable[[object], str]:
-    """`JSONEncoder.encode` would set up its C encoder again for every reply."""
+    """Return an encoder that is set up once, where `JSONEncoder.encode` would be for each reply."""
     usual = json.JSONEncoder(check_circular=False)
     make = getattr(json.encoder, "c_make_encoder", None)
     if make is None:
@@ -42,7 +42,7 @@ def _decode(line: bytes) -> Any:
 
 
 def line_batches(read: Callable[[int], bytes]) -> Iterator[list[bytes | None]]:
-    """The whole lines of each read, with None for one that is too long to keep."""
+    """Yield the whole lines of each read, with None for one that is too long to keep."""
     pending, too_long = b"", False
     while chunk := read(_CHUNK):
         *whole, pending = (pending + chunk).split(b"\n")
@@ -69,13 +69,13 @@ def answer_line(oracle: Oracle, line: bytes | None) -> str:
         return _encode(oracle.answer(request))
     except RecursionError:
         return _encode(error_reply(None, "too-large", "the request is nested too deeply"))
-    except Exception as error:  # a fault of ours must not cost the caller the rest of the stream
+    except Exception as error:  # A bug must not cost the caller the rest of the stream.
         id = request.get("id") if isinstance(request, dict) else None
         return _encode(error_reply(id, "internal", f"a fault in kaluki: {error!r}"))
 
 
 def serve(oracle: Oracle, read: Callable[[int], bytes], sink: BinaryIO) -> None:
-    """Replies are flushed before each read, so none is held back while the caller waits."""
+    """Answer every line. Flush before each read, so no reply is held while the caller waits."""
     for lines in line_batches(read):
         for line in lines:
             if line is None or line.strip():

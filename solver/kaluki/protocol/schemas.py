@@ -1,4 +1,4 @@
-"""JSON Schemas for requests, replies, cases and rule files."""
+"""Build the JSON Schemas of requests, replies, cases and rule files."""
 
 from collections.abc import Callable
 from typing import Any, TypedDict
@@ -46,7 +46,7 @@ def _request() -> Schema:
 
 
 def _reply(is_partial: bool = False) -> Schema:
-    """A reply does not name its operation, so a field may be as any operation gives it."""
+    """Let each field be as any operation gives it, since a reply does not name its operation."""
     types: list[type] = [ErrorReply, Explained, _FromAnAdapter]
     types += [operation(game, op).reply_type for game, ops in RULINGS_BY_GAME.items() for op in ops]
     types += [each for op in SERVICES for each in service(op).reply_types]

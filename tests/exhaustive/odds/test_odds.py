@@ -7,7 +7,7 @@ from kaluki.rulesets.library import load
 
 
 def test_classic_opens_on_the_first_draw_as_often_as_a_brute_force_found():
-    """About 13% with a single meld, and 30% summed. A tiny stock keeps the hands short."""
+    """Expect about 13% with one meld, and 30% summed. A tiny stock keeps the hands short."""
     quick = "--with stock.reshuffles=0 --players 5 --bot random --hands 200"
     report = reply_to(f"odds --rules classic {quick} --versus opening.count=sum")
     single, summed = (

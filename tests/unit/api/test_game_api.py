@@ -1,4 +1,4 @@
-"""`kaluki.Game`, its moves and its views, and the typed rulings."""
+"""Test `kaluki.Game`, its moves and its views, and the typed rulings."""
 
 import copy
 import gc
@@ -21,7 +21,7 @@ EVERY = RUMMY + RELATIVES + STOPS
 
 
 def steps(game, bot="plain"):
-    """Each position of one hand."""
+    """Yield each position of one hand."""
     player = kaluki.bot(bot, seed=1)
     yield game
     while not game.hand_over:
@@ -85,9 +85,9 @@ def test_a_game_never_changes():
 
 
 def with_hidden_cards_shuffled(game, seat, chance):
-    """The same game to that seat's eyes."""
-    table = game._match
-    state, piles = table.state, ("stock",) if hasattr(table.state, "stock") else ("aside", "spare")
+    """Return a match that is the same to that seat's eyes."""
+    match = game._match
+    state, piles = match.state, ("stock",) if hasattr(match.state, "stock") else ("aside", "spare")
     others = [each for each in range(len(state.hands)) if each != seat]
     cards = [c for each in others for c in state.hands[each]]
     cards += [c for pile in piles for c in getattr(state, pile)]
@@ -107,7 +107,7 @@ def with_hidden_cards_shuffled(game, seat, chance):
     if getattr(state, "position", None):
         changes["position"] = state.position._replace(hands=hands)
     state = state._replace(hands=hands, seed=state.seed + 1, **changes)
-    return Game._at(Match(table.game, state, table.earlier, table.moves))
+    return Game._at(Match(match.game, state, match.earlier, match.moves))
 
 
 @pytest.mark.parametrize("name", EVERY)

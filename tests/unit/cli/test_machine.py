@@ -1,4 +1,4 @@
-"""Full disks, closed pipes, file modes and signals."""
+"""Commands cope with full disks, closed pipes, file modes and signals."""
 
 import os
 import signal
@@ -54,7 +54,7 @@ def test_saving_keeps_the_mode_and_leaves_a_read_only_file(tmp_path):
 def test_a_game_between_bots_is_saved_when_it_is_killed(tmp_path, ending):
     path, endless = tmp_path / "game.txt", "--rules bicycle --with match.target=5000"
     command = [*KALUKI, "play", "--bots-only", "--save", path, *endless.split()]
-    heed = partial(signal.signal, ending, signal.SIG_DFL)  # the tests may be run under nohup
+    heed = partial(signal.signal, ending, signal.SIG_DFL)  # The tests may run under nohup.
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, preexec_fn=heed) as game:
         shown = [game.stdout.readline() for _ in range(12)]
         game.send_signal(ending)

@@ -1,4 +1,4 @@
-"""The one figure of `kaluki odds` that rests on the deal alone, against a brute force."""
+"""Check the one figure of `kaluki odds` that rests on the deal alone against a brute force."""
 
 from collections import Counter
 from itertools import combinations

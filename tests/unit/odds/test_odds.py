@@ -1,4 +1,4 @@
-"""`kaluki odds`, and the intervals behind it."""
+"""Test `kaluki odds`, and the intervals behind it."""
 
 from random import Random
 
@@ -44,7 +44,7 @@ def test_bad_input_is_named(kaluki, options, message):
 
 
 def made_up(chance, hands):
-    """A share of 0.1, and a mean of 10 with none to three cases in a hand."""
+    """Make up a share of 0.1, and a mean of 10 with none to three cases in a hand."""
     cases = [chance.randrange(4) for _ in range(hands)]
     amounts = [sum(chance.expovariate(0.1) for _ in range(n)) for n in cases]
     return Ratio([chance.random() < 0.1 for _ in cases], [1] * hands), Ratio(amounts, cases)

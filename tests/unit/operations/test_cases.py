@@ -1,4 +1,4 @@
-"""The case file and the schemas."""
+"""Test the case file and the schemas."""
 
 import pytest
 from jsonschema import Draft202012Validator

@@ -16,7 +16,7 @@ def ask(answers, **more):
 
 
 def interview(rules, house_rules="none"):
-    """Each reply in turn, to a player who follows these rules."""
+    """Give each reply in turn to a player who follows these rules."""
     bank, answers = question_bank(rules.game), {}
     own = {"game": bank.described, "house-rules": house_rules}
     while "question" in (reply := ask(answers)):

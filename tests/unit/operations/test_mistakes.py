@@ -1,4 +1,4 @@
-"""What the rules say to do after a mistake."""
+"""Test what the rules say to do after a mistake."""
 
 import json
 

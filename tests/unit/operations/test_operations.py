@@ -1,4 +1,4 @@
-"""What is derived from an operation's one declaration."""
+"""Test what is derived from an operation's one declaration."""
 
 from dataclasses import dataclass
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""The `play` operation, and the prompt of `kaluki play`."""
+"""Test the `play` operation, and the prompt of `kaluki play`."""
 
 from pathlib import Path
 from random import Random
@@ -42,7 +42,7 @@ def test_named_players_need_a_seat():
 def test_a_step_does_not_replay_the_match(monkeypatch):
     record = play(rules="classic", seed=1)["record"]
     remembered = play(record=record, move="draw")
-    assert play(record=record, move="draw") == remembered  # this time by replaying
+    assert play(record=record, move="draw") == remembered  # This time it is replayed.
     monkeypatch.setattr(service, "open_match", None)
     assert play(record=remembered["record"], move=remembered["choices"][0])["legal"]
 
@@ -99,13 +99,13 @@ def test_the_table_is_not_printed_again_unless_it_is_asked_for(kaluki):
 
 
 def test_a_hands_points_leave_out_a_buy_in_after_it():
-    table = seated_by_lot(load("british"), "british", ["Ann", "Bo", "Cy", "Di"], seed=3)
-    at_the_deal = at_the_end = table.state.totals
-    while (move := bot_move(table, CAREFUL)).verb != "buy-in":
+    match = seated_by_lot(load("british"), "british", ["Ann", "Bo", "Cy", "Di"], seed=3)
+    at_the_deal = at_the_end = match.state.totals
+    while (move := bot_move(match, CAREFUL)).verb != "buy-in":
         if move.verb == "deal":
-            at_the_deal = table.state.totals
-        table = table.after(move)
-        at_the_end = table.state.totals
-    table = table.after(move)
-    assert at_the_deal != at_the_end != table.state.totals
-    assert table.totals_around_the_hand() == list(zip(at_the_deal, at_the_end, strict=True))
+            at_the_deal = match.state.totals
+        match = match.after(move)
+        at_the_end = match.state.totals
+    match = match.after(move)
+    assert at_the_deal != at_the_end != match.state.totals
+    assert match.totals_around_the_hand() == list(zip(at_the_deal, at_the_end, strict=True))

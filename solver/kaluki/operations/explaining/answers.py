@@ -27,13 +27,13 @@ def rule_and_explain(
 
 
 def bare_reply(rules: RuleSet, data: Json) -> Json:
-    """The ruling with no words, which is much quicker."""
+    """Return the ruling with no words, which is much quicker."""
     operation = operation_under(rules, data["op"])
     return operation.reply(operation.rule(rules, operation.reader.read(data)))
 
 
 def brief_answer(rules: RuleSet, data: Json) -> Answer[Json]:
-    """The ruling and its summary."""
+    """Return the ruling and its summary, without looking for grounds or doubts."""
     operation = operation_under(rules, data["op"])
     result = operation.rule(rules, operation.reader.read(data))
     summary = operation.lone_summary(result)
@@ -97,7 +97,7 @@ def _unusual_rules(
     result: ResultT,
     spoken_of: set[str],
 ) -> list[Ground]:
-    """Those that decide this ruling, and that the rules already named do not cover."""
+    """Return the unusual rules that decide this ruling, leaving out those already named."""
     outcome = operation.at_issue(operation.reply(result))
 
     def rules_otherwise(other: RuleSet) -> bool:

@@ -1,4 +1,4 @@
-"""The rules that a yes rests on, as each game's `grounds.toml` picks them."""
+"""Find the rules that a yes rests on, as each game's `grounds.toml` picks them."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -12,18 +12,18 @@ from kaluki.rulesets.ruleset import RuleSet
 
 
 class _GroundsEntry(NamedTuple):
-    rules: list[str]  # a setting's key, `SCOPE.ID` for a clause, or `SCOPE.*`
+    rules: list[str]  # Each is a setting's key, `SCOPE.ID` for a clause, or `SCOPE.*`.
     when: str = ""
 
 
 class Cited(NamedTuple):
     ground: Ground
-    settings: list[str]  # those that it speaks of
+    settings: list[str]  # The ground speaks of these.
 
 
 @cache
 def _entries(game: GameDefinition) -> dict[str, tuple[str, list[_GroundsEntry]]]:
-    """By operation: the scope that `when` is asked in, and the entries."""
+    """Return each operation's entries, with the scope that their `when` is asked in."""
     tables = game.read("grounds.toml").items()
     return {
         op: (t.get("scope", ""), [_GroundsEntry(**e) for e in t["grounds"]]) for op, t in tables

@@ -9,7 +9,7 @@ from kaluki.rulesets.provenance import origin
 
 class Note(TypedDict):
     text: str
-    rule_sets: list[str]  # those of the group that it applies to
+    rule_sets: list[str]  # The note applies to these of the group.
 
 
 class SharedReading(OtherReading):
@@ -44,7 +44,7 @@ class Group(TypedDict):
 
 def grouped(explanations: Mapping[str, Explanation]) -> list[Group]:
     groups: dict[tuple[str, ...], Group] = {}
-    with_places = len(explanations) == 1  # side by side, they would bury the rulings
+    with_places = len(explanations) == 1  # Side by side, the places cited would bury the rulings.
     for name, each in explanations.items():
         key = (each.summary, *each.details, *(reason["text"] for reason in each.reasons))
         if key not in groups:

@@ -1,4 +1,4 @@
-"""A fault of a record, in a reply and in words."""
+"""Put a record's fault into a reply, and into words."""
 
 from typing import NotRequired, TypedDict
 
@@ -31,14 +31,14 @@ class FaultJson(TypedDict):
     seat: int | None
     broken: list[str]
     reasons: list[Reason]
-    noticed: str  # where the record settles it, or else where the record ends
+    noticed: str  # This is where the record settles it, or else where the record ends.
     remedy: str
     fine: Count
     says: str
     grounds: list[Ground]
     done: str
     settled: bool
-    why: NotRequired[str]  # what the broken clauses do not tell
+    why: NotRequired[str]  # It says what the broken clauses do not.
 
 
 def _grounds(fault: Fault, prescription: Prescription) -> list[Ground]:
@@ -74,7 +74,7 @@ def _remedy(fault: Fault, noticed: str, lead_in: str) -> str:
 
 
 def advice(fault: Fault, has_gone_on: bool) -> list[str]:
-    """What the mistake is, and what is to be done."""
+    """Return sentences that say what the mistake is, and what is to be done."""
     mistake, first, last = fault.prescription().mistake, fault.first_noticed, fault.noticed
     lines = [f"The mistake: {mistake.title.lower()}. {fault.seen.words}".strip()]
     when = moments()[last].label.lower()

@@ -1,1 +1,1 @@
-"""Work out a table's rules from its answers."""
+"""Work out which rules people play, from their answers."""

@@ -1,4 +1,4 @@
-"""The rule set nearest to some answers, what differs, and what had to be assumed."""
+"""Find the rule sets nearest to some answers, what differs, and what had to be assumed."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -13,16 +13,16 @@ from kaluki.rulesets.ruleset import RuleSet
 
 class Fit(NamedTuple):
     base: RuleSet
-    changes: Values  # what differs from it
-    written: Values  # that, and all else that the answers settle
-    guessed: set[str]  # those of the changes for which the answers leave a choice
+    changes: Values  # These differ from the base.
+    written: Values  # These are the changes, and all else that the answers settle.
+    guessed: set[str]  # The answers leave a choice for these changes.
 
     @property
     def rules(self) -> RuleSet:
         return self.base.changed(self.written)
 
     def assumed(self) -> list[str]:
-        """The keys that nobody gave, of those that tables differ on or that bear on the score."""
+        """Return the keys that nobody gave, of those that vary by house or bear on the score."""
         rules, graph = self.rules, self.base.graph
         of_scores = {*graph.settings("operation.score"), *graph.limits("score")}
         return [
@@ -41,9 +41,9 @@ def _fit(bank: QuestionBank, base: RuleSet, possible: Possible, ticked: Values) 
     def differences(values: Mapping[str, object]) -> Values:
         return {key: value for key, value in values.items() if base.choices[key].value != value}
 
-    # What the questions take for granted and this base lacks, such as a list of contracts.
+    # Start with what the questions take for granted and this base lacks, such as contracts.
     changes = {k: v for k, v in bank.base.changes.items() if base.choices[k].status == "unused"}
-    if base.name in relative_names():  # nobody is handed a relative's own rules unasked
+    if base.name in relative_names():  # Nobody is handed a relative's own rules unasked.
         rare = (setting for setting in base.game.settings.values() if setting.is_optional)
         changes |= {setting.key: setting.read(setting.unused) for setting in rare}
     for group in possible.groups:
@@ -58,7 +58,7 @@ def _fit(bank: QuestionBank, base: RuleSet, possible: Possible, ticked: Values) 
 
 
 def nearest_fits(bank: QuestionBank, possible: Possible, ticked: Values) -> list[Fit]:
-    """Those that are equally near, in their usual order."""
+    """Return the rule sets that are equally near, in their usual order."""
     fits = [_fit(bank, shipped(name), possible, ticked) for name in shipped_names(bank.game.name)]
     least = min(len(fit.changes) for fit in fits)
     return [fit for fit in fits if len(fit.changes) == least]

@@ -1,4 +1,4 @@
-"""Which values of the settings fit every answer so far.
+"""Find which values of the settings fit every answer so far.
 
 Settings that some question ties together are kept in one group, as a list of the combinations
 that fit. Groups are independent of each other, which keeps the lists short.
@@ -16,20 +16,20 @@ from kaluki.operations.interview.questions import (
     every_combination,
 )
 
-Group = list[Values]  # each has the same keys
-Answer = tuple[InterviewQuestion, str]
+Combinations = list[Values]  # Every combination in a group has the same keys.
+GivenAnswer = tuple[InterviewQuestion, str]
 
 
 def information(answers: Counter[str]) -> float:
-    """How much it would tell, in bits, to learn which of these it is."""
+    """Return how many bits it would tell to learn which of these answers is given."""
     shares = [number / answers.total() for number in answers.values()]
     return round(-sum(share * log2(share) for share in shares), 6)
 
 
 class Possible:
-    def __init__(self, choices: Choices, answers: Sequence[Answer]) -> None:
+    def __init__(self, choices: Choices, answers: Sequence[GivenAnswer]) -> None:
         self._choices = choices
-        self.groups: list[Group] = []
+        self.groups: list[Combinations] = []
         for question, answer in answers:
             tied = [group for group in self.groups if group[0].keys() & set(question.about)]
             joined = self._joined(tied, question.about)
@@ -42,14 +42,14 @@ class Possible:
     def is_impossible(self) -> bool:
         return not all(self.groups)
 
-    def _joined(self, groups: Sequence[Group], keys: Iterable[str]) -> Group:
-        """One group from these, and from every choice for the keys that they lack."""
+    def _joined(self, groups: Sequence[Combinations], keys: Iterable[str]) -> Combinations:
+        """Join these groups into one, with every choice for the keys that they lack."""
         lacking = [key for key in keys if not any(key in group[0] for group in groups)]
         parts = product(*groups, every_combination(lacking, self._choices))
         return [{key: value for part in each for key, value in part.items()} for each in parts]
 
     def answers_to(self, question: InterviewQuestion) -> Counter[str]:
-        """Those that are still possible, each with the number of combinations that give it."""
+        """Return the answers still possible, each with how many combinations give it."""
         tied = [_only(question.about, group) for group in self.groups]
         joined = self._joined([group for group in tied if group[0]], question.about)
         return Counter(map(question.answer_with, joined))
@@ -63,15 +63,15 @@ class Possible:
         }
 
 
-def _only(keys: Sequence[str], group: Group) -> Group:
-    """The different combinations of those of these keys that a group has."""
+def _only(keys: Sequence[str], group: Combinations) -> Combinations:
+    """Return a group's different combinations of these keys alone."""
     shared = [key for key in keys if key in group[0]]
     different = dict.fromkeys(tuple(each[key] for key in shared) for each in group)
     return [dict(zip(shared, values, strict=True)) for values in different]
 
 
-def clash(choices: Choices, answers: Sequence[Answer]) -> list[Answer]:
-    """A smallest group of answers that cannot all hold."""
+def clash(choices: Choices, answers: Sequence[GivenAnswer]) -> list[GivenAnswer]:
+    """Return a smallest group of answers that cannot all hold."""
     needed = list(answers)
     for answer in answers:
         if Possible(choices, [each for each in needed if each != answer]).is_impossible:

@@ -1,4 +1,4 @@
-"""The questions of a game's `interview.toml`. Their answers come from the engine."""
+"""Read the questions of a game's `interview.toml`. Their answers come from the engine."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -14,8 +14,8 @@ from kaluki.rulesets.library import load
 from kaluki.rulesets.ruleset import RuleSet
 
 NOT_APPLICABLE = "does not apply"
-Values = dict[str, Any]  # of some settings, by key
-Choices = Mapping[str, Sequence[Any]]  # the values that each setting may have
+Values = dict[str, Any]  # These are some settings' values, by key.
+Choices = Mapping[str, Sequence[Any]]  # These are the values that each setting may have.
 
 
 def every_combination(keys: Sequence[str], choices: Choices) -> list[Values]:
@@ -28,12 +28,12 @@ def _yes_or_no(is_so: object) -> str:
 
 
 class InterviewQuestion:
-    def __init__(self, id: str, table: Mapping[str, Any], bank: "QuestionBank") -> None:
-        self.id, self._table, self._bank = id, table, bank
-        self.asks: str = table["asks"]
-        self.stage: int = table["stage"]
-        self.about: list[str] = table["about"]
-        self.after: list[str] = table.get("after", [])
+    def __init__(self, id: str, entry: Mapping[str, Any], bank: "QuestionBank") -> None:
+        self.id, self._entry, self._bank = id, entry, bank
+        self.asks: str = entry["asks"]
+        self.stage: int = entry["stage"]
+        self.about: list[str] = entry["about"]
+        self.after: list[str] = entry.get("after", [])
         self._answers: dict[tuple[Any, ...], str] = {}
         self.answer = cache(self._answer)
 
@@ -47,28 +47,28 @@ class InterviewQuestion:
 
     @property
     def numbers(self) -> range:
-        """Those that it takes besides its options. Each gives the last setting that it is about."""
-        ends, times = self._bank.game.settings[self.about[-1]].range, self._table.get("number", 0)
+        """Return the numbers that it takes besides its options, for its last setting."""
+        ends, times = self._bank.game.settings[self.about[-1]].range, self._entry.get("number", 0)
         return range(ends[0] * times, ends[1] * times + 1, times) if ends and times else range(0)
 
     def value_for(self, answer: Any) -> int | None:
-        """Of the last setting that it is about, if the answer is one of its `numbers`."""
+        """Return its last setting's value, if the answer is one of its `numbers`."""
         if re.fullmatch(r"[0-9]{1,9}", str(answer)) and int(answer) in self.numbers:
-            return int(answer) // int(self._table["number"])
+            return int(answer) // int(self._entry["number"])
         return None
 
     def _answer(self, rules: RuleSet) -> str:
-        """What a player who follows these rules would say."""
-        if "holds" in self._table:
-            return _yes_or_no(rules.formula(self._table["holds"], rules.game.scopes[0]) is TRUE)
-        if "request" not in self._table:
+        """Return what a player who follows these rules would say."""
+        if "holds" in self._entry:
+            return _yes_or_no(rules.formula(self._entry["holds"], rules.game.scopes[0]) is TRUE)
+        if "request" not in self._entry:
             key = self.about[-1]
             value = rules.choices[key].value
             if not rules.matters(key):
                 return NOT_APPLICABLE
             return str(value) if type(value) is int else rules.sentence(key)
         try:
-            found = bare_reply(rules, self._table["request"])[self._table.get("field", "legal")]
+            found = bare_reply(rules, self._entry["request"])[self._entry.get("field", "legal")]
         except InputError:
             found = None
         return str(found) if type(found) is int else _yes_or_no(found)
@@ -90,11 +90,11 @@ class QuestionBank:
         }
         self.base = load(data["base"], data.get("with"))
         self.questions = {
-            id: InterviewQuestion(id, table, self) for id, table in data["question"].items()
+            id: InterviewQuestion(id, entry, self) for id, entry in data["question"].items()
         }
 
     def choices_with(self, answers: Mapping[str, Any]) -> Choices:
-        """With each number that a table has given of its own."""
+        """Return the choices, with each number of their own that the players have given."""
         choices = dict(self.choices)
         for id in answers.keys() & self.questions.keys():
             key, value = self.questions[id].about[-1], self.questions[id].value_for(answers[id])

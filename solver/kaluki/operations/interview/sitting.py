@@ -1,4 +1,4 @@
-"""One table's answers so far: read them, and choose what to ask next."""
+"""A sitting reads the answers so far, and chooses what to ask next."""
 
 import re
 from collections import Counter
@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NotRequired, TypedDict
 
 from kaluki.errors import InputError, quote, suggest
-from kaluki.operations.interview.possible import Answer, Possible, clash, information
+from kaluki.operations.interview.possible import GivenAnswer, Possible, clash, information
 from kaluki.operations.interview.questions import (
     NOT_APPLICABLE,
     InterviewQuestion,
@@ -20,15 +20,15 @@ from kaluki.rulesets.game import game_named, index
 from kaluki.rulesets.ruleset import RuleSet
 
 UNKNOWN, NONE = "don't know", "none"
-GAME, HOUSE_RULES = "game", "house-rules"  # the first question and the last
+GAME, HOUSE_RULES = "game", "house-rules"  # These are the first question and the last.
 
 
 class QuestionJson(TypedDict):
     id: str
     asks: str
     options: list[str]
-    numbers: NotRequired[list[int]]  # the least and the most, if it takes any other number
-    house_rules: NotRequired[list[NamedRuleJson]]  # if it takes any of these names, with commas
+    numbers: NotRequired[list[int]]  # They are the least and the most, if it takes other numbers.
+    house_rules: NotRequired[list[NamedRuleJson]]  # It takes any of these names, with commas.
 
 
 class AnsweredQuestion(QuestionJson):
@@ -60,9 +60,9 @@ class Sitting:
     def __init__(self, given: Mapping[str, Any]) -> None:
         self.bank = _bank_for(given)
         self.choices = self.bank.choices_with(given)
-        self.ticked: Values = {}  # the settings of the named rules that were picked
+        self.ticked: Values = {}  # These are the settings of the named rules that were picked.
         self.asked = [self._read(id, answer) for id, answer in given.items()]
-        self.answers: list[Answer] = [
+        self.answers: list[GivenAnswer] = [
             (self.bank.questions[each["id"]], each["answer"])
             for each in self.asked
             if each["id"] in self.bank.questions and each["answer"] != UNKNOWN
@@ -79,7 +79,9 @@ class Sitting:
             asked = described(questions[id], questions[id].options_among(self.choices))
         else:
             raise InputError(f"{quote(id)} is not a question", suggest(id, questions))
-        if answer == "no" and NOT_APPLICABLE in asked["options"]:  # as protocol 1 first had it
+        if (
+            answer == "no" and NOT_APPLICABLE in asked["options"]
+        ):  # Stored answers may say "no" for this.
             answer = NOT_APPLICABLE
         if answer in asked["options"]:
             return {**asked, "answer": answer}
@@ -96,7 +98,7 @@ class Sitting:
         raise InputError(f"{quote(answer)} is not an answer to “{asked['asks']}”", hint)
 
     def clashing(self, possible: Possible) -> list[str]:
-        """The ids of some questions whose answers cannot all hold, if there are any."""
+        """Return the ids of some questions whose answers cannot all hold, if there are any."""
         if possible.is_impossible:
             return [question.id for question, _ in clash(self.choices, self.answers)]
         settled = possible.settled()
@@ -111,7 +113,7 @@ class Sitting:
     def next_question(
         self, possible: Possible, unsettled: Sequence[InterviewQuestion], nearest: Sequence[RuleSet]
     ) -> QuestionJson:
-        """First what tells the nearest rule sets apart. Then stage by stage."""
+        """Choose a question that tells the nearest rule sets apart, or else go stage by stage."""
 
         def priority(question: InterviewQuestion) -> tuple[float, int, float]:
             narrows = information(Counter(map(question.answer, nearest)))
@@ -125,7 +127,7 @@ class Sitting:
         return described(chosen, still_possible if len(answers) > 1 else options)
 
     def house_rules_question(self, rules: RuleSet) -> QuestionJson | None:
-        """Those that would have a bearing, and that no other question covers."""
+        """Offer the named rules that would have a bearing, and that no other question covers."""
         if HOUSE_RULES in self._given:
             return None
         offered = [
@@ -138,7 +140,7 @@ class Sitting:
 
 
 def _bank_for(given: Mapping[str, Any]) -> QuestionBank:
-    """The game that is named, or that the answers are about, or else the first."""
+    """Return the questions of the game that is named or answered about, or else the first's."""
     banks = _banks()
     named = [bank for bank in banks if bank.described == given.get(GAME)]
     return (named or [bank for bank in banks if bank.questions.keys() & given.keys()] or banks)[0]

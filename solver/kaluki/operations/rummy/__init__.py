@@ -1,1 +1,1 @@
-"""The rulings of Kaluki. A module named after an operation declares it as `OPERATION`."""
+"""These are Kaluki's rulings. A module named after an operation declares it as `OPERATION`."""

@@ -1,4 +1,4 @@
-"""`layoff`: may these cards be added to a meld on the table?"""
+"""The `layoff` operation says whether some cards may be added to a meld on the table."""
 
 from kaluki.cards import has_joker, spell
 from kaluki.games.rummy.melds.changes import MeldChange, add_cards

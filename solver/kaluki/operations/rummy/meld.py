@@ -1,4 +1,4 @@
-"""`meld`: are these cards a meld, and what is it worth?"""
+"""The `meld` operation says whether some cards are a meld, and what it is worth."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -91,7 +91,7 @@ def readings_json(readings: Iterable[ValuedMeld]) -> list[ReadingJson]:
 
 
 def added_up(cards: Iterable[Card], each: Sequence[int], total: int) -> str:
-    """A rule may count a meld or a hand as something other than its cards' sum."""
+    """Show how cards add up, or say that a rule counts them as something other than their sum."""
     if sum(each) != total:
         return f"{spell(cards)}: counted as {total} under these rules"
     return f"{spell(cards)}: {' + '.join(map(str, each))} = {total}"

@@ -1,4 +1,4 @@
-"""What `layoff` and `swap` share."""
+"""The `layoff` and `swap` operations share this request, and most of their steps."""
 
 from abc import abstractmethod
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Where in a match a question falls."""
+"""Read and describe where in a match a question falls."""
 
 from dataclasses import dataclass
 from typing import Annotated
@@ -39,7 +39,7 @@ class MomentFields:
 
 
 def last_deal(rules: RuleSet) -> int:
-    """`deal` picks from the list of contracts. `deal_number` may go on round it."""
+    """Return the highest `deal`, which picks a contract. `deal_number` may go on round them."""
     has_contracts = rules["opening.count"] == "contract" and rules["contract.deals"]
     return len(rules["contract.deals"]) if has_contracts else LONGEST_LIST
 
@@ -67,7 +67,7 @@ def round_in(rules: RuleSet, given: int | None) -> int:
 
 
 def moment_json(moment: Moment, last: int) -> dict[str, int]:
-    """The request fields for a moment, leaving out what is taken for granted."""
+    """Return the request fields for a moment, leaving out what is taken for granted."""
     usual = Moment()._asdict()
     return {
         "deal" if name == "deal_number" and value <= last else name: value
@@ -77,7 +77,8 @@ def moment_json(moment: Moment, last: int) -> dict[str, int]:
 
 
 def moment_in_words(fields: MomentFields) -> str:
-    """
+    """Return the start of a question, which says when it falls.
+
     >>> moment_in_words(MomentFields(deal=3, round=1))
     'In deal 3, round 1: '
     """

@@ -39,7 +39,7 @@ def turn_move_json(move: TurnMove) -> TurnMoveJson:
 
 
 class MoveField(Field):
-    """Text is read only once it is reached, as it may name a meld by cards that come later."""
+    """A move in text is read only once reached, as it may name a meld by cards laid later."""
 
     schema = _SCHEMA
 

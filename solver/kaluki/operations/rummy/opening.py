@@ -1,4 +1,4 @@
-"""`opening`: do these melds open?"""
+"""The `opening` operation says whether some melds open."""
 
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple, NotRequired
@@ -24,7 +24,7 @@ class OpeningRequest(MomentFields):
     ordered: Ordered = False
 
 
-class Opening(NamedTuple):
+class OpeningResult(NamedTuple):
     verdict: OpeningVerdict
     contract: Contract | None
 
@@ -35,23 +35,23 @@ class OpeningReply(Verdict):
     contract: NotRequired[str]
 
 
-class OpeningOperation(Operation[OpeningRequest, Opening]):
+class OpeningOperation(Operation[OpeningRequest, OpeningResult]):
     name = "opening"
     label = "An opening"
     request_type = OpeningRequest
     reply_type = OpeningReply
     outcome = ("legal", "points")
 
-    def rule(self, rules: RuleSet, request: OpeningRequest) -> Opening:
+    def rule(self, rules: RuleSet, request: OpeningRequest) -> OpeningResult:
         moment = moment_in(rules, request)
         if not request.melds:
             raise InputError("`melds` needs at least one meld", code="bad-request")
         within_limit(sum(request.melds, ()))
         verdict = judge_opening(rules, request.melds, request.ordered, moment)
         contract = contract_for(rules, moment.deal_number)
-        return Opening(verdict, contract if contract.sets + contract.runs else None)
+        return OpeningResult(verdict, contract if contract.sets + contract.runs else None)
 
-    def reply(self, result: Opening) -> OpeningReply:
+    def reply(self, result: OpeningResult) -> OpeningReply:
         reply: OpeningReply = {
             "legal": self.is_yes(result),
             "points": result.verdict.points,
@@ -64,10 +64,10 @@ class OpeningOperation(Operation[OpeningRequest, Opening]):
     def question(self, request: OpeningRequest) -> list[str]:
         return [f"{moment_in_words(request)}Open with {' / '.join(map(spell, request.melds))}?"]
 
-    def is_yes(self, result: Opening) -> bool:
+    def is_yes(self, result: OpeningResult) -> bool:
         return not result.verdict.breaches
 
-    def summary(self, result: Opening) -> str:
+    def summary(self, result: OpeningResult) -> str:
         if result.verdict.points is None:
             return "Does not open."
         opens = "Opens" if self.is_yes(result) else "Does not open"
@@ -75,7 +75,7 @@ class OpeningOperation(Operation[OpeningRequest, Opening]):
             return f"{opens}: the contract is {result.contract}."
         return f"{opens}, with {count(result.verdict.points, 'point')}."
 
-    def words(self, rules: RuleSet, request: OpeningRequest, result: Opening) -> Words:
+    def words(self, rules: RuleSet, request: OpeningRequest, result: OpeningResult) -> Words:
         verdict = result.verdict
         details = [f"{value_added_up(rules, each)}." for each in verdict.chosen]
         counting = rules.definitions.fact("opening", "opening_points")
@@ -87,7 +87,7 @@ class OpeningOperation(Operation[OpeningRequest, Opening]):
             details.append("If you meant several melds, put / between them.")
         return Words(details, faults=verdict.breaches or None)
 
-    def judged_case(self, rules: RuleSet, request: OpeningRequest, result: Opening) -> Record:
+    def judged_case(self, rules: RuleSet, request: OpeningRequest, result: OpeningResult) -> Record:
         melds = [reading.meld for reading in result.verdict.chosen]
         return opening_of(rules, melds, moment_in(rules, request))
 

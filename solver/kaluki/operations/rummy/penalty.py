@@ -1,4 +1,4 @@
-"""`penalty`: what do these cards count when left in hand?"""
+"""The `penalty` operation says what some cards count when left in hand."""
 
 from dataclasses import dataclass
 from typing import Annotated, TypedDict

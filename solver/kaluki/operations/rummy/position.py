@@ -1,4 +1,4 @@
-"""The position that `best` and `turn` start from."""
+"""Read and describe the position that `best` and `turn` start from."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ MOST_TABLE_READINGS = 64
 
 
 class OwnMelds(ListOf):
-    """Places in `table`. People give the melds themselves, apart from the other players'."""
+    """This field gives indexes into `table`. People type their own melds apart instead."""
 
     def __init__(self, label: str) -> None:
         super().__init__(Whole(), MOST_CARDS, label)
@@ -50,7 +50,7 @@ class PositionRequest(MomentFields):
 
 
 def turns_from(rules: RuleSet, request: PositionRequest) -> list[Turn]:
-    """The position, once for each way to read the table."""
+    """Return the position, once for each way to read the table."""
     hand, table, took = tuple(map(unpinned, request.hand)), request.table, request.took
     if len(hand) > LARGEST_HAND:
         problem = f"a hand of {len(hand)} cards is over the limit of {LARGEST_HAND}"

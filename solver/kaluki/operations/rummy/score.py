@@ -1,4 +1,4 @@
-"""`score` in Kaluki: standings and money after a list of hands."""
+"""Kaluki's `score` operation gives the standings and the money after a list of hands."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -52,7 +52,7 @@ class MatchTotals(Totals):
     accounts: Accounts
     refused: Refused = "hand"
     has_kaluki: bool = False
-    deal_number: int = 1  # of the next hand
+    deal_number: int = 1  # This is the number of the next hand.
 
 
 class _Standing(ScoreReply, Accounts):
@@ -74,28 +74,28 @@ class MatchOperation(Operation[MatchRequest, MatchTotals]):
     def rule(self, rules: RuleSet, request: MatchRequest) -> MatchTotals:
         players = request.players
         standings = sit_down(rules, len(players), late_seats(request.hands, len(players)))
-        match = MatchTotals(players=players, accounts=standings.accounts())
+        totals = MatchTotals(players=players, accounts=standings.accounts())
         for at, step in enumerate(request.hands):
             with step.reached() as entry:
                 entered = enter(standings, players, entry)
             if isinstance(entered, Refusal):
-                match.breaches, match.refused_at = entered.breaches, at
-                match.refused = "buy-in" if isinstance(entry, BuyInEntry) else "hand"
+                totals.breaches, totals.refused_at = entered.breaches, at
+                totals.refused = "buy-in" if isinstance(entry, BuyInEntry) else "hand"
                 break
             before, standings = standings, entered.standings
-            match.has_kaluki |= bool(entered.outcome and entered.outcome.kaluki)
+            totals.has_kaluki |= bool(entered.outcome and entered.outcome.kaluki)
             if not isinstance(entry, Sum):
                 away = standings.away & before.away
-                match.add_row(
+                totals.add_row(
                     *_labels(players, entry, entered), before.scores, standings.scores, away
                 )
-            match.flag(at, entered.impossible)
-        match.accounts = accounts = standings.accounts()
-        match.winners, match.may_buy_in = accounts["winners"], accounts["may_buy_in"]
-        match.figures, match.money = accounts["scores"], accounts["money"]
-        match.out, match.away = accounts["out"], accounts["away"]
-        match.deal_number = standings.deal_number
-        return match
+            totals.flag(at, entered.impossible)
+        totals.accounts = accounts = standings.accounts()
+        totals.winners, totals.may_buy_in = accounts["winners"], accounts["may_buy_in"]
+        totals.figures, totals.money = accounts["scores"], accounts["money"]
+        totals.out, totals.away = accounts["out"], accounts["away"]
+        totals.deal_number = standings.deal_number
+        return totals
 
     def reply(self, result: MatchTotals) -> Json:
         standing: _Standing = {**result.reply(), **result.accounts}
@@ -105,7 +105,7 @@ class MatchOperation(Operation[MatchRequest, MatchTotals]):
         return {**verdict(result.breaches), **standing, **refusal}
 
     def at_issue(self, reply: Json) -> dict[str, object]:
-        """Which entry is refused is part of the no."""
+        """Count which entry is refused as part of the no."""
         return {**super().at_issue(reply), "at": reply.get("at")}
 
     def question(self, request: MatchRequest) -> list[str]:
@@ -148,7 +148,7 @@ OPERATION = MatchOperation()
 
 
 def _labels(players: Sequence[str], entry: RummyEntry, entered: Entered) -> tuple[str, str]:
-    """A row's label, and the entry much as a sheet would have it."""
+    """Return a row's label, and the entry much as a sheet would have it."""
     if outcome := entered.outcome:
         label = f"hand {entered.standings.deals}"
         return label, f"{label} ({players[outcome.winner]} {'kaluki' if outcome.kaluki else 'out'})"

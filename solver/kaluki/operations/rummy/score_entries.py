@@ -79,7 +79,7 @@ class EntryField(Field):
 
 class Entered(NamedTuple):
     standings: Standings
-    impossible: Sequence[str] = ()  # why the entry cannot be right
+    impossible: Sequence[str] = ()  # These say why the entry cannot be right.
     outcome: HandResult | None = None
 
 
@@ -124,7 +124,7 @@ def _shared(standings: Standings, players: tuple[str, ...], entry: SharedEntry) 
 
 
 def _scores(standings: Standings, players: tuple[str, ...], row: Scores) -> Entered:
-    if not (hand := written.of_a_grid(standings, players, row)):
+    if not (hand := written.hand_in_grid(standings, players, row)):
         return Entered(standings)
     outcome, points = hand
     impossible = [*written.impossible_scores(standings, players, outcome, points)]
@@ -213,7 +213,7 @@ def _outcome(standings: Standings, players: tuple[str, ...], hand: Hand) -> Hand
                 )
                 raise InputError(problem, "Write the cards, each with its suit.", "needs-cards")
         holdings.append(0 if left is None else left)
-    if not hand.written:  # a sheet is flagged instead, so that it still opens
+    if not hand.written:  # A sheet is flagged instead, so that it still opens.
         require_supply(
             rules, (card for left in holdings if isinstance(left, tuple) for card in left)
         )

@@ -1,4 +1,4 @@
-"""`swap`: do these cards free a joker from a meld on the table?"""
+"""The `swap` operation says whether some cards free a joker from a meld on the table."""
 
 from kaluki.cards import spell
 from kaluki.games.rummy.melds.changes import MeldChange, swap_cards

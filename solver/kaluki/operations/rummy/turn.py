@@ -1,4 +1,4 @@
-"""`turn`: are these moves a legal turn?"""
+"""The `turn` operation says whether some moves are a legal turn."""
 
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple, NotRequired
@@ -29,10 +29,10 @@ class TurnRequest(PositionRequest):
     moves: Annotated[list[Step[TurnMove | str]], _MOVES]
 
 
-class PlayedTurn(NamedTuple):
-    turn: Turn  # as far as it is legal
+class TurnResult(NamedTuple):
+    turn: Turn  # It is played as far as it is legal.
     breaches: Breaches
-    at: int | None  # the move that fails; None if the draw does
+    at: int | None  # This is the move that fails, or None if the draw does.
 
 
 class TurnReply(Verdict):
@@ -43,19 +43,19 @@ class TurnReply(Verdict):
     out: NotRequired[bool]
 
 
-class TurnOperation(Operation[TurnRequest, PlayedTurn]):
+class TurnOperation(Operation[TurnRequest, TurnResult]):
     name = "turn"
     label = "Whole turn"
     request_type = TurnRequest
     reply_type = TurnReply
     outcome = ("legal",)
 
-    def rule(self, rules: RuleSet, request: TurnRequest) -> PlayedTurn:
-        """Under a reading of the table that allows it, or else the one that gets furthest."""
+    def rule(self, rules: RuleSet, request: TurnRequest) -> TurnResult:
+        """Use a reading of the table that allows the turn, or else the one that gets furthest."""
         played = [_play_out(turn, request.moves) for turn in turns_from(rules, request)]
         return max(played, key=lambda each: (not each.breaches, each.at or 0))
 
-    def reply(self, result: PlayedTurn) -> TurnReply:
+    def reply(self, result: TurnResult) -> TurnReply:
         if result.breaches:
             return judged(result.breaches, TurnReply(legal=False, at=result.at))
         return {
@@ -70,27 +70,27 @@ class TurnOperation(Operation[TurnRequest, PlayedTurn]):
         moves = ", then ".join(each.in_words(move_as_asked) for each in request.moves)
         return [f"{position_in_words(request)} You {moves}."]
 
-    def is_yes(self, result: PlayedTurn) -> bool:
+    def is_yes(self, result: TurnResult) -> bool:
         return not result.breaches
 
-    def summary(self, result: PlayedTurn) -> str:
+    def summary(self, result: TurnResult) -> str:
         if result.breaches:
             return "Not a legal turn."
         return "A legal turn." if result.turn.hand else "A legal turn, and the player is out."
 
-    def words(self, rules: RuleSet, request: TurnRequest, result: PlayedTurn) -> Words:
+    def words(self, rules: RuleSet, request: TurnRequest, result: TurnResult) -> Words:
         return Words(faults=result.breaches or None)
 
-    def judged_case(self, rules: RuleSet, request: TurnRequest, result: PlayedTurn) -> Record:
+    def judged_case(self, rules: RuleSet, request: TurnRequest, result: TurnResult) -> Record:
         return whole_turn(result.turn, discard=None)
 
 
 OPERATION = TurnOperation()
 
 
-def _play_out(turn: Turn, moves: list[Step[TurnMove | str]]) -> PlayedTurn:
+def _play_out(turn: Turn, moves: list[Step[TurnMove | str]]) -> TurnResult:
     if breaches := draw_breaches(turn):
-        return PlayedTurn(turn, breaches, at=None)
+        return TurnResult(turn, breaches, at=None)
     has_discarded = False
     for index, each in enumerate(moves):
         with each.reached() as given:
@@ -100,14 +100,14 @@ def _play_out(turn: Turn, moves: list[Step[TurnMove | str]]) -> PlayedTurn:
         has_discarded = isinstance(move, Discard)
         after = advance(turn, move) if isinstance(move, Discard) else step(turn, move)
         if isinstance(after, Refusal):
-            return PlayedTurn(turn, after.breaches, at=index)
+            return TurnResult(turn, after.breaches, at=index)
         turn = after
     if has_discarded:
-        return PlayedTurn(turn, (), at=len(moves))
+        return TurnResult(turn, (), at=len(moves))
     if turn.hand:
         return _out_of_order(turn, len(moves), "the turn must end with a discard")
-    return PlayedTurn(turn, end_breaches(turn, None), at=len(moves))
+    return TurnResult(turn, end_breaches(turn, None), at=len(moves))
 
 
-def _out_of_order(turn: Turn, index: int, expected: str) -> PlayedTurn:
-    return PlayedTurn(turn, move_breaches(turn.rules, in_order=False, expected=expected), at=index)
+def _out_of_order(turn: Turn, index: int, expected: str) -> TurnResult:
+    return TurnResult(turn, move_breaches(turn.rules, in_order=False, expected=expected), at=index)

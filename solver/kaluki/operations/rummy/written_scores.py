@@ -17,7 +17,7 @@ _IF_ABSENT = "For somebody who is not playing, add a `join: NAME` or `leave: NAM
 def winner_by_numbers(
     standings: Standings, players: Players, numbers: Mapping[int, object], are_scores: bool
 ) -> int:
-    """Where nobody is marked as out. `numbers` has those who are still in."""
+    """Tell the winner where nobody is marked as out. `numbers` has those who are still in."""
     lowest = [seat for seat, number in numbers.items() if isinstance(number, int) and number < 0]
     lowest = lowest or [seat for seat, number in numbers.items() if number == 0]
     gainers = [seat for seat in numbers if seat not in lowest]
@@ -36,10 +36,10 @@ def winner_by_numbers(
     raise InputError(problem, f"{hint} {_IF_ABSENT}" if lowest else hint)
 
 
-def of_a_grid(
+def hand_in_grid(
     standings: Standings, players: Players, row: Scores
 ) -> tuple[HandResult, dict[int, int]] | None:
-    """The hand, and the points that the row fixes. None if nobody scored."""
+    """Return a grid row's hand and the points that the row fixes, or None if nobody scored."""
     points = {}
     for seat, number in enumerate(row.numbers):
         if number is not None:
@@ -97,7 +97,7 @@ def impossible_holdings(
     written: AsWritten | None,
     uncounted: set[int],
 ) -> Iterator[str]:
-    """`uncounted` has those whose cards the score does not need, and the sheet does not give."""
+    """Yield why the cards left cannot be right, passing over the `uncounted` seats."""
     rules = standings.rules
     most, named = largest_hand(rules, standings.deal_number), list[int]()
     for seat in sorted(set(standings.playing) - uncounted - {outcome.winner}):

@@ -1,1 +1,1 @@
-"""The operations that are not rulings. Each module declares one as `SERVICE`."""
+"""These operations are not rulings. Each module declares one as `SERVICE`."""

@@ -13,13 +13,13 @@ class HandReply(Verdict):
     hands: list[list[CardName]]
     turn: Count | None
     over: bool
-    # Kaluki
+    # Only Kaluki has these.
     table: NotRequired[list[list[CardName]]]
     stock: NotRequired[Count]
     discards: NotRequired[Count]
     discard: NotRequired[CardName | None]
     scores: NotRequired[list[int]]
-    # Caliente
+    # Only Caliente has these.
     coins: NotRequired[list[int]]
     board: NotRequired[dict[str, int]]
 

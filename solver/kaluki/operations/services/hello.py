@@ -1,4 +1,4 @@
-"""`hello`: the oracle answers as an adapter does."""
+"""The `hello` operation lets the oracle introduce itself as an adapter does."""
 
 from dataclasses import dataclass
 from typing import TypedDict

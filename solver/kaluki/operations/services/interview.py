@@ -1,4 +1,4 @@
-"""`interview`: given a table's answers so far, the next question and the rules that fit."""
+"""The `interview` operation takes answers, and gives the next question and rules that fit."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any, NotRequired, TypedDict
@@ -19,9 +19,9 @@ from kaluki.operations.replies import Count
 
 @dataclass
 class InterviewRequest:
-    answers: Annotated[Json | None, Object()] = None  # by question id
-    all: Annotated[bool, Flag()] = False  # also ask what is settled already
-    done: Annotated[bool, Flag()] = False  # skip to the last question, on named house rules
+    answers: Annotated[Json | None, Object()] = None  # They are by question id.
+    all: Annotated[bool, Flag()] = False  # Also ask what is settled already.
+    done: Annotated[bool, Flag()] = False  # Skip to the last question, on named house rules.
 
 
 class ClashReply(TypedDict):
@@ -36,10 +36,10 @@ class Assumed(TypedDict):
 
 class InterviewReply(TypedDict):
     asked: list[AnsweredQuestion]
-    question: NotRequired[QuestionJson]  # until none is left
+    question: NotRequired[QuestionJson]  # It is left out once no question is left.
     left: Count
     nearest: str
-    narrowed: bool  # no other rule set is as near, so this is a fair place to stop
+    narrowed: bool  # No other rule set is as near, so this is a fair place to stop.
     changes: dict[str, Any]
     differences: list[str]
     assumed: list[Assumed]

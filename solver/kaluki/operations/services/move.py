@@ -1,4 +1,4 @@
-"""`move`: one move of the game that `start` began. An illegal one changes nothing."""
+"""The `move` operation plays on the hand that `start` began. An illegal move changes nothing."""
 
 from dataclasses import dataclass
 from typing import Annotated
@@ -42,9 +42,9 @@ def after(state: GameState, request: MoveRequest) -> tuple[GameState, HandReply]
 
 
 def move(context: Context, request: MoveRequest) -> HandReply:
-    if context.game is None:
+    if context.state is None:
         raise InputError("no game is under way", "Begin one with `start`.", "bad-request")
-    context.game, reply = after(context.game, request)
+    context.state, reply = after(context.state, request)
     return reply
 
 

@@ -1,4 +1,4 @@
-"""`play`: one seat against bots. The record is the whole state."""
+"""The `play` operation plays one seat against bots. The record is the whole state."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,14 +24,14 @@ from kaluki.rulesets.ruleset import Breaches, RuleSet
 
 YOU = "South"
 OTHERS = ("North", "East", "West", "Silver", "Red", "Black", "Gold", "Copper")
-_MOST_GAMES_KEPT = 32
+_MOST_MATCHES_KEPT = 32
 
 
 @dataclass
 class PlayRequest:
     record: Annotated[str | None, Text()] = None
-    seed: Annotated[int, Whole()] = 0  # to start a record
-    players: Annotated[int | tuple[str, ...] | None, NumberOrNames()] = None  # likewise
+    seed: Annotated[int, Whole()] = 0  # The seed and the players start a new record.
+    players: Annotated[int | tuple[str, ...] | None, NumberOrNames()] = None
     seat: Annotated[int | None, Whole()] = None
     bot: Annotated[str, OneOf(lambda: {name: name for name in BOTS})] = CAREFUL
     move: Annotated[str | None, Text()] = None
@@ -51,7 +51,7 @@ class PlayReply(Verdict):
     record: str
     you: Count
     log: list[str]
-    choices: list[str]  # every legal move
+    choices: list[str]  # These are all the legal moves.
     view: PositionJson
     reasons: NotRequired[list[Reason]]
     hint: NotRequired[HintJson]
@@ -66,7 +66,7 @@ class Played(NamedTuple):
 
     @property
     def view(self) -> PositionJson:
-        """Between hands, the cards are face up."""
+        """Return the position as the person sees it. Between hands, the cards are face up."""
         return self.match.position(None if self.match.state.phase == "between" else self.you)
 
     @property
@@ -75,7 +75,7 @@ class Played(NamedTuple):
         return not state.over and (state.to_act == self.you or state.hand_is_over)
 
 
-# The latest replies' games by record, so that a step need not replay the match. Each goes with
+# The latest matches are kept by record, so that a step need not replay one. Each goes with
 # the rules that its name stood for, which a changed file would not be.
 _RECENT: dict[str, tuple[RuleSet, Match]] = {}
 
@@ -105,7 +105,7 @@ def _new_match(context: Context, request: PlayRequest) -> Match:
 
 
 def _match(context: Context, request: PlayRequest) -> tuple[Match, str]:
-    """With its record."""
+    """Return the match that the request is about, and its record."""
     if request.record is None:
         match = _new_match(context, request)
         return match, match.record
@@ -120,8 +120,8 @@ def _keep(context: Context, record: str, match: Match) -> None:
     try:
         _RECENT[record] = context.find(rules_named_in(record)), match
     except InputError:
-        return  # a record from another hand may name its rules in a way that needs reading
-    if len(_RECENT) > _MOST_GAMES_KEPT:
+        return  # Another program's record may name its rules in a way that needs a full reading.
+    if len(_RECENT) > _MOST_MATCHES_KEPT:
         del _RECENT[next(iter(_RECENT))]
 
 
@@ -135,7 +135,7 @@ def _your_seat(match: Match, request: PlayRequest) -> int:
 
 
 def _is_a_bots_move(match: Match, you: int) -> bool:
-    """The next deal waits for the person, whoever deals."""
+    """Tell whether a bot moves now. The next deal waits for the person, whoever deals."""
     state = match.state
     if state.over or state.to_act == you:
         return False
@@ -156,7 +156,7 @@ def _after_the_bots(match: Match, you: int, bot: str, log: list[str]) -> Match:
 
 
 def played(context: Context, request: PlayRequest) -> Played:
-    """Any move that is asked for, and then the bots' until the person is needed."""
+    """Make any move that is asked for, and then the bots' moves until the person is needed."""
     start, record = _match(context, request)
     match, you, breaches = start, _your_seat(start, request), Breaches()
     log: list[str] = []

@@ -1,4 +1,4 @@
-"""`referee`: rule on a game record, given as text."""
+"""The `referee` operation rules on a game record, given as text."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -44,7 +44,7 @@ class RefereeRequest:
     frames: Annotated[bool, Flag()] = False
     rules: RulesName = None
     with_: Changes = None
-    explain: Explain = True  # a legal record is replayed under each other reading, which is slow
+    explain: Explain = True  # It is slow, as a legal record is replayed under each other reading.
     go_on: Annotated[
         bool, Flag().as_option("List every mistake, and play on where that can be done.")
     ] = False
@@ -59,12 +59,12 @@ class FrameJson(TypedDict):
 class RefereeReply(Verdict):
     rules: str
     revision: Count
-    corrected: NotRequired[list[Correction]]  # since that revision
+    corrected: NotRequired[list[Correction]]  # These came after that revision.
     moves: Count
     position: PositionJson
     summary: str
     faults: list[FaultJson]
-    notes: list[str]  # on how it was read
+    notes: list[str]  # They say how the record was read.
     frames: NotRequired[list[FrameJson]]
     depends_on: NotRequired[list[str]]
     otherwise: NotRequired[list[OtherReading]]
@@ -123,7 +123,7 @@ def _standing(state: GameState) -> object:
 
 
 def _keys_to_vary(header: Header) -> list[str]:
-    """With another pack, a seed deals other cards, and that is simply another game."""
+    """Return the settings to try otherwise. With another pack, a seed would deal other cards."""
     rules = header.rules
     dealt_by = (
         () if header.seed is None else (*rules.graph.settings("play.pack"), "pack.by_players")
@@ -132,7 +132,7 @@ def _keys_to_vary(header: Header) -> list[str]:
 
 
 def _rests_on(header: Header, actions: Sequence[Action], result: Replayed) -> list[OtherReading]:
-    """The other readings under which a legal record would fail, or be scored otherwise."""
+    """Return the other readings under which a legal record fails, or is scored otherwise."""
     rules, found = header.rules, []
     for key, value, other in _under_other_readings(header, actions, _keys_to_vary(header)):
         if other.unsettled:

@@ -1,4 +1,4 @@
-"""`rules`: which rule sets there are, or all that one of them says."""
+"""The `rules` operation lists the rule sets, or gives all that one of them says."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any, TypedDict
@@ -24,7 +24,7 @@ from kaluki.rulesets.ruleset import RuleSet
 
 @dataclass
 class RulesRequest:
-    house: Annotated[bool, Flag()] = False  # the named house rules instead
+    house: Annotated[bool, Flag()] = False  # Give the named house rules instead.
     rules: RulesName = None
     with_: Changes = None
 
@@ -51,7 +51,7 @@ class RulesReply(Heading):
     settings: list[SettingCredit]
     clauses: list[ClauseDescription]
     facts: list[FactDescription]
-    unchecked: list[str]  # rules in words only
+    unchecked: list[str]  # These rules are in words only.
     revision: int
 
 
@@ -60,7 +60,7 @@ class NamedRuleJson(TypedDict):
     game: str
     part: str
     says: str
-    takes: int | str | None  # the usual number or rank, if it takes one
+    takes: int | str | None  # It is the usual number or rank, if the rule takes one.
     sets: dict[str, Any]
     checked: bool
 

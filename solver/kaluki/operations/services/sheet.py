@@ -1,4 +1,4 @@
-"""`sheet`: add up a score sheet, given as text. It can also start one, and add a line."""
+"""The `sheet` operation adds up a score sheet. It can also start one, and add a line."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -39,9 +39,9 @@ _GRIDS = {POINTS: "each hand's points", TOTALS: "running totals"}
 @dataclass
 class SheetRequest:
     sheet: Annotated[str | None, Text()] = None
-    players: _TextBySeat = None  # to start a sheet
-    hand: _TextBySeat = None  # what was typed for each seat, to add
-    line: Annotated[str | None, Text()] = None  # or a whole line
+    players: _TextBySeat = None  # They start a new sheet.
+    hand: _TextBySeat = None  # It adds a hand, from what was typed for each seat.
+    line: Annotated[str | None, Text()] = None  # It adds a whole line instead.
     rules: RulesName = None
     with_: Changes = None
     grid: Annotated[
@@ -57,9 +57,9 @@ class SheetReply(TypedDict):
     rules: str
     revision: Count
     sheet: str
-    notes: list[str]  # on how it was read
+    notes: list[str]  # They say how the sheet was read.
     csv: NotRequired[str]
-    corrected: NotRequired[list[Correction]]  # only if the totals would now differ
+    corrected: NotRequired[list[Correction]]  # They are given only if the totals would now differ.
 
 
 class Sheet(NamedTuple):
@@ -103,7 +103,7 @@ def _bearing_corrections(rules: RuleSet) -> list[Correction]:
 def _since_corrected(
     rules: RuleSet, score: Operation[Any, Any], request: object, totals: Totals
 ) -> list[str]:
-    """A stored sheet keeps its totals. If today's rules would give others, say so."""
+    """Return notes on any other totals that today's rules would give a stored sheet."""
     if not (corrected := _bearing_corrections(rules)):
         return []
     try:
@@ -134,7 +134,7 @@ def _added(header: Header, reading: SheetReading) -> _Added:
 
 
 def _the_reading_that_fits(header: Header, ways: Sequence[SheetReading]) -> _Added:
-    """Of a grid's two. The one that makes more hands impossible gives way."""
+    """Add up a grid by the reading that makes the fewest hands impossible, or else ask."""
     fitting, errors = [], []
     for reading in ways:
         try:
@@ -183,7 +183,7 @@ def add_up(context: Context, request: SheetRequest) -> Sheet:
         f"Line {n} cannot be right. {flag.reason}"
         for n, flag in zip(flagged, totals.flags, strict=True)
     ]
-    others = explanation.details[0 if totals.breaches else len(flags) :]  # it has them by entry
+    others = explanation.details[0 if totals.breaches else len(flags) :]  # It has them by entry.
     details = [*flags, *others, *corrected, *notes]
     explanation = explanation._replace(details=details, is_yes=totals.is_sound)
     if flagged:

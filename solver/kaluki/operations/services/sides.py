@@ -1,4 +1,4 @@
-"""`sides`: one question under several rule sets, with those that agree grouped together."""
+"""The `sides` operation asks several rule sets one question, and groups those that agree."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import sentence
 
 MOST_RULE_SETS = 20
-# By error code: what one rule set may say while the others answer.
+# With these error codes, one rule set may give no ruling while the others do.
 _UNANSWERED = {
     "impossible": "This position cannot arise.",
     "needs-cards": "These rules need the cards left, not only their points.",
@@ -40,7 +40,7 @@ class SidesReply(TypedDict):
 def side_by_side(
     rule_sets: Sequence[RuleSet], ask: Callable[[RuleSet], Answer[Json]]
 ) -> SidesReply:
-    """If no rule set can answer, the first one's error is raised."""
+    """Ask each rule set. If none can answer, raise the first one's error."""
     answers: dict[str, Answer[Json]] = {}
     errors: list[Exception] = []
     for rules in rule_sets:

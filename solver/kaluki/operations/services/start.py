@@ -1,4 +1,4 @@
-"""`start`: begin one hand or round with these very cards. `move` plays it on."""
+"""The `start` operation begins one hand or round with given cards. `move` plays it on."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -53,9 +53,9 @@ def started(rules: RuleSet, request: StartRequest) -> GameState:
 
 
 def start(context: Context, request: StartRequest) -> HandReply:
-    context.game = None
-    context.game = started(context.rules_for(request.rules, request.with_), request)
-    return hand_reply(context.game)
+    context.state = None
+    context.state = started(context.rules_for(request.rules, request.with_), request)
+    return hand_reply(context.state)
 
 
 SERVICE = Service(StartRequest, (HandReply,), start)

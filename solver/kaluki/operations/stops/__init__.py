@@ -1,1 +1,1 @@
-"""The rulings of Caliente. A module named after an operation declares it as `OPERATION`."""
+"""These are Caliente's rulings. A module named after an operation declares it as `OPERATION`."""

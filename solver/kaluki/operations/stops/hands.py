@@ -1,4 +1,4 @@
-"""The hands that `poker` and `stops` are asked about."""
+"""Check and describe the hands that `poker` and `stops` are asked about."""
 
 from collections.abc import Sequence
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`poker`: who has the best five cards?"""
+"""The `poker` operation says who has the best five cards."""
 
 from dataclasses import dataclass
 from typing import NamedTuple, TypedDict
@@ -18,7 +18,7 @@ class PokerRequest:
     hands: Hands
 
 
-class Showdown(NamedTuple):
+class PokerResult(NamedTuple):
     winners: list[int]
     best: list[BestFive]
 
@@ -33,14 +33,14 @@ class PokerReply(TypedDict):
     best: list[BestFiveJson]
 
 
-class PokerOperation(Operation[PokerRequest, Showdown]):
+class PokerOperation(Operation[PokerRequest, PokerResult]):
     name = "poker"
     label = "Poker"
     request_type = PokerRequest
     reply_type = PokerReply
     outcome = ("winners",)
 
-    def rule(self, rules: RuleSet, request: PokerRequest) -> Showdown:
+    def rule(self, rules: RuleSet, request: PokerRequest) -> PokerResult:
         check_hands(rules, request.hands)
         for hand in request.hands:
             if len(hand) < HAND:
@@ -49,9 +49,9 @@ class PokerOperation(Operation[PokerRequest, Showdown]):
                 )
         ace_low = rules["poker.ace_low"]
         winners = showdown(dict(enumerate(request.hands)), ace_low)
-        return Showdown(winners, [best_five(hand, ace_low) for hand in request.hands])
+        return PokerResult(winners, [best_five(hand, ace_low) for hand in request.hands])
 
-    def reply(self, result: Showdown) -> PokerReply:
+    def reply(self, result: PokerResult) -> PokerReply:
         return {
             "winners": result.winners,
             "best": [
@@ -62,19 +62,19 @@ class PokerOperation(Operation[PokerRequest, Showdown]):
     def question(self, request: PokerRequest) -> list[str]:
         return [*hands_in_words(request.hands), "Who wins the poker?"]
 
-    def summary(self, result: Showdown) -> str:
+    def summary(self, result: PokerResult) -> str:
         who = listed(map(player, result.winners)).capitalize()
         verb = "wins" if len(result.winners) == 1 else "tie"
         return f"{who} {verb}: {result.best[result.winners[0]].category}."
 
-    def words(self, rules: RuleSet, request: PokerRequest, result: Showdown) -> Words:
+    def words(self, rules: RuleSet, request: PokerRequest, result: PokerResult) -> Words:
         details = [
             f"{player(seat).capitalize()}: {five.category}, {spell(five.cards)}."
             for seat, five in enumerate(result.best)
         ]
         return Words(details)
 
-    def rests_on(self, request: PokerRequest, result: Showdown) -> list[str]:
+    def rests_on(self, request: PokerRequest, result: PokerResult) -> list[str]:
         return ["poker.hand", "poker.tie"] if len(result.winners) > 1 else ["poker.hand"]
 
 

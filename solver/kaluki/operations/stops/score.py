@@ -1,4 +1,4 @@
-"""`score` in Caliente: everybody's coins after a list of rounds."""
+"""Caliente's `score` operation gives everybody's coins after a list of rounds."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ class NightRequest:
 @dataclass(kw_only=True)
 class NightTotals(Totals):
     accounts: Accounts
-    is_over: bool = False  # no more rounds are played
+    is_over: bool = False  # No more rounds are played.
     broke: Sequence[int] = ()
     rounds: int = 0
 
@@ -56,7 +56,7 @@ class NightOperation(Operation[NightRequest, NightTotals]):
         check_player_count(rules, len(players) - len(late))
         bank, rounds, is_closing = open_bank(rules, len(players), late), 0, False
         night = NightTotals(players=players, accounts=bank.accounts(over=False))
-        dealer = bank.present[-1]  # as in a record, the last player named deals first
+        dealer = bank.present[-1]  # As in a record, the last player named deals first.
         for at, step in enumerate(request.hands):
             before = bank
             with step.reached() as entry:

@@ -72,7 +72,7 @@ def _absence(bank: Bank, players: tuple[str, ...], seat: int) -> str:
 
 
 def impossible_in(bank: Bank, players: tuple[str, ...], entry: Round) -> Iterator[str]:
-    """Why the compartments cannot have gone as the entry says."""
+    """Yield why the compartments cannot have gone as the entry says."""
     rules, won = bank.rules, _winners_by_compartment(bank, entry)
     cards_of = {each.name: each.winners for each in rules.part(board)}
     holders: dict[int, tuple[int, str]] = {}
@@ -100,7 +100,7 @@ def enter(bank: Bank, players: tuple[str, ...], entry: Round, dealer: int) -> Ba
         raise InputError("the night was already over")
     if POKER in bank.board and POKER not in won:
         raise InputError(f"nobody is marked as having won `{POKER}`")
-    won.pop(KITTY, None)  # it goes to whoever goes out
+    won.pop(KITTY, None)  # It goes to whoever goes out.
     seated = bank.seated
     for seat in set(range(bank.players)) - set(seated):
         if seat == entry.winner or any(seat in seats for seats in won.values()):

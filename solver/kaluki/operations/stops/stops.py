@@ -1,4 +1,4 @@
-"""`stops`: what happens when these cards are led, one after another?"""
+"""The `stops` operation says what happens when some cards are led, one after another."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -36,9 +36,9 @@ class StopsRequest:
     ] = None
 
 
-class Leads(NamedTuple):
-    positions: list[Position]  # at the start, and after each legal lead
-    held: dict[str, list[int]]  # the compartments won before play
+class StopsResult(NamedTuple):
+    positions: list[Position]  # There is one at the start, and one after each legal lead.
+    held: dict[str, list[int]]  # These compartments are won before play.
     breaches: Breaches
     leader: int | None
     passed: list[int]
@@ -65,14 +65,14 @@ class StopsReply(Verdict):
     shared: NotRequired[dict[str, list[Count]]]
 
 
-class StopsOperation(Operation[StopsRequest, Leads]):
+class StopsOperation(Operation[StopsRequest, StopsResult]):
     name = "stops"
     label = "Caliente lead"
     request_type = StopsRequest
     reply_type = StopsReply
     outcome = ("legal", "played", "claims", "out", "leader", "pass_fee")
 
-    def rule(self, rules: RuleSet, request: StopsRequest) -> Leads:
+    def rule(self, rules: RuleSet, request: StopsRequest) -> StopsResult:
         hands, after = tuple(request.hands), request.after
         check_hands(rules, hands, played=(after,) if after else ())
         first = in_range("leader", request.leader, 0, len(hands) - 1)
@@ -87,7 +87,7 @@ class StopsOperation(Operation[StopsRequest, Leads]):
             positions.append(result)
         leader = positions[-1].leader
         passed = [] if leader is None else positions[-1].passers(leader)
-        return Leads(
+        return StopsResult(
             positions=positions,
             held={} if after else held_claims(rules, hands),
             breaches=breaches,
@@ -96,7 +96,7 @@ class StopsOperation(Operation[StopsRequest, Leads]):
             pass_fee=open_bank(rules, players=1).pass_fee(seat=0) if passed else 0,
         )
 
-    def reply(self, result: Leads) -> StopsReply:
+    def reply(self, result: StopsResult) -> StopsReply:
         reply: StopsReply = {
             "legal": not result.breaches,
             "played": names(card for _, card in result.end.played),
@@ -120,13 +120,13 @@ class StopsOperation(Operation[StopsRequest, Leads]):
             start = f"{who} has the first lead."
         return [*hands_in_words(request.hands), f"{start} {_leads_in_words(request)}"]
 
-    def is_yes(self, result: Leads) -> bool | None:
-        """That nobody may lead breaks no rule, but it is not a yes."""
+    def is_yes(self, result: StopsResult) -> bool | None:
+        """Return None if nobody may lead, which breaks no rule but is not a yes."""
         if result.breaches:
             return False
         return None if result.leader is None and result.end.out is None else True
 
-    def summary(self, result: Leads) -> str:
+    def summary(self, result: StopsResult) -> str:
         if result.breaches:
             return "Not a legal lead."
         winners = result.held | {name: [seat] for name, seat in result.end.claims}
@@ -138,18 +138,20 @@ class StopsOperation(Operation[StopsRequest, Leads]):
         fee = f" Each who passes pays {count(result.pass_fee, 'coin')}." if result.pass_fee else ""
         return f"{player(result.leader).capitalize()} leads next.{fee}{won}"
 
-    def words(self, rules: RuleSet, request: StopsRequest, result: Leads) -> Words:
+    def words(self, rules: RuleSet, request: StopsRequest, result: StopsResult) -> Words:
         details = ["A money card wins by being held."] if result.held else []
         details += [_story(before, after) for before, after in pairwise(result.positions)]
         return Words(details, faults=result.breaches or None)
 
-    def judged_case(self, rules: RuleSet, request: StopsRequest, result: Leads) -> Record | None:
+    def judged_case(
+        self, rules: RuleSet, request: StopsRequest, result: StopsResult
+    ) -> Record | None:
         if not result.end.played:
             return None
         start, (seat, led) = result.positions[0], result.end.played[0]
         return lead_case(start.players(), (seat - start.last) % len(start.hands), led)
 
-    def rests_on(self, request: StopsRequest, result: Leads) -> list[str]:
+    def rests_on(self, request: StopsRequest, result: StopsResult) -> list[str]:
         keys = []
         if len(result.end.played) > len(request.leads):
             keys.append("lead.following")
@@ -166,7 +168,7 @@ OPERATION = StopsOperation()
 
 
 def _led_by_its_holder(position: Position, card: Card) -> Position | Refusal:
-    """A card in no hand is taken to be led by whoever played last."""
+    """Lead a card. One that is in no hand is taken to be led by whoever played last."""
     if position.out is not None:
         case = Record(in_turn=True, in_order=False, available=True, expected="the round is over")
         return Refusal(position.rules.scope("move").check(case))
