@@ -62,14 +62,11 @@ def _of_a_hand(steps: Sequence[Match]) -> Iterator[Count]:
     turns_taken: dict[int, int] = {}
     for before, after in pairwise(states[1:]):
         turns_taken |= {seat: before.rounds[seat] for seat in after.opened - before.opened}
-    measure = Measure(
-        "turns_until_opening", "Own turns until opening, of those who do", is_share=False
-    )
+    label = "Own turns until opening, of those who do"
+    measure = Measure("turns_until_opening", label, is_share=False)
     yield Count(measure, sum(turns_taken.values()), len(turns_taken))
-    players = len(end.players)
-    yield Count(
-        Measure("never_opens", "Players who never open"), players - len(end.opened), players
-    )
+    players, measure = len(end.players), Measure("never_opens", "Players who never open")
+    yield Count(measure, players - len(end.opened), players)
 
     turns = sum(end.rounds) - players + (end.ending is not None)
     yield Count(Measure("hand_length", "Turns in a hand, of all players", is_share=False), turns)
@@ -95,21 +92,14 @@ def _of_a_round(steps: Sequence[Match]) -> Iterator[Count]:
     fresh, end = states[0], states[-1]
     anted = fresh.bank.ante(states[1].dealer).board
     won = {award.compartment for award in end.awards}
-    is_by_the_deal = end.rules["claim.by"] == "holding" and not may_take_spare(end.rules)
+    by_bots = end.rules["claim.by"] != "holding" or may_take_spare(end.rules)
     for name, winners, label in end.rules.part(board):
         if winners and len(winners[0]) > 1:
-            pays = Measure(
-                f"pays_{name}", f"Rounds in which {label} pays", depends_on_bots=not is_by_the_deal
-            )
+            pays = Measure(f"pays_{name}", f"Rounds in which {label} pays", depends_on_bots=by_bots)
             yield Count(pays, name in won)
             # Coins stay until they are won, so in the long run all that goes in is paid out.
-            size = Measure(
-                f"size_{name}",
-                f"Coins on {label} when it pays",
-                is_share=False,
-                depends_on_bots=not is_by_the_deal,
-            )
-            yield Count(size, anted[name], name in won)
+            size = Measure(f"size_{name}", f"Coins on {label} when it pays", is_share=False)
+            yield Count(size._replace(depends_on_bots=by_bots), anted[name], name in won)
     if POKER in anted:
         pot = sum(award.coins for award in end.awards if award.compartment == POKER)
         yield Count(Measure("poker_pot", "Coins won in the poker", is_share=False), pot)

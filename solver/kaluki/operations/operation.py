@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar, cast
 
 from kaluki.formulas.evaluate import Record
 from kaluki.operations.context import Context
@@ -61,7 +61,8 @@ class Operation(ABC, Generic[RequestT, ResultT]):
         return self.summary(result)
 
     def is_yes(self, result: ResultT) -> bool | None:
-        return None
+        """Return None if the ruling is neither a yes nor a no."""
+        return cast(bool | None, self.reply(result).get("legal"))
 
     @abstractmethod
     def words(self, rules: RuleSet, request: RequestT, result: ResultT) -> Words: ...

@@ -1,32 +1,47 @@
 """Read and describe the score entries of both games: fines, and who comes and goes."""
 
-from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
 
 from kaluki.errors import InputError
-from kaluki.formats.sheets.entries import Fine, Join, Leave, SharedEntry, Sum
-from kaluki.operations.fields import Json, Step, Whole, in_range
-from kaluki.operations.requests import optional, required
-from kaluki.rulesets.limits import HIGHEST_SCORE
+from kaluki.formats.sheets.entries import Entry, Fine, Join, Leave, SharedEntry, Sum
+from kaluki.operations.fields import Field, Json, ListOf, Object, OrNull, Step, Whole, in_range
+from kaluki.operations.requests import optional, read_object, required
+from kaluki.rulesets.limits import HIGHEST_SCORE, MOST_PLAYERS
 from kaluki.wording import count
 
 T = TypeVar("T")
-SHARED_KEYS = ("fine", "bonus", "join", "leave", "points")
+SEATS = ListOf(Whole(), MOST_PLAYERS)
 
 
-def read_shared_entry(data: Json) -> SharedEntry | None:
-    for key in ("fine", "bonus"):
-        if (seat := optional(data, key, Whole())) is not None:
-            amount = in_range("points", required(data, "points"), 0, HIGHEST_SCORE)
-            return Fine(seat, amount, is_bonus=key == "bonus")
-    if (seat := optional(data, "join", Whole())) is not None:
-        given = data.get("points")
-        return Join(seat, given and in_range("points", given, -HIGHEST_SCORE, HIGHEST_SCORE))
-    if (seat := optional(data, "leave", Whole())) is not None:
-        return Leave(seat)
-    if "points" in data:
-        raise InputError("`points` goes with `fine`, `bonus` or `join`", code="bad-request")
-    return None
+def each_seat(field: Field) -> ListOf:
+    return ListOf(OrNull(field), MOST_PLAYERS)
+
+
+class EntryField(Field):
+    """This field is an entry that both games have, or else one that `read_own` reads."""
+
+    schema = Object.schema
+
+    def __init__(self, own_keys: Sequence[str], read_own: Callable[[Json], Entry]) -> None:
+        super().__init__()
+        self._keys = (*own_keys, "fine", "bonus", "join", "leave", "points")
+        self._read_own = read_own
+
+    def read(self, key: str, value: Any) -> Entry:
+        data = read_object(key, value, self._keys)
+        for verb in ("fine", "bonus"):
+            if (seat := optional(data, verb, Whole())) is not None:
+                amount = in_range("points", required(data, "points"), 0, HIGHEST_SCORE)
+                return Fine(seat, amount, is_bonus=verb == "bonus")
+        if (seat := optional(data, "join", Whole())) is not None:
+            given = data.get("points")
+            return Join(seat, given and in_range("points", given, -HIGHEST_SCORE, HIGHEST_SCORE))
+        if (seat := optional(data, "leave", Whole())) is not None:
+            return Leave(seat)
+        if "points" in data:
+            raise InputError("`points` goes with `fine`, `bonus` or `join`", code="bad-request")
+        return self._read_own(data)
 
 
 def late_seats(steps: Sequence[Step[T]], players: int) -> frozenset[int]:

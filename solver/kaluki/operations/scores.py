@@ -16,6 +16,7 @@ from kaluki.wording import count, listed
 
 T = TypeVar("T")
 _NUMBER_OR_NAMES: Json = {"anyOf": [WHOLE, {"type": "array", "items": TEXT}]}
+MARK_THE_WINNER = "Write `out` for the player who went out."
 MOST_ENTRIES = 10_000
 OUTCOME = ("legal", "scores", "out", "may_buy_in", "money", "winners", "coins")
 
@@ -97,11 +98,8 @@ class Totals:
         after: Sequence[int],
         away: Collection[int],
     ) -> None:
-        row: ScoreRow = {
-            "label": label,
-            "points": [*map(sub, after, before)],
-            "totals": list(after),
-        }
+        points = [*map(sub, after, before)]
+        row: ScoreRow = {"label": label, "points": points, "totals": list(after)}
         self.rows.append({**row, "away": sorted(away)} if away else row)
         self.entries.append(entry)
 
@@ -119,11 +117,7 @@ class Totals:
         return [f"Entry {each.entry + 1} cannot be right. {each.reason}" for each in self.flags]
 
     def reply(self) -> ScoreReply:
-        reply: ScoreReply = {
-            "legal": not self.breaches,
-            "players": list(self.players),
-            "rows": self.rows,
-        }
+        reply = ScoreReply(legal=not self.breaches, players=list(self.players), rows=self.rows)
         if self.flags:
             reply["impossible"] = [{"at": each.entry, "reason": each.reason} for each in self.flags]
         return reply
@@ -146,7 +140,7 @@ def by_seat(key: str, values: Sequence[T | None] | None, players: int) -> Sequen
 
 def winner_among(winner: int | None, players: int) -> int:
     if winner is None:
-        raise InputError("nobody is marked as out", "Write `out` for the player who went out.")
+        raise InputError("nobody is marked as out", MARK_THE_WINNER)
     return in_range("winner", winner, 0, players - 1)
 
 

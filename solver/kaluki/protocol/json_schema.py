@@ -1,18 +1,9 @@
 """Build a JSON Schema, by hand or from the type of a reply."""
 
+import typing
 from collections.abc import Iterable, Mapping
 from types import NoneType, UnionType
-from typing import (
-    Annotated,
-    Any,
-    Literal,
-    NotRequired,
-    Union,
-    get_args,
-    get_origin,
-    get_type_hints,
-    is_typeddict,
-)
+from typing import Any
 
 Schema = Mapping[str, Any]
 _PLAIN = {str: "string", int: "integer", bool: "boolean", NoneType: "null"}
@@ -44,26 +35,26 @@ def object_with(properties: Schema, required: Iterable[str] = (), closed: bool =
 
 
 def properties_of(typed_dict: type, is_partial: bool = False) -> dict[str, Schema]:
-    hints = get_type_hints(typed_dict, include_extras=True)
+    hints = typing.get_type_hints(typed_dict, include_extras=True)
     return {name: schema_of(hint, is_partial) for name, hint in hints.items()}
 
 
 def schema_of(hint: Any, is_partial: bool = False) -> Schema:
     """Return a type's schema. Objects stay open to new fields, and a partial one may lack any."""
-    origin, arguments = get_origin(hint), get_args(hint)
+    origin, arguments = typing.get_origin(hint), typing.get_args(hint)
     if hint is Any:
         return {}
     if hint in _PLAIN:
         return {"type": _PLAIN[hint]}
-    if is_typeddict(hint):
+    if typing.is_typeddict(hint):
         required = () if is_partial else sorted(hint.__required_keys__)
         return object_with(properties_of(hint, is_partial), required, closed=False)
-    if origin is Literal:
+    if origin is typing.Literal:
         return {"enum": list(arguments)}
-    if origin is Annotated:
+    if origin is typing.Annotated:
         inner, *keywords = arguments
         return {**schema_of(inner, is_partial), **dict(keywords)}
     parts = [schema_of(each, is_partial) for each in arguments]
-    if origin in (Union, UnionType, NotRequired):
+    if origin in (typing.Union, UnionType, typing.NotRequired):
         return either(parts)
     return {list: list_of, dict: by_name, Mapping: by_name}[origin](parts[-1])

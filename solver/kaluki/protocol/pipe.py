@@ -57,9 +57,8 @@ def line_batches(read: Callable[[int], bytes]) -> Iterator[list[bytes | None]]:
 
 def answer_line(oracle: Oracle, line: bytes | None) -> str:
     if line is None:
-        return _encode(
-            error_reply(None, "too-large", f"the line is over the limit of {LONGEST_LINE:,} bytes")
-        )
+        problem = f"the line is over the limit of {LONGEST_LINE:,} bytes"
+        return _encode(error_reply(None, "too-large", problem))
     try:
         request = _decode(line)
     except (ValueError, RecursionError) as error:

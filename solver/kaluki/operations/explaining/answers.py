@@ -8,7 +8,7 @@ from kaluki.operations.explaining.unusual_rules import unusual_grounds
 from kaluki.operations.fields import Json
 from kaluki.operations.operation import Operation, RequestT, ResultT, Words
 from kaluki.operations.registry import operation_under, require_game
-from kaluki.operations.replies import Answer, Explanation, Ground, reasons
+from kaluki.operations.replies import Answer, Explanation, reasons
 from kaluki.rulesets.ruleset import RuleSet
 
 
@@ -67,16 +67,21 @@ def as_answer(
 def explain(
     operation: Operation[RequestT, ResultT], rules: RuleSet, request: RequestT, result: ResultT
 ) -> ExplainedResult[ResultT]:
-    words, cited = operation.words(rules, request, result), []
+    words, reply, cited = operation.words(rules, request, result), operation.reply(result), []
     faults, doubted = reasons(rules, words.faults or ()), doubts(operation, rules, request, result)
-    if not faults and operation.reply(result).get("legal", True):
+    if not faults and reply.get("legal", True):
         cited = grounds(rules, operation.name, operation.judged_case(rules, request, result))
         behind = operation.settings_behind(result)
         cited += [Cited(ground_of_setting(rules, key), [key]) for key in behind]
-    spoken_of = {key for fault in faults for key in fault["settings"]}
-    spoken_of |= {key for each in cited for key in each.settings}
-    rests_on = [each.ground for each in cited]
-    rests_on += _unusual_rules(operation, rules, request, result, spoken_of)
+
+    def rules_otherwise(other: RuleSet) -> bool:
+        again = operation.rule_again(other, request, result)
+        return operation.at_issue(operation.reply(again)) != operation.at_issue(reply)
+
+    unnamed = set(rules.graph.settings(f"operation.{operation.name}"))
+    unnamed -= {key for fault in faults for key in fault["settings"]}
+    unnamed -= {key for each in cited for key in each.settings}
+    rests_on = [*(each.ground for each in cited), *unusual_grounds(rules, unnamed, rules_otherwise)]
     explanation = Explanation(
         summary=operation.summary(result),
         is_yes=operation.is_yes(result),
@@ -88,21 +93,3 @@ def explain(
         grounds=rests_on,
     )
     return ExplainedResult(result, explanation, words)
-
-
-def _unusual_rules(
-    operation: Operation[RequestT, ResultT],
-    rules: RuleSet,
-    request: RequestT,
-    result: ResultT,
-    spoken_of: set[str],
-) -> list[Ground]:
-    """Return the unusual rules that decide this ruling, leaving out those already named."""
-    outcome = operation.at_issue(operation.reply(result))
-
-    def rules_otherwise(other: RuleSet) -> bool:
-        again = operation.rule_again(other, request, result)
-        return operation.at_issue(operation.reply(again)) != outcome
-
-    bearing = set(rules.graph.settings(f"operation.{operation.name}"))
-    return list(unusual_grounds(rules, bearing - spoken_of, rules_otherwise))

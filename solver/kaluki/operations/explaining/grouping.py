@@ -1,9 +1,9 @@
 """Group the rule sets that explain a ruling alike."""
 
 from collections.abc import Mapping
-from typing import TypedDict
+from typing import TypedDict, TypeVar
 
-from kaluki.operations.replies import Explanation, Ground, OtherReading
+from kaluki.operations.replies import Explanation, OtherReading
 from kaluki.rulesets.provenance import origin
 
 
@@ -42,6 +42,9 @@ class Group(TypedDict):
     advice: list[str]
 
 
+SharedT = TypeVar("SharedT", Note, SharedGround, SharedReading)
+
+
 def grouped(explanations: Mapping[str, Explanation]) -> list[Group]:
     groups: dict[tuple[str, ...], Group] = {}
     with_places = len(explanations) == 1  # Side by side, the places cited would bury the rulings.
@@ -54,9 +57,12 @@ def grouped(explanations: Mapping[str, Explanation]) -> list[Group]:
         for shared, reason in zip(group["reasons"], each.reasons, strict=True):
             _add_note(shared["origins"], origin(reason, with_places), name)
         for ground in each.grounds:
-            _add_ground(group["grounds"], ground, origin(ground, with_places), name)
+            new = SharedGround(id=ground["id"], says=ground["says"], origins=[], rule_sets=[])
+            origins = _share(group["grounds"], new, {"says": ground["says"]}, name)["origins"]
+            _add_note(origins, origin(ground, with_places), name)
         for other in each.otherwise:
-            _add_reading(group["otherwise"], other, name)
+            reading: SharedReading = {**other, "rule_sets": []}
+            _share(group["otherwise"], reading, other, name)
         for sentence in each.assumptions:
             _add_note(group["assumptions"], sentence, name)
     return list(groups.values())
@@ -79,26 +85,14 @@ def _empty_group(explanation: Explanation) -> Group:
     }
 
 
+def _share(shared: list[SharedT], new: SharedT, alike: Mapping[str, object], name: str) -> SharedT:
+    """Add a rule set's name to the item that has the fields of `alike`, or else to a new one."""
+    found = next((each for each in shared if alike.items() <= each.items()), new)
+    if found is new:
+        shared.append(new)
+    found["rule_sets"].append(name)
+    return found
+
+
 def _add_note(notes: list[Note], text: str, name: str) -> None:
-    for note in notes:
-        if note["text"] == text:
-            note["rule_sets"].append(name)
-            return
-    notes.append({"text": text, "rule_sets": [name]})
-
-
-def _add_ground(grounds: list[SharedGround], ground: Ground, credit: str, name: str) -> None:
-    shared = next((each for each in grounds if each["says"] == ground["says"]), None)
-    if not shared:
-        shared = SharedGround(id=ground["id"], says=ground["says"], origins=[], rule_sets=[])
-        grounds.append(shared)
-    shared["rule_sets"].append(name)
-    _add_note(shared["origins"], credit, name)
-
-
-def _add_reading(readings: list[SharedReading], other: OtherReading, name: str) -> None:
-    for reading in readings:
-        if other.items() <= reading.items():
-            reading["rule_sets"].append(name)
-            return
-    readings.append({**other, "rule_sets": [name]})
+    _share(notes, Note(text=text, rule_sets=[]), {"text": text}, name)

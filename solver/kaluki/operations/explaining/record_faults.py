@@ -67,10 +67,8 @@ def fault_json(fault: Fault) -> FaultJson:
 
 def _remedy(fault: Fault, noticed: str, lead_in: str) -> str:
     prescription = fault.prescription(noticed)
-    credits = dict.fromkeys(
-        origin(each, with_places=False) for each in _grounds(fault, prescription)
-    )
-    return f"{lead_in}: {prescription} ({'; '.join(credits)})"
+    credits = [origin(each, with_places=False) for each in _grounds(fault, prescription)]
+    return f"{lead_in}: {prescription} ({'; '.join(dict.fromkeys(credits))})"
 
 
 def advice(fault: Fault, has_gone_on: bool) -> list[str]:
@@ -79,15 +77,11 @@ def advice(fault: Fault, has_gone_on: bool) -> list[str]:
     lines = [f"The mistake: {mistake.title.lower()}. {fault.seen.words}".strip()]
     when = moments()[last].label.lower()
     if fault.is_settled:
-        done = [
-            "the remedy was followed" if fault.is_by_the_rules else _AS_THE_RECORD_SAYS[fault.done]
-        ]
+        what = _AS_THE_RECORD_SAYS[fault.done]
+        done = ["the remedy was followed" if fault.is_by_the_rules else what]
         done += [f"the fine was {count(fault.fined, mistake.fine_is_in)}"] if fault.fined else []
-        return [
-            *lines,
-            f"The record says that {listed(done)}.",
-            _remedy(fault, last, f"The rule, if noticed {when}"),
-        ]
+        rule = _remedy(fault, last, f"The rule, if noticed {when}")
+        return [*lines, f"The record says that {listed(done)}.", rule]
     lines.append(_remedy(fault, first, f"If noticed {moments()[first].label.lower()}"))
     if str(fault.prescription(first)) != str(fault.prescription(last)):
         lines.append(_remedy(fault, last, f"If noticed only now, {when}"))
@@ -95,13 +89,7 @@ def advice(fault: Fault, has_gone_on: bool) -> list[str]:
 
 
 def fault_in_words(fault: Fault) -> Explanation:
-    summary = (
-        f"Line {fault.line.number}{'' if fault.is_settled else ' is illegal'}: {fault.line.text}"
-    )
+    is_yes, illegal = (None, "") if fault.is_settled else (False, " is illegal")
+    summary = f"Line {fault.line.number}{illegal}: {fault.line.text}"
     faulted = reasons(fault.before.state.rules, fault.seen.breaches)
-    return Explanation(
-        summary,
-        None if fault.is_settled else False,
-        reasons=faulted,
-        advice=advice(fault, has_gone_on=True),
-    )
+    return Explanation(summary, is_yes, reasons=faulted, advice=advice(fault, has_gone_on=True))

@@ -77,6 +77,5 @@ def clash(choices: Choices, answers: Sequence[GivenAnswer]) -> list[GivenAnswer]
         if Possible(choices, [each for each in needed if each != answer]).is_impossible:
             needed.remove(answer)
     smaller = (group for size in range(2, len(needed)) for group in combinations(answers, size))
-    return list(
-        next((group for group in smaller if Possible(choices, group).is_impossible), needed)
-    )
+    impossible = (list(group) for group in smaller if Possible(choices, group).is_impossible)
+    return next(impossible, needed)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache
 from itertools import product
 from typing import Any
 
@@ -36,10 +36,6 @@ class InterviewQuestion:
         self.after: list[str] = entry.get("after", [])
         self._answers: dict[tuple[Any, ...], str] = {}
         self.answer = cache(self._answer)
-
-    @cached_property
-    def options(self) -> list[str]:
-        return self.options_among(self._bank.choices)
 
     def options_among(self, choices: Choices) -> list[str]:
         answers = {*map(self.answer_with, every_combination(self.about, choices))}

@@ -67,7 +67,7 @@ class Sitting:
             for each in self.asked
             if each["id"] in self.bank.questions and each["answer"] != UNKNOWN
         ]
-        self._given = set(given)
+        self.possible, self._given = Possible(self.choices, self.answers), set(given)
 
     def _read(self, id: str, answer: Any) -> AnsweredQuestion:
         questions = self.bank.questions
@@ -79,9 +79,7 @@ class Sitting:
             asked = described(questions[id], questions[id].options_among(self.choices))
         else:
             raise InputError(f"{quote(id)} is not a question", suggest(id, questions))
-        if (
-            answer == "no" and NOT_APPLICABLE in asked["options"]
-        ):  # Stored answers may say "no" for this.
+        if answer == "no" and NOT_APPLICABLE in asked["options"]:  # Protocol 1 allows "no" for it.
             answer = NOT_APPLICABLE
         if answer in asked["options"]:
             return {**asked, "answer": answer}
@@ -97,31 +95,33 @@ class Sitting:
             hint = f"Give a {whole} from {numbers[0]} to {numbers[-1]}."
         raise InputError(f"{quote(answer)} is not an answer to “{asked['asks']}”", hint)
 
-    def clashing(self, possible: Possible) -> list[str]:
+    def clashing(self) -> list[str]:
         """Return the ids of some questions whose answers cannot all hold, if there are any."""
-        if possible.is_impossible:
+        if self.possible.is_impossible:
             return [question.id for question, _ in clash(self.choices, self.answers)]
-        settled = possible.settled()
+        settled = self.possible.settled()
         gainsaid = {key for key, value in self.ticked.items() if settled.get(key, value) != value}
         ids = [question.id for question, _ in self.answers if gainsaid & set(question.about)]
         return [*ids, HOUSE_RULES] if ids else []
 
-    def unsettled(self, possible: Possible, ask_all: bool) -> list[InterviewQuestion]:
+    def unsettled(self, ask_all: bool) -> list[InterviewQuestion]:
         unasked = (each for each in self.bank.questions.values() if each.id not in self._given)
-        return [each for each in unasked if ask_all or len(possible.answers_to(each)) > 1]
+        return [each for each in unasked if ask_all or len(self.possible.answers_to(each)) > 1]
 
     def next_question(
-        self, possible: Possible, unsettled: Sequence[InterviewQuestion], nearest: Sequence[RuleSet]
+        self, unsettled: Sequence[InterviewQuestion], nearest: Sequence[RuleSet]
     ) -> QuestionJson:
         """Choose a question that tells the nearest rule sets apart, or else go stage by stage."""
+        if not self.asked:
+            return game_question()
 
         def priority(question: InterviewQuestion) -> tuple[float, int, float]:
             narrows = information(Counter(map(question.answer, nearest)))
-            return -narrows, question.stage, -information(possible.answers_to(question))
+            return -narrows, question.stage, -information(self.possible.answers_to(question))
 
         waiting = {question.id for question in unsettled}
         chosen = min((each for each in unsettled if waiting.isdisjoint(each.after)), key=priority)
-        answers = possible.answers_to(chosen)
+        answers = self.possible.answers_to(chosen)
         options = chosen.options_among(self.choices)
         still_possible = [option for option in options if option in answers]
         return described(chosen, still_possible if len(answers) > 1 else options)

@@ -2,14 +2,7 @@
 
 from kaluki.cards import has_joker, spell
 from kaluki.games.rummy.melds.changes import MeldChange, add_cards
-from kaluki.games.rummy.melds.shapes import Meld
-from kaluki.operations.rummy.meld_changes import (
-    ChangeOperation,
-    ChangeReply,
-    ChangeRequest,
-    meld_in_words,
-)
-from kaluki.rulesets.ruleset import RuleSet
+from kaluki.operations.rummy.meld_changes import ChangeOperation, ChangeReply, ChangeRequest
 
 
 class LayoffOperation(ChangeOperation):
@@ -17,12 +10,10 @@ class LayoffOperation(ChangeOperation):
     label = "Adding"
     reply_type = ChangeReply
     outcome = ("legal",)
-
-    def judge(self, rules: RuleSet, meld: Meld, request: ChangeRequest) -> MeldChange:
-        return add_cards(rules, meld, request.cards, request.own)
+    judge = staticmethod(add_cards)
 
     def question(self, request: ChangeRequest) -> list[str]:
-        return [f"Add {spell(request.cards)} to {meld_in_words(request.meld, request.own)}?"]
+        return [f"Add {spell(request.cards)} to {request.meld_in_words}?"]
 
     def summary(self, result: MeldChange) -> str:
         return "Cannot be added." if result.breaches else "Can be added."

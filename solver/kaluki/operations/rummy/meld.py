@@ -14,19 +14,16 @@ from kaluki.operations.replies import CardName, Verdict, broken
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import listed
 
-Ordered = Annotated[
-    bool,
-    Flag("Jokers stand where they lie", is_rare=True).as_option(
-        "A run is given low to high, and a joker stands where it lies."
-    ),
-]
+ORDERED = Flag("Jokers stand where they lie", is_rare=True).as_option(
+    "A run is given low to high, and a joker stands where it lies."
+)
 _READINGS_SHOWN, _JOKER_CARDS_SHOWN = 4, 8
 
 
 @dataclass
 class MeldRequest:
     cards: Annotated[Cards, CardList("The cards")]
-    ordered: Ordered = False
+    ordered: Annotated[bool, ORDERED] = False
 
 
 class ReadingJson(TypedDict):
@@ -58,9 +55,6 @@ class MeldOperation(Operation[MeldRequest, MeldVerdict]):
 
     def question(self, request: MeldRequest) -> list[str]:
         return [spell(request.cards)]
-
-    def is_yes(self, result: MeldVerdict) -> bool:
-        return not result.breaches
 
     def summary(self, result: MeldVerdict) -> str:
         if result.breaches:

@@ -1,6 +1,6 @@
 """The `layoff` and `swap` operations share this request, and most of their steps."""
 
-from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -16,16 +16,19 @@ from kaluki.operations.replies import CardName, Verdict, verdict
 from kaluki.rulesets.ruleset import RuleSet
 
 KIND = OneOf(lambda: {SET: "a set", RUN: "a run"})
+_OWN = Flag("It is my own meld").as_option("The meld is the player's own.")
 
 
 @dataclass
 class ChangeRequest:
     meld: Annotated[Cards, CardList("The meld on the table, low to high")]
     cards: Annotated[Cards, CardList("The cards")]
-    own: Annotated[bool, Flag("It is my own meld").as_option("The meld is the player's own.")] = (
-        False
-    )
+    own: Annotated[bool, _OWN] = False
     kind: Annotated[str | None, KIND] = None
+
+    @property
+    def meld_in_words(self) -> str:
+        return meld_in_words(self.meld, self.own)
 
 
 class ChangeReply(Verdict):
@@ -35,14 +38,12 @@ class ChangeReply(Verdict):
 
 class ChangeOperation(Operation[ChangeRequest, MeldChange]):
     request_type = ChangeRequest
-
-    @abstractmethod
-    def judge(self, rules: RuleSet, meld: Meld, request: ChangeRequest) -> MeldChange: ...
+    judge: Callable[[RuleSet, Meld, Cards, bool], MeldChange]
 
     def rule(self, rules: RuleSet, request: ChangeRequest) -> MeldChange:
         within_limit(request.meld + request.cards)
         readings = rules.part(TableJudge).table_readings(request.meld, request.kind)
-        changes = (self.judge(rules, meld, request) for meld in readings)
+        changes = (self.judge(rules, meld, request.cards, request.own) for meld in readings)
         return min(changes, key=lambda change: len(change.breaches))
 
     def reply(self, result: MeldChange) -> ChangeReply:
@@ -51,9 +52,6 @@ class ChangeOperation(Operation[ChangeRequest, MeldChange]):
             "reading": names(result.before.cards),
             "result": None if result.breaches else names(result.after.cards),
         }
-
-    def is_yes(self, result: MeldChange) -> bool:
-        return not result.breaches
 
     def words(self, rules: RuleSet, request: ChangeRequest, result: MeldChange) -> Words:
         if result.breaches:

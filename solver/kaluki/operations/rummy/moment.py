@@ -10,32 +10,25 @@ from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.structures import LONGEST_LIST
 
 ROUND_HELP = "Which of the player's turns in the deal it is, for house rules that ask. Default: 2."
+_DEAL = Whole("Deal number, for contracts", is_rare=True).as_option(
+    "The deal's number, for contracts and rules that ask."
+)
+_ROUND = Whole("Which of your turns it is", is_rare=True).as_option(ROUND_HELP)
+_HIGHEST_OPENING = Whole("Highest opening so far", is_rare=True).as_option(
+    "The highest opening so far in the deal, for house rules that ask.", "POINTS"
+)
+_PLAYERS = Whole("Number of players", is_rare=True).as_option(
+    "How many are playing, for rules that ask. Default: 3."
+)
 
 
 @dataclass(kw_only=True)
 class MomentFields:
-    deal: Annotated[
-        int | None,
-        Whole("Deal number, for contracts", is_rare=True).as_option(
-            "The deal's number, for contracts and rules that ask."
-        ),
-    ] = None
+    deal: Annotated[int | None, _DEAL] = None
     deal_number: Annotated[int | None, Whole()] = None
-    round: Annotated[
-        int | None, Whole("Which of your turns it is", is_rare=True).as_option(ROUND_HELP)
-    ] = None
-    highest_opening: Annotated[
-        int | None,
-        Whole("Highest opening so far", is_rare=True).as_option(
-            "The highest opening so far in the deal, for house rules that ask.", "POINTS"
-        ),
-    ] = None
-    players: Annotated[
-        int | None,
-        Whole("Number of players", is_rare=True).as_option(
-            "How many are playing, for rules that ask. Default: 3."
-        ),
-    ] = None
+    round: Annotated[int | None, _ROUND] = None
+    highest_opening: Annotated[int | None, _HIGHEST_OPENING] = None
+    players: Annotated[int | None, _PLAYERS] = None
 
 
 def last_deal(rules: RuleSet) -> int:
@@ -46,13 +39,8 @@ def last_deal(rules: RuleSet) -> int:
 
 def moment_in(rules: RuleSet, fields: MomentFields) -> Moment:
     given = {}
-    for name, number in (
-        ("deal_number", fields.deal_number),
-        ("round", fields.round),
-        ("highest_opening", fields.highest_opening),
-        ("players", fields.players),
-    ):
-        if number is not None:
+    for name in ("deal_number", "round", "highest_opening", "players"):
+        if (number := getattr(fields, name)) is not None:
             limits = rules.game.scope("opening").givens[name].type
             given[name] = in_range(name, number, limits.low, limits.high)
     if fields.deal is not None:

@@ -11,7 +11,7 @@ from kaluki.games.rummy.turns.opening import OpeningVerdict, contract_for, judge
 from kaluki.operations.fields import CardGroups
 from kaluki.operations.operation import Operation, Words
 from kaluki.operations.replies import Verdict, judged
-from kaluki.operations.rummy.meld import Ordered, ReadingJson, readings_json, value_added_up
+from kaluki.operations.rummy.meld import ORDERED, ReadingJson, readings_json, value_added_up
 from kaluki.operations.rummy.moment import MomentFields, moment_in, moment_in_words
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.structures import Contract
@@ -21,7 +21,7 @@ from kaluki.wording import count
 @dataclass(kw_only=True)
 class OpeningRequest(MomentFields):
     melds: Annotated[list[Cards], CardGroups(MOST_CARDS // 2, "The melds")]
-    ordered: Ordered = False
+    ordered: Annotated[bool, ORDERED] = False
 
 
 class OpeningResult(NamedTuple):
@@ -53,7 +53,7 @@ class OpeningOperation(Operation[OpeningRequest, OpeningResult]):
 
     def reply(self, result: OpeningResult) -> OpeningReply:
         reply: OpeningReply = {
-            "legal": self.is_yes(result),
+            "legal": not result.verdict.breaches,
             "points": result.verdict.points,
             "melds": readings_json(result.verdict.chosen),
         }
@@ -64,13 +64,10 @@ class OpeningOperation(Operation[OpeningRequest, OpeningResult]):
     def question(self, request: OpeningRequest) -> list[str]:
         return [f"{moment_in_words(request)}Open with {' / '.join(map(spell, request.melds))}?"]
 
-    def is_yes(self, result: OpeningResult) -> bool:
-        return not result.verdict.breaches
-
     def summary(self, result: OpeningResult) -> str:
         if result.verdict.points is None:
             return "Does not open."
-        opens = "Opens" if self.is_yes(result) else "Does not open"
+        opens = "Does not open" if result.verdict.breaches else "Opens"
         if result.contract:
             return f"{opens}: the contract is {result.contract}."
         return f"{opens}, with {count(result.verdict.points, 'point')}."

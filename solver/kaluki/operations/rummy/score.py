@@ -5,36 +5,17 @@ from dataclasses import dataclass
 from typing import Annotated, Literal, NotRequired
 
 from kaluki.cards import spell
-from kaluki.formats.sheets.entries import (
-    BuyInEntry,
-    Calls,
-    Fine,
-    Hand,
-    Join,
-    Leave,
-    RetireEntry,
-    RummyEntry,
-    SharedEntry,
-    Sum,
-)
+from kaluki.formats.sheets import entries
 from kaluki.formats.sheets.writing import line_of
 from kaluki.formulas.evaluate import Record
 from kaluki.games.moves import Refusal
 from kaluki.games.rummy.scores.standings import Accounts, sit_down
+from kaluki.operations import scores
 from kaluki.operations.fields import Json, Step, Steps
 from kaluki.operations.operation import Operation, Words
 from kaluki.operations.replies import Count, verdict
-from kaluki.operations.rummy.score_entries import Entered, EntryField, enter
+from kaluki.operations.rummy.score_entries import ENTRY, Entered, enter
 from kaluki.operations.score_entries import late_seats, shared_in_words, shared_label
-from kaluki.operations.scores import (
-    MOST_ENTRIES,
-    OUTCOME,
-    Players,
-    ScoreReply,
-    Totals,
-    debts_in_words,
-    standing_in_words,
-)
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import count, listed
 
@@ -43,19 +24,19 @@ Refused = Literal["hand", "buy-in"]
 
 @dataclass
 class MatchRequest:
-    players: Annotated[tuple[str, ...], Players()]
-    hands: Annotated[list[Step[RummyEntry]], Steps("entry", EntryField(), MOST_ENTRIES)]
+    players: Annotated[tuple[str, ...], scores.Players()]
+    hands: Annotated[list[Step[entries.RummyEntry]], Steps("entry", ENTRY, scores.MOST_ENTRIES)]
 
 
 @dataclass(kw_only=True)
-class MatchTotals(Totals):
+class MatchTotals(scores.Totals):
     accounts: Accounts
     refused: Refused = "hand"
     has_kaluki: bool = False
     deal_number: int = 1  # This is the number of the next hand.
 
 
-class _Standing(ScoreReply, Accounts):
+class _Standing(scores.ScoreReply, Accounts):
     pass
 
 
@@ -69,7 +50,7 @@ class MatchOperation(Operation[MatchRequest, MatchTotals]):
     name = "score"
     request_type = MatchRequest
     reply_type = MatchReply
-    outcome = OUTCOME
+    outcome = scores.OUTCOME
 
     def rule(self, rules: RuleSet, request: MatchRequest) -> MatchTotals:
         players = request.players
@@ -80,15 +61,13 @@ class MatchOperation(Operation[MatchRequest, MatchTotals]):
                 entered = enter(standings, players, entry)
             if isinstance(entered, Refusal):
                 totals.breaches, totals.refused_at = entered.breaches, at
-                totals.refused = "buy-in" if isinstance(entry, BuyInEntry) else "hand"
+                totals.refused = "buy-in" if isinstance(entry, entries.BuyInEntry) else "hand"
                 break
             before, standings = standings, entered.standings
             totals.has_kaluki |= bool(entered.outcome and entered.outcome.kaluki)
-            if not isinstance(entry, Sum):
-                away = standings.away & before.away
-                totals.add_row(
-                    *_labels(players, entry, entered), before.scores, standings.scores, away
-                )
+            if not isinstance(entry, entries.Sum):
+                labels, away = _labels(players, entry, entered), standings.away & before.away
+                totals.add_row(*labels, before.scores, standings.scores, away)
             totals.flag(at, entered.impossible)
         totals.accounts = accounts = standings.accounts()
         totals.winners, totals.may_buy_in = accounts["winners"], accounts["may_buy_in"]
@@ -112,16 +91,13 @@ class MatchOperation(Operation[MatchRequest, MatchTotals]):
         story = "; then ".join(step.in_words(_entry_in_words) for step in request.hands)
         return [f"{story[:1].upper()}{story[1:]}."]
 
-    def is_yes(self, result: MatchTotals) -> bool:
-        return not result.breaches
-
     def summary(self, result: MatchTotals) -> str:
         if result.breaches:
             return f"Not a legal {result.refused}."
-        return standing_in_words(result, result.accounts["scores"], result.out)
+        return scores.standing_in_words(result, result.figures, result.out)
 
     def lone_summary(self, result: MatchTotals) -> str:
-        balances = zip(result.players, result.accounts["money"], strict=True)
+        balances = zip(result.players, result.money, strict=True)
         money = ", ".join(f"{name} {coins:+}" for name, coins in balances if coins)
         if money and not result.breaches:
             return f"{self.summary(result)} Money: {money}."
@@ -134,52 +110,54 @@ class MatchOperation(Operation[MatchRequest, MatchTotals]):
         for seat in result.out:
             offer = ", and may buy in" if seat in result.may_buy_in else ""
             details.append(f"{result.players[seat]} is out{offer}.")
-        return Words(details + debts_in_words(result.players, result.accounts["debts"]))
+        return Words(details + scores.debts_in_words(result.players, result.accounts["debts"]))
 
     def judged_case(self, rules: RuleSet, request: MatchRequest, result: MatchTotals) -> Record:
         return Record(kaluki=result.has_kaluki)
 
     def rests_on(self, request: MatchRequest, result: MatchTotals) -> list[str]:
-        has_paid = any(result.accounts["money"]) and not result.breaches
+        has_paid = any(result.money) and not result.breaches
         return ["stakes.payers", "stakes.pool"] if has_paid else []
 
 
 OPERATION = MatchOperation()
 
 
-def _labels(players: Sequence[str], entry: RummyEntry, entered: Entered) -> tuple[str, str]:
+def _labels(players: Sequence[str], entry: entries.RummyEntry, entered: Entered) -> tuple[str, str]:
     """Return a row's label, and the entry much as a sheet would have it."""
     if outcome := entered.outcome:
         label = f"hand {entered.standings.deals}"
         return label, f"{label} ({players[outcome.winner]} {'kaluki' if outcome.kaluki else 'out'})"
     match entry:
-        case Fine() | Join() | Leave():
+        case entries.Fine() | entries.Join() | entries.Leave():
             return shared_label(entry), line_of(players, entry)
-        case BuyInEntry() | RetireEntry():
-            return "buy-in" if isinstance(entry, BuyInEntry) else "retire", line_of(players, entry)
-        case Calls(by_seat):
+        case entries.BuyInEntry():
+            return "buy-in", line_of(players, entry)
+        case entries.RetireEntry():
+            return "retire", line_of(players, entry)
+        case entries.Calls(by_seat):
             made = (f"{name} {n}" for name, n in zip(players, by_seat, strict=False) if n)
             return "calls", f"calls: {', '.join(made)}"
     return "void", "void"
 
 
-def _entry_in_words(entry: RummyEntry) -> str:
-    if isinstance(entry, SharedEntry):
+def _entry_in_words(entry: entries.RummyEntry) -> str:
+    if isinstance(entry, entries.SharedEntry):
         return shared_in_words(entry, "point")
     match entry:
-        case BuyInEntry(seat):
+        case entries.BuyInEntry(seat):
             return f"player {seat + 1} buys in"
-        case RetireEntry(seat):
+        case entries.RetireEntry(seat):
             return f"player {seat + 1} retires"
-        case Calls(by_seat):
+        case entries.Calls(by_seat):
             made = enumerate(by_seat, 1)
             return listed(f"player {seat} makes {count(n, 'call')}" for seat, n in made if n)
-        case Hand(winner=int(winner)):
+        case entries.Hand(winner=int(winner)):
             return f"player {winner + 1} goes out{_how_it_ended(entry)}"
     return "nobody goes out"
 
 
-def _how_it_ended(hand: Hand) -> str:
+def _how_it_ended(hand: entries.Hand) -> str:
     words = " with a kaluki" if hand.kaluki else ""
     if hand.round is not None:
         words += f" in round {hand.round}"

@@ -5,44 +5,23 @@ from typing import Any, NamedTuple
 
 from kaluki.cards import MOST_CARDS, Cards
 from kaluki.errors import InputError
-from kaluki.formats.sheets.entries import (
-    BuyInEntry,
-    Calls,
-    Hand,
-    Join,
-    Leave,
-    RetireEntry,
-    RummyEntry,
-    Scores,
-    SharedEntry,
-    Sum,
-    Void,
-)
+from kaluki.formats.sheets import entries
+from kaluki.formats.sheets.entries import Hand, RummyEntry, SharedEntry
 from kaluki.games.moves import Refusal
 from kaluki.games.rummy.pack import require_supply
 from kaluki.games.rummy.scores.hand_score import needs_hand, needs_the_cards
 from kaluki.games.rummy.scores.standings import HandResult, Standings
-from kaluki.operations.fields import (
-    CardList,
-    Field,
-    Flag,
-    ListOf,
-    Object,
-    OrNull,
-    Whole,
-    in_range,
-    require_at_most,
-)
-from kaluki.operations.requests import optional, read_object
-from kaluki.operations.rummy import written_scores as written
+from kaluki.operations.fields import CardList, Field, Flag, Json, Whole, in_range, require_at_most
+from kaluki.operations.requests import optional
+from kaluki.operations.rummy import written_scores
 from kaluki.operations.rummy.moment import round_in
-from kaluki.operations.score_entries import SHARED_KEYS, read_shared_entry, seat_in, wrong_totals
+from kaluki.operations.score_entries import SEATS, EntryField, each_seat, seat_in, wrong_totals
 from kaluki.operations.scores import by_seat, winner_among
-from kaluki.rulesets.limits import MOST_PLAYERS, MOST_POINTS
+from kaluki.rulesets.limits import MOST_POINTS
 from kaluki.wording import count
 
 _KEYS_OF_A_HAND = ("winner", "left", "kaluki", "opened", "unopened", "round")
-_KEYS = (*_KEYS_OF_A_HAND, "buy_in", "retire", "void", "calls", *SHARED_KEYS)
+_NO_FLAT_SCORE = "These rules have no flat score for never opening, so give the cards or points."
 
 
 class _CardsOrPoints(Field):
@@ -52,29 +31,26 @@ class _CardsOrPoints(Field):
         return in_range(key, value, 0, MOST_POINTS)
 
 
-class EntryField(Field):
-    schema = Object.schema
+def _read_entry(data: Json) -> RummyEntry:
+    if (seat := optional(data, "buy_in", Whole())) is not None:
+        return entries.BuyInEntry(seat)
+    if (seat := optional(data, "retire", Whole())) is not None:
+        return entries.RetireEntry(seat)
+    if optional(data, "void", Flag()):
+        return entries.Void()
+    if (calls := optional(data, "calls", each_seat(Whole()))) is not None:
+        return entries.Calls(calls)
+    return Hand(
+        winner=optional(data, "winner", Whole()),
+        left=optional(data, "left", each_seat(_CardsOrPoints())),
+        kaluki=optional(data, "kaluki", Flag()) or False,
+        unopened=optional(data, "unopened", SEATS) or (),
+        opened=optional(data, "opened", each_seat(Flag())),
+        round=optional(data, "round", Whole()),
+    )
 
-    def read(self, key: str, value: Any) -> RummyEntry:
-        data = read_object(key, value, _KEYS)
-        if (shared := read_shared_entry(data)) is not None:
-            return shared
-        if (seat := optional(data, "buy_in", Whole())) is not None:
-            return BuyInEntry(seat)
-        if (seat := optional(data, "retire", Whole())) is not None:
-            return RetireEntry(seat)
-        if optional(data, "void", Flag()):
-            return Void()
-        if (calls := optional(data, "calls", ListOf(OrNull(Whole()), MOST_PLAYERS))) is not None:
-            return Calls(calls)
-        return Hand(
-            winner=optional(data, "winner", Whole()),
-            left=optional(data, "left", ListOf(OrNull(_CardsOrPoints()), MOST_PLAYERS)),
-            kaluki=optional(data, "kaluki", Flag()) or False,
-            unopened=optional(data, "unopened", ListOf(Whole(), MOST_PLAYERS)) or (),
-            opened=optional(data, "opened", ListOf(OrNull(Flag()), MOST_PLAYERS)),
-            round=optional(data, "round", Whole()),
-        )
+
+ENTRY = EntryField((*_KEYS_OF_A_HAND, "buy_in", "retire", "void", "calls"), _read_entry)
 
 
 class Entered(NamedTuple):
@@ -86,11 +62,11 @@ class Entered(NamedTuple):
 def enter(standings: Standings, players: tuple[str, ...], entry: RummyEntry) -> Entered | Refusal:
     if isinstance(entry, SharedEntry):
         return _shared(standings, players, entry)
-    if isinstance(entry, BuyInEntry):
+    if isinstance(entry, entries.BuyInEntry):
         seat = in_range("buy_in", entry.seat, 0, len(players) - 1)
         after = standings.buy_in(seat, players[seat])
         return after if isinstance(after, Refusal) else Entered(after)
-    if isinstance(entry, RetireEntry):
+    if isinstance(entry, entries.RetireEntry):
         seat = in_range("retire", entry.seat, 0, len(players) - 1)
         if not standings.out[seat]:
             raise InputError(f"{players[seat]} is still in, and so has no buy-in to turn down")
@@ -98,56 +74,50 @@ def enter(standings: Standings, players: tuple[str, ...], entry: RummyEntry) -> 
     standings = standings.retire(*standings.just_out)
     if standings.winners:
         raise InputError("the match was already over")
-    if isinstance(entry, Void):
+    if isinstance(entry, entries.Void):
         return Entered(standings)
-    if isinstance(entry, Calls):
-        return Entered(_pay_for_calls(standings, players, entry))
-    return (
-        _scores(standings, players, entry)
-        if isinstance(entry, Scores)
-        else _hand(standings, players, entry)
-    )
+    if isinstance(entry, entries.Calls):
+        return Entered(_pay_for_calls(standings, players, entry.by_seat))
+    if isinstance(entry, entries.Scores):
+        return _scores(standings, players, entry)
+    return _hand(standings, players, entry)
 
 
 def _shared(standings: Standings, players: tuple[str, ...], entry: SharedEntry) -> Entered:
-    if isinstance(entry, Sum):
+    if isinstance(entry, entries.Sum):
         return Entered(standings, [*wrong_totals(entry, players, standings.scores)])
     seat = seat_in(entry, players)
-    if isinstance(entry, Join):
+    if isinstance(entry, entries.Join):
         return Entered(standings.join(seat, players[seat], entry.score))
-    if isinstance(entry, Leave):
+    if isinstance(entry, entries.Leave):
         return Entered(standings.leave(seat, players[seat]))
     if seat in standings.away:
-        raise InputError(written.absence(standings, players, seat))
+        raise InputError(written_scores.absence(standings, players, seat))
     points = standings.against(-entry.amount if entry.is_bonus else entry.amount)
     return Entered(standings.adding({seat: points}))
 
 
-def _scores(standings: Standings, players: tuple[str, ...], row: Scores) -> Entered:
-    if not (hand := written.hand_in_grid(standings, players, row)):
+def _scores(standings: Standings, players: tuple[str, ...], row: entries.Scores) -> Entered:
+    if not (hand := written_scores.hand_in_grid(standings, players, row)):
         return Entered(standings)
     outcome, points = hand
-    impossible = [*written.impossible_scores(standings, players, outcome, points)]
+    impossible = [*written_scores.impossible_scores(standings, players, outcome, points)]
     winner, due = outcome.winner, standings.points_for(outcome)[outcome.winner]
     if row.are_totals and points.get(winner, 0) < min(0, due):
-        impossible.append(
-            f"{players[winner]}'s total falls, with no bonus or buy-in to explain it."
-        )
+        name = players[winner]
+        impossible.append(f"{name}'s total falls, with no bonus or buy-in to explain it.")
     return Entered(standings.after_hand(outcome, points), impossible, outcome)
 
 
 def _hand(standings: Standings, players: tuple[str, ...], hand: Hand) -> Entered | Refusal:
     left, points = list(by_seat("left", hand.left, len(players))), {}
     if hand.written:
-        in_play = {seat: left[seat] for seat in standings.playing}
-        if hand.winner is None:
-            hand = hand._replace(
-                winner=written.winner_by_numbers(standings, players, in_play, False)
-            )
-        assert hand.winner is not None
-        gain = left[hand.winner]
+        if (winner := hand.winner) is None:
+            in_play = {seat: left[seat] for seat in standings.playing}
+            winner = written_scores.winner_by_numbers(standings, players, in_play, False)
+        hand, gain = hand._replace(winner=winner), left[winner]
         if isinstance(gain, int) and (gain < 0 or standings.rules["score.method"] == "winner"):
-            points, left[hand.winner] = {hand.winner: gain} if gain else {}, 0
+            points, left[winner] = {winner: gain} if gain else {}, 0
     outcome = _outcome(standings, players, hand._replace(left=left))
     if breaches := standings.breaches(outcome, players):
         return Refusal(breaches)
@@ -155,21 +125,20 @@ def _hand(standings: Standings, players: tuple[str, ...], hand: Hand) -> Entered
     uncounted = {
         seat for seat, each in enumerate(left) if each is None or (is_only_the_gain and not each)
     }
-    impossible = [
-        *written.impossible_holdings(standings, players, outcome, hand.written, uncounted)
-    ]
-    below_zero = {
-        seat: each for seat, each in enumerate(left) if isinstance(each, int) and each < 0
-    }
-    counted = outcome._replace(
-        left=[0 if s in below_zero else each for s, each in enumerate(outcome.left)]
+    impossible = list(
+        written_scores.impossible_holdings(standings, players, outcome, hand.written, uncounted)
     )
-    return Entered(standings.after_hand(counted, points | below_zero), impossible, outcome)
+    below_zero = {seat: n for seat, n in enumerate(left) if isinstance(n, int) and n < 0}
+    counted = [0 if seat in below_zero else each for seat, each in enumerate(outcome.left)]
+    after = standings.after_hand(outcome._replace(left=counted), points | below_zero)
+    return Entered(after, impossible, outcome)
 
 
-def _pay_for_calls(standings: Standings, players: tuple[str, ...], entry: Calls) -> Standings:
+def _pay_for_calls(
+    standings: Standings, players: tuple[str, ...], made: Sequence[int | None]
+) -> Standings:
     most = min(standings.rules["call.limit"], MOST_CARDS)
-    for seat, calls in enumerate(by_seat("calls", entry.by_seat, len(players))):
+    for seat, calls in enumerate(by_seat("calls", made, len(players))):
         if calls and standings.out[seat]:
             raise InputError(f"{players[seat]} is out of the match")
         if not 0 <= (calls or 0) <= most:
@@ -198,15 +167,12 @@ def _outcome(standings: Standings, players: tuple[str, ...], hand: Hand) -> Hand
     for seat, left in enumerate(by_seat("left", hand.left, len(players))):
         name, opened = players[seat], seat not in unopened
         if standings.out[seat] and (left or seat == winner):
-            raise InputError(written.absence(standings, players, seat))
+            raise InputError(written_scores.absence(standings, players, seat))
         if seat == winner and left:
             raise InputError(f"{name} went out, and so has nothing left")
         if not (standings.out[seat] or seat == winner or isinstance(left, tuple)):
             if left is None and (opened or needs_hand(rules, opened=False)):
-                why = (
-                    "These rules have no flat score for never opening, so give the cards or points."
-                )
-                raise InputError(f"{name}'s points are missing", "" if opened else why)
+                raise InputError(f"{name}'s points are missing", "" if opened else _NO_FLAT_SCORE)
             if needs_the_cards(rules, opened):
                 problem = (
                     f"these rules look at the cards left, and only points are given for {name}"
@@ -214,7 +180,6 @@ def _outcome(standings: Standings, players: tuple[str, ...], hand: Hand) -> Hand
                 raise InputError(problem, "Write the cards, each with its suit.", "needs-cards")
         holdings.append(0 if left is None else left)
     if not hand.written:  # A sheet is flagged instead, so that it still opens.
-        require_supply(
-            rules, (card for left in holdings if isinstance(left, tuple) for card in left)
-        )
+        held = (card for left in holdings if isinstance(left, tuple) for card in left)
+        require_supply(rules, held)
     return HandResult(winner, holdings, hand.kaluki, unopened, round_in(rules, hand.round))

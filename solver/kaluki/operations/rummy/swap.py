@@ -2,15 +2,8 @@
 
 from kaluki.cards import spell
 from kaluki.games.rummy.melds.changes import MeldChange, swap_cards
-from kaluki.games.rummy.melds.shapes import Meld
 from kaluki.operations.replies import Count
-from kaluki.operations.rummy.meld_changes import (
-    ChangeOperation,
-    ChangeReply,
-    ChangeRequest,
-    meld_in_words,
-)
-from kaluki.rulesets.ruleset import RuleSet
+from kaluki.operations.rummy.meld_changes import ChangeOperation, ChangeReply, ChangeRequest
 from kaluki.wording import count
 
 
@@ -23,16 +16,13 @@ class SwapOperation(ChangeOperation):
     label = "Joker swap"
     reply_type = SwapReply
     outcome = ("legal", "freed")
-
-    def judge(self, rules: RuleSet, meld: Meld, request: ChangeRequest) -> MeldChange:
-        return swap_cards(rules, meld, request.cards, request.own)
+    judge = staticmethod(swap_cards)
 
     def reply(self, result: MeldChange) -> SwapReply:
         return {**super().reply(result), "freed": 0 if result.breaches else result.count("freed")}
 
     def question(self, request: ChangeRequest) -> list[str]:
-        meld = meld_in_words(request.meld, request.own)
-        return [f"Swap {spell(request.cards)} for a joker in {meld}?"]
+        return [f"Swap {spell(request.cards)} for a joker in {request.meld_in_words}?"]
 
     def summary(self, result: MeldChange) -> str:
         if result.breaches:

@@ -12,20 +12,15 @@ from kaluki.games.rummy.turns.turn import Turn, end_breaches, move_breaches, ste
 from kaluki.operations.fields import Step, Steps
 from kaluki.operations.operation import Operation, Words
 from kaluki.operations.replies import CardName, Count, Verdict, judged
+from kaluki.operations.rummy import position
 from kaluki.operations.rummy.moves import MoveField, move_as_asked, move_in
-from kaluki.operations.rummy.position import (
-    PositionRequest,
-    draw_breaches,
-    position_in_words,
-    turns_from,
-)
 from kaluki.rulesets.ruleset import Breaches, RuleSet
 
 _MOVES = Steps("move", MoveField(), MOST_CARDS, "The moves, such as: meld 5H 6H 7H; discard KS")
 
 
 @dataclass(kw_only=True)
-class TurnRequest(PositionRequest):
+class TurnRequest(position.PositionRequest):
     moves: Annotated[list[Step[TurnMove | str]], _MOVES]
 
 
@@ -52,7 +47,7 @@ class TurnOperation(Operation[TurnRequest, TurnResult]):
 
     def rule(self, rules: RuleSet, request: TurnRequest) -> TurnResult:
         """Use a reading of the table that allows the turn, or else the one that gets furthest."""
-        played = [_play_out(turn, request.moves) for turn in turns_from(rules, request)]
+        played = [_play_out(turn, request.moves) for turn in position.turns_from(rules, request)]
         return max(played, key=lambda each: (not each.breaches, each.at or 0))
 
     def reply(self, result: TurnResult) -> TurnReply:
@@ -68,10 +63,7 @@ class TurnOperation(Operation[TurnRequest, TurnResult]):
 
     def question(self, request: TurnRequest) -> list[str]:
         moves = ", then ".join(each.in_words(move_as_asked) for each in request.moves)
-        return [f"{position_in_words(request)} You {moves}."]
-
-    def is_yes(self, result: TurnResult) -> bool:
-        return not result.breaches
+        return [f"{position.position_in_words(request)} You {moves}."]
 
     def summary(self, result: TurnResult) -> str:
         if result.breaches:
@@ -89,7 +81,7 @@ OPERATION = TurnOperation()
 
 
 def _play_out(turn: Turn, moves: list[Step[TurnMove | str]]) -> TurnResult:
-    if breaches := draw_breaches(turn):
+    if breaches := position.draw_breaches(turn):
         return TurnResult(turn, breaches, at=None)
     has_discarded = False
     for index, each in enumerate(moves):

@@ -8,6 +8,7 @@ from kaluki.games.rummy.melds.judge import penalty
 from kaluki.games.rummy.pack import shortage
 from kaluki.games.rummy.scores.possible_scores import largest_hand, possible_scores, possible_sums
 from kaluki.games.rummy.scores.standings import HandResult, Standings
+from kaluki.operations.scores import MARK_THE_WINNER
 from kaluki.wording import count, listed, sentence
 
 Players = Sequence[str]
@@ -27,13 +28,13 @@ def winner_by_numbers(
             return gainers[0]
         gainer, other, points = players[gainers[0]], players[lowest[0]], numbers[gainers[0]]
         problem = f"did {gainer} win {points}, or did {other} go out and leave {gainer} with that?"
-        raise InputError(problem, "Write `out` for the player who went out.")
+        raise InputError(problem, MARK_THE_WINNER)
     if len(lowest) == 1:
         return lowest[0]
+    if not lowest:
+        raise InputError("nobody is marked as out", MARK_THE_WINNER)
     who = listed((players[seat] for seat in lowest), "or")
-    problem = f"who went out, {who}?" if lowest else "nobody is marked as out"
-    hint = "Write `out` for the player who went out."
-    raise InputError(problem, f"{hint} {_IF_ABSENT}" if lowest else hint)
+    raise InputError(f"who went out, {who}?", f"{MARK_THE_WINNER} {_IF_ABSENT}")
 
 
 def hand_in_grid(
@@ -50,11 +51,8 @@ def hand_in_grid(
     if row.winner is None and not any(points.values()):
         return None
     in_play = {seat: points.get(seat, 0) for seat in standings.playing}
-    winner = (
-        row.winner
-        if row.winner is not None
-        else winner_by_numbers(standings, players, in_play, are_scores=True)
-    )
+    if (winner := row.winner) is None:
+        winner = winner_by_numbers(standings, players, in_play, are_scores=True)
     if standings.out[winner]:
         raise InputError(absence(standings, players, winner))
     left = [0 if seat == winner else max(0, in_play.get(seat, 0)) for seat in range(len(players))]
@@ -77,8 +75,10 @@ def impossible_scores(
 ) -> Iterator[str]:
     rules = standings.rules
     possible = possible_scores(rules, largest_hand(rules, standings.deal_number))
-    for seat, score in points.items() if possible and rules["score.method"] == "losers" else ():
-        if possible and seat != outcome.winner and score not in possible:
+    if not possible or rules["score.method"] != "losers":
+        return
+    for seat, score in points.items():
+        if seat != outcome.winner and score not in possible:
             yield f"{players[seat]} cannot score {score} in one hand: {_why_not(score, possible)}."
 
 

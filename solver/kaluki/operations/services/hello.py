@@ -25,13 +25,8 @@ class HelloReply(TypedDict):
 
 
 def hello(context: Context, request: HelloRequest) -> HelloReply:
-    return {
-        "protocol": PROTOCOL,
-        "ops": [*CHECKABLE, *GAME_OPS],
-        "order": "any",
-        "jokers": "inferred",
-        "moment": True,
-    }
+    ops = [*CHECKABLE, *GAME_OPS]
+    return {"protocol": PROTOCOL, "ops": ops, "order": "any", "jokers": "inferred", "moment": True}
 
 
 SERVICE = Service(HelloRequest, (HelloReply,), hello)

@@ -6,21 +6,17 @@ from typing import Annotated, Any, NotRequired, TypedDict
 from kaluki.operations.context import Context
 from kaluki.operations.fields import Flag, Json, Object
 from kaluki.operations.interview.nearest_rules import nearest_fits, rule_file
-from kaluki.operations.interview.possible import Possible
-from kaluki.operations.interview.sitting import (
-    AnsweredQuestion,
-    QuestionJson,
-    Sitting,
-    game_question,
-)
+from kaluki.operations.interview.sitting import AnsweredQuestion, QuestionJson, Sitting
 from kaluki.operations.operation import Service
 from kaluki.operations.replies import Count
+
+_ALL = Flag().as_option("Also ask what is settled already, to check the answers.")
 
 
 @dataclass
 class InterviewRequest:
     answers: Annotated[Json | None, Object()] = None  # They are by question id.
-    all: Annotated[bool, Flag()] = False  # Also ask what is settled already.
+    all: Annotated[bool, _ALL] = False
     done: Annotated[bool, Flag()] = False  # Skip to the last question, on named house rules.
 
 
@@ -55,16 +51,14 @@ class Clash:
 
 def interview(request: InterviewRequest) -> InterviewReply | Clash:
     sitting = Sitting(request.answers or {})
-    asked, possible = sitting.asked, Possible(sitting.choices, sitting.answers)
-    if ids := sitting.clashing(possible):
+    asked = sitting.asked
+    if ids := sitting.clashing():
         return Clash({"asked": asked, "clash": [each for each in asked if each["id"] in ids]})
-    fit, *others = fits = nearest_fits(sitting.bank, possible, sitting.ticked)
-    unsettled = [] if request.done else sitting.unsettled(possible, request.all)
+    fit, *others = fits = nearest_fits(sitting.bank, sitting.possible, sitting.ticked)
+    unsettled = [] if request.done else sitting.unsettled(request.all)
     question = last = sitting.house_rules_question(fit.rules)
-    if unsettled and not asked:
-        question = game_question()
-    elif unsettled:
-        question = sitting.next_question(possible, unsettled, [each.base for each in fits])
+    if unsettled:
+        question = sitting.next_question(unsettled, [each.base for each in fits])
     answers = [f"{each['asks']} {each['answer']}" for each in asked]
     reply: InterviewReply = {
         "asked": asked,

@@ -36,6 +36,7 @@ from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import count
 
 MOST_FRAMES = 2000
+_GO_ON = Flag().as_option("List every mistake, and play on where that can be done.")
 
 
 @dataclass
@@ -45,9 +46,7 @@ class RefereeRequest:
     rules: RulesName = None
     with_: Changes = None
     explain: Explain = True  # It is slow, as a legal record is replayed under each other reading.
-    go_on: Annotated[
-        bool, Flag().as_option("List every mistake, and play on where that can be done.")
-    ] = False
+    go_on: Annotated[bool, _GO_ON] = False
 
 
 class FrameJson(TypedDict):
@@ -125,9 +124,8 @@ def _standing(state: GameState) -> object:
 def _keys_to_vary(header: Header) -> list[str]:
     """Return the settings to try otherwise. With another pack, a seed would deal other cards."""
     rules = header.rules
-    dealt_by = (
-        () if header.seed is None else (*rules.graph.settings("play.pack"), "pack.by_players")
-    )
+    pack = (*rules.graph.settings("play.pack"), "pack.by_players")
+    dealt_by = () if header.seed is None else pack
     return [key for key in rules.choices if key not in dealt_by and rules.matters(key)]
 
 
@@ -153,9 +151,8 @@ def _of_a_legal_record(
     if result.faults:
         mistakes = count(len(result.faults), "mistake")
         summary = f"{count(result.moves, 'move')}, with {mistakes} that the table settled."
-    return Explanation(
-        summary, True, otherwise=_rests_on(header, actions, result) if explain else ()
-    )
+    otherwise = _rests_on(header, actions, result) if explain else ()
+    return Explanation(summary, is_yes=True, otherwise=otherwise)
 
 
 def _of_a_fault(header: Header, actions: Sequence[Action], fault: Fault) -> Explanation:
@@ -174,10 +171,8 @@ def _of_a_fault(header: Header, actions: Sequence[Action], fault: Fault) -> Expl
     unnamed = [key for key in _keys_to_vary(header) if key not in keys]
     grounds = list(unusual_grounds(rules, unnamed, is_legal_under))
     grounds = [ground_of_setting(rules, key) for key in fault.before.state.voided_by] or grounds
-    told = advice(fault, has_gone_on=False)
-    return Explanation(
-        _illegal(fault.line), False, (), faults, otherwise, grounds=grounds, advice=told
-    )
+    summary, told = _illegal(fault.line), advice(fault, has_gone_on=False)
+    return Explanation(summary, False, (), faults, otherwise, grounds=grounds, advice=told)
 
 
 def referee(context: Context, request: RefereeRequest) -> RecordRuling:
@@ -222,7 +217,5 @@ def referee_reply(ruling: RecordRuling) -> RefereeReply:
 
 
 SERVICE = Service(
-    RefereeRequest,
-    (RefereeReply,),
-    lambda context, request: referee_reply(referee(context, request)),
+    RefereeRequest, (RefereeReply,), lambda context, asked: referee_reply(referee(context, asked))
 )

@@ -7,24 +7,20 @@ from kaluki.operations.context import Context
 from kaluki.operations.fields import Flag
 from kaluki.operations.operation import Service
 from kaluki.operations.requests import Changes, RulesName
+from kaluki.rulesets import provenance
 from kaluki.rulesets.catalogue import NamedRule, catalogue
+from kaluki.rulesets.clauses import Clause
 from kaluki.rulesets.game import GameDefinition, game_named, index
 from kaluki.rulesets.library import relative_names
-from kaluki.rulesets.provenance import (
-    ClauseCredit,
-    FactDescription,
-    SettingCredit,
-    describe_clause,
-    describe_fact,
-    describe_setting,
-)
 from kaluki.rulesets.revisions import revision_of
 from kaluki.rulesets.ruleset import RuleSet
+
+_HOUSE = Flag().as_option("List the named house rules, or show the one named.")
 
 
 @dataclass
 class RulesRequest:
-    house: Annotated[bool, Flag()] = False  # Give the named house rules instead.
+    house: Annotated[bool, _HOUSE] = False
     rules: RulesName = None
     with_: Changes = None
 
@@ -41,16 +37,16 @@ class ListReply(TypedDict):
     rule_sets: list[Heading]
 
 
-class ClauseDescription(ClauseCredit):
+class ClauseDescription(provenance.ClauseCredit):
     scope: str
     topic: str
     requires: str
 
 
 class RulesReply(Heading):
-    settings: list[SettingCredit]
+    settings: list[provenance.SettingCredit]
     clauses: list[ClauseDescription]
-    facts: list[FactDescription]
+    facts: list[provenance.FactDescription]
     unchecked: list[str]  # These rules are in words only.
     revision: int
 
@@ -101,17 +97,18 @@ def list_named_rules(game: GameDefinition | None = None) -> CatalogueReply:
     return {"house_rules": [describe_named(r) for each in games for r in catalogue(each).values()]}
 
 
+def _describe_clause(rules: RuleSet, clause: Clause) -> ClauseDescription:
+    credit = provenance.describe_clause(rules, clause)
+    return {**credit, "scope": clause.scope, "topic": clause.topic, "requires": clause.text}
+
+
 def describe(rules: RuleSet) -> RulesReply:
+    keys = filter(rules.is_worth_showing, rules.choices)
     return {
         **heading(rules),
-        "settings": [
-            describe_setting(rules, key) for key in rules.choices if rules.is_worth_showing(key)
-        ],
-        "clauses": [
-            {**describe_clause(rules, c), "scope": c.scope, "topic": c.topic, "requires": c.text}
-            for c in rules.clauses.values()
-        ],
-        "facts": [describe_fact(fact) for fact in rules.definitions.house_facts.values()],
+        "settings": [provenance.describe_setting(rules, key) for key in keys],
+        "clauses": [_describe_clause(rules, clause) for clause in rules.clauses.values()],
+        "facts": [*map(provenance.describe_fact, rules.definitions.house_facts.values())],
         "unchecked": rules.unchecked,
         "revision": revision_of(rules),
     }

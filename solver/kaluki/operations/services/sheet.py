@@ -21,19 +21,13 @@ from kaluki.operations.requests import Changes, RulesName, missing
 from kaluki.operations.scores import MOST_ENTRIES, Totals, standing_in_words
 from kaluki.operations.services.referee import open_document
 from kaluki.operations.sheet_as_csv import as_csv
+from kaluki.rulesets import revisions
 from kaluki.rulesets.limits import MOST_PLAYERS
-from kaluki.rulesets.revisions import (
-    Correction,
-    as_corrected,
-    correction_in_words,
-    corrections,
-    latest_revision,
-    revision_of,
-)
 from kaluki.rulesets.ruleset import RuleSet
 
 _TextBySeat = Annotated[list[str] | None, ListOf(Text(), MOST_PLAYERS)]
 _GRIDS = {POINTS: "each hand's points", TOTALS: "running totals"}
+_GRID = OneOf(lambda: _GRIDS).as_option("What the numbers of a grid are.")
 
 
 @dataclass
@@ -44,9 +38,7 @@ class SheetRequest:
     line: Annotated[str | None, Text()] = None  # It adds a whole line instead.
     rules: RulesName = None
     with_: Changes = None
-    grid: Annotated[
-        str | None, OneOf(lambda: _GRIDS).as_option("What the numbers of a grid are.")
-    ] = None
+    grid: Annotated[str | None, _GRID] = None
     csv: Annotated[bool, Flag().as_option("Print the sheet as CSV, for a spreadsheet.")] = False
 
 
@@ -59,7 +51,7 @@ class SheetReply(TypedDict):
     sheet: str
     notes: list[str]  # They say how the sheet was read.
     csv: NotRequired[str]
-    corrected: NotRequired[list[Correction]]  # They are given only if the totals would now differ.
+    corrected: NotRequired[list[revisions.Correction]]  # They come only if the totals now differ.
 
 
 class Sheet(NamedTuple):
@@ -95,9 +87,9 @@ def _text(context: Context, request: SheetRequest) -> str:
     return text if line is None else f"{text.rstrip()}\n{line}\n"
 
 
-def _bearing_corrections(rules: RuleSet) -> list[Correction]:
+def _bearing_corrections(rules: RuleSet) -> list[revisions.Correction]:
     bearing = rules.graph.settings("operation.score")
-    return [each for each in corrections(rules) if each["key"] in bearing]
+    return [each for each in revisions.corrections(rules) if each["key"] in bearing]
 
 
 def _since_corrected(
@@ -107,7 +99,7 @@ def _since_corrected(
     if not (corrected := _bearing_corrections(rules)):
         return []
     try:
-        today = score.rule(as_corrected(rules), request)
+        today = score.rule(revisions.as_corrected(rules), request)
         if score.outcome_in(score.reply(today)) == score.outcome_in(score.reply(totals)):
             return []
         would_be = score.lone_summary(today)
@@ -115,8 +107,8 @@ def _since_corrected(
         would_be = f"It could not be added up: {error.message}."
     return [
         f"This sheet is added up under revision {rules.revision} of the rules, since corrected.",
-        *map(correction_in_words, corrected),
-        f"With the line `revision: {latest_revision()}` in its heading: {would_be}",
+        *map(revisions.correction_in_words, corrected),
+        f"With the line `revision: {revisions.latest_revision()}` in its heading: {would_be}",
     ]
 
 
@@ -152,9 +144,8 @@ def _the_reading_that_fits(header: Header, ways: Sequence[SheetReading]) -> _Add
             f"it ends {standing_in_words(each.totals, end)}"
             for each, end in zip(fitting, ends, strict=True)
         )
-        raise InputError(
-            f"does this grid hold {_GRIDS[POINTS]}, or {_GRIDS[TOTALS]}?", hint, "ambiguous"
-        )
+        problem = f"does this grid hold {_GRIDS[POINTS]}, or {_GRIDS[TOTALS]}?"
+        raise InputError(problem, hint, "ambiguous")
     return fitting[0]
 
 
@@ -170,7 +161,7 @@ def add_up(context: Context, request: SheetRequest) -> Sheet:
         notes.append(f"The grid is read as {_GRIDS[reading.grid]}.")
     own: SheetReply = {
         "rules": header.rules.name,
-        "revision": revision_of(header.rules),
+        "revision": revisions.revision_of(header.rules),
         "sheet": text,
         "notes": notes,
     }
@@ -178,30 +169,19 @@ def add_up(context: Context, request: SheetRequest) -> Sheet:
         own["csv"] = as_csv(totals)
     if corrected := _since_corrected(header.rules, score, to_score, totals):
         own["corrected"] = _bearing_corrections(header.rules)
-    flagged = [reading.entries[flag.entry].line.number for flag in totals.flags]
-    flags = [
-        f"Line {n} cannot be right. {flag.reason}"
-        for n, flag in zip(flagged, totals.flags, strict=True)
-    ]
-    others = explanation.details[0 if totals.breaches else len(flags) :]  # It has them by entry.
-    details = [*flags, *others, *corrected, *notes]
-    explanation = explanation._replace(details=details, is_yes=totals.is_sound)
-    if flagged:
-        own["line"] = flagged[0]
+    flagged = [(reading.entries[flag.entry].line.number, flag.reason) for flag in totals.flags]
+    flags = [f"Line {number} cannot be right. {reason}" for number, reason in flagged]
+    # The explanation starts with the same flags, but by entry and not by line.
+    others = explanation.details[0 if totals.breaches else len(flags) :]
+    summary, details = explanation.summary, [*flags, *others, *corrected, *notes]
     if totals.breaches:
         refused = reading.entries[totals.refused_at].line
-        own["line"] = refused.number
-        explanation = explanation._replace(
-            summary=f"Line {refused.number} is illegal: {refused.text}"
-        )
-    words = {"summary": explanation.summary, "details": details}
-    return Sheet(
-        header,
-        reading.entries,
-        totals,
-        explanation,
-        {**scored, **words, "legal": totals.is_sound, **own},
-    )
+        own["line"], summary = refused.number, f"Line {refused.number} is illegal: {refused.text}"
+    elif flagged:
+        own["line"] = flagged[0][0]
+    explanation = explanation._replace(summary=summary, details=details, is_yes=totals.is_sound)
+    reply = {**scored, "summary": summary, "details": details, "legal": totals.is_sound, **own}
+    return Sheet(header, reading.entries, totals, explanation, reply)
 
 
 SERVICE = Service(

@@ -1,7 +1,6 @@
 """Check and describe the hands that `poker` and `stops` are asked about."""
 
 from collections.abc import Sequence
-from typing import Annotated
 
 from kaluki.cards import Cards, spell
 from kaluki.errors import InputError
@@ -10,12 +9,9 @@ from kaluki.operations.fields import CardGroups, require_at_most
 from kaluki.rulesets.limits import MOST_PLAYERS
 from kaluki.rulesets.ruleset import RuleSet
 
-Hands = Annotated[
-    list[Cards],
-    CardGroups(MOST_PLAYERS, "Each player's hand").as_option(
-        "Every hand, clockwise, with / between them.", "HANDS"
-    ),
-]
+HANDS = CardGroups(MOST_PLAYERS, "Each player's hand").as_option(
+    "Every hand, clockwise, with / between them.", "HANDS"
+)
 
 
 def check_hands(rules: RuleSet, hands: Sequence[Cards], played: Cards = ()) -> None:

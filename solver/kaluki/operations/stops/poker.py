@@ -1,21 +1,21 @@
 """The `poker` operation says who has the best five cards."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, TypedDict
+from typing import Annotated, NamedTuple, TypedDict
 
-from kaluki.cards import names, spell
+from kaluki.cards import Cards, names, spell
 from kaluki.errors import InputError, quote
 from kaluki.games.stops.poker import HAND, BestFive, best_five, showdown
 from kaluki.operations.operation import Operation, Words
 from kaluki.operations.replies import CardName, Count
-from kaluki.operations.stops.hands import Hands, check_hands, hands_in_words, player
+from kaluki.operations.stops.hands import HANDS, check_hands, hands_in_words, player
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import listed
 
 
 @dataclass
 class PokerRequest:
-    hands: Hands
+    hands: Annotated[list[Cards], HANDS]
 
 
 class PokerResult(NamedTuple):
@@ -44,20 +44,17 @@ class PokerOperation(Operation[PokerRequest, PokerResult]):
         check_hands(rules, request.hands)
         for hand in request.hands:
             if len(hand) < HAND:
-                raise InputError(
-                    f"{quote(spell(hand))} is short of the {HAND} cards of a poker hand"
-                )
+                problem = f"{quote(spell(hand))} is short of the {HAND} cards of a poker hand"
+                raise InputError(problem)
         ace_low = rules["poker.ace_low"]
         winners = showdown(dict(enumerate(request.hands)), ace_low)
         return PokerResult(winners, [best_five(hand, ace_low) for hand in request.hands])
 
     def reply(self, result: PokerResult) -> PokerReply:
-        return {
-            "winners": result.winners,
-            "best": [
-                {"category": five.category, "cards": names(five.cards)} for five in result.best
-            ],
-        }
+        best: list[BestFiveJson] = [
+            {"category": five.category, "cards": names(five.cards)} for five in result.best
+        ]
+        return {"winners": result.winners, "best": best}
 
     def question(self, request: PokerRequest) -> list[str]:
         return [*hands_in_words(request.hands), "Who wins the poker?"]

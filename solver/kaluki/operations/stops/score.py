@@ -10,38 +10,31 @@ from kaluki.formats.sheets.writing import line_of
 from kaluki.games.seats import check_player_count
 from kaluki.games.stops.bank import Accounts, open_bank
 from kaluki.games.stops.sequences import label_of
+from kaluki.operations import scores
 from kaluki.operations.fields import Step, Steps, in_range
 from kaluki.operations.operation import Operation, Words
 from kaluki.operations.score_entries import late_seats, shared_in_words, shared_label, wrong_totals
-from kaluki.operations.scores import (
-    MOST_ENTRIES,
-    OUTCOME,
-    Players,
-    ScoreReply,
-    Totals,
-    standing_in_words,
-)
 from kaluki.operations.stops.hands import player
-from kaluki.operations.stops.score_entries import RoundField, enter, enter_shared, impossible_in
+from kaluki.operations.stops.score_entries import ENTRY, enter, enter_shared, impossible_in
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import count, listed, sentence
 
 
 @dataclass
 class NightRequest:
-    players: Annotated[tuple[str, ...], Players()]
-    hands: Annotated[list[Step[StopsEntry]], Steps("entry", RoundField(), MOST_ENTRIES)]
+    players: Annotated[tuple[str, ...], scores.Players()]
+    hands: Annotated[list[Step[StopsEntry]], Steps("entry", ENTRY, scores.MOST_ENTRIES)]
 
 
 @dataclass(kw_only=True)
-class NightTotals(Totals):
+class NightTotals(scores.Totals):
     accounts: Accounts
     is_over: bool = False  # No more rounds are played.
     broke: Sequence[int] = ()
     rounds: int = 0
 
 
-class NightReply(ScoreReply, Accounts):
+class NightReply(scores.ScoreReply, Accounts):
     over: bool
 
 
@@ -49,7 +42,7 @@ class NightOperation(Operation[NightRequest, NightTotals]):
     name = "score"
     request_type = NightRequest
     reply_type = NightReply
-    outcome = OUTCOME
+    outcome = scores.OUTCOME
 
     def rule(self, rules: RuleSet, request: NightRequest) -> NightTotals:
         players, late = request.players, late_seats(request.hands, len(request.players))
@@ -75,9 +68,8 @@ class NightOperation(Operation[NightRequest, NightTotals]):
                     bank = enter_shared(bank, players, entry)
                     labels = shared_label(entry), line_of(players, entry)
             night.add_row(*labels, before.coins, bank.coins, bank.away & before.away)
-            night.flag(
-                at, impossible_in(before, players, entry) if isinstance(entry, Round) else ()
-            )
+            if isinstance(entry, Round):
+                night.flag(at, impossible_in(before, players, entry))
         night.is_over, night.broke = bank.ends_night or is_closing, bank.broke
         night.accounts = bank.accounts(over=night.is_over and not bank.unclaimed)
         night.winners, night.away = night.accounts["winners"], night.accounts["away"]
@@ -91,11 +83,8 @@ class NightOperation(Operation[NightRequest, NightTotals]):
         rounds = [step.in_words(_round_in_words) for step in request.hands]
         return [*map(sentence, rounds), f"Who of the {len(request.players)} players has what?"]
 
-    def is_yes(self, result: NightTotals) -> bool:
-        return True
-
     def summary(self, result: NightTotals) -> str:
-        return standing_in_words(result, result.accounts["coins"])
+        return scores.standing_in_words(result, result.figures)
 
     def words(self, rules: RuleSet, request: NightRequest, result: NightTotals) -> Words:
         details = result.flags_in_words()

@@ -2,56 +2,39 @@
 
 from collections.abc import Iterator, Sequence
 from math import ceil
-from typing import Any
 
 from kaluki.cards import DECK, NAMES
 from kaluki.errors import InputError, at
 from kaluki.formats.compartments import compartment_number
-from kaluki.formats.sheets.entries import Fine, Join, Leave, Round, StopsEntry
+from kaluki.formats.sheets.entries import Fine, Join, Leave, Round
 from kaluki.games.stops.bank import Bank
 from kaluki.games.stops.sequences import board, can_be_shared, label_of
-from kaluki.operations.fields import (
-    Field,
-    Flag,
-    ListOf,
-    Object,
-    OrNull,
-    Whole,
-    in_range,
-    require_at_most,
-)
-from kaluki.operations.requests import optional, read_object
-from kaluki.operations.score_entries import SHARED_KEYS, read_shared_entry, seat_in
+from kaluki.operations.fields import Flag, Json, Object, Whole, in_range, require_at_most
+from kaluki.operations.requests import optional
+from kaluki.operations.score_entries import SEATS, EntryField, each_seat, seat_in
 from kaluki.operations.scores import by_seat, winner_among
-from kaluki.rulesets.limits import MOST_COINS, MOST_PLAYERS
+from kaluki.rulesets.limits import MOST_COINS
 from kaluki.rulesets.structures import KITTY, POKER
 from kaluki.wording import listed
 
-_KEYS = ("winner", "left", "bets", "passes", "won", "closing", "dealer", *SHARED_KEYS)
-_SEATS = ListOf(Whole(), MOST_PLAYERS)
-_NUMBER_BY_SEAT = ListOf(OrNull(Whole()), MOST_PLAYERS)
+
+def _read_round(data: Json) -> Round:
+    won = optional(data, "won", Object()) or {}
+    won = {name: SEATS.read(name, seats) for name, seats in won.items()}
+    if optional(data, "closing", Flag()):
+        return Round(winner=None, left=None, won=won, bets=None, passes=None, closing=True)
+    return Round(
+        winner=optional(data, "winner", Whole()),
+        left=optional(data, "left", each_seat(Whole())),
+        won=won,
+        bets=optional(data, "bets", each_seat(Whole())),
+        passes=optional(data, "passes", each_seat(Whole())),
+        closing=False,
+        dealer=optional(data, "dealer", Whole()),
+    )
 
 
-class RoundField(Field):
-    schema = Object.schema
-
-    def read(self, key: str, value: Any) -> StopsEntry:
-        data = read_object(key, value, _KEYS)
-        if (shared := read_shared_entry(data)) is not None:
-            return shared
-        won = optional(data, "won", Object()) or {}
-        won = {name: _SEATS.read(name, seats) for name, seats in won.items()}
-        if optional(data, "closing", Flag()):
-            return Round(winner=None, left=None, won=won, bets=None, passes=None, closing=True)
-        return Round(
-            winner=optional(data, "winner", Whole()),
-            left=optional(data, "left", _NUMBER_BY_SEAT),
-            won=won,
-            bets=optional(data, "bets", _NUMBER_BY_SEAT),
-            passes=optional(data, "passes", _NUMBER_BY_SEAT),
-            closing=False,
-            dealer=optional(data, "dealer", Whole()),
-        )
+ENTRY = EntryField(("winner", "left", "bets", "passes", "won", "closing", "dealer"), _read_round)
 
 
 def enter_shared(bank: Bank, players: tuple[str, ...], entry: Fine | Join | Leave) -> Bank:

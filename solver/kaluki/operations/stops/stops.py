@@ -13,27 +13,24 @@ from kaluki.games.stops.sequences import Position, held_claims, label_of, lead, 
 from kaluki.operations.fields import CardList, OneCard, Seat, in_range
 from kaluki.operations.operation import Operation, Words
 from kaluki.operations.replies import CardName, Count, Verdict, judged
-from kaluki.operations.stops.hands import Hands, check_hands, hands_in_words, player
+from kaluki.operations.stops.hands import HANDS, check_hands, hands_in_words, player
 from kaluki.rulesets.ruleset import Breaches, RuleSet
 from kaluki.wording import count, listed, sentence
+
+_LEADER = Seat("Who leads, or played last (1, 2, …)").as_option(
+    "Who leads first, or played last, counted from 1."
+)
+_AFTER = OneCard("The card that stopped play, if any").as_option(
+    "The card that last stopped play.", "CARD"
+)
 
 
 @dataclass
 class StopsRequest:
-    hands: Hands
-    leader: Annotated[
-        int,
-        Seat("Who leads, or played last (1, 2, …)").as_option(
-            "Who leads first, or played last, counted from 1."
-        ),
-    ]
+    hands: Annotated[list[Cards], HANDS]
+    leader: Annotated[int, _LEADER]
     leads: Annotated[Cards, CardList("The card led", may_be_empty=True)]
-    after: Annotated[
-        Card | None,
-        OneCard("The card that stopped play, if any").as_option(
-            "The card that last stopped play.", "CARD"
-        ),
-    ] = None
+    after: Annotated[Card | None, _AFTER] = None
 
 
 class StopsResult(NamedTuple):
@@ -87,14 +84,9 @@ class StopsOperation(Operation[StopsRequest, StopsResult]):
             positions.append(result)
         leader = positions[-1].leader
         passed = [] if leader is None else positions[-1].passers(leader)
-        return StopsResult(
-            positions=positions,
-            held={} if after else held_claims(rules, hands),
-            breaches=breaches,
-            leader=leader,
-            passed=passed,
-            pass_fee=open_bank(rules, players=1).pass_fee(seat=0) if passed else 0,
-        )
+        held = {} if after else held_claims(rules, hands)
+        pass_fee = open_bank(rules, players=1).pass_fee(seat=0) if passed else 0
+        return StopsResult(positions, held, breaches, leader, passed, pass_fee)
 
     def reply(self, result: StopsResult) -> StopsReply:
         reply: StopsReply = {
