@@ -4,6 +4,10 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from kaluki.operations.explaining.answers import rule_and_explain
+from kaluki.operations.operation import Operation, RequestT, ResultT
+from kaluki.operations.replies import Explanation
+from kaluki.operations.requests import request_from
 from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.catalogue import changes_for
 from kaluki.rulesets.library import load, shipped_names
@@ -43,3 +47,12 @@ def ask(request: Mapping[str, Any]) -> dict[str, Any]:
     4
     """
     return dict(Oracle().ask(dict(request)))
+
+
+def rule_on(
+    operation: Operation[RequestT, ResultT], source: Rules, /, **arguments: object
+) -> tuple[ResultT, Explanation]:
+    """Check a caller's arguments as the operation's request, and rule on it."""
+    request = request_from(operation.request_type, **arguments)
+    result, explanation, _ = rule_and_explain(operation, rules(source), request)
+    return result, explanation

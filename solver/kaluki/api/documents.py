@@ -1,11 +1,10 @@
 """Rule on mistakes, score sheets and records."""
 
 from kaluki import api
-from kaluki.api import Rules
-from kaluki.api.results import Fault, Refereed, Remedy, Totals, ruling_fields
+from kaluki.api import Rules, rule_on
+from kaluki.api.results import Fault, Refereed, Remedy, Totals, ruling_of
 from kaluki.operations.context import Context
-from kaluki.operations.explaining.answers import rule_and_explain
-from kaluki.operations.mistake import MistakeOperation, MistakeRequest
+from kaluki.operations.mistake import MistakeOperation
 from kaluki.operations.requests import request_from
 from kaluki.operations.services import referee as refereeing
 from kaluki.operations.services.sheet import SheetRequest, add_up
@@ -25,10 +24,9 @@ def mistake(what: str, rules: Rules, *, noticed: str | None = None) -> Remedy:
     >>> mistake("misdeal", "classic").remedy
     'redeal'
     """
-    request = request_from(MistakeRequest, what=what, noticed=noticed)
-    found, explanation, _ = rule_and_explain(MistakeOperation(), api.rules(rules), request)
-    fields = ruling_fields(explanation)
-    return Remedy(**fields, remedy=found.remedy, fine=found.fine, in_time=found.in_time)
+    found, explanation = rule_on(MistakeOperation(), rules, what=what, noticed=noticed)
+    ruling = ruling_of(explanation)
+    return Remedy(**vars(ruling), remedy=found.remedy, fine=found.fine, in_time=found.in_time)
 
 
 def score(sheet: str, rules: Rules | None = None) -> Totals:
@@ -41,7 +39,7 @@ def score(sheet: str, rules: Rules | None = None) -> Totals:
     added = add_up(context, request_from(SheetRequest, sheet=sheet, rules=name))
     totals = added.totals
     return Totals(
-        **ruling_fields(added.explanation, totals.breaches, legal=totals.is_sound),
+        **vars(ruling_of(added.explanation, totals.breaches, legal=totals.is_sound)),
         players=totals.players,
         scores=tuple(totals.figures),
         rows=tuple(tuple(row["totals"]) for row in totals.rows),
@@ -65,7 +63,7 @@ def referee(record: str, rules: Rules | None = None, *, go_on: bool = False) -> 
         for f in ruling.replayed.faults
     )
     return Refereed(
-        **ruling_fields(verdict, first.seen.breaches if first else (), legal=not first),
+        **vars(ruling_of(verdict, first.seen.breaches if first else (), legal=not first)),
         line=first.line.number if first else None,
         faults=faults,
         scores=ruling.replayed.state.totals,

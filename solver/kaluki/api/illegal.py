@@ -1,6 +1,7 @@
 """A move that the rules refuse raises this error."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -26,35 +27,29 @@ class IllegalMove(ValueError):
         rules = self._match.state.rules
         bearing = rules.graph.settings("operation.odds")
         choices = {key: choice for key, choice in rules.choices.items() if key in bearing}
+        in_doubt = {key: choice.others for key, choice in choices.items() if choice.is_in_doubt}
+        assumed = {
+            key: rules.game.settings[key].neighbours(choice.value)
+            for key, choice in choices.items()
+            if choice.status == "assumed"
+        }
         return Ruling(
             legal=False,
             value=None,
             readings=(),
             broken=tuple(broken(self._refusal.breaches)),
-            depends_on=tuple(
-                key
-                for key, choice in choices.items()
-                if choice.is_in_doubt and self._is_allowed_with(key, choice.others)
-            ),
-            assumes=tuple(
-                key
-                for key, choice in choices.items()
-                if choice.status == "assumed"
-                and self._is_allowed_with(key, rules.game.settings[key].neighbours(choice.value))
-            ),
+            depends_on=tuple(key for key in in_doubt if self._is_allowed_with(key, in_doubt[key])),
+            assumes=tuple(key for key in assumed if self._is_allowed_with(key, assumed[key])),
             text=str(self),
         )
 
     def _is_allowed_with(self, key: str, values: Iterable[Any]) -> bool:
         engine, state = self._match.game.engine, self._match.state
         for value in values:
-            try:
-                if engine.allows(
-                    engine.under(state, state.rules.changed({key: value})), self._seat, self._move
-                ):
+            with suppress(InputError, Undecided):  # The position may not arise under this value.
+                changed = engine.under(state, state.rules.changed({key: value}))
+                if engine.allows(changed, self._seat, self._move):
                     return True
-            except (InputError, Undecided):
-                continue  # This position could not arise under that reading.
         return False
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 
 from kaluki import api
-from kaluki.api import CardNames, Rules
-from kaluki.api.results import Ruling, ruling_fields
+from kaluki.api import CardNames, Rules, rule_on
+from kaluki.api.results import Ruling, ruling_of
 from kaluki.cards import spell
-from kaluki.operations.explaining.answers import rule_and_explain
 from kaluki.operations.registry import require_game
 from kaluki.operations.requests import request_from
-from kaluki.operations.rummy.meld import MeldOperation, MeldRequest
-from kaluki.operations.rummy.opening import OpeningOperation, OpeningRequest
+from kaluki.operations.rummy.meld import MeldOperation
+from kaluki.operations.rummy.opening import OpeningOperation
 from kaluki.operations.rummy.penalty import PenaltyOperation, PenaltyRequest
 
 
@@ -22,11 +21,10 @@ def meld(cards: CardNames, rules: Rules, *, ordered: bool = False) -> Ruling:
     >>> print(meld("AH 2H 3H", "classic"))
     Not a meld. AH 2H 3H puts the ace below the two, and here an ace is only high.
     """
-    request = request_from(MeldRequest, cards=cards, ordered=ordered)
-    verdict, explanation, _ = rule_and_explain(MeldOperation(), api.rules(rules), request)
+    verdict, explanation = rule_on(MeldOperation(), rules, cards=cards, ordered=ordered)
     value = verdict.readings[0].value if verdict.readings else None
     readings = tuple(spell(each.meld.cards) for each in verdict.readings)
-    return Ruling(**ruling_fields(explanation, verdict.breaches, value, readings))
+    return ruling_of(explanation, verdict.breaches, value, readings)
 
 
 def opening(
@@ -37,10 +35,9 @@ def opening(
     >>> bool(opening(["KS KH JK", "3D 4D 5D"], "british"))
     True
     """
-    request = request_from(OpeningRequest, melds=melds, ordered=ordered, deal=deal)
-    (verdict, _), explanation, _ = rule_and_explain(OpeningOperation(), api.rules(rules), request)
-    readings = tuple(spell(each.meld.cards) for each in verdict.chosen)
-    return Ruling(**ruling_fields(explanation, verdict.breaches, verdict.points, readings))
+    found, explanation = rule_on(OpeningOperation(), rules, melds=melds, ordered=ordered, deal=deal)
+    readings = tuple(spell(each.meld.cards) for each in found.verdict.chosen)
+    return ruling_of(explanation, found.verdict.breaches, found.verdict.points, readings)
 
 
 def penalty(cards: CardNames, rules: Rules) -> int:

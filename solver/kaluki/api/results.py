@@ -1,7 +1,7 @@
 """The public functions return these rulings."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
 from kaluki.operations.replies import Explanation, broken
 from kaluki.rulesets.ruleset import Breaches
@@ -28,33 +28,23 @@ class Ruling:
         return self.text
 
 
-class RulingFields(TypedDict):
-    legal: bool
-    value: int | None
-    readings: Names
-    broken: Names
-    depends_on: Names
-    assumes: Names
-    text: str
-
-
-def ruling_fields(
+def ruling_of(
     explanation: Explanation,
     breaches: Breaches = (),
     value: int | None = None,
     readings: Names = (),
     legal: bool = True,
-) -> RulingFields:
-    """Return the fields that every kind of ruling has."""
-    return {
-        "legal": legal and not breaches,
-        "value": value,
-        "readings": readings,
-        "broken": tuple(broken(breaches)),
-        "depends_on": tuple(dict.fromkeys(each["key"] for each in explanation.otherwise)),
-        "assumes": tuple(explanation.assumed_keys),
-        "text": " ".join([explanation.summary, *(each["text"] for each in explanation.reasons)]),
-    }
+) -> Ruling:
+    """Return the plain ruling. A richer kind adds its own fields to the `vars` of this."""
+    return Ruling(
+        legal=legal and not breaches,
+        value=value,
+        readings=readings,
+        broken=tuple(broken(breaches)),
+        depends_on=tuple(dict.fromkeys(each["key"] for each in explanation.otherwise)),
+        assumes=tuple(explanation.assumed_keys),
+        text=" ".join([explanation.summary, *(each["text"] for each in explanation.reasons)]),
+    )
 
 
 @dataclass(frozen=True)

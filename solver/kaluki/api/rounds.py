@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 
-from kaluki import api
-from kaluki.api import CardNames, Rules
-from kaluki.api.results import Leads, PokerHand, Showdown, ruling_fields
+from kaluki.api import CardNames, Rules, rule_on
+from kaluki.api.results import Leads, PokerHand, Showdown, ruling_of
 from kaluki.cards import names
-from kaluki.operations.explaining.answers import rule_and_explain
-from kaluki.operations.requests import request_from
-from kaluki.operations.stops.poker import PokerOperation, PokerRequest
-from kaluki.operations.stops.stops import StopsOperation, StopsRequest
+from kaluki.operations.stops.poker import PokerOperation
+from kaluki.operations.stops.stops import StopsOperation
 
 Hands = str | Sequence[CardNames]
 
@@ -20,10 +17,9 @@ def poker(hands: Hands, rules: Rules) -> Showdown:
     >>> poker("KH KD 2C 5S 9H / AH QD 3C 6S 8D", "caliente").best[0].category
     'pair'
     """
-    request = request_from(PokerRequest, hands=hands)
-    result, explanation, _ = rule_and_explain(PokerOperation(), api.rules(rules), request)
+    result, explanation = rule_on(PokerOperation(), rules, hands=hands)
     best = tuple(PokerHand(five.category, tuple(names(five.cards))) for five in result.best)
-    return Showdown(**ruling_fields(explanation), winners=tuple(result.winners), best=best)
+    return Showdown(**vars(ruling_of(explanation)), winners=tuple(result.winners), best=best)
 
 
 def stops(
@@ -34,11 +30,11 @@ def stops(
     >>> stops("9H 2C / 10H 5S / 3D 4S", "9H", "caliente").claims
     (('10H', 1),)
     """
-    request = request_from(StopsRequest, hands=hands, leads=leads, leader=leader, after=after)
-    result, explanation, _ = rule_and_explain(StopsOperation(), api.rules(rules), request)
+    arguments = {"hands": hands, "leads": leads, "leader": leader, "after": after}
+    result, explanation = rule_on(StopsOperation(), rules, **arguments)
     winners = {name: [seat] for name, seat in result.claims.items()} | result.held
     return Leads(
-        **ruling_fields(explanation, result.breaches),
+        **vars(ruling_of(explanation, result.breaches)),
         played=tuple(names(card for _, card in result.end.played)),
         claims=tuple((name, seat) for name, seats in winners.items() for seat in seats),
         out=result.end.out,

@@ -3,20 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kaluki import api
-from kaluki.api import CardNames, Rules
+from kaluki.api import CardNames, Rules, rule_on
 from kaluki.api.moves import Move, engine_move, public_move
-from kaluki.api.results import Change, Names, PlayedTurn, Ruling, ruling_fields
+from kaluki.api.results import Change, Names, PlayedTurn, Ruling, ruling_of
 from kaluki.api.view import TableMeld
 from kaluki.cards import in_hand_order, names
-from kaluki.operations.explaining.answers import rule_and_explain
-from kaluki.operations.requests import request_from
 from kaluki.operations.rummy.best import BestOperation
 from kaluki.operations.rummy.layoff import LayoffOperation
-from kaluki.operations.rummy.meld_changes import ChangeOperation, ChangeRequest
-from kaluki.operations.rummy.position import PositionRequest
+from kaluki.operations.rummy.meld_changes import ChangeOperation
 from kaluki.operations.rummy.swap import SwapOperation
-from kaluki.operations.rummy.turn import TurnOperation, TurnRequest
+from kaluki.operations.rummy.turn import TurnOperation
 
 Melds = str | Sequence[CardNames | TableMeld]
 
@@ -35,15 +31,16 @@ def _cards(meld: CardNames | TableMeld) -> CardNames:
     return meld.cards if isinstance(meld, TableMeld) else meld
 
 
-def _meld_cards(melds: Melds) -> object:
-    return [*map(_cards, melds)] if isinstance(melds, list | tuple) else melds or None
+def _on_the_table(melds: Melds, own: Sequence[int]) -> dict[str, object]:
+    table = [*map(_cards, melds)] if isinstance(melds, list | tuple) else melds or None
+    return {"table": table, "own": own or None}
 
 
-def _change(operation: ChangeOperation, rules: Rules, request: ChangeRequest) -> Change:
-    change, explanation, _ = rule_and_explain(operation, api.rules(rules), request)
+def _change(operation: ChangeOperation, rules: Rules, **arguments: object) -> Change:
+    change, explanation = rule_on(operation, rules, **arguments)
     frees_jokers = isinstance(operation, SwapOperation) and not change.breaches
     return Change(
-        **ruling_fields(explanation, change.breaches),
+        **vars(ruling_of(explanation, change.breaches)),
         result=None if change.breaches else tuple(names(change.after.cards)),
         freed=change.count("freed") if frees_jokers else 0,
     )
@@ -62,8 +59,7 @@ def layoff(
     >>> layoff("4H 5H 6H", "7H", "classic").result
     ('4H', '5H', '6H', '7H')
     """
-    request = request_from(ChangeRequest, meld=_cards(meld), cards=cards, own=own, kind=kind)
-    return _change(LayoffOperation(), rules, request)
+    return _change(LayoffOperation(), rules, meld=_cards(meld), cards=cards, own=own, kind=kind)
 
 
 def swap(
@@ -79,8 +75,7 @@ def swap(
     >>> swap("5H JK 7H", "6H", "bicycle").freed
     1
     """
-    request = request_from(ChangeRequest, meld=_cards(meld), cards=cards, own=own, kind=kind)
-    return _change(SwapOperation(), rules, request)
+    return _change(SwapOperation(), rules, meld=_cards(meld), cards=cards, own=own, kind=kind)
 
 
 def best(
@@ -99,20 +94,11 @@ def best(
     >>> best("5H 6H 7H 8C KS", "classic", opened=True).moves
     (Move('meld', '5H 6H 7H'),)
     """
-    request = request_from(
-        PositionRequest,
-        hand=hand,
-        opened=opened,
-        table=_meld_cards(table),
-        own=own or None,
-        took=took,
-        deal=deal,
-        round=round,
-    )
-    play, explanation, _ = rule_and_explain(BestOperation(), api.rules(rules), request)
+    position = {"hand": hand, "opened": opened, "took": took, **_on_the_table(table, own)}
+    play, explanation = rule_on(BestOperation(), rules, **position, deal=deal, round=round)
     plan = play.plan
     return BestPlay(
-        **ruling_fields(explanation, play.breaches, legal=plan is not None),
+        **vars(ruling_of(explanation, play.breaches, legal=plan is not None)),
         moves=tuple(map(public_move, plan.moves)) if plan else (),
         laid=play.laid,
         left=tuple(names(in_hand_order(plan.left))) if plan else (),
@@ -140,21 +126,11 @@ def turn(
     given: object = moves
     if isinstance(moves, list | tuple):
         given = [engine_move(move) if isinstance(move, Move) else move for move in moves]
-    request = request_from(
-        TurnRequest,
-        moves=given,
-        hand=hand,
-        opened=opened,
-        table=_meld_cards(table),
-        own=own or None,
-        took=took,
-        deal=deal,
-        round=round,
+    position = {"hand": hand, "opened": opened, "took": took, **_on_the_table(table, own)}
+    (end, breaches, at), explanation = rule_on(
+        TurnOperation(), rules, moves=given, **position, deal=deal, round=round
     )
-    (end, breaches, at), explanation, _ = rule_and_explain(
-        TurnOperation(), api.rules(rules), request
-    )
-    fields = ruling_fields(explanation, breaches)
+    fields = vars(ruling_of(explanation, breaches))
     if breaches:
         return PlayedTurn(**fields, at=at, hand=(), table=(), opened=opened, out=False)
     return PlayedTurn(
