@@ -1,6 +1,7 @@
 """The command line shows answers, and decides nothing."""
 
 import io
+import json
 import os
 import sys
 from contextlib import suppress
@@ -54,31 +55,25 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in _MODULES:
             ctx.fail(f"{quote(cmd_name)} is not a command. {suggest(cmd_name, _MODULES)}")
-        command: click.Command = getattr(
-            import_module(f"kaluki.cli.{_MODULES[cmd_name]}"), f"{cmd_name}_command"
-        )
+        module = import_module(f"kaluki.cli.{_MODULES[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in SECTIONS.items():
+            rows = [(name, self.get_command(ctx, name).get_short_help_str(66)) for name in names]
             with formatter.section(title):
-                formatter.write_dl(
-                    [(name, self.get_command(ctx, name).get_short_help_str(66)) for name in names]
-                )
+                formatter.write_dl(rows)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except (InputError, Undecided) as error:
-            from kaluki.cli.output import fail
-
-            fail(ctx, error, UNDECIDED if isinstance(error, Undecided) else BAD_INPUT)
+            _fail(ctx, error)
         except click.UsageError as error:
             if not ctx.meta.get("json"):
                 raise
-            from kaluki.cli.output import fail
-
-            fail(ctx, InputError(error.format_message()), BAD_INPUT)
+            _fail(ctx, InputError(error.format_message()))
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
         except OSError as error:
@@ -89,6 +84,16 @@ class _Commands(click.Group):
             return super().make_context(*arguments, **options)
         except OSError as error:  # Printing the help or the version can fail too.
             _leave_after(error)
+
+
+def _fail(ctx: click.Context, error: InputError | Undecided) -> NoReturn:
+    if ctx.meta.get("json"):
+        click.echo(json.dumps({"error": {"code": error.code, "message": str(error)}}))
+    elif isinstance(error, InputError) and error.hint:
+        click.echo(f"error: {error.message}\nhelp: {error.hint}", err=True)
+    else:
+        click.echo(f"error: {error}", err=True)
+    ctx.exit(UNDECIDED if isinstance(error, Undecided) else BAD_INPUT)
 
 
 def _leave_after(error: OSError) -> NoReturn:

@@ -4,28 +4,19 @@ from pathlib import Path
 
 import click
 
-from kaluki.cli.options import Changes, chosen, rules_options
+from kaluki.cli.options import FOLDER, Changes, chosen, rules_options
 from kaluki.cli.output import say
 from kaluki.cli.progress import progress
 
+_OUTPUT_HELP = "A new folder, or an earlier book's."
+_HOST_HELP = "0.0.0.0 lets phones on your network read it."
+
 
 @click.command("book")
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=click.Path(path_type=Path),
-    metavar="DIR",
-    help="A new folder, or an earlier book's.",
-)
+@click.option("-o", "--output", required=True, type=FOLDER, metavar="DIR", help=_OUTPUT_HELP)
 @rules_options("only the shipped ones")
 @click.option("--serve", is_flag=True, help="Then serve it, until interrupted.")
-@click.option(
-    "--host",
-    default="127.0.0.1",
-    show_default=True,
-    help="0.0.0.0 lets phones on your network read it.",
-)
+@click.option("--host", default="127.0.0.1", show_default=True, help=_HOST_HELP)
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 def book_command(
     output: Path, source: str | None, changes: Changes, serve: bool, host: str, port: int

@@ -26,25 +26,20 @@ def compare_command(first: str, second: str, changes: Changes, as_json: bool) ->
     """
     pair = chosen(first, {}), chosen(second, changes)
     with solver_progress("Comparing") as step:
-        from kaluki.proofs.questions.compare import (
-            comparison_goal,
-            comparison_json,
-            explanations_of,
-            names_of,
-            title_of,
-        )
+        from kaluki.proofs.questions import compare
         from kaluki.proofs.store.cache import remembered
 
-        result = remembered(comparison_goal(pair, step))
+        result = remembered(compare.comparison_goal(pair, step))
     if as_json:
-        print_json(comparison_json(result, pair))
+        print_json(compare.comparison_json(result, pair))
         finish(not result["differences"])
-    names = names_of(pair)
+    names = compare.names_of(pair)
     for number, difference in enumerate(result["differences"], 1):
-        say(f"{number}. {title_of(difference, pair)}", bold=True)
+        say(f"{number}. {compare.title_of(difference, pair)}", bold=True)
         if difference["request"]:
             say(question(pair[0], difference["request"]), 1)
-        show_groups(grouped(dict(zip(names, explanations_of(difference, pair), strict=True))), 1)
+        explanations = compare.explanations_of(difference, pair)
+        show_groups(grouped(dict(zip(names, explanations, strict=True))), 1)
         say()
     say(f"{count(len(result['differences']), 'difference')} between {listed(names)}.", bold=True)
     if result["agree"]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from kaluki.cli.options import Changes, chosen, json_option, naming, rules_options
+from kaluki.cli.options import FILE, Changes, chosen, json_option, naming, rules_options
 from kaluki.cli.output import finish, print_json, say
 from kaluki.cli.progress import solver_progress
 from kaluki.cli.signals import ending_cleanly
@@ -15,11 +15,8 @@ from kaluki.errors import InputError
 from kaluki.files import write_text
 from kaluki.operations.registry import CHECKABLE, operation_under
 
-_file = click.Path(path_type=Path, dir_okay=False)
 _STARTERS = {"python": "adapter.py.txt", "javascript": "adapter.mjs", "java": "Adapter.java"}
-_output = click.option(
-    "-o", "--output", type=_file, help="Write to a file, not to standard output."
-)
+_output = click.option("-o", "--output", type=FILE, help="Write to a file, not to standard output.")
 _seed = click.option("--seed", type=int, default=0, help="Picks the near-legal cases.")
 _thorough = click.option(
     "--thorough", is_flag=True, help="Also every legal meld and its neighbours."
@@ -38,10 +35,10 @@ _thorough = click.option(
     show_default=True,
     help="Seconds to wait for each answer.",
 )
-@click.option("--known", type=_file, help="Failures that are known. They must keep failing.")
-@click.option("--write-known", type=_file, help="Save this run's failures as the known ones.")
-@click.option("--failures", type=_file, help="Write every failing case, as JSON Lines.")
-@click.option("--junit", type=_file, help="Also write a JUnit XML report.")
+@click.option("--known", type=FILE, help="Failures that are known. They must keep failing.")
+@click.option("--write-known", type=FILE, help="Save this run's failures as the known ones.")
+@click.option("--failures", type=FILE, help="Write every failing case, as JSON Lines.")
+@click.option("--junit", type=FILE, help="Also write a JUnit XML report.")
 @json_option
 @ending_cleanly()  # A kill must stop the adapter too.
 def crosscheck_command(
@@ -87,10 +84,8 @@ def crosscheck_command(
     if as_json:
         print_json(report)
     else:
-        say(
-            ("" if source else f"The nearest rule set is `{report['rules']}`.\n\n")
-            + as_text(report)
-        )
+        nearest = "" if source else f"The nearest rule set is `{report['rules']}`.\n\n"
+        say(nearest + as_text(report))
     if junit:
         write_text(junit, as_junit(report))
     if write_known:

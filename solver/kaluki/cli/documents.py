@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from kaluki.cli.options import Changes, json_option, rules_options
-from kaluki.cli.output import finish, print_json, say, show_explanation, show_table
+from kaluki.cli.options import DOCUMENT, Changes, json_option, rules_options
+from kaluki.cli.output import finish, print_json, say, say_each, show_explanation, show_table
 from kaluki.cli.progress import progress
 from kaluki.cli.request_options import request_options
 from kaluki.errors import InputError, at
@@ -21,7 +21,7 @@ from kaluki.rulesets.library import load
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import listed
 
-_file = click.argument("file", type=click.Path(path_type=Path, readable=False))
+_file = click.argument("file", type=DOCUMENT)
 _rules = rules_options("the one that the file names")
 
 
@@ -35,9 +35,8 @@ def _context_for(file: Path, source: str | None) -> Context:
             beside = sorted(each.name for each in file.parent.glob("*.toml"))
             if error.place.words or not beside or any(name in (each, each[:-5]) for each in beside):
                 raise
-            hint = (
-                f"If its rule file has been renamed, give it with --rules: {listed(beside, 'or')}."
-            )
+            files = listed(beside, "or")
+            hint = f"If its rule file has been renamed, give it with --rules: {files}."
             raise InputError(error.message, f"{error.hint} {hint}".strip(), error.code) from None
 
     return Context({source: load(source)} if source else {}, loader=find)
@@ -81,16 +80,13 @@ def _show_ruling(ruling: RecordRuling) -> None:
         show_explanation(ruling.rules.name, fault)
         say()
     show_explanation(ruling.rules.name, ruling.explanation)
-    words, has_stopped = (
-        game_of(ruling.rules).words,
-        ruling.first_fault and not ruling.request.go_on,
-    )
+    words = game_of(ruling.rules).words
+    has_stopped = ruling.first_fault and not ruling.request.go_on
     position = words.position(ruling.replayed.state, None)
     now = f"{position['news']} Now {position['expected']}.".lstrip()
     say()
     say("The position there:" if has_stopped else now)
-    for line in words.position_lines(position):
-        say(line, 1)
+    say_each(words.position_lines(position), 1)
     if has_stopped:
         say("\nTo see every mistake, and what to do if it is noticed later, add --go-on.", dim=True)
 
@@ -99,13 +95,7 @@ def _show_ruling(ruling: RecordRuling) -> None:
 @_file
 @_rules
 @request_options(SheetRequest)
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path, readable=False),
-    metavar="FILE",
-    help="Save it as CSV.",
-)
+@click.option("-o", "--output", type=DOCUMENT, metavar="FILE", help="Save it as CSV.")
 @json_option
 def score_command(
     file: Path,

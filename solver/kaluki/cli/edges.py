@@ -15,6 +15,7 @@ from kaluki.rulesets.ruleset import RuleSet
 if TYPE_CHECKING:
     from kaluki.proofs.questions.edges import Edge
 
+_TOPIC_HELP = "Only this topic, such as aces, jokers, opening or swaps."
 _VERDICTS = {
     "proved": "Never decides anything (proved).",
     "bounded": "Decides nothing within the bounds.",
@@ -23,12 +24,7 @@ _VERDICTS = {
 
 @click.command("edges")
 @rules_options("the first that `kaluki rules` lists")
-@click.option(
-    "--topic",
-    "topics",
-    multiple=True,
-    help="Only this topic, such as aces, jokers, opening or swaps.",
-)
+@click.option("--topic", "topics", multiple=True, help=_TOPIC_HELP)
 @json_option
 def edges_command(
     source: str | None, changes: Changes, topics: Sequence[str], as_json: bool

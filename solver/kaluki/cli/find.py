@@ -4,16 +4,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from kaluki.cli import UNDECIDED
-from kaluki.cli.options import (
-    Changes,
-    chosen,
-    json_option,
-    other_option,
-    rules_options,
-    scope_option,
-)
-from kaluki.cli.output import finish, print_json, say, show_explanation
+from kaluki.cli.formula_options import other_option, scope_option
+from kaluki.cli.options import Changes, chosen, json_option, rules_options
+from kaluki.cli.output import finish, print_json, say, say_each, show_explanation
 from kaluki.cli.progress import progress, solver_progress
 from kaluki.proofs.questions.case_facts import facts_in_words
 from kaluki.proofs.questions.counting import count
@@ -68,21 +61,17 @@ def find_command(
         from kaluki.proofs.questions.find import USUAL_CASES, FindRequest, find_with_replies
 
         wanted = USUAL_CASES if limit is None else limit
-        found = find_with_replies(
-            FindRequest(formula, scope or "", given, least, most, wanted), rules, second, step
-        )
+        request = FindRequest(formula, scope or "", given, least, most, wanted)
+        found = find_with_replies(request, rules, second, step)
     if as_json:
         print_json(found)
     else:
         answer, *notes = search_outcome(found)
         say(f"{rules.name}: {answer}", bold=True)
-        for note in notes:
-            say(note)
+        say_each(notes)
         for number, case in enumerate(found["cases"], 1):
             _show_case(number, case, [rules, second] if second else [rules])
-    if found["status"] == "bounded":
-        click.get_current_context().exit(UNDECIDED)
-    finish(bool(found["cases"]))
+    finish(bool(found["cases"]), is_undecided=found["status"] == "bounded")
 
 
 def _show_case(number: int, case: "FoundCase", rule_sets: list[RuleSet]) -> None:
@@ -92,11 +81,7 @@ def _show_case(number: int, case: "FoundCase", rule_sets: list[RuleSet]) -> None
         return
     say(f"{number}. {question(rule_sets[0], request)}")
     for rules in rule_sets:
-        show_explanation(
-            rules.name,
-            example_answer(rules, request).explanation.without_doubts().without_grounds(),
-            1,
-        )
+        show_explanation(rules.name, example_answer(rules, request).explanation.without_doubts(), 1)
 
 
 @click.command("count")

@@ -6,8 +6,10 @@ from pathlib import Path
 import click
 
 from kaluki.cli.named_rules import with_its_number
-from kaluki.cli.output import say
+from kaluki.cli.options import FILE
+from kaluki.cli.output import say, say_each
 from kaluki.cli.progress import solver_progress
+from kaluki.cli.request_options import request_options
 from kaluki.errors import InputError
 from kaluki.files import write_text
 from kaluki.operations.interview.sitting import NONE, AnsweredQuestion, QuestionJson
@@ -18,17 +20,10 @@ _BACK, _DONE = "back", "done"
 
 
 @click.command("interview")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path, dir_okay=False),
-    help="Save the rule file here.",
-)
+@click.option("-o", "--output", type=FILE, help="Save the rule file here.")
 @click.option("--force", is_flag=True, help="Replace that file without asking.")
-@click.option(
-    "--all", "ask_all", is_flag=True, help="Also ask what is settled already, to check the answers."
-)
-def interview_command(output: Path | None, force: bool, ask_all: bool) -> None:
+@request_options(InterviewRequest)
+def interview_command(output: Path | None, force: bool, all: bool) -> None:
     """Find out which Kaluki or Caliente you play, and write it down.
 
     Answer ? for "don't know", back to change the last answer, or done to stop early. Where the
@@ -38,11 +33,10 @@ def interview_command(output: Path | None, force: bool, ask_all: bool) -> None:
     kaluki interview -o house.toml
     """
     say("Answer for the way your table plays. Also: ? (don't know), back, done.")
-    reply = _hold_interview(ask_all)
+    reply = _hold_interview(ask_all=all)
     but = ", but:" if reply["differences"] else "."
     say(f"\nThe nearest rule set is `{reply['nearest']}`{but}", bold=True)
-    for difference in reply["differences"]:
-        say(difference, 1)
+    say_each(reply["differences"], 1)
     if reply["assumed"]:
         say("What was assumed is listed in the file.")
     say(f"\n{reply['file']}")
@@ -129,9 +123,8 @@ def _pick_house_rules(question: QuestionJson) -> str:
     if typed in ("", NONE, _DONE, "?", _BACK):
         return {"?": question["options"][-1], _BACK: _BACK}.get(typed, NONE)
     names = {str(number): rule["name"] for number, rule in enumerate(rules, 1)}
-    picked = (
-        word.partition("=") for word in re.sub(r" *= *", "=", typed).replace(",", " ").split()
-    )
+    words = re.sub(r" *= *", "=", typed).replace(",", " ").split()
+    picked = (word.partition("=") for word in words)
     return ", ".join(names.get(name, name) + equals + given for name, equals, given in picked)
 
 

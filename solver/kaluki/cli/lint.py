@@ -37,8 +37,6 @@ def lint_command(file: str | None, source: str | None, changes: Changes, as_json
             say(f"{name}: {says}", 1)
     for words in rules.unchecked:
         say(f"In words only, and not checked: {words}", dim=True)
-    say(
-        f"{file or source}: {count(len(faults), 'fault') if faults else 'no fault found'}.",
-        bold=True,
-    )
+    found = count(len(faults), "fault") if faults else "no fault found"
+    say(f"{file or source}: {found}.", bold=True)
     finish(not faults)

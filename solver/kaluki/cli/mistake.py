@@ -20,11 +20,7 @@ from kaluki.rulesets.mistakes import moments
 @rules_options("all that it can happen in, side by side", multiple=True)
 @json_option
 def mistake_command(
-    words: Sequence[str],
-    noticed: str | None,
-    source: Sequence[str],
-    changes: Changes,
-    as_json: bool,
+    words: Sequence[str], source: Sequence[str], changes: Changes, as_json: bool, **options: object
 ) -> None:
     """Something went wrong at the table: what now?
 
@@ -36,7 +32,7 @@ def mistake_command(
     kaluki mistake failing-to-follow --noticed after-the-hand
     """
     if words:
-        request = request_from(MistakeRequest, what=" ".join(words), noticed=noticed)
+        request = request_from(MistakeRequest, what=" ".join(words), **options)
         rule_and_show(MistakeOperation(), request, source, changes, as_json)
     games = dict.fromkeys(chosen(each, changes).game for each in source) or map(game_named, index())
     listed = [

@@ -7,7 +7,7 @@ from functools import cache, partial
 import click
 
 from kaluki.cli.options import Changes, chosen, json_option, rules_options
-from kaluki.cli.output import print_json, say, show_table
+from kaluki.cli.output import print_json, say, say_each, show_table
 from kaluki.cli.progress import progress
 from kaluki.cli.signals import ending_cleanly
 from kaluki.errors import InputError, at
@@ -118,15 +118,13 @@ def _show(report: OddsReport, sides: Sequence[RuleSet]) -> None:
     headings = [_title(first, last), _title(last, first), "Difference"] if versus else [first.name]
     rows = [[label, *map(" ".join, cells)] for label, cells in words.rows(report)]
     show_table(["", *headings], rows)
-    for line in words.caveats(report):
-        say(line, dim=True)
+    say_each(words.caveats(report), dim=True)
     if not versus:
         return
     say()
     opening, *rest = words.verdict(report, versus)
     say(opening, bold=True)
-    for line in rest:
-        say(line, 1)
+    say_each(rest, 1)
     differing = [key for key in first.values if first[key] != last[key]]
     if unseen := [key for key in differing if not shows_in_one_hand(first, key)]:
         say(f"Single hands between bots cannot show what these do: {listed(unseen)}.", fg="yellow")

@@ -1,6 +1,7 @@
 """Commands share these options."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -13,6 +14,9 @@ from kaluki.rulesets.settings import read_change
 
 F = TypeVar("F", bound=Callable[..., Any])
 Changes = dict[str, Any]
+FILE = click.Path(path_type=Path, dir_okay=False)
+FOLDER = click.Path(path_type=Path)
+DOCUMENT = click.Path(path_type=Path, readable=False)  # Reading it gives a better error.
 
 
 def _changes(ctx: click.Context, param: click.Parameter, texts: Sequence[str]) -> Changes:
@@ -55,14 +59,6 @@ json_option = click.option(
     is_eager=True,
     callback=_remember_json,
     help="Print JSON and nothing else.",
-)
-scope_option = click.option(
-    "--scope", help="What it is about: meld (the default), opening, layoff, swap, turn, lead, ..."
-)
-other_option = click.option(
-    "--other",
-    metavar="NAME_OR_FILE",
-    help="The rule set that `other.legal` and `other.value` speak of.",
 )
 
 

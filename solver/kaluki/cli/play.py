@@ -8,8 +8,8 @@ from pathlib import Path
 
 import click
 
-from kaluki.cli.options import Changes, chosen, json_option, named, rules_options
-from kaluki.cli.output import print_json, say
+from kaluki.cli.options import DOCUMENT, Changes, chosen, json_option, named, rules_options
+from kaluki.cli.output import print_json, say, say_each
 from kaluki.cli.progress import progress
 from kaluki.cli.prompt import SORTS, Prompt, show_stakes, show_the_game
 from kaluki.cli.signals import ending_cleanly
@@ -28,7 +28,7 @@ from kaluki.rulesets.revisions import notes_on_a_game
 from kaluki.text.words import hand_in_words
 
 MOST_BOT_DEALS = 200
-_file = click.Path(path_type=Path, readable=False)
+_SAVE_HELP = "A new file for the record. Default: kaluki-game-N.txt."
 
 
 @click.command("play")
@@ -41,13 +41,8 @@ _file = click.Path(path_type=Path, readable=False)
     "--seed", type=click.IntRange(0, HIGHEST_SEED), help="The same seed deals the same cards."
 )
 @click.option("--hands", type=click.IntRange(1), help="Stop after this many hands.")
-@click.option(
-    "--save",
-    type=_file,
-    metavar="FILE",
-    help="A new file for the record. Default: kaluki-game-N.txt.",
-)
-@click.option("--resume", type=_file, metavar="FILE", help="Go on with a saved game.")
+@click.option("--save", type=DOCUMENT, metavar="FILE", help=_SAVE_HELP)
+@click.option("--resume", type=DOCUMENT, metavar="FILE", help="Go on with a saved game.")
 @json_option
 @ending_cleanly()
 def play_command(
@@ -77,27 +72,23 @@ def play_command(
         raise InputError("--json goes with --bots-only")
     if resume and (source or changes or players or save or seed is not None):
         raise InputError("--resume takes the rules, the players and the seed from the record")
-    path = (
-        resume
-        or save
-        or next(p for n in count(1) if not (p := Path(f"kaluki-game-{n}.txt")).exists())
-    )
+    numbered = (Path(f"kaluki-game-{number}.txt") for number in count(1))
+    path = resume or save or next(each for each in numbered if not each.exists())
     if resume:
         record = read_text(resume, LARGEST_FILE)
     elif path.is_file():
-        raise InputError(
-            f"{path} is there already",
-            f"Go on with it with --resume {path}, or save under another name.",
-        )
+        hint = f"Go on with it with --resume {path}, or save under another name."
+        raise InputError(f"{path} is there already", hint)
     else:
+        seed = fresh_seed() if seed is None else seed
         record = _new_record(named(source), changes, players, bots_only, seed, path)
     with progress("Replaying"), at(str(path)):
         match = open_match(record, lambda name: load(name, beside=path.parent))
     you = None if bots_only else find_seat(match.state.players, YOU)
     terminal = _TerminalMatch(match, path, bot, None if you is None else Prompt(you, sort), as_json)
     terminal.save()
-    for note in () if as_json else notes_on_a_game(match.state.rules):
-        say(note, dim=True)
+    if not as_json:
+        say_each(notes_on_a_game(match.state.rules), dim=True)
     try:
         # Without --json, the moves themselves show the progress.
         with progress("Playing") if as_json else nullcontext():
@@ -112,12 +103,7 @@ def play_command(
 
 
 def _new_record(
-    source: str,
-    changes: Changes,
-    players: int | None,
-    bots_only: bool,
-    seed: int | None,
-    path: Path,
+    source: str, changes: Changes, players: int | None, bots_only: bool, seed: int, path: Path
 ) -> str:
     rules = chosen(source, changes)
     players = rules["players.min"] if players is None else players
@@ -125,7 +111,6 @@ def _new_record(
     names = [*OTHERS, "Bronze"] if bots_only else [YOU, *OTHERS]
     if rules.text:
         source = Path(os.path.relpath(source, path.parent)).as_posix()
-    seed = fresh_seed() if seed is None else seed
     return seated_by_lot(rules, source, names[:players], seed).record
 
 
@@ -162,10 +147,8 @@ class _TerminalMatch:
             if after.earlier is before and not self.is_quiet:
                 self._tell(before)
         if not self.is_quiet:
-            winners = (
-                self.match.state.players[seat] for seat in self.match.position(None)["winners"]
-            )
-            say(f"Winner: {', '.join(winners)}", bold=True)
+            players, winners = self.match.state.players, self.match.position(None)["winners"]
+            say(f"Winner: {', '.join(players[seat] for seat in winners)}", bold=True)
 
     def _is_a_choice_of(self, person: Prompt) -> bool:
         state = self.match.state
@@ -178,10 +161,8 @@ class _TerminalMatch:
         if isinstance(move, Deal) and self.person:
             self.person.forget_what_was_shown()
         if move.is_said_aloud:
-            say(
-                match.log_line(self.person.seat if self.person else None),
-                bold=isinstance(move, Deal),
-            )
+            seat = self.person.seat if self.person else None
+            say(match.log_line(seat), bold=isinstance(move, Deal))
         if match.news:
             say(match.news, 1, fg="cyan")
         if match.state.hand_is_over and not before.state.hand_is_over:
@@ -195,5 +176,4 @@ def _show_the_end_of_a_hand(match: Match) -> None:
     changes = (after - before for before, after in match.totals_around_the_hand())
     for name, cards, change in zip(view["players"], view["hands"], changes, strict=True):
         say(f"{name} ({change:+}): {hand_in_words(cards)}", 1)
-    for line in match.game.words.standing_lines(view):
-        say(line, 1, bold=True)
+    say_each(match.game.words.standing_lines(view), 1, bold=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import groupby
 
 from kaluki.cards import spell
-from kaluki.cli.output import say, show_explanation
+from kaluki.cli.output import say, say_each, show_explanation
 from kaluki.errors import InputError, quote
 from kaluki.games.codec import form_of, move_text, parts_of
 from kaluki.games.moves import Refusal
@@ -63,9 +63,7 @@ class Prompt:
         lines = [*others, *words.meld_lines(view)]
         if view["phase"] != "meld" or not self._shown:
             lines.append(words.middle_line(view))
-        for line in lines:
-            if line not in self._shown:
-                say(line, 1)
+        say_each((line for line in lines if line not in self._shown), 1)
         self._shown = set(lines)
         if not match.state.hand_is_over:
             self._show_hand(match)
@@ -114,8 +112,7 @@ def show_stakes(match: Match) -> None:
 
 
 def _show_score(match: Match) -> None:
-    for line in match.game.words.standing_lines(match.position(None)):
-        say(line, 1)
+    say_each(match.game.words.standing_lines(match.position(None)), 1)
     show_stakes(match)
 
 

@@ -6,15 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from kaluki.cli import UNDECIDED
-from kaluki.cli.options import (
-    Changes,
-    chosen,
-    json_option,
-    other_option,
-    rules_options,
-    scope_option,
-)
+from kaluki.cli.formula_options import other_option, scope_option
+from kaluki.cli.options import FOLDER, Changes, chosen, json_option, rules_options
 from kaluki.cli.output import finish, print_json, say, show_explanation
 from kaluki.cli.progress import solver_progress
 from kaluki.errors import InputError, quote, suggest
@@ -32,29 +25,19 @@ if TYPE_CHECKING:
 
 _STATUS_COLOURS = {"proved": "green", "undecided": "yellow", "bounded": "yellow"}
 _READINGS = {"defaults": " (only under our defaults)", "every-reading": " (under every reading)"}
+_GIVEN_HELP = "The cases that the claim is about."
+_SMTLIB_HELP = "Also write each query there, as a standard .smt2 file."
 
 
 @click.command("prove")
 @click.argument("claim", required=False)
 @rules_options("every shipped one; for a CLAIM, the first")
-@click.option(
-    "--given",
-    default="legal",
-    show_default=True,
-    metavar="FORMULA",
-    help="The cases that the claim is about.",
-)
+@click.option("--given", default="legal", show_default=True, metavar="FORMULA", help=_GIVEN_HELP)
 @scope_option
 @other_option
 @click.option("--theorem", "ids", multiple=True, metavar="ID", help="Only this shipped theorem.")
 @click.option("--why", is_flag=True, help="Name the clauses that each proof needs.")
-@click.option(
-    "--smtlib",
-    "folder",
-    type=click.Path(path_type=Path),
-    metavar="DIR",
-    help="Also write each query there, as a standard .smt2 file.",
-)
+@click.option("--smtlib", "folder", type=FOLDER, metavar="DIR", help=_SMTLIB_HELP)
 @json_option
 def prove_command(
     claim: str | None,
@@ -109,9 +92,7 @@ def prove_command(
             _show_example(proof, rules, load(theorem.other) if theorem.other else second)
         say(f"{statuses.count('proved')} of {len(proofs)} proved.", bold=True)
     unproved = set(statuses) - {"proved"}
-    if unproved and unproved <= {"undecided", "bounded"}:
-        click.get_current_context().exit(UNDECIDED)
-    finish(not unproved)
+    finish(not unproved, is_undecided=bool(unproved) and unproved <= {"undecided", "bounded"})
 
 
 def _shipped_theorems(

@@ -4,9 +4,10 @@ import click
 
 from kaluki.cli.named_rules import show_catalogue, show_named_rule
 from kaluki.cli.options import Changes, chosen, json_option, rules_options
-from kaluki.cli.output import print_json, say, show_table
+from kaluki.cli.output import print_json, say, say_each, show_table
+from kaluki.cli.request_options import request_options
 from kaluki.operations.context import Context
-from kaluki.operations.services.rules import describe, list_rule_sets
+from kaluki.operations.services.rules import RulesReply, RulesRequest, describe, list_rule_sets
 from kaluki.rulesets.provenance import origin
 from kaluki.rulesets.settings import as_typed
 
@@ -14,7 +15,7 @@ from kaluki.rulesets.settings import as_typed
 @click.command("rules")
 @click.argument("name", required=False)
 @rules_options("list them all")
-@click.option("--house", is_flag=True, help="List the named house rules, or show the one named.")
+@request_options(RulesRequest)
 @json_option
 def rules_command(
     name: str | None, source: str | None, changes: Changes, house: bool, as_json: bool
@@ -35,17 +36,16 @@ def rules_command(
         rows = [(each["name"], each["title"], each["about"]) for each in listing["rule_sets"]]
         return print_json(listing) if as_json else show_table(("Name", "Title", "About"), rows)
     reply = describe(chosen(name or source, changes))
-    if as_json:
-        return print_json(reply)
+    return print_json(reply) if as_json else _show(reply)
+
+
+def _show(reply: RulesReply) -> None:
     say(reply["title"] + (f" (extends {reply['extends']})" if reply["extends"] else ""), bold=True)
     say(f"{reply['about']}\n\nSettings".lstrip())
     unused = [setting for setting in reply["settings"] if setting["status"] == "unused"]
     for setting in (each for each in reply["settings"] if each not in unused):
-        say(
-            f"{setting['key']} = {as_typed(setting['value'])}  [{origin(setting)}]",
-            1,
-            fg="yellow" if setting["status"] == "open" else None,
-        )
+        line = f"{setting['key']} = {as_typed(setting['value'])}  [{origin(setting)}]"
+        say(line, 1, fg="yellow" if setting["status"] == "open" else None)
         say(f"{setting['says']} {setting['why']}".strip(), 2, dim=True)
         for other in setting["others"]:
             say(f"or {as_typed(other['value'])}: {other['says']}", 2, dim=True)
@@ -57,8 +57,7 @@ def rules_command(
         say(f"{clause['id']}: {clause['says']}  [{origin(clause)}]", 1)
     if reply["unchecked"]:
         say("\nIn words only, and not checked")
-    for words in reply["unchecked"]:
-        say(words, 1)
+        say_each(reply["unchecked"], 1)
     if reply["facts"]:
         say("\nHouse facts and formulas")
     for fact in reply["facts"]:
@@ -67,6 +66,5 @@ def rules_command(
             say(fact["means"], 2, dim=True)
     credited = [*reply["settings"], *reply["clauses"]]
     sources = {source["title"]: source["url"] for each in credited for source in each["sources"]}
-    return say(
-        "\n".join(["\nSources", *(f"  {title} {url}".rstrip() for title, url in sources.items())])
-    )
+    lines = [f"  {title} {url}".rstrip() for title, url in sources.items()]
+    say("\n".join(["\nSources", *lines]))

@@ -6,7 +6,6 @@ from typing import NoReturn
 
 import click
 
-from kaluki.cli import UNDECIDED
 from kaluki.cli.options import Changes, chosen, json_option, rules_options
 from kaluki.cli.output import finish, print_json, show_groups
 from kaluki.cli.progress import progress
@@ -40,9 +39,7 @@ def rule_and_show(
         show_groups(sides["groups"])
     decided = [reply for reply in replies if not reply.get("undecided")]
     is_yes = any(reply.get("legal", True) for reply in decided)
-    if not is_yes and len(decided) < len(replies):
-        click.get_current_context().exit(UNDECIDED)
-    finish(is_yes)
+    finish(is_yes, is_undecided=not is_yes and len(decided) < len(replies))
 
 
 def ruling_command(

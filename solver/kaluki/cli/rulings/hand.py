@@ -22,11 +22,5 @@ def hand_command(
     kaluki hand 6H 9C 9D 2S --opened --table "5H JK 7H / QC QD QS" --rules british
     """
     mine = split_groups("/".join(own))
-    return request_from(
-        PositionRequest,
-        hand=hand,
-        opened=opened or bool(mine),
-        table="/".join([*mine, *table]),
-        own=list(range(len(mine))),
-        **options,
-    )
+    melds = {"table": "/".join([*mine, *table]), "own": list(range(len(mine)))}
+    return request_from(PositionRequest, hand=hand, opened=opened or bool(mine), **melds, **options)
