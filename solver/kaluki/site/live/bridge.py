@@ -1,4 +1,4 @@
-"""The worker's one entry point."""
+"""The engine's web worker calls Python only through this module."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -62,7 +62,7 @@ class Bridge:
                 yield
 
     def use(self, tool: str, message: Json) -> Json:
-        if tool == "ask":  # a bare request, by which a browser is held to the same replies
+        if tool == "ask":  # Tests send bare requests, to hold a browser to the same replies.
             return self.oracle.answer(message)
         try:
             return tool_named(tool)(self.oracle, self.render, message)
@@ -70,7 +70,7 @@ class Bridge:
             return {"error": problem(in_plain_words(error))}
 
     def remember(self, own_texts: str) -> None:
-        """The rule files that the browser keeps, as a list in JSON."""
+        """Take in the rule files that the browser keeps, which come as a list in JSON."""
         for text in json.loads(own_texts):
             own_rules.remember(text)
 
@@ -79,5 +79,5 @@ class Bridge:
 
 
 def load_what_is_usual() -> None:
-    """The main rule sets, and the code of a first ruling. It goes into the page's snapshot."""
+    """Load the main rule sets and the code of a first ruling, for the page's snapshot."""
     Bridge("").use("settle", {"link": link_to({"op": "meld", "cards": "KS KH JK"})})

@@ -24,8 +24,9 @@ def change_text(rule_sets: Iterable[str], key: str, value: Any) -> str:
 
 
 def read_switched_reading(text: str) -> SwitchedReading:
-    """
-    >>> read_scoped("a|b:run.ace=low")[:3]
+    """Read what `change_text` writes.
+
+    >>> read_switched_reading("a|b:run.ace=low")[:3]
     (['a', 'b'], 'run.ace', 'low')
     """
     names = text.partition("=")[0].rpartition(":")[0]

@@ -19,7 +19,7 @@ _MOST_FIELDS = 100
 class Link(NamedTuple):
     typed: Typed
     rules: str = ""  # If this is empty, all the rule sets are shown side by side.
-    changes: Sequence[str] = ()  # `changes.read_scoped` reads these.
+    changes: Sequence[str] = ()  # `changes.read_switched_reading` reads these.
     house: str = ""  # This is a reader's own rule file, packed.
 
 

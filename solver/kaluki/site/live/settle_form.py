@@ -1,6 +1,6 @@
-"""A question as people type it: the inputs of Settle it, of a link and of an `example`.
+"""Turn a question as people type it, in Settle it, a link or an `example`, to and from a request.
 
-They are derived from the operations. An input is a request field that has a label.
+The inputs are derived from the operations: each is a field of a request that has a label.
 """
 
 import json
@@ -19,8 +19,8 @@ from kaluki.operations.rummy.moves import MoveField
 from kaluki.operations.rummy.position import OwnMelds
 from kaluki.wording import count
 
-Typed = Mapping[str, str]  # by input name, with `op`
-RAW = "raw"  # the question that holds any other request, as JSON
+Typed = Mapping[str, str]  # This has `op`, and the text of each input by its name.
+RAW = "raw"  # This question holds any other request, as JSON.
 _AS_JSON = Declared("request", "request", Text("A request, in JSON"), is_required=True)
 _OWN_MELDS = "mine"
 _HIGHEST_NUMBER = 9999
@@ -34,7 +34,7 @@ def operations() -> dict[str, Operation[Any, Any]]:
 
 @cache
 def questions() -> dict[str, dict[str, Declared]]:
-    """Each question's inputs, by name."""
+    """Return each question's inputs, by name."""
     found = {
         op: {_input_name(field): field for field in each.reader.fields if field.field.label}
         for op, each in operations().items()
@@ -43,7 +43,7 @@ def questions() -> dict[str, dict[str, Declared]]:
 
 
 def labels(op: str) -> dict[str, str]:
-    """By the key of the request's field."""
+    """Return the labels of a question's inputs, by the keys of its request."""
     return {each.key: each.field.label for each in questions()[op].values()}
 
 
@@ -52,7 +52,7 @@ def _input_name(declared: Declared) -> str:
 
 
 def request_of(typed: Typed) -> Json | None:
-    """None while the form is incomplete."""
+    """Return the request that a form stands for, or None while it is incomplete."""
     request: dict[str, Any] = {"op": typed["op"]}
     for name, declared in questions()[typed["op"]].items():
         text, field = typed.get(name, ""), declared.field
@@ -99,7 +99,7 @@ def _fields_from(declared: Declared, text: str, so_far: Json) -> Json:
 
 
 def typed_form(request: Json) -> Typed:
-    """The inverse of `request_of`."""
+    """Return the form that `request_of` would read as this request."""
     op, as_json = request["op"], {"op": RAW, _AS_JSON.key: json.dumps(request)}
     inputs = questions()[op] if op in operations() else {}
     if not inputs or not set(request) <= {"op", *(each.key for each in inputs.values())}:
@@ -118,7 +118,7 @@ def typed_form(request: Json) -> Typed:
                 table = split_groups(typed["table"])
                 theirs = len(table) - len(value)
                 if value != list(range(theirs, len(table))):
-                    return as_json  # the form lists a player's own melds last
+                    return as_json  # The form lists a player's own melds last.
                 typed["table"] = "/".join(table[:theirs]).strip()
                 typed[name] = "/".join(table[theirs:]).strip()
             case _:

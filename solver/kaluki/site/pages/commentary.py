@@ -1,4 +1,4 @@
-"""A played hand, turn by turn, with the careful bot's reasons for one seat."""
+"""Draw a played hand turn by turn, with the careful bot's reasons for one seat."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -8,13 +8,13 @@ from kaluki.games.codec import cards_of
 from kaluki.play.bots import CAREFUL, advice
 from kaluki.play.match import Match, open_match
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.site.live import tables
+from kaluki.site.live import positions
 from kaluki.site.live.markup import Html, prose, row, tag
 from kaluki.site.pages.demo import LEARNER
 from kaluki.site.pages.page import Page
 from kaluki.wording import listed
 
-_TURNS_UNFOLDED = 4  # at each end of a long hand
+_TURNS_UNFOLDED = 4  # A long hand shows this many turns at each end.
 
 
 def played_hand(page: Page, rules: RuleSet) -> Html:
@@ -34,11 +34,11 @@ def played_hand(page: Page, rules: RuleSet) -> Html:
     )
     return tag(
         "div.worked",
-        tables.position(rules, deal.position(you if has_turns else None)),
+        positions.position(rules, deal.position(you if has_turns else None)),
         tag("p", prose(deal.news)),
         tag("ul.turns", first),
         [folded, tag("ul.turns", last)] if middle else None,
-        tables.position(rules, steps[-1].position(None)),
+        positions.position(rules, steps[-1].position(None)),
         tag("a.try", "Step through it", href=page.replay_link(record)),
     )
 

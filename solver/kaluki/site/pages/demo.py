@@ -1,4 +1,4 @@
-"""One hand between bots, to show a game."""
+"""Play one hand between bots, to show how a game goes."""
 
 from kaluki.play.bots import CAREFUL, PLAIN, bot_move
 from kaluki.play.match import Match, seated_by_lot
@@ -6,11 +6,11 @@ from kaluki.proofs.store.goals import Goal
 from kaluki.proofs.store.keys import whole_game
 from kaluki.rulesets.ruleset import RuleSet
 
-LEARNER = "South"  # played by the careful bot, whose reasons are the commentary
+LEARNER = "South"  # The careful bot plays this seat, and its reasons are the commentary.
 _NAMES = (LEARNER, "North", "East", "West", "Red", "Black", "Gold", "Silver", "Copper")
 _SEATS_BY_GAME = {"rummy": 2, "stops": 4}
 _SEEDS_TRIED, _MOST_MOVES = 16, 400
-# How many more moves a hand may take, to show one more of these.
+# A hand may take this many more moves to show one more verb or claim, or a win by the learner.
 _MOVES_FOR_A_VERB, _MOVES_FOR_A_CLAIM, _MOVES_FOR_A_WIN = 12, 5, 12
 
 

@@ -10,8 +10,9 @@ from kaluki.operations.services.sides import SidesRequest, sides
 from kaluki.rulesets.revisions import latest_revision
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import read_change
-from kaluki.site.live import tables
+from kaluki.site.live import positions
 from kaluki.site.live.markup import Html, prose, row, tag
+from kaluki.site.live.scoring.accounts import score_table
 from kaluki.site.live.settle_form import questions, request_of
 from kaluki.site.pages.page import Page
 
@@ -61,14 +62,14 @@ def score_sheet(page: Page, rules: RuleSet, lines: Sequence[str]) -> Html:
     return tag(
         "div.example",
         tag("ul", (tag("li", prose(entry)) for entry in entries)),
-        tables.scores(sheet.totals),
+        score_table(sheet.totals),
         page.render.explanation(rules.name, sheet.explanation._replace(is_yes=None)),
         keeper,
     )
 
 
 def board(page: Page, rules: RuleSet) -> Html:
-    return tables.board_of(rules)
+    return positions.board_of(rules)
 
 
 def hero(page: Page, *cards: str) -> Html:

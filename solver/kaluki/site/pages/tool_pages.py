@@ -14,7 +14,7 @@ from kaluki.operations.fields import CardGroups, CardList, Field, Flag, OneCard,
 from kaluki.operations.rummy.position import OwnMelds
 from kaluki.rulesets.document import LARGEST_FILE
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.site.live import tables
+from kaluki.site.live import positions
 from kaluki.site.live.markup import Html, card, suit_symbol
 from kaluki.site.live.settle_form import RAW, operations, questions
 from kaluki.site.pages.drills import drills_for
@@ -112,7 +112,9 @@ def replay(page: Page) -> Html:
     demos = []
     for rules in first_of_each_game.values():
         record, refereed = page.demo(rules)
-        demos.append({"rules": rules, "record": record, "frames": tables.frames(rules, refereed)})
+        demos.append(
+            {"rules": rules, "record": record, "frames": positions.frames(rules, refereed)}
+        )
     return _tool(page, "replay", demos=demos)
 
 

@@ -1,16 +1,15 @@
 """Draw where a sheet stands: the totals, the money, and the open questions behind them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from kaluki.games.rummy.turns.opening import contract_for
 from kaluki.operations.rummy.score import MatchTotals
 from kaluki.operations.scores import Totals
 from kaluki.operations.stops.score import NightTotals
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.site.live import tables
 from kaluki.site.live.changes import change_text, chip, chip_list
-from kaluki.site.live.markup import Html, button, join, tag
+from kaluki.site.live.markup import Content, Html, button, join, table, tag
 from kaluki.site.live.problems import problem
 from kaluki.site.live.rulings import Renderer
 from kaluki.site.live.scoring.working_sheet import WorkingSheet
@@ -78,6 +77,20 @@ def next_heading(working: WorkingSheet) -> Html:
     return tag("h2", f"Hand {totals.deal_number}{terms}")
 
 
+def score_table(totals: Totals, labels: Sequence[Html] = ()) -> Html:
+    flagged, rows = totals.flags_by_row(), list[list[Content]]()
+    for at, each in enumerate(totals.rows):
+        cells = (totals.cell(each, seat) for seat in range(len(totals.players)))
+        mark = tag("span.badge.open", "impossible") if at in flagged else None
+        rows.append(
+            [
+                [labels[at] if labels else each["label"], " ", mark],
+                *([tag("small.points", points), " ", total] for points, total in cells),
+            ]
+        )
+    return table(["After", *totals.players], rows, "Each hand's points, and the running totals")
+
+
 def history(working: WorkingSheet) -> Html | None:
     totals = working.sheet.totals
     if not totals.rows:
@@ -88,7 +101,7 @@ def history(working: WorkingSheet) -> Html | None:
         for row, entry, line in rows
     ]
     hint = tag("p.rule", "Tap an entry to correct or remove it.")
-    return join([tag("h2", "The sheet"), hint, tables.scores(totals, labels)])
+    return join([tag("h2", "The sheet"), hint, score_table(totals, labels)])
 
 
 def _details(working: WorkingSheet) -> Iterator[str]:

@@ -9,7 +9,7 @@ from kaluki.games.stops.sequences import board, can_be_shared
 from kaluki.operations.services.sheet import Sheet
 from kaluki.operations.stops.score import NightTotals
 from kaluki.rulesets.structures import KITTY, POKER
-from kaluki.site.live import tables
+from kaluki.site.live import positions
 from kaluki.site.live.markup import Content, Html, button, select, tag
 from kaluki.site.live.scoring.entering import KALUKI, OUT
 
@@ -78,7 +78,7 @@ def _board_fields(sheet: Sheet, night: NightTotals, entry: Round) -> Iterator[Ht
         if can_be_shared(rules, name) and not entry.closing:
             boxes = (_flag(f"shared-{number}-{s}", who, s in others) for s, who in players.items())
             shared.append(tag("fieldset", tag("legend", f"Who else shared {label}?"), boxes))
-    yield tables.board_of(rules, coins, lists)
+    yield positions.board_of(rules, coins, lists)
     if shared:
         is_open = any(seats[1:] for seats in entry.won.values())
         yield tag("details.more", tag("summary", "A tie"), shared, open=is_open)

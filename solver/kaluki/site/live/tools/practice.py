@@ -1,4 +1,4 @@
-"""A practice hand."""
+"""Play a move of a practice match against bots, and draw what comes of it."""
 
 from collections.abc import Iterator
 from typing import TypedDict
@@ -11,7 +11,7 @@ from kaluki.operations.replies import refusal_in_words
 from kaluki.operations.services.play import SERVICE, Played, hint, played
 from kaluki.play.match import Match
 from kaluki.protocol.oracle import Oracle
-from kaluki.site.live import tables
+from kaluki.site.live import positions
 from kaluki.site.live.markup import Html, button, join, prose, table, tag
 from kaluki.site.live.rulings import Renderer
 from kaluki.wording import listed
@@ -29,24 +29,24 @@ _LOG_LINES = 16
 _AMOUNTS_OFFERED = 4
 
 
-class Drawn(TypedDict):
+class DrawnMatch(TypedDict):
     table: Html
     actions: Html
     notes: Html
     record: str
     rules: str
     title: str
-    can_take_back: bool  # the last move
+    can_take_back: bool
 
 
-def answer(oracle: Oracle, render: Renderer, message: Json) -> Drawn:
+def answer(oracle: Oracle, render: Renderer, message: Json) -> DrawnMatch:
     request = SERVICE.reader.read({"op": "play", **message})
     result = played(oracle, request)
     rules, last = result.match.state.rules, result.match.last
     notes = _hint(result) if request.hint and result.is_your_move else _notes(render, result)
     is_in_your_turn = result.view["phase"] == "meld" and last.seat == result.you
     return {
-        "table": tables.position(rules, result.view, result.you, drawn=_card_drawn(result)),
+        "table": positions.position(rules, result.view, result.you, drawn=_card_drawn(result)),
         "actions": join([tag("p.prompt", prose(_prompt(result))), _actions(result)]),
         "notes": notes,
         "record": result.record,
@@ -123,7 +123,7 @@ def _told(step: Match, you: int) -> Iterator[str]:
 
 
 def _since_your_last_turn(result: Played) -> Iterator[Match]:
-    """Latest first."""
+    """Yield the steps back to the end of the learner's last turn or the deal, latest first."""
     for step in result.match.going_back():
         if not step.moves:
             return

@@ -7,7 +7,7 @@ from kaluki.formats.header import MissingHeading
 from kaluki.operations.fields import Json
 from kaluki.operations.services.referee import RefereeRequest, open_document, referee, referee_reply
 from kaluki.protocol.oracle import Oracle
-from kaluki.site.live import own_rules, tables
+from kaluki.site.live import own_rules, positions
 from kaluki.site.live.changes import (
     change_chips,
     changes_to,
@@ -30,11 +30,11 @@ class DrawnReplay(TypedDict):
 
 class Refused(TypedDict):
     error: Html
-    line: int  # of the record, or 0
+    line: int  # This is a line of the record, or 0.
 
 
 def answer(oracle: Oracle, render: Renderer, message: Json) -> DrawnReplay | Refused:
-    """`house` has the rules that a link carries."""
+    """Referee the record and draw its frames. `house` has any rules that a link carries."""
     record, name = message["record"], message["rules"] or None
     if message.get("house"):
         carried = own_rules.unpacked(message["house"]).name
@@ -62,7 +62,7 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> DrawnReplay | Ref
     ]
     return {
         "html": join(html),
-        "frames": tables.frames(rules, reply),
+        "frames": positions.frames(rules, reply),
         "legal": reply["legal"],
         "rules": rules.name,
         "title": rules.title,

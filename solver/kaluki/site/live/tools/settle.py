@@ -1,4 +1,4 @@
-"""Settle it. A link holds the whole question, so that is all that the page sends."""
+"""Answer Settle it. A link holds the whole question, so that is all that the page sends."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypedDict
@@ -27,9 +27,9 @@ from kaluki.site.live.settle_form import RAW, Typed, labels, operations, questio
 
 class Settled(TypedDict):
     html: Html
-    gist: str  # a line, for when the ruling is out of sight
-    brief: bool  # the doubts are still to be asked for
-    title: str  # of the rules that the link carries
+    gist: str  # This one line is shown while the ruling is out of sight.
+    brief: bool  # The page has yet to ask for the doubts.
+    title: str  # This is the title of any rules that the link carries.
 
 
 class _Ruled(NamedTuple):
@@ -38,7 +38,7 @@ class _Ruled(NamedTuple):
 
 
 def answer(oracle: Oracle, render: Renderer, message: Json) -> Settled:
-    """Where the doubts take many more searches, the verdicts go out ahead of them."""
+    """Draw the ruling. Doubts that take many more searches wait for a message with `in_full`."""
     link, title = read_link(message["link"]), ""
     if link.house:
         own = own_rules.unpacked(link.house)
@@ -57,7 +57,7 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> Settled:
 
 
 def _option_chips(typed: Typed) -> Iterator[Html]:
-    """The form folds these away."""
+    """Draw a chip for each rare option in use, since the form folds them away."""
     for name, declared in questions()[typed["op"]].items():
         if declared.field.is_rare and typed.get(name, "").strip():
             value = "" if isinstance(declared.field, Flag) else f": {typed[name]}"
@@ -72,7 +72,7 @@ def _in_words(oracle: Oracle, link: Link, error: InputError | Undecided) -> str:
 
 
 def _ruled(oracle: Oracle, render: Renderer, link: Link, brief: bool, chips: list[Html]) -> _Ruled:
-    """Adds to the chips, which show even if the question is refused."""
+    """Draw the ruling, and add to `chips`, which show even if the question is refused."""
     request = request_of(link.typed)
     if request is None:
         return _Ruled(tag("p.rule", "Fill in the question, and the ruling shows here."), "")
@@ -86,7 +86,7 @@ def _ruled(oracle: Oracle, render: Renderer, link: Link, brief: bool, chips: lis
 
 
 def _readable_chips(rule_sets: Sequence[RuleSet], changes: Sequence[SwitchedReading]) -> list[Html]:
-    """A change that is no rule of any game must not pass unnoticed."""
+    """Draw a chip for each switched reading, and refuse one that is no rule of the game."""
     for change in changes:
         if not (change.rule_sets or any(map(change.is_for, rule_sets))):
             raise InputError(f"this link changes {quote(change.key)}, which is no rule of the game")

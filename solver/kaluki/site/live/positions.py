@@ -1,24 +1,23 @@
-"""Draw a game in progress, and a score sheet."""
+"""Draw a position of a match: the seats, and the melds or the board between them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
 from kaluki.card_reading import read_card_list
 from kaluki.cards import RANKS, has_joker, names, rank_of
 from kaluki.games.stops.sequences import board
-from kaluki.operations.scores import Totals
 from kaluki.operations.services.referee import FrameJson, RefereeReply
 from kaluki.play.games import PositionJson, game_of
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.site.live.markup import Content, Html, button, card, join, prose_among, row, table, tag
+from kaluki.site.live.markup import Html, button, card, prose_among, row, tag
 from kaluki.text.rummy import RummyPosition
 from kaluki.text.words import seen_cards
 from kaluki.wording import count
 
 
 def board_of(
-    rules: RuleSet, coins: Mapping[str, int] | None = None, more: Mapping[str, Html] | None = None
+    rules: RuleSet, coins: Mapping[str, int] | None = None, extra: Mapping[str, Html] | None = None
 ) -> Html:
-    """`more` is drawn in the compartments that it names."""
+    """Draw the board, with anything `extra` in the compartment that it is keyed by."""
 
     def face(winners: tuple[tuple[int, ...], ...]) -> Html | None:
         if len(winners) > 1:
@@ -35,7 +34,7 @@ def board_of(
             face(winners),
             None if winners else tag("span.well-name", name),
             tag("span.coins", count(coins[name], "coin")) if coins else None,
-            (more or {}).get(name),
+            (extra or {}).get(name),
         )
         for name, winners, _ in board(rules)
     )
@@ -88,6 +87,7 @@ def _piles(view: RummyPosition) -> Html:
 
 
 def position(rules: RuleSet, view: PositionJson, you: int | None = None, drawn: str = "") -> Html:
+    """Draw a position. The cards of the seat `you` can be picked, and `drawn` is marked as new."""
     if view["game"] == "stops":
         middle = [board_of(rules, view["board"])]
     else:
@@ -101,27 +101,13 @@ def position(rules: RuleSet, view: PositionJson, you: int | None = None, drawn: 
     return tag("div.felt", tag("div.seats", others), middle, yours)
 
 
-def move_and_news(frame: FrameJson) -> Html:
-    prose = prose_among(frame["view"]["players"])
-    return join([tag("strong", prose(frame["text"])), " ", prose(frame["view"]["news"])])
-
-
 def frames(rules: RuleSet, refereed: RefereeReply) -> list[Html]:
-    return [
-        tag("div", tag("p.move", move_and_news(frame)), position(rules, frame["view"]))
-        for frame in refereed["frames"]
-    ]
+    """Draw each move of a record, with what came of it and the position after it."""
+    return [_frame(rules, frame) for frame in refereed["frames"]]
 
 
-def scores(totals: Totals, labels: Sequence[Html] = ()) -> Html:
-    flagged, rows = totals.flags_by_row(), list[list[Content]]()
-    for at, each in enumerate(totals.rows):
-        cells = (totals.cell(each, seat) for seat in range(len(totals.players)))
-        mark = tag("span.badge.open", "impossible") if at in flagged else None
-        rows.append(
-            [
-                [labels[at] if labels else each["label"], " ", mark],
-                *([tag("small.points", points), " ", total] for points, total in cells),
-            ]
-        )
-    return table(["After", *totals.players], rows, "Each hand's points, and the running totals")
+def _frame(rules: RuleSet, frame: FrameJson) -> Html:
+    view = frame["view"]
+    prose = prose_among(view["players"])
+    move = tag("p.move", tag("strong", prose(frame["text"])), " ", prose(view["news"]))
+    return tag("div", move, position(rules, view))
