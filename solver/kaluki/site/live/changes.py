@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import as_typed, read_change
-from kaluki.site.live.markup import Html, button, tag
+from kaluki.site.live.controls import chip
+from kaluki.site.live.markup import Html
 from kaluki.wording import listed
 
 
@@ -38,27 +39,14 @@ def changes_to(rules: RuleSet, changes: Iterable[SwitchedReading]) -> dict[str, 
     return {each.key: each.value for each in changes if each.is_for(rules)}
 
 
-def chip(words: str, action: str = "", value: str = "") -> Html:
-    """Draw a label for something that bears on a ruling. An action gives it a Remove button."""
-    remove = button("Remove", action, value, "small.quiet", aria_label=f"Remove: {words}")
-    return tag("li", tag("span", words), remove if action else None)
-
-
 def change_chips(rule_sets: Sequence[RuleSet], changes: Sequence[SwitchedReading]) -> list[Html]:
     """Draw a chip for each switched reading that is in force."""
     chips = []
     for change in changes:
-        changed = [
-            rules
-            for rules in rule_sets
-            if change.is_for(rules) and changes_to(rules, changes)[change.key] == change.value
-        ]
+        named = filter(change.is_for, rule_sets)
+        changed = [each for each in named if changes_to(each, changes)[change.key] == change.value]
         if changed:
             says = changed[0].changed({change.key: change.value}).sentence(change.key)
             who = listed(rules.title for rules in changed)
             chips.append(chip(f"Changed in {who}: {says}", "unchange", change.text))
     return chips
-
-
-def chip_list(chips: Sequence[Html]) -> Html | None:
-    return tag("ul.chips", chips, aria_label="What else this rests on") if chips else None

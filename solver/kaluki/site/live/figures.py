@@ -37,7 +37,7 @@ class Figures:
             sheet = _as_a_sheet(rules, request)
             href = f"{self.root}tools/scores.html#{link_with(house, sheet=sheet)}"
             if "impossible" in bare_reply(rules, request):
-                answer = join([answer, tag("p.rule", _MADE_UP)])
+                answer = join(answer, tag("p.rule", _MADE_UP))
         else:
             link = link_to(_plainest(rules, request), name, changes, house)
             href = f"{self.root}tools/settle.html#{link}"

@@ -1,22 +1,11 @@
 """Build HTML in which text is escaped and cards are drawn."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from html import escape
 
+from kaluki import cards
 from kaluki.card_reading import read_card
-from kaluki.cards import (
-    JOKER,
-    RANKS,
-    SUIT_SYMBOLS,
-    UNSEEN,
-    has_suit,
-    is_red,
-    is_wild,
-    rank_of,
-    spoken,
-    suit_of,
-)
 
 _RANK = r"(?:10|[2-9AJQK])"
 _CARD = rf"(?:JK(?:={_RANK}[CDHS]?)?|{_RANK}[CDHS])(?![\w=])"
@@ -32,15 +21,20 @@ class Html(str):
 
 
 Content = str | int | None | Iterable["Content"]
+Attribute = str | int | None  # True stands for a bare name. False and None leave it out.
 
 
-def join(content: Content) -> Html:
+def join(*content: Content) -> Html:
+    return Html(_escaped(content))
+
+
+def _escaped(content: Content) -> str:
     if isinstance(content, str | int):
-        return content if isinstance(content, Html) else Html(escape(str(content)))
-    return Html("".join(map(join, content or ())))
+        return content if isinstance(content, Html) else escape(str(content))
+    return "".join(map(_escaped, content or ()))
 
 
-def tag(name: str, /, *content: Content, **attributes: str | int | bool | None) -> Html:
+def tag(name: str, /, *content: Content, **attributes: Attribute) -> Html:
     """Build an element, escaping its text. `name` may carry classes.
 
     >>> tag("p.note", "<b>", data_n=1)
@@ -54,29 +48,30 @@ def tag(name: str, /, *content: Content, **attributes: str | int | bool | None) 
         if value is not None and value is not False
     )
     closing = "" if element in ("input", "link") else f"</{element}>"
-    return Html(f"<{element}{pairs}>{join(content)}{closing}")
+    return Html(f"<{element}{pairs}>{_escaped(content)}{closing}")
 
 
 def suit_symbol(suit: int) -> str:
     """Return a suit's symbol, with the mark that keeps a phone from drawing it as an emoji."""
-    return SUIT_SYMBOLS[suit] + "\ufe0e"
+    return cards.SUIT_SYMBOLS[suit] + "\ufe0e"
 
 
 def card(name: str) -> Html:
-    each = UNSEEN if name == "?" else read_card(name)
-    rank = RANKS[rank_of(each) - 1] if rank_of(each) else ""
-    suit = suit_symbol(suit_of(each)) if has_suit(each) else ""
-    if each == UNSEEN:
+    each = cards.UNSEEN if name == "?" else read_card(name)
+    rank = cards.RANKS[cards.rank_of(each) - 1] if cards.rank_of(each) else ""
+    suit = suit_symbol(cards.suit_of(each)) if cards.has_suit(each) else ""
+    if each == cards.UNSEEN:
         kind, face = "back", []
-    elif is_wild(each):
-        kind, face = "joker", [tag("b", "★"), tag("i", "JK" if each == JOKER else rank + suit)]
+    elif cards.is_wild(each):
+        stands_for = "JK" if each == cards.JOKER else rank + suit
+        kind, face = "joker", [tag("b", "★"), tag("i", stands_for)]
     else:
-        kind, face = "red" if is_red(each) else "black", [tag("b", rank), tag("i", suit)]
-    return tag(f"span.card.{kind}", face, role="img", aria_label=spoken(each))
+        kind, face = "red" if cards.is_red(each) else "black", [tag("b", rank), tag("i", suit)]
+    return tag(f"span.card.{kind}", face, role="img", aria_label=cards.spoken(each))
 
 
-def row(cards: Iterable[str]) -> Html:
-    return tag("span.cards", map(card, cards))
+def row(names: Iterable[str]) -> Html:
+    return tag("span.cards", map(card, names))
 
 
 def prose(text: str) -> Html:
@@ -99,9 +94,9 @@ def coded(text: str) -> Html:
 
 
 def _drawn(part: str) -> Html:
-    cards = part.rstrip(".,:?")
-    *most, last = cards.split()
-    last_with_punctuation = tag("span.tied", card(last), part[len(cards) :])
+    names = part.rstrip(".,:?")
+    *most, last = names.split()
+    last_with_punctuation = tag("span.tied", card(last), part[len(names) :])
     return tag("span.cards", map(card, most), last_with_punctuation)
 
 
@@ -111,31 +106,14 @@ def table(headings: Iterable[Content], rows: Iterable[Iterable[Content]], label:
         tag("tr", tag("th", first, scope="row"), (tag("td", cell) for cell in rest))
         for first, *rest in rows
     )
-    return tag(
-        "div.scroll",
-        tag("table.grid", head, tag("tbody", lines)),
-        tabindex=0,
-        role="region",
-        aria_label=label,
-    )
+    grid = tag("table.grid", head, tag("tbody", lines))
+    return tag("div.scroll", grid, tabindex=0, role="region", aria_label=label)
 
 
-def button(
-    label: Content, action: str, value: str = "", classes: str = "", **more: str | int
-) -> Html:
-    return tag(
-        f"button.{classes}", label, type="button", data_action=action, data_value=value, **more
-    )
+def bullets(items: Iterable[Content], classes: str = "") -> Html:
+    return tag(f"ul.{classes}", (tag("li", item) for item in items))
 
 
-def select(name: str, options: Mapping[str, str], chosen: str, **more: str) -> Html:
-    listed = (tag("option", label, value=v, selected=v == chosen) for v, label in options.items())
-    return tag("select", listed, name=name, **more)
-
-
-def typed_in(name: str, value: str, *, lines: int = 0, **more: str | int) -> Html:
-    """Draw a field for text that a phone must not correct, such as a formula."""
-    plain = {"autocomplete": "off", "autocapitalize": "off", "spellcheck": "false", **more}
-    if lines:
-        return tag("textarea", "\n", value, name=name, rows=lines, **plain)
-    return tag("input", name=name, value=value, **plain)
+def fold(classes: str, heading: Content, /, *content: Content, **more: Attribute) -> Html:
+    """Draw a heading that unfolds its content when it is tapped."""
+    return tag(f"details.{classes}", tag("summary", heading), content, **more)

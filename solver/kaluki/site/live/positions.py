@@ -8,7 +8,8 @@ from kaluki.games.stops.sequences import board
 from kaluki.operations.services.referee import FrameJson, RefereeReply
 from kaluki.play.games import PositionJson, game_of
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.site.live.markup import Html, button, card, prose_among, row, tag
+from kaluki.site.live.controls import button
+from kaluki.site.live.markup import Html, card, prose_among, row, tag
 from kaluki.text.rummy import RummyPosition
 from kaluki.text.words import seen_cards
 from kaluki.wording import count
@@ -21,11 +22,8 @@ def board_of(
 
     def face(winners: tuple[tuple[int, ...], ...]) -> Html | None:
         if len(winners) > 1:
-            return tag(
-                "span.any-suit",
-                " ".join(RANKS[rank_of(c) - 1] for c in winners[0]),
-                tag("small", "of one suit"),
-            )
+            ranks = " ".join(RANKS[rank_of(each) - 1] for each in winners[0])
+            return tag("span.any-suit", ranks, tag("small", "of one suit"))
         return row(names(winners[0])) if winners else None
 
     wells = (

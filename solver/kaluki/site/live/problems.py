@@ -2,13 +2,19 @@
 
 import re
 from collections.abc import Mapping
+from typing import NotRequired, TypedDict
 
 from kaluki.errors import InputError
 from kaluki.rulesets.library import shipped, shipped_names
-from kaluki.site.live.markup import Html, tag
+from kaluki.site.live.markup import Content, Html, tag
 from kaluki.wording import sentence
 
 _OF_THE_TERMINAL = re.compile(r"`kaluki |(?:^| )--\w")
+
+
+class Refused(TypedDict):
+    error: Html
+    line: NotRequired[int]  # This is a line of the text that the reader sees, or 0.
 
 
 def in_plain_words(error: Exception, labels: Mapping[str, str] | None = None) -> str:
@@ -36,5 +42,5 @@ def without_its_line(error: InputError) -> InputError:
     return InputError(error.problem if error.line else error.message, error.hint, error.code)
 
 
-def problem(words: str) -> Html:
+def problem(words: Content) -> Html:
     return tag("p.problem", words, role="alert")

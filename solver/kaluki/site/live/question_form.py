@@ -9,11 +9,13 @@ from kaluki.rulesets.facts import LEGAL
 from kaluki.rulesets.game import GameDefinition
 from kaluki.rulesets.library import shipped, shipped_names
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.site.live.markup import Content, Html, button, join, select, tag, typed_in
+from kaluki.site.live.controls import button, hidden, labelled, select, submit, typed_in
+from kaluki.site.live.markup import Content, Html, bullets, fold, join, tag
 
 FIND, PROVE, COUNT = "find", "prove", "count"
 CONSTRAINTS, LINT, COMPARE, MARK = "constraints", "lint", "compare", "mark"
 STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")  # A phone's keyboard curls them.
+_START_AGAIN = tag("button.quiet", "Start again", type="reset")
 _WITH_A_FORMULA = {
     FIND: "Find cases where",
     PROVE: "Prove that always",
@@ -50,19 +52,9 @@ def names_to_use(rules: RuleSet, root: str, scope: str = "") -> Html:
     means = {LEGAL: "every rule is kept (for questions only)"}
     means |= {n: g.means for n, g in rules.game.scope(scope).givens.items() if g.type.kind != TEXT}
     means |= {name: fact.means for name, fact in names.facts(scope).items()}
-    listed = tag("ul", (tag("li", tag("code", name), f": {says}") for name, says in means.items()))
+    listed = bullets([tag("code", name), f": {says}"] for name, says in means.items())
     more = tag("a", "All the words", href=f"{root}programs/vocabulary.html")
-    heading = tag("summary", "Words that the formula can use")
-    return tag("details.more", heading, listed, tag("p", more))
-
-
-def _hidden(asked: TypedQuestion, *names: str) -> Html:
-    fields = (tag("input", type="hidden", name=name, value=getattr(asked, name)) for name in names)
-    return join(fields)
-
-
-def _field(label: str, control: Html) -> Html:
-    return tag("label.field", label, control)
+    return fold("more", "Words that the formula can use", listed, tag("p", more))
 
 
 def _titles(rules: RuleSet) -> dict[str, str]:
@@ -80,51 +72,38 @@ def _optional_fields(asked: TypedQuestion, rules: RuleSet) -> Html:
         "limit": ("How many to find", typed_in("limit", asked.limit, inputmode="numeric")),
     }
     in_use = [name for name in fields if getattr(asked, name) and name != "limit"]
-    rest = [_field(*field) for name, field in fields.items() if name not in in_use]
-    more = tag("details.more", tag("summary", "More options"), rest)
-    return join([(_field(*fields[name]) for name in in_use), more])
-
-
-def _rules_field(asked: TypedQuestion, rules: RuleSet) -> Html:
-    if rules.name not in shipped_names():
-        return _hidden(asked, "rules")
-    return _field("Under", select("rules", _titles(rules), rules.name))
+    rest = [labelled(*field) for name, field in fields.items() if name not in in_use]
+    return join((labelled(*fields[name]) for name in in_use), fold("more", "More options", rest))
 
 
 def question_form(asked: TypedQuestion, rules: RuleSet, root: str) -> Html:
+    games = select("rules", _titles(rules), rules.name)
     if asked.kind == COMPARE:
-        other = _field("Compare", select("other", _titles(rules), asked.other))
-        second = _field("With", select("rules", _titles(rules), rules.name))
-        fields = [_hidden(asked, "kind"), other, second]
+        other = labelled("Compare", select("other", _titles(rules), asked.other))
+        fields = [hidden({"kind": asked.kind}), other, labelled("With", games)]
     else:
         kinds = dict(_WITH_A_FORMULA)
         if "meld" not in rules.game.scopes:
             del kinds[COUNT], kinds[CONSTRAINTS]
+        is_shipped = rules.name in shipped_names()
         fields = [
-            _rules_field(asked, rules),
+            labelled("Under", games) if is_shipped else hidden({"rules": asked.rules}),
             select("kind", kinds, asked.kind, aria_label="What to ask"),
             typed_in("formula", asked.formula, lines=2, aria_label="The formula"),
             _optional_fields(asked, rules),
             names_to_use(rules, root, asked.scope),
         ]
-    return tag("form.question", fields, _buttons("Ask the solver"))
+    return tag("form.question", fields, submit("Ask the solver", _START_AGAIN))
 
 
 def exercise_form(asked: TypedQuestion, rules: RuleSet, root: str) -> Html:
-    shown = tag("details.more", tag("summary", "Show an answer"), tag("pre", asked.model))
-    return tag(
-        "form.question",
-        _hidden(asked, *(name for name in TypedQuestion._fields if name != "formula")),
-        _field("Your formula", typed_in("formula", asked.formula, lines=2)),
+    fields = [
+        hidden({name: text for name, text in asked._asdict().items() if name != "formula"}),
+        labelled("Your formula", typed_in("formula", asked.formula, lines=2)),
         names_to_use(rules, root, asked.scope),
-        shown,
-        _buttons("Mark it"),
-    )
-
-
-def _buttons(label: str) -> Html:
-    again = tag("button.quiet", "Start again", type="reset")
-    return tag("p.actions", tag("button", label, type="submit"), again)
+        fold("more", "Show an answer", tag("pre", asked.model)),
+    ]
+    return tag("form.question", fields, submit("Mark it", _START_AGAIN))
 
 
 def solver_box(*content: Content, answer: Content = None) -> Html:
@@ -137,23 +116,16 @@ def solver_box(*content: Content, answer: Content = None) -> Html:
 def house_questions(rules: RuleSet, root: str) -> Html:
     """Draw the solver's box for a reader's own rules: checks, ready questions and a form."""
     base = rules.parent.name if rules.parent else shipped_names(rules.game.name)[0]
-    checks = [
-        _ready("Check our rules", TypedQuestion(LINT, rules.name), ""),
-        _ready(
-            f"How do they differ from {shipped(base).title}?",
-            TypedQuestion(COMPARE, rules.name, other=base),
-            "",
-        ),
-    ]
-    tables: list[Mapping[str, Any]] = rules.game.read("questions.toml")["question"]
-    ready = [
-        _ready(each["title"], ready_question(each, rules.name, base), "quiet") for each in tables
-    ]
+    lint = _ready("Check our rules", TypedQuestion(LINT, rules.name))
+    comparison = TypedQuestion(COMPARE, rules.name, other=base)
+    compare = _ready(f"How do they differ from {shipped(base).title}?", comparison)
+    listed = rules.game.read("questions.toml")["question"]
+    ready = [_ready(q["title"], ready_question(q, rules.name, base), "quiet") for q in listed]
     form = question_form(TypedQuestion(FIND, rules.name), rules, root)
     return solver_box(
-        tag("p.actions", checks),
-        tag("details.edge", tag("summary", "Ready questions"), tag("p.actions", ready), id="ready"),
-        tag("details.edge", tag("summary", "A question of your own"), form, id="own-question"),
+        tag("p.actions", lint, compare),
+        fold("edge", "Ready questions", tag("p.actions", ready), id="ready"),
+        fold("edge", "A question of your own", form, id="own-question"),
     )
 
 
@@ -162,5 +134,5 @@ def ready_question(table: Mapping[str, Any], rules: str, base: str) -> TypedQues
     return TypedQuestion(**fields, rules=rules, other=base if table.get("against_base") else "")
 
 
-def _ready(label: str, asked: TypedQuestion, classes: str) -> Html:
-    return button(label, "ask", json.dumps(asked._asdict()), classes)
+def _ready(label: str, asked: TypedQuestion, look: str = "") -> Html:
+    return button(label, "ask", json.dumps(asked._asdict()), look)

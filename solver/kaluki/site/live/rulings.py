@@ -1,17 +1,11 @@
 """Draw rulings."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 
 from kaluki.games.rummy.turns.opening import contract_for
-from kaluki.operations.explaining.grouping import (
-    Group,
-    Note,
-    SharedGround,
-    SharedReading,
-    SharedReason,
-    grouped,
-)
+from kaluki.operations.explaining import grouping
+from kaluki.operations.explaining.grouping import Group, Note, SharedReading, grouped
 from kaluki.operations.fields import Json
 from kaluki.operations.replies import Explanation
 from kaluki.protocol.examples import question_lines
@@ -21,8 +15,9 @@ from kaluki.rulesets.provenance import why_it_is_open
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import own_rules
 from kaluki.site.live.changes import change_text
+from kaluki.site.live.controls import button
 from kaluki.site.live.links import link_with
-from kaluki.site.live.markup import Html, button, join, prose, prose_among, tag
+from kaluki.site.live.markup import Html, fold, join, prose, prose_among, tag
 from kaluki.wording import sentence
 
 LOOKS = {True: ("yes", "✓"), False: ("no", "✗"), None: ("plain", "")}
@@ -72,20 +67,23 @@ class Renderer:
 
     def _glance(self, group: Group) -> Html:
         look, mark = LOOKS[group["legal"]]
-        verdict = tag(
-            "strong", tag("span.mark", mark, aria_hidden="true"), self.prose(group["summary"])
-        )
+        sign = tag("span.mark", mark, aria_hidden="true")
+        verdict = tag("strong", sign, self.prose(group["summary"]))
         return tag(f"li.{look}", verdict, " ", self.titles(group["rule_sets"]))
 
     def _group(self, group: Group, named: bool) -> Html:
         look, mark = LOOKS[group["legal"]]
         sign = tag("span.mark", mark, aria_hidden="true") if mark else None
+        reasons = (
+            [tag("p", self.prose(each["text"])), self._rule(group, each, group["rule_sets"][0])]
+            for each in group["reasons"]
+        )
         return tag(
             f"div.ruling.{look}",
             tag("p.who", self.titles(group["rule_sets"])) if named else None,
             tag("p.verdict", sign, self.prose(group["summary"])),
             (tag("p", self.prose(detail)) for detail in group["details"]),
-            (self._reason(group, reason) for reason in group["reasons"]),
+            reasons,
             self._grounds(group),
             (tag("p", self.prose(advice)) for advice in group["advice"]),
             (self._other_reading(group, other) for other in group["otherwise"]),
@@ -99,18 +97,16 @@ class Renderer:
         names = note["rule_sets"]
         return "" if names == group["rule_sets"] else f" ({self.titles(names)})"
 
-    def _reason(self, group: Group, reason: SharedReason) -> Iterator[Html]:
-        yield tag("p", self.prose(reason["text"]))
-        yield self._rule(group, reason, group["rule_sets"][0])
-
     def _grounds(self, group: Group) -> Html:
         """Draw the rules behind a ruling, folded unless the reader asked about one rule set."""
         rules = [self._rule(group, each, each["rule_sets"][0]) for each in group["grounds"]]
         if not rules or (self.live and len(group["rule_sets"]) == 1):
             return join(rules)
-        return tag("details.grounds", tag("summary", "The rule behind it"), rules)
+        return fold("grounds", "The rule behind it", rules)
 
-    def _rule(self, group: Group, rule: SharedReason | SharedGround, name: str) -> Html:
+    def _rule(
+        self, group: Group, rule: grouping.SharedReason | grouping.SharedGround, name: str
+    ) -> Html:
         rules, id = self.find(name), rule["id"]
         # What only a changed setting switches on has no place in the chapter.
         anchor = id if id in rules.clauses else ""

@@ -20,7 +20,7 @@ def defaults_in(rules: RuleSet, passage: Passage) -> list[str]:
 
 def summary_of(rules: RuleSet) -> Html:
     def marked(passage: Passage) -> Html:
-        return join([in_prose(passage), "*" if defaults_in(rules, passage) else "", " "])
+        return join(in_prose(passage), "*" if defaults_in(rules, passage) else "", " ")
 
     sections = {
         heading: [tag("p", map(marked, each)) for name in names if (each := paragraph(rules, name))]
@@ -28,7 +28,5 @@ def summary_of(rules: RuleSet) -> Html:
     }
     sections["House rules, not checked"] = [tag("p", each) for each in rules.unchecked]
     parts = (tag("div", tag("p.says", name), texts) for name, texts in sections.items() if texts)
-    footnote = tag(
-        "p.rule", "* Some of this is our default: the source is silent, or says two things."
-    )
-    return join([tag("div.summary", parts), footnote])
+    footnote = "* Some of this is our default: the source is silent, or says two things."
+    return join(tag("div.summary", parts), tag("p.rule", footnote))

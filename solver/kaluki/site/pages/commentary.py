@@ -9,7 +9,7 @@ from kaluki.play.bots import CAREFUL, advice
 from kaluki.play.match import Match, open_match
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import positions
-from kaluki.site.live.markup import Html, prose, row, tag
+from kaluki.site.live.markup import Html, fold, prose, row, tag
 from kaluki.site.pages.demo import LEARNER
 from kaluki.site.pages.page import Page
 from kaluki.wording import listed
@@ -29,9 +29,7 @@ def played_hand(page: Page, rules: RuleSet) -> Html:
     if has_turns and len(turns) > 3 * _TURNS_UNFOLDED:
         edge = _TURNS_UNFOLDED
         first, middle, last = turns[:edge], turns[edge:-edge], turns[-edge:]
-    folded = tag(
-        "details", tag("summary", f"The next {len(middle)} turns"), tag("ul.turns", middle)
-    )
+    folded = fold("", f"The next {len(middle)} turns", tag("ul.turns", middle))
     return tag(
         "div.worked",
         positions.position(rules, deal.position(you if has_turns else None)),

@@ -5,7 +5,7 @@ from kaluki.proofs.questions.edges import Edge
 from kaluki.rulesets.clauses import Clause
 from kaluki.rulesets.provenance import describe_clause, origin
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.site.live.markup import Html, join, tag
+from kaluki.site.live.markup import Html, fold, join, tag
 from kaluki.site.pages.page import Page
 from kaluki.site.solver.comparison import differences_between
 from kaluki.wording import sentence
@@ -33,19 +33,14 @@ def _clause(page: Page, rules: RuleSet, clause: Clause, finding: Edge) -> Html:
     anchor = tag("a.anchor", clause.id, href=f"#{clause.id}")
     keys = [key for key in credit["settings"] if rules.is_worth_showing(key)]
     settings = [[" ", tag("a", key, href=f"#setting-{key}")] for key in keys]
-    formula = tag(
-        "details",
-        tag("summary", "The formula"),
-        tag("pre", clause.text),
-        tag("p", _VERDICTS.get(finding.verdict, ""), " ", finding.why),
-        tag("p", "Settings:", settings) if settings else None,
-    )
+    verdict = tag("p", _VERDICTS.get(finding.verdict, ""), " ", finding.why)
+    rests_on = tag("p", "Settings:", settings) if settings else None
     return tag(
         "div.clause",
         tag("p.says", credit["says"]),
         tag("p.rule", anchor, " · ", sentence(origin(credit))),
         _cases(page, rules, finding),
-        formula,
+        fold("", "The formula", tag("pre", clause.text), verdict, rests_on),
         id=clause.id,
     )
 
@@ -64,7 +59,7 @@ def gallery(page: Page, rules: RuleSet, topic: str) -> Html:
         request = finding.cases[0]["request"]
         answer = page.render.groups(sides(page.oracle, SidesRequest(request))["groups"])
         figure = page.figure(rules, request, answer, is_for_all=True)
-        return tag("details.edge", tag("summary", sentence(finding.title)), figure)
+        return fold("edge", sentence(finding.title), figure)
 
     findings = page.contents.edges(rules)
     return join(shown(f) for f in findings if f.topic == topic and f.cases and not f.clause)

@@ -11,7 +11,7 @@ from kaluki.rulesets.revisions import latest_revision
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import read_change
 from kaluki.site.live import positions
-from kaluki.site.live.markup import Html, prose, row, tag
+from kaluki.site.live.markup import Html, bullets, prose, row, tag
 from kaluki.site.live.scoring.accounts import score_table
 from kaluki.site.live.settle_form import questions, request_of
 from kaluki.site.pages.page import Page
@@ -61,7 +61,7 @@ def score_sheet(page: Page, rules: RuleSet, lines: Sequence[str]) -> Html:
     _players, *entries = lines
     return tag(
         "div.example",
-        tag("ul", (tag("li", prose(entry)) for entry in entries)),
+        bullets(map(prose, entries)),
         score_table(sheet.totals),
         page.render.explanation(rules.name, sheet.explanation._replace(is_yes=None)),
         keeper,

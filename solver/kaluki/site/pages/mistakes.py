@@ -4,7 +4,7 @@ from kaluki.rulesets.mistakes import PARTS, Mistake, moments, once_the_hand_is_o
 from kaluki.rulesets.provenance import describe_setting, origin
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.links import link_to
-from kaluki.site.live.markup import Html, join, tag
+from kaluki.site.live.markup import Html, bullets, fold, join, tag
 from kaluki.site.pages.page import Page
 from kaluki.wording import count, listed, sentence
 
@@ -14,7 +14,7 @@ _PARTS_IN_WORDS = ("the time limit", "the remedy", "the later remedy", "the fine
 def mistakes(page: Page, rules: RuleSet) -> Html:
     entries = (_entry(page, rules, each) for each in rules.game.mistakes.values())
     footnote = f"Where a mistake is noticed too late, and after the hand: {once_the_hand_is_over()}"
-    return join([tag("div.summary.mistakes", entries), tag("p.rule", footnote)])
+    return join(tag("div.summary.mistakes", entries), tag("p.rule", footnote))
 
 
 def _credit(origins: list[str]) -> str:
@@ -37,17 +37,15 @@ def _entry(page: Page, rules: RuleSet, mistake: Mistake) -> Html:
     if fine:
         lines.append(("Fine: ", f"{count(fine, mistake.fine_is_in)}. {mistake.fine_says}"))
     described = [describe_setting(rules, mistake.key(part)) for part in PARTS]
-    others = [tag("li", other["says"]) for each in described for other in each["others"]]
+    others = [other["says"] for each in described for other in each["others"]]
     link = link_to({"op": "mistake", "what": mistake.id}, rules.name)
     return tag(
         "div",
         tag("p.says", mistake.title),
         tag("p", mistake.fault),
-        tag("ul", (tag("li", tag("strong", when), what) for when, what in lines)),
+        bullets([tag("strong", when), what] for when, what in lines),
         tag("p.rule", _credit([origin(each) for each in described])),
-        tag("details.screen-only", tag("summary", "Other ways to play it"), tag("ul", others))
-        if others
-        else None,
+        fold("screen-only", "Other ways to play it", bullets(others)) if others else None,
         tag("a.try", "Settle one", href=f"{page.root}tools/settle.html#{link}"),
         id=mistake.id,
     )

@@ -3,12 +3,13 @@
 from kaluki.odds.trials import shows_in_one_hand
 from kaluki.rulesets.provenance import describe_setting, origin
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.site.live.markup import Html, join, prose, tag
+from kaluki.site.live.markup import Html, bullets, fold, join, prose, tag
 from kaluki.site.live.summary import defaults_in, in_prose, summary_of
 from kaluki.site.live.teaching import Passage, fact_in_words, paragraph
 from kaluki.site.pages.page import Page
 from kaluki.wording import sentence
 
+_WEB = ("http://", "https://")
 _MARKS = {"open": ("?", "Open question"), "assumed": ("*", "Our assumption")}
 
 
@@ -51,7 +52,7 @@ def _does_it_matter(rules: RuleSet, key: str, other: int) -> Html | None:
         return None
     if not shows_in_one_hand(rules, key):
         return None if other else tag("p.rule", "Single hands cannot show whether this matters.")
-    figures = tag("details", tag("summary", "The figures as a table"), tag("div.figures"))
+    figures = fold("", "The figures as a table", tag("div.figures"))
     return tag(
         "div.tool.odds.screen-only",
         tag("button.quiet", "Does it matter?", type="button"),
@@ -107,20 +108,18 @@ def relative(page: Page, rules: RuleSet) -> Html:
     return tag(
         "div",
         summary(page, rules),
-        tag("details.edge", tag("summary", "Where each rule comes from"), credits),
-        tag("details.edge", tag("summary", "Sources"), sources(page, rules)),
+        fold("edge", "Where each rule comes from", credits),
+        fold("edge", "Sources", sources(page, rules)),
         id=f"rules-of-{rules.name}",
     )
 
 
 def sources(page: Page, rules: RuleSet) -> Html:
-    items = []
     credited = [c for c in (*rules.choices.values(), *rules.credits.values()) if not c.is_unset]
-    for source in dict.fromkeys(each.source for each in credited if each.source):
-        is_on_the_web = source.url.startswith(("http://", "https://"))
-        title = tag("a", source.title, href=source.url) if is_on_the_web else source.title
-        items.append(tag("li", title))
-    return tag("ul", items)
+    return bullets(
+        tag("a", source.title, href=source.url) if source.url.startswith(_WEB) else source.title
+        for source in dict.fromkeys(each.source for each in credited if each.source)
+    )
 
 
 def house_facts(page: Page, rules: RuleSet) -> Html:
@@ -129,7 +128,7 @@ def house_facts(page: Page, rules: RuleSet) -> Html:
             "div.clause",
             tag("p.says", fact_in_words(fact)),
             tag("p.rule", tag("code", fact.label), " · A house rule."),
-            tag("details", tag("summary", "The formula"), tag("pre", fact.text)),
+            fold("", "The formula", tag("pre", fact.text)),
         )
         for fact in rules.definitions.house_facts.values()
     )

@@ -4,7 +4,7 @@ from kaluki.proofs.theorems.decisions import DEFAULTS, EVERY_READING
 from kaluki.proofs.theorems.prover import ProofJson
 from kaluki.proofs.theorems.theorem import theorems_for
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.site.live.markup import Html, join, prose, tag
+from kaluki.site.live.markup import Html, fold, join, prose, tag
 from kaluki.site.pages.page import Page
 from kaluki.site.solver.answers import why
 from kaluki.wording import listed
@@ -40,21 +40,19 @@ def _theorem(page: Page, proofs: list[Proved]) -> Html:
         [tag("p.who", ", ".join(titles)) if len(reasons) > 1 else None, each]
         for each, titles in reasons.items()
     )
-    details = tag(
-        "details",
-        tag("summary", "Why"),
+    details = [
         _terms(*proofs[0]),
         explained,
         tag("p", "As formulas: which cases are meant, and what is said of them."),
         tag("pre", f"where {first['given']}\n{_quantifier(*proofs[0])} {first['claim']}"),
         tag("p", "These lines in a rule file would make it false:"),
         tag("pre", "\n".join(first["refuted_by"])),
-    )
+    ]
     return tag(
         "li.clause",
         tag("p.says", first["says"]),
         (tag("p.rule", f"{words} {listed(titles)}.") for words, titles in standings.items()),
-        details,
+        fold("", "Why", details),
         id=first["id"],
     )
 
@@ -79,12 +77,10 @@ def _standing(proof: ProofJson) -> str:
 def _reasons(page: Page, rules: RuleSet, proof: ProofJson) -> Html:
     request = proof.get("example", {}).get("request")
     return join(
-        [
-            why(rules, proof["because"]) if proof["status"] == "proved" else None,
-            _reach(page, proof),
-            tag("p", f"Searched: {proof['bounds']}.") if proof["status"] == "bounded" else None,
-            page.ruled(rules, request) if request else None,
-        ]
+        why(rules, proof["because"]) if proof["status"] == "proved" else None,
+        _reach(page, proof),
+        tag("p", f"Searched: {proof['bounds']}.") if proof["status"] == "bounded" else None,
+        page.ruled(rules, request) if request else None,
     )
 
 

@@ -25,7 +25,7 @@ from kaluki.rulesets.facts import LEGAL
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import question_form as form
 from kaluki.site.live.figures import Figures
-from kaluki.site.live.markup import Html, coded, join, prose, tag
+from kaluki.site.live.markup import Html, bullets, coded, join, prose, tag
 from kaluki.site.live.question_form import TypedQuestion
 from kaluki.site.solver.comparison import differences_between
 from kaluki.site.solver.constraints import constraints
@@ -50,9 +50,9 @@ _PROOF_VERDICTS: dict[str, tuple[bool | None, str]] = {
 def why(rules: RuleSet, because: Sequence[str]) -> Html:
     if not because:
         return tag("p", NO_CLAUSE_NEEDED)
-    sentences = (tag("li", prose(says)) for says in clause_sentences(rules, because).values())
+    sentences = bullets(map(prose, clause_sentences(rules, because).values()))
     needs = "this rule" if len(because) == 1 else "these rules"
-    return join([tag("p", f"The proof needs only {needs}:"), tag("ul", sentences)])
+    return join(tag("p", f"The proof needs only {needs}:"), sentences)
 
 
 def _restated(verb: str, formula: str, given: str) -> Html | None:
@@ -76,7 +76,7 @@ def _find(loaded: LoadedQuestion) -> SolverAnswer:
     gist = [found["status"], *(line for case in cases for line in case.gist)]
     if "extreme" in found:
         gist.append(str(found["extreme"]["value"]))
-    return SolverAnswer(join([verdict, (case.html for case in cases)]), gist)
+    return SolverAnswer(join(verdict, (case.html for case in cases)), gist)
 
 
 def _prove(loaded: LoadedQuestion) -> SolverAnswer:
@@ -94,7 +94,7 @@ def _prove(loaded: LoadedQuestion) -> SolverAnswer:
         _restated("The claim", loaded.formula, proof["given"]),
     )
     gist = [status, *proof["because"], *(case.gist if case else ())]
-    return SolverAnswer(join([verdict, case and case.html]), gist)
+    return SolverAnswer(join(verdict, case and case.html), gist)
 
 
 def _count(loaded: LoadedQuestion) -> SolverAnswer:
@@ -138,7 +138,7 @@ def _compare(loaded: LoadedQuestion) -> SolverAnswer:
     verdict = loaded.verdict(None, f"{counted(len(found), 'difference')} from {pair[0].title}.")
     are_open = len(found) <= _MOST_DIFFERENCES_OPEN
     listed = differences_between(loaded.figures, pair, compared, are_open)
-    return SolverAnswer(join([verdict, listed]), [str(len(found)), *(d["title"] for d in found)])
+    return SolverAnswer(join(verdict, listed), [str(len(found)), *(d["title"] for d in found)])
 
 
 _KINDS: dict[str, Callable[[LoadedQuestion], SolverAnswer]] = {

@@ -6,7 +6,8 @@ from kaluki.errors import InputError, Undecided
 from kaluki.progress import Progress
 from kaluki.site.live.bridge import Bridge
 from kaluki.site.live.figures import Figures
-from kaluki.site.live.markup import coded, tag
+from kaluki.site.live.markup import coded
+from kaluki.site.live.problems import problem
 from kaluki.site.live.question_form import TypedQuestion
 from kaluki.site.live.rulings import Renderer
 from kaluki.site.solver.answers import answer
@@ -24,8 +25,7 @@ class SolverBridge:
         """Answer a question whose fields come as JSON, and return HTML."""
         self._engine.remember(own_texts)
         try:
-            return str(
-                answer(TypedQuestion(**json.loads(fields)), self._figures, self._progress).html
-            )
+            html = answer(TypedQuestion(**json.loads(fields)), self._figures, self._progress).html
         except (InputError, Undecided) as error:
-            return str(tag("p.problem", coded(sentence(str(error))), role="alert"))
+            html = problem(coded(sentence(str(error))))
+        return str(html)

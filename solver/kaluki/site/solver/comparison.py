@@ -3,7 +3,7 @@
 from kaluki.operations.explaining.grouping import grouped
 from kaluki.proofs.questions.compare import Compared, Difference, Pair, explanations_of
 from kaluki.site.live.figures import Figures
-from kaluki.site.live.markup import Html, coded, join, table, tag
+from kaluki.site.live.markup import Html, coded, fold, join, table, tag
 from kaluki.site.live.own_rules import carried
 
 
@@ -12,9 +12,8 @@ def differences_between(
 ) -> Html:
     parts = []
     if proved := [scope for scope in compared["agree"] if scope in ("meld", "opening")]:
-        parts.append(
-            tag("p", f"Z3 proves that the two agree on every {' and every '.join(proved)}.")
-        )
+        scopes = " and every ".join(proved)
+        parts.append(tag("p", f"Z3 proves that the two agree on every {scopes}."))
     found = compared["differences"]
     parts += [_difference(figures, pair, each, are_open) for each in found if each["request"]]
     rows = [
@@ -34,9 +33,6 @@ def _difference(figures: Figures, pair: Pair, difference: Difference, is_open: b
     names = [rules.name for rules in pair]
     groups = grouped(dict(zip(names, explanations_of(difference, pair), strict=True)))
     linked = pair[1] if carried(pair[1]) else pair[0]
-    return tag(
-        "details.edge",
-        tag("summary", coded(title if side is None else f"{pair[side].title}: {title}")),
-        figures.figure(linked, request, figures.render.groups(groups), is_for_all=True),
-        open=is_open,
-    )
+    figure = figures.figure(linked, request, figures.render.groups(groups), is_for_all=True)
+    heading = title if side is None else f"{pair[side].title}: {title}"
+    return fold("edge", coded(heading), figure, open=is_open)

@@ -10,7 +10,7 @@ from kaluki.proofs.questions.query import Query
 from kaluki.proofs.spaces.melds import MeldSpace
 from kaluki.proofs.theorems.smtlib_files import script_of
 from kaluki.rulesets.asking import premise_and_formula, require_askable, usual_premise
-from kaluki.site.live.markup import Html, join, table, tag
+from kaluki.site.live.markup import Html, fold, join, table, tag
 from kaluki.site.solver.loaded_question import LoadedQuestion, SolverAnswer
 from kaluki.wording import count
 
@@ -39,10 +39,10 @@ def constraints(loaded: LoadedQuestion) -> SolverAnswer:
     listing = _listing(script_of(query, space, *about))
     if not (choice := loaded.solved(lambda: _choice_in(space, query))):
         verdict = loaded.verdict(False, "No values of the unknowns meet every constraint.")
-        return SolverAnswer(join([verdict, listing]), ["none"])
+        return SolverAnswer(join(verdict, listing), ["none"])
     case = loaded.case(choice["request"], choice["facts"])
     verdict = loaded.verdict(True, "These values meet every constraint.", _table_of(choice))
-    return SolverAnswer(join([verdict, case.html, listing]), ["found", *case.gist])
+    return SolverAnswer(join(verdict, case.html, listing), ["found", *case.gist])
 
 
 def _choice_in(space: MeldSpace, query: Query) -> _Choice | None:
@@ -65,14 +65,13 @@ def _table_of(choice: _Choice) -> Html:
         for number, values in enumerate(choice["slots"], 1)
     ]
     is_run = tag("p", tag("code", "is_run"), f" is {str(choice['is_run']).lower()}.")
-    return join([is_run, table(["Place", "used", "joker", "card"], rows, "The solver's choice")])
+    return join(is_run, table(["Place", "used", "joker", "card"], rows, "The solver's choice"))
 
 
 def _listing(parts: list[str]) -> Html:
     def having(command: str) -> list[str]:
-        return [
-            part for part in parts if any(line.startswith(command) for line in part.split("\n"))
-        ]
+        """Return the parts with a line that starts with this command."""
+        return [part for part in parts if f"\n{command}" in f"\n{part}"]
 
     unknowns, named, asserted = map(having, ("(declare-const", "(define-fun", "(assert"))
     groups = {
@@ -81,10 +80,6 @@ def _listing(parts: list[str]) -> Html:
         "What must hold": asserted,
     }
     return join(
-        tag(
-            "details.edge",
-            tag("summary", heading),
-            tag("pre.script", "\n\n".join(texts), tabindex=0),
-        )
+        fold("edge", heading, tag("pre.script", "\n\n".join(texts), tabindex=0))
         for heading, texts in groups.items()
     )

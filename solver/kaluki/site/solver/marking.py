@@ -31,7 +31,7 @@ def mark(loaded: LoadedQuestion) -> SolverAnswer:
     if found := loaded.solved(lambda: _counterexample(theirs, loaded)):
         words, example = _TOO_WIDE if found["is_too_wide"] else _TOO_NARROW, found["example"]
         case = loaded.case(example.get("request"), example.get("facts"))
-        return SolverAnswer(join([loaded.verdict(False, "Not yet.", words), case.html]), [WRONG])
+        return SolverAnswer(join(loaded.verdict(False, "Not yet.", words), case.html), [WRONG])
     bounds = space_for(loaded.scope, loaded.rule_sets).bounds
     among = f"where `{asked.given}`" if asked.given else "that is legal"
     among = "" if asked.given == "true" else f" {among}"

@@ -3,13 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from kaluki.games.rummy.turns.opening import contract_for
-from kaluki.operations.rummy.score import MatchTotals
 from kaluki.operations.scores import Totals
-from kaluki.operations.stops.score import NightTotals
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.site.live.changes import change_text, chip, chip_list
-from kaluki.site.live.markup import Content, Html, button, join, table, tag
+from kaluki.site.live.changes import change_text
+from kaluki.site.live.controls import button, chip, chip_list
+from kaluki.site.live.markup import Content, Html, fold, join, table, tag
 from kaluki.site.live.problems import problem
 from kaluki.site.live.rulings import Renderer
 from kaluki.site.live.scoring.working_sheet import WorkingSheet
@@ -44,18 +42,15 @@ def _stuck_entry(working: WorkingSheet) -> list[Html]:
 
 
 def standing(working: WorkingSheet) -> Html:
-    sheet, totals = working.sheet, working.sheet.totals
-    figures = sheet.reply["coins" if isinstance(totals, NightTotals) else "scores"]
+    totals = working.sheet.totals
     latest = len(totals.rows) - 1
     winners = listed(totals.players[seat] for seat in totals.winners)
     return join(
-        [
-            tag("ul.totals", (_tile(totals, *each) for each in enumerate(figures))),
-            tag("p.verdict", f"The match is over. Won by {winners}.") if winners else None,
-            [problem(flag.reason) for flag in totals.flags if flag.row == latest],
-            _stuck_entry(working) if working.stuck else None,
-            _offers(working),
-        ]
+        tag("ul.totals", (_tile(totals, *each) for each in enumerate(totals.figures))),
+        tag("p.verdict", f"The match is over. Won by {winners}.") if winners else None,
+        [problem(flag.reason) for flag in totals.flags if flag.row == latest],
+        _stuck_entry(working) if working.stuck else None,
+        _offers(working),
     )
 
 
@@ -64,30 +59,16 @@ def heading(render: Renderer, working: WorkingSheet) -> Html:
     changed = rules.changes.keys() - render.find(rules.name).changes.keys()
     chips = [chip(f"Changed: {rules.sentence(key)}", "unchange", key) for key in sorted(changed)]
     title = tag("a", rules.title, href=render.chapter(rules.name))
-    return join([tag("p.who", title), chip_list(chips)])
-
-
-def next_heading(working: WorkingSheet) -> Html:
-    totals = working.sheet.totals
-    if isinstance(totals, NightTotals):
-        return tag("h2", "The night is over" if totals.is_over else f"Round {totals.rounds + 1}")
-    assert isinstance(totals, MatchTotals)
-    contract = contract_for(working.sheet.rules, totals.deal_number)
-    terms = f": {contract}, with {contract.cards} cards" if contract.sets + contract.runs else ""
-    return tag("h2", f"Hand {totals.deal_number}{terms}")
+    return join(tag("p.who", title), chip_list(chips))
 
 
 def score_table(totals: Totals, labels: Sequence[Html] = ()) -> Html:
     flagged, rows = totals.flags_by_row(), list[list[Content]]()
     for at, each in enumerate(totals.rows):
         cells = (totals.cell(each, seat) for seat in range(len(totals.players)))
+        figures = ([tag("small.points", points), " ", total] for points, total in cells)
         mark = tag("span.badge.open", "impossible") if at in flagged else None
-        rows.append(
-            [
-                [labels[at] if labels else each["label"], " ", mark],
-                *([tag("small.points", points), " ", total] for points, total in cells),
-            ]
-        )
+        rows.append([[labels[at] if labels else each["label"], " ", mark], *figures])
     return table(["After", *totals.players], rows, "Each hand's points, and the running totals")
 
 
@@ -101,7 +82,7 @@ def history(working: WorkingSheet) -> Html | None:
         for row, entry, line in rows
     ]
     hint = tag("p.rule", "Tap an entry to correct or remove it.")
-    return join([tag("h2", "The sheet"), hint, score_table(totals, labels)])
+    return join(tag("h2", "The sheet"), hint, score_table(totals, labels))
 
 
 def _details(working: WorkingSheet) -> Iterator[str]:
@@ -115,27 +96,22 @@ def _details(working: WorkingSheet) -> Iterator[str]:
             yield detail
 
 
+def _open_question(rules: RuleSet, key: str) -> Iterator[Html]:
+    setting = rules.game.settings[key]
+    yield tag("p", tag("strong", setting.asks), " ", rules.sentence(key))
+    for other in rules.choices[key].others:
+        switch = button("Read it that way", "change", change_text((), key, other), "small.quiet")
+        yield tag("p", f"Another reading: {setting.sentence(other)} ", switch)
+
+
 def _open_questions(rules: RuleSet) -> Html | None:
     items = [
-        tag(
-            "div.setting",
-            tag("p", tag("strong", rules.game.settings[key].asks), " ", rules.sentence(key)),
-            [
-                tag(
-                    "p",
-                    f"Another reading: {rules.game.settings[key].sentence(other)} ",
-                    button(
-                        "Read it that way", "change", change_text((), key, other), "small.quiet"
-                    ),
-                )
-                for other in rules.choices[key].others
-            ],
-        )
+        tag("div.setting", _open_question(rules, key))
         for key in rules.graph.settings("operation.score")
         if rules.choices[key].status == "open" and rules.matters(key)
     ]
-    summary = tag("summary", f"Open questions that bear on the score ({len(items)})")
-    return tag("details.edge", summary, items, id="open-questions") if items else None
+    heading = f"Open questions that bear on the score ({len(items)})"
+    return fold("edge", heading, items, id="open-questions") if items else None
 
 
 def accounts(render: Renderer, working: WorkingSheet) -> Html:
@@ -144,13 +120,8 @@ def accounts(render: Renderer, working: WorkingSheet) -> Html:
         summary="The accounts", is_yes=None, details=list(_details(working)), grounds=()
     )
     has_news = told.details or told.otherwise or told.assumptions
-    revise = button("Use the corrected rules", "revise", "", "quiet")
-    return join(
-        [
-            render.among(sheet.totals.players).explanation(sheet.rules.name, told)
-            if has_news
-            else None,
-            tag("p.actions", revise) if "corrected" in sheet.reply else None,
-            _open_questions(sheet.rules),
-        ]
-    )
+    news = render.among(sheet.totals.players).explanation(sheet.rules.name, told)
+    revise = tag("p.actions", button("Use the corrected rules", "revise", look="quiet"))
+    is_outdated = "corrected" in sheet.reply
+    questions = _open_questions(sheet.rules)
+    return join(news if has_news else None, revise if is_outdated else None, questions)

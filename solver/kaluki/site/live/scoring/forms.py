@@ -5,24 +5,24 @@ from collections.abc import Iterator, Sequence
 from kaluki.formats.sheets.entries import Entry, Hand, Round
 from kaluki.formats.sheets.writing import said_in_hand
 from kaluki.games.rummy.scores.hand_score import looks_at, needs_the_cards
+from kaluki.games.rummy.turns.opening import contract_for
 from kaluki.games.stops.sequences import board, can_be_shared
+from kaluki.operations.rummy.score import MatchTotals
 from kaluki.operations.services.sheet import Sheet
 from kaluki.operations.stops.score import NightTotals
 from kaluki.rulesets.structures import KITTY, POKER
 from kaluki.site.live import positions
-from kaluki.site.live.markup import Content, Html, button, select, tag
+from kaluki.site.live.controls import button, checkbox, labelled, select, submit
+from kaluki.site.live.markup import Content, Html, fold, join, tag
 from kaluki.site.live.scoring.entering import KALUKI, OUT
 
+_IN_THE_FIRST_TURN = "The winner went out in their first turn"
 _NO_HAND = Hand(winner=None, left=None)
 _NO_ROUND = Round(winner=None, left=None, won={}, bets=None, passes=None, closing=False)
 
 
 def _form(id: str, kind: str, *content: Content, line: int = 0) -> Html:
     return tag("form", content, id=id, data_action="enter", data_value=kind, data_line=line)
-
-
-def _submit(label: str, *others: Html) -> Html:
-    return tag("p.actions", tag("button", label, type="submit"), others)
 
 
 def _playing(sheet: Sheet) -> dict[int, str]:
@@ -35,10 +35,6 @@ def _playing(sheet: Sheet) -> dict[int, str]:
 def _number(name: str, value: object = None, **more: str) -> Html:
     text = str(value or "")
     return tag("input", name=name, value=text, inputmode="numeric", autocomplete="off", **more)
-
-
-def _flag(name: str, label: str, is_on: bool) -> Html:
-    return tag("label.flag", tag("input", type="checkbox", name=name, checked=is_on), label)
 
 
 def _mark(seat: int, name: str, word: str) -> Html:
@@ -59,9 +55,11 @@ def _hand_fields(sheet: Sheet, hand: Hand) -> Iterator[Html]:
         marks = [_mark(seat, name, OUT), _mark(seat, name, KALUKI), cards]
         yield tag("div.entry.card-entry", tag("label", name, field), marks)
         if asks_opened:
-            yield _flag(f"unopened-{seat}", f"{name} never opened", seat in hand.unopened)
+            yield checkbox(
+                f"{name} never opened", f"unopened-{seat}", checked=seat in hand.unopened
+            )
     if asks_round:
-        yield _flag("first_turn", "The winner went out in their first turn", hand.round == 1)
+        yield checkbox(_IN_THE_FIRST_TURN, "first_turn", checked=hand.round == 1)
 
 
 def _board_fields(sheet: Sheet, night: NightTotals, entry: Round) -> Iterator[Html]:
@@ -76,12 +74,14 @@ def _board_fields(sheet: Sheet, night: NightTotals, entry: Round) -> Iterator[Ht
         first, others = str(seats[0]) if seats else "", seats[1:]
         lists[name] = select(f"won-{number}", choices, first, aria_label=f"Who won {label}?")
         if can_be_shared(rules, name) and not entry.closing:
-            boxes = (_flag(f"shared-{number}-{s}", who, s in others) for s, who in players.items())
+            boxes = (
+                checkbox(players[s], f"shared-{number}-{s}", checked=s in others) for s in players
+            )
             shared.append(tag("fieldset", tag("legend", f"Who else shared {label}?"), boxes))
     yield positions.board_of(rules, coins, lists)
     if shared:
         is_open = any(seats[1:] for seats in entry.won.values())
-        yield tag("details.more", tag("summary", "A tie"), shared, open=is_open)
+        yield fold("more", "A tie", shared, open=is_open)
 
 
 def _round_fields(sheet: Sheet, night: NightTotals, entry: Round) -> Iterator[Html]:
@@ -111,13 +111,20 @@ def _closing_fields(sheet: Sheet, night: NightTotals, entry: Round) -> Iterator[
 
 
 def next_entry(sheet: Sheet) -> Html:
-    if not isinstance(sheet.totals, NightTotals):
-        return _form("hand", "hand", _hand_fields(sheet, _NO_HAND), _submit("Add the hand"))
-    if sheet.totals.is_over:
-        fields = _closing_fields(sheet, sheet.totals, _NO_ROUND._replace(closing=True))
-        return _form("closing", "closing", fields, _submit("Add the closing hands"))
-    fields = _round_fields(sheet, sheet.totals, _NO_ROUND)
-    return _form("round", "round", fields, _submit("Add the round"))
+    totals = sheet.totals
+    if isinstance(totals, MatchTotals):
+        asks = contract_for(sheet.rules, totals.deal_number)
+        terms = f": {asks}, with {asks.cards} cards" if asks.sets + asks.runs else ""
+        heading = f"Hand {totals.deal_number}{terms}"
+        form = _form("hand", "hand", _hand_fields(sheet, _NO_HAND), submit("Add the hand"))
+        return join(tag("h2", heading), form)
+    assert isinstance(totals, NightTotals)
+    if totals.is_over:
+        fields = _closing_fields(sheet, totals, _NO_ROUND._replace(closing=True))
+        form = _form("closing", "closing", fields, submit("Add the closing hands"))
+        return join(tag("h2", "The night is over"), form)
+    form = _form("round", "round", _round_fields(sheet, totals, _NO_ROUND), submit("Add the round"))
+    return join(tag("h2", f"Round {totals.rounds + 1}"), form)
 
 
 def correction(before: Sheet, entry: Entry | None, line: int, text: str) -> Html:
@@ -132,19 +139,14 @@ def correction(before: Sheet, entry: Entry | None, line: int, text: str) -> Html
             kind, fields = "round", _round_fields(before, night, played)
         case _:
             field = tag("input", name="line", value=text, autocomplete="off")
-            kind, fields = "written", tag("label.field", "The entry", field)
-    others = (
-        button("Remove it", "remove", str(line), "quiet"),
-        button("Cancel", "cancel", "", "quiet"),
-    )
-    return _form(
-        f"correct-{line}", kind, fields, _submit("Save the correction", *others), line=line
-    )
+            kind, fields = "written", labelled("The entry", field)
+    remove = button("Remove it", "remove", str(line), "quiet")
+    buttons = submit("Save the correction", remove, button("Cancel", "cancel", look="quiet"))
+    return _form(f"correct-{line}", kind, fields, buttons, line=line)
 
 
 def _player_list(players: dict[int, str], label: str) -> Html:
-    choices = {str(seat): name for seat, name in players.items()}
-    return tag("label.field", label, select("seat", choices, ""))
+    return labelled(label, select("seat", {str(seat): name for seat, name in players.items()}))
 
 
 def _inline(id: str, fields: Sequence[Html], label: str) -> Html:
@@ -154,10 +156,10 @@ def _inline(id: str, fields: Sequence[Html], label: str) -> Html:
 def other_entries(sheet: Sheet) -> Html:
     rules, players = sheet.rules, _playing(sheet)
     present = {s: name for s, name in enumerate(sheet.totals.players) if s not in sheet.totals.away}
-    fine = [_player_list(present, "Who"), tag("label.field", "How much", _number("amount"))]
+    fine = [_player_list(present, "Who"), labelled("How much", _number("amount"))]
     name = tag("input", name="name", required=True, autocomplete="off")
     seating = [
-        _inline("join", [tag("label.field", "Somebody joins", name)], "Seat them"),
+        _inline("join", [labelled("Somebody joins", name)], "Seat them"),
         _inline("leave", [_player_list(players, "Somebody leaves")], "They leave"),
     ]
     if isinstance(sheet.totals, NightTotals):
@@ -165,10 +167,10 @@ def other_entries(sheet: Sheet) -> Html:
         forms = [_inline("fine", fine, "Fine them"), *seating]
     else:
         heading = "A fine, a void hand, or somebody comes or goes"
-        kind = tag("label.field", "What", select("kind", {"fine": "Fine", "bonus": "Bonus"}, ""))
+        kind = labelled("What", select("kind", {"fine": "Fine", "bonus": "Bonus"}))
         forms = [_inline("fine", [kind, *fine], "Add it"), *seating]
         if rules.matters("call.price") and rules["call.price"]:
-            calls = [tag("label.field", who, _number(f"calls-{s}")) for s, who in players.items()]
+            calls = [labelled(who, _number(f"calls-{s}")) for s, who in players.items()]
             forms.append(_inline("calls", calls, "Add these calls"))
         forms.append(_inline("void", [], "The hand was void"))
-    return tag("details.edge", tag("summary", heading), forms, id="other-entries")
+    return fold("edge", heading, forms, id="other-entries")

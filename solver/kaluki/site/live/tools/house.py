@@ -1,7 +1,6 @@
 """Apply an edit from the House rules page, and draw the rules that come of it."""
 
 import base64
-from collections.abc import Callable
 from typing import TypedDict
 
 from kaluki.errors import InputError
@@ -9,30 +8,16 @@ from kaluki.operations.fields import Json
 from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import editing, house_form, own_rules
-from kaluki.site.live.house_form import fold
+from kaluki.site.live.controls import button
 from kaluki.site.live.links import link_with, rules_in_link
-from kaluki.site.live.markup import Html, button, coded, join, prose, tag
+from kaluki.site.live.markup import Html, bullets, coded, fold, join, prose, tag
 from kaluki.site.live.own_rules import OwnRules
-from kaluki.site.live.problems import without_its_line
+from kaluki.site.live.problems import Refused, problem, without_its_line
 from kaluki.site.live.question_form import house_questions
 from kaluki.site.live.rulings import Renderer
 from kaluki.site.live.summary import summary_of
 from kaluki.site.live.teaching import fact_in_words
 from kaluki.wording import sentence
-
-# Each takes the rules and a form's fields, and gives the new text.
-_EDITS: dict[str, Callable[[RuleSet, Json], str]] = {
-    "": lambda rules, form: rules.text,
-    "title": lambda rules, form: editing.with_title(rules, form["title"]),
-    "set": lambda rules, form: editing.with_setting(rules, form["key"], form.get("value", "")),
-    "use": lambda rules, form: editing.with_named_rule(
-        rules, form["rule"], "on" in form, form.get("value", "")
-    ),
-    "clause": lambda rules, form: editing.with_clause(
-        rules, form["clause"], form["scope"], form["says"], form["requires"]
-    ),
-    "remove": lambda rules, form: editing.without_clause(rules, form["clause"]),
-}
 
 
 class Edited(TypedDict):
@@ -44,32 +29,29 @@ class Edited(TypedDict):
     sheet: Html
 
 
-class RefusedEdit(TypedDict):
-    error: Html
-    line: int  # This is a line of the rule file, or 0.
-
-
 class Offered(TypedDict):
     own: OwnRules
     html: Html
 
 
-def answer(oracle: Oracle, render: Renderer, message: Json) -> Edited | RefusedEdit:
+def answer(oracle: Oracle, render: Renderer, message: Json) -> Edited | Refused:
     edit, form = message["edit"], message["fields"]
     try:
         rules = _edited(oracle, message["text"], edit, form)
     except InputError as error:
         is_of_the_text = edit in ("", "text", "file")
         said = str(error) if is_of_the_text else _without_place(error)
-        problem = tag("p.problem", coded(sentence(said)), role="alert")
-        return {"error": problem, "line": error.line if is_of_the_text else 0}
+        return {
+            "error": problem(coded(sentence(said))),
+            "line": error.line if is_of_the_text else 0,
+        }
     return {
         "own": own_rules.describe(rules),
         "link": link_with(rules.text),
-        "overview": join([house_form.title_form(rules), _differences(render, rules)]),
-        "editor": _editor(rules, render.root),
+        "overview": join(house_form.title_form(rules), _differences(render, rules)),
+        "editor": house_form.editor(rules, render.root),
         "questions": house_questions(rules, render.root),
-        "sheet": join([tag("p.verdict", rules.title), summary_of(rules)]),
+        "sheet": join(tag("p.verdict", rules.title), summary_of(rules)),
     }
 
 
@@ -80,24 +62,25 @@ def _edited(oracle: Oracle, text: str, edit: str, form: Json) -> RuleSet:
         return own_rules.from_bytes(base64.b64decode(form["data"]))
     if edit == "text":
         return own_rules.from_text(form["text"])
-    return own_rules.from_text(_EDITS[edit](own_rules.from_text(text), form))
+    rules, value = own_rules.from_text(text), form.get("value", "")
+    if edit == "title":
+        text = editing.with_title(rules, form["title"])
+    elif edit == "set":
+        text = editing.with_setting(rules, form["key"], value)
+    elif edit == "use":
+        text = editing.with_named_rule(rules, form["rule"], "on" in form, value)
+    elif edit == "clause":
+        parts = (form[name] for name in ("clause", "scope", "says", "requires"))
+        text = editing.with_clause(rules, *parts)
+    elif edit == "remove":
+        text = editing.without_clause(rules, form["clause"])
+    return own_rules.from_text(text)
 
 
 def _without_place(error: InputError) -> str:
     """Word an error without the file's line and key, which would distract beside a field."""
     said = str(without_its_line(error))
     return said.removeprefix("requires: ").removeprefix("says: ")
-
-
-def _editor(rules: RuleSet, root: str) -> Html:
-    return join(
-        [
-            fold("settings", "Change the game's own rules", house_form.settings(rules)),
-            fold("catalogue", "Add common house rules", house_form.named_rules(rules)),
-            fold("clauses", "Write a rule of your own", house_form.clauses(rules, root)),
-            fold("text", "Edit the rule file", house_form.file_form(rules)),
-        ]
-    )
 
 
 def _differences(render: Renderer, rules: RuleSet) -> Html:
@@ -113,24 +96,20 @@ def _differences(render: Renderer, rules: RuleSet) -> Html:
     game = tag("a", base.title, href=render.chapter(base.name))
     if not sentences:
         return tag("p", "So far, this is just ", game, ".")
-    listed = tag("ul", (tag("li", prose(each)) for each in sentences))
-    return join([tag("p", "This is ", game, ", except that:"), listed])
+    return join(tag("p", "This is ", game, ", except that:"), bullets(map(prose, sentences)))
 
 
 def offer(oracle: Oracle, render: Renderer, message: Json) -> Offered:
     """Show the rules that a link carries, without keeping them."""
     rules = own_rules.unpacked(rules_in_link(message["link"]))
-    choices = [
-        button("Make these our rules", "adopt"),
-        button("No, thanks", "decline", "", "quiet"),
-    ]
+    adopt = button("Make these our rules", "adopt")
     html = tag(
         "div.example",
         tag("p.who", "The rules in this link"),
         tag("p.verdict", rules.title),
         _differences(render, rules),
-        fold("offered-sheet", "All of them, on one sheet", summary_of(rules)),
-        fold("offered-file", "The rule file, with its formulas", tag("pre", rules.text)),
-        tag("p.actions", choices),
+        fold("edge", "All of them, on one sheet", summary_of(rules), id="offered-sheet"),
+        fold("edge", "The rule file, with its formulas", tag("pre", rules.text), id="offered-file"),
+        tag("p.actions", adopt, button("No, thanks", "decline", look="quiet")),
     )
     return {"own": own_rules.describe(rules), "html": html}

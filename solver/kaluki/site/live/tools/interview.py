@@ -6,17 +6,13 @@ from itertools import groupby
 from typing import TypedDict
 
 from kaluki.operations.fields import Json
-from kaluki.operations.interview.sitting import (
-    GAME,
-    HOUSE_RULES,
-    UNKNOWN,
-    AnsweredQuestion,
-    QuestionJson,
-)
+from kaluki.operations.interview import sitting
+from kaluki.operations.interview.sitting import AnsweredQuestion, QuestionJson
 from kaluki.operations.services.interview import Clash, InterviewReply, InterviewRequest, interview
 from kaluki.operations.services.rules import NamedRuleJson
 from kaluki.protocol.oracle import Oracle
-from kaluki.site.live.markup import Html, button, join, prose, tag
+from kaluki.site.live.controls import button, checkbox, labelled
+from kaluki.site.live.markup import Html, bullets, fold, join, prose, tag
 from kaluki.site.live.problems import problem
 from kaluki.site.live.rulings import Renderer
 from kaluki.wording import count
@@ -32,28 +28,23 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> Interviewed:
     reply = interview(InterviewRequest(dict(message["answers"]), done=message["done"]))
     asked = reply.reply["asked"] if isinstance(reply, Clash) else reply["asked"]
     in_words = {each["id"]: message.get("in_words", {}).get(each["id"]) for each in asked}
-    own = {
-        each["id"]: f"{each['asks']} {in_words[each['id']]}"
-        for each in asked
-        if in_words[each["id"]]
-    }
-    shown = [_answered(each, in_words[each["id"]]) for each in asked]
-    heading = tag("summary", f"Your answers ({len(asked)})")
-    so_far = tag("details", heading, tag("ol", shown), id="answers") if asked else None
+    own = {q["id"]: f"{q['asks']} {words}" for q in asked if (words := in_words[q["id"]])}
+    shown = tag("ol", (_answered(each, in_words[each["id"]]) for each in asked))
+    so_far = fold("", f"Your answers ({len(asked)})", shown, id="answers") if asked else None
     file = None if isinstance(reply, Clash) else reply["file"] + _as_clauses(own)
     if again := next((each for each in asked if each["id"] == message.get("again")), None):
         was = tag("p.rule", f"You said: {in_words[again['id']] or again['answer']}")
-        top = join([_question(again), was])
+        top = join(_question(again), was)
     elif isinstance(reply, Clash):
         clash = tag("ul", (_answered(each, None) for each in reply.reply["clash"]))
-        top = join([problem("These answers cannot all hold. Change one of them."), clash])
+        top = join(problem("These answers cannot all hold. Change one of them."), clash)
     elif "question" not in reply:
         top = _result(render, reply, own, file or "")
     elif "house_rules" in reply["question"]:
         top = _house_rules(reply["question"])
     else:
-        top = join([_question(reply["question"]), _progress(render, reply)])
-    return {"html": join([top, so_far]), "file": file}
+        top = join(_question(reply["question"]), _progress(render, reply))
+    return {"html": join(top, so_far), "file": file}
 
 
 def _as_clauses(own: Mapping[str, str]) -> str:
@@ -70,10 +61,9 @@ def _one_line(words: str) -> str:
 
 def _answered(each: AnsweredQuestion, in_words: str | None) -> Html:
     # These two are asked again by the interview itself, with what they need.
-    action = "forget" if each["id"] in (GAME, HOUSE_RULES) else "again"
-    change = button(
-        "Change", action, each["id"], "small.quiet", aria_label=f"Change: {each['asks']}"
-    )
+    action = "forget" if each["id"] in (sitting.GAME, sitting.HOUSE_RULES) else "again"
+    label = f"Change: {each['asks']}"
+    change = button("Change", action, each["id"], "small.quiet", aria_label=label)
     said = tag("strong", in_words or each["answer"])
     return tag("li", prose(each["asks"]), " ", said, " ", change)
 
@@ -81,23 +71,14 @@ def _answered(each: AnsweredQuestion, in_words: str | None) -> Html:
 def _question(question: QuestionJson) -> Html:
     id, options = question["id"], question["options"]
     buttons = (button(each[0].upper() + each[1:], "answer", each, data_id=id) for each in options)
-    parts = [tag("p.asked", prose(question["asks"])), tag("p.actions", buttons)]
     if "numbers" in question:
         field = tag("input", name="number", inputmode="numeric", maxlength=9, required=True)
     else:
         field = tag("input", name="words", maxlength=200, required=True, autocomplete="off")
-    if id != GAME:
-        fields = tag("label.field", "Something else", field), tag("button.quiet", "Answer")
-        form = tag(
-            "form.inline",
-            fields,
-            id=f"ask-{id}",
-            data_action="typed",
-            data_value=UNKNOWN,
-            data_id=id,
-        )
-        parts.append(form)
-    return join(parts)
+    fields = labelled("Something else", field), tag("button.quiet", "Answer")
+    sends = {"data_action": "typed", "data_value": sitting.UNKNOWN, "data_id": id}
+    form = None if id == sitting.GAME else tag("form.inline", fields, id=f"ask-{id}", **sends)
+    return join(tag("p.asked", prose(question["asks"])), tag("p.actions", buttons), form)
 
 
 def _progress(render: Renderer, reply: InterviewReply) -> Html:
@@ -114,22 +95,19 @@ def _house_rules(question: QuestionJson) -> Html:
         tag("fieldset", tag("legend", part), map(_tick_box, rules))
         for part, rules in groupby(question["house_rules"], lambda rule: rule["part"])
     )
-    finish = tag("p.actions", tag("button", "Finish"))
-    form = tag(
-        "form.catalogue", parts, finish, id="ticked", data_action="typed", data_id=question["id"]
-    )
-    return join([tag("p.asked", question["asks"]), form])
+    fields = parts, tag("p.actions", tag("button", "Finish"))
+    form = tag("form.catalogue", fields, id="ticked", data_action="typed", data_id=question["id"])
+    return join(tag("p.asked", question["asks"]), form)
 
 
 def _tick_box(rule: NamedRuleJson) -> Html:
-    box = tag("input", type="checkbox", name="rule", value=rule["name"])
-    label = tag("label.flag", box, rule["says"])
+    label = checkbox(rule["says"], "rule", value=rule["name"])
     if rule["takes"] is None:
         return label
     is_number = isinstance(rule["takes"], int)
     mode = "numeric" if is_number else "text"
     field = tag("input", name=rule["name"], value=rule["takes"], inputmode=mode, maxlength=4)
-    return join([label, tag("label.field.takes", "Our number" if is_number else "Our rank", field)])
+    return join(label, tag("label.field.takes", "Our number" if is_number else "Our rank", field))
 
 
 def _result(render: Renderer, reply: InterviewReply, own: Mapping[str, str], file: str) -> Html:
@@ -137,15 +115,13 @@ def _result(render: Renderer, reply: InterviewReply, own: Mapping[str, str], fil
     nearest = tag("a", render.titles([name]), href=render.chapter(name))
     unchecked = (f"{words} (In words only, so it is not checked.)" for words in own.values())
     sentences = [*reply["differences"], *unchecked]
-    verdict = tag("p.verdict", "You play ", nearest, ", except that:" if sentences else ".")
-    differences = tag("ul", (tag("li", each) for each in sentences))
     heading = f"You did not say, so we assumed {count(len(reply['assumed']), 'rule')}"
-    assumed = tag("ul", (tag("li", each["says"]) for each in reply["assumed"]))
+    assumed = [each["says"] for each in reply["assumed"]]
     return tag(
         "div.ruling.yes",
-        verdict,
-        differences,
+        tag("p.verdict", "You play ", nearest, ", except that:" if sentences else "."),
+        bullets(sentences),
         tag("p.actions", button("Use these rules on this site", "keep")),
-        tag("details", tag("summary", heading), assumed) if reply["assumed"] else None,
-        tag("details", tag("summary", "The rule file"), tag("pre", file)),
+        fold("", heading, bullets(assumed)) if assumed else None,
+        fold("", "The rule file", tag("pre", file)),
     )

@@ -73,7 +73,7 @@ def _chart(report: OddsReport, versus: Versus) -> Html:
     notes = ["A dot is the figure so far, and its bar narrows as hands are played."]
     notes = [*notes, *words.caveats(report)]
     chart = tag("div.plots", key, plots, role="img", aria_label=described)
-    return join([chart, tag("p.rule", " ".join(notes))])
+    return join(chart, tag("p.rule", " ".join(notes)))
 
 
 def _axis(unit: str, values: list[float]) -> tuple[float, float]:

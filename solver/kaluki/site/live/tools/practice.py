@@ -12,7 +12,8 @@ from kaluki.operations.services.play import SERVICE, Played, hint, played
 from kaluki.play.match import Match
 from kaluki.protocol.oracle import Oracle
 from kaluki.site.live import positions
-from kaluki.site.live.markup import Html, button, join, prose, table, tag
+from kaluki.site.live.controls import button
+from kaluki.site.live.markup import Html, bullets, join, prose, table, tag
 from kaluki.site.live.rulings import Renderer
 from kaluki.wording import listed
 
@@ -44,17 +45,16 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> DrawnMatch:
     result = played(oracle, request)
     rules, last = result.match.state.rules, result.match.last
     notes = _hint(result) if request.hint and result.is_your_move else _notes(render, result)
-    is_in_your_turn = result.view["phase"] == "meld" and last.seat == result.you
+    is_melding = result.view["phase"] == "meld"
+    is_your_step = is_melding and last.seat == result.you and last.move.continues_the_turn
     return {
         "table": positions.position(rules, result.view, result.you, drawn=_card_drawn(result)),
-        "actions": join([tag("p.prompt", prose(_prompt(result))), _actions(result)]),
+        "actions": join(tag("p.prompt", prose(_prompt(result))), _actions(result)),
         "notes": notes,
         "record": result.record,
         "rules": rules.name,
         "title": rules.title,
-        "can_take_back": is_in_your_turn
-        and last.move.continues_the_turn
-        and not last.move.reveals_a_card,
+        "can_take_back": is_your_step and not last.move.reveals_a_card,
     }
 
 
@@ -96,7 +96,7 @@ def _actions(result: Played) -> Html | None:
     else:
         labels = {m: _LABELS.get(m) or m[0].upper() + m[1:] for m in _offered(result.match)}
         buttons = [button(prose(label), "move", move) for move, label in labels.items()]
-    return tag("p.actions", buttons, button("Hint", "hint", classes="quiet"))
+    return tag("p.actions", buttons, button("Hint", "hint", look="quiet"))
 
 
 def _hint(result: Played) -> Html:
@@ -111,8 +111,8 @@ def _notes(render: Renderer, result: Played) -> Html:
         return render.explanation(rules.name, refusal_in_words(rules, result.breaches))
     steps = list(_since_your_last_turn(result))[::-1]
     lines = [line for step in steps for line in _told(step, result.you)][-_LOG_LINES:]
-    log = tag("ul.log", (tag("li", prose(line)) for line in lines))
-    return join([_hand_points(result) if result.match.state.hand_is_over else None, log])
+    log = bullets(map(prose, lines), "log")
+    return join(_hand_points(result) if result.match.state.hand_is_over else None, log)
 
 
 def _told(step: Match, you: int) -> Iterator[str]:

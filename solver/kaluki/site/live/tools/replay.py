@@ -8,15 +8,10 @@ from kaluki.operations.fields import Json
 from kaluki.operations.services.referee import RefereeRequest, open_document, referee, referee_reply
 from kaluki.protocol.oracle import Oracle
 from kaluki.site.live import own_rules, positions
-from kaluki.site.live.changes import (
-    change_chips,
-    changes_to,
-    chip,
-    chip_list,
-    read_switched_reading,
-)
+from kaluki.site.live.changes import change_chips, changes_to, read_switched_reading
+from kaluki.site.live.controls import chip, chip_list
 from kaluki.site.live.markup import Html, join
-from kaluki.site.live.problems import in_plain_words, problem
+from kaluki.site.live.problems import Refused, in_plain_words, problem
 from kaluki.site.live.rulings import Renderer
 
 
@@ -26,11 +21,6 @@ class DrawnReplay(TypedDict):
     legal: bool
     rules: str
     title: str
-
-
-class Refused(TypedDict):
-    error: Html
-    line: int  # This is a line of the record, or 0.
 
 
 def answer(oracle: Oracle, render: Renderer, message: Json) -> DrawnReplay | Refused:
@@ -50,9 +40,8 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> DrawnReplay | Ref
         advice = " Or choose the rules from the list." if lacks_rules else ""
         return {"error": problem(in_plain_words(error) + advice), "line": error.line}
     reply, rules = referee_reply(ruling), ruling.rules
-    in_the_record = (
-        header.rules.changes.keys() - switched.keys() - oracle.find(rules.name).changes.keys()
-    )
+    in_the_book = oracle.find(rules.name).changes
+    in_the_record = header.rules.changes.keys() - switched.keys() - in_the_book.keys()
     chips = [chip(f"Changed in the record: {rules.sentence(key)}") for key in sorted(in_the_record)]
     render = render.among(header.players)
     html = [

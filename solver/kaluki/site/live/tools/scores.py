@@ -6,14 +6,8 @@ from typing import TypedDict
 
 from kaluki.errors import InputError
 from kaluki.files import text_of
+from kaluki.formats import header
 from kaluki.formats.grid import POINTS, TOTALS
-from kaluki.formats.header import (
-    MissingHeading,
-    change_lines,
-    header_text,
-    rules_named_in,
-    with_rules_named,
-)
 from kaluki.formats.lines import LARGEST_FILE
 from kaluki.formats.names import check_names
 from kaluki.operations.fields import Json
@@ -23,8 +17,9 @@ from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.revisions import latest_revision
 from kaluki.site.live import own_rules
 from kaluki.site.live.changes import read_switched_reading
-from kaluki.site.live.markup import Html, button, join, tag
-from kaluki.site.live.problems import in_plain_words, problem, without_its_line
+from kaluki.site.live.controls import button
+from kaluki.site.live.markup import Html, join, tag
+from kaluki.site.live.problems import Refused, in_plain_words, problem, without_its_line
 from kaluki.site.live.rulings import Renderer
 from kaluki.site.live.scoring import accounts, forms
 from kaluki.site.live.scoring.entering import LINES
@@ -43,11 +38,7 @@ class Scored(TypedDict):
     title: str
 
 
-class RefusedSheet(TypedDict):
-    error: Html
-
-
-def answer(oracle: Oracle, render: Renderer, message: Json) -> Scored | RefusedSheet:
+def answer(oracle: Oracle, render: Renderer, message: Json) -> Scored | Refused:
     """Apply the edit and draw the sheet. The form is for line `correcting`, or the next hand."""
     edit, form = message.get("edit", ""), message.get("fields", {})
     if message.get("house"):
@@ -56,25 +47,16 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> Scored | RefusedS
         working = _edited(oracle, message.get("sheet", ""), edit, form)
     except InputError as error:
         return {"error": _error_and_choices(oracle, message, error)}
-    line = int(message.get("correcting") or 0)
-    if line and line in (working.stuck, *working.line_of_each_row):
-        entry = _correction(oracle, working, line)
-    elif working.stuck or working.sheet.totals.winners:
-        entry = Html()
-    else:
-        sheet = working.sheet
-        entry = join(
-            [accounts.next_heading(working), forms.next_entry(sheet), forms.other_entries(sheet)]
-        )
+    sheet = working.sheet
     return {
-        "standing": join([accounts.heading(render, working), accounts.standing(working)]),
-        "entry": entry,
-        "accounts": join([accounts.accounts(render, working), accounts.history(working)]),
-        "gist": working.sheet.explanation.summary,
+        "standing": join(accounts.heading(render, working), accounts.standing(working)),
+        "entry": _entry_form(oracle, working, int(message.get("correcting") or 0)),
+        "accounts": join(accounts.accounts(render, working), accounts.history(working)),
+        "gist": sheet.explanation.summary,
         "sheet": working.text,
-        "csv": as_csv(working.sheet.totals),
-        "rules": working.sheet.rules.name,
-        "title": working.sheet.rules.title,
+        "csv": as_csv(sheet.totals),
+        "rules": sheet.rules.name,
+        "title": sheet.rules.title,
     }
 
 
@@ -82,12 +64,12 @@ def _edited(oracle: Oracle, text: str, edit: str, form: Json) -> WorkingSheet:
     if edit == "start":
         rules = oracle.find(form["rules"])
         names = check_names([name for name in form["players"].split(",") if name.strip()])
-        return read_working(oracle, header_text("scores", rules.name, rules, names))
+        return read_working(oracle, header.header_text("scores", rules.name, rules, names))
     if edit == "import":
         saved = text_of("The file", base64.b64decode(form["data"]), LARGEST_FILE)
         return read_working(oracle, imported(oracle, saved, form.get("rules"), form.get("grid")))
     if edit == "rename":
-        return read_working(oracle, with_rules_named(text, form["rules"]))
+        return read_working(oracle, header.with_rules_named(text, form["rules"]))
     working = read_working(oracle, text)
     if edit in LINES:
         return _with_entry(oracle, working, edit, form)
@@ -96,7 +78,7 @@ def _edited(oracle: Oracle, text: str, edit: str, form: Json) -> WorkingSheet:
         return read_working(oracle, "\n".join(working.lines[: line - 1] + working.lines[line:]))
     if edit == "change":
         change = read_switched_reading(form["change"])
-        (heading,) = change_lines({change.key: change.value})
+        (heading,) = header.change_lines({change.key: change.value})
         return _with_heading(oracle, working, rf"with: *{re.escape(change.key)} *=", heading)
     if edit == "unchange":
         return _with_heading(oracle, working, rf"with: *{re.escape(form['key'])} *=", "")
@@ -127,12 +109,20 @@ def _with_heading(oracle: Oracle, working: WorkingSheet, old: str, heading: str)
     return read_working(oracle, "\n".join([*top, *filter(None, [heading]), *working.lines[end:]]))
 
 
+def _entry_form(oracle: Oracle, working: WorkingSheet, line: int) -> Html:
+    if line and line in (working.stuck, *working.line_of_each_row):
+        return _correction(oracle, working, line)
+    if working.stuck or working.sheet.totals.winners:
+        return Html()
+    return join(forms.next_entry(working.sheet), forms.other_entries(working.sheet))
+
+
 def _correction(oracle: Oracle, working: WorkingSheet, line: int) -> Html:
     before = before_line(oracle, working.lines, line)
     labels = dict(zip(working.line_of_each_row, working.sheet.totals.rows, strict=True))
     heading = tag("h2", f"Correct {labels[line]['label'] if line in labels else 'the next entry'}")
     entry = before._replace(lines=working.lines).entry_on(line)
-    return join([heading, forms.correction(before.sheet, entry, line, working.lines[line - 1])])
+    return join(heading, forms.correction(before.sheet, entry, line, working.lines[line - 1]))
 
 
 def _error_and_choices(oracle: Oracle, message: Json, error: InputError) -> Html:
@@ -144,10 +134,12 @@ def _error_and_choices(oracle: Oracle, message: Json, error: InputError) -> Html
             button("Each hand's points", "import", POINTS),
             button("Running totals", "import", TOTALS),
         ]
-    elif isinstance(error, MissingHeading) and error.key == "rules" and edit == "import":
+    elif isinstance(error, header.MissingHeading) and error.key == "rules" and edit == "import":
         words = "This file does not name its rules. Choose them in the list above."
         choices = [button("Import it under those rules", "import", "rules")]
-    elif error.code == "bad-rules" and not edit and (name := rules_named_in(message["sheet"])):
+    elif (
+        error.code == "bad-rules" and not edit and (name := header.rules_named_in(message["sheet"]))
+    ):
         words = f"This sheet was kept under the rules “{name}”, which are not here. Which are they?"
         choices = [button(oracle.find(each).title, "rename", each) for each in oracle.names()]
-    return join([problem(words), tag("p.actions", choices) if choices else None])
+    return join(problem(words), tag("p.actions", choices) if choices else None)

@@ -1,23 +1,16 @@
 """Answer Settle it. A link holds the whole question, so that is all that the page sends."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 
 from kaluki.errors import InputError, Undecided, quote
 from kaluki.operations.explaining.grouping import Group
 from kaluki.operations.fields import Flag, Json
 from kaluki.operations.services.sides import SidesRequest, asking, rule_sets_asked, side_by_side
 from kaluki.protocol.oracle import Oracle
-from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import own_rules
-from kaluki.site.live.changes import (
-    SwitchedReading,
-    change_chips,
-    changes_to,
-    chip,
-    chip_list,
-    read_switched_reading,
-)
+from kaluki.site.live.changes import change_chips, changes_to, read_switched_reading
+from kaluki.site.live.controls import chip, chip_list
 from kaluki.site.live.links import Link, read_link
 from kaluki.site.live.markup import Html, join, tag
 from kaluki.site.live.problems import in_plain_words, problem
@@ -30,11 +23,6 @@ class Settled(TypedDict):
     gist: str  # This one line is shown while the ruling is out of sight.
     brief: bool  # The page has yet to ask for the doubts.
     title: str  # This is the title of any rules that the link carries.
-
-
-class _Ruled(NamedTuple):
-    html: Html
-    gist: str
 
 
 def answer(oracle: Oracle, render: Renderer, message: Json) -> Settled:
@@ -53,7 +41,7 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> Settled:
     except (InputError, Undecided) as error:
         gist = _in_words(oracle, link, error)
         html = problem(gist)
-    return {"html": join([chip_list(chips), html]), "gist": gist, "brief": brief, "title": title}
+    return {"html": join(chip_list(chips), html), "gist": gist, "brief": brief, "title": title}
 
 
 def _option_chips(typed: Typed) -> Iterator[Html]:
@@ -71,26 +59,23 @@ def _in_words(oracle: Oracle, link: Link, error: InputError | Undecided) -> str:
     return in_plain_words(error, labels(link.typed["op"]))
 
 
-def _ruled(oracle: Oracle, render: Renderer, link: Link, brief: bool, chips: list[Html]) -> _Ruled:
-    """Draw the ruling, and add to `chips`, which show even if the question is refused."""
+def _ruled(
+    oracle: Oracle, render: Renderer, link: Link, brief: bool, chips: list[Html]
+) -> tuple[Html, str]:
+    """Return the ruling and its gist. Add to `chips`, which show even if an error follows."""
     request = request_of(link.typed)
     if request is None:
-        return _Ruled(tag("p.rule", "Fill in the question, and the ruling shows here."), "")
+        return tag("p.rule", "Fill in the question, and the ruling shows here."), ""
     rule_sets = rule_sets_asked(oracle, SidesRequest(request, [link.rules] if link.rules else []))
     changes = [read_switched_reading(text) for text in link.changes]
-    chips += _readable_chips(rule_sets, changes)
-    changed = [rules.changed(changes_to(rules, changes)) for rules in rule_sets]
-    groups = side_by_side(changed, asking(request, explain=not brief))["groups"]
-    question = None if link.typed["op"] == RAW else asked(changed[0], request, len(changed) == 1)
-    return _Ruled(join([question, render.groups(groups)]), _gist(groups))
-
-
-def _readable_chips(rule_sets: Sequence[RuleSet], changes: Sequence[SwitchedReading]) -> list[Html]:
-    """Draw a chip for each switched reading, and refuse one that is no rule of the game."""
     for change in changes:
         if not (change.rule_sets or any(map(change.is_for, rule_sets))):
             raise InputError(f"this link changes {quote(change.key)}, which is no rule of the game")
-    return change_chips(rule_sets, changes)
+    chips += change_chips(rule_sets, changes)
+    changed = [rules.changed(changes_to(rules, changes)) for rules in rule_sets]
+    groups = side_by_side(changed, asking(request, explain=not brief))["groups"]
+    question = None if link.typed["op"] == RAW else asked(changed[0], request, len(changed) == 1)
+    return join(question, render.groups(groups)), _gist(groups)
 
 
 def _gist(groups: Sequence[Group]) -> str:
