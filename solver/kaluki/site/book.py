@@ -17,21 +17,18 @@ from kaluki.progress import Progress, unwatched
 from kaluki.rulesets.library import export
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.builds import MARKER, cache_build, cached_build, files_in, fingerprint, seal
-from kaluki.site.runtime import NoRuntime, install_runtime
+from kaluki.site.downloads import NoRuntime
+from kaluki.site.runtime import install_runtime
 
 
 def _house_json(rules: RuleSet | None) -> str:
     if rules is None or not (rules.text or rules.changes):
         return ""
+    house = export(rules)
     if not rules.text:
-        return json.dumps(
-            {
-                **export(rules),
-                "name": "house",
-                "texts": [f'format = 1\nextends = "{rules.name}"\ntitle = "House rules"'],
-            }
-        )
-    return json.dumps(export(rules))
+        text = f'format = 1\nextends = "{rules.name}"\ntitle = "House rules"'
+        house |= {"name": "house", "texts": [text]}
+    return json.dumps(house)
 
 
 def _earlier_files(output: Path) -> list[str]:
@@ -41,10 +38,8 @@ def _earlier_files(output: Path) -> list[str]:
     try:
         made = set(json.loads((output / MARKER).read_text(encoding="utf-8"))["files"])
     except (OSError, ValueError, KeyError, TypeError):
-        raise InputError(
-            f"{output} was not made by `kaluki book`, so it is left alone",
-            "Name a new or empty folder.",
-        ) from None
+        problem = f"{output} was not made by `kaluki book`, so it is left alone"
+        raise InputError(problem, "Name a new or empty folder.") from None
     return [name for name in files_in(output) if name in made or name == MARKER]
 
 

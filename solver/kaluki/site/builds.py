@@ -45,9 +45,7 @@ def _contents(site: Path) -> dict[str, object]:
 
 def seal(site: Path) -> None:
     """Add the script that keeps an offline copy, and the list of what a rebuild may replace."""
-    files = [
-        name for name in files_in(site) if name[0] != "." and not name.endswith((".map", ".inv"))
-    ]
+    files = [n for n in files_in(site) if n[0] != "." and not n.endswith((".map", ".inv"))]
     # The solver is kept only once a reader has asked for it.
     offline = [name for name in files if not name.startswith(f"_live/{SOLVER_FOLDER}")]
     build = json.dumps({"version": _digest(site, files), "files": offline})

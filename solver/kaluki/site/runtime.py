@@ -5,19 +5,15 @@ import json
 import shutil
 import subprocess
 import tarfile
-import tempfile
 import zipfile
 from collections.abc import Mapping, Sequence
 from importlib.metadata import distribution
 from pathlib import Path
 
-from kaluki.errors import InputError
-from kaluki.files import bundled, cache_folder
+from kaluki.files import bundled
 from kaluki.site.builds import SOLVER_FOLDER
-from kaluki.site.z3_wheel import NoSolver, z3_files
+from kaluki.site.downloads import NoSolver, fetch_pyodide, fetch_z3
 
-PYODIDE = "pyodide@314.0.8"
-PYODIDE_SHA256 = "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"
 _RUNTIME_FILES = (
     "pyodide.mjs",
     "pyodide.asm.mjs",
@@ -41,41 +37,8 @@ _BROWSER_CODE = (
 )
 _SOLVER_CODE = ("proofs/**/*.py", "site/solver/*.py")
 _NOT_FOR_THE_BROWSER = ("testing.py", "findings.py", "processes.py", "questions.py", "__main__.py")
+_Z3_LIBRARY = "z3/lib/libz3.so"  # We leave out the wheel's second copy, and its C headers.
 _HERE = Path(__file__).parent
-
-
-class NoRuntime(Exception):
-    """The book can still be built after this error, without its live tools."""
-
-
-def fetch_pyodide() -> Path:
-    cached = cache_folder() / f"{PYODIDE.replace('@', '-')}.tgz"
-    if cached.is_file() and hashlib.sha256(cached.read_bytes()).hexdigest() == PYODIDE_SHA256:
-        return cached
-    npm = shutil.which("npm")
-    if not npm:
-        raise NoRuntime("npm was not found. Install Node.js, which comes with it, and build again.")
-    try:
-        cached.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=cached.parent) as folder:
-            subprocess.run(
-                [npm, "pack", "--silent", PYODIDE],
-                cwd=folder,
-                check=True,
-                capture_output=True,
-                timeout=300,
-            )
-            fetched = Path(folder, cached.name)
-            if hashlib.sha256(fetched.read_bytes()).hexdigest() != PYODIDE_SHA256:
-                raise InputError(
-                    f"npm gave a {PYODIDE} whose hash is not the pinned one, so it was not used"
-                )
-            fetched.replace(cached)
-    except (OSError, subprocess.SubprocessError):
-        raise NoRuntime(
-            f"`npm pack {PYODIDE}` failed. Build again once npm can reach its registry."
-        ) from None
-    return cached
 
 
 def _own_code(globs: Sequence[str]) -> dict[str, bytes]:
@@ -124,9 +87,11 @@ def _unpack_pyodide(draft: Path) -> None:
 
 
 def _unpack_solver(draft: Path, library: Path) -> None:
-    code = z3_files() | _own_code(_SOLVER_CODE)
+    with zipfile.ZipFile(fetch_z3()) as wheel:
+        names = [n for n in wheel.namelist() if n.startswith("z3/") and n.endswith(".py")]
+        z3 = {name: wheel.read(name) for name in (*names, _Z3_LIBRARY)}
     draft.mkdir()
-    _write_zip(draft / "solver.zip", code)
+    _write_zip(draft / "solver.zip", z3 | _own_code(_SOLVER_CODE))
     shutil.copy(library, draft)  # Z3 needs more of it than the engine does.
     shutil.copy(_HERE / "Z3-NOTICE.txt", draft)
 

@@ -30,9 +30,8 @@ class Handler(SimpleHTTPRequestHandler):
 
     def do_GET(self) -> None:
         path = self.translate_path(self.path)
-        if "gzip" not in self.headers.get("Accept-Encoding", "") or not (
-            path.endswith(tuple(_COMPRESSED)) and os.path.isfile(path)
-        ):
+        is_compressed = path.endswith(tuple(_COMPRESSED)) and os.path.isfile(path)
+        if not is_compressed or "gzip" not in self.headers.get("Accept-Encoding", ""):
             return super().do_GET()
         body = _packed(path, os.stat(path).st_mtime_ns)
         self.send_response(200)
@@ -65,6 +64,5 @@ def open_server(
     try:
         return _Server((host, port), partial(handler, directory=str(folder)))
     except OSError as error:
-        raise InputError(
-            f"cannot serve on {host}, port {port} ({error.strerror})", "Choose another with --port."
-        ) from None
+        problem = f"cannot serve on {host}, port {port} ({error.strerror})"
+        raise InputError(problem, "Choose another with --port.") from None

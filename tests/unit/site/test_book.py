@@ -10,7 +10,7 @@ import pytest
 
 from helpers import need
 from kaluki.errors import InputError
-from kaluki.site import book, presolve, runtime, z3_wheel
+from kaluki.site import book, downloads, presolve, runtime
 
 
 def test_a_folder_that_it_did_not_make_is_left_alone(kaluki):
@@ -41,12 +41,12 @@ def test_without_npm_it_still_builds_and_a_rebuild_keeps_added_files(kaluki, mon
 
 def test_a_runtime_with_the_wrong_hash_is_refused(monkeypatch, tmp_path):
     npm = tmp_path / "npm"
-    npm.write_text(f"#!/bin/sh\necho other > {runtime.PYODIDE.replace('@', '-')}.tgz\n")
+    npm.write_text(f"#!/bin/sh\necho other > {downloads.PYODIDE.replace('@', '-')}.tgz\n")
     npm.chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     with pytest.raises(InputError, match="hash"):
-        runtime.fetch_pyodide()
+        downloads.fetch_pyodide()
 
 
 @pytest.mark.parametrize(("value", "builds"), [(31, True), (32, False)])
@@ -94,11 +94,13 @@ def test_without_the_right_z3_the_other_tools_are_still_built(
     def download(folder):
         if pip_gives is None:
             raise subprocess.CalledProcessError(1, "pip")
-        Path(folder, z3_wheel.WHEEL).write_bytes(pip_gives)
+        Path(folder, downloads.Z3_WHEEL).write_bytes(pip_gives)
 
     need("npm")
-    monkeypatch.setattr(z3_wheel, "_download", download)
-    monkeypatch.setattr(z3_wheel, "cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(downloads, "_pip_download", download)
+    pyodide = downloads.fetch_pyodide()
+    monkeypatch.setattr(runtime, "fetch_pyodide", lambda: pyodide)
+    monkeypatch.setattr(downloads, "cache_folder", lambda: tmp_path / "cache")
     monkeypatch.setattr(runtime, "_slim", lambda *_: None)
     assert words in runtime.install_runtime(tmp_path / "_live", "")
     manifest = json.loads((tmp_path / "_live/manifest.json").read_text())

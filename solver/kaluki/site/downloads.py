@@ -1,0 +1,73 @@
+"""Fetch the pinned Pyodide, and the build of Z3 that its makers publish for it."""
+
+import hashlib
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from kaluki.errors import InputError
+from kaluki.files import cache_folder
+
+PYODIDE = "pyodide@314.0.8"
+_PYODIDE_SHA256 = "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"
+_Z3_VERSION, _PLATFORM, _PYTHON = "5.3.3.0", "pyemscripten_2026_0_wasm32", "3.14"
+Z3_WHEEL = f"z3_solver-{_Z3_VERSION}-py3-none-{_PLATFORM}.whl"
+_Z3_SHA256 = "9381d9516345f53b21a8f4df243c5d608e9625aac658c3fb3975457bad260f60"
+
+
+class NoRuntime(Exception):
+    """Pyodide could not be fetched. The book can be built, but without its live tools."""
+
+
+class NoSolver(Exception):
+    """Z3 could not be fetched. The book can be built, but its readers cannot ask new questions."""
+
+
+def _pinned(name: str, sha256: str, download: Callable[[str], None]) -> Path | None:
+    """Return a file from the cache, downloading it if need be, or None if its hash is wrong."""
+    cached = cache_folder() / name
+    if cached.is_file() and hashlib.sha256(cached.read_bytes()).hexdigest() == sha256:
+        return cached
+    cached.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=cached.parent) as folder:
+        download(folder)
+        fetched = Path(folder, name)
+        is_right = hashlib.sha256(fetched.read_bytes()).hexdigest() == sha256
+        return fetched.replace(cached) if is_right else None
+
+
+def _npm_pack(folder: str) -> None:
+    if not (npm := shutil.which("npm")):
+        raise NoRuntime("npm was not found. Install Node.js, which comes with it, and build again.")
+    command = [npm, "pack", "--silent", PYODIDE]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=300)
+
+
+def _pip_download(folder: str) -> None:
+    wanted = ["--python-version", _PYTHON, "--platform", _PLATFORM, f"z3-solver=={_Z3_VERSION}"]
+    options = ["--quiet", "--no-deps", "--only-binary", ":all:", "--retries", "1", "--dest", folder]
+    command = [sys.executable, "-m", "pip", "download", *options, *wanted]
+    subprocess.run(command, check=True, capture_output=True, timeout=300)
+
+
+def fetch_pyodide() -> Path:
+    try:
+        if archive := _pinned(f"{PYODIDE.replace('@', '-')}.tgz", _PYODIDE_SHA256, _npm_pack):
+            return archive
+    except (OSError, subprocess.SubprocessError):
+        hint = "Build again once npm can reach its registry."
+        raise NoRuntime(f"`npm pack {PYODIDE}` failed. {hint}") from None
+    raise InputError(f"npm gave a {PYODIDE} whose hash is not the pinned one, so it was not used")
+
+
+def fetch_z3() -> Path:
+    try:
+        if wheel := _pinned(Z3_WHEEL, _Z3_SHA256, _pip_download):
+            return wheel
+    except (OSError, subprocess.SubprocessError):
+        hint = f"Build again once it can, or put that file in {cache_folder()}."
+        raise NoSolver(f"pip could not fetch {Z3_WHEEL}. {hint}") from None
+    raise NoSolver(f"pip gave a {Z3_WHEEL} whose hash is not the pinned one.")
