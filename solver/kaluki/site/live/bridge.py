@@ -14,22 +14,13 @@ from kaluki.site.live.links import link_to
 from kaluki.site.live.problems import in_plain_words, problem
 from kaluki.site.live.rulings import Renderer
 
+# Each is a module of `tools` with an `answer`. A page imports only those that it uses.
+TOOLS = ("settle", "replay", "practice", "scores", "interview", "odds", "house")
 Tool = Callable[[Oracle, Renderer, Json], Json]
-# Each is a module of `tools`, with its function. A page imports only those that it uses.
-TOOLS = {
-    "settle": ("settle", "answer"),
-    "replay": ("replay", "answer"),
-    "practice": ("practice", "answer"),
-    "scores": ("scores", "answer"),
-    "interview": ("interview", "answer"),
-    "odds": ("odds", "answer"),
-    "house": ("house", "answer"),
-    "offer": ("house", "offer"),
-}
 
 
 def tool_named(name: str) -> Tool:
-    module, function = TOOLS[name]
+    module, function = ("house", name) if name == "offer" else (name, "answer")
     tool: Tool = getattr(import_module(f"kaluki.site.live.tools.{module}"), function)
     return tool
 
@@ -51,7 +42,7 @@ class Bridge:
             raise InputError(f"this rulebook has no rule set {quote(name)}", code="bad-rules")
 
         self.oracle = Oracle({house.name: house} if house else {}, loader=find)
-        self.render = Renderer(self.oracle.find, house.name if house else None, "../", live=True)
+        self.render = Renderer(self.oracle, "../", live=True)
 
     def warm_up(self) -> Iterator[None]:
         """Load what a ruling would otherwise wait for. A question may come between the steps."""

@@ -14,7 +14,7 @@ from kaluki.rulesets.rulefile import FORMAT
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import read_change
 from kaluki.site.live.own_rules import UNTITLED
-from kaluki.site.live.question_form import STRAIGHT_QUOTES
+from kaluki.site.live.question_form import tidied
 
 Table = MutableMapping[str, Any]
 _WORDS_IN_AN_ID, _LONGEST_ID = 5, 36
@@ -102,11 +102,7 @@ def with_clause(rules: RuleSet, id: str, scope: str, says: str, requires: str) -
     if not says.strip():
         raise InputError("a rule needs its sentence", "Say it as you would at the table.")
     id, text = id or _new_id(rules, says), rules.text
-    fields = {
-        "says": says,
-        "scope": requires.strip() and scope,
-        "requires": requires.translate(STRAIGHT_QUOTES),
-    }
+    fields = {"says": says, "scope": requires.strip() and scope, "requires": tidied(requires)}
     for key, value in fields.items():
         text = _changed(text, ["clause", id, key], " ".join(value.split()) or None)
     return text

@@ -10,6 +10,7 @@ from kaluki.operations.fields import Json
 from kaluki.operations.registry import operation_under
 from kaluki.operations.replies import Answer
 from kaluki.protocol.examples import example_answer
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.links import link_to, link_with
 from kaluki.site.live.markup import Html, join, tag
@@ -20,14 +21,14 @@ _MADE_UP = "The points here are made up to show the rule. No real hand leaves ju
 
 
 class Figures:
-    def __init__(self, render: Renderer) -> None:
-        self.render, self.root = render, render.root
+    def __init__(self, oracle: Oracle, root: str) -> None:
+        self.oracle, self.root, self.render = oracle, root, Renderer(oracle, root)
 
     def figure(self, rules: RuleSet, request: Json, answer: Html, is_for_all: bool = False) -> Html:
         """Draw a question, its answer and a link to try it, under these rules or side by side."""
         name, house = "" if is_for_all else rules.name, carried(rules)
         # The book's house rules have their changes in them already.
-        own = self.render.find(rules.name).changes
+        own = self.oracle.find(rules.name).changes
         changes = {key: value for key, value in rules.changes.items() if own.get(key) != value}
         if request["op"] == "referee":
             first, _, rest = request["record"].partition("\n")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from kaluki.card_reading import read_card_list
-from kaluki.cards import RANKS, has_joker, names, rank_of
+from kaluki.cards import RANKS, Cards, has_joker, names, rank_of
 from kaluki.games.stops.sequences import board
 from kaluki.operations.services.referee import FrameJson, RefereeReply
 from kaluki.play.games import PositionJson, game_of
@@ -15,27 +15,22 @@ from kaluki.text.words import seen_cards
 from kaluki.wording import count
 
 
+def _face(winners: Sequence[Cards]) -> Html:
+    if len(winners) == 1:
+        return row(names(winners[0]))
+    ranks = " ".join(RANKS[rank_of(each) - 1] for each in winners[0])
+    return tag("span.any-suit", ranks, tag("small", "of one suit"))
+
+
 def board_of(
     rules: RuleSet, coins: Mapping[str, int] | None = None, extra: Mapping[str, Html] | None = None
 ) -> Html:
     """Draw the board, with anything `extra` in the compartment that it is keyed by."""
-
-    def face(winners: tuple[tuple[int, ...], ...]) -> Html | None:
-        if len(winners) > 1:
-            ranks = " ".join(RANKS[rank_of(each) - 1] for each in winners[0])
-            return tag("span.any-suit", ranks, tag("small", "of one suit"))
-        return row(names(winners[0])) if winners else None
-
-    wells = (
-        tag(
-            "div.well",
-            face(winners),
-            None if winners else tag("span.well-name", name),
-            tag("span.coins", count(coins[name], "coin")) if coins else None,
-            (extra or {}).get(name),
-        )
-        for name, winners, _ in board(rules)
-    )
+    wells = []
+    for name, winners, _ in board(rules):
+        face = _face(winners) if winners else tag("span.well-name", name)
+        stake = tag("span.coins", count(coins[name], "coin")) if coins else None
+        wells.append(tag("div.well", face, stake, (extra or {}).get(name)))
     return tag("div.board", wells)
 
 

@@ -14,7 +14,7 @@ from kaluki.site.live.markup import Content, Html, bullets, fold, join, tag
 
 FIND, PROVE, COUNT = "find", "prove", "count"
 CONSTRAINTS, LINT, COMPARE, MARK = "constraints", "lint", "compare", "mark"
-STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")  # A phone's keyboard curls them.
+_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")  # A phone's keyboard curls them.
 _START_AGAIN = tag("button.quiet", "Start again", type="reset")
 _WITH_A_FORMULA = {
     FIND: "Find cases where",
@@ -40,6 +40,11 @@ class TypedQuestion(NamedTuple):
     title: str = ""  # Only a ready question has a title.
     model: str = ""  # This is an exercise's right answer.
     without: str = ""  # These names would give an exercise away.
+
+
+def tidied(typed: str) -> str:
+    """Return the text on one line, with straight quotes."""
+    return " ".join(typed.translate(_STRAIGHT_QUOTES).split())
 
 
 def scope_choices(game: GameDefinition, for_clauses: bool = False) -> dict[str, str]:

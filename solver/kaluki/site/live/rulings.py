@@ -4,11 +4,18 @@ from collections.abc import Callable, Sequence
 from copy import copy
 
 from kaluki.games.rummy.turns.opening import contract_for
-from kaluki.operations.explaining import grouping
-from kaluki.operations.explaining.grouping import Group, Note, SharedReading, grouped
+from kaluki.operations.explaining.grouping import (
+    Group,
+    Note,
+    SharedGround,
+    SharedReading,
+    SharedReason,
+    grouped,
+)
 from kaluki.operations.fields import Json
 from kaluki.operations.replies import Explanation
 from kaluki.protocol.examples import question_lines
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.library import relative_names
 from kaluki.rulesets.mistakes import SECTION as MISTAKES
 from kaluki.rulesets.provenance import why_it_is_open
@@ -27,10 +34,8 @@ _UNDER_A_CONTRACT = ("opening", "best", "turn")
 class Renderer:
     """A renderer draws rulings for one page. `root` leads from there to the top of the site."""
 
-    def __init__(
-        self, find: Callable[[str], RuleSet], house: str | None, root: str, live: bool = False
-    ) -> None:
-        self.find, self.house, self.root, self.live = find, house, root, live
+    def __init__(self, oracle: Oracle, root: str, live: bool = False) -> None:
+        self.find, self._house, self.root, self.live = oracle.find, oracle.house, root, live
         self.prose: Callable[[str], Html] = prose
 
     def among(self, players: Sequence[str]) -> "Renderer":
@@ -53,7 +58,7 @@ class Renderer:
         return f"{page}#{anchor}" if anchor else page
 
     def _slug(self, name: str) -> str:
-        return "house" if name == self.house else name
+        return "house" if name in self._house else name
 
     def titles(self, names: Sequence[str]) -> str:
         return ", ".join(self.find(name).title for name in names)
@@ -87,11 +92,11 @@ class Renderer:
             self._grounds(group),
             (tag("p", self.prose(advice)) for advice in group["advice"]),
             (self._other_reading(group, other) for other in group["otherwise"]),
-            (
-                tag("p.rule", f"Our assumption{self._whose(group, note)}: ", note["text"])
-                for note in group["assumptions"]
-            ),
+            (self._assumption(group, note) for note in group["assumptions"]),
         )
+
+    def _assumption(self, group: Group, note: Note) -> Html:
+        return tag("p.rule", f"Our assumption{self._whose(group, note)}: ", note["text"])
 
     def _whose(self, group: Group, note: Note | SharedReading) -> str:
         names = note["rule_sets"]
@@ -104,9 +109,7 @@ class Renderer:
             return join(rules)
         return fold("grounds", "The rule behind it", rules)
 
-    def _rule(
-        self, group: Group, rule: grouping.SharedReason | grouping.SharedGround, name: str
-    ) -> Html:
+    def _rule(self, group: Group, rule: SharedReason | SharedGround, name: str) -> Html:
         rules, id = self.find(name), rule["id"]
         # What only a changed setting switches on has no place in the chapter.
         anchor = id if id in rules.clauses else ""

@@ -80,9 +80,7 @@ class Lesson:
         return [each.removeprefix(SETTING) for each in self._rules.named_in(formula, self._scope)]
 
     def _passage(self, entry: Entry) -> Passage | None:
-        blanks = (
-            key for formula, _ in _BLANK.findall(entry["says"]) for key in self._keys_in(formula)
-        )
+        blanks = (key for text, _ in _BLANK.findall(entry["says"]) for key in self._keys_in(text))
         keys = tuple(dict.fromkeys([*blanks, *entry.get("tells", ())]))
         is_replaced = self._replaced.intersection([*keys, *entry.get("rests_on", ())])
         is_needless = self._passages.keys() & set(entry.get("unless", ()))
@@ -102,34 +100,27 @@ class Lesson:
         for entry in entries:
             if entry.get("id") in self._passages:
                 yield self._passages[entry["id"]]
-            for key in (
-                self._keys_to_say(entry) if "settings" in entry and self._holds(entry) else ()
-            ):
+            for key in self._keys_to_say(entry):
                 if key not in told:
                     told.add(key)
                     yield Passage(self._rules.sentence(key), (key,))
 
     def _keys_to_say(self, entry: Entry) -> Iterator[str]:
         rules = self._rules
-        for name in entry["settings"].split():
+        for name in entry["settings"].split() if "settings" in entry and self._holds(entry) else ():
             keys = [name.rstrip("!")]
             if "*" in name:
                 keys = [k for k in rules.choices if fnmatchcase(k, name) and k not in self._named]
             for key in keys:
                 setting, value = rules.game.settings[key], rules.choices[key].value
                 is_idle = setting.unused is not None and value == setting.read(setting.unused)
-                if (
-                    rules.matters(key)
-                    and key not in self._replaced
-                    and (name[-1] == "!" or not is_idle)
-                ):
+                is_wanted = name.endswith("!") or not is_idle
+                if is_wanted and rules.matters(key) and key not in self._replaced:
                     yield key
 
     def _house_rules(self, scopes: list[str]) -> Iterator[Passage]:
         rules = self._rules
-        sentences = [
-            rules.says(each) for each in rules.house_clauses.values() if each.scope in scopes
-        ]
+        sentences = [rules.says(c) for c in rules.house_clauses.values() if c.scope in scopes]
         for (scope, name), fact in rules.definitions.house_facts.items():
             if scope in scopes and shipped_definitions(rules.game).fact(scope, name):
                 sentences.append(fact_in_words(fact))

@@ -1,20 +1,19 @@
 """Extend Sphinx, so that pages are Jinja templates whose helpers run the engine and Z3."""
 
 import json
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from docutils import nodes
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from sphinx.application import Sphinx
 
 from kaluki.collector import collect_less_often
 from kaluki.site.live.markup import join, tag
-from kaluki.site.pages.contents import Contents, contents_for
+from kaluki.site.pages.contents import contents_for
 from kaluki.site.pages.directives import DIRECTIVES, PAGE_RULES, ToolRole
-from kaluki.site.pages.templating import helpers, plain
+from kaluki.site.pages.templating import environment
 
+_Context = dict[str, Any]
 _SITE = Path(__file__).parent.parent
 _TOOLS_THAT_START_AT_ONCE = ("settle", "practice", "scores", "house", "interview")
 # Each rule set gets these pages, each made from a template.
@@ -36,36 +35,21 @@ def _write_stubs(app: Sphinx) -> None:
             pages[f"games/{slug}"] = f"{rules.game.name}.md"
         for page, template in pages.items():
             (source / page).parent.mkdir(parents=True, exist_ok=True)
-            (source / f"{page}.md").write_text(
-                f"{{% extends {json.dumps(template)} %}}\n", encoding="utf-8"
-            )
-
-
-@cache
-def _jinja(source: Path, contents: Contents) -> Environment:
-    jinja = Environment(
-        loader=FileSystemLoader(source / "_chapters"), undefined=StrictUndefined, trim_blocks=True
-    )
-    jinja.globals |= helpers(contents)
-    jinja.filters["plain"] = plain
-    return jinja
+            stub = f"{{% extends {json.dumps(template)} %}}\n"
+            (source / f"{page}.md").write_text(stub, encoding="utf-8")
 
 
 def _render(app: Sphinx, docname: str, source: list[str]) -> None:
     contents, slug = contents_for(app.config.kaluki_house), docname.rpartition("/")[2]
     app.env.temp_data[PAGE_RULES] = slug if slug in contents.by_slug else None
-    template = _jinja(Path(app.srcdir), contents).from_string(source[0])
+    template = environment(Path(app.srcdir), contents).from_string(source[0])
     source[0] = template.render(slug=slug, rules=contents.by_slug.get(slug))
 
 
-def _level_captions(
-    app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any
-) -> None:
+def _level_captions(app: Sphinx, page: str, template: str, context: _Context, tree: Any) -> None:
     """Give the sidebar's captions the heading level that a screen reader needs."""
-    navigation = context.get("furo_navigation_tree", "")
-    context["furo_navigation_tree"] = navigation.replace(
-        'role="heading"', 'role="heading" aria-level="2"'
-    )
+    navigation, role = context.get("furo_navigation_tree", ""), 'role="heading"'
+    context["furo_navigation_tree"] = navigation.replace(role, f'{role} aria-level="2"')
 
 
 def _add_static(app: Sphinx, config: Any) -> None:
@@ -78,7 +62,7 @@ def _leave_code_unsearched(app: Sphinx, tree: nodes.document) -> None:
         block["classes"].append("no-search")
 
 
-def _add_to_head(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
+def _add_to_head(app: Sphinx, page: str, template: str, context: _Context, tree: Any) -> None:
     """Add the links for a phone's home screen, and the script that the theme would put last."""
     static, body = "../" * page.count("/") + "_static", context.get("body", "")
     tags = [

@@ -10,7 +10,7 @@ from kaluki.play.match import Match, open_match
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import positions
 from kaluki.site.live.markup import Html, fold, prose, row, tag
-from kaluki.site.pages.demo import LEARNER
+from kaluki.site.pages.demo import LEARNER, demo_record
 from kaluki.site.pages.page import Page
 from kaluki.wording import listed
 
@@ -18,7 +18,7 @@ _TURNS_UNFOLDED = 4  # A long hand shows this many turns at each end.
 
 
 def played_hand(page: Page, rules: RuleSet) -> Html:
-    record = page.contents.demo_record(rules)
+    record = demo_record(rules)
     _, deal, *steps = [*open_match(record, page.oracle.find).going_back()][::-1]
     you = deal.state.players.index(LEARNER)
     has_turns = deal.game.words.is_told_by_turns

@@ -4,7 +4,7 @@ import json
 from functools import cache, cached_property
 from typing import Any
 
-from kaluki.proofs.questions.compare import Compared, comparison_goal
+from kaluki.proofs.questions.compare import comparison_goal
 from kaluki.proofs.questions.edges import edge_goals, edges
 from kaluki.proofs.questions.named_rules import example_goal
 from kaluki.proofs.store.cache import remembered
@@ -16,7 +16,7 @@ from kaluki.rulesets.catalogue import catalogue
 from kaluki.rulesets.game import game_named, index
 from kaluki.rulesets.library import relative_names, restore, shipped
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.site.pages.demo import demo_goal, demo_record
+from kaluki.site.pages.demo import demo_goal
 
 HOUSE = "house"  # This is the slug of the rules that the book was built for.
 
@@ -45,13 +45,6 @@ class Contents:
 
     def theorems(self, rules: RuleSet) -> list[ProofJson]:
         return [_prover().prove(theorem, rules) for theorem in theorems_for(rules)]
-
-    def comparison(self, rules: RuleSet) -> Compared | None:
-        base = self.baseline(rules)
-        return remembered(comparison_goal((base, rules))) if base else None
-
-    def demo_record(self, rules: RuleSet) -> str:
-        return demo_record(rules, remembered(demo_goal(rules)))
 
     @cached_property
     def goals(self) -> list[Goal[Any]]:

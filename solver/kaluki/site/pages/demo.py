@@ -2,6 +2,7 @@
 
 from kaluki.play.bots import CAREFUL, PLAIN, bot_move
 from kaluki.play.match import Match, seated_by_lot
+from kaluki.proofs.store.cache import remembered
 from kaluki.proofs.store.goals import Goal
 from kaluki.proofs.store.keys import whole_game
 from kaluki.rulesets.ruleset import RuleSet
@@ -23,8 +24,8 @@ def demo_goal(rules: RuleSet) -> Goal[int]:
     return Goal("seeds", rules.name, lambda: whole_game(rules), best_seed)
 
 
-def demo_record(rules: RuleSet, seed: int) -> str:
-    return _played(rules, seed).record
+def demo_record(rules: RuleSet) -> str:
+    return _played(rules, remembered(demo_goal(rules))).record
 
 
 def _played(rules: RuleSet, seed: int) -> Match:

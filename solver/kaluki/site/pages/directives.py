@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, ClassVar, Concatenate
 
 from docutils import nodes
@@ -80,7 +81,7 @@ class ExampleDirective(_Drawn):
         name: _is_set if isinstance(declared.field, Flag) else unchanged
         for inputs in questions().values()
         for name, declared in inputs.items()
-    } | dict.fromkeys(("rules", "with", "expect"), unchanged)
+    } | dict.fromkeys(examples.OPTIONS, unchanged)
 
     def draw(self, page: Page) -> Html:
         return examples.ruling(page, self.rules(page), self.arguments[0], self.options)
@@ -99,7 +100,7 @@ class Ask(_Drawn):
     """Ask the solver about the formula in the content. This needs `:rules:` and `:expect:`."""
 
     required_arguments, has_content = 1, True
-    option_spec: ClassVar[dict[str, Any]] = dict.fromkeys((*course.OPTIONS, "expect"), unchanged)
+    option_spec: ClassVar[dict[str, Any]] = dict.fromkeys(course.ASK_OPTIONS, unchanged)
 
     def draw(self, page: Page) -> Html:
         rules = self.needed_rules(page)
@@ -111,9 +112,7 @@ class Exercise(_Drawn):
     """Set an exercise that starts from the content. `:model:` and `:also:` are right answers."""
 
     has_content = True
-    option_spec: ClassVar[dict[str, Any]] = dict.fromkeys(
-        (*course.OPTIONS, "model", "also", "without"), unchanged
-    )
+    option_spec: ClassVar[dict[str, Any]] = dict.fromkeys(course.EXERCISE_OPTIONS, unchanged)
 
     def draw(self, page: Page) -> Html:
         rules = self.needed_rules(page)
@@ -186,11 +185,5 @@ DIRECTIVES: dict[str, type[SphinxDirective]] = {
     "gallery": _of_rules(edge_cases.gallery),
     "differences": _of_rules(edge_cases.differences),
     "theorems": _of_the_book(theorems.theorems),
-    "settle": _of_the_book(tool_pages.settle),
-    "practice": _of_the_book(tool_pages.practice),
-    "scores": _of_the_book(tool_pages.scores),
-    "interview": _of_the_book(tool_pages.interview),
-    "house": _of_the_book(tool_pages.house),
-    "replay": _of_the_book(tool_pages.replay),
-    "drills": _of_the_book(tool_pages.drills),
+    **{name: _of_the_book(partial(tool_pages.tool, name)) for name in tool_pages.TOOLS},
 }

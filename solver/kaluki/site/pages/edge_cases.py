@@ -1,7 +1,9 @@
 """Draw the parts of the book that show Z3's edge cases and comparisons."""
 
 from kaluki.operations.services.sides import SidesRequest, sides
+from kaluki.proofs.questions.compare import comparison_goal
 from kaluki.proofs.questions.edges import Edge
+from kaluki.proofs.store.cache import remembered
 from kaluki.rulesets.clauses import Clause
 from kaluki.rulesets.provenance import describe_clause, origin
 from kaluki.rulesets.ruleset import RuleSet
@@ -66,6 +68,6 @@ def gallery(page: Page, rules: RuleSet, topic: str) -> Html:
 
 
 def differences(page: Page, rules: RuleSet) -> Html:
-    base, compared = page.contents.baseline(rules), page.contents.comparison(rules)
-    assert base and compared
-    return differences_between(page, (base, rules), compared)
+    base = page.contents.baseline(rules)
+    assert base
+    return differences_between(page, (base, rules), remembered(comparison_goal((base, rules))))

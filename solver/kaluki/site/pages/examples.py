@@ -10,20 +10,20 @@ from kaluki.operations.services.sides import SidesRequest, sides
 from kaluki.rulesets.revisions import latest_revision
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import read_change
-from kaluki.site.live import positions
 from kaluki.site.live.markup import Html, bullets, prose, row, tag
+from kaluki.site.live.positions import board_of
 from kaluki.site.live.scoring.accounts import score_table
 from kaluki.site.live.settle_form import questions, request_of
 from kaluki.site.pages.page import Page
 
+OPTIONS = ("rules", "with", "expect")  # An example's other options are its inputs.
+
 
 def ruling(page: Page, rules: RuleSet | None, op: str, options: Mapping[str, str]) -> Html:
     """Draw an example's ruling under these rules, or with none, under all side by side."""
-    typed = {
-        name: text for name, text in options.items() if name not in ("rules", "with", "expect")
-    }
     if op not in questions():
         raise InputError(f"{quote(op)} is not a question")
+    typed = {name: text for name, text in options.items() if name not in OPTIONS}
     for name in typed.keys() - questions()[op].keys():
         raise InputError(f"{quote(name)} is not an option of `{op}`")
     request = request_of({"op": op, **typed})
@@ -69,7 +69,7 @@ def score_sheet(page: Page, rules: RuleSet, lines: Sequence[str]) -> Html:
 
 
 def board(page: Page, rules: RuleSet) -> Html:
-    return positions.board_of(rules)
+    return board_of(rules)
 
 
 def hero(page: Page, *cards: str) -> Html:

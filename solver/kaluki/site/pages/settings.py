@@ -38,7 +38,7 @@ def with_stated_options(rules: RuleSet) -> list[str]:
 
 
 def stated_options(page: Page, rules: RuleSet) -> Html:
-    return join(_setting(rules, key, is_anchor=False) for key in with_stated_options(rules))
+    return join(_setting(rules, key) for key in with_stated_options(rules))
 
 
 def print_button(page: Page) -> Html:
@@ -66,29 +66,25 @@ def _does_it_matter(rules: RuleSet, key: str, other: int) -> Html | None:
     )
 
 
-def _setting(rules: RuleSet, key: str, is_anchor: bool) -> Html:
+def _setting(rules: RuleSet, key: str, is_anchor: bool = False) -> Html:
     setting = describe_setting(rules, key)
     label = "Another reading: " if setting["status"] == "open" else "Or, if you agree: "
     credit = f"{sentence(origin(setting))} {setting['why']} "
-    return tag(
-        f"div.setting.{setting['status']}",
-        tag("p", tag("strong", setting["asks"]), " ", prose(setting["says"])),
-        (
-            [tag("p", label, other["says"]), _does_it_matter(rules, key, number)]
-            for number, other in enumerate(setting["others"])
-        ),
-        tag("p.rule", credit, tag("code", key) if is_anchor else None),
-        id=f"setting-{key}" if is_anchor else None,
+    others = (
+        [tag("p", label, other["says"]), _does_it_matter(rules, key, number)]
+        for number, other in enumerate(setting["others"])
     )
+    says = tag("p", tag("strong", setting["asks"]), " ", prose(setting["says"]))
+    source = tag("p.rule", credit, tag("code", key) if is_anchor else None)
+    id = f"setting-{key}" if is_anchor else None
+    return tag(f"div.setting.{setting['status']}", says, others, source, id=id)
 
 
 def open_questions(page: Page, rules: RuleSet) -> Html:
-    keys = [
-        k for k, choice in rules.choices.items() if choice.status == "open" and rules.matters(k)
-    ]
+    keys = [k for k, each in rules.choices.items() if each.status == "open" and rules.matters(k)]
     if not keys:
         return tag("p", "These rules leave none open.")
-    return join(_setting(rules, key, is_anchor=False) for key in keys)
+    return join(_setting(rules, key) for key in keys)
 
 
 def every_setting(page: Page, rules: RuleSet) -> Html:
@@ -104,10 +100,10 @@ def unchecked(page: Page, rules: RuleSet) -> Html:
 def relative(page: Page, rules: RuleSet) -> Html:
     """Draw all that the book has on a rule set with no chapter."""
     keys = filter(rules.is_worth_showing, rules.choices)
-    credits = [_setting(rules, key, False) for key in keys if rules.choices[key].status != "unused"]
+    credits = [_setting(rules, key) for key in keys if rules.choices[key].status != "unused"]
     return tag(
         "div",
-        summary(page, rules),
+        summary_of(rules),
         fold("edge", "Where each rule comes from", credits),
         fold("edge", "Sources", sources(page, rules)),
         id=f"rules-of-{rules.name}",

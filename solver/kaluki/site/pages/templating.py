@@ -1,8 +1,11 @@
-"""Provide the functions and values that page templates may use."""
+"""Set up Jinja with the functions and values that a page may use."""
 
 import re
+from functools import cache
+from pathlib import Path
 from string import punctuation
-from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from kaluki.rulesets.game import game_named, index
 from kaluki.site.live.teaching import paragraph
@@ -15,15 +18,18 @@ def plain(text: object) -> str:
     return re.sub(f"([{re.escape(punctuation)}])", r"\\\1", str(text))
 
 
-def helpers(contents: Contents) -> dict[str, Any]:
-    return {
+@cache
+def environment(source: Path, contents: Contents) -> Environment:
+    loader = FileSystemLoader(source / "_chapters")
+    jinja = Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True)
+    jinja.filters["plain"] = plain
+    jinja.globals |= {
         "rule_sets": contents.by_slug,
         "relatives": contents.relatives,
-        "topics": lambda rules: list(
-            dict.fromkeys(clause.topic for clause in rules.clauses.values())
-        ),
+        "topics": lambda rules: dict.fromkeys(clause.topic for clause in rules.clauses.values()),
         "clues": lambda rules: " ".join(passage.says for passage in paragraph(rules, "clues")),
         "stated_options": with_stated_options,
         "baseline": contents.baseline,
         "games": {name: game_named(name) for name in index()},
     }
+    return jinja

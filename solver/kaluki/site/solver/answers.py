@@ -6,17 +6,11 @@ from collections.abc import Callable, Sequence
 from kaluki.errors import InputError, quote
 from kaluki.formats.lines import read_number
 from kaluki.progress import Progress, unwatched
+from kaluki.proofs.questions import sentences
 from kaluki.proofs.questions.compare import comparison_goal
 from kaluki.proofs.questions.counting import count
 from kaluki.proofs.questions.find import MOST_CASES, USUAL_CASES, FindRequest, find_cases
 from kaluki.proofs.questions.lint import lint
-from kaluki.proofs.questions.sentences import (
-    NO_CLAUSE_NEEDED,
-    clause_sentences,
-    count_outcome,
-    rules_behind,
-    search_outcome,
-)
 from kaluki.proofs.store.goals import Solve, afresh
 from kaluki.proofs.theorems.prover import Prover
 from kaluki.proofs.theorems.theorem import own_claim
@@ -49,10 +43,10 @@ _PROOF_VERDICTS: dict[str, tuple[bool | None, str]] = {
 
 def why(rules: RuleSet, because: Sequence[str]) -> Html:
     if not because:
-        return tag("p", NO_CLAUSE_NEEDED)
-    sentences = bullets(map(prose, clause_sentences(rules, because).values()))
+        return tag("p", sentences.NO_CLAUSE_NEEDED)
+    clauses = bullets(map(prose, sentences.clause_sentences(rules, because).values()))
     needs = "this rule" if len(because) == 1 else "these rules"
-    return join(tag("p", f"The proof needs only {needs}:"), sentences)
+    return join(tag("p", f"The proof needs only {needs}:"), clauses)
 
 
 def _restated(verb: str, formula: str, given: str) -> Html | None:
@@ -66,13 +60,13 @@ def _restated(verb: str, formula: str, given: str) -> Html | None:
 
 def _find(loaded: LoadedQuestion) -> SolverAnswer:
     asked = loaded.asked
-    limit = read_number(asked.limit.strip(), MOST_CASES) if asked.limit.strip() else USUAL_CASES
+    limit = read_number(asked.limit, MOST_CASES) if asked.limit else USUAL_CASES
     search = FindRequest(loaded.formula, loaded.scope, asked.given, asked.least, asked.most, limit)
     found = loaded.solved(lambda: find_cases(search, loaded.rules, loaded.other, loaded.progress))
-    cases = [loaded.case(case["request"], case.get("facts")) for case in found["cases"]]
+    cases = [loaded.case(case) for case in found["cases"]]
     is_yes = None if found["status"] == "bounded" else bool(cases)
     restated = _restated("Sought", loaded.formula, found["given"])
-    verdict = loaded.verdict(is_yes, *search_outcome(found), restated)
+    verdict = loaded.verdict(is_yes, *sentences.search_outcome(found), restated)
     gist = [found["status"], *(line for case in cases for line in case.gist)]
     if "extreme" in found:
         gist.append(str(found["extreme"]["value"]))
@@ -84,7 +78,7 @@ def _prove(loaded: LoadedQuestion) -> SolverAnswer:
     loaded.progress("proving")
     proof = Prover(with_reasons=True, solve=loaded.solve).prove(theorem, loaded.rules, loaded.other)
     status, example = proof["status"], proof.get("example")
-    case = loaded.case(example.get("request"), example.get("facts")) if example else None
+    case = loaded.case(example) if example else None
     verdict = loaded.verdict(
         *_PROOF_VERDICTS[status],
         why(loaded.rules, proof["because"]) if status == "proved" else None,
@@ -102,7 +96,7 @@ def _count(loaded: LoadedQuestion) -> SolverAnswer:
         raise InputError("only melds can be counted")
     found = count(loaded.formula, loaded.rules, loaded.other, loaded.asked.given, loaded.progress)
     restated = _restated("Counted", loaded.formula, found["given"])
-    verdict = loaded.verdict(None, *count_outcome(found), restated)
+    verdict = loaded.verdict(None, *sentences.count_outcome(found), restated)
     return SolverAnswer(verdict, [str(found["count"])])
 
 
@@ -115,17 +109,14 @@ def _with_settings_asked(rules: RuleSet, message: str) -> str:
 
 def _lint(loaded: LoadedQuestion) -> SolverAnswer:
     faults, rules = lint(loaded.rules, loaded.progress), loaded.rules
-    told = (
-        [
-            tag("p", coded(_with_settings_asked(rules, fault["message"]))),
-            (tag("p.rule", says) for _, says in rules_behind(rules, fault)),
-        ]
-        for fault in faults
-    )
+    told = []
+    for fault in faults:
+        told.append(tag("p", coded(_with_settings_asked(rules, fault["message"]))))
+        told += [tag("p.rule", says) for _, says in sentences.rules_behind(rules, fault)]
     answer = f"{counted(len(faults), 'fault')} found." if faults else "No fault found."
     checked = None if faults else _WHAT_LINT_CHECKS
     unchecked = (f"In words only, and not checked: {words}" for words in rules.unchecked)
-    verdict = loaded.verdict(not faults, answer, checked, join(told), *unchecked)
+    verdict = loaded.verdict(not faults, answer, checked, *told, *unchecked)
     return SolverAnswer(verdict, [fault["message"] for fault in faults])
 
 

@@ -9,17 +9,14 @@ from kaluki.site.live.figures import Figures
 from kaluki.site.live.markup import coded
 from kaluki.site.live.problems import problem
 from kaluki.site.live.question_form import TypedQuestion
-from kaluki.site.live.rulings import Renderer
 from kaluki.site.solver.answers import answer
 from kaluki.wording import sentence
 
 
 class SolverBridge:
     def __init__(self, house_json: str, progress: Progress) -> None:
-        self._engine = Bridge(house_json)
-        live = self._engine.render
-        self._figures = Figures(Renderer(live.find, live.house, live.root))
-        self._progress = progress
+        self._engine, self._progress = Bridge(house_json), progress
+        self._figures = Figures(self._engine.oracle, self._engine.render.root)
 
     def handle(self, fields: str, own_texts: str) -> str:
         """Answer a question whose fields come as JSON, and return HTML."""

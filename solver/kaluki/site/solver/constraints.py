@@ -40,7 +40,7 @@ def constraints(loaded: LoadedQuestion) -> SolverAnswer:
     if not (choice := loaded.solved(lambda: _choice_in(space, query))):
         verdict = loaded.verdict(False, "No values of the unknowns meet every constraint.")
         return SolverAnswer(join(verdict, listing), ["none"])
-    case = loaded.case(choice["request"], choice["facts"])
+    case = loaded.case(choice)
     verdict = loaded.verdict(True, "These values meet every constraint.", _table_of(choice))
     return SolverAnswer(join(verdict, case.html, listing), ["found", *case.gist])
 

@@ -1,7 +1,7 @@
 """Load a typed question's rules, and draw the parts that every answer has."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 from kaluki.errors import InputError, at
 from kaluki.operations.fields import Json
@@ -15,7 +15,7 @@ from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import read_change
 from kaluki.site.live.figures import Figures, answer_to
 from kaluki.site.live.markup import Content, Html, coded, join, prose, tag
-from kaluki.site.live.question_form import FIND, STRAIGHT_QUOTES, TypedQuestion
+from kaluki.site.live.question_form import FIND, TypedQuestion, tidied
 from kaluki.site.live.rulings import LOOKS
 
 
@@ -28,24 +28,21 @@ class LoadedQuestion:
     def __init__(
         self, asked: TypedQuestion, figures: Figures, progress: Progress, solve: Solve
     ) -> None:
-        asked = TypedQuestion._make(
-            " ".join(text.translate(STRAIGHT_QUOTES).split()) for text in asked
-        )
+        asked = TypedQuestion._make(map(tidied, asked))
         if (asked.least or asked.most) and asked.kind != FIND:
-            raise InputError(
-                "“lowest” and “highest” go only with “Find”", "Empty them, or choose that."
-            )
+            hint = "Empty them, or choose that."
+            raise InputError("“lowest” and “highest” go only with “Find”", hint)
         self.asked, self.figures, self.progress, self.solve = asked, figures, progress, solve
         typed = filter(str.strip, asked.changes.split(";"))
         with at("the changed rules"):
-            self.rules = figures.render.find(asked.rules).changed(dict(map(read_change, typed)))
-        self.other = figures.render.find(asked.other) if asked.other else None
+            self.rules = figures.oracle.find(asked.rules).changed(dict(map(read_change, typed)))
+        self.other = figures.oracle.find(asked.other) if asked.other else None
         self.rule_sets = [self.rules, self.other] if self.other else [self.rules]
         self.scope = asked.scope or self.rules.game.scopes[0]
 
     @property
     def formula(self) -> str:
-        if not self.asked.formula.strip():
+        if not self.asked.formula:
             raise InputError("write a formula first")
         return self.asked.formula
 
@@ -74,10 +71,10 @@ class LoadedQuestion:
             (tag("p", coded(note)) if type(note) is str else note for note in notes if note),
         )
 
-    def case(self, request: Json | None, facts: Json | None) -> SolverAnswer:
-        if not request:
-            assert facts
-            words = facts_in_words(facts)
+    def case(self, found: Mapping[str, Any]) -> SolverAnswer:
+        """Draw a case that Z3 found, by its `request` or else by its `facts`."""
+        if not (request := found.get("request")):
+            words = facts_in_words(found["facts"])
             return SolverAnswer(tag("div.example", tag("p", prose(words))), [words])
         rulings = join(self._ruling(each, request) for each in self.rule_sets)
         figure = self.figures.figure(self.rules, request, rulings)

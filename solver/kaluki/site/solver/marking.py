@@ -29,8 +29,8 @@ def mark(loaded: LoadedQuestion) -> SolverAnswer:
     _refuse_names(loaded.formula, asked.without.split())
     loaded.progress("marking")
     if found := loaded.solved(lambda: _counterexample(theirs, loaded)):
-        words, example = _TOO_WIDE if found["is_too_wide"] else _TOO_NARROW, found["example"]
-        case = loaded.case(example.get("request"), example.get("facts"))
+        words = _TOO_WIDE if found["is_too_wide"] else _TOO_NARROW
+        case = loaded.case(found["example"])
         return SolverAnswer(join(loaded.verdict(False, "Not yet.", words), case.html), [WRONG])
     bounds = space_for(loaded.scope, loaded.rule_sets).bounds
     among = f"where `{asked.given}`" if asked.given else "that is legal"
@@ -41,9 +41,8 @@ def mark(loaded: LoadedQuestion) -> SolverAnswer:
 
 def _counterexample(theirs: Node, loaded: LoadedQuestion) -> _Counterexample | None:
     asked, rules, other, scope = loaded.asked, loaded.rules, loaded.other, loaded.scope
-    model, given = (
-        rules.formula(t, scope, other=other) for t in (asked.model, asked.given or LEGAL)
-    )
+    model = rules.formula(asked.model, scope, other=other)
+    given = rules.formula(asked.given or LEGAL, scope, other=other)
     inquiry = Inquiry(scope, loaded.rule_sets)
     for is_too_wide, holds, fails in ((True, theirs, model), (False, model, theirs)):
         sought = simplified("and", holds, simplified("not", fails))

@@ -25,11 +25,9 @@ def _offers(working: WorkingSheet) -> Iterator[Html]:
     totals = working.sheet.totals
     for seat in sorted(set(totals.may_buy_in) - working.have_chosen()):
         name = totals.players[seat]
-        yield tag(
-            "p.actions",
-            button(f"{name} buys in", "enter", "buy-in", data_seat=seat),
-            button(f"{name} stays out", "enter", "retire", "quiet", data_seat=seat),
-        )
+        buy_in = button(f"{name} buys in", "enter", "buy-in", data_seat=seat)
+        stay_out = button(f"{name} stays out", "enter", "retire", "quiet", data_seat=seat)
+        yield tag("p.actions", buy_in, stay_out)
 
 
 def _stuck_entry(working: WorkingSheet) -> list[Html]:
@@ -115,13 +113,11 @@ def _open_questions(rules: RuleSet) -> Html | None:
 
 
 def accounts(render: Renderer, working: WorkingSheet) -> Html:
-    sheet = working.sheet
-    told = sheet.explanation._replace(
-        summary="The accounts", is_yes=None, details=list(_details(working)), grounds=()
-    )
-    has_news = told.details or told.otherwise or told.assumptions
-    news = render.among(sheet.totals.players).explanation(sheet.rules.name, told)
-    revise = tag("p.actions", button("Use the corrected rules", "revise", look="quiet"))
-    is_outdated = "corrected" in sheet.reply
-    questions = _open_questions(sheet.rules)
-    return join(news if has_news else None, revise if is_outdated else None, questions)
+    sheet, parts = working.sheet, []
+    told = sheet.explanation._replace(details=list(_details(working)), grounds=())
+    if told.details or told.otherwise or told.assumptions:
+        told = told._replace(summary="The accounts", is_yes=None)
+        parts.append(render.among(sheet.totals.players).explanation(sheet.rules.name, told))
+    if "corrected" in sheet.reply:
+        parts.append(tag("p.actions", button("Use the corrected rules", "revise", look="quiet")))
+    return join(parts, _open_questions(sheet.rules))

@@ -41,13 +41,10 @@ def _hand(sheet: Sheet, form: Json) -> str:
 
 
 def _winners(sheet: Sheet, form: Json) -> dict[str, list[int]]:
-    won = {}
-    for number, compartment in enumerate(board(sheet.rules)):
-        seats = range(len(sheet.totals.players))
+    won, seats = {}, range(len(sheet.totals.players))
+    for number, (name, _, _) in enumerate(board(sheet.rules)):
         chosen = form.get(f"won-{number}")
-        won[compartment.name] = [
-            seat for seat in seats if chosen == str(seat) or form.get(f"shared-{number}-{seat}")
-        ]
+        won[name] = [s for s in seats if chosen == str(s) or form.get(f"shared-{number}-{s}")]
     return won
 
 

@@ -16,7 +16,6 @@ from kaluki.site.live.controls import button, checkbox, labelled, select, submit
 from kaluki.site.live.markup import Content, Html, fold, join, tag
 from kaluki.site.live.scoring.entering import KALUKI, OUT
 
-_IN_THE_FIRST_TURN = "The winner went out in their first turn"
 _NO_HAND = Hand(winner=None, left=None)
 _NO_ROUND = Round(winner=None, left=None, won={}, bets=None, passes=None, closing=False)
 
@@ -55,11 +54,11 @@ def _hand_fields(sheet: Sheet, hand: Hand) -> Iterator[Html]:
         marks = [_mark(seat, name, OUT), _mark(seat, name, KALUKI), cards]
         yield tag("div.entry.card-entry", tag("label", name, field), marks)
         if asks_opened:
-            yield checkbox(
-                f"{name} never opened", f"unopened-{seat}", checked=seat in hand.unopened
-            )
+            is_unopened = seat in hand.unopened
+            yield checkbox(f"{name} never opened", f"unopened-{seat}", checked=is_unopened)
     if asks_round:
-        yield checkbox(_IN_THE_FIRST_TURN, "first_turn", checked=hand.round == 1)
+        label = "The winner went out in their first turn"
+        yield checkbox(label, "first_turn", checked=hand.round == 1)
 
 
 def _board_fields(sheet: Sheet, night: NightTotals, entry: Round) -> Iterator[Html]:
@@ -74,9 +73,8 @@ def _board_fields(sheet: Sheet, night: NightTotals, entry: Round) -> Iterator[Ht
         first, others = str(seats[0]) if seats else "", seats[1:]
         lists[name] = select(f"won-{number}", choices, first, aria_label=f"Who won {label}?")
         if can_be_shared(rules, name) and not entry.closing:
-            boxes = (
-                checkbox(players[s], f"shared-{number}-{s}", checked=s in others) for s in players
-            )
+            stem = f"shared-{number}"
+            boxes = (checkbox(players[s], f"{stem}-{s}", checked=s in others) for s in players)
             shared.append(tag("fieldset", tag("legend", f"Who else shared {label}?"), boxes))
     yield positions.board_of(rules, coins, lists)
     if shared:

@@ -41,10 +41,8 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> Edited | Refused:
     except InputError as error:
         is_of_the_text = edit in ("", "text", "file")
         said = str(error) if is_of_the_text else _without_place(error)
-        return {
-            "error": problem(coded(sentence(said))),
-            "line": error.line if is_of_the_text else 0,
-        }
+        line = error.line if is_of_the_text else 0
+        return {"error": problem(coded(sentence(said))), "line": line}
     return {
         "own": own_rules.describe(rules),
         "link": link_with(rules.text),

@@ -70,10 +70,9 @@ def _chart(report: OddsReport, versus: Versus) -> Html:
         plots.append(tag("div.plot", heading, bars, tag("div.axis", ends)))
     key = tag("p.key", (tag(f"span.side-{i}", tag("i.dot"), name) for i, name in enumerate(_SIDES)))
     described = "A chart of the figures. The table below has the same numbers."
-    notes = ["A dot is the figure so far, and its bar narrows as hands are played."]
-    notes = [*notes, *words.caveats(report)]
+    legend = "A dot is the figure so far, and its bar narrows as hands are played."
     chart = tag("div.plots", key, plots, role="img", aria_label=described)
-    return join(chart, tag("p.rule", " ".join(notes)))
+    return join(chart, tag("p.rule", " ".join([legend, *words.caveats(report)])))
 
 
 def _axis(unit: str, values: list[float]) -> tuple[float, float]:

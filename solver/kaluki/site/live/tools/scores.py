@@ -126,7 +126,7 @@ def _correction(oracle: Oracle, working: WorkingSheet, line: int) -> Html:
 
 
 def _error_and_choices(oracle: Oracle, message: Json, error: InputError) -> Html:
-    edit, choices = message.get("edit"), []
+    edit, text, choices = message.get("edit"), message.get("sheet", ""), []
     words = in_plain_words(error if edit == "import" else without_its_line(error))
     if error.code == "ambiguous" and edit == "import":
         words = in_plain_words(InputError(error.message))
@@ -137,9 +137,7 @@ def _error_and_choices(oracle: Oracle, message: Json, error: InputError) -> Html
     elif isinstance(error, header.MissingHeading) and error.key == "rules" and edit == "import":
         words = "This file does not name its rules. Choose them in the list above."
         choices = [button("Import it under those rules", "import", "rules")]
-    elif (
-        error.code == "bad-rules" and not edit and (name := header.rules_named_in(message["sheet"]))
-    ):
+    elif error.code == "bad-rules" and not edit and (name := header.rules_named_in(text)):
         words = f"This sheet was kept under the rules “{name}”, which are not here. Which are they?"
         choices = [button(oracle.find(each).title, "rename", each) for each in oracle.names()]
     return join(problem(words), tag("p.actions", choices) if choices else None)
