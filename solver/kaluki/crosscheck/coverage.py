@@ -1,12 +1,12 @@
 """Work out which clauses, facts and numeric settings a run has asked about on both sides."""
 
 from collections.abc import Sequence
-from itertools import chain, islice
 from typing import TypedDict
 
-from kaluki.crosscheck.adapter.outcomes import FIELDS, CaseOutcome
+from kaluki.crosscheck.adapter.outcomes import FIELDS, CaseOutcome, by_op
 from kaluki.crosscheck.cases.build import Sides
 from kaluki.crosscheck.cases.case import GAME, case_for
+from kaluki.crosscheck.lists import from_both_ends
 from kaluki.operations.replies import REFUSING_FIELDS
 from kaluki.proofs.questions.boundaries import BROKEN, PACK
 from kaluki.rulesets.graph import SETTING, clause_vertex
@@ -33,14 +33,12 @@ def off_by_one(rules: RuleSet, key: str) -> list[RuleSet]:
 
 def _settings_exercised(rules: RuleSet, outcomes: Sequence[CaseOutcome]) -> dict[str, bool]:
     """Tell for each number whether one more, and one less, would change a compared answer."""
-    by_op: dict[str, list[CaseOutcome]] = {}
-    for outcome in (each for each in outcomes if each.case.op != GAME):
-        by_op.setdefault(outcome.case.op, []).append(outcome)
+    rulings = by_op(each for each in outcomes if each.op != GAME)
     exercised = {}
     for key in rules.game.settings:
-        ops = [op for op in by_op if key in rules.graph.settings(f"operation.{op}")]
+        ops = [op for op in rulings if key in rules.graph.settings(f"operation.{op}")]
         if ops and (others := off_by_one(rules, key)):
-            tried = [each for op in ops for each in _sample_of(by_op[op]) if each.is_compared]
+            tried = [each for op in ops for each in _sample_of(rulings[op]) if each.is_compared]
             changes = (any(_would_change(other, each) for each in tried) for other in others)
             exercised[SETTING + key] = all(changes)
     return exercised
@@ -48,10 +46,9 @@ def _settings_exercised(rules: RuleSet, outcomes: Sequence[CaseOutcome]) -> dict
 
 def _sample_of(outcomes: list[CaseOutcome]) -> list[CaseOutcome]:
     """Take some cases of one operation, from both ends in turn, since built ones lie there."""
-    most = _MOST_TRIED.get(outcomes[0].case.op, _MOST_TRIED_OF_OTHERS)
-    sample = [*outcomes[: most // 2], *outcomes[most // 2 :: len(outcomes) // most * 2 + 1]]
-    from_both_ends = chain.from_iterable(zip(sample, reversed(sample), strict=True))
-    return list(islice(from_both_ends, len(sample)))
+    most = _MOST_TRIED.get(outcomes[0].op, _MOST_TRIED_OF_OTHERS)
+    step = len(outcomes) // most * 2 + 1
+    return from_both_ends([*outcomes[: most // 2], *outcomes[most // 2 :: step]])
 
 
 def _would_change(other: RuleSet, outcome: CaseOutcome) -> bool:
@@ -81,9 +78,8 @@ def coverage(
         cannot_be_broken = clause.topic == PACK or (vertex in sides and BROKEN not in sides[vertex])
         if id in broken or (clause.scope in scopes and not cannot_be_broken):
             own = [vertex] if vertex in sides else [SETTING + key for key in clause.settings]
-            clauses[id] = (
-                id in broken and bool(kept) and all(is_exercised.get(each, True) for each in own)
-            )
+            has_both_sides = all(is_exercised.get(each, True) for each in own)
+            clauses[id] = id in broken and bool(kept) and has_both_sides
     return {
         "clauses": _parted(clauses),
         "facts": _parted(is_exercised, "fact."),

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, TypedDict
 
 from kaluki.crosscheck.adapter.examiner import Examiner
-from kaluki.crosscheck.adapter.outcomes import AGREED, ERRORED, FIELDS, CaseOutcome, no_answer_in
+from kaluki.crosscheck.adapter.outcomes import AGREED, ERRORED, FIELDS, CaseOutcome
 from kaluki.crosscheck.adapter.process import ABANDONED, NoAnswer
 from kaluki.crosscheck.adapter.verdicts import rejudge
 from kaluki.crosscheck.cases.case import GAME, steps_of
@@ -62,35 +62,30 @@ class Evidence(TypedDict):
 
 
 def example_of(examiner: Examiner, rules: RuleSet, outcome: CaseOutcome) -> FailureExample:
-    request, truth, answer = outcome.case.request, outcome.case.truth, outcome.answer
-    if outcome.case.op == GAME:
+    request, truth, answer = outcome.case.request, outcome.case.truth, outcome.last_reply
+    if outcome.op == GAME:
         request, truth = steps_of(request)[outcome.step], truth["replies"][outcome.step]
-        answer = answer if isinstance(answer, NoAnswer) else answer["replies"][outcome.step]
         move = "the deal"
         if outcome.step:
             move = f"{seat_names(request['seat'] + 1)[-1]}: {move_in_words(rules, request)}"
         asked = f"Step {outcome.step} of a game, {move}"
     else:
         request, asked = examiner.named(request), question(rules, request)
-    fields = [field for field in FIELDS[outcome.case.op] if field in truth]
+    fields = [field for field in FIELDS[outcome.op] if field in truth]
     if isinstance(answer, NoAnswer):
         given = None
-    elif outcome.case.op == GAME and outcome.differs:  # The whole position would bury what differs.
+    elif outcome.op == GAME and outcome.differs:  # The whole position would bury what differs.
         fields = [field for field in fields if field in ("legal", outcome.problem.field)]
         given = {field: answer[field] for field in fields if field in answer}
     else:
         given = {key: value for key, value in answer.items() if key != "id"}
-    return {
-        "question": asked,
-        "request": request,
-        "answer": given,
-        "expected": {f: truth[f] for f in fields},
-    }
+    expected = {field: truth[field] for field in fields}
+    return {"question": asked, "request": request, "answer": given, "expected": expected}
 
 
 def _setting_off_by_one(rules: RuleSet, examples: Sequence[CaseOutcome]) -> str:
     """Name a numeric setting that the program seems to have one too high or too low, if any."""
-    op = examples[0].case.op
+    op = examples[0].op
     for key in rules.graph.settings(f"operation.{'opening' if op == GAME else op}"):
         for other in off_by_one(rules, key):
             if all(rejudge(other, each).status == AGREED for each in examples):
@@ -113,7 +108,7 @@ def _title(rules: RuleSet, group: FailureGroup, first: CaseOutcome) -> str:
 
 
 def _where_in_words(outcome: CaseOutcome, cause: Cause) -> str:
-    if outcome.case.op != GAME:
+    if outcome.op != GAME:
         return f"`{cause.where}`"
     if cause.where == OPENING_TURN:
         return "a game, in the turn in which a player opens"
@@ -124,19 +119,16 @@ def _where_in_words(outcome: CaseOutcome, cause: Cause) -> str:
 
 def describe_group(examiner: Examiner, group: FailureGroup) -> FailureReport:
     rules, (first, *others) = examiner.rules, group.examples(_EXAMPLES)
-    request, no_answer, record = first.case.request, no_answer_in(first), ""
-    if first.case.op == GAME:
+    request, reply, record = first.case.request, first.last_reply, ""
+    if first.op == GAME:
         record = record_of(rules, examiner.source, request, first.case.truth["replies"])
         explanation = []
     else:
         _, told = full_answer(rules, request)
         explanation = [told.summary, *told.details, *(reason["text"] for reason in told.reasons)]
     start, *moves = steps_of(request)
-    lines = [
-        {"op": "hello"},
-        *({"id": id, **step} for id, step in enumerate([examiner.named(start), *moves], 1)),
-    ]
-    sent = " ".join(shlex.quote(json.dumps(line)) for line in lines)
+    steps = [{"id": id, **step} for id, step in enumerate([examiner.named(start), *moves], 1)]
+    sent = " ".join(shlex.quote(json.dumps(line)) for line in [{"op": "hello"}, *steps])
     command = examiner.adapter.command
     return {
         "id": first.case.id,
@@ -151,7 +143,7 @@ def describe_group(examiner: Examiner, group: FailureGroup) -> FailureReport:
         "rules": [describe_clause(rules, rules.clauses[id]) for id in first.broken],
         "examples": [example_of(examiner, rules, each) for each in others],
         "record": record,
-        "stderr": no_answer.stderr if no_answer else "",
+        "stderr": reply.stderr if isinstance(reply, NoAnswer) else "",
         "reproduce": f"printf '%s\\n' {sent} | {shlex.join(command)}" if command else "",
     }
 

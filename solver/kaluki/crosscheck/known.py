@@ -26,9 +26,8 @@ class KnownFailures(NamedTuple):
 
 
 def _cause_in(line: str) -> Cause:
-    what, where, *traits = [*line.split(" "), ""] if " " not in line else line.split(" ")
-    if what == PLAYS:
-        return Cause(what, line.partition(" ")[2])
+    what, _, rest = line.partition(" ")
+    where, *traits = [rest] if what == PLAYS else rest.split(" ")
     return Cause(what, where, frozenset(traits))
 
 
@@ -41,9 +40,8 @@ def known_from(lines: Iterable[str], name: str = "known") -> KnownFailures:
         with at(f"{name}:{number}"):
             if heading := re.fullmatch(r"kaluki known-failures (\d{1,9})", entry):
                 if not 1 <= int(heading[1]) <= FORMAT:
-                    raise InputError(
-                        f"this version of kaluki reads formats 1 to {FORMAT}, not {heading[1]}"
-                    )
+                    known = f"this version of kaluki reads formats 1 to {FORMAT}"
+                    raise InputError(f"{known}, not {heading[1]}")
             elif given := re.fullmatch(r"seed:? (-?\d{1,19})", entry):
                 seed = int(given[1])
             elif _CASE_ID.fullmatch(entry):
@@ -51,9 +49,8 @@ def known_from(lines: Iterable[str], name: str = "known") -> KnownFailures:
             elif _CAUSE.fullmatch(entry):
                 causes[entry] = comment.strip()
             elif entry:
-                raise InputError(
-                    f"{quote(entry)} is not a cause", "`--write-known` writes this file."
-                )
+                hint = "`--write-known` writes this file."
+                raise InputError(f"{quote(entry)} is not a cause", hint)
     return KnownFailures(frozenset(ids), causes, seed)
 
 
@@ -64,7 +61,6 @@ def read_known(path: Path) -> KnownFailures:
 def known_text(causes: Mapping[str, str], seed: int, earlier: KnownFailures) -> str:
     """Return the list's text. `causes` has a comment for each, but one in `earlier` is kept."""
     width = max(map(len, causes), default=0)
-    lines = [
-        f"{cause:<{width}}  # {earlier.causes.get(cause) or note}" for cause, note in causes.items()
-    ]
+    notes = {cause: earlier.causes.get(cause) or note for cause, note in causes.items()}
+    lines = [f"{cause:<{width}}  # {note}" for cause, note in notes.items()]
     return "\n".join([f"kaluki known-failures {FORMAT}", f"seed: {seed}", *lines]) + "\n"

@@ -7,6 +7,7 @@ from textwrap import indent
 from typing import Any, TypedDict
 from xml.etree import ElementTree
 
+from kaluki.crosscheck.adapter.outcomes import NOT_BEST
 from kaluki.crosscheck.adapter.process import printable
 from kaluki.crosscheck.coverage import Coverage
 from kaluki.crosscheck.describing import Evidence, FailureExample, FailureReport
@@ -56,14 +57,10 @@ def _failure(failure: FailureReport) -> str:
     if not failure["asked"]:
         return "Mend the faults above, and these cases will be asked."
     lines = [failure["question"], *_both_answers(failure), " ".join(failure["explanation"])]
-    lines += [
-        f"Rule {r['id']}: {r['says']}" for r in failure["rules"] if r["id"] not in failure["title"]
-    ]
-    if failure["record"]:
-        lines += [
-            "The game, for `kaluki referee` or the Replay page:",
-            indent(failure["record"].rstrip(), "    "),
-        ]
+    other_rules = (rule for rule in failure["rules"] if rule["id"] not in failure["title"])
+    lines += [f"Rule {rule['id']}: {rule['says']}" for rule in other_rules]
+    if record := failure["record"].rstrip():
+        lines += ["The game, for `kaluki referee` or the Replay page:", indent(record, "    ")]
     else:  # A step means nothing without its game.
         lines += [f"Also: {example['question']}" for example in failure["examples"]]
     if failure["stderr"]:
@@ -83,23 +80,18 @@ def _evidence(evidence: Evidence) -> str:
 
 
 def _diagnosis(report: CrosscheckReport, diagnosis: Diagnosis) -> str:
-    changes = listed(
-        f"`{key}={as_typed(value)}`"
-        for key, value in {**report["with"], **diagnosis["with"]}.items()
-    )
+    settings = report["with"] | diagnosis["with"]
+    changes = listed(f"`{key}={as_typed(value)}`" for key, value in settings.items())
     says = [*diagnosis["says"], *(f"That is `--use {name}`." for name in diagnosis["use"])]
-    if keys := diagnosis["corrected"]:
-        says.append(
-            f"For {listed(map(quote, keys))}, that was our own default until we corrected it."
-        )
+    if keys := listed(map(quote, diagnosis["corrected"])):
+        says.append(f"For {keys}, that was our own default until we corrected it.")
     still_differs = any(each["status"] != "errored" for each in report["findings"])
     verb = "Comes nearer to" if still_differs else "Agrees with"
     return (
         f"{verb} `{report['rules']}` if {changes}. That explains "
         f"{count(diagnosis['explains'], 'disagreement')}.\n"
         f"{' '.join(says)}\n{''.join(map(_evidence, diagnosis['evidence']))}"
-        "If that is your house rule, "
-        "save this and pass it to --rules:\n\n"
+        "If that is your house rule, save this and pass it to --rules:\n\n"
         f"{indent(diagnosis['file'], '    ')}"
     ).rstrip()
 
@@ -139,21 +131,14 @@ def _coverage(report: CrosscheckReport) -> Iterator[str]:
 
 
 def as_text(report: CrosscheckReport) -> str:
-    counts = report["counts"]
-    parts = [
-        f"{n}. {title}\n{indent(text, '   ')}\n"
-        for n, (_, title, text) in enumerate(_troubles(report), 1)
-    ]
-    tally = ", ".join(
-        f"{n:,} {s.replace('not_best', 'legal but not the best')}"
-        for s, n in counts.items()
-        if n or s != "not_best"
-    )
+    troubles = enumerate(_troubles(report), 1)
+    parts = [f"{n}. {title}\n{indent(text, '   ')}\n" for n, (_, title, text) in troubles]
+    counts = [f"{n:,} {name}" for name, n in report["counts"].items() if n or name != NOT_BEST]
+    tally = ", ".join(counts).replace(NOT_BEST, "legal but not the best")
     ops, known = listed(report["ops"]) or "no operation", report["known_failures"]
     of_them = f" {known:,} of the failures are known." if known else ""
     parts.append(f"Against `{report['rules']}`, on {ops}: {tally}.{of_them}")
-    parts += [*_coverage(report)]
-    return printable("\n".join([*parts, "PASS" if report["ok"] else "FAIL"]))
+    return printable("\n".join([*parts, *_coverage(report), "PASS" if report["ok"] else "FAIL"]))
 
 
 def as_junit(report: CrosscheckReport) -> str:
@@ -168,11 +153,7 @@ def as_junit(report: CrosscheckReport) -> str:
     for kind, title, text in _troubles(report):
         case = add_case(name=printable(title))
         ElementTree.SubElement(case, kind, message=printable(title)).text = printable(text)
-    for attribute, path in (
-        ("tests", "testcase"),
-        ("failures", "*/failure"),
-        ("errors", "*/error"),
-        ("skipped", "*/skipped"),
-    ):
-        suite.set(attribute, str(len(suite.findall(path))))
+    suite.set("tests", str(len(suite)))
+    for attribute, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
+        suite.set(attribute, str(len(suite.findall(f"*/{tag}"))))
     return ElementTree.tostring(suite, encoding="unicode", xml_declaration=True) + "\n"

@@ -2,11 +2,12 @@
 
 import json
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from kaluki.crosscheck.adapter.examiner import Examiner
-from kaluki.crosscheck.adapter.outcomes import AGREED, STATUSES, CaseOutcome
+from kaluki.crosscheck.adapter.outcomes import AGREED, STATUSES, CaseOutcome, by_op
 from kaluki.crosscheck.adapter.process import ABANDONED, Adapter
 from kaluki.crosscheck.cases.build import ops_of, plan_for
 from kaluki.crosscheck.cases.case import GAME, steps_of, vertex_of
@@ -16,6 +17,7 @@ from kaluki.crosscheck.describing import cause_of, describe_group, describe_gues
 from kaluki.crosscheck.diagnosis.grouping import FailureGroup, group_by_cause
 from kaluki.crosscheck.diagnosis.house_rules import Guess, diagnose, nearest_rule_set
 from kaluki.crosscheck.known import KnownFailures
+from kaluki.crosscheck.lists import merged
 from kaluki.crosscheck.report import CrosscheckReport, Diagnosis
 from kaluki.operations.fields import Json
 from kaluki.operations.registry import games_of
@@ -53,42 +55,36 @@ def examined(
         nearest = nearest_rule_set(rules, run.outcomes)
         if nearest.name != rules.name:
             # It was chosen on the first rule set's cases, and its own may tell another story.
-            other = Run(adapter, nearest, nearest.name, seed, thorough, progress)
+            other = replace(run, rules=nearest, source=nearest.name)
             return min(other, run, key=lambda each: sum(len(kind) for kind in each.causes))
     return run
 
 
+@dataclass(eq=False)
 class Run:
     """A run asks all its cases when it is made. The user named the rules as `source`."""
 
-    def __init__(
-        self,
-        adapter: Adapter,
-        rules: RuleSet,
-        source: str,
-        seed: int,
-        thorough: bool,
-        progress: Progress,
-    ) -> None:
-        self.rules, self.seed, self._thorough, self._progress = rules, seed, thorough, progress
-        self._examiner = Examiner(adapter, read_style(adapter.hello), rules, source)
-        style, send_ahead = self._examiner.style, self._examiner.send_ahead
-        self._plan = plan_for(rules, style, seed, thorough, progress, send_ahead)
-        self.outcomes = self._examiner.ask(self._plan.cases, progress)
+    adapter: Adapter
+    rules: RuleSet
+    source: str
+    seed: int
+    thorough: bool
+    progress: Progress
 
-    def _ask_also(self, ids: Collection[str]) -> None:
-        """Ask these undealable cases too, since a list of format 1 may know a cause by no other."""
-        self.outcomes += self._examiner.ask(
-            [case for case in self._plan.undealable if case.id in ids]
-        )
+    def __post_init__(self) -> None:
+        style = read_style(self.adapter.hello)
+        self._examiner = Examiner(self.adapter, style, self.rules, self.source)
+        ahead = self._examiner.send_ahead
+        self._plan = plan_for(self.rules, style, self.seed, self.thorough, self.progress, ahead)
+        self.outcomes = self._examiner.ask(self._plan.cases, self.progress)
 
     @cached_property
     def causes(self) -> tuple[list[Guess], list[FailureGroup]]:
         examiner = self._examiner
-        self._progress("looking for house rules")
+        self.progress("looking for house rules")
         guesses, fitted = diagnose(self.rules, self.outcomes, examiner.style.undealable)
         examiner.guess([guess.changes for guess in guesses])
-        self._progress("shrinking failures")
+        self.progress("shrinking failures")
         fitted = [examiner.excused(each) for each in fitted]
         return guesses, group_by_cause(examiner, [each for each in fitted if each.fails], fitted)
 
@@ -101,9 +97,7 @@ class Run:
         """Return the known failures that fail neither under this seed nor under the list's own."""
         gone = known.causes.keys() - self._lines_that_hold(known)
         if gone and known.seed != self.seed:
-            adapter, source = self._examiner.adapter, self._examiner.source
-            again = Run(adapter, self.rules, source, known.seed, self._thorough, self._progress)
-            gone -= again._lines_that_hold(known)
+            gone -= replace(self, seed=known.seed)._lines_that_hold(known)
         # Older lists may hold a table meld that reads two ways, which no program could get right.
         agreed = (each.case for each in self.outcomes if each.status == AGREED and known.ids)
         return sorted(gone | (known.ids & {case.id for case in agreed if not case.doubtful_kinds}))
@@ -112,8 +106,9 @@ class Run:
         def has_a_known_case(outcomes: Sequence[CaseOutcome]) -> bool:
             return bool(known.ids) and any(each.case.id in known.ids for each in outcomes)
 
-        if known.ids:
-            self._ask_also(known.ids)
+        if known.ids:  # A list of format 1 may know a cause only by a case that cannot be dealt.
+            listed = [case for case in self._plan.undealable if case.id in known.ids]
+            self.outcomes += self._examiner.ask(listed)
         examiner, (guesses, groups) = self._examiner, self.causes
         new_guesses = [
             each
@@ -128,36 +123,30 @@ class Run:
         ]
         counts, mended = Counter(each.status for each in self.outcomes), self._mended(known)
         compared = sum(each.is_compared for each in self.outcomes)
-        failing = [each for each in self.outcomes if each.fails]
-        new = {
-            each.case.id
-            for outcomes in (*(g.explained for g in new_guesses), *(f.failures for f in new_groups))
-            for each in outcomes
-        }
-        ops = ops_of(self.rules, examiner.style)
+        failing = [each.case.id for each in self.outcomes if each.fails]
+        new = {each.case.id for guess in new_guesses for each in guess.explained}
+        new |= {each.case.id for group in new_groups for each in group.failures}
+        known_failures = 0 if known == KnownFailures() else sum(id not in new for id in failing)
+        strays = self.adapter.strays
+        ops, asked = ops_of(self.rules, examiner.style), by_op(self.outcomes)
         covered = coverage(self.rules, self._plan.sides, self.outcomes, self._scopes_reached(ops))
         return {
-            "ok": bool(compared)
-            and not (new_guesses or new_groups or mended or examiner.adapter.strays),
-            "rules": examiner.source,
+            "ok": bool(compared) and not (new_guesses or new_groups or mended or strays),
+            "rules": self.source,
             "with": dict(self.rules.changes),
             "counts": {status: counts[status] for status in STATUSES},
             "compared": compared,
-            "ops": {
-                op: dict(Counter(o.status for o in self.outcomes if o.case.op == op)) for op in ops
-            },
+            "ops": {op: dict(Counter(each.status for each in asked.get(op, ()))) for op in ops},
             "clauses": covered["clauses"],
             "facts": covered["facts"],
             "settings": covered["settings"],
             "undecided": self._plan.given_up,
             "diagnosis": self._diagnosis(guesses) if new_guesses else None,
             "findings": [describe_group(examiner, group) for group in new_groups],
-            "stray_lines": examiner.adapter.strays[:5],
-            "known_failures": sum(each.case.id not in new for each in failing)
-            if known != KnownFailures()
-            else 0,
+            "stray_lines": strays[:5],
+            "known_failures": known_failures,
             "no_longer_failing": mended,
-            "failing": sorted({each.case.id for each in failing}),
+            "failing": sorted(set(failing)),
         }
 
     def _scopes_reached(self, ops: Sequence[str]) -> set[str]:
@@ -167,7 +156,7 @@ class Run:
 
     def _diagnosis(self, guesses: Sequence[Guess]) -> Diagnosis:
         examiner, fitted = self._examiner, self._examiner.rules
-        changes = {key: value for guess in guesses for key, value in guess.changes.items()}
+        changes = merged(guess.changes for guess in guesses)
         return {
             "with": changes,
             "use": list(as_used(fitted.game, changes)),
@@ -175,9 +164,7 @@ class Run:
             "corrected": _since_corrected(self.rules, changes),
             "explains": len({each.case.id for guess in guesses for each in guess.explained}),
             "evidence": [describe_guess(examiner, guess) for guess in guesses],
-            "file": overlay_text(
-                examiner.source, fitted.changes, as_used(fitted.game, fitted.changes)
-            ),
+            "file": overlay_text(self.source, fitted.changes, as_used(fitted.game, fitted.changes)),
         }
 
     def causes_in_words(self) -> dict[str, str]:
@@ -199,6 +186,6 @@ class Run:
         for each in (each for each in self.outcomes if each.fails):
             id, example = each.case.id, example_of(examiner, self.rules, each)
             line = {"id": id, "cause": causes.get(id), "problem": each.problem.words, **example}
-            if each.case.op == GAME:
+            if each.op == GAME:
                 line["earlier"] = steps_of(each.case.request)[: each.step]
             yield json.dumps(line, default=repr)

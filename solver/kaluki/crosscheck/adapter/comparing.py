@@ -1,15 +1,16 @@
 """Tell whether the fields of a ruling are right. More than one answer may be."""
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 from kaluki.card_reading import read_card_list
 from kaluki.cards import JOKER, unpinned
 from kaluki.crosscheck.adapter import problems
-from kaluki.crosscheck.adapter.outcomes import AGREED, DISAGREED, NOT_BEST
-from kaluki.crosscheck.adapter.problems import ALLOWS, NO_PROBLEM, REFUSES, AnswerProblem
-from kaluki.crosscheck.cases.case import CheckCase
+from kaluki.crosscheck.adapter.outcomes import CaseOutcome
+from kaluki.crosscheck.adapter.problems import ALLOWS, REFUSES
+from kaluki.crosscheck.cases.case import CheckCase, discard_move
 from kaluki.games.rummy.melds.judge import TableJudge
 from kaluki.operations.explaining.answers import bare_reply
 from kaluki.operations.fields import CardList, Json
@@ -17,36 +18,31 @@ from kaluki.operations.replies import broken
 from kaluki.rulesets.ruleset import RuleSet
 
 
-class FieldsCompared(NamedTuple):
-    status: str
-    problem: AnswerProblem = NO_PROBLEM
-    broken: tuple[str, ...] = ()
-
-
-def compare(rules: RuleSet, case: CheckCase, given: Json) -> FieldsCompared:
-    request, truth = case.request, case.truth
-    if request["op"] == "best":
-        return _best(rules, case, given)
-    legal, clauses = truth.get("legal", True), tuple(truth.get("broken", ()))
+def compare(rules: RuleSet, agreed: CaseOutcome, given: Json) -> CaseOutcome:
+    """Return the `agreed` outcome if the given fields are right, or else put the problem in it."""
+    case, truth = agreed.case, agreed.case.truth
+    if case.op == "best":
+        return _best(rules, agreed, given)
+    legal, clauses = truth.get("legal", True), truth.get("broken", ())
     # A value with no verdict beside it implies one.
     said = given.get("legal", given["value"] is not None if "value" in given else legal)
     # An opening that is added up wrongly is the cause of its wrong verdict.
     has_points = None not in (given.get("points"), truth.get("points"))
     must_be_the_most = has_points and said != legal and given["points"] != truth["points"]
     if must_be_the_most or (has_points and not _matches(rules, case, "points", given["points"])):
-        return FieldsCompared(DISAGREED, problems.wrong("points"))
+        return agreed.with_problem(problems.wrong("points"))
     if said != legal:
-        return FieldsCompared(DISAGREED, ALLOWS if said else REFUSES, clauses)
+        return agreed.with_problem(ALLOWS if said else REFUSES, clauses)
     if legal and "claims" in given and "shared" in truth:
         given = {"shared": {}, **given}  # To name one winner alone is to pay that one alone.
     for field, value in given.items() if legal or truth.get("points") is not None else ():
         if field == "result":
             freed = given.get("freed", truth.get("freed", 0))
-            if value is not None and (wrong := _changed_meld(rules, case, value, freed)):
+            if value is not None and (wrong := _changed_meld(rules, agreed, value, freed)):
                 return wrong
         elif not _matches(rules, case, field, value):
-            return FieldsCompared(DISAGREED, problems.wrong(field))
-    return FieldsCompared(AGREED)
+            return agreed.with_problem(problems.wrong(field))
+    return agreed
 
 
 def _matches(rules: RuleSet, case: CheckCase, field: str, value: Any) -> bool:
@@ -54,80 +50,66 @@ def _matches(rules: RuleSet, case: CheckCase, field: str, value: Any) -> bool:
     if field == "value":
         return value in [reading["value"] for reading in truth["readings"]]
     if field == "points" and value != truth["points"] and request["op"] == "opening":
-        melds = (
-            {"op": "meld", "cards": cards, "ordered": request["ordered"]}
-            for cards in request["melds"]
-        )
-        choices = [
-            {r["value"]: r["cards"] for r in bare_reply(rules, meld)["readings"]}.values()
-            for meld in melds
-        ]
-        return any(
-            bare_reply(rules, {**request, "melds": list(m)})["points"] == value
-            for m in product(*choices)
-        )
+        return value in _ways_to_count(rules, request)
     if field == "best":
-        return [
-            b.get("category", t["category"]) if isinstance(b, dict) else b
-            for b, t in zip(value, truth[field], strict=False)
-        ] == [t["category"] for t in truth[field]]
+        right = [each["category"] for each in truth[field]]
+        pairs = zip(value, right, strict=False)
+        return [v.get("category", r) if isinstance(v, dict) else v for v, r in pairs] == right
     if field == "claims":
-        seats = {
-            name: truth.get("shared", {}).get(name, [seat]) for name, seat in truth[field].items()
-        }
+        shared = truth.get("shared", {})
+        seats = {name: shared.get(name, [seat]) for name, seat in truth[field].items()}
         return value.keys() == seats.keys() and all(value[name] in seats[name] for name in seats)
     if field == "shared":
-        tied = {
-            name: sorted(each, key=repr)
-            for name, each in value.items()
-            if isinstance(each, list) and each[1:]
-        }
-        return bool(tied == truth.get(field, {}))
+        tied = [name for name, each in value.items() if isinstance(each, list) and each[1:]]
+        return bool({name: sorted(value[name], key=repr) for name in tied} == truth.get(field, {}))
     if field in ("winners", "out", "may_buy_in") and isinstance(value, list):
         return sorted(value, key=repr) == truth.get(field)
     return bool(value == truth.get(field))
 
 
+def _ways_to_count(rules: RuleSet, opening: Json) -> Iterator[int | None]:
+    """Yield an opening's points under each way to read its melds."""
+    choices = []
+    for cards in opening["melds"]:
+        reply = bare_reply(rules, {"op": "meld", "cards": cards, "ordered": opening["ordered"]})
+        choices.append({each["value"]: each["cards"] for each in reply["readings"]}.values())
+    for melds in product(*choices):
+        yield bare_reply(rules, {**opening, "melds": list(melds)})["points"]
+
+
 def _changed_meld(
-    rules: RuleSet, case: CheckCase, result: list[Any], freed: Any
-) -> FieldsCompared | None:
-    request = case.request
-    cards = CardList().read("result", result)
+    rules: RuleSet, agreed: CaseOutcome, result: list[Any], freed: Any
+) -> CaseOutcome | None:
+    request, cards = agreed.case.request, CardList().read("result", result)
     if breaches := rules.part(TableJudge).judge(cards, ordered=False).breaches:
-        return FieldsCompared(DISAGREED, problems.ILLEGAL_RESULT, tuple(broken(breaches)))
-    expected = Counter(map(unpinned, read_card_list(request["meld"] + request["cards"]))) - Counter(
-        {JOKER: freed or 0}
-    )
-    if Counter(map(unpinned, cards)) != expected:
-        return FieldsCompared(DISAGREED, problems.CARD_ASTRAY)
+        return agreed.with_problem(problems.ILLEGAL_RESULT, broken(breaches))
+    offered = Counter(map(unpinned, read_card_list(request["meld"] + request["cards"])))
+    if Counter(map(unpinned, cards)) != offered - Counter({JOKER: freed or 0}):
+        return agreed.with_problem(problems.CARD_ASTRAY)
     return None
 
 
-def _best(rules: RuleSet, case: CheckCase, given: Json) -> FieldsCompared:
+def _best(rules: RuleSet, agreed: CaseOutcome, given: Json) -> CaseOutcome:
+    case = agreed.case
     laid: Any = given.get("laid")
     if "moves" in given:
         turn, hand = {**case.request, "op": "turn"}, dict.fromkeys([*case.request["hand"], "JK"])
-        endings: list[list[Json]] = [[]]
-        endings += [[{"move": "discard", "cards": [card]}] for card in hand]
         refusals = []
-        for ending in endings:
+        for ending in ([], *([discard_move(name)] for name in hand)):
             moves = given["moves"] + ending
             if (played := bare_reply(rules, {**turn, "moves": moves}))["legal"]:
                 break
-            refusals.append(played)
+            refusals.append(played["broken"])
         else:
-            telling = min(
-                refusals,
-                key=lambda reply: any(rules.clauses[id].scope == "move" for id in reply["broken"]),
-            )
-            return FieldsCompared(DISAGREED, problems.ILLEGAL_PLAY, tuple(telling["broken"]))
+            telling = min(refusals, key=lambda ids: "move" in (rules.clauses[i].scope for i in ids))
+            return agreed.with_problem(problems.ILLEGAL_PLAY, telling)
         discards = sum(isinstance(m, dict) and m.get("move") == "discard" for m in moves)
         shown = len(case.request["hand"]) - len(played["hand"]) - discards
         if laid not in (None, shown):
-            return FieldsCompared(DISAGREED, problems.MISCOUNTED_PLAY)
+            return agreed.with_problem(problems.MISCOUNTED_PLAY)
         laid = shown
     if laid == case.truth["laid"]:
-        return FieldsCompared(AGREED)
+        return agreed
     if laid > case.truth["laid"] or laid < 0:
-        return FieldsCompared(DISAGREED, problems.IMPOSSIBLE_PLAY)
-    return FieldsCompared(NOT_BEST, problems.LESSER_PLAY)
+        return agreed.with_problem(problems.IMPOSSIBLE_PLAY)
+    return agreed.with_problem(problems.LESSER_PLAY)

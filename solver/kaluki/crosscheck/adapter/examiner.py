@@ -9,6 +9,7 @@ from kaluki.crosscheck.adapter.process import Adapter, NoAnswer
 from kaluki.crosscheck.adapter.verdicts import judge, may_wait, rejudge
 from kaluki.crosscheck.cases.case import GAME, CheckCase, can_be_dealt, case_for, steps_of
 from kaluki.crosscheck.cases.style import Style
+from kaluki.crosscheck.lists import merged
 from kaluki.operations.fields import Json
 from kaluki.progress import Progress, unwatched
 from kaluki.rulesets.ruleset import RuleSet
@@ -25,13 +26,10 @@ class Examiner:
 
     def guess(self, guesses: Sequence[Json]) -> None:
         """Adopt these guesses. A case then fails only if it does so with all, and without each."""
-
-        def under(some: Sequence[Json]) -> RuleSet:
-            return self.given.changed({key: value for each in some for key, value in each.items()})
-
-        self.rules, self._tried = under(guesses), {}
-        but_one = (under([each for each in guesses if each is not one]) for one in guesses)
-        self._without_guesses = list(dict.fromkeys([*but_one, self.given] if guesses else []))
+        self.rules, self._tried = self.given.changed(merged(guesses)), {}
+        but_one = (merged(each for each in guesses if each is not one) for one in guesses)
+        others = map(self.given.changed, [*but_one, {}] if guesses else [])
+        self._without_guesses = list(dict.fromkeys(others))
 
     def named(self, request: Json) -> Json:
         changes = {"with": dict(self.given.changes)} if self.given.changes else {}

@@ -1,19 +1,22 @@
 """Say how one answer came out, and which fields are compared."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from kaluki.crosscheck.adapter.problems import ALLOWS, NO_PROBLEM, REFUSES, AnswerProblem
+from kaluki.crosscheck.adapter.problems import (
+    ALLOWS,
+    LESSER_PLAY,
+    NO_PROBLEM,
+    REFUSES,
+    AnswerProblem,
+)
 from kaluki.crosscheck.adapter.process import NoAnswer
 from kaluki.crosscheck.cases.case import GAME, CheckCase
+from kaluki.crosscheck.lists import grouped
 from kaluki.operations.fields import Json
 
-AGREED, DISAGREED, NOT_BEST, UNSUPPORTED, ERRORED = STATUSES = (
-    "agreed",
-    "disagreed",
-    "not_best",
-    "unsupported",
-    "errored",
-)
+STATUSES = ("agreed", "disagreed", "not_best", "unsupported", "errored")
+AGREED, DISAGREED, NOT_BEST, UNSUPPORTED, ERRORED = STATUSES
 _NONE = type(None)
 FIELDS: dict[str, dict[str, tuple[type, ...]]] = {
     "meld": {"legal": (bool,), "value": (int, _NONE)},
@@ -67,6 +70,28 @@ class CaseOutcome(NamedTuple):
     broken: tuple[str, ...] = ()
     step: int = 0  # In a game, this step fails. The start is step 0.
 
+    def with_problem(self, problem: AnswerProblem, broken: Iterable[str] = ()) -> "CaseOutcome":
+        """Return this outcome as one whose answer differs from the oracle's."""
+        status = NOT_BEST if problem == LESSER_PLAY else DISAGREED
+        return self._replace(status=status, problem=problem, broken=tuple(broken))
+
+    @property
+    def op(self) -> str:
+        return str(self.case.request["op"])
+
+    @property
+    def verb(self) -> str:
+        """Return the verb of the move at which a game fails, or "" if no move does."""
+        return str(self.case.request["moves"][self.step - 1]["move"]) if self.step else ""
+
+    @property
+    def last_reply(self) -> Json | NoAnswer:
+        """Return the answer, or in a game the reply to the step that fails."""
+        if self.op != GAME or isinstance(self.answer, NoAnswer):
+            return self.answer
+        reply: Json | NoAnswer = self.answer["replies"][self.step]
+        return reply
+
     @property
     def differs(self) -> bool:
         return self.status in (DISAGREED, NOT_BEST)
@@ -85,8 +110,5 @@ class CaseOutcome(NamedTuple):
         return self.differs * (2 if self.problem in (ALLOWS, REFUSES) else 1)
 
 
-def no_answer_in(outcome: CaseOutcome) -> NoAnswer | None:
-    answer = outcome.answer
-    if outcome.case.op == GAME and not isinstance(answer, NoAnswer):
-        answer = answer["replies"][outcome.step]
-    return answer if isinstance(answer, NoAnswer) else None
+def by_op(outcomes: Iterable[CaseOutcome]) -> dict[str, list[CaseOutcome]]:
+    return grouped(outcomes, lambda each: each.op)

@@ -93,11 +93,8 @@ class _Process:
         self.outbox: Queue[bytes | None] = Queue()
         self.lines: Iterator[bytes | None] = iter(())
         self.stderr, self.stopped = b"", False
-        jobs = (
-            (self._write, self.child.stdin),
-            (self._read, self.child.stdout),
-            (self._listen, self.child.stderr),
-        )
+        child = self.child
+        jobs = (self._write, child.stdin), (self._read, child.stdout), (self._listen, child.stderr)
         self.threads = [Thread(target=job, args=(stream,), daemon=True) for job, stream in jobs]
         for thread in self.threads:
             thread.start()
@@ -184,9 +181,8 @@ class CommandAdapter:
     def _start(self) -> NoAnswer | None:
         self._process = _Process(self.command)
         self._process.outbox.put(b'{"op": "hello"}\n')
-        reply = self._receive(
-            None, max(self.timeout, _SHORTEST_START) if self.hello else self.timeout
-        )
+        timeout = max(self.timeout, _SHORTEST_START) if self.hello else self.timeout
+        reply = self._receive(None, timeout)
         if isinstance(reply, NoAnswer):
             return reply
         self.hello = self.hello or reply
@@ -218,9 +214,8 @@ class CommandAdapter:
             try:
                 line = self._process.next_line(deadline)
             except Empty:
-                return self._fail(
-                    "hang", f"gave no answer within {timeout:g} seconds (does it flush its output?)"
-                )
+                problem = f"gave no answer within {timeout:g} seconds (does it flush its output?)"
+                return self._fail("hang", problem)
             except EOFError:
                 return self._fail("crash", "stopped")
             if line is None:
@@ -235,10 +230,8 @@ class CommandAdapter:
                 return reply
             if line.strip() and len(self.strays) < MOST_STRAY_LINES:
                 self.strays.append(printable(line.decode(errors="replace"))[:200].strip())
-        return self._fail(
-            "flood",
-            f"flooded its output with {MOST_STRAY_LINES} lines that have no field of a reply",
-        )
+        problem = f"flooded its output with {MOST_STRAY_LINES} lines that have no field of a reply"
+        return self._fail("flood", problem)
 
     def send_ahead(self, requests: Sequence[Json]) -> None:
         if self._process:

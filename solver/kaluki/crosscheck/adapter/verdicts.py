@@ -4,14 +4,7 @@ from typing import Any
 
 from kaluki.crosscheck.adapter import problems
 from kaluki.crosscheck.adapter.comparing import compare
-from kaluki.crosscheck.adapter.outcomes import (
-    AGREED,
-    DISAGREED,
-    ERRORED,
-    FIELDS,
-    UNSUPPORTED,
-    CaseOutcome,
-)
+from kaluki.crosscheck.adapter.outcomes import AGREED, ERRORED, FIELDS, UNSUPPORTED, CaseOutcome
 from kaluki.crosscheck.adapter.problems import ALLOWS, REFUSES
 from kaluki.crosscheck.adapter.process import NoAnswer
 from kaluki.crosscheck.cases.case import GAME, TURN_SCOPES, CheckCase, case_for, without_pins
@@ -27,7 +20,7 @@ def judge(rules: RuleSet, case: CheckCase, answer: Json | NoAnswer) -> CaseOutco
     if isinstance(given, CaseOutcome):
         return given
     try:
-        return CaseOutcome(case, answer, *compare(rules, case, given))
+        return compare(rules, CaseOutcome(case, answer, AGREED), given)
     except InputError as error:
         return CaseOutcome(case, answer, ERRORED, problems.unreadable(error.message))
 
@@ -54,28 +47,21 @@ def _read(
 
 def _judge_game(rules: RuleSet, case: CheckCase, answer: Json) -> CaseOutcome:
     """Judge a game up to the first step that differs, since nothing after it can be trusted."""
-    for step, (reply, truth) in enumerate(
-        zip(answer["replies"], case.truth["replies"], strict=False)
-    ):
+    replies = answer["replies"]
+    for step, (reply, truth) in enumerate(zip(replies, case.truth["replies"], strict=False)):
+        here = CaseOutcome(case, answer, AGREED, step=step)
         given = _read(case, reply, may_be_empty=not step)
         if isinstance(given, CaseOutcome):
             is_cut_short = given.status == UNSUPPORTED and step > 1
-            return given._replace(
-                answer=answer, step=step, status=AGREED if is_cut_short else given.status
-            )
+            return here if is_cut_short else given._replace(answer=answer, step=step)
         if given.get("legal", truth["legal"]) != truth["legal"]:
-            later = [
-                each for each in answer["replies"][step + 1 :] if not isinstance(each, NoAnswer)
-            ]
+            later = [each for each in replies[step + 1 :] if not isinstance(each, NoAnswer)]
             if may_wait(rules, case, step) and later and later[0].get("legal") is False:
                 break
-            problem = REFUSES if truth["legal"] else ALLOWS
-            return CaseOutcome(
-                case, answer, DISAGREED, problem, tuple(truth.get("broken", ())), step
-            )
+            return here.with_problem(REFUSES if truth["legal"] else ALLOWS, truth.get("broken", ()))
         for field, value in given.items():
             if field in truth and not _is_same_state(field, value, truth):
-                return CaseOutcome(case, answer, DISAGREED, problems.wrong(field), (), step)
+                return here.with_problem(problems.wrong(field))
     return CaseOutcome(case, answer, AGREED)
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
+from random import Random
 from typing import Any, NamedTuple
 
-from kaluki.crosscheck.cases import games, house, matches, plays, rummy, stops
-from kaluki.crosscheck.cases.case import GAME, CheckCase, can_be_dealt, case_for
+from kaluki.crosscheck.cases import house, matches, plays, rummy, rummy_games, stops, stops_games
+from kaluki.crosscheck.cases.case import GAME, CheckCase, Requests, can_be_dealt, case_for
 from kaluki.crosscheck.cases.style import Style
 from kaluki.operations.fields import Json
 from kaluki.operations.registry import CHECKABLE_BY_GAME
@@ -20,7 +21,7 @@ from kaluki.rulesets.revisions import FIRST_REVISION, as_of, corrections
 from kaluki.rulesets.ruleset import RuleSet
 
 # The cases of these scopes are put to each operation as they are.
-_SCOPES = {
+_SCOPES: dict[str, tuple[str, ...]] = {
     "meld": ("meld",),
     "opening": ("opening",),
     "layoff": ("layoff",),
@@ -30,17 +31,17 @@ _SCOPES = {
     "stops": ("lead", "follow", "claim"),
 }
 # The cases of these scopes are also turned into requests for each operation.
-_BORROWED = {
+_BORROWED: dict[str, tuple[str, ...]] = {
     "opening": ("meld",),
     "layoff": ("meld",),
     "turn": ("meld", "opening", "layoff", "swap"),
     "best": ("meld", "opening", "layoff", "swap", "draw", "turn"),
 }
 _CASES_IN_A_BATCH = 100
+_GAMES = 65
 
 # These are the places of the cases on each side, by a vertex of the graph and then by side.
 Sides = dict[str, dict[str, list[int]]]
-Requests = Iterable[tuple[str, Json]]  # Each request comes with the name of its kind.
 OnCases = Callable[[Sequence[CheckCase]], None]
 
 
@@ -72,10 +73,8 @@ def _revisions_of(rules: RuleSet, op: str) -> list[RuleSet]:
 
 def _scopes_of(ops: Iterable[str]) -> list[str]:
     """Return the scopes to search. `matches` does scores, since Z3 overfills a hand with points."""
-    own = (op for op in ops if op != "score")
-    return list(
-        dict.fromkeys(s for op in own for s in (*_BORROWED.get(op, ()), *_SCOPES.get(op, ())))
-    )
+    scopes = (_BORROWED.get(op, ()) + _SCOPES.get(op, ()) for op in ops if op != "score")
+    return list(dict.fromkeys(chain.from_iterable(scopes)))
 
 
 def _scopes_with_edges(rules: RuleSet, ops: Iterable[str]) -> dict[RuleSet, list[str]]:
@@ -128,13 +127,30 @@ def _built_for_rummy(rules: RuleSet, ops: list[str], seed: int, with_moments: bo
 class _CaseSources(NamedTuple):
     near_the_edge: Callable[[RuleSet, str, int, bool], Requests]
     for_house_rules: Callable[[RuleSet, str, int, bool], Requests]
+    scripted_game: Callable[[RuleSet, Random, int, int, bool], Json]
+    special_games: Callable[[RuleSet, int], Requests] = lambda *_: ()
     built: Callable[[RuleSet, list[str], int, bool], Requests] = lambda *_: ()
 
 
 _SOURCES = {
-    "rummy": _CaseSources(rummy.requests, house.requests, _built_for_rummy),
-    "stops": _CaseSources(stops.requests, stops.house_requests),
+    "rummy": _CaseSources(
+        rummy.requests,
+        house.requests,
+        rummy_games.scripted,
+        rummy_games.whole_hands,
+        _built_for_rummy,
+    ),
+    "stops": _CaseSources(stops.requests, stops.house_requests, stops_games.scripted),
 }
+
+
+def _whole_games(rules: RuleSet, seed: int, with_jokers: bool, thorough: bool) -> Requests:
+    sources = _SOURCES[rules.game.name]
+    for number in range(_GAMES * (5 if thorough else 1)):
+        players = min(rules["players.min"] + number % 3, rules["players.max"])
+        chance = Random(f"{seed}:game:{number}")
+        yield "a whole game", sources.scripted_game(rules, chance, players, number, with_jokers)
+    yield from sources.special_games(rules, seed)
 
 
 def _by_design(
@@ -144,7 +160,7 @@ def _by_design(
     for done, op in enumerate(ops):
         progress(f"cases for `{op}`", done, len(ops))
         if op == GAME:
-            yield from games.requests(rules, seed, style.jokers != "none", thorough)
+            yield from _whole_games(rules, seed, style.jokers != "none", thorough)
             continue
         for each in _revisions_of(rules, op):
             yield from sources.near_the_edge(each, op, seed, thorough)
@@ -157,30 +173,26 @@ def _plan(
 ) -> CasePlan:
     ops = ops_of(rules, style)
     cases, undealable = list[CheckCase](), list[CheckCase]()
-    places: dict[str, int | None] = {}
+    places: dict[str, list[int]] = {}  # A request that is not asked has no place.
     sides: Sides = {}
     on_edges = list(_on_edges(rules, ops, progress))
     found = list(_boundaries_of(rules, ops, progress))
     by_design = (NamedRequest(*each) for each in _by_design(rules, style, seed, thorough, progress))
     for asked in chain(on_edges, _on_boundaries(rules, found), by_design):
-        arranged = style.arrange(
-            {k: v for k, v in asked.request.items() if (k, v) != ("own", False)}
-        )
-        if arranged and (key := repr(arranged)) not in places:
+        request = {k: v for k, v in asked.request.items() if (k, v) != ("own", False)}
+        key = repr(arranged := style.arrange(request))
+        if arranged and key not in places:
+            places[key] = []
             case = case_for(rules, arranged, asked.name)
-            places[key] = None
             if case and style.suits(case) and (style.undealable or can_be_dealt(rules, case)):
-                places[key] = len(cases)
+                places[key] = [len(cases)]
                 cases.append(case)
                 if len(cases) % _CASES_IN_A_BATCH == 0:
                     on_cases(cases[-_CASES_IN_A_BATCH:])
             elif case and style.suits(case):
                 undealable.append(case)
-        place = places[repr(arranged)] if arranged else None
         for subject, side in asked.sides:
-            sides.setdefault(subject, {}).setdefault(side, []).extend(
-                [] if place is None else [place]
-            )
+            sides.setdefault(subject, {}).setdefault(side, []).extend(places.get(key, ()))
     lost = (each for each in found if not each["request"])
     given_up = sorted({subject for each in lost for subject, _ in each["sides"]})
     return CasePlan(cases, sides, given_up, undealable)
@@ -211,6 +223,5 @@ def plan_for(
         return revisions, _words_in_replies(rules), style, seed
 
     cases, sides, given_up, others = remembered(Goal("plans", rules.name, depends_on, find))
-    return CasePlan(
-        [CheckCase(*each) for each in cases], sides, given_up, [CheckCase(*each) for each in others]
-    )
+    asked, undealable = ([*map(CheckCase._make, each)] for each in (cases, others))
+    return CasePlan(asked, sides, given_up, undealable)

@@ -23,6 +23,8 @@ GAME = "game"  # This is our own name for a `start` and its moves.
 TURN_SCOPES = ("turn", "opening")  # The clauses of these judge a turn as a whole.
 _CARD_FIELDS = ("cards", "meld", "melds", "hand", "hands", "table")
 
+Requests = Iterable[tuple[str, Json]]  # Each request comes with the name of its kind.
+
 
 class CheckCase(NamedTuple):
     name: str
@@ -79,6 +81,10 @@ def _game_replies(rules: RuleSet, request: Json) -> Iterator[Json]:
     for move in request["moves"]:
         state, reply = after(state, service("move").reader.read(move))
         yield reply
+
+
+def discard_move(name: str) -> Json:
+    return {"move": "discard", "cards": [name]}
 
 
 def steps_of(request: Json) -> Sequence[Json]:

@@ -24,9 +24,8 @@ def rummy_deal(builder: Builder, players: int, with_jokers: bool, is_short: bool
     for seat in clockwise(starter, players):
         melds = builder.opening_of(deal, with_jokers and chance.random() < 0.7)
         pair = builder.meld_of("set", 0)[1:]
-        size = contract_for(rules, deal).cards + (
-            seat == starter and rules["deal.first_turn"] != "draws"
-        )
+        has_one_more = seat == starter and rules["deal.first_turn"] != "draws"
+        size = contract_for(rules, deal).cards + has_one_more
         hand: list[Card] = []
         for card in map(unpinned, (*sum(melds, ()), *wanted, *pair, *pack)):
             if len(hand) < size and card in pack:

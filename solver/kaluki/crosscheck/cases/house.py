@@ -1,11 +1,11 @@
 """Make Kaluki questions on which the named house rules part from the usual ones."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from random import Random
 
-from kaluki.cards import DECK, Cards, names, unpinned
+from kaluki.cards import DECK, NAMES, Cards, names, unpinned
+from kaluki.crosscheck.cases.case import Requests, discard_move
 from kaluki.crosscheck.cases.rummy import Dealer
-from kaluki.games.rummy.melds.judge import MeldJudge
 from kaluki.operations.fields import Json
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -14,7 +14,7 @@ _MELDS_TO_PICK_FROM = 8
 
 
 def _cheap_whole_hand(dealer: Dealer) -> Json:
-    judge, melds = dealer.rules.part(MeldJudge), list[Cards]()
+    judge, melds = dealer.judge, list[Cards]()
 
     def worth(cards: Cards) -> int:
         return max((reading.value for reading in judge.judge(cards, True).readings), default=0)
@@ -29,8 +29,8 @@ def _end_of_a_turn(dealer: Dealer) -> Json:
     chance, on_table = dealer.chance, dealer.legal(5)
     laid, discard = chance.choice([(), dealer.legal(4)]), dealer.beside(on_table)
     hand = names([*map(unpinned, laid), discard, *chance.sample(DECK, chance.randint(0, 2))])
-    moves = [{"move": "meld", "cards": names(laid)}] if laid else []
-    moves.append({"move": "discard", "cards": names([discard])})
+    moves: list[Json] = [{"move": "meld", "cards": names(laid)}] if laid else []
+    moves.append(discard_move(NAMES[discard]))
     took = {"took": hand[0]} if chance.random() < 0.4 else {}
     position = {"hand": hand, "opened": True, "table": [names(on_table)], **took}
     return {"op": "turn", **position, "moves": moves}
@@ -38,13 +38,8 @@ def _end_of_a_turn(dealer: Dealer) -> Json:
 
 def _moment(dealer: Dealer) -> Json:
     chance, points = dealer.chance, dealer.rules["opening.points"]
-    return chance.choice(
-        [
-            {"round": 1},
-            {"deal_number": chance.randint(2, 4)},
-            {"highest_opening": chance.randint(points, 2 * points)},
-        ]
-    )
+    deal, highest = chance.randint(2, 4), chance.randint(points, 2 * points)
+    return chance.choice([{"round": 1}, {"deal_number": deal}, {"highest_opening": highest}])
 
 
 def _score_with_details(dealer: Dealer) -> Json:
@@ -66,7 +61,7 @@ _AT_A_MOMENT: dict[str, Callable[[Dealer], Json]] = {
 }
 
 
-def requests(rules: RuleSet, op: str, seed: int, with_moments: bool) -> Iterator[tuple[str, Json]]:
+def requests(rules: RuleSet, op: str, seed: int, with_moments: bool) -> Requests:
     dealer = Dealer(rules, Random(f"{seed}:{op}:house"))
     if op in _PLAIN:
         yield from (("where tables differ", _PLAIN[op](dealer)) for _ in range(_PLAIN_CASES))

@@ -1,9 +1,8 @@
 """Make Kaluki matches that end on each side of a limit, from hands that can be dealt."""
 
-from collections.abc import Iterator
 from itertools import product
 
-from kaluki.crosscheck.cases.case import case_for
+from kaluki.crosscheck.cases.case import Requests, case_for
 from kaluki.games.rummy.scores.possible_scores import largest_hand, possible_sums
 from kaluki.operations.fields import Json
 from kaluki.rulesets.ruleset import RuleSet
@@ -38,16 +37,15 @@ class _SteeredMatch:
             if score is None or with_least is None or len(self.hands) > _MOST_HANDS:
                 return False
             needed, step = least + total - with_least, with_least - score
-            fitting = [
-                n for n in self._sums if n == needed or n <= min(needed - 2 * step, most // 2)
-            ]
+            highest = min(needed - 2 * step, most // 2)
+            fitting = [n for n in self._sums if n == needed or n <= highest]
             if not fitting:
                 return False
             self.hands.append(self.hand(max(fitting)))
         return True
 
 
-def requests(rules: RuleSet) -> Iterator[tuple[str, Json]]:
+def requests(rules: RuleSet) -> Requests:
     fewest, most = rules["players.min"], rules["players.max"]
     for players in sorted({fewest, min(fewest + 1, most), most}):
         steered = _SteeredMatch(rules, players)
@@ -68,7 +66,7 @@ def requests(rules: RuleSet) -> Iterator[tuple[str, Json]]:
             yield from _out_together(_SteeredMatch(rules, players), limit)
 
 
-def _out_together(steered: _SteeredMatch, limit: int) -> Iterator[tuple[str, Json]]:
+def _out_together(steered: _SteeredMatch, limit: int) -> Requests:
     """Yield matches in which the last seat reaches the limit together with seat 1."""
     if steered.players > 2 and steered.reach(limit):
         for hand in steered.hands:
@@ -77,7 +75,7 @@ def _out_together(steered: _SteeredMatch, limit: int) -> Iterator[tuple[str, Jso
         yield "two go out together", steered.request({"buy_in": 1})
 
 
-def _buy_ins(steered: _SteeredMatch, limit: int) -> Iterator[tuple[str, Json]]:
+def _buy_ins(steered: _SteeredMatch, limit: int) -> Requests:
     yield "a buy-in too soon", steered.request(steered.hand(12), {"buy_in": 1})
     for _ in range(_MOST_BUY_INS):
         if not steered.reach(limit):

@@ -23,7 +23,7 @@ from kaluki.cards import (
     suit_of,
     unpinned,
 )
-from kaluki.crosscheck.cases.case import case_for
+from kaluki.crosscheck.cases.case import Requests, case_for, discard_move
 from kaluki.crosscheck.cases.rummy import Dealer, neighbours
 from kaluki.games.rummy.melds.census import with_jokers_at
 from kaluki.games.rummy.melds.judge import TableJudge
@@ -60,9 +60,8 @@ class Builder(Dealer):
         suits = chance.sample(range(len(SUITS)), len(SUITS)) * 2
         if self.rules["set.repeat_suits"] and chance.random() < 0.4:
             suits[1] = suits[0]
-        return as_set(
-            (*(card(rank, s) for s in suits[: size - jokers]), *[JOKER] * jokers), rank
-        ).cards
+        naturals = (card(rank, suit) for suit in suits[: size - jokers])
+        return as_set((*naturals, *[JOKER] * jokers), rank).cards
 
     def opening_of(self, deal: int, with_jokers: bool) -> list[Cards]:
         """Return the melds of a legal opening, or no melds if chance finds none."""
@@ -96,7 +95,7 @@ def _with_a_wrong_suit_last(melds: Sequence[Cards]) -> list[Cards]:
     return [*most, (*kept, card(rank_of(last), other_suit(suit_of(last))))]
 
 
-def around_openings(rules: RuleSet, seed: int) -> Iterator[tuple[str, Json]]:
+def around_openings(rules: RuleSet, seed: int) -> Requests:
     builder, deals = Builder(rules, Random(f"{seed}:plays")), deals_of(rules)
     for deal, number in product(deals, range(max(_HANDS // len(deals), _FEWEST_FOR_A_DEAL))):
         if not (melds := builder.opening_of(deal, with_jokers=number % 3 == 2)):
@@ -112,7 +111,7 @@ def around_openings(rules: RuleSet, seed: int) -> Iterator[tuple[str, Json]]:
             yield name, {"op": "best", "hand": names(hand), "opened": False, **at_deal(rules, deal)}
 
 
-def rare_openings(rules: RuleSet, seed: int, with_moments: bool) -> Iterator[tuple[str, Json]]:
+def rare_openings(rules: RuleSet, seed: int, with_moments: bool) -> Requests:
     """Yield openings that Z3 may give up on: a whole suit, and a tie with an earlier opening."""
     builder = Builder(rules, Random(f"{seed}:rare"))
     for deal in deals_of(rules):
@@ -125,7 +124,7 @@ def rare_openings(rules: RuleSet, seed: int, with_moments: bool) -> Iterator[tup
                 yield "after another opening", {**opening, "highest_opening": highest}
 
 
-def around_table_melds(rules: RuleSet) -> Iterator[tuple[str, Json]]:
+def around_table_melds(rules: RuleSet) -> Requests:
     """Yield every short meld with up to two jokers, with each offer that could free one or fit."""
     for meld in _short_melds(rules):
         first, last = as_natural(meld[0]), as_natural(meld[-1])
@@ -133,10 +132,8 @@ def around_table_melds(rules: RuleSet) -> Iterator[tuple[str, Json]]:
             near = [card(rank_of(first), suit) for suit in range(len(SUITS))]
         else:
             near = [as_natural(each) for each in meld if is_wild(each)]
-            near += [
-                card(rank_after(rank_of(end), step), suit_of(end))
-                for end, step in ((first, -1), (last, 1))
-            ]
+            near.append(card(rank_after(rank_of(first), -1), suit_of(first)))
+            near.append(card(rank_after(rank_of(last)), suit_of(last)))
         for cards in (*combinations(near, 1), *combinations(near, 2)):
             for op in ("layoff", "swap") if any(map(is_wild, meld)) else ("layoff",):
                 yield "a short meld", {"op": op, "meld": names(meld), "cards": names(cards)}
@@ -172,10 +169,8 @@ def in_other_operations(rules: RuleSet, request: Json) -> Iterator[Json]:
         position |= {"own": [0]} if request.get("own") else {}
         yield from _played(rules, [move, *freed], position)
     elif op == "turn":
-        yield {
-            "op": "best",
-            **{k: v for k, v in request.items() if k not in ("op", "moves", "took", "own")},
-        }
+        kept = {k: v for k, v in request.items() if k not in ("op", "moves", "took", "own")}
+        yield {"op": "best", **kept}
 
 
 def _of_a_meld(rules: RuleSet, cards: list[str]) -> Iterator[Json]:
@@ -200,9 +195,5 @@ def _played(rules: RuleSet, moves: Sequence[Json], position: Json) -> Iterator[J
     taken |= {rank_of(each) for meld in position.get("table", ()) for each in as_printed(meld)}
     spare = sorted(DECK[::5], key=lambda each: (rank_of(each) in taken, each in laid))[:2]
     position = {"hand": names([*laid, *spare]), **position}
-    yield {
-        "op": "turn",
-        **position,
-        "moves": [*moves, {"move": "discard", "cards": names(spare[:1])}],
-    }
+    yield {"op": "turn", **position, "moves": [*moves, discard_move(names(spare)[0])]}
     yield from in_other_operations(rules, {"op": "turn", **position})

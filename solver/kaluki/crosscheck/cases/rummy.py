@@ -22,6 +22,7 @@ from kaluki.cards import (
     suit_of,
     unpinned,
 )
+from kaluki.crosscheck.cases.case import Requests, discard_move
 from kaluki.errors import InputError
 from kaluki.games.rummy.melds.census import every_shape, with_jokers_at
 from kaluki.games.rummy.melds.judge import MeldJudge
@@ -48,16 +49,13 @@ def _slips(cards: Cards) -> Iterator[Cards]:
         rank, suit, rest = rank_of(cards[i]), suit_of(cards[i]), cards[:i] + cards[i + 1 :]
         step = card(rank_after(rank, 1 if i else -1), suit)
         twin = card(rank_of(cards[i - 1]), suit_of(cards[i - 1]))
-        for changed in (
-            (),
-            (step,),
-            (twin,),
-            (card(rank, other_suit(suit)),),
-            (cards[i], step),
-            (cards[i], card(rank, other_suit(suit, 2))),
-        ):
-            if rest + changed:
-                yield rest + changed
+        replacements = [(), (step,), (twin,), (card(rank, other_suit(suit)),)]
+        additions = [(cards[i], step), (cards[i], card(rank, other_suit(suit, 2)))]
+        yield from filter(None, (rest + changed for changed in (*replacements, *additions)))
+
+
+def _meld_request(cards: Cards) -> Json:
+    return {"op": "meld", "cards": names(cards)}
 
 
 class Dealer:
@@ -66,17 +64,14 @@ class Dealer:
 
     def shape(self, longest: int = LONGEST_RUN) -> Cards:
         chance = self.chance
-        size = min(
-            longest,
-            chance.choice([3, 3, 3, 4, 4, 5, 5, chance.randint(2, LONGEST_RUN), LONGEST_RUN]),
-        )
+        sizes = [3, 3, 3, 4, 4, 5, 5, chance.randint(2, LONGEST_RUN), LONGEST_RUN]
+        size = min(longest, chance.choice(sizes))
         rank = chance.choice([ACE, KING, chance.randint(ACE, KING), chance.randint(ACE, KING)])
         if chance.random() < 0.4:
-            suits = (
-                chance.sample(range(len(SUITS)), len(SUITS)) * 2
-                if chance.random() < 0.7
-                else chance.sample([0, 1, 2, 3] * 2, 8)
-            )
+            if chance.random() < 0.7:
+                suits = chance.sample(range(len(SUITS)), len(SUITS)) * 2
+            else:
+                suits = chance.sample([0, 1, 2, 3] * 2, 8)
             cards = [card(rank, suit) for suit in suits[:size]]
             wild = min(len(cards), self.jokers())
             return as_set((*cards[wild:], *[JOKER] * wild), rank).cards
@@ -102,19 +97,15 @@ class Dealer:
         """Return a card that somebody might try on this meld."""
         anchor = self.chance.choice([meld[0], meld[-1], max(meld)])
         rank = rank_after(rank_of(anchor), self.chance.choice([0, 0, 0, -1, 1, -2, 2]))
-        return card(
-            rank,
-            suit_of(anchor) if self.chance.random() < 0.6 else self.chance.randrange(len(SUITS)),
-        )
+        suit = suit_of(anchor) if self.chance.random() < 0.6 else self.chance.randrange(len(SUITS))
+        return card(rank, suit)
 
     def meld(self) -> Json:
-        return {"op": "meld", "cards": names(self.near())}
+        return _meld_request(self.near())
 
     def opening(self) -> Json:
-        melds = [
-            self.legal(7) if self.chance.random() < 0.9 else self.near()[:9]
-            for _ in range(self.chance.choice([1, 1, 2, 2, 3]))
-        ]
+        chance, number = self.chance, self.chance.choice([1, 1, 2, 2, 3])
+        melds = [self.legal(7) if chance.random() < 0.9 else self.near()[:9] for _ in range(number)]
         return {"op": "opening", "melds": list(map(names, melds))}
 
     def penalty(self) -> Json:
@@ -126,43 +117,30 @@ class Dealer:
         if self.chance.random() < 0.2:
             is_set = rank_of(meld[0]) == rank_of(meld[1])
             cards[0] = rank_joker(rank_of(meld[0])) if is_set else as_joker(cards[0])
-        return {
-            "op": "layoff",
-            "meld": names(meld),
-            "cards": names(cards),
-            "own": self.chance.random() < 0.1,
-        }
+        return self._change("layoff", meld, cards)
 
     def swap(self) -> Json:
         meld = max((self.legal(6) for _ in range(3)), key=has_joker)
         cards = [self.beside((max(meld),)) for _ in range(self.chance.choice([1, 1, 2]))]
-        return {
-            "op": "swap",
-            "meld": names(meld),
-            "cards": names(cards),
-            "own": self.chance.random() < 0.1,
-        }
+        return self._change("swap", meld, cards)
+
+    def _change(self, op: str, meld: Cards, cards: list[int]) -> Json:
+        is_own = self.chance.random() < 0.1
+        return {"op": op, "meld": names(meld), "cards": names(cards), "own": is_own}
 
     def best(self) -> Json:
         chance = self.chance
         table = [self.legal(5) for _ in range(self.chance.choice([0, 0, 1, 2]))]
         first = self.legal(5)
-        hand = [
-            *first,
-            *(first if chance.random() < 0.3 else self.shape(5)),
-            *map(self.beside, [first, *table]),
-        ]
+        second = first if chance.random() < 0.3 else self.shape(5)
+        hand = [*first, *second, *map(self.beside, [first, *table])]
         held: list[int] = []
         for each in map(unpinned, [*hand, *chance.sample(DECK, chance.randint(0, 3))]):
             if not shortage(self.rules, [*held, each, *sum(table, ())]):
                 held.append(each)
         chance.shuffle(held)
-        return {
-            "op": "best",
-            "hand": names(held[:14]),
-            "opened": chance.random() < 0.6,
-            "table": list(map(names, table)),
-        }
+        position = {"hand": names(held[:14]), "opened": chance.random() < 0.6}
+        return {"op": "best", **position, "table": list(map(names, table))}
 
     def turn(self) -> Json:
         request = self.best()
@@ -170,22 +148,16 @@ class Dealer:
             plan = bare_reply(self.rules, {**request, "opened": True})
         except InputError:
             return self.turn() if self.chance.random() < 0.9 else request
-        moves = [
-            *plan["moves"],
-            *({"move": "discard", "cards": [name]} for name in plan.get("left", [])[:1]),
-        ]
+        moves = [*plan["moves"], *map(discard_move, plan.get("left", [])[:1])]
         took = {"took": self.chance.choice(request["hand"])} if self.chance.random() < 0.4 else {}
         return {**request, "op": "turn", **took, "moves": moves}
 
     def score(self) -> Json:
         players = self.chance.randint(self.rules["players.min"], self.rules["players.max"])
-        hands = []
+        hands, half = [], self.rules["match.limit"] // 2
         for _ in range(self.chance.randint(1, 3)):
-            winner, limit = self.chance.randrange(players), self.rules["match.limit"]
-            left = [
-                0 if seat == winner else self.chance.choice([10, 25, limit // 2, limit // 2 + 1])
-                for seat in range(players)
-            ]
+            winner, points = self.chance.randrange(players), [10, 25, half, half + 1]
+            left = [0 if seat == winner else self.chance.choice(points) for seat in range(players)]
             hands.append({"winner": winner, "left": left, "kaluki": self.chance.random() < 0.3})
         return {"op": "score", "players": players, "hands": hands}
 
@@ -202,13 +174,10 @@ _SEEDED: dict[str, tuple[Callable[[Dealer], Json], int]] = {
 }
 
 
-def requests(rules: RuleSet, op: str, seed: int, thorough: bool) -> Iterator[tuple[str, Json]]:
+def requests(rules: RuleSet, op: str, seed: int, thorough: bool) -> Requests:
     if op == "meld":
-        yield from (
-            ("a small meld", {"op": op, "cards": names(m.cards)})
-            for m in every_shape(rules, 4)
-            if len(m.cards) > 1
-        )
+        small = (meld.cards for meld in every_shape(rules, 4) if len(meld.cards) > 1)
+        yield from (("a small meld", _meld_request(cards)) for cards in small)
     if op == "penalty":
         yield from (("one card", {"op": op, "cards": [NAMES[card]]}) for card in (*DECK, JOKER))
     make, number = _SEEDED.get(op, (Dealer.meld, 0))
@@ -217,7 +186,5 @@ def requests(rules: RuleSet, op: str, seed: int, thorough: bool) -> Iterator[tup
     if op == "meld" and thorough:
         for meld in every_shape(rules, 2 * LONGEST_RUN):
             if not dealer.judge.breaches(meld):
-                yield "a legal meld", {"op": op, "cards": names(meld.cards)}
-                yield from (
-                    ("a neighbour", {"op": op, "cards": names(c)}) for c in neighbours(meld.cards)
-                )
+                yield "a legal meld", _meld_request(meld.cards)
+                yield from (("a neighbour", _meld_request(each)) for each in neighbours(meld.cards))

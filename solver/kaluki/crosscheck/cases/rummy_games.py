@@ -5,17 +5,12 @@ from itertools import islice
 from random import Random
 
 from kaluki.cards import JOKER, names, unpinned
-from kaluki.crosscheck.cases import wrong_turns
-from kaluki.crosscheck.cases.case import GAME, TURN_SCOPES
+from kaluki.crosscheck.cases import script
+from kaluki.crosscheck.cases.case import GAME, TURN_SCOPES, Requests
 from kaluki.crosscheck.cases.deals import rummy_deal
 from kaluki.crosscheck.cases.plays import Builder, at_deal, deals_of
-from kaluki.crosscheck.cases.script import (
-    CHANCE_OF_A_WRONG_MOVE,
-    MOST_MOVES,
-    another_seat,
-    cards_to_misplay,
-    move_request,
-)
+from kaluki.crosscheck.cases.script import move_request
+from kaluki.crosscheck.cases.wrong_turns import WRONG_TURNS, up_to_a_refusal, wrong_turn
 from kaluki.games.codec import cards_of
 from kaluki.games.moves import Refusal
 from kaluki.games.rummy.bots import plain
@@ -34,21 +29,16 @@ from kaluki.rulesets.ruleset import RuleSet
 
 _MOVES_TO_EMPTY_A_STOCK = 450
 _WHOLE_HANDS, _TRIES = 4, 50
+_WRONG_MOVES = ("draw", "take", "discard", "meld", "add", "swap", "out of turn")
 # A game has one kind of wrong move or none, so that one bug does not end them all.
-_WRONG_MOVES = (
-    *("", "", ""),
-    *("draw", "take", "discard", "meld", "add", "swap", "out of turn"),
-    *wrong_turns.KINDS,
-)
+_WRONG_BY_GAME = ("", "", "", *_WRONG_MOVES, *WRONG_TURNS)
 
 
-def scripted_game(
-    rules: RuleSet, chance: Random, players: int, number: int, with_jokers: bool
-) -> tuple[Json, list[Json]]:
+def scripted(rules: RuleSet, chance: Random, players: int, number: int, with_jokers: bool) -> Json:
     start = rummy_deal(Builder(rules, chance), players, with_jokers, number % 3 == 0)
-    wrong = _WRONG_MOVES[number % len(_WRONG_MOVES)]
-    script = _Script(chance, wrong, is_idle=number % 24 == 9, is_plain=number % 2 == 0)
-    return start, list(script.moves(_started(rules, start)))
+    wrong = _WRONG_BY_GAME[number % len(_WRONG_BY_GAME)]
+    writer = _ScriptWriter(chance, wrong, is_idle=number % 24 == 9, is_plain=number % 2 == 0)
+    return {"op": GAME, "start": start, "moves": list(writer.moves(_started(rules, start)))}
 
 
 def _started(rules: RuleSet, start: Json) -> State:
@@ -57,14 +47,14 @@ def _started(rules: RuleSet, start: Json) -> State:
     return state
 
 
-def whole_hands(rules: RuleSet, seed: int) -> Iterator[tuple[str, Json]]:
+def whole_hands(rules: RuleSet, seed: int) -> Requests:
     builder = Builder(rules, Random(f"{seed}:whole hand"))
     games = filter(None, (_whole_hand(builder) for _ in range(_TRIES)))
     return (("a whole hand laid", game) for game in islice(games, _WHOLE_HANDS))
 
 
 def _whole_hand(builder: Builder) -> Json | None:
-    """The first player lays every card, and so has none to discard."""
+    """Make a game in which the first player lays every card, and so has none to discard."""
     players, deal = builder.rules["players.min"], builder.chance.choice(deals_of(builder.rules))
     rules, melds = (
         with_pack_for(builder.rules, players),
@@ -88,14 +78,12 @@ def _whole_hand(builder: Builder) -> Json | None:
         "stock": names(own[len(hands[0]) :] + rest[upcards:]),
         "discards": names(rest[:upcards]),
     }
-    first = [Draw(own[-1])] if draws else []
-    moves, _ = wrong_turns.up_to_a_refusal(
-        _started(builder.rules, start), [*first, *map(Lay, melds)]
-    )
+    wanted: list[RummyMove] = [Draw(own[-1])] if draws else []
+    moves, _ = up_to_a_refusal(_started(builder.rules, start), [*wanted, *map(Lay, melds)])
     return {"op": GAME, "start": start, "moves": [move_request(0, move) for move in moves]}
 
 
-class _Script:
+class _ScriptWriter:
     """A plain script keeps to the commonest moves, and an idle one only draws and discards."""
 
     def __init__(self, chance: Random, wrong: str, is_idle: bool, is_plain: bool) -> None:
@@ -103,16 +91,14 @@ class _Script:
         self._was_in_a_turn = False
 
     def moves(self, state: State) -> Iterator[Json]:
-        for _ in range(_MOVES_TO_EMPTY_A_STOCK if self._is_idle else MOST_MOVES):
+        for _ in range(_MOVES_TO_EMPTY_A_STOCK if self._is_idle else script.MOST_MOVES):
             if state.hand_is_over:
                 return
-            if self._wrong in wrong_turns.KINDS:
-                if last_turn := self._wrong_turn(state):
-                    yield from (move_request(state.in_turn, move) for move in last_turn)
-                    return
-            elif (
-                self._wrong and not self._is_idle and self._chance.random() < CHANCE_OF_A_WRONG_MOVE
-            ):
+            if self._wrong in WRONG_TURNS and (last_turn := self._wrong_turn(state)):
+                yield from (move_request(state.in_turn, move) for move in last_turn)
+                return
+            may_slip = self._wrong in _WRONG_MOVES and not self._is_idle
+            if may_slip and self._chance.random() < script.CHANCE_OF_A_WRONG_MOVE:
                 tried = self._wrong_moves(state)
                 yield from [move_request(*m) for m in tried if _is_plainly_wrong(state, *m)][:1]
             for seat, move in self._plays(state, state.turn) if state.turn else self._draws(state):
@@ -126,7 +112,7 @@ class _Script:
 
     def _wrong_turn(self, state: State) -> list[RummyMove]:
         has_just_drawn, self._was_in_a_turn = not self._was_in_a_turn, bool(state.turn)
-        return wrong_turns.wrong_turn(state, self._wrong) if state.turn and has_just_drawn else []
+        return wrong_turn(state, self._wrong) if state.turn and has_just_drawn else []
 
     def _draws(self, state: State) -> Iterator[tuple[int, RummyMove]]:
         """Yield ways to begin a turn, the most wanted first. Some may be illegal."""
@@ -153,11 +139,11 @@ class _Script:
         chance, seat = self._chance, state.in_turn
         hand = chance.sample(state.hands[seat], len(state.hands[seat]))
         if self._wrong == "out of turn":
-            other = another_seat(seat, len(state.players), chance)
+            other = script.another_seat(seat, len(state.players), chance)
             yield from ((other, Draw(card)) for card in state.stock[-1:])
             yield from ((other, Discard(card)) for card in state.hands[other][:1])
         elif self._wrong == "discard":
-            yield from ((seat, Discard(card)) for card in cards_to_misplay(hand, chance))
+            yield from ((seat, Discard(card)) for card in script.cards_to_misplay(hand, chance))
         elif self._wrong == "meld":
             if naturals := tuple(card for card in hand if card != JOKER):
                 yield seat, Lay(naturals[:3])

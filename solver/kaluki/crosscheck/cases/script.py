@@ -1,4 +1,4 @@
-"""Both games' scripts of moves are written with these parts."""
+"""Hold the parts that both games' scripts of moves are written with."""
 
 from random import Random
 
@@ -13,12 +13,8 @@ CHANCE_OF_A_WRONG_MOVE = 0.3
 
 def move_request(seat: int, move: Move, drawn: Cards = ()) -> Json:
     """Write a `move` request. `drawn` names the cards that come from the stock."""
-    return {
-        "op": "move",
-        "seat": seat,
-        **move_json(move),
-        **({"cards": names(drawn)} if drawn else {}),
-    }
+    cards = {"cards": names(drawn)} if drawn else {}
+    return {"op": "move", "seat": seat, **move_json(move), **cards}
 
 
 def cards_to_misplay(hand: list[Card], chance: Random) -> list[Card]:

@@ -1,10 +1,10 @@
 """Make Caliente questions that lie on or near the edge of what is legal."""
 
-from collections.abc import Iterator
 from itertools import islice
 from random import Random
 
 from kaluki.cards import ACE, DECK, KING, NAMES, Card, Cards, names, rank_after, rank_of, suit_of
+from kaluki.crosscheck.cases.case import Requests
 from kaluki.games.moves import Refusal
 from kaluki.games.stops.poker import HAND
 from kaluki.games.stops.sequences import Position, board, can_be_shared, lead
@@ -28,21 +28,14 @@ def _hands(chance: Random, players: int, least: int, most: int) -> tuple[Cards, 
     return tuple(tuple(pack[seat : size * players : players]) for seat in range(players))
 
 
-def _stops(rules: RuleSet, chance: Random) -> Json:
-    return _led(
-        rules, chance, _hands(chance, chance.randint(2, min(4, rules["players.max"])), 1, 7)
-    )
-
-
 def _led(rules: RuleSet, chance: Random, hands: tuple[Cards, ...]) -> Json:
     first = chance.randrange(len(hands))
     position, leads = Position(rules, hands, first), []
     for _ in range(chance.randint(1, 6)):
         if (seat := position.leader) is None:
             break
-        card = chance.choice(
-            position.hands[seat] if chance.random() < 0.15 else list(position.leads(seat))
-        )
+        is_any_card = chance.random() < 0.15
+        card = chance.choice(position.hands[seat] if is_any_card else list(position.leads(seat)))
         leads.append(NAMES[card])
         if isinstance(after := lead(position, seat, card), Refusal):
             break
@@ -50,11 +43,12 @@ def _led(rules: RuleSet, chance: Random, hands: tuple[Cards, ...]) -> Json:
     return {"op": "stops", "hands": list(map(names, hands)), "leader": first, "leads": leads}
 
 
-def requests(rules: RuleSet, op: str, seed: int, thorough: bool) -> Iterator[tuple[str, Json]]:
+def requests(rules: RuleSet, op: str, seed: int, thorough: bool) -> Requests:
     chance = Random(f"{seed}:{op}")
     for _ in range(20_000 if thorough else 1500) if op in ("poker", "stops") else ():
         if op == "stops":
-            yield "near the edge", _stops(rules, chance)
+            hands = _hands(chance, chance.randint(2, min(4, rules["players.max"])), 1, 7)
+            yield "near the edge", _led(rules, chance, hands)
         else:
             hands = _hands(chance, chance.randint(2, 3), HAND, chance.choice([HAND, 7, 16]))
             yield "near the edge", {"op": op, "hands": list(map(names, hands))}
@@ -112,9 +106,7 @@ def _paid_round(rules: RuleSet, chance: Random) -> Json:
     return {"op": "score", "players": players, "hands": [hand] * chance.randint(1, 2)}
 
 
-def house_requests(
-    rules: RuleSet, op: str, seed: int, with_moments: bool
-) -> Iterator[tuple[str, Json]]:
+def house_requests(rules: RuleSet, op: str, seed: int, with_moments: bool) -> Requests:
     chance = Random(f"{seed}:{op}")
     if op == "score":
         yield from (("where tables differ", _rounds_with_bets(rules, chance)) for _ in range(100))

@@ -3,14 +3,10 @@
 from collections.abc import Iterator
 from random import Random
 
+from kaluki.crosscheck.cases import script
+from kaluki.crosscheck.cases.case import GAME
 from kaluki.crosscheck.cases.deals import stops_deal
-from kaluki.crosscheck.cases.script import (
-    CHANCE_OF_A_WRONG_MOVE,
-    MOST_MOVES,
-    another_seat,
-    cards_to_misplay,
-    move_request,
-)
+from kaluki.crosscheck.cases.script import move_request
 from kaluki.games.moves import Refusal
 from kaluki.games.stops.bots import plain
 from kaluki.games.stops.engine import apply
@@ -24,15 +20,13 @@ from kaluki.rulesets.ruleset import RuleSet
 _WRONG_MOVES = ("", "", "lead", "out of turn", "bet")
 
 
-def scripted_game(
-    rules: RuleSet, chance: Random, players: int, number: int, with_jokers: bool
-) -> tuple[Json, list[Json]]:
+def scripted(rules: RuleSet, chance: Random, players: int, number: int, with_jokers: bool) -> Json:
     start, wrong = stops_deal(rules, chance, players), _WRONG_MOVES[number % len(_WRONG_MOVES)]
     state, moves = started(rules, SERVICE.reader.read(start)), list[Json]()
-    for _ in range(MOST_MOVES):
+    for _ in range(script.MOST_MOVES):
         if not isinstance(state, State) or state.hand_is_over:
             break
-        if wrong and chance.random() < CHANCE_OF_A_WRONG_MOVE:
+        if wrong and chance.random() < script.CHANCE_OF_A_WRONG_MOVE:
             tried = _wrong_moves(state, wrong, chance)
             moves += [move_request(*m) for m in tried if isinstance(apply(state, *m), Refusal)][:1]
         seat = state.to_act
@@ -42,7 +36,7 @@ def scripted_game(
                 break
         else:
             break
-    return start, moves
+    return {"op": GAME, "start": start, "moves": moves}
 
 
 def _wanted_moves(state: State, chance: Random, is_plain: bool) -> Iterator[StopsMove]:
@@ -55,8 +49,8 @@ def _wrong_moves(state: State, wrong: str, chance: Random) -> list[tuple[int, St
     seat = state.to_act
     hand = chance.sample(state.hands[seat], len(state.hands[seat]))
     if wrong == "out of turn":
-        other = another_seat(seat, len(state.players), chance)
+        other = script.another_seat(seat, len(state.players), chance)
         return [(other, Check()), *((other, Lead(card)) for card in state.hands[other][:1])]
     if wrong == "lead":
-        return [(seat, Lead(card)) for card in cards_to_misplay(hand, chance)]
+        return [(seat, Lead(card)) for card in script.cards_to_misplay(hand, chance)]
     return [(seat, Bet(sum(state.bank.coins)))]

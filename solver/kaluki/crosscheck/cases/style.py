@@ -59,25 +59,20 @@ class Style(NamedTuple):
         if not self._can_take(request):
             return None
         chance, arranged = Random(repr(request)), dict(request)
-        ordered = self.jokers == "positional" or (
-            self.order == "ascending" and self.jokers == "declared"
-        )
+        is_ascending = self.order == "ascending"
+        ordered = self.jokers == "positional" or (is_ascending and self.jokers == "declared")
 
         def new_meld(cards: Sequence[str]) -> list[str]:
             row = self._jokers(cards)
-            is_kept = ordered or self.order == "ascending"
-            return row if is_kept else sorted(row, key=lambda _: chance.random())
+            return row if ordered or is_ascending else sorted(row, key=lambda _: chance.random())
 
         if op == "meld":
             arranged |= {"cards": new_meld(request["cards"]), "ordered": ordered}
         elif op == "opening":
             arranged |= {"melds": list(map(new_meld, request["melds"])), "ordered": ordered}
         elif op in ("layoff", "swap"):
-            arranged |= {
-                "meld": self._jokers(request["meld"]),
-                "cards": self._jokers(request["cards"]),
-                "kind": request.get("kind") or _kind_of(request["meld"]),
-            }
+            arranged |= {key: self._jokers(request[key]) for key in ("meld", "cards")}
+            arranged["kind"] = request.get("kind") or _kind_of(request["meld"])
         if request.get("table"):
             arranged["kinds"] = request.get("kinds") or list(map(_kind_of, request["table"]))
             arranged["table"] = list(map(self._jokers, request["table"]))
@@ -121,13 +116,9 @@ def read_style(hello: Json) -> Style:
     deals = hello.get("deals", [])
     if not isinstance(deals, list) or not all(type(deal) is int and deal > 0 for deal in deals):
         raise refuse("deals", deals, "List the deals that it knows, from 1, as in [1, 2].")
-    for field, choices in (("order", ORDERS), ("jokers", JOKERS)):
-        if hello.get(field, choices[0]) not in choices:
-            raise refuse(field, hello[field], suggest(hello[field], choices))
-    return Style(
-        tuple(ops),
-        hello.get("order", ORDERS[0]),
-        hello.get("jokers", JOKERS[0]),
-        deals=tuple(deals),
-        **{flag: hello.get(flag) is True for flag in ("own", "moment", "one_card", "undealable")},
-    )
+    order, jokers = hello.get("order", ORDERS[0]), hello.get("jokers", JOKERS[0])
+    for field, value, choices in (("order", order, ORDERS), ("jokers", jokers, JOKERS)):
+        if value not in choices:
+            raise refuse(field, value, suggest(value, choices))
+    flags = {flag: hello.get(flag) is True for flag in ("own", "moment", "one_card", "undealable")}
+    return Style(tuple(ops), order, jokers, deals=tuple(deals), **flags)

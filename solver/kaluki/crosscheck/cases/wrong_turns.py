@@ -1,4 +1,4 @@
-"""Kaluki turns in which every meld is sound, and the turn is not. Each ends its game."""
+"""Make Kaluki turns in which every meld is sound, and the turn is not. Each ends its game."""
 
 from collections.abc import Iterable, Iterator
 from itertools import combinations
@@ -12,7 +12,7 @@ from kaluki.games.rummy.melds.judge import MeldJudge
 from kaluki.games.rummy.moves import Add, Discard, Lay, RummyMove, Swap
 from kaluki.games.rummy.state import State
 
-KINDS = ("early add", "early swap", "short opening")
+WRONG_TURNS = ("early add", "early swap", "short opening")
 
 
 def _first_moves(state: State, kind: str) -> Iterator[RummyMove]:
@@ -28,13 +28,16 @@ def _first_moves(state: State, kind: str) -> Iterator[RummyMove]:
 
 
 def wrong_turn(state: State, kind: str) -> list[RummyMove]:
-    """For a player who has just drawn. Empty if these cards give no chance of one."""
+    """Return a wrong turn for a player who has just drawn, or no moves if the cards allow none."""
     turns = (up_to_a_refusal(state, [move]) for move in _first_moves(state, kind))
     return next((turn for turn, is_wrong in turns if is_wrong), [])
 
 
 def up_to_a_refusal(state: State, moves: Iterable[RummyMove]) -> tuple[list[RummyMove], bool]:
-    """And then a discard, at which a program may refuse the turn. True if the turn is to blame."""
+    """Return the moves up to a refusal, and whether the turn as a whole is to blame for it.
+
+    A discard is added, since a program may wait until then to refuse the turn.
+    """
     played: list[RummyMove] = []
     after: object = state
     for move in moves:
@@ -48,7 +51,6 @@ def up_to_a_refusal(state: State, moves: Iterable[RummyMove]) -> tuple[list[Rumm
         played.append(Discard(card))
         if not isinstance(after, Refusal):
             after = apply_given(state, state.in_turn, played[-1], ())
-    is_wrong = isinstance(after, Refusal) and all(
-        b.clause.scope in TURN_SCOPES for b in after.breaches
-    )
-    return played, is_wrong
+    if not isinstance(after, Refusal):
+        return played, False
+    return played, all(breach.clause.scope in TURN_SCOPES for breach in after.breaches)

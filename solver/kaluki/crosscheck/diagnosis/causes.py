@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from kaluki.crosscheck.adapter.outcomes import ERRORED, CaseOutcome, no_answer_in
+from kaluki.crosscheck.adapter.outcomes import ERRORED, CaseOutcome
 from kaluki.crosscheck.adapter.problems import ALLOWS, REFUSES
+from kaluki.crosscheck.adapter.process import NoAnswer
 from kaluki.crosscheck.cases.case import GAME
 from kaluki.crosscheck.diagnosis.traits import is_in_an_opening, traits_of
 from kaluki.rulesets.ruleset import RuleSet
@@ -27,19 +28,20 @@ class Cause(NamedTuple):
 
 
 def _where(outcome: CaseOutcome) -> str:
-    if outcome.case.op != GAME:
-        return outcome.case.op
+    if outcome.op != GAME:
+        return outcome.op
     if outcome.problem == REFUSES and is_in_an_opening(outcome):
         return OPENING_TURN
     is_stuck = outcome.problem == REFUSES and traits_of(outcome) & {"swapped", "took"}
     if is_stuck or not outcome.step:
         return TURN_SO_FAR if outcome.step else "start"
-    return f"move-{outcome.case.request['moves'][outcome.step - 1]['move']}"
+    return f"move-{outcome.verb}"
 
 
 def cause_behind(rules: RuleSet, outcome: CaseOutcome) -> Cause:
     if outcome.status == ERRORED:
-        return Cause(outcome.problem.name, "" if no_answer_in(outcome) else outcome.case.op)
+        is_silent = isinstance(outcome.last_reply, NoAnswer)
+        return Cause(outcome.problem.name, "" if is_silent else outcome.op)
     clauses = [rules.clauses[id] for id in outcome.broken]
     if _where(outcome) == OPENING_TURN:
         return Cause(outcome.problem.name, OPENING_TURN)
@@ -47,7 +49,7 @@ def cause_behind(rules: RuleSet, outcome: CaseOutcome) -> Cause:
         return Cause(outcome.problem.name, _where(outcome), traits_of(outcome))
     clause = min(clauses, key=lambda each: each.scope not in ("meld", "opening"))
     # The order of play is one rule, and each kind of move is checked by code of its own.
-    of_the_move = [_where(outcome)] if outcome.case.op == GAME and clause.scope == "move" else []
+    of_the_move = [_where(outcome)] if outcome.op == GAME and clause.scope == "move" else []
     return Cause(ALLOWS.name, clause.id, frozenset(of_the_move))
 
 

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from kaluki.card_reading import read_card_list
-from kaluki.crosscheck.cases.case import CheckCase, card_names, without_pins
+from kaluki.crosscheck.adapter.outcomes import CaseOutcome
+from kaluki.crosscheck.cases.case import GAME, CheckCase, card_names, without_pins
 from kaluki.formats.header import header_text
 from kaluki.formats.names import seat_names
 from kaluki.games.codec import MoveParts, move_text
@@ -17,9 +18,14 @@ _FROM_THE_STOCK, _FROM_THE_HAND = ("draw", "allow"), ("meld", "add", "swap", "di
 _DISCARDS_WRITTEN = 12
 
 
-def cut_after(case: CheckCase, step: int) -> CheckCase:
-    request = {**case.request, "moves": case.request["moves"][:step]}
-    return CheckCase(case.name, request, {"replies": case.truth["replies"][: step + 1]})
+def cut_short(outcome: CaseOutcome) -> CaseOutcome:
+    """Return a game's outcome without the moves after the one that fails, or any other as it is."""
+    if outcome.op != GAME:
+        return outcome
+    (name, request, truth), step = outcome.case, outcome.step
+    request = {**request, "moves": request["moves"][:step]}
+    case = CheckCase(name, request, {"replies": truth["replies"][: step + 1]})
+    return outcome._replace(case=case)
 
 
 def shorter_games(case: CheckCase) -> Iterator[Json]:
@@ -70,9 +76,8 @@ def _dealt_for(request: Json, kept: Sequence[int], ends_legally: bool, early: in
     for at, move in enumerate(moves):
         cards = without_pins(move.get("cards", ()))
         drawn += len(cards) if move["move"] in _FROM_THE_STOCK else 0
-        if at not in kept or (
-            at == kept[-1] and not ends_legally and move["move"] not in _FROM_THE_HAND
-        ):
+        is_refused = at == kept[-1] and not ends_legally
+        if at not in kept or (is_refused and move["move"] not in _FROM_THE_HAND):
             continue
         seat = move["seat"]
         if move["move"] in _FROM_THE_HAND:
@@ -86,9 +91,8 @@ def _dealt_for(request: Json, kept: Sequence[int], ends_legally: bool, early: in
         top = cards if move["move"] == "take" and at == kept[0] else top
     pack = Counter([*card_names(start["hands"]), *start["stock"], *start["discards"]])
     placed = sum(needed, Counter(before_reshuffle + after_it + top))
-    if not placed <= pack or any(
-        n.total() > len(h) for n, h in zip(needed, start["hands"], strict=True)
-    ):
+    needs_too_many = any(n.total() > len(h) for n, h in zip(needed, start["hands"], strict=True))
+    if needs_too_many or not placed <= pack:
         return None
     rest, hands = pack - placed, []
     for own, old in zip(needed, start["hands"], strict=True):
@@ -98,14 +102,10 @@ def _dealt_for(request: Json, kept: Sequence[int], ends_legally: bool, early: in
                 hand.append(name)
                 rest[name] -= 1
         hands.append(hand)
-    spare = list(rest.elements())
-    stock, under = (
-        (before_reshuffle, after_it + spare)
-        if drawn > len(start["stock"])
-        else (before_reshuffle + spare, [])
-    )
+    (after_it if drawn > len(start["stock"]) else before_reshuffle).extend(rest.elements())
     dealer = (start["dealer"] + early) % len(hands)
-    return {**start, "hands": hands, "dealer": dealer, "stock": stock, "discards": under + top}
+    piles = {"stock": before_reshuffle, "discards": after_it + top}
+    return {**start, "hands": hands, "dealer": dealer, **piles}
 
 
 def record_of(rules: RuleSet, source: str, request: Json, replies: Sequence[Json]) -> str:
@@ -114,9 +114,8 @@ def record_of(rules: RuleSet, source: str, request: Json, replies: Sequence[Json
     names = seat_names(len(start["hands"]))
     lines = [f"dealer: {names[start['dealer']]}"]
     lines += [f"contract: {start['deal']}"] if "deal" in start else []
-    lines += [
-        f"hand {name}: {' '.join(hand)}" for name, hand in zip(names, start["hands"], strict=True)
-    ]
+    for name, hand in zip(names, start["hands"], strict=True):
+        lines.append(f"hand {name}: {' '.join(hand)}")
     if start.get("spare"):
         lines.append(f"spare: {' '.join(start['spare'])}")
     if start.get("discards"):

@@ -1,40 +1,36 @@
 """Make one failure as small as it will go."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from kaluki.card_reading import as_printed
 from kaluki.cards import JOKER, NAMES, SUITS, as_natural, has_suit, is_wild, suit_of
 from kaluki.crosscheck.adapter.examiner import Examiner
 from kaluki.crosscheck.adapter.outcomes import ERRORED, CaseOutcome
 from kaluki.crosscheck.cases.case import GAME, without_pins
-from kaluki.crosscheck.diagnosis.shorter_games import cut_after, shorter_games
+from kaluki.crosscheck.diagnosis.shorter_games import cut_short, shorter_games
 from kaluki.operations.fields import Json
 
 _LISTS = ("melds", "hands", "cards", "meld", "hand", "leads")
 
 
 def size_of(outcome: CaseOutcome) -> tuple[int, int]:
-    if outcome.case.op == GAME:
+    if outcome.op == GAME:
         return outcome.step, 0
     text = repr(outcome.case.request)
     return text.count(","), text.count("JK")
 
 
 def shrunk(examiner: Examiner, outcome: CaseOutcome) -> CaseOutcome:
-    if outcome.case.op == GAME:
-        outcome = outcome._replace(case=cut_after(outcome.case, outcome.step))
+    outcome = cut_short(outcome)
     # A crash costs a restart, and there are few of those to spend.
     while outcome.status != ERRORED:
-        smaller = shorter_games(outcome.case) if outcome.case.op == GAME else _smaller(outcome)
-        tried = (examiner.tried(request) for request in smaller)
-        same = next(
-            (each for each in tried if each and _fails_alike(examiner, each, outcome)), None
-        )
+        smaller = shorter_games(outcome.case) if outcome.op == GAME else _smaller(outcome)
+        tried = filter(None, map(examiner.tried, smaller))
+        same = next((each for each in tried if _fails_alike(examiner, each, outcome)), None)
         if not same:
             break
-        outcome = (
-            same._replace(case=cut_after(same.case, same.step)) if same.case.op == GAME else same
-        )
+        outcome = cut_short(same)
     return outcome
 
 
@@ -42,14 +38,14 @@ def _fails_alike(examiner: Examiner, new: CaseOutcome, old: CaseOutcome) -> bool
     """Tell whether a smaller case shows the same bug. Any fixed clause of a meld counts as one."""
     if new.problem != old.problem or not new.differs:
         return False
-    if new.case.op == GAME:
-        verbs = [
-            [move["move"] for move in each.case.request["moves"][: each.step][-1:]]
-            for each in (new, old)
-        ]
-        return verbs[0] == verbs[1] and new.broken == old.broken
+    if new.op == GAME:
+        return new.verb == old.verb and new.broken == old.broken
     clauses = [examiner.rules.clauses[id] for id in (*new.broken, *old.broken)]
     return set(new.broken) <= set(old.broken) or all(c.fixed and c.scope == "meld" for c in clauses)
+
+
+def _without(items: list[Any], at: int) -> list[Any]:
+    return items[:at] + items[at + 1 :]
 
 
 def _smaller(outcome: CaseOutcome) -> Iterator[Json]:
@@ -59,30 +55,22 @@ def _smaller(outcome: CaseOutcome) -> Iterator[Json]:
             yield {each: value for each, value in request.items() if each != key}
     if request.get("opened") is False and "hand" in request:
         yield {**request, "opened": True}
-    yield from _without_a_table_meld(request)
+    for at in range(len(request.get("table", ())) if not request.get("own") else 0):
+        if all(move.get("meld", -1) < at for move in request.get("moves", ())):
+            yield {**request, **{key: _without(request[key], at) for key in ("table", "kinds")}}
     for at, move in enumerate(request.get("moves", [])[:-1]):
         hand = list(request["hand"])
         for name in without_pins(move["cards"]):
             if name in hand:
                 hand.remove(name)
-        yield {**request, "hand": hand, "moves": request["moves"][:at] + request["moves"][at + 1 :]}
+        yield {**request, "hand": hand, "moves": _without(request["moves"], at)}
     for key in _LISTS:
         items = request.get(key, [])
         for i, item in reversed(list(enumerate(items))):
-            yield {**request, key: items[:i] + items[i + 1 :]}
+            yield {**request, key: _without(items, i)}
             for j in range(len(item)) if isinstance(item, list) else ():
-                yield {**request, key: [*items[:i], item[:j] + item[j + 1 :], *items[i + 1 :]]}
+                yield {**request, key: [*items[:i], _without(item, j), *items[i + 1 :]]}
     yield from _with_a_joker_less(outcome)
-
-
-def _without_a_table_meld(request: Json) -> Iterator[Json]:
-    for at in range(len(request.get("table", ())) if not request.get("own") else 0):
-        moves = request.get("moves", ())
-        if all(move.get("meld", -1) < at for move in moves):
-            yield {
-                **request,
-                **{key: request[key][:at] + request[key][at + 1 :] for key in ("table", "kinds")},
-            }
 
 
 def _with_a_joker_less(outcome: CaseOutcome) -> Iterator[Json]:
@@ -96,7 +84,5 @@ def _with_a_joker_less(outcome: CaseOutcome) -> Iterator[Json]:
                 real += 1
             name = NAMES[joker] if NAMES[joker] in request["cards"] else NAMES[JOKER]
             at = cards.index(joker) if request["ordered"] else request["cards"].index(name)
-            yield {
-                **request,
-                "cards": [*request["cards"][:at], NAMES[real], *request["cards"][at + 1 :]],
-            }
+            before, after = request["cards"][:at], request["cards"][at + 1 :]
+            yield {**request, "cards": [*before, NAMES[real], *after]}

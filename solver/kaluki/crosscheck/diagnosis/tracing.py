@@ -1,12 +1,13 @@
 """Find the simpler question that is behind a failure."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations
+from typing import Any
 
 from kaluki.card_reading import as_printed
 from kaluki.crosscheck.adapter.examiner import Examiner
 from kaluki.crosscheck.adapter.outcomes import CaseOutcome
-from kaluki.crosscheck.cases.case import GAME
+from kaluki.crosscheck.cases.case import GAME, discard_move
 from kaluki.games.rummy.melds.shapes import may_be_meld
 from kaluki.operations.fields import Json
 
@@ -25,7 +26,7 @@ def traced(examiner: Examiner, outcome: CaseOutcome, thoroughly: bool = False) -
 
 
 def _parts(outcome: CaseOutcome) -> Iterator[Json]:
-    request, truth, op = outcome.case.request, outcome.case.truth, outcome.case.op
+    request, truth, op = outcome.case.request, outcome.case.truth, outcome.op
     if op == GAME:
         yield from _parts_of_a_step(outcome)
     elif op == "opening":
@@ -37,36 +38,29 @@ def _parts(outcome: CaseOutcome) -> Iterator[Json]:
     elif op in ("turn", "best"):
         given = outcome.answer.get("moves") if isinstance(outcome.answer, dict) else None
         for moves in (request.get("moves"), truth.get("moves"), given if op == "best" else None):
-            yield from _parts_of_a_turn(
-                request, [each for each in moves or () if isinstance(each, dict)]
-            )
-        if op == "best" and truth.get("left"):
-            discards = [{"move": "discard", "cards": [name]} for name in truth["left"][:3]]
-            yield from (
-                {**request, "op": "turn", "moves": [*truth["moves"], each]} for each in discards
-            )
+            yield from _parts_of_a_turn(request, moves or ())
+        for name in (truth.get("left") or ())[:3] if op == "best" else ():
+            yield {**request, "op": "turn", "moves": [*truth["moves"], discard_move(name)]}
 
 
 def _melds_of_a_change(outcome: CaseOutcome) -> Iterator[Json]:
     request, truth = outcome.case.request, outcome.case.truth
     grown = [truth["result"]] if truth["result"] else []
-    if not grown and outcome.case.op == "layoff":
+    if not grown and outcome.op == "layoff":
         grown = [truth["reading"] + request["cards"], request["cards"] + truth["reading"]]
     yield from ({"op": "meld", "cards": cards} for cards in (*grown, truth["reading"]))
 
 
-def _parts_of_a_turn(position: Json, moves: list[Json]) -> Iterator[Json]:
-    moves = [
-        move for move in moves if isinstance(move.get("cards"), list) and as_printed(move["cards"])
-    ]
+def _parts_of_a_turn(position: Json, given: Iterable[Any]) -> Iterator[Json]:
+    moves = [each for each in given if isinstance(each, dict)]
+    moves = [m for m in moves if isinstance(m.get("cards"), list) and as_printed(m["cards"])]
     laid = [move["cards"] for move in moves if move.get("move") == "meld"]
     table = position.get("table", [])
     yield from ({"op": "meld", "cards": cards} for cards in (*laid, *table))
     for move in moves:
         if move.get("move") in ("add", "swap") and move.get("meld") in range(len(table)):
-            yield _change(
-                position, "layoff" if move["move"] == "add" else "swap", move["meld"], move["cards"]
-            )
+            op = "layoff" if move["move"] == "add" else "swap"
+            yield _change(position, op, move["meld"], move["cards"])
     if laid and not position.get("opened"):
         moment = {key: value for key, value in position.items() if key in _MOMENT}
         yield {"op": "opening", "melds": laid, **moment}
@@ -97,6 +91,5 @@ def _pieces_of_a_hand(request: Json) -> Iterator[Json]:
             for at in range(len(request.get("table", ())) if size <= 2 else 0):
                 yield from (_change(request, op, at, cards) for op in ("layoff", "swap"))
             if size > 1 and (may_be_meld(as_printed(cards)) or size >= len(hand) - 1):
-                yield from _parts_of_a_turn(
-                    {**request, "table": []}, [{"move": "meld", "cards": cards}]
-                )
+                lay = {"move": "meld", "cards": cards}
+                yield from _parts_of_a_turn({**request, "table": []}, [lay])

@@ -36,10 +36,9 @@ _LONG = 5
 
 def traits_of(outcome: CaseOutcome) -> frozenset[str]:
     request, truth = outcome.case.request, outcome.case.truth
-    if outcome.case.op == GAME:
-        return frozenset(
-            _of_a_step(request["moves"][: outcome.step], truth["replies"][: outcome.step + 1])
-        )
+    if outcome.op == GAME:
+        step = outcome.step
+        return frozenset(_of_a_step(request["moves"][:step], truth["replies"][: step + 1]))
     found = {
         "own": request.get("own"),
         "took": request.get("took"),
@@ -50,7 +49,7 @@ def traits_of(outcome: CaseOutcome) -> frozenset[str]:
         "claim": truth.get("claims"),
         "pass": truth.get("passed"),
     }
-    if outcome.case.op == "score":
+    if outcome.op == "score":
         found["buy-in"] = any("buy_in" in entry for entry in request["hands"])
         found["kaluki"] = any(entry.get("kaluki") for entry in request["hands"])
         found["end"] = truth["winners"] or truth.get("out")
