@@ -1,7 +1,7 @@
 """Group failures by cause: by what their smallest cases share."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import combinations
 
 from kaluki.cards import SUITS
@@ -25,9 +25,9 @@ Peers = list[tuple[Traits, bool]]  # Each case has its traits, and whether it ha
 @dataclass(eq=False)
 class FailureGroup:
     cause: Cause
-    smallest: list[CaseOutcome] = field(default_factory=list)
-    failures: list[CaseOutcome] = field(default_factory=list)  # These are as they were first asked.
-    is_of_a_clause: bool = False
+    smallest: list[CaseOutcome]
+    failures: list[CaseOutcome]  # These are as they were first asked.
+    is_of_a_clause: bool
 
     def take_in(self, other: "FailureGroup") -> None:
         self.smallest += other.smallest
@@ -47,11 +47,15 @@ def _to_shrink(op: str, failures: list[CaseOutcome]) -> list[CaseOutcome]:
     return in_turn[: max(len(alike), _MOST_SHRUNK.get(op, _MOST_SHRUNK_OF_OTHERS))]
 
 
+def _each_once(outcomes: Iterable[CaseOutcome]) -> list[CaseOutcome]:
+    return list({id(each): each for each in outcomes}.values())
+
+
 def _smallest_of_each(examiner: Examiner, failures: Sequence[CaseOutcome]) -> list[CaseOutcome]:
     behind = [traced(examiner, each) for each in failures]
     own: dict[int, CaseOutcome] = {}
     by_signature: dict[object, CaseOutcome] = {}
-    for op, different in by_op({id(each): each for each in behind}.values()).items():
+    for op, different in by_op(_each_once(behind)).items():
         for each in _to_shrink(op, different):
             small = shrunk(examiner, each)
             if (simpler := traced(examiner, small, thoroughly=True)) is not small:
@@ -65,17 +69,13 @@ def group_by_cause(
     examiner: Examiner, failures: Sequence[CaseOutcome], outcomes: Sequence[CaseOutcome]
 ) -> list[FailureGroup]:
     """Group failures by cause. All the run's `outcomes` show how far a trait goes with failing."""
-    by_cause: dict[Cause, FailureGroup] = {}
-    seen: set[int] = set()
-    for failure, small in zip(failures, _smallest_of_each(examiner, failures), strict=True):
-        cause = cause_behind(examiner.rules, small)
-        group = by_cause.setdefault(cause, FailureGroup(cause, is_of_a_clause=bool(small.broken)))
-        group.failures.append(failure)
-        if id(small) not in seen:
-            seen.add(id(small))
-            group.smallest.append(small)
-    groups = _by_clause([each for each in by_cause.values() if each.is_of_a_clause])
-    of_no_clause = (each for each in by_cause.values() if not each.is_of_a_clause)
+    pairs = zip(failures, _smallest_of_each(examiner, failures), strict=True)
+    by_cause = []
+    for cause, own in grouped(pairs, lambda pair: cause_behind(examiner.rules, pair[1])).items():
+        smallest, asked = _each_once(small for _, small in own), [failure for failure, _ in own]
+        by_cause.append(FailureGroup(cause, smallest, asked, bool(smallest[0].broken)))
+    groups = _by_clause([each for each in by_cause if each.is_of_a_clause])
+    of_no_clause = (each for each in by_cause if not each.is_of_a_clause)
     for family in grouped(of_no_clause, lambda each: each.cause[:2]).values():
         groups += _by_traits(family, outcomes)
     return sorted(
