@@ -20,7 +20,6 @@ MOST_CLAUSES = 100
 MOST_FACTS = 100
 DEEPEST_WITH_FACTS = 100
 LARGEST_VALUE = 10**15
-_ID = r"[a-z][a-z0-9-]{0,40}"
 _RESERVED_NAMES = (LEGAL, "true", "false", "other")
 _TOO_DEEP = (
     f"with the facts that it uses, it is nested deeper than the limit of {DEEPEST_WITH_FACTS}"
@@ -86,9 +85,8 @@ class _AdditionsReader:
             raise InputError(f"{self.document.name}: over the limit of {most} {things}")
 
     def texts(self, *path: str, keys: tuple[str, ...]) -> dict[str, str]:
-        return {
-            key: self.document.text(*path, key) for key in self.document.table(*path, keys=keys)
-        }
+        table = self.document.table(*path, keys=keys)
+        return {key: self.document.text(*path, key) for key in table}
 
     def add_fact(self, scope: str, name: str) -> None:
         path = ("fact", scope, name)
@@ -100,7 +98,7 @@ class _AdditionsReader:
         with self.document.at(*path):
             if not re.fullmatch(r"[a-z][a-z0-9_]{0,40}", name):
                 raise InputError("a name is short, and made of small letters, digits and _")
-            self.add(scope, name, table, "", self.document.place(path))
+            self.add(scope, name, table, "", self.document.place(*path))
 
     def add_formula(self, id: str) -> None:
         table = self.texts("formula", id, keys=FORMULA_KEYS)
@@ -113,7 +111,7 @@ class _AdditionsReader:
             scope = known.get(id) or table["scope"]
             if table.get("scope", scope) != scope:
                 raise InputError(f"this formula belongs to the scope `{scope}`")
-            self.add(scope, id.replace("-", "_"), table, id, self.document.place(("formula", id)))
+            self.add(scope, id.replace("-", "_"), table, id, self.document.place("formula", id))
 
     def add(self, scope: str, name: str, table: dict[str, Any], id: str, place: Place) -> None:
         if not table.get("equals"):
@@ -161,7 +159,7 @@ class _AdditionsReader:
                 raise InputError(problem, f"These do: {', '.join(taking)}.")
             clause = read_clause(id, table, scope, self.result)._replace(is_house=True)
             check_blanks(clause, self.result)
-        self.places[clause_vertex(scope, id)] = self.document.place(("clause", id))
+        self.places[clause_vertex(scope, id)] = self.document.place("clause", id)
         return clause
 
     def is_optional(self, clause: Clause) -> bool:
@@ -207,5 +205,5 @@ def refuse_huge_values(definitions: Definitions, linker: Linker) -> None:
 
 
 def _check_id(id: str) -> None:
-    if not re.fullmatch(_ID, id):
+    if not re.fullmatch(r"[a-z][a-z0-9-]{0,40}", id):
         raise InputError("an id is short, and made of small letters, digits and hyphens")

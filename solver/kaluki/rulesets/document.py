@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from kaluki.errors import InputError, Place, at, quote, suggest
+from kaluki.files import bundled
 
 LARGEST_FILE = 200_000
 DEEPEST_NESTING = 8
@@ -45,7 +46,7 @@ class Document:
     def line_place(self, number: int) -> Place:
         return Place(f"{self.name}:{number}", number)
 
-    def place(self, path: tuple[str, ...]) -> Place:
+    def place(self, *path: str) -> Place:
         """Return a key's file and line. The text is searched, since tomllib keeps no positions."""
         section: list[str] = []
         best, place = 0, Place(self.name)
@@ -66,7 +67,7 @@ class Document:
         try:
             yield
         except InputError:
-            with at(self.place(path)):
+            with at(self.place(*path)):
                 raise
 
     def _get(self, path: tuple[str, ...], kind: type, wanted: str) -> Any:
@@ -75,21 +76,24 @@ class Document:
             value = value[step]
         value = value.get(path[-1], kind())
         if not isinstance(value, kind):
-            with self.at(*path):
-                raise InputError(f"{quote(value)} is not {wanted}")
+            raise InputError(f"{quote(value)} is not {wanted}").put_at(self.place(*path))
         return value
 
     def text(self, *path: str) -> str:
         value = " ".join(self._get(path, str, "text in quotes").split())
-        return "".join(filter(str.isprintable, value)) if not value.isprintable() else value
+        return value if value.isprintable() else "".join(filter(str.isprintable, value))
 
     def table(self, *path: str, keys: Collection[str] = ()) -> dict[str, Any]:
         table: dict[str, Any] = self._get(path, dict, "a [section]")
         for key in table:
             if keys and key not in keys:
-                with self.at(*path, key):
-                    raise InputError("no such key", suggest(key, keys))
+                raise InputError("no such key", suggest(key, keys)).put_at(self.place(*path, key))
         return table
+
+
+def games_file(path: str) -> dict[str, Any]:
+    """Read a shipped TOML file, whose path starts at `rules/games`."""
+    return tomllib.loads((bundled("rules") / "games" / path).read_text(encoding="utf-8"))
 
 
 def _refuse_deep_keys(text: str) -> None:

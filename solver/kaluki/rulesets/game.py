@@ -1,12 +1,11 @@
 """A game's definition holds the settings, facts and clauses that all its rule sets share."""
 
-import tomllib
 from functools import cache, cached_property
 from typing import Any
 
 from kaluki.errors import InputError, quote, suggest
-from kaluki.files import bundled
-from kaluki.rulesets.mistakes import read_mistakes
+from kaluki.rulesets.document import games_file
+from kaluki.rulesets.mistakes import SECTION, Mistake
 from kaluki.rulesets.scopes import ScopeFile, Vocabulary
 from kaluki.rulesets.settings import Setting
 
@@ -14,13 +13,12 @@ from kaluki.rulesets.settings import Setting
 @cache
 def index() -> dict[str, dict[str, list[str]]]:
     """Return the names of the `main` rule sets and of the `relatives`, by game."""
-    return tomllib.loads((bundled("rules") / "games" / "index.toml").read_text(encoding="utf-8"))
+    return games_file("index.toml")
 
 
 class GameDefinition:
     def __init__(self, name: str) -> None:
         self.name = name
-        self.folder = bundled("rules") / "games" / name
         data = self.read("settings.toml")
         self.title: str = data["title"]
         self.scopes: list[str] = data["scopes"]
@@ -28,13 +26,14 @@ class GameDefinition:
         self.settings = {key: Setting(key, table) for key, table in data["setting"].items()}
         for key, table in self.read("optional.toml")["setting"].items():
             self.settings[key] = Setting(key, table, is_optional=True)
-        self.mistakes = read_mistakes(self.read("mistakes.toml"))
+        listed = self.read("mistakes.toml")
+        self.mistakes = {id: Mistake(id, table, listed) for id, table in listed[SECTION].items()}
         for mistake in self.mistakes.values():
             self.settings |= {setting.key: setting for setting in mistake.settings()}
         self._files: dict[str, ScopeFile] = {}
 
     def read(self, file: str) -> dict[str, Any]:
-        return tomllib.loads((self.folder / file).read_text(encoding="utf-8"))
+        return games_file(f"{self.name}/{file}")
 
     @cached_property
     def engine(self) -> dict[str, Any]:

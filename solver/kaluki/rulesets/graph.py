@@ -91,14 +91,18 @@ class Graph:
 
     def reach(self, starts: Iterable[str]) -> list[str]:
         """Return these vertices and all that they read, however far away."""
-        found = dict.fromkeys(starts)
-        pending = list(found)
+        return list(self._readers(starts))
+
+    def _readers(self, starts: Iterable[str]) -> dict[str, str]:
+        """Search breadth first, and map each vertex to the first that reads it. A start has ""."""
+        readers = dict.fromkeys(starts, "")
+        pending = list(readers)
         for vertex in pending:
             for edge in self.edges(vertex):
-                if edge not in found:
-                    found[edge] = None
+                if edge not in readers:
+                    readers[edge] = vertex
                     pending.append(edge)
-        return pending
+        return readers
 
     def settings(self, vertex: str) -> tuple[str, ...]:
         """Return the key of every setting that can bear on a vertex."""
@@ -125,16 +129,9 @@ class Graph:
 
     def cycle(self, start: str) -> list[str]:
         """Return a shortest path from a vertex back to itself, or an empty list."""
-        came_from: dict[str, str] = {}
-        pending = [start]
-        for vertex in pending:
-            for edge in self.edges(vertex):
-                if edge not in came_from:
-                    came_from[edge] = vertex
-                    pending.append(edge)
-        if start not in came_from:
-            return []
-        path = [came_from[start], start]
-        while path[0] != start:
-            path.insert(0, came_from[path[0]])
-        return path
+        readers, path = self._readers([start]), [start]
+        vertex = next((each for each in readers if start in self.edges(each)), "")
+        while vertex:
+            path.insert(0, vertex)
+            vertex = readers[vertex]
+        return path if path[1:] else []

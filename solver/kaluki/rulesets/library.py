@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -28,12 +28,12 @@ def main_names(game: str | None = None) -> list[str]:
     return _listed("main", game)
 
 
-def relative_names(game: str | None = None) -> list[str]:
-    return _listed("relatives", game)
+def relative_names() -> list[str]:
+    return _listed("relatives", None)
 
 
 def shipped_names(game: str | None = None) -> list[str]:
-    return main_names(game) + relative_names(game)
+    return main_names(game) + _listed("relatives", game)
 
 
 def shipped_base(rules: RuleSet) -> RuleSet | None:
@@ -104,9 +104,8 @@ def _load(name: str, beside: Path, chain: tuple[Path, ...]) -> RuleSet:
     parent = None
     if file.extends:
         with file.at("extends"):
-            parent = find_stored(
-                file.extends, lambda each: _load(each, path.parent, (*chain, real))
-            )
+            find = partial(_load, beside=path.parent, chain=(*chain, real))
+            parent = find_stored(file.extends, find)
     # A house file must never pass for the shipped rule set whose name it bears.
     rules = file.build(path.name if path.stem.lower() in shipped_names() else path.stem, parent)
     rules.path = path.as_posix()
@@ -125,12 +124,8 @@ def export(rules: RuleSet) -> dict[str, Any]:
     while base and base.text:
         texts.insert(0, base.text)
         base = base.parent
-    return {
-        "name": rules.name,
-        "base": base and base.name,
-        "texts": texts,
-        "with": dict(rules.changes),
-    }
+    shipped_name = base and base.name
+    return {"name": rules.name, "base": shipped_name, "texts": texts, "with": dict(rules.changes)}
 
 
 def house_rules_from(text: str, name: str, parent: RuleSet | None) -> RuleSet:

@@ -1,11 +1,10 @@
 """Read a game's mistakes at the table, and the settings that each of them makes."""
 
-import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from kaluki.files import bundled
+from kaluki.rulesets.document import games_file
 from kaluki.rulesets.settings import Choice, Setting, Source
 
 SECTION = "mistake"
@@ -22,7 +21,7 @@ class NoticingTime(NamedTuple):
 
 @cache
 def _shared() -> dict[str, Any]:
-    return tomllib.loads((bundled("rules") / "games" / "mistakes.toml").read_text("utf-8"))
+    return games_file("mistakes.toml")
 
 
 @cache
@@ -56,7 +55,7 @@ class Mistake:
         return f"{SECTION}.{self.id}.{part}"
 
     def settings(self) -> Iterator[Setting]:
-        for part, table in self._setting_tables().items():
+        for part, table in zip(PARTS, self._setting_tables(), strict=True):
             value, *others = self._table[part]
             cited = self._table.get("after", {}).get(part)
             source = Source(**_shared()["source"][cited]) if cited else None
@@ -64,35 +63,21 @@ class Mistake:
             setting.suggestion = Choice(value, "suggested", source, tuple(others))
             yield setting
 
-    def _setting_tables(self) -> dict[str, dict[str, Any]]:
+    def _setting_tables(self) -> Iterator[dict[str, Any]]:
+        """Yield the table of the setting for each of the `PARTS`."""
         title, name = self.title, self.title[0].lower() + self.title[1:]
-        return {
-            "until": {
-                "asks": f"Until when can {name} be put right?",
-                "choices": {
-                    id: f"{title} can be put right if {moment.in_time}."
-                    for id, moment in moments().items()
-                },
-            },
-            "remedy": {
-                "asks": f"How is {name} put right?",
-                "choices": self._remedies_after(f"If noticed in time, {name}"),
-            },
-            "late": {
-                "asks": f"What if {name} is noticed too late?",
-                "choices": self._remedies_after(f"If noticed too late, {name}"),
-            },
-            "fine": {
-                "asks": f"Is there a fine for {name}?",
-                "range": [0, _HIGHEST_FINE],
-                "says": f"{title} costs {{{self.fine_is_in}}}.",
-                "says_of_none": f"{title} carries no fine.",
-            },
+        until = {id: f"{title} can be put right if {m.in_time}." for id, m in moments().items()}
+        yield {"asks": f"Until when can {name} be put right?", "choices": until}
+        in_time = self._remedies_after(f"If noticed in time, {name}")
+        yield {"asks": f"How is {name} put right?", "choices": in_time}
+        late = self._remedies_after(f"If noticed too late, {name}")
+        yield {"asks": f"What if {name} is noticed too late?", "choices": late}
+        yield {
+            "asks": f"Is there a fine for {name}?",
+            "range": [0, _HIGHEST_FINE],
+            "says": f"{title} costs {{{self.fine_is_in}}}.",
+            "says_of_none": f"{title} carries no fine.",
         }
 
     def _remedies_after(self, words: str) -> dict[str, str]:
         return {id: f"{words} {_shared()['remedy'][id]['in_short']}." for id in self.remedies}
-
-
-def read_mistakes(data: Mapping[str, Any]) -> dict[str, Mistake]:
-    return {id: Mistake(id, table, data) for id, table in data[SECTION].items()}

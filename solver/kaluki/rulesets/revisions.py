@@ -1,12 +1,11 @@
 """Bring back shipped rules as they stood when a game was stored, before later corrections."""
 
-import tomllib
 from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any, TypedDict
 
 from kaluki.errors import InputError
-from kaluki.files import bundled
+from kaluki.rulesets.document import games_file
 from kaluki.rulesets.library import shipped_base
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import Choice
@@ -22,7 +21,7 @@ class Correction(TypedDict):
 
 @cache
 def _history() -> dict[str, Any]:
-    return tomllib.loads((bundled("rules") / "games" / "revisions.toml").read_text("utf-8"))
+    return games_file("revisions.toml")
 
 
 def latest_revision() -> int:
@@ -81,7 +80,5 @@ def correction_in_words(correction: Correction) -> str:
 def notes_on_a_game(rules: RuleSet) -> list[str]:
     """Return the notes for a record that is played under defaults since corrected."""
     notes = [*map(correction_in_words, corrections(rules))]
-    heading = (
-        f"This record is played under revision {rules.revision} of the rules, since corrected."
-    )
-    return [heading, *notes] if notes else []
+    played = f"This record is played under revision {rules.revision} of the rules"
+    return [f"{played}, since corrected.", *notes] if notes else []

@@ -59,13 +59,13 @@ class RuleFile:
         own: dict[str, Choice] = {}
         for section in self.data:
             if section == MISTAKES:
-                own |= self.mistakes(game, source)
+                for id in self.table(MISTAKES, keys=game.mistakes):
+                    own |= self.entries(game, source, MISTAKES, id)
             elif section not in HEADINGS:
                 own |= self.section(game, section, source)
         own = self.used(game, own) | own
-        choices = (
-            {**parent.choices, **giving_way(game.settings, parent.choices, own)} if parent else {}
-        )
+        before = parent.choices if parent else {}
+        choices = {**before, **giving_way(game.settings, before, own)} if before else {}
         for key, choice in own.items():
             is_plain = key in choices and choice == Choice(choice.value, "house")
             choices[key] = choices[key].settled_as(choice.value) if is_plain else choice
@@ -134,16 +134,15 @@ class RuleFile:
         return (source, at) if source else (otherwise[0], at or otherwise[1])
 
     def game(self) -> GameDefinition:
-        name = self.text("game")
-        if not name:
-            strays = [k for k, v in self.data.items() if k not in HEADINGS and isinstance(v, str)]
-            if strays:
-                with self.at(strays[0]):
-                    raise InputError("no such key", suggest(strays[0], HEADINGS))
-            hint = "Name the rule set to start from; `kaluki rules` lists them."
-            raise InputError(f"{self.document.name}: `extends` is missing", hint)
-        with self.at("game"):
-            return game_named(name)
+        if name := self.text("game"):
+            with self.at("game"):
+                return game_named(name)
+        for key, value in self.data.items():
+            if key not in HEADINGS and isinstance(value, str):
+                with self.at(key):
+                    raise InputError("no such key", suggest(key, HEADINGS))
+        hint = "Name the rule set to start from; `kaluki rules` lists them."
+        raise InputError(f"{self.document.name}: `extends` is missing", hint)
 
     def section(
         self, game: GameDefinition, section: str, source: Source | None
@@ -152,19 +151,12 @@ class RuleFile:
             with self.at(section):
                 meant = [quote(key) for key in game.settings if key.endswith(f".{section}")]
                 hint = f"Did you mean {listed(meant, 'or')}?" if meant else ""
-                raise InputError(
-                    "no such key", hint or suggest(section, [*HEADINGS, *game.settings])
-                )
+                known = [*HEADINGS, *game.settings]
+                raise InputError("no such key", hint or suggest(section, known))
         if not self.data[section] and not any(k.startswith(f"{section}.") for k in game.settings):
             with self.at(section):
                 raise InputError("no such section", suggest(section, game.settings))
         return self.entries(game, source, section)
-
-    def mistakes(self, game: GameDefinition, source: Source | None) -> dict[str, Choice]:
-        choices: dict[str, Choice] = {}
-        for id in self.table(MISTAKES, keys=game.mistakes):
-            choices |= self.entries(game, source, MISTAKES, id)
-        return choices
 
     def entries(self, game: GameDefinition, source: Source | None, *path: str) -> dict[str, Choice]:
         choices, entries = {}, self.table(*path)

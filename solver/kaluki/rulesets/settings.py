@@ -111,9 +111,8 @@ class Setting:
             words = "".join(f', or "{word}"' for word in self.sentences)
             is_quoted = isinstance(value, str) and value.strip().isdigit()
             hint = "Write a number with no quotes." if is_quoted else ""
-            raise InputError(
-                f"{quote(value)} is not a whole number from {low} to {high}{words}", hint
-            )
+            problem = f"{quote(value)} is not a whole number from {low} to {high}{words}"
+            raise InputError(problem, hint)
         return value
 
     def neighbours(self, value: Any) -> list[Any]:
