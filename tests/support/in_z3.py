@@ -2,7 +2,8 @@
 
 from kaluki.cards import as_natural, has_suit, is_wild
 from kaluki.games.rummy.melds.shapes import RUN
-from kaluki.proofs.encoding.terms import all_of, both, equal, iff
+from kaluki.proofs.encoding.bits import equal
+from kaluki.proofs.encoding.logic import all_of, both, iff
 
 
 def slot_holds(slot, card):

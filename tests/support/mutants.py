@@ -10,20 +10,11 @@ from unittest.mock import patch
 from kaluki.errors import InputError
 from kaluki.formulas.nodes import const, node
 from kaluki.formulas.types import BOOL, INT, WORD
+from kaluki.proofs.encoding.bits import at_most, binary_digits, choose, equal, total
 from kaluki.proofs.encoding.formulas import SymbolicRecord, alike
+from kaluki.proofs.encoding.logic import any_of, both, negation
 from kaluki.proofs.encoding.solver import Unknowns
 from kaluki.proofs.encoding.symbolic_words import one_of
-from kaluki.proofs.encoding.terms import (
-    any_of,
-    at_most,
-    binary_digits,
-    both,
-    choose,
-    equal,
-    negation,
-    times,
-    total,
-)
 from kaluki.proofs.questions.inquiry import Encoding
 from kaluki.proofs.spaces import space_for
 from kaluki.proofs.spaces.base import BeyondBounds
@@ -178,11 +169,11 @@ class _OpenLinker(Linker):
 def _product(left, right):
     """Multiply two terms by long multiplication, since here a setting is unknown too."""
     if isinstance(left, int) or isinstance(right, int):
-        return times(left, right)
+        return left * right
     narrow, wide = sorted((left, right), key=lambda number: number.high - number.low)
     digits = binary_digits(narrow).items()
-    partial_products = (choose(is_one, times(wide, weight), 0) for weight, is_one in digits)
-    return total([times(wide, narrow.low), *partial_products])
+    partial_products = (choose(is_one, wide * weight, 0) for weight, is_one in digits)
+    return total([wide * narrow.low, *partial_products])
 
 
 class AllSettings:

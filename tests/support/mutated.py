@@ -19,7 +19,7 @@ from kaluki.crosscheck.cases.style import Style
 from kaluki.errors import Undecided
 from kaluki.operations.registry import CHECKABLE, GAME_OPS
 from kaluki.proofs.encoding.formulas import alike
-from kaluki.proofs.encoding.terms import negation
+from kaluki.proofs.encoding.logic import negation
 from kaluki.proofs.questions.inquiry import Inquiry
 from kaluki.rulesets.facts import LEGAL
 from kaluki.rulesets.graph import SETTING

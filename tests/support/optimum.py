@@ -5,19 +5,9 @@ from collections import Counter
 from in_z3 import slots_hold
 from kaluki.cards import JOKER, RANKS, WILD, rank_of, suit_of
 from kaluki.games.rummy.melds.shapes import SET
+from kaluki.proofs.encoding.bits import at_most, bit, equal, less, total
+from kaluki.proofs.encoding.logic import any_of, iff, implies
 from kaluki.proofs.encoding.solver import Solver, Unknowns
-from kaluki.proofs.encoding.terms import (
-    any_of,
-    at_most,
-    bit,
-    equal,
-    iff,
-    implies,
-    less,
-    minus,
-    plus,
-    total,
-)
 from kaluki.proofs.spaces.openings import SymbolicMelds
 from kaluki.proofs.spaces.whole_turn import SymbolicTableMeld, WholeTurn
 
@@ -49,17 +39,15 @@ def fewest_left(turn):
     for real, face in (each for row in whole.lying for each in row.naturals):
         unknowns.require(implies(real, any_of(equal(face, card) for card in sorted(known))))
     played = {
-        card: plus(
-            total(row.copies_of(card) for row in whole.melds.rows),
-            total(meld.copies_played(card) for meld in whole.table),
-        )
+        card: total(row.copies_of(card) for row in whole.melds.rows)
+        + total(meld.copies_played(card) for meld in whole.table)
         for card in sorted(known)
     }
-    kept = minus(hand.total(), total(played.values()))
+    kept = hand.total() - total(played.values())
     unknowns.require(
         *(at_most(copies, hand[card]) for card, copies in played.items()),
-        equal(plus(whole.kept, bit(whole.keeps_taken)), kept),
-        equal(whole.jokers_used, plus(whole.freed, turn.hand.count(JOKER))),
+        equal(whole.kept + bit(whole.keeps_taken), kept),
+        equal(whole.jokers_used, whole.freed + turn.hand.count(JOKER)),
         iff(whole.opened, turn.opened),
         equal(whole.taken, turn.took or 0),
         iff(whole.keeps_taken, less(played[turn.took], hand[turn.took]) if turn.took else False),

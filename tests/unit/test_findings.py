@@ -7,7 +7,6 @@ import pytest
 
 from kaluki import findings
 from kaluki.digests import digest
-from kaluki.proofs.encoding.terms import times
 from kaluki.proofs.questions.edges import edge_goals
 from kaluki.proofs.spaces.staged import StagedSpace
 from kaluki.proofs.store import stored
@@ -71,7 +70,7 @@ def test_a_changed_clause_is_caught(check):
 
 def test_a_changed_encoding_is_caught_though_its_number_was_not_raised(check, monkeypatch):
     order = StagedSpace._order
-    monkeypatch.setattr(StagedSpace, "_order", lambda s: [times(n, -1) for n in order(s)])
+    monkeypatch.setattr(StagedSpace, "_order", lambda s: [n * -1 for n in order(s)])
     shown = check()
     assert "C: call" in shown
     assert '-   "key"' not in shown

@@ -11,7 +11,8 @@ from kaluki.cards import unpinned
 from kaluki.games.rummy.melds.census import every_shape
 from kaluki.games.rummy.melds.judge import MeldJudge
 from kaluki.games.rummy.melds.shapes import RUN
-from kaluki.proofs.encoding.terms import any_of, both, choose_test, equal, negation
+from kaluki.proofs.encoding.bits import equal
+from kaluki.proofs.encoding.logic import any_of, both, choose_test, negation
 from kaluki.proofs.questions.inquiry import Inquiry
 from kaluki.rulesets.library import load
 

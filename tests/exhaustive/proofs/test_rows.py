@@ -14,10 +14,11 @@ from kaluki.games.rummy.melds.shapes import RUN, SET, Meld
 from kaluki.games.rummy.search.best_play import best_plan
 from kaluki.games.rummy.turns.turn import step, whole_turn
 from kaluki.games.stops import rows as stops
+from kaluki.proofs.encoding.bits import at_most, count, equal, span
 from kaluki.proofs.encoding.formulas import alike
+from kaluki.proofs.encoding.logic import all_of, both, iff, negation
 from kaluki.proofs.encoding.rows import rummy as rummy_in_z3
 from kaluki.proofs.encoding.rows import stops as stops_in_z3
-from kaluki.proofs.encoding.terms import all_of, at_most, both, count, equal, iff, negation, span
 from kaluki.proofs.questions.inquiry import Encoding
 from kaluki.proofs.spaces import space_for
 from kaluki.proofs.spaces.base import BeyondBounds

@@ -1,8 +1,8 @@
 import pytest
 
 from kaluki.errors import Undecided
+from kaluki.proofs.encoding.bits import at_most, equal
 from kaluki.proofs.encoding.solver import Solver, Unknowns
-from kaluki.proofs.encoding.terms import at_most, equal
 
 
 def test_after_giving_up_a_solver_keeps_just_what_it_was_told():

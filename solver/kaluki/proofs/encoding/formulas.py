@@ -1,23 +1,15 @@
 """Turn a linked formula on a symbolic case into a Z3 term."""
 
+import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 from kaluki.formulas.nodes import AGGREGATES, TRUE, Node
-from kaluki.proofs.encoding import terms
+from kaluki.proofs.encoding import bits, logic
+from kaluki.proofs.encoding.bits import Bits, Number, choose, count, span
+from kaluki.proofs.encoding.logic import Test, all_of, any_of, both
 from kaluki.proofs.encoding.symbolic_words import SymbolicWord, choices, choose_word, same
-from kaluki.proofs.encoding.terms import (
-    Bits,
-    Number,
-    Test,
-    all_of,
-    any_of,
-    both,
-    choose,
-    count,
-    span,
-)
 
 
 class SymbolicRecord(dict[Any, Any]):
@@ -71,7 +63,7 @@ class SymbolicRow:
 
 
 def joined(rows: Sequence[SymbolicRow]) -> SymbolicRow:
-    size = terms.total(row.size for row in rows)
+    size = bits.total(row.size for row in rows)
     return SymbolicRow(lambda: (entry for row in rows for entry in row.entries), size)
 
 
@@ -88,10 +80,10 @@ CountedTerms = list[tuple[Test, Any]]
 
 def _extreme(pick: Callable[[Number, Number], Number], counted: CountedTerms) -> Number:
     ends = [end for _, term in counted for end in span(term)] or [0]
-    if pick is terms.larger and min(ends) >= 0:
-        return terms.in_pairs(pick, (choose(ok, term, 0) for ok, term in counted))
-    worst = min(ends) if pick is terms.larger else max(ends)
-    found = terms.in_pairs(pick, (choose(ok, term, worst) for ok, term in counted))
+    if pick is bits.larger and min(ends) >= 0:
+        return bits.in_pairs(pick, (choose(ok, term, 0) for ok, term in counted))
+    worst = min(ends) if pick is bits.larger else max(ends)
+    found = bits.in_pairs(pick, (choose(ok, term, worst) for ok, term in counted))
     return choose(any_of(ok for ok, _ in counted), found, 0)
 
 
@@ -105,16 +97,16 @@ def commonest(counted: CountedTerms) -> Number:
             count([ok, *(both(ok, also, alike(term, other)) for also, other in counted[i + 1 :])])
             for i, (ok, term) in enumerate(counted)
         )
-    return terms.in_pairs(terms.larger, tallies)
+    return bits.in_pairs(bits.larger, tallies)
 
 
 _AGGREGATES: dict[str, Callable[[CountedTerms], Any]] = {
     "count": lambda counted: count(both(ok, test) for ok, test in counted),
-    "sum": lambda counted: terms.total(choose(ok, term, 0) for ok, term in counted),
-    "max": lambda counted: _extreme(terms.larger, counted),
-    "min": lambda counted: _extreme(terms.smaller, counted),
+    "sum": lambda counted: bits.total(choose(ok, term, 0) for ok, term in counted),
+    "max": lambda counted: _extreme(bits.larger, counted),
+    "min": lambda counted: _extreme(bits.smaller, counted),
     "any": lambda counted: any_of(both(ok, test) for ok, test in counted),
-    "all": lambda counted: all_of(terms.implies(ok, test) for ok, test in counted),
+    "all": lambda counted: all_of(logic.implies(ok, test) for ok, test in counted),
     "commonest": commonest,
 }
 
@@ -127,25 +119,25 @@ def alike(left: Any, right: Any) -> Test:
     """Test whether two tests, two numbers or two words are the same."""
     if isinstance(left, str | SymbolicWord):
         return same(left, right)
-    return terms.equal(left, right) if _is_number(left) else terms.iff(left, right)
+    return bits.equal(left, right) if _is_number(left) else logic.iff(left, right)
 
 
 def _chosen(test: Test, then: Any, otherwise: Any) -> Any:
     if isinstance(then, str | SymbolicWord):
         return choose_word(test, then, otherwise)
-    return (choose if _is_number(then) else terms.choose_test)(test, then, otherwise)
+    return (choose if _is_number(then) else logic.choose_test)(test, then, otherwise)
 
 
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
-    "+": terms.plus,
-    "-": terms.minus,
-    "*": terms.times,
-    "%": terms.remainder,
-    "larger": terms.larger,
-    "smaller": terms.smaller,
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "%": lambda number, divisor: number % divisor if divisor > 1 else 0,
+    "larger": bits.larger,
+    "smaller": bits.smaller,
     "==": alike,
-    "<": terms.less,
-    "<=": terms.at_most,
+    "<": bits.less,
+    "<=": bits.at_most,
     "same": same,
     "has": lambda has, word: has(word),  # A set is a function that tests for a member.
 }
@@ -175,7 +167,7 @@ def _encoded(tree: Node, case: SymbolicRecord, items: dict[int, SymbolicRecord])
         return (all_of if op == "and" else any_of)(_value(arg, case, items) for arg in args)
     first = _value(args[0], case, items)
     if op == "not":
-        return terms.negation(first)
+        return logic.negation(first)
     if op == "if":
         if type(first) is bool:
             return _value(args[1] if first else args[2], case, items)

@@ -19,33 +19,23 @@ from kaluki.cards import (
     rank_of,
 )
 from kaluki.games.rummy.melds.shapes import RUN, SET, Meld
+from kaluki.proofs.encoding.bits import Number, at_most, bit, choose, count, equal, larger, less
 from kaluki.proofs.encoding.formulas import RowEntry, SymbolicRow, joined
-from kaluki.proofs.encoding.rows.items import A_CARD, is_card, rank_and_suit
-from kaluki.proofs.encoding.rows.rummy import Slot, choose_slot, joker_row, loose_card, meld_case
-from kaluki.proofs.encoding.solver import Model, Unknowns
-from kaluki.proofs.encoding.terms import (
-    Number,
+from kaluki.proofs.encoding.logic import (
     Test,
     all_of,
     any_of,
-    at_most,
-    bit,
     both,
-    choose,
     choose_test,
-    count,
-    counted_from,
     either,
-    equal,
     iff,
     implies,
-    in_order,
-    larger,
-    less,
-    minus,
     negation,
-    plus,
 )
+from kaluki.proofs.encoding.ordering import counted_from, in_order
+from kaluki.proofs.encoding.rows.items import A_CARD, is_card, rank_and_suit
+from kaluki.proofs.encoding.rows.rummy import Slot, choose_slot, joker_row, loose_card, meld_case
+from kaluki.proofs.encoding.solver import Model, Unknowns
 from kaluki.rulesets.ruleset import RuleSet
 
 # Examples start from the five of hearts, where nothing special happens.
@@ -61,7 +51,7 @@ def longest_meld(rule_sets: Sequence[RuleSet]) -> int:
 def _sorts_before(first: Slot, second: Slot) -> Test:
     """Test that two slots are in the order of real cards: naturals, pinned jokers, other jokers."""
     keys = [
-        plus(choose(slot.any_suit, ANY_SUIT, choose(slot.wild, WILD, 0)), slot.face)
+        choose(slot.any_suit, ANY_SUIT, choose(slot.wild, WILD, 0)) + slot.face
         for slot in (first, second)
     ]
     return at_most(*keys)
@@ -190,9 +180,9 @@ class Growth:
     def __init__(self, unknowns: Unknowns, before: Slots, after: Slots) -> None:
         self.before, self.after = before, after
         self.below = unknowns.number(0, len(after.slots) - 1, f"{after.name}.new_places_below")
-        self.added = larger(minus(after.size, before.size), 0)
-        self.offered = larger(minus(after.fact("naturals"), before.fact("naturals")), 0)
-        self.freed = larger(minus(before.fact("jokers"), after.fact("jokers")), 0)
+        self.added = larger(after.size - before.size, 0)
+        self.offered = larger(after.fact("naturals") - before.fact("naturals"), 0)
+        self.freed = larger(before.fact("jokers") - after.fact("jokers"), 0)
         self.adds, self.frees = less(0, self.added), less(0, self.freed)
 
     def _keeps_its_cards(self) -> Test:
@@ -205,7 +195,7 @@ class Growth:
             both(equal(self.below, below), *map(stays, before.slots, after.slots[below:]))
             for below in range(len(after.slots))
         )
-        in_run = both(in_run, at_most(plus(before.size, self.below), after.size))
+        in_run = both(in_run, at_most(before.size + self.below, after.size))
         in_set = both(
             equal(self.below, 0),
             equal(after.case["first"]["number"], before.case["first"]["number"]),
@@ -242,6 +232,6 @@ class Growth:
         return SymbolicRow(self._new_cards, self.offered)
 
     def cards_added(self) -> SymbolicRow:
-        jokers = larger(minus(self.after.fact("jokers"), self.before.fact("jokers")), 0)
+        jokers = larger(self.after.fact("jokers") - self.before.fact("jokers"), 0)
         both_kinds = joined([self.cards_offered(), joker_row(jokers)])
         return SymbolicRow(lambda: both_kinds.entries, self.added)

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 import z3
 
 from kaluki.formulas.nodes import Node
+from kaluki.proofs.encoding.bits import Bits
 from kaluki.proofs.encoding.formulas import SymbolicRecord, SymbolicRow
+from kaluki.proofs.encoding.logic import Test
 from kaluki.proofs.encoding.solver import Unknown
 from kaluki.proofs.encoding.symbolic_words import SymbolicWord
-from kaluki.proofs.encoding.terms import Bits, Test
 from kaluki.rulesets.facts import LEGAL
 from kaluki.rulesets.ruleset import RuleSet
 

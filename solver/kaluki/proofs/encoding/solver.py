@@ -1,6 +1,6 @@
 """Ask Z3, and make what it finds the same on every run.
 
-As in `terms`, the busiest calls go straight to Z3's C functions.
+As in `logic`, the busiest calls go straight to Z3's C functions.
 """
 
 from collections.abc import Iterable, Iterator
@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 import z3
 
 from kaluki.errors import Undecided
+from kaluki.proofs.encoding.bits import Bits, Number, binary_digits, width
+from kaluki.proofs.encoding.logic import C, Test, iff, negation
 from kaluki.proofs.encoding.symbolic_words import SymbolicWord
-from kaluki.proofs.encoding.terms import Bits, Number, Test, binary_digits, iff, negation, width
 
 SECONDS_PER_QUERY = 60
-_C = z3.main_ctx().ref()
 _SETTINGS = {
     "ctrl_c": False,  # Otherwise Z3 would take the signal, and might keep it.
     "phase": "always_false",  # Try empty slots first, since most cases are small.
@@ -65,13 +65,13 @@ class Model:
         if isinstance(value, SymbolicWord):
             return value.words[self[value.index]]
         if isinstance(value, Bits):
-            return value.low + int(z3.Z3_get_numeral_string(_C, self._evaluated(value.term)))
-        return z3.Z3_get_bool_value(_C, self._evaluated(value)) == z3.Z3_L_TRUE
+            return value.low + int(z3.Z3_get_numeral_string(C, self._evaluated(value.term)))
+        return z3.Z3_get_bool_value(C, self._evaluated(value)) == z3.Z3_L_TRUE
 
     def _evaluated(self, term: Any) -> Any:
         """Return a term's value in the model. Z3 keeps it only until its next call."""
         result = (z3.Ast * 1)()
-        z3.Z3_model_eval(_C, self._model.model, term.ast, True, result)
+        z3.Z3_model_eval(C, self._model.model, term.ast, True, result)
         return result[0]
 
 
@@ -110,7 +110,7 @@ class Solver:
     def add(self, *tests: Test) -> None:
         for test in (*self._required[self._added :], *tests):
             term = z3.BoolVal(test) if type(test) is bool else test
-            z3.Z3_solver_assert(_C, self._z3.solver, term.ast)
+            z3.Z3_solver_assert(C, self._z3.solver, term.ast)
             self._levels[-1].append(term)
         self._added = len(self._required)
 
@@ -154,7 +154,7 @@ class Solver:
         self.add()
         assumed = [test.ast for test in tests if test is not True]
         array = (z3.Ast * len(assumed))(*assumed)
-        result = z3.Z3_solver_check_assumptions(_C, self._z3.solver, len(assumed), array)
+        result = z3.Z3_solver_check_assumptions(C, self._z3.solver, len(assumed), array)
         if result == z3.Z3_L_UNDEF:
             reason = self._z3.reason_unknown()
             self._start_afresh()  # Once interrupted, Z3 can give models that break its assertions.

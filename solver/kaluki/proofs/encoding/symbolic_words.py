@@ -1,6 +1,7 @@
 """Encode the words of formulas, such as ranks and suits, in Z3."""
 
-from kaluki.proofs.encoding.terms import Number, Test, any_of, both, choose, equal
+from kaluki.proofs.encoding.bits import Number, choose, equal
+from kaluki.proofs.encoding.logic import Test, any_of, both
 
 
 class SymbolicWord:

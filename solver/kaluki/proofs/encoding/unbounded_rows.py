@@ -9,25 +9,10 @@ happen here cannot happen. What can happen here may not be real, and is never sh
 from collections.abc import Callable
 from typing import Any
 
+from kaluki.proofs.encoding.bits import Bits, Number, at_most, bit, choose, equal, less, span
 from kaluki.proofs.encoding.formulas import OPERATORS, Look, RowSum, SymbolicRecord, SymbolicRow
+from kaluki.proofs.encoding.logic import Test, both, implies, negation
 from kaluki.proofs.encoding.solver import Unknowns
-from kaluki.proofs.encoding.terms import (
-    Bits,
-    Number,
-    Test,
-    at_most,
-    bit,
-    both,
-    choose,
-    equal,
-    implies,
-    less,
-    minus,
-    negation,
-    plus,
-    span,
-    times,
-)
 
 OfItem = Callable[[SymbolicRecord], Any]
 
@@ -107,11 +92,11 @@ class UnboundedRow(SymbolicRow):
     def _sum(self, item: SymbolicRecord, term: OfItem) -> Number:
         (low, high), longest = span(term(item)), span(self.size)[1]
         result = self._unknowns.number(min(0, low * longest), max(0, high * longest), "some_sum")
-        least, most = times(self.size, low), times(self.size, high)
+        least, most = self.size * low, self.size * high
 
         def leaves_room(each: SymbolicRecord) -> Test:
-            rest = minus(result, term(each))
-            return both(at_most(least, plus(rest, low)), at_most(plus(rest, high), most))
+            rest = result - term(each)
+            return both(at_most(least, rest + low), at_most(rest + high, most))
 
         self._unknowns.require(at_most(least, result), at_most(result, most))
         self._require(implies(less(0, result), less(0, term(item))))
@@ -130,7 +115,7 @@ class UnboundedRow(SymbolicRow):
         own = [each for each in (left, right) if isinstance(each, RowSum) and each.row is self]
         if op == "*":
             factor = right if own[0] is left else left
-            return self._total(result, lambda item: times(own[0].of_item(item), factor))
+            return self._total(result, lambda item: own[0].of_item(item) * factor)
         if len(own) == 2 and op in ("+", "-"):
             combine = OPERATORS[op]
             return self._total(

@@ -7,7 +7,7 @@ same, or else if Z3 proves it at every size. A setting that Python reads is beyo
 from functools import cache
 
 from kaluki.formulas.nodes import Node, node, replaced, simplified
-from kaluki.proofs.encoding.terms import Test, both, negation
+from kaluki.proofs.encoding.logic import Test, both, negation
 from kaluki.proofs.questions.inquiry import PROVED, Encoding, Inquiry
 from kaluki.rulesets.asking import require_one_game
 from kaluki.rulesets.facts import LEGAL

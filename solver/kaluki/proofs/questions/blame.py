@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
-from kaluki.proofs.encoding.terms import Test
+from kaluki.proofs.encoding.logic import Test
 from kaluki.proofs.questions.inquiry import Inquiry
 from kaluki.rulesets.catalogue import as_used
 from kaluki.rulesets.clauses import Clause

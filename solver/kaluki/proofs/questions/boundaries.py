@@ -10,18 +10,8 @@ from kaluki.formulas.nodes import FALSE, SELF, TRUE, Node, replaced, walk
 from kaluki.formulas.types import BOOL, INT
 from kaluki.operations.fields import Json
 from kaluki.operations.rummy.moment import last_deal
-from kaluki.proofs.encoding.terms import (
-    Bits,
-    Number,
-    Test,
-    all_of,
-    both,
-    equal,
-    iff,
-    less,
-    minus,
-    negation,
-)
+from kaluki.proofs.encoding.bits import Bits, Number, equal, less
+from kaluki.proofs.encoding.logic import Test, all_of, both, iff, negation
 from kaluki.proofs.questions.inquiry import Inquiry, Witness
 from kaluki.proofs.store.cache import remembered
 from kaluki.proofs.store.goals import Goal
@@ -147,13 +137,13 @@ def _sides_of(inquiry: Inquiry, test: Node) -> list[tuple[str, Test, Number]]:
     if not any(isinstance(each, Bits) for each in operands):
         return [("yes", inquiry.value(test), 0), ("no", negation(inquiry.value(test)), 0)]
     left, right = operands
-    below = ("below", less(left, right), minus(minus(right, left), 1))
-    above = ("above", less(right, left), minus(minus(left, right), 1))
+    below = ("below", less(left, right), right - left - 1)
+    above = ("above", less(right, left), left - right - 1)
     if test.op == "==":
         return [below, ("at", equal(left, right), 0), above]
     if test.op == "<":
-        return [below, ("at", negation(below[1]), minus(left, right))]
-    return [("at", negation(above[1]), minus(right, left)), above]
+        return [below, ("at", negation(below[1]), left - right)]
+    return [("at", negation(above[1]), right - left), above]
 
 
 def _of_facts(inquiry: Inquiry) -> Iterator[_Side]:

@@ -8,7 +8,7 @@ from kaluki.operations.fields import Json
 from kaluki.operations.replies import Explanation
 from kaluki.progress import Progress, unwatched
 from kaluki.proofs.encoding.formulas import alike
-from kaluki.proofs.encoding.terms import Test, negation
+from kaluki.proofs.encoding.logic import Test, negation
 from kaluki.proofs.questions.agreement import Agreement, Output, with_setting_from
 from kaluki.proofs.questions.inquiry import Inquiry, Witness
 from kaluki.proofs.questions.probes import probes

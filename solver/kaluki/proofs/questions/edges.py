@@ -10,7 +10,7 @@ from kaluki.formulas.nodes import FALSE
 from kaluki.formulas.types import INT
 from kaluki.operations.fields import Json
 from kaluki.progress import Progress, unwatched
-from kaluki.proofs.encoding.terms import Test, negation, times
+from kaluki.proofs.encoding.logic import Test, negation
 from kaluki.proofs.questions.case_facts import facts_in_words
 from kaluki.proofs.questions.inquiry import BOUNDED, FOUND, PROVED, Inquiry, Witness
 from kaluki.proofs.store.cache import remembered
@@ -169,7 +169,7 @@ def _of_showcase(inquiry: Inquiry, showcase: Showcase) -> _EdgeResult:
     if showcase.least:
         first.append(inquiry.formula(showcase.least, INT))
     if showcase.most:
-        first.append(times(inquiry.formula(showcase.most, INT), -1))
+        first.append(inquiry.formula(showcase.most, INT) * -1)
     where = inquiry.formula(showcase.where)
     if witness := inquiry.witness(where, first=[*first, inquiry.breaches()], name=showcase.name):
         return {"verdict": SHOWN, "why": "", "cases": [_case(showcase.name, witness, inquiry)]}

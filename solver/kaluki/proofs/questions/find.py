@@ -7,7 +7,7 @@ from kaluki.formulas.nodes import Node, const, simplified
 from kaluki.formulas.types import INT
 from kaluki.operations.fields import Json
 from kaluki.progress import Progress, unwatched
-from kaluki.proofs.encoding.terms import Test, times
+from kaluki.proofs.encoding.logic import Test
 from kaluki.proofs.questions.inquiry import BOUNDED, FOUND, PROVED, Inquiry
 from kaluki.proofs.questions.query import Query
 from kaluki.protocol.examples import example_answer
@@ -125,7 +125,7 @@ def _narrowed(query: Query, test: Node) -> Query:
 
 def _extreme(inquiry: Inquiry, query: Query, search: FindRequest, measure: Node) -> Extreme:
     sign, test = 1 if search.least else -1, query.is_met(inquiry)
-    number = times(inquiry.value(measure), sign)
+    number = inquiry.value(measure) * sign
     model = inquiry.find(test)
     assert model
     value = sign * inquiry.least(number, model, test)

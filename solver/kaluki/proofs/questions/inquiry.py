@@ -7,8 +7,9 @@ from typing import Any, NamedTuple, TypedDict
 from kaluki.errors import Disputed, InputError
 from kaluki.formulas.nodes import Node
 from kaluki.operations.fields import Json
+from kaluki.proofs.encoding.bits import Number, count, equal
+from kaluki.proofs.encoding.logic import Test, all_of, any_of, negation
 from kaluki.proofs.encoding.solver import Model, Solver
-from kaluki.proofs.encoding.terms import Number, Test, all_of, any_of, count, equal, negation
 from kaluki.proofs.questions.case_facts import describe_case
 from kaluki.proofs.spaces import space_for
 from kaluki.proofs.spaces.base import ConcreteSpace, Space

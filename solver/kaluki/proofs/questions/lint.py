@@ -12,7 +12,7 @@ from kaluki.games.rummy.turns.opening import contract_for
 from kaluki.games.stops.poker import HAND
 from kaluki.games.stops.sequences import board
 from kaluki.progress import Progress, unwatched
-from kaluki.proofs.encoding.terms import Test, both, negation
+from kaluki.proofs.encoding.logic import Test, both, negation
 from kaluki.proofs.questions.blame import (
     Culprit,
     blame,

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from kaluki.formulas.nodes import Node
-from kaluki.proofs.encoding.terms import Test, both
+from kaluki.proofs.encoding.logic import Test, both
 from kaluki.proofs.questions.inquiry import Encoding
 from kaluki.rulesets.ruleset import RuleSet
 

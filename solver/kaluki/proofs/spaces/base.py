@@ -7,9 +7,10 @@ from functools import cached_property
 from kaluki.formulas.evaluate import Record
 from kaluki.formulas.nodes import Node
 from kaluki.operations.fields import Json
+from kaluki.proofs.encoding.bits import Number, count, equal
 from kaluki.proofs.encoding.formulas import SymbolicRecord
+from kaluki.proofs.encoding.logic import Test, both, negation
 from kaluki.proofs.encoding.solver import Model, Unknowns
-from kaluki.proofs.encoding.terms import Number, Test, both, count, equal, negation
 from kaluki.proofs.spaces.free import FreeCases
 from kaluki.rulesets.facts import LEGAL
 from kaluki.rulesets.ruleset import RuleSet

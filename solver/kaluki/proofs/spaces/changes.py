@@ -9,24 +9,13 @@ from kaluki.formulas.evaluate import Record
 from kaluki.games.rummy import rows as real
 from kaluki.games.rummy.melds.changes import cards_added, cards_offered
 from kaluki.operations.fields import Json
+from kaluki.proofs.encoding.bits import Number, bit, equal, less
 from kaluki.proofs.encoding.formulas import SymbolicRecord, SymbolicRow, joined
+from kaluki.proofs.encoding.logic import Test, any_of, both, choose_test, either, implies, negation
 from kaluki.proofs.encoding.rows.items import is_card, rank_and_suit
 from kaluki.proofs.encoding.rows.rummy import change_case, loose_card
 from kaluki.proofs.encoding.slots import Growth, Slots, longest_meld
 from kaluki.proofs.encoding.solver import Model
-from kaluki.proofs.encoding.terms import (
-    Number,
-    Test,
-    any_of,
-    bit,
-    both,
-    choose_test,
-    either,
-    equal,
-    implies,
-    less,
-    negation,
-)
 from kaluki.proofs.spaces.base import ConcreteSpace
 from kaluki.rulesets.ruleset import RuleSet
 

@@ -10,23 +10,13 @@ from kaluki.formulas.nodes import walk
 from kaluki.formulas.ranges import range_of
 from kaluki.formulas.types import BOOL, INT, RECORD, TEXT, WORD
 from kaluki.games.rummy.rows import Moment
+from kaluki.proofs.encoding.bits import Number, bit, equal, less
 from kaluki.proofs.encoding.formulas import SymbolicRecord, SymbolicRow, alike
+from kaluki.proofs.encoding.logic import Test, both, iff, implies, negation
 from kaluki.proofs.encoding.rows import stops
 from kaluki.proofs.encoding.rows.items import is_card, printed, unknown_face
 from kaluki.proofs.encoding.solver import Model, Unknowns
 from kaluki.proofs.encoding.symbolic_words import one_of
-from kaluki.proofs.encoding.terms import (
-    Number,
-    Test,
-    bit,
-    both,
-    equal,
-    iff,
-    implies,
-    less,
-    minus,
-    negation,
-)
 from kaluki.proofs.encoding.unbounded_rows import UnboundedRow
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -126,7 +116,7 @@ class FreeCases:
         alone = SymbolicRow(lambda: [(True, meld)])
         meld.later |= {
             "first": lambda: card_at(0),
-            "last": lambda: card_at(minus(meld["cards"].size, 1)),
+            "last": lambda: card_at(meld["cards"].size - 1),
             "alone": lambda: SymbolicRecord(
                 Moment()._asdict(), new_melds=alone, cards=meld["cards"]
             ),

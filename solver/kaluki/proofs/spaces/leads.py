@@ -9,28 +9,13 @@ from kaluki.cards import DECK, NAMES, RANKS, SUITS, Card, Cards, card, names, su
 from kaluki.formulas.evaluate import Record
 from kaluki.games.stops import rows as real
 from kaluki.operations.fields import Json
+from kaluki.proofs.encoding.bits import Number, at_most, bit, count, equal, less, total
 from kaluki.proofs.encoding.formulas import SymbolicRecord, SymbolicRow
+from kaluki.proofs.encoding.logic import Test, all_of, any_of, both, either, implies, negation
+from kaluki.proofs.encoding.ordering import count_up_to, in_order
 from kaluki.proofs.encoding.rows.items import is_card, rank_and_suit, unknown_face
 from kaluki.proofs.encoding.rows.stops import lead_case, loose_card, player_case
 from kaluki.proofs.encoding.solver import Model
-from kaluki.proofs.encoding.terms import (
-    Number,
-    Test,
-    all_of,
-    any_of,
-    at_most,
-    bit,
-    both,
-    count,
-    count_up_to,
-    either,
-    equal,
-    implies,
-    in_order,
-    less,
-    negation,
-    total,
-)
 from kaluki.proofs.spaces.base import ConcreteSpace
 from kaluki.rulesets.ruleset import RuleSet
 

@@ -6,27 +6,23 @@ from kaluki.cards import ACE, names
 from kaluki.formulas.evaluate import Record
 from kaluki.games.rummy import rows as real
 from kaluki.operations.fields import Json
+from kaluki.proofs.encoding.bits import Number, at_most, bit, equal, less
 from kaluki.proofs.encoding.formulas import SymbolicRecord, SymbolicRow
+from kaluki.proofs.encoding.logic import (
+    Test,
+    all_of,
+    any_of,
+    both,
+    choose_test,
+    either,
+    iff,
+    implies,
+    negation,
+)
 from kaluki.proofs.encoding.rows.items import in_suit_of, rank_and_suit
 from kaluki.proofs.encoding.rows.rummy import Slot, choose_slot, meld_case, opening_case
 from kaluki.proofs.encoding.slots import Slots, longest_meld, with_card
 from kaluki.proofs.encoding.solver import Model
-from kaluki.proofs.encoding.terms import (
-    Number,
-    Test,
-    all_of,
-    any_of,
-    at_most,
-    bit,
-    both,
-    choose_test,
-    either,
-    equal,
-    iff,
-    implies,
-    less,
-    negation,
-)
 from kaluki.proofs.spaces.base import ConcreteSpace
 from kaluki.rulesets.ruleset import RuleSet
 

@@ -10,22 +10,13 @@ from kaluki.games.rummy.rows import Moment
 from kaluki.games.rummy.turns.opening import opening_of
 from kaluki.operations.fields import Json
 from kaluki.operations.rummy.moment import last_deal, moment_json
+from kaluki.proofs.encoding.bits import Number, at_most, count, total
 from kaluki.proofs.encoding.formulas import SymbolicRecord, SymbolicRow, alike
+from kaluki.proofs.encoding.logic import Test, all_of, implies
+from kaluki.proofs.encoding.ordering import usual_first
 from kaluki.proofs.encoding.rows.rummy import opening_case
 from kaluki.proofs.encoding.slots import Slots
 from kaluki.proofs.encoding.solver import Model, Unknowns
-from kaluki.proofs.encoding.terms import (
-    Number,
-    Test,
-    all_of,
-    at_most,
-    bit,
-    count,
-    equal,
-    implies,
-    negation,
-    total,
-)
 from kaluki.proofs.spaces.base import ConcreteSpace
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import listed
@@ -40,10 +31,6 @@ def unknown_moment(unknowns: Unknowns, rules: RuleSet) -> dict[str, Number]:
     ranges = {name: (givens[name].type.low, givens[name].type.high) for name in Moment._fields}
     ranges["deal_number"] = (1, _DEALS)
     return {name: unknowns.number(*ends, name) for name, ends in ranges.items()}
-
-
-def usual_first(number: Number, usual: int) -> list[Number]:
-    return [bit(negation(equal(number, usual))), number]
 
 
 class SymbolicMelds:

@@ -7,26 +7,15 @@ from kaluki.cards import JOKER, Cards, names
 from kaluki.formulas.evaluate import Record
 from kaluki.games.rummy import rows as real
 from kaluki.operations.fields import Json
+from kaluki.proofs.encoding.bits import Number, at_most, bit, equal, less, total
 from kaluki.proofs.encoding.formulas import SymbolicRecord, SymbolicRow, commonest, joined
+from kaluki.proofs.encoding.logic import Test, all_of, both, iff, implies, negation
+from kaluki.proofs.encoding.ordering import usual_first
 from kaluki.proofs.encoding.rows.items import is_card, unknown_face
 from kaluki.proofs.encoding.rows.rummy import joker_row, loose_card, score_cases
 from kaluki.proofs.encoding.solver import Model, Unknowns
-from kaluki.proofs.encoding.terms import (
-    Number,
-    Test,
-    all_of,
-    at_most,
-    bit,
-    both,
-    equal,
-    iff,
-    implies,
-    less,
-    negation,
-    total,
-)
 from kaluki.proofs.spaces.base import ConcreteSpace
-from kaluki.proofs.spaces.openings import unknown_moment, usual_first
+from kaluki.proofs.spaces.openings import unknown_moment
 from kaluki.rulesets.facts import LEGAL
 from kaluki.rulesets.limits import HIGHEST_SCORE
 from kaluki.rulesets.ruleset import RuleSet

@@ -7,10 +7,11 @@ from typing import Any
 from kaluki.formulas.evaluate import Record
 from kaluki.formulas.nodes import Node, node, replaced, walk
 from kaluki.operations.fields import Json
+from kaluki.proofs.encoding.bits import Bits, Number, bit
 from kaluki.proofs.encoding.formulas import SymbolicRecord
+from kaluki.proofs.encoding.logic import Test
 from kaluki.proofs.encoding.solver import Model
 from kaluki.proofs.encoding.symbolic_words import SymbolicWord
-from kaluki.proofs.encoding.terms import Bits, Number, Test, bit
 from kaluki.proofs.spaces.base import ConcreteSpace
 from kaluki.proofs.spaces.free import FreeCases, build_all, read
 from kaluki.proofs.spaces.scenes import SCENES, Scene

@@ -11,27 +11,11 @@ from kaluki.games.rummy.moves import Add, Discard, Lay, Swap, TableMove
 from kaluki.games.rummy.turns.turn import Turn, step, whole_turn
 from kaluki.operations.fields import Json
 from kaluki.operations.rummy.position import LARGEST_HAND
+from kaluki.proofs.encoding.bits import Number, at_most, bit, equal, less, smaller, total
 from kaluki.proofs.encoding.formulas import SymbolicRecord, commonest
+from kaluki.proofs.encoding.logic import Test, all_of, any_of, both, iff, implies, negation
+from kaluki.proofs.encoding.ordering import in_order
 from kaluki.proofs.encoding.solver import Model
-from kaluki.proofs.encoding.terms import (
-    Number,
-    Test,
-    all_of,
-    any_of,
-    at_most,
-    bit,
-    both,
-    equal,
-    iff,
-    implies,
-    in_order,
-    less,
-    minus,
-    negation,
-    remainder,
-    smaller,
-    total,
-)
 from kaluki.proofs.spaces.base import ConcreteSpace
 from kaluki.proofs.spaces.openings import IN_EARLY_DEALS, SymbolicMelds
 from kaluki.proofs.spaces.whole_turn import NO_CARD, SymbolicTableMeld, WholeTurn
@@ -81,7 +65,7 @@ class TurnSpace(ConcreteSpace):
         """Test that the melds marked `first`, if any, are an opening, and that the hand fits."""
         turn = self.turn
         opens = (both(self._opens(r), turn.first_melds_open(r)) for r in self.rule_sets)
-        fits_a_request = at_most(minus(self.cards, self.target.before.size), LARGEST_HAND)
+        fits_a_request = at_most(self.cards - self.target.before.size, LARGEST_HAND)
         return both(implies(any_of(turn.first), all_of(opens)), fits_a_request)
 
     def _opens(self, rules: RuleSet) -> Test:
@@ -103,7 +87,7 @@ class TurnSpace(ConcreteSpace):
             turn.kept_jokers,
             *self.melds.order(),
             *(number for row in target.rows for number in (row.size, *row.order())),
-            remainder(minus(turn.taken, _PLAINEST_TAKEN), DECK[-1] + 1),
+            (turn.taken - _PLAINEST_TAKEN) % (DECK[-1] + 1),
         ]
 
     def plainest(self, model: Model) -> Test:

@@ -9,7 +9,19 @@ from functools import cache, partial
 
 from kaluki.cards import DECK, KING, SUITS
 from kaluki.operations.rummy.position import LARGEST_HAND
+from kaluki.proofs.encoding.bits import Number, at_most, bit, choose, equal, larger, less, total
 from kaluki.proofs.encoding.formulas import RowEntry, SymbolicRecord, SymbolicRow, joined
+from kaluki.proofs.encoding.logic import (
+    Test,
+    all_of,
+    any_of,
+    both,
+    choose_test,
+    either,
+    iff,
+    implies,
+    negation,
+)
 from kaluki.proofs.encoding.rows.items import is_card, rank_and_suit, unknown_face
 from kaluki.proofs.encoding.rows.rummy import (
     Slot,
@@ -21,29 +33,6 @@ from kaluki.proofs.encoding.rows.rummy import (
 )
 from kaluki.proofs.encoding.slots import Growth, Slots, with_card
 from kaluki.proofs.encoding.solver import Unknowns
-from kaluki.proofs.encoding.terms import (
-    Number,
-    Test,
-    all_of,
-    any_of,
-    at_most,
-    bit,
-    both,
-    choose,
-    choose_test,
-    either,
-    equal,
-    iff,
-    implies,
-    larger,
-    less,
-    minus,
-    negation,
-    plus,
-    remainder,
-    times,
-    total,
-)
 from kaluki.proofs.spaces.openings import SymbolicMelds
 from kaluki.rulesets.facts import LEGAL
 from kaluki.rulesets.ruleset import RuleSet
@@ -66,7 +55,7 @@ class SymbolicTableMeld:
         self.layoff = Growth(unknowns, self.middle, self.after)
         self.own = unknowns.flag("table.own")
         self.swapped_in, self.added = self.swap.cards_offered(), self.layoff.cards_added()
-        self.jokers_added = larger(minus(self.after.fact("jokers"), self.middle.fact("jokers")), 0)
+        self.jokers_added = larger(self.after.fact("jokers") - self.middle.fact("jokers"), 0)
         self._swap = change_case(self.before.case, self.middle.case, self.swapped_in, self.own)
         self._layoff = change_case(self.middle.case, self.after.case, self.added, self.own)
         is_there = implies(self.after.exists, self.before.exists)
@@ -80,7 +69,7 @@ class SymbolicTableMeld:
         )
 
     def copies_played(self, face: Number) -> Number:
-        return larger(minus(self.after.copies_of(face), self.before.copies_of(face)), 0)
+        return larger(self.after.copies_of(face) - self.before.copies_of(face), 0)
 
 
 class WholeTurn:
@@ -127,7 +116,7 @@ class WholeTurn:
             *(implies(first, row.exists) for first, row in rows),
             *(implies(equal(self.discard, kind), can) for kind, can in enumerate(can_throw)),
             implies(equal(self.discard, NO_CARD), equal(self.left, 0)),
-            at_most(plus(self.freed, first_jokers), self.jokers_used),
+            at_most(self.freed + first_jokers, self.jokers_used),
             iff(self.took, has_taken),
         )
 
@@ -223,13 +212,13 @@ class WholeTurn:
 def _with_one_more(meld: Slots, face: Number, wild: Test) -> Iterator[tuple[Test, list[Slot]]]:
     """Yield each way in which the engine would try to add one card, with a test that it applies."""
     rank, suit = rank_and_suit(meld.slots[0].face)
-    stand_in = times(rank, len(SUITS))
+    stand_in = rank * len(SUITS)
     new = Slot(used=True, face=choose(wild, stand_in, face), wild=wild, any_suit=wild)
     yield negation(meld.is_run), with_card(meld.slots, new)
 
     def joker_at(steps: Number) -> Slot:
-        stands_for = plus(remainder(minus(plus(rank, steps), 1), KING), 1)
-        return Slot(used=True, face=plus(times(stands_for, len(SUITS)), suit), wild=True)
+        stands_for = (rank + steps - 1) % KING + 1
+        return Slot(used=True, face=stands_for * len(SUITS) + suit, wild=True)
 
     above = joker_at(meld.size)
     upward = [

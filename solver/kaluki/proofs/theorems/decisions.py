@@ -4,7 +4,7 @@ from typing import Any, NotRequired, TypedDict
 
 from kaluki.errors import at
 from kaluki.formulas.nodes import Node, simplified
-from kaluki.proofs.encoding.terms import any_of
+from kaluki.proofs.encoding.logic import any_of
 from kaluki.proofs.questions.inquiry import BOUNDED, FOUND, PROVED, Example, Inquiry
 from kaluki.proofs.questions.query import Query
 from kaluki.proofs.spaces import space_for

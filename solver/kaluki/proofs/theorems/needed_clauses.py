@@ -9,8 +9,8 @@ from collections.abc import Collection
 from functools import cache
 
 from kaluki.formulas.nodes import Node, node, simplified
+from kaluki.proofs.encoding.logic import negation
 from kaluki.proofs.encoding.solver import Unknowns
-from kaluki.proofs.encoding.terms import negation
 from kaluki.proofs.questions.inquiry import Encoding
 from kaluki.proofs.questions.query import Query
 from kaluki.proofs.spaces import space_for

@@ -3,19 +3,11 @@
 from typing import Any
 
 from kaluki.cards import DECK, JOKER, NAMES, RANKS, SUITS
+from kaluki.proofs.encoding.bits import Bits, Number, at_most, choose, divided, equal
+from kaluki.proofs.encoding.logic import Test, either
+from kaluki.proofs.encoding.ordering import in_order
 from kaluki.proofs.encoding.solver import Unknowns
 from kaluki.proofs.encoding.symbolic_words import one_of
-from kaluki.proofs.encoding.terms import (
-    Bits,
-    Number,
-    Test,
-    at_most,
-    choose,
-    divided,
-    either,
-    equal,
-    in_order,
-)
 from kaluki.rulesets.facts import NONE
 
 _RANK_WORDS, _SUIT_WORDS = (NONE, *RANKS), (*SUITS, NONE)

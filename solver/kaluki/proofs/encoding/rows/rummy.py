@@ -2,23 +2,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kaluki.games.rummy.melds.shapes import RUN, SET
+from kaluki.proofs.encoding.bits import Number, bit, choose, larger, less, span
 from kaluki.proofs.encoding.formulas import RowEntry, SymbolicRecord, SymbolicRow, joined
+from kaluki.proofs.encoding.logic import Test, both, choose_test, either, negation
 from kaluki.proofs.encoding.rows.items import is_card, printed
 from kaluki.proofs.encoding.symbolic_words import one_of
-from kaluki.proofs.encoding.terms import (
-    Number,
-    Test,
-    bit,
-    both,
-    choose,
-    choose_test,
-    either,
-    larger,
-    less,
-    minus,
-    negation,
-    span,
-)
 
 Moment = Mapping[str, Number]
 
@@ -67,7 +55,7 @@ def meld_case(is_run: Test, slots: Sequence[Slot], is_new: Test = True) -> Symbo
         found = slots[0]
         for slot in slots[1:]:
             found = choose_slot(slot.used, slot, found)
-        return _card(found, larger(minus(case["cards"].size, 1), 0), is_run)
+        return _card(found, larger(case["cards"].size - 1, 0), is_run)
 
     case.later["last"] = last
     return case

@@ -1,9 +1,10 @@
 from collections.abc import Mapping
 
 from kaluki.cards import Card
+from kaluki.proofs.encoding.bits import Number
 from kaluki.proofs.encoding.formulas import SymbolicRecord, SymbolicRow
+from kaluki.proofs.encoding.logic import Test
 from kaluki.proofs.encoding.rows.items import is_card, printed
-from kaluki.proofs.encoding.terms import Number, Test
 
 
 def loose_card(face: Number) -> SymbolicRecord:
