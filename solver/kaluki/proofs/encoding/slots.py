@@ -5,19 +5,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from kaluki.cards import (
-    ANY_SUIT,
-    DECK,
-    RANKS,
-    SUITS,
-    WILD,
-    Card,
-    as_joker,
-    as_natural,
-    is_wild,
-    rank_joker,
-    rank_of,
-)
+from kaluki import cards
+from kaluki.cards import ANY_SUIT, DECK, RANKS, SUITS, WILD, Card
 from kaluki.games.rummy.melds.shapes import RUN, SET, Meld
 from kaluki.proofs.encoding.bits import Number, at_most, bit, choose, count, equal, larger, less
 from kaluki.proofs.encoding.formulas import RowEntry, SymbolicRow, joined
@@ -60,8 +49,8 @@ def _sorts_before(first: Slot, second: Slot) -> Test:
 def _card_in(slot: Slot, model: Model) -> Card:
     face: Card = model[slot.face]
     if model[slot.any_suit]:
-        return rank_joker(rank_of(face))
-    return as_joker(face) if model[slot.wild] else face
+        return cards.rank_joker(cards.rank_of(face))
+    return cards.as_joker(face) if model[slot.wild] else face
 
 
 def with_card(slots: Sequence[Slot], new: Slot) -> list[Slot]:
@@ -145,8 +134,8 @@ class Slots:
         ]
 
     def read(self, model: Model) -> Meld:
-        cards = tuple(_card_in(slot, model) for slot in self.slots[: model[self.size]])
-        return Meld(RUN if model[self.is_run] else SET, cards)
+        chosen = tuple(_card_in(slot, model) for slot in self.slots[: model[self.size]])
+        return Meld(RUN if model[self.is_run] else SET, chosen)
 
     def order(self) -> list[Number]:
         """Return the numbers that make one example plainer than another of the same size."""
@@ -164,7 +153,7 @@ class Slots:
 
     def distance_from(self, meld: Meld) -> Number:
         """Count the cards that only one of the two melds has, in whatever place."""
-        theirs = [(as_natural(each), is_wild(each)) for each in meld.cards]
+        theirs = [(cards.as_natural(each), cards.is_wild(each)) for each in meld.cards]
         same = [
             [both(equal(slot.face, face), iff(slot.wild, wild)) for face, wild in theirs]
             for slot in self.slots
@@ -220,13 +209,10 @@ class Growth:
             implies(self.adds, both(negation(before.is_run), self.frees)),
         )
 
-    def new_naturals(self) -> Iterator[tuple[Test, Number]]:
+    def _new_cards(self) -> Iterator[RowEntry]:
         for i, (real, face) in enumerate(self.after.naturals):
             earlier = count(both(r, equal(f, face)) for r, f in self.after.naturals[:i])
-            yield both(real, at_most(self.before.copies_of(face), earlier)), face
-
-    def _new_cards(self) -> Iterator[RowEntry]:
-        return ((is_new, loose_card(face)) for is_new, face in self.new_naturals())
+            yield both(real, at_most(self.before.copies_of(face), earlier)), loose_card(face)
 
     def cards_offered(self) -> SymbolicRow:
         return SymbolicRow(self._new_cards, self.offered)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kaluki.cards import DECK, JOKER, NAMES
 from kaluki.operations.fields import Json
-from kaluki.proofs.spaces.scenes import hand_scored
+from kaluki.proofs.spaces.scenes import hand_scored, usual_players
 from kaluki.rulesets.catalogue import catalogue
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -24,11 +24,7 @@ def _stops_probes(first: RuleSet, second: RuleSet) -> Iterator[Json]:
 
 def _rummy_probes(first: RuleSet, second: RuleSet) -> Iterator[Json]:
     yield from ({"op": "penalty", "cards": [NAMES[card]]} for card in (JOKER, *DECK))
-    players = max(
-        min(3, first["players.max"], second["players.max"]),
-        first["players.min"],
-        second["players.min"],
-    )
+    players = usual_players([first, second])
     edges = sorted(
         rules[key] + extra
         for rules in (first, second)

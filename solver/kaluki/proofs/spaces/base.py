@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 from kaluki.formulas.evaluate import Record
 from kaluki.formulas.nodes import Node
@@ -16,12 +17,15 @@ from kaluki.rulesets.facts import LEGAL
 from kaluki.rulesets.ruleset import RuleSet
 
 
-class Space(ABC):
+class Space:
+    _case: SymbolicRecord
+
     def __init__(self, scope: str, rule_sets: Sequence[RuleSet]) -> None:
         self.scope, self.rule_sets, self.unknowns = scope, rule_sets, Unknowns()
 
-    @abstractmethod
-    def case(self, rules: RuleSet) -> SymbolicRecord: ...
+    def case(self, rules: RuleSet) -> SymbolicRecord:
+        """Return the unknown case. In most spaces it is the same under all rules."""
+        return self._case
 
     def possible(self, rules: RuleSet) -> Test:
         """Test that the case can arise under these rules."""
@@ -35,15 +39,12 @@ class BeyondBounds(Space):
         super().__init__(scope, rule_sets)
         self._case, self._where = FreeCases(self.unknowns, rule_sets).case(scope), where
 
-    def case(self, rules: RuleSet) -> SymbolicRecord:
-        return self._case
-
     def possible(self, rules: RuleSet) -> Test:
         where = rules.shipped_formula(self._where, self.scope)
         return both(self._case[rules.possible(self.scope)], self._case[where])
 
 
-class ConcreteSpace(Space):
+class ConcreteSpace(Space, ABC):
     """The engine can build each case of a concrete space, so each one found is a true example."""
 
     bounds = ""  # This says in words which cases the space holds.
@@ -61,6 +62,10 @@ class ConcreteSpace(Space):
 
     @abstractmethod
     def _order(self) -> list[Number]: ...
+
+    def _fact(self, name: str) -> Any:
+        """Return a fact of the case by its shipped formula, even if a rule file replaces that."""
+        return self._case[self.rule_sets[0].linker.shipped.fact(self.scope, name)]
 
     @property
     def covered(self) -> str:

@@ -37,7 +37,7 @@ class _Change(ConcreteSpace):
         )
 
     @cached_property
-    def _case(self) -> SymbolicRecord:
+    def _case(self) -> SymbolicRecord:  # type: ignore[override]
         return change_case(self.before.case, self.after.case, self._cards(), self.own)
 
     @abstractmethod
@@ -45,9 +45,6 @@ class _Change(ConcreteSpace):
 
     @abstractmethod
     def _real_cards(self, model: Model) -> Cards: ...
-
-    def case(self, rules: RuleSet) -> SymbolicRecord:
-        return self._case
 
     def real_case(self, rules: RuleSet, model: Model) -> Record:
         before, after = (real.lying_case(meld.read(model)) for meld in (self.before, self.after))
@@ -89,9 +86,8 @@ class LayoffSpace(_Change):
 class SwapSpace(_Change):
     def __init__(self, scope: str, rule_sets: Sequence[RuleSet]) -> None:
         super().__init__(scope, rule_sets, with_pins=False)
-        self.wrong = self.unknowns.number(
-            0, DECK[-1], "wrong", "the card offered, where no joker is freed"
-        )
+        means = "the card offered, where no joker is freed"
+        self.wrong = self.unknowns.number(0, DECK[-1], "wrong", means)
         self.unknowns.require(
             self.growth.is_swap(),
             choose_test(self.growth.frees, equal(self.wrong, 0), self._frees_nothing(self.wrong)),

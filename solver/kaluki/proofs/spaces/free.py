@@ -62,9 +62,8 @@ class FreeCases:
             return self._flag(label, given.means)
         if declared.kind == INT:
             is_floored = name == "score" and all(map(_scores_only_rise, self._rule_sets))
-            return self._number(
-                0 if is_floored else declared.low, declared.high, label, given.means
-            )
+            low = 0 if is_floored else declared.low
+            return self._number(low, declared.high, label, given.means)
         if declared.kind == WORD:
             means = f"which of {', '.join(declared.words)}"
             return one_of(declared.words, self._number(0, len(declared.words) - 1, label, means))
@@ -145,9 +144,8 @@ def build_all(case: SymbolicRecord) -> None:
     for name in list(case.later):
         value = case[name]
         assert not isinstance(value, UnboundedRow), f"`{name}` is too long to write out"
-        for inner in (
-            [item for _, item in value.entries] if isinstance(value, SymbolicRow) else [value]
-        ):
+        parts = [item for _, item in value.entries] if isinstance(value, SymbolicRow) else [value]
+        for inner in parts:
             if isinstance(inner, SymbolicRecord):
                 build_all(inner)
 

@@ -1,9 +1,7 @@
 """Define the space of Caliente positions with somebody to lead. Seat 0 is whoever played last."""
 
 from collections.abc import Sequence
-from functools import partial
 from itertools import pairwise
-from typing import Any
 
 from kaluki.cards import DECK, NAMES, RANKS, SUITS, Card, Cards, card, names, suit_of
 from kaluki.formulas.evaluate import Record
@@ -48,13 +46,10 @@ class LeadSpace(ConcreteSpace):
             *(implies(equal(self.seat, seat), self.seated[seat]) for seat in seats),
         )
         after = loose_card(self.after)
-        players = [player_case(seat, self.held[seat], after) for seat in seats]
+        players = [self._player(seat, self.held[seat], after) for seat in seats]
         self.players = SymbolicRow(lambda: zip(self.seated, players, strict=True))
-        for player in players:
-            player.later["leads"] = partial(self._leads, player)
         own = {each: equal(self.holder[each], self.seat) for each in DECK}
-        player = player_case(self.seat, own, after)
-        player.later["leads"] = partial(self._leads, player)
+        player = self._player(self.seat, own, after)
         self._case = lead_case(self.players, player, loose_card(self.led))
         self.in_suit = [
             [count_up_to(_MOST_COUNTED, (hand[each] for each in cards)) for cards in _IN_SUIT]
@@ -67,25 +62,22 @@ class LeadSpace(ConcreteSpace):
             implies(equal(face, each), equal(self.holder[each], _NOBODY)) for each in DECK
         )
 
-    def _leads(self, player: SymbolicRecord) -> SymbolicRow:
-        hand = player["hand"].entries
-        return SymbolicRow(
-            lambda: [(held, lead_case(self.players, player, each)) for held, each in hand]
-        )
+    def _player(self, seat: Number, held: dict[Card, Test], stop: SymbolicRecord) -> SymbolicRecord:
+        def leads() -> SymbolicRow:
+            hand = player["hand"].entries
+            return SymbolicRow(
+                lambda: [(is_held, lead_case(self.players, player, each)) for is_held, each in hand]
+            )
 
-    def case(self, rules: RuleSet) -> SymbolicRecord:
-        return self._case
-
-    def _fact(self, name: str) -> Any:
-        return self._case[self.rule_sets[0].linker.shipped.fact(self.scope, name)]
+        player = player_case(seat, held, stop)
+        player.later["leads"] = leads
+        return player
 
     def _hands(self, model: Model) -> list[Cards]:
-        holder = {each: model[self.holder[each]] for each in self._by_suit()}
+        by_suit = (card(rank, suit) for suit in _SUITS for rank in self._ranks())
+        holder = {each: model[self.holder[each]] for each in by_suit}
         seats = range(max(holder.values()) + 1)
         return [tuple(each for each in holder if holder[each] == seat) for seat in seats]
-
-    def _by_suit(self) -> list[Card]:
-        return [card(rank, suit) for suit in _SUITS for rank in self._ranks()]
 
     def _ranks(self) -> list[int]:
         return [RANKS.index(name) + 1 for name in self.rule_sets[0]["cards.order"]]

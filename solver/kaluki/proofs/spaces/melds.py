@@ -43,9 +43,7 @@ class MeldSpace(ConcreteSpace):
         alone = SymbolicRow(lambda: [(True, meld.case)])
         meld.case.later["alone"] = lambda: opening_case(alone, real.Moment()._asdict())
         meld.case.later["jokered"] = self._jokered
-
-    def case(self, rules: RuleSet) -> SymbolicRecord:
-        return self.meld.case
+        self._case = meld.case
 
     @cached_property
     def joker_place(self) -> Number:

@@ -92,14 +92,12 @@ class OpeningSpace(ConcreteSpace):
         contracts = [c.sets + c.runs for rules in rule_sets for c in rules["contract.deals"]]
         lengths = [len(RANKS), short + 1, *[short] * (max([melds, *contracts]) - 2)]
         self.melds = SymbolicMelds(self.unknowns, rule_sets, lengths)
+        self._case = self.melds.opening
         self.unknowns.require(self.melds.rows[0].exists)
         sizes = listed(map(str, lengths))
         self.bounds = (
             f"openings of up to {len(lengths)} melds, of at most {sizes} cards, {IN_EARLY_DEALS}"
         )
-
-    def case(self, rules: RuleSet) -> SymbolicRecord:
-        return self.melds.opening
 
     def real_case(self, rules: RuleSet, model: Model) -> Record:
         return opening_of(rules, self.melds.read(model), self.melds.read_moment(model))
@@ -117,7 +115,7 @@ class OpeningSpace(ConcreteSpace):
     def is_reckoned(self, rules: RuleSet) -> Test:
         """Test only the fixed clauses, since melds that fall short are still told their points."""
         scope = rules.scope(self.scope)
-        return all_of(self.case(rules)[scope.nodes[c.id]] for c in scope.active if c.fixed)
+        return all_of(self._case[scope.nodes[c.id]] for c in scope.active if c.fixed)
 
     def comparable(self, first: RuleSet, second: RuleSet) -> Test:
         values = [rules.linker.fact("meld", "value") for rules in (first, second)]

@@ -35,14 +35,8 @@ def _record(players: int, lines: list[str]) -> Json:
 
 def _draw(rule_sets: RuleSets, facts: Facts) -> Json:
     took = {"took": "7H"} if facts.from_discards else {}
-    moves = [{"move": "discard", "cards": ["2C"]}]
-    return {
-        "op": "turn",
-        "hand": ["2C", "7H"],
-        "opened": bool(facts.opened),
-        **took,
-        "moves": moves,
-    }
+    start = {"hand": ["2C", "7H"], "opened": bool(facts.opened), **took}
+    return {"op": "turn", **start, "moves": [{"move": "discard", "cards": ["2C"]}]}
 
 
 def _call(rule_sets: RuleSets, facts: Facts) -> Json:
@@ -56,9 +50,8 @@ def _call(rule_sets: RuleSets, facts: Facts) -> Json:
             lines += [f"{name}: draw", f"{name}: discard {NAMES[next(cards)]}"]
             if seat == 0:
                 lines += ["C: call", "B: allow"]
-    return _record(
-        players, [*lines, "A: draw", f"A: discard {NAMES[next(cards)]}", f"{caller}: call"]
-    )
+    lines += ["A: draw", f"A: discard {NAMES[next(cards)]}", f"{caller}: call"]
+    return _record(players, lines)
 
 
 def _rummy_move(rule_sets: RuleSets, facts: Facts) -> Json:
@@ -119,24 +112,26 @@ def _bet(rule_sets: RuleSets, facts: Facts) -> Json:
     return _stops_record(rule_sets, facts.shortest, _up_to_the_poker(rule_sets) + bets)
 
 
+def usual_players(rule_sets: RuleSets) -> int:
+    """Return the number of players nearest to three that all these rule sets allow."""
+    return _players(rule_sets, min(3, *(rules["players.max"] for rules in rule_sets)))
+
+
 def hand_scored(players: int, points: int) -> Json:
     """Return a hand in which seat 0 goes out, and seat 1 is left with the points."""
     return {"winner": 0, "left": [0, points, *[0] * (players - 2)]}
 
 
 def _standing(rule_sets: RuleSets, facts: Facts) -> Json:
-    players = _players(rule_sets, min(3, *(rules["players.max"] for rules in rule_sets)))
+    players = usual_players(rule_sets)
     return {"op": "score", "players": players, "hands": [hand_scored(players, facts.score)]}
 
 
 def _buy_in(rule_sets: RuleSets, facts: Facts) -> Json:
     players, over = facts.others_in + 1, max(rules["match.limit"] for rules in rule_sets) + 1
-    earlier = [hand_scored(players, over), {"buy_in": 1}] * facts.buyins
-    return {
-        "op": "score",
-        "players": players,
-        "hands": [*earlier, hand_scored(players, over if facts.out else 0), {"buy_in": 1}],
-    }
+    hands = [hand_scored(players, over), {"buy_in": 1}] * facts.buyins
+    hands += [hand_scored(players, over if facts.out else 0), {"buy_in": 1}]
+    return {"op": "score", "players": players, "hands": hands}
 
 
 def _settlement(rule_sets: RuleSets, facts: Facts) -> Json:
@@ -161,9 +156,8 @@ def _follow(rule_sets: RuleSets, facts: Facts) -> Json:
 
 def _claim(rule_sets: RuleSets, facts: Facts) -> Json | None:
     place = rule_sets[0].part(places)
-    choices = [
-        c.winners for c in board(rule_sets[0]) if c.winners and len(c.winners[0]) == facts.size
-    ]
+    prizes = (each.winners for each in board(rule_sets[0]) if each.winners)
+    choices = (each for each in prizes if len(each[0]) == facts.size)
     winners = next((each for each in choices if len(each) > facts.taken), None)
     if not winners:
         return None

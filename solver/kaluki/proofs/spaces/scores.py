@@ -60,13 +60,11 @@ class ScoreSpace(ConcreteSpace):
         ]
         holdings = [(seat.is_in, seat.holding) for seat in self.seats]
         self.cases = score_cases(holdings, self.kaluki, self.round)
+        self._case = self.cases[0]
         self.bounds = (
             f"hands of up to {most} players, in which this one is left with at most {_OWN_CARDS} "
             f"cards and each other with {_OTHERS_CARDS}, besides {_JOKERS} jokers"
         )
-
-    def case(self, rules: RuleSet) -> SymbolicRecord:
-        return self.cases[0]
 
     def possible(self, rules: RuleSet) -> Test:
         copies = commonest([(is_card(face), face) for seat in self.seats for face in seat.faces])
@@ -78,7 +76,7 @@ class ScoreSpace(ConcreteSpace):
         verdicts = [rules.linker.fact(self.scope, LEGAL) for rules in self.rule_sets]
         others = list(zip(self.seats, self.cases, strict=True))[1:]
         blameless = (
-            implies(both(self.cases[0][legal], seat.is_in), case[legal])
+            implies(both(self._case[legal], seat.is_in), case[legal])
             for legal in verdicts
             for seat, case in others
         )

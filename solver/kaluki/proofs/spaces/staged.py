@@ -52,9 +52,6 @@ class StagedSpace(ConcreteSpace):
     def showable(self) -> Test:
         return self._case[self.rule_sets[0].shipped_formula(self.scene.needs, self.scope)]
 
-    def _fact(self, name: str) -> Any:
-        return self._case[self.rule_sets[0].linker.shipped.fact(self.scope, name)]
-
     def _order(self) -> list[Number]:
         return [_as_number(self._fact(name)) for name in self.scene.facts] or self._free.choices
 

@@ -149,10 +149,8 @@ class TurnSpace(ConcreteSpace):
         moves, before = self._moves(model), self.target.before.read(model)
         table, own = ((before,), (model[self.target.own],)) if before.cards else ((), ())
         opened, moment = model[self.turn.opened], self.melds.read_moment(model)
-        took = model[self.turn.taken] or None
-        turn = Turn(
-            rules, self._hand(model, moves), opened, moment, table=table, own=own, took=took
-        )
+        hand, took = self._hand(model, moves), model[self.turn.taken] or None
+        turn = Turn(rules, hand, opened, moment, table=table, own=own, took=took)
         for move in moves:
             after = step(turn, move)
             if not isinstance(after, Turn):
@@ -165,10 +163,8 @@ class TurnSpace(ConcreteSpace):
         request: dict[str, object] = {"op": "turn", "hand": names(self._hand(model, moves))}
         request["opened"] = model[self.turn.opened]
         if before.cards:
-            request |= {
-                "table": [names(before.cards)],
-                "own": [0] if model[self.target.own] else [],
-            }
+            request["table"] = [names(before.cards)]
+            request["own"] = [0] if model[self.target.own] else []
         if taken := model[self.turn.taken]:
             request["took"] = NAMES[taken]
         ending = [Discard(card)] if (card := self._discard(model)) else []

@@ -148,15 +148,11 @@ class WholeTurn:
             yield less(index, self.kept), card
 
     def _rows(self) -> SymbolicRecord:
-        taken, table = loose_card(self.taken), self.table
-        on_table = self._taken_to_table
-        copies = SymbolicRow(
-            lambda: [(less(i, on_table), taken) for i in range(len(SUITS))], on_table
-        )
+        taken, table, played = loose_card(self.taken), self.table, self._taken_to_table
+        copies = SymbolicRow(lambda: [(less(i, played), taken) for i in range(len(SUITS))], played)
         taken_kept = SymbolicRow(lambda: [(self.keeps_taken, taken)])
-        hand = joined(
-            [SymbolicRow(self._kept_cards, self.kept), joker_row(self.kept_jokers), taken_kept]
-        )
+        others_kept = SymbolicRow(self._kept_cards, self.kept)
+        hand = joined([others_kept, joker_row(self.kept_jokers), taken_kept])
         return SymbolicRecord(
             self.melds.moment,
             opened=self.opened,
@@ -199,10 +195,8 @@ class WholeTurn:
         before = meld_case(meld.is_run, meld.slots, is_new=False)  # It is old to the next player.
 
         def is_legal(slots: Sequence[Slot]) -> Test:
-            case = change_case(
-                before, meld_case(meld.is_run, slots, is_new=False), cards, own=False
-            )
-            return _is_legal(rules, "layoff", case)
+            after = meld_case(meld.is_run, slots, is_new=False)
+            return _is_legal(rules, "layoff", change_case(before, after, cards, own=False))
 
         ways = _with_one_more(meld, self.thrown, discarded["wild"])
         fits = any_of(both(is_a_way, is_legal(slots)) for is_a_way, slots in ways)

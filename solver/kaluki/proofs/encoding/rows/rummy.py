@@ -46,16 +46,14 @@ def _card(slot: Slot, place: Number, in_run: Test) -> SymbolicRecord:
 
 def meld_case(is_run: Test, slots: Sequence[Slot], is_new: Test = True) -> SymbolicRecord:
     cards = [(slot.used, _card(slot, place, is_run)) for place, slot in enumerate(slots)]
-    case = SymbolicRecord(
-        kind=one_of((SET, RUN), bit(is_run)), cards=SymbolicRow(lambda: cards), first=cards[0][1]
-    )
-    case["is_new"] = is_new
+    kind, row = one_of((SET, RUN), bit(is_run)), SymbolicRow(lambda: cards)
+    case = SymbolicRecord(kind=kind, cards=row, first=cards[0][1], is_new=is_new)
 
     def last() -> SymbolicRecord:
         found = slots[0]
         for slot in slots[1:]:
             found = choose_slot(slot.used, slot, found)
-        return _card(found, larger(case["cards"].size - 1, 0), is_run)
+        return _card(found, larger(row.size - 1, 0), is_run)
 
     case.later["last"] = last
     return case
