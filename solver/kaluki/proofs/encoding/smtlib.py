@@ -27,9 +27,7 @@ class Definition(NamedTuple):
     means: str
 
 
-class Assertion(NamedTuple):
-    about: str
-    tests: Sequence[Test]
+Assertion = tuple[str, Sequence[Test]]  # The text becomes a comment above the tests.
 
 
 def comment(text: str) -> str:
@@ -40,45 +38,39 @@ def comment(text: str) -> str:
 
 def definitions(rule_sets: Sequence[RuleSet], scope: str, case: SymbolicRecord) -> list[Definition]:
     """List the givens, facts and clauses that have been encoded, with inner records first."""
-    return list(_Namer(rule_sets).of_case(scope, case, f"{scope}."))
+    seen = set[SymbolicRecord]()
 
-
-class _Namer:
-    def __init__(self, rule_sets: Sequence[RuleSet]) -> None:
-        self._rule_sets, self._seen = rule_sets, set[SymbolicRecord]()
-
-    def of_case(self, scope: str, case: SymbolicRecord, prefix: str) -> Iterator[Definition]:
-        if case in self._seen:
+    def inside(scope: str, record: Any, name: str) -> Iterator[Definition]:
+        if isinstance(record, SymbolicRow):
+            for number, (_, item) in enumerate(record.entries, 1):
+                yield from inside(scope, item, f"{name.removesuffix('s')}{number}")
+        if not isinstance(record, SymbolicRecord) or record in seen:
             return
-        self._seen.add(case)
-        givens, named = self._rule_sets[0].game.scope(scope).givens, self._formulas(scope)
-        for key, value in list(case.items()):
-            if isinstance(key, Node):
-                if key in named:
-                    yield Definition(prefix + named[key][0], value, named[key][1])
+        seen.add(record)
+        givens, named = rule_sets[0].game.scope(scope).givens, _named_formulas(rule_sets, scope)
+        for key, value in list(record.items()):
+            if key in named:
+                yield Definition(f"{name}.{named[key][0]}", value, named[key][1])
             elif key in givens:
-                yield from self._of_given(givens[key].type.of, value, prefix + key)
-                yield Definition(prefix + key, value, givens[key].means)
+                yield from inside(givens[key].type.of, value, f"{name}.{key}")
+                yield Definition(f"{name}.{key}", value, givens[key].means)
 
-    def _of_given(self, scope: str, value: Any, name: str) -> Iterator[Definition]:
-        if isinstance(value, SymbolicRecord):
-            yield from self.of_case(scope, value, f"{name}.")
-        elif isinstance(value, SymbolicRow):
-            for number, (_, item) in enumerate(value.entries, 1):
-                yield from self.of_case(scope, item, f"{name.removesuffix('s')}{number}.")
+    return list(inside(scope, case, scope))
 
-    def _formulas(self, scope: str) -> dict[Node, tuple[str, str]]:
-        named = {}
-        for rules, prefix in reversed(list(zip(self._rule_sets, ("", "other."), strict=False))):
-            for fact in rules.definitions.facts(scope).values():
-                means = f"{fact.means or fact.name}: {fact.text}"
-                named[rules.linker.fact(scope, fact.name)] = prefix + fact.name, means
-            linked = rules.scope(scope)
-            named[linked.legal] = prefix + LEGAL, "every clause is met"
-            for clause in linked.active:
-                means = f"{rules.says(clause)} As a formula: {clause.text}"
-                named[linked.nodes[clause.id]] = f"{prefix}clause.{clause.id}", means
-        return named
+
+def _named_formulas(rule_sets: Sequence[RuleSet], scope: str) -> dict[Node, tuple[str, str]]:
+    """Map each fact and clause to its name and its meaning."""
+    named = {}
+    for rules, prefix in reversed(list(zip(rule_sets, ("", "other."), strict=False))):
+        for fact in rules.definitions.facts(scope).values():
+            means = f"{fact.means or fact.name}: {fact.text}"
+            named[rules.linker.fact(scope, fact.name)] = prefix + fact.name, means
+        linked = rules.scope(scope)
+        named[linked.legal] = prefix + LEGAL, "every clause is met"
+        for clause in linked.active:
+            means = f"{rules.says(clause)} As a formula: {clause.text}"
+            named[linked.nodes[clause.id]] = f"{prefix}clause.{clause.id}", means
+    return named
 
 
 class _Command(NamedTuple):
@@ -92,16 +84,16 @@ class _ScriptWriter:
 
     def __init__(self) -> None:
         self.commands: list[_Command] = []
-        self._names: list[tuple[Any, Any]] = []
-        self._named, self._taken = set[int](), Counter[str]()
+        self._names: dict[int, tuple[Any, Any]] = {}  # A term's id leads to it and to its name.
+        self._taken = Counter[str]()
 
     def written(self, term: Any) -> str:
         term = z3.BoolVal(term) if type(term) is bool else term
-        return str(z3.substitute(term, *self._names).sexpr())
+        return str(z3.substitute(term, *self._names.values()).sexpr())
 
     def add(self, each: Unknown | Definition) -> None:
         term, coding = _term_and_coding(each.value)
-        if term is None or term.get_id() in self._named:
+        if term is None or term.get_id() in self._names:
             return
         name, sort = self._unique(each.name), term.sort().sexpr()
         if isinstance(each, Unknown):
@@ -111,8 +103,7 @@ class _ScriptWriter:
             command = f"(define-fun {name} () {sort}\n{textwrap.indent(body, '  ')})"
         said = comment(" ".join(filter(None, (each.means, coding))))
         self.commands.append(_Command(name, f"{said}\n{command}".lstrip(), body))
-        self._names.append((term, z3.Const(name, term.sort())))
-        self._named.add(term.get_id())
+        self._names[term.get_id()] = term, z3.Const(name, term.sort())
 
     def _unique(self, wanted: str) -> str:
         name = re.sub(r"[^A-Za-z0-9_.-]", "_", wanted)
@@ -143,14 +134,10 @@ def _term_and_coding(value: Any) -> tuple[Any, str]:
     return (value if z3.is_expr(value) else None), ""
 
 
-def script(
-    unknowns: Sequence[Unknown], named: Sequence[Definition], assertions: Sequence[Assertion]
-) -> list[str]:
+def script(named: Sequence[Unknown | Definition], assertions: Sequence[Assertion]) -> list[str]:
     writer = _ScriptWriter()
-    for unknown in unknowns:
-        writer.add(unknown)
-    for definition in named:
-        writer.add(definition)
+    for each in named:
+        writer.add(each)
     bodies, blocks = [], []
     for about, tests in assertions:
         written = [writer.written(test) for test in tests if test is not True]

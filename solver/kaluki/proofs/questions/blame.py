@@ -24,17 +24,22 @@ class Culprit(NamedTuple):
     name: str
 
 
-def own_settings(rules: RuleSet) -> dict[str, Choice]:
+def _own_settings(rules: RuleSet) -> dict[str, Choice]:
     """Map each setting that differs from the shipped base rule set to the base's choice."""
     base = shipped_base(rules)
     theirs = base.choices if base else {}
     return {key: each for key, each in theirs.items() if each.value != rules.choices[key].value}
 
 
+def own_named_rules(rules: RuleSet) -> dict[str, list[str]]:
+    """Group the user's own settings under the names by which a rule file would use them."""
+    return as_used(rules.game, {key: rules.choices[key].value for key in _own_settings(rules)})
+
+
 def own_clauses(rules: RuleSet, scope: str) -> list[Clause]:
     """List the clauses that the user wrote, and those that their named rules switched on."""
     settings = rules.game.settings
-    rare = {key for key in own_settings(rules) if settings[key].is_optional}
+    rare = {key for key in _own_settings(rules) if settings[key].is_optional}
     switched_on = [clause for clause in rules.scope(scope).active if rare & set(clause.basis)]
     return [c for c in rules.house_clauses.values() if c.scope == scope] + switched_on
 
@@ -48,14 +53,14 @@ def _suspects(rules: RuleSet, scope: str) -> list[Culprit]:
         if fact_vertex(*key) in reached and shipped.field_type(*key)
     ]
     return [
-        *(Culprit("setting", key) for key in own_settings(rules) if SETTING + key in reached),
+        *(Culprit("setting", key) for key in _own_settings(rules) if SETTING + key in reached),
         *(Culprit("clause", clause.id) for clause in clauses),
         *(Culprit("fact", fact.label) for fact in facts),
     ]
 
 
 def _without(rules: RuleSet, culprits: Sequence[Culprit]) -> RuleSet:
-    before = own_settings(rules)
+    before = _own_settings(rules)
     undone = {name: before[name] for kind, name in culprits if kind == "setting"}
     definitions = rules.definitions.without(name for kind, name in culprits if kind != "setting")
     return replace(rules, choices={**rules.choices, **undone}, definitions=definitions)
@@ -100,10 +105,9 @@ def conflict(inquiry: Inquiry, sought: Test) -> list[str]:
     return list(next(filter(clashes, smaller), needed))
 
 
-def blame(rules: RuleSet, blamed: Sequence[Culprit], verb: str) -> str:
+def naming(rules: RuleSet, blamed: Sequence[Culprit], verb: str) -> str:
     """End a sentence by naming the culprits. A setting goes by its named rule, if it has one."""
-    own = {key: rules.choices[key].value for key in own_settings(rules)}
-    called = {key: name for name, keys in as_used(rules.game, own).items() for key in keys}
+    called = {key: name for name, keys in own_named_rules(rules).items() for key in keys}
     names: dict[str, str] = {}
     for kind, name in blamed:
         shown = called.get(name, name) if kind == "setting" else name

@@ -72,9 +72,8 @@ def _search(rules: RuleSet, scope: str) -> list[Boundary]:
     variations = [solver.define(inquiry.formula(text)) for text in _variations(rules, scope)]
     given_up = []
     for side in (*_of_clauses(inquiry), *_of_facts(inquiry)):
-        for variation, deal in product(
-            variations, _deals(inquiry) if side.varies_by_deal else [True]
-        ):
+        deals = _deals(inquiry) if side.varies_by_deal else [True]
+        for variation, deal in product(variations, deals):
             test = both(side.test, variation, deal)
             nearest = both(test, equal(side.gap, 0))
             # A case that is known already will do, if it is as near to the boundary as can be.
@@ -149,13 +148,10 @@ def _sides_of(inquiry: Inquiry, test: Node) -> list[tuple[str, Test, Number]]:
 def _of_facts(inquiry: Inquiry) -> Iterator[_Side]:
     """Yield both sides of each fact that a ruling reads. A number's are none and some."""
     rules, scope = inquiry.rule_sets[0], inquiry.scope
-    verdicts = [
-        rules.scope(scope).legal,
-        *map(rules.scope(scope).fact, rules.game.scope(scope).results),
-    ]
-    read = set(walk(*verdicts))
+    linked = rules.scope(scope)
+    read = set(walk(linked.legal, *map(linked.fact, rules.game.scope(scope).results)))
     for name in rules.game.scope(scope).facts:
-        fact, tree = rules.definitions.fact(scope, name), rules.scope(scope).fact(name)
+        fact, tree = rules.definitions.fact(scope, name), linked.fact(name)
         if fact and fact.type.kind in (BOOL, INT) and tree in read and not tree.is_constant:
             value, subject = inquiry.value(tree), fact_vertex(scope, name)
             is_some = value if fact.type.kind == BOOL else less(0, value)

@@ -127,7 +127,7 @@ class RuleSetComparison:
                 yield difference
         for key in filter(self._is_still_in_doubt, agreement.changed):
             self._listed.add(SETTING + key)
-            yield _of_setting(*self.pair, key)
+            yield _of_setting(self.pair, key)
         yield from self._other_house_rules()
         yield from _in_words_only(self.pair)
         for scope, name in agreement.unproved:
@@ -231,22 +231,18 @@ def _in_words_only(pair: Pair) -> Iterator[Difference]:
 
 
 def _difference(topic: str, title: str, keys: list[str], request: Json | None) -> Difference:
-    return {
-        "topic": topic,
-        "title": title,
-        "refused_by": None,
-        "settings": keys,
-        "request": request,
-        "versions": [],
-    }
+    return Difference(
+        topic=topic, title=title, refused_by=None, settings=keys, request=request, versions=[]
+    )
 
 
 def _without_example(topic: str, title: str, sentences: list[str]) -> Difference:
-    versions: list[SideSummary] = [{"summary": sentence} for sentence in sentences]
+    versions = [SideSummary(summary=sentence) for sentence in sentences]
     return {**_difference(topic, title, [], None), "versions": versions}
 
 
-def _of_setting(first: RuleSet, second: RuleSet, key: str) -> Difference:
+def _of_setting(pair: Pair, key: str) -> Difference:
+    first, second = pair
     topic, title = key.partition(".")[0], first.game.settings[key].asks
     rule_sets = first, with_setting_from(first, second, key), second
     for request in probes(first, second):
@@ -259,8 +255,5 @@ def _of_setting(first: RuleSet, second: RuleSet, key: str) -> Difference:
             continue
         if own not in others:
             return _difference(topic, title, [key], request)
-    versions: list[SideSummary] = [
-        {"summary": rules.sentence(key), "value": rules.choices[key].value}
-        for rules in (first, second)
-    ]
+    versions = [SideSummary(summary=r.sentence(key), value=r.choices[key].value) for r in pair]
     return {**_difference(topic, title, [key], None), "versions": versions}

@@ -133,18 +133,15 @@ def _goal(rules: RuleSet, scope: str) -> Goal[dict[str, _EdgeResult]] | None:
     )
 
 
-def _edges_in(rules: RuleSet, scope: str) -> list[Edge]:
+def _edges_in(rules: RuleSet, scope: str) -> Iterator[Edge]:
     if not (goal := _goal(rules, scope)):
-        return []
-    clauses, showcases = rules.scope(scope).active, _showcases_in(rules, scope)
+        return
     found = remembered(goal)
-    return [
-        *(Edge(c.topic, rules.says(c), **found[c.id], clause=c.id) for c in clauses),
-        *(
-            Edge(e.topic, e.name, **found[e.name], is_one_of_each_rank=e.is_one_of_each_rank)
-            for e in showcases
-        ),
-    ]
+    for clause in rules.scope(scope).active:
+        yield Edge(clause.topic, rules.says(clause), **found[clause.id], clause=clause.id)
+    for each in _showcases_in(rules, scope):
+        is_by_rank = each.is_one_of_each_rank
+        yield Edge(each.topic, each.name, **found[each.name], is_one_of_each_rank=is_by_rank)
 
 
 def _search(rules: RuleSet, scope: str) -> dict[str, _EdgeResult]:
@@ -181,15 +178,11 @@ def _of_showcase(inquiry: Inquiry, showcase: Showcase) -> _EdgeResult:
     return {"verdict": BOUNDED, "why": f"None is among {inquiry.space.bounds}.", "cases": []}
 
 
-def breaks_alone(inquiry: Inquiry, id: str) -> str:
-    return inquiry.search(lambda encoding: encoding.breaks_only(id))
-
-
 def _of_clause(inquiry: Inquiry, id: str) -> _EdgeResult:
     witness = inquiry.witness(inquiry.breaks_only(id), name=f"breaks {id}")
     if witness:
         verdict, why = SHOWN, ""
-    elif (outcome := breaks_alone(inquiry, id)) == FOUND:
+    elif (outcome := inquiry.search(lambda encoding: encoding.breaks_only(id))) == FOUND:
         verdict, why = UNSHOWN, _why_unshown(inquiry, inquiry.breaks_only(id))
     else:
         among = "" if outcome == PROVED else f" among {inquiry.space.bounds}"

@@ -55,15 +55,6 @@ class FoundJson(TypedDict):
     why: NotRequired[str]  # This warns that the cases may mislead.
 
 
-def query_for(search: FindRequest, rules: RuleSet, other: RuleSet | None) -> tuple[Query, str]:
-    """Return the query for a request, and its premise as text."""
-    scope = search.scope or rules.game.scopes[0]
-    require_askable(scope, rules, other)
-    given = search.given or usual_premise(search.formula, rules, scope)
-    trees = premise_and_formula(given, search.formula, scope, rules, other)
-    return Query(scope, rules, other, *trees), " ".join(given.split())
-
-
 def find_with_replies(
     search: FindRequest,
     rules: RuleSet,
@@ -86,16 +77,20 @@ def find_cases(
         raise InputError("ask for the least of something or for the most, not both")
     if type(search.limit) is not int or not 1 <= search.limit <= MOST_CASES:
         raise InputError(f"the number of cases must be from 1 to {MOST_CASES}")
-    query, given = query_for(search, rules, other)
+    scope = search.scope or rules.game.scopes[0]
+    require_askable(scope, rules, other)
+    given = search.given or usual_premise(search.formula, rules, scope)
+    trees = premise_and_formula(given, search.formula, scope, rules, other)
+    query = Query(scope, rules, other, *trees)
     measure = _measure(search, query)
     progress("looking")
-    inquiry = Inquiry(query.scope, query.rule_sets)
+    inquiry = Inquiry(scope, query.rule_sets)
     outcome = inquiry.search(query.is_met)
     found: FoundJson = {
         "status": NONE if outcome == PROVED else outcome,
         "rules": rules.name,
-        "scope": query.scope,
-        "given": given,
+        "scope": scope,
+        "given": " ".join(given.split()),
         "bounds": inquiry.space.bounds,
         "cases": [],
         "is_all": outcome == PROVED,
@@ -158,5 +153,4 @@ def _cases(
             cases.append({"request": None, "facts": inquiry.facts(model, query.rules)})
         tests.append(inquiry.solver.define(inquiry.unlike(model)))
     # Cases that differ only in a detail are listed once, so "all" is said only where none can.
-    is_listed_whole = inquiry.space.is_listed_whole
-    return cases, is_listed_whole and not inquiry.may_lie_beyond(query.is_met)
+    return cases, inquiry.space.is_listed_whole and not inquiry.may_lie_beyond(query.is_met)

@@ -157,8 +157,7 @@ class Inquiry(Encoding):
                 return witness
             # The oracle plays the same cards another way, or this scene does not suit these rules.
             excluded.append(self.unlike(model))
-        model = self._smallest(first, *tests)
-        return self._as_witness(model) if model else None
+        return self._as_witness(self._smallest(first, *tests))
 
     def unlike(self, model: Model) -> Test:
         return any_of(negation(equal(number, model[number])) for number in self.space.order)
@@ -172,8 +171,7 @@ class Inquiry(Encoding):
     def try_witness(self, test: Test, first: Sequence[Number] = ()) -> Witness | None:
         """Return a plain witness as `witness` does, but try only once."""
         _ = self.holds
-        model = self._smallest(first, self._showable, test)
-        return self._as_witness(model) if model else None
+        return self._as_witness(self._smallest(first, self._showable, test))
 
     def example(self, test: Test, about: Sequence[Node]) -> Example:
         """Show a case known to exist: by a request that keeps all it is `about`, or by facts."""
@@ -190,9 +188,8 @@ class Inquiry(Encoding):
     def smallest_facts(self, *tests: Test) -> Json:
         return self.facts(self.smallest(*tests), self.rule_sets[0])
 
-    def _as_witness(self, model: Model) -> Witness | None:
-        request = self.space.request(model)
-        if request is None:
+    def _as_witness(self, model: Model | None) -> Witness | None:
+        if not model or not (request := self.space.request(model)):
             return None
         replies = [self._ruling(side, model, request) for side in range(len(self.rule_sets))]
         if all(replies):

@@ -13,19 +13,11 @@ from kaluki.games.stops.poker import HAND
 from kaluki.games.stops.sequences import board
 from kaluki.progress import Progress, unwatched
 from kaluki.proofs.encoding.logic import Test, both, negation
-from kaluki.proofs.questions.blame import (
-    Culprit,
-    blame,
-    conflict,
-    own_clauses,
-    own_culprits,
-    own_settings,
-)
+from kaluki.proofs.questions import blame
+from kaluki.proofs.questions.blame import Culprit
 from kaluki.proofs.questions.case_facts import facts_in_words
-from kaluki.proofs.questions.edges import breaks_alone
 from kaluki.proofs.questions.inquiry import BOUNDED, FOUND, PROVED, Encoding, Inquiry
 from kaluki.proofs.spaces.openings import OpeningSpace
-from kaluki.rulesets.catalogue import as_used
 from kaluki.rulesets.definitions import shipped_definitions
 from kaluki.rulesets.graph import fact_vertex
 from kaluki.rulesets.provenance import house_facts_under
@@ -60,15 +52,11 @@ class LintProblem(TypedDict):
 def lint(rules: RuleSet, progress: Progress = unwatched) -> list[LintProblem]:
     needs = [LintCheck(**table) for table in rules.game.read("lint.toml")["need"]]
     needs = [need for need in needs if rules.formula(need.when, need.scope) is not FALSE]
-    problems = [
-        *_arithmetic(rules),
-        *_unread_facts(rules),
-        *_idle_settings(rules),
-        *_negative_amounts(rules),
-    ]
+    checks = _arithmetic, _unread_facts, _idle_settings, _negative_amounts
+    problems = [problem for check in checks for problem in check(rules)]
     for scope in rules.game.scopes:
         own = [need for need in needs if need.scope == scope]
-        house = own_clauses(rules, scope)
+        house = blame.own_clauses(rules, scope)
         if not (own or house):
             continue
         progress(scope)
@@ -100,7 +88,7 @@ def _idle(inquiry: Inquiry, id: str) -> Iterator[LintProblem]:
         if id not in inquiry.rule_sets[0].game.scope(inquiry.scope).clauses:
             message = f"`{id}` is true whatever the cards."
             yield _problem("never-matters", message, [Culprit("clause", id)])
-    elif breaks_alone(inquiry, id) == PROVED:
+    elif inquiry.search(lambda encoding: encoding.breaks_only(id)) == PROVED:
         message = f"`{id}` never decides anything: other clauses refuse all that it does."
         yield _problem("never-matters", message, [Culprit("clause", id)])
 
@@ -116,8 +104,7 @@ def _unread_facts(rules: RuleSet) -> Iterator[LintProblem]:
 
 def _idle_settings(rules: RuleSet) -> Iterator[LintProblem]:
     """Report settings that change nothing, such as a price for calls where nobody may call."""
-    own = own_settings(rules)
-    for name, keys in as_used(rules.game, {key: rules.choices[key].value for key in own}).items():
+    for name, keys in blame.own_named_rules(rules).items():
         if not any(map(rules.matters, keys)):
             named = rules.named_in(rules.game.settings[keys[0]].only_if, rules.game.scopes[0])
             needed = [key for vertex in named for key in rules.graph.settings(vertex)]
@@ -173,15 +160,13 @@ def _rummy_arithmetic(rules: RuleSet) -> Iterator[LintProblem]:
     players = rules["players.max"]
     if rules["opening.count"] == "contract" and not rules["contract.deals"]:
         yield _problem("no-opening", "Openings are by contract, but `contract.deals` lists none.")
-    if any(
-        len(whole_pack(with_pack_for(rules, n))) < len(whole_pack(rules))
-        for n in range(players + 1)
-    ):
+    pack_sizes = [len(whole_pack(with_pack_for(rules, seats))) for seats in range(players + 1)]
+    if min(pack_sizes) < len(whole_pack(rules)):
         yield _problem("small-pack", "`pack.by_players` gives a larger table a smaller pack.")
     dealt = _largest_deal(rules)
     for seats in range(players, rules["players.min"] - 1, -1):
-        if seats * dealt + 1 >= (pack := len(whole_pack(with_pack_for(rules, seats)))):
-            reason = f"{seats} hands of {dealt} leave no stock from {pack} cards"
+        if seats * dealt + 1 >= pack_sizes[seats]:
+            reason = f"{seats} hands of {dealt} leave no stock from {pack_sizes[seats]} cards"
             yield _problem("small-pack", f"The pack is too small: {reason}.")
             return
 
@@ -214,8 +199,9 @@ def _unmet(inquiry: Inquiry, need: LintCheck) -> Iterator[LintProblem]:
             return not each.find(negation(each.formula(need.always)))
 
         if not is_met(inquiry):
-            blamed = own_culprits(rules, scope, is_met)
-            yield _problem(need.kind, f"{need.message}{blame(rules, blamed, 'cause')}.", blamed)
+            blamed = blame.own_culprits(rules, scope, is_met)
+            message = f"{need.message}{blame.naming(rules, blamed, 'cause')}."
+            yield _problem(need.kind, message, blamed)
         return
     for where, condition in _variations(rules, need).items():
         if problem := _no_such_case(inquiry, need, where, f"({need.some}) and {condition}"):
@@ -231,17 +217,16 @@ def _no_such_case(inquiry: Inquiry, need: LintCheck, where: str, text: str) -> L
         return both(sought(each), each.legal[0])
 
     outcome = inquiry.search(legal_and_sought)
-    rules = inquiry.rule_sets[0]
+    rules, scope = inquiry.rule_sets[0], inquiry.scope
     if outcome == BOUNDED and isinstance(inquiry.space, OpeningSpace):
-        roomier = OpeningSpace(inquiry.scope, [rules], melds=_MOST_MELDS)
-        inquiry = Inquiry(inquiry.scope, [rules], roomier)
+        inquiry = Inquiry(scope, [rules], OpeningSpace(scope, [rules], melds=_MOST_MELDS))
         outcome = FOUND if inquiry.find(legal_and_sought(inquiry)) else BOUNDED
     if outcome == FOUND:
         return None
-    own = own_culprits(rules, inquiry.scope, lambda each: bool(each.find(legal_and_sought(each))))
-    shipped = [Culprit("clause", id) for id in conflict(inquiry, sought(inquiry))]
+    own = blame.own_culprits(rules, scope, lambda each: bool(each.find(legal_and_sought(each))))
+    shipped = [Culprit("clause", id) for id in blame.conflict(inquiry, sought(inquiry))]
     blamed = list(dict.fromkeys([*own, *shipped]))
-    message = f"{need.message}{where}{blame(rules, blamed, 'forbid')}."
+    message = f"{need.message}{where}{blame.naming(rules, blamed, 'forbid')}."
     if outcome == BOUNDED:
         message = f"As far as was searched, {message[0].lower()}{message[1:]}"
         message += f" Searched: {inquiry.space.bounds}."

@@ -58,13 +58,7 @@ def new_finding(goal: Goal[Any]) -> StoredFinding:
     found = json.loads(json.dumps(goal.find()))
     rulings = _rulings_on(found, goal.rule_sets)
     check = digest([goal.key, rulings, found])
-    return {
-        "title": goal.title,
-        "key": goal.key,
-        "rulings": rulings,
-        "check": check,
-        "found": found,
-    }
+    return StoredFinding(title=goal.title, key=goal.key, rulings=rulings, check=check, found=found)
 
 
 def fits(finding: object, goal: Goal[Any]) -> bool:

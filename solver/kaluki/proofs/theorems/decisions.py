@@ -16,6 +16,7 @@ from kaluki.rulesets.library import load
 from kaluki.rulesets.ruleset import RuleSet
 
 EVERY_READING, DEFAULTS = "every-reading", "defaults"
+_PERHAPS_VACUOUS = "No case within the bounds meets the premise, and there may be none at all."
 
 
 class ProofDetails(TypedDict, total=False):
@@ -46,10 +47,9 @@ def query_of(theorem: Theorem, rules: RuleSet, other: RuleSet | None) -> Query:
     with at("the premise"):
         given = rules.formula(theorem.given, theorem.scope, other=other)
     with at("the claim"):
-        claim = rules.formula(theorem.example or theorem.claim, theorem.scope, other=other)
-    return Query(
-        theorem.scope, rules, other, given, claim if theorem.example else simplified("not", claim)
-    )
+        claim = rules.formula(theorem.statement, theorem.scope, other=other)
+    sought = claim if theorem.example else simplified("not", claim)
+    return Query(theorem.scope, rules, other, given, sought)
 
 
 def decide(theorem: Theorem, query: Query, inquiry: Inquiry, *, with_reasons: bool) -> Decision:
@@ -67,8 +67,7 @@ def decide(theorem: Theorem, query: Query, inquiry: Inquiry, *, with_reasons: bo
 
 
 def _formulas_in(theorem: Theorem, rules: RuleSet) -> list[str]:
-    claim = theorem.example or theorem.claim
-    return [theorem.given, claim, rules.game.scope(theorem.scope).possible]
+    return [theorem.given, theorem.statement, rules.game.scope(theorem.scope).possible]
 
 
 def what_bears_on(theorem: Theorem, query: Query) -> object:
@@ -96,9 +95,7 @@ def _under_the_defaults(inquiry: Inquiry, theorem: Theorem, query: Query) -> Dec
     if searched == PROVED:
         outcome["covers"] = inquiry.space.covered
     if premise == BOUNDED:
-        outcome["why"] = (
-            "No case within the bounds meets the premise, and there may be none at all."
-        )
+        outcome["why"] = _PERHAPS_VACUOUS
     status = "false" if theorem.example and searched == PROVED else searched
     return {"status": status, "outcome": outcome}
 
@@ -111,7 +108,7 @@ def _example(inquiry: Inquiry, theorem: Theorem, query: Query) -> Example:
 
 
 def _is_about_who_may_lead(theorem: Theorem, rules: RuleSet) -> bool:
-    named = rules.named_in(theorem.example or theorem.claim, theorem.scope)
+    named = rules.named_in(theorem.statement, theorem.scope)
     return "fact.player.leads" in rules.graph.reach(named)
 
 

@@ -7,6 +7,7 @@ something is legal, every clause stays on, or switching one off would make the c
 
 from collections.abc import Collection
 from functools import cache
+from itertools import compress
 
 from kaluki.formulas.nodes import Node, node, simplified
 from kaluki.proofs.encoding.logic import negation
@@ -71,45 +72,31 @@ class _SwitchedQuery:
         return simplified(tree.op, *args)
 
 
-class _SwitchedSearch:
-    """This puts the switched query to one space of cases."""
-
-    def __init__(self, switched: _SwitchedQuery, encoding: Encoding) -> None:
-        self._solver, self._switches = encoding.solver, switched.switches
-        self._solver.add(switched.query.is_met(encoding))
-
-    def used_in_proof(self, kept: Collection[str]) -> set[str] | None:
-        """Return the kept clauses that prove that there is no case, or None if there is one."""
-        on = [self._switches[id].is_on for id in kept]
-        if self._solver.find(*on):
-            return None
-        return {id for id, is_used in zip(kept, self._solver.needed(on), strict=True) if is_used}
-
-    def has_case(self, kept: Collection[str]) -> bool:
-        switches = self._switches.items()
-        tests = (each.is_on if id in kept else negation(each.is_on) for id, each in switches)
-        return bool(self._solver.find(*tests))
-
-
 def clauses_needed(query: Query, *, exists: bool) -> list[str]:
     """List clauses, none spare, that leave a query no case or, with `exists`, let it have one."""
     switched = _SwitchedQuery(query, OPPOSITE if exists else SAME)
     concrete = space_for(query.scope, query.rule_sets)
     spaces = [concrete, concrete.beyond] if concrete.beyond and not exists else [concrete]
-    searches = [_SwitchedSearch(switched, Encoding(space, query.rule_sets)) for space in spaces]
+    switches = {id: switch.is_on for id, switch in switched.switches.items()}
+    solvers = []
+    for space in spaces:
+        encoding = Encoding(space, query.rule_sets)
+        encoding.solver.add(switched.query.is_met(encoding))
+        solvers.append(encoding.solver)
 
     def enough_of(kept: list[str]) -> Collection[str] | None:
         """Return some of these clauses that are enough, or None if all of them are not."""
         if exists:
-            return kept if searches[0].has_case(kept) else None
-        used: set[str] = set()
-        for search in searches:
-            if (own := search.used_in_proof(kept)) is None:
+            tests = (is_on if id in kept else negation(is_on) for id, is_on in switches.items())
+            return kept if solvers[0].find(*tests) else None
+        on, used = [switches[id] for id in kept], set[str]()
+        for solver in solvers:
+            if solver.find(*on):
                 return None
-            used |= own
+            used.update(compress(kept, solver.needed(on)))
         return used
 
-    needed = [id for id in query.rules.clauses if id in switched.switches]
+    needed = [id for id in query.rules.clauses if id in switches]
     enough = enough_of(needed)
     assert enough is not None
     # Each is tried in turn. Z3's own choice only spares queries, since it can vary between runs.

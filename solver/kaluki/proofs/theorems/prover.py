@@ -8,14 +8,8 @@ from kaluki.errors import Disputed, Undecided
 from kaluki.operations.fields import Json
 from kaluki.proofs.questions.inquiry import Example, Inquiry
 from kaluki.proofs.store.goals import Goal, Solve, afresh
-from kaluki.proofs.theorems.decisions import (
-    Decision,
-    ProofDetails,
-    decide,
-    other_of,
-    query_of,
-    what_bears_on,
-)
+from kaluki.proofs.theorems import decisions
+from kaluki.proofs.theorems.decisions import Decision, ProofDetails
 from kaluki.proofs.theorems.theorem import Theorem
 from kaluki.protocol.examples import example_answer
 from kaluki.rulesets.asking import require_askable
@@ -69,7 +63,7 @@ class Prover:
             "scope": theorem.scope,
             "other": others[0].name if others else None,
             "given": " ".join(theorem.given.split()),
-            "claim": " ".join((theorem.claim or theorem.example).split()),
+            "claim": " ".join(theorem.statement.split()),
             "with": dict(rules.changes),
             "readings": 1,
             "refuted_by": theorem.refutation,
@@ -93,19 +87,19 @@ class Prover:
     def goal(
         self, theorem: Theorem, rules: RuleSet, other: RuleSet | None = None
     ) -> Goal[Decision]:
-        other = other_of(theorem, other)
+        other = decisions.other_of(theorem, other)
         require_askable(theorem.scope, rules, other)
-        query = query_of(theorem, rules.changed(theorem.changes), other)
+        query = decisions.query_of(theorem, rules.changed(theorem.changes), other)
+
+        def decide() -> Decision:
+            inquiry = self._inquiry(theorem.scope, *query.rule_sets)
+            return decisions.decide(theorem, query, inquiry, with_reasons=self._with_reasons)
+
         return Goal(
             THEOREMS,
             f"{rules.name} {theorem.id if theorem.refuted_by else theorem.says}",
-            lambda: (what_bears_on(theorem, query), self._with_reasons),
-            lambda: decide(
-                theorem,
-                query,
-                self._inquiry(theorem.scope, *query.rule_sets),
-                with_reasons=self._with_reasons,
-            ),
+            lambda: (decisions.what_bears_on(theorem, query), self._with_reasons),
+            decide,
             query.rule_sets,
         )
 

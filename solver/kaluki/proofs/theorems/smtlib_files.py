@@ -7,7 +7,7 @@ from pathlib import Path
 from kaluki.errors import InputError, Undecided
 from kaluki.files import write_text
 from kaluki.formulas.nodes import TRUE
-from kaluki.proofs.encoding.smtlib import Assertion, definitions, file_text, script
+from kaluki.proofs.encoding.smtlib import definitions, file_text, script
 from kaluki.proofs.questions.inquiry import Encoding
 from kaluki.proofs.questions.query import Query
 from kaluki.proofs.spaces import space_for
@@ -30,13 +30,13 @@ def script_of(query: Query, space: Space, given: str, sought: str) -> list[str]:
     possible = [space.possible(each) for each in query.rule_sets]
     premise, test = case[query.given], case[query.sought]
     assertions = [
-        Assertion("The unknowns make a well-formed case.", space.unknowns.required),
-        Assertion("The case can arise.", possible),
-        Assertion(given, [premise]),
-        Assertion(sought, [test]),
+        ("The unknowns make a well-formed case.", space.unknowns.required),
+        ("The case can arise.", possible),
+        (given, [premise]),
+        (sought, [test]),
     ]
     named = definitions(query.rule_sets, query.scope, case)
-    return script(space.unknowns.made, named, assertions)
+    return script([*space.unknowns.made, *named], assertions)
 
 
 def _status_of(query: Query, space: Space) -> str:

@@ -24,6 +24,10 @@ class Theorem(NamedTuple):
     refuted_by: Mapping[str, Any] = {}  # This is shaped like a rule file. A user's claim has none.
 
     @property
+    def statement(self) -> str:
+        return self.example or self.claim
+
+    @property
     def refutation(self) -> list[str]:
         """Return the lines of a rule file under which the theorem is false."""
         return list(_lines(self.refuted_by, ""))
