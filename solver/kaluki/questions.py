@@ -11,7 +11,8 @@ from kaluki.api import Rules
 from kaluki.proofs.encoding.interrupts import prompt_interrupts
 from kaluki.proofs.questions import counting
 from kaluki.proofs.questions.case_facts import facts_in_words
-from kaluki.proofs.questions.find import USUAL_CASES, FindRequest, find_with_replies
+from kaluki.proofs.questions.find import find_with_replies
+from kaluki.proofs.questions.find_request import USUAL_CASES, FindRequest
 from kaluki.proofs.questions.sentences import search_outcome
 from kaluki.proofs.theorems.prover import Prover
 from kaluki.proofs.theorems.smtlib_files import files_for, write_files

@@ -4,12 +4,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from kaluki.cli.formula_options import other_option, scope_option
+from kaluki.cli.formula_options import other_option
 from kaluki.cli.options import Changes, chosen, json_option, rules_options
 from kaluki.cli.output import finish, print_json, say, say_each, show_explanation
 from kaluki.cli.progress import progress, solver_progress
+from kaluki.cli.request_options import request_options
+from kaluki.operations.requests import request_from
 from kaluki.proofs.questions.case_facts import facts_in_words
 from kaluki.proofs.questions.counting import count
+from kaluki.proofs.questions.find_request import FindRequest
 from kaluki.proofs.questions.sentences import count_outcome, search_outcome
 from kaluki.protocol.examples import example_answer, question
 from kaluki.rulesets.ruleset import RuleSet
@@ -17,35 +20,15 @@ from kaluki.rulesets.ruleset import RuleSet
 if TYPE_CHECKING:
     from kaluki.proofs.questions.find import FoundCase
 
-_given_option = click.option(
-    "--given",
-    default="",
-    metavar="FORMULA",
-    help="The cases to look among. Default: the legal ones, unless the formula names `legal`.",
-)
-
 
 @click.command("find")
 @click.argument("formula")
 @rules_options("the first shipped one")
-@scope_option
-@_given_option
+@request_options(FindRequest)
 @other_option
-@click.option("--limit", type=int, metavar="N", help="How many cases to show. Default: 3.")
-@click.option("--least", default="", metavar="EXPR", help="Only cases with the least of this.")
-@click.option("--most", default="", metavar="EXPR", help="Only cases with the most of this.")
 @json_option
 def find_command(
-    formula: str,
-    source: str | None,
-    changes: Changes,
-    scope: str | None,
-    given: str,
-    other: str | None,
-    limit: int | None,
-    least: str,
-    most: str,
-    as_json: bool,
+    source: str | None, changes: Changes, other: str | None, as_json: bool, **fields: object
 ) -> None:
     """Find cases that meet a formula, plainest first.
 
@@ -58,11 +41,9 @@ def find_command(
     """
     rules, second = chosen(source, changes), chosen(other, {}) if other else None
     with solver_progress("Finding") as step:
-        from kaluki.proofs.questions.find import USUAL_CASES, FindRequest, find_with_replies
+        from kaluki.proofs.questions.find import find_with_replies
 
-        wanted = USUAL_CASES if limit is None else limit
-        request = FindRequest(formula, scope or "", given, least, most, wanted)
-        found = find_with_replies(request, rules, second, step)
+        found = find_with_replies(request_from(FindRequest, **fields), rules, second, step)
     if as_json:
         print_json(found)
     else:
@@ -87,11 +68,16 @@ def _show_case(number: int, case: "FoundCase", rule_sets: list[RuleSet]) -> None
 @click.command("count")
 @click.argument("formula")
 @rules_options("the first shipped one")
-@_given_option
+@request_options(FindRequest, without=("scope", "least", "most", "limit"))
 @other_option
 @json_option
 def count_command(
-    formula: str, source: str | None, changes: Changes, given: str, other: str | None, as_json: bool
+    formula: str,
+    source: str | None,
+    changes: Changes,
+    given: str | None,
+    other: str | None,
+    as_json: bool,
 ) -> None:
     """Count the melds that meet a formula.
 
@@ -103,7 +89,7 @@ def count_command(
     """
     rules, second = chosen(source, changes), chosen(other, {}) if other else None
     with progress("Counting") as step:
-        counted = count(formula, rules, second, given, step)
+        counted = count(formula, rules, second, given or "", step)
     if as_json:
         print_json(counted)
         return

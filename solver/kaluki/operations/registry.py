@@ -15,8 +15,12 @@ CHECKABLE_BY_GAME = {  # `crosscheck` asks these of other programs.
 }
 CHECKABLE = tuple(dict.fromkeys(op for ops in CHECKABLE_BY_GAME.values() for op in ops))
 _OF_ANY_GAME = ("mistake",)
-RULINGS_BY_GAME = {game: (*ops, *_OF_ANY_GAME) for game, ops in CHECKABLE_BY_GAME.items()}
-RULINGS = (*CHECKABLE, *_OF_ANY_GAME)
+RULINGS_BY_GAME = {  # Add here any operation that `crosscheck` has no cases for.
+    "rummy": (*CHECKABLE_BY_GAME["rummy"], *_OF_ANY_GAME),
+    "stops": (*CHECKABLE_BY_GAME["stops"], *_OF_ANY_GAME),
+}
+_OF_ONE_GAME = (op for ops in RULINGS_BY_GAME.values() for op in ops if op not in _OF_ANY_GAME)
+RULINGS = (*dict.fromkeys(_OF_ONE_GAME), *_OF_ANY_GAME)
 GAME_OPS = ("start", "move")  # `crosscheck` plays whole hands with these.
 SERVICES = ("hello", "rules", "sides", "referee", "sheet", "play", "interview", *GAME_OPS)
 

@@ -97,7 +97,7 @@ def games_file(path: str) -> dict[str, Any]:
 
 
 def _refuse_deep_keys(text: str) -> None:
-    # tomllib takes quadratic time on a very long dotted key.
+    # The parser takes quadratic time on a very long dotted key.
     for line in text.split("\n"):
         if line.count(".") > 200 and re.sub(_STRINGS, "", line[:5000]).count(".") > 200:
             raise RecursionError

@@ -114,6 +114,6 @@ def vertex_of(op: str) -> str:
 def can_be_dealt(rules: RuleSet, case: CheckCase) -> bool:
     if case.op == "score":
         return "impossible" not in case.truth
-    if rules.game.name != "rummy" or case.op == GAME:
+    if case.op in (GAME, "poker", "stops"):
         return True  # The oracle itself refuses such a case if it cannot be dealt.
     return not shortage(rules, as_printed(card_names(case.request)))

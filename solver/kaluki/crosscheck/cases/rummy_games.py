@@ -37,7 +37,7 @@ _WRONG_BY_GAME = ("", "", "", *_WRONG_MOVES, *WRONG_TURNS)
 def scripted(rules: RuleSet, chance: Random, players: int, number: int, with_jokers: bool) -> Json:
     start = rummy_deal(Builder(rules, chance), players, with_jokers, number % 3 == 0)
     wrong = _WRONG_BY_GAME[number % len(_WRONG_BY_GAME)]
-    writer = _ScriptWriter(chance, wrong, is_idle=number % 24 == 9, is_plain=number % 2 == 0)
+    writer = _MoveScript(chance, wrong, is_idle=number % 24 == 9, is_plain=number % 2 == 0)
     return {"op": GAME, "start": start, "moves": list(writer.moves(_started(rules, start)))}
 
 
@@ -83,7 +83,7 @@ def _whole_hand(builder: Builder) -> Json | None:
     return {"op": GAME, "start": start, "moves": [move_request(0, move) for move in moves]}
 
 
-class _ScriptWriter:
+class _MoveScript:
     """A plain script keeps to the commonest moves, and an idle one only draws and discards."""
 
     def __init__(self, chance: Random, wrong: str, is_idle: bool, is_plain: bool) -> None:

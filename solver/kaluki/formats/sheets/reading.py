@@ -1,7 +1,7 @@
 """Read a score sheet into the entries that the oracle's `score` takes."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kaluki.cards import MOST_CARDS
@@ -18,9 +18,26 @@ from kaluki.formats.sheets.rounds import read_round
 from kaluki.formats.verbs import read_verb
 from kaluki.rulesets.limits import HIGHEST_SCORE
 
-_HEADS = {
-    "rummy": ("hand", "buy-in", "retire", "calls", "fine", "bonus", "join", "leave", "total"),
-    "stops": ("round", "closing", "fine", "join", "leave", "total"),
+
+class _Dialect(NamedTuple):
+    """A dialect is what one game's sheets may hold."""
+
+    heads: tuple[str, ...]
+    read_play: Callable[[Header, Mapping[int, str], bool], tuple[Entry, list[str]]]
+    is_for_points: bool  # Only then can a hand be void, or a bare number be a score.
+
+
+_DIALECTS = {
+    "rummy": _Dialect(
+        ("hand", "buy-in", "retire", "calls", "fine", "bonus", "join", "leave", "total"),
+        lambda header, said, closing: read_hand(header, said),
+        is_for_points=True,
+    ),
+    "stops": _Dialect(
+        ("round", "closing", "fine", "join", "leave", "total"),
+        lambda header, said, closing: (read_round(header, said, closing), []),
+        is_for_points=False,
+    ),
 }
 _LABEL = re.compile(
     r"(?i)(?:(hand|round|deal|game|calls?|closing|totals?) ?\d*|\d+)"
@@ -46,7 +63,8 @@ def readings(header: Header, lines: Sequence[Line]) -> list[SheetReading]:
     grid = find_grid(lines)
     if not grid:
         return [_of_lines(header, lines)]
-    if header.grid or header.game != "rummy" or any(row.totals for row in grid.rows):
+    is_settled = header.grid or any(row.totals for row in grid.rows)
+    if is_settled or not _DIALECTS[header.game].is_for_points:
         return [_of_a_grid(header, lines, grid, header.grid or POINTS)._replace(grid="")]
     return [_of_a_grid(header, lines, grid, kind) for kind in (POINTS, TOTALS)]
 
@@ -63,20 +81,21 @@ def _of_lines(header: Header, lines: Sequence[Line]) -> SheetReading:
 
 
 def _entries(header: Header, text: str, notes: list[str]) -> Sequence[Entry]:
-    game, players = header.game, header.players
+    dialect, players = _DIALECTS[header.game], header.players
     labelled = _LABEL.fullmatch(text)
     if not labelled and (about_players := _about_players(header, text)) is not None:
         return about_players
     label, rest = ((labelled[1] or "").lower(), labelled[2]) if labelled else ("", text)
-    if game == "rummy" and _VOID.fullmatch(rest):
+    label = "calls" if label == "call" else label
+    if dialect.is_for_points and _VOID.fullmatch(rest):
         return [entries.Void()]
-    is_foreign = label.startswith("call") if game == "stops" else label == "closing"
+    is_foreign = label in ("calls", "closing") and label not in dialect.heads
     if is_foreign or not (labelled or leading_name(players, text)):
         head = text.partition(":")[0]
-        hint = suggest(head.split(" ")[0], [*_HEADS[game], *players])
+        hint = suggest(head.split(" ")[0], [*dialect.heads, *players])
         raise InputError(f"{quote(head)} is not a line of a score sheet", hint)
     said = by_name(players, rest)
-    if label.startswith("call"):
+    if label == "calls":
         made = {seat: read_number(each or "1", MOST_CARDS) for seat, each in said.items()}
         return [entries.Calls([made.get(seat) for seat in range(len(players))])]
     if label.startswith("total"):
@@ -87,11 +106,9 @@ def _entries(header: Header, text: str, notes: list[str]) -> Sequence[Entry]:
 def _hand_or_round(
     header: Header, said: Mapping[int, str], closing: bool, notes: list[str]
 ) -> Entry:
-    if header.game == "stops":
-        return read_round(header, said, closing)
-    hand, found = read_hand(header, said)
+    entry, found = _DIALECTS[header.game].read_play(header, said, closing)
     notes += found
-    return hand
+    return entry
 
 
 def _sum(header: Header, said: Mapping[int, str]) -> entries.Sum:
@@ -173,7 +190,7 @@ def _of_a_row(
 def _of_cells(
     header: Header, said: Mapping[int, str], label: str, kind: str, notes: list[str]
 ) -> Entry:
-    if header.game != "rummy":
+    if not _DIALECTS[header.game].is_for_points:
         return _hand_or_round(header, said, label == "closing", notes)
     numbers = {seat: signed(c, HIGHEST_SCORE) for seat, c in said.items() if _NUMBER.fullmatch(c)}
     words = {seat: read_player(header, seat, c) for seat, c in said.items() if seat not in numbers}

@@ -1,6 +1,6 @@
 """Find cases that meet a formula: the plainest, or those with the least or most of something."""
 
-from typing import NamedTuple, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
 from kaluki.errors import InputError, at
 from kaluki.formulas.nodes import Node, const, simplified
@@ -8,6 +8,7 @@ from kaluki.formulas.types import INT
 from kaluki.operations.fields import Json
 from kaluki.progress import Progress, unwatched
 from kaluki.proofs.encoding.logic import Test
+from kaluki.proofs.questions.find_request import FindRequest
 from kaluki.proofs.questions.inquiry import BOUNDED, FOUND, PROVED, Inquiry
 from kaluki.proofs.questions.query import Query
 from kaluki.protocol.examples import example_answer
@@ -15,16 +16,7 @@ from kaluki.rulesets.asking import premise_and_formula, require_askable, usual_p
 from kaluki.rulesets.ruleset import RuleSet
 
 NONE = "none"
-USUAL_CASES, MOST_CASES = 3, 100
-
-
-class FindRequest(NamedTuple):
-    formula: str
-    scope: str = ""  # The default is the game's first scope.
-    given: str = ""  # The default comes from `usual_premise`.
-    least: str = ""
-    most: str = ""
-    limit: int = USUAL_CASES
+MOST_CASES = 100
 
 
 class FoundCase(TypedDict):

@@ -9,7 +9,8 @@ from kaluki.progress import Progress, unwatched
 from kaluki.proofs.questions import sentences
 from kaluki.proofs.questions.compare import comparison_goal
 from kaluki.proofs.questions.counting import count
-from kaluki.proofs.questions.find import MOST_CASES, USUAL_CASES, FindRequest, find_cases
+from kaluki.proofs.questions.find import MOST_CASES, find_cases
+from kaluki.proofs.questions.find_request import USUAL_CASES, FindRequest
 from kaluki.proofs.questions.lint import lint
 from kaluki.proofs.store.goals import Solve, afresh
 from kaluki.proofs.theorems.prover import Prover
