@@ -2,9 +2,9 @@
 
 import click
 
-scope_option = click.option(
-    "--scope", help="What it is about: meld (the default), opening, layoff, swap, turn, lead, ..."
-)
+from kaluki.proofs.questions.find_request import SCOPE_HELP
+
+scope_option = click.option("--scope", help=SCOPE_HELP)
 other_option = click.option(
     "--other",
     metavar="NAME_OR_FILE",

@@ -56,11 +56,9 @@ _IRREGULAR = {
     "come": "came",
     "deal": "dealt",
     "draw": "drew drawn",
-    "drop": "dropped",
     "get": "got",
     "give": "gave",
     "go": "went gone",
-    "grab": "grabbed",
     "keep": "kept",
     "lay": "laid",
     "lead": "led",
@@ -70,7 +68,6 @@ _IRREGULAR = {
     "sell": "sold",
     "sit": "sat",
     "stand": "stood",
-    "swap": "swapped",
     "take": "took taken",
     "throw": "threw thrown",
     "undo": "undid undone",
@@ -89,6 +86,7 @@ class VerbPhrase(NamedTuple):
 
 def _tenses(verb: str) -> Iterator[str]:
     yield from (verb, f"{verb}s", f"{verb}es", f"{verb.removesuffix('e')}ed")
+    yield re.sub(r"(?<![aeiou])([aeiou])([bp])$", r"\1\2\2ed", verb)
     yield from _IRREGULAR.get(verb, "").split()
 
 

@@ -15,11 +15,11 @@ class Move:
     __slots__ = ()
     verb: ClassVar[str]
     phases: ClassVar[tuple[str, ...]] = ()  # The move can be made only in these.
-    word_before_meld: ClassVar[str] = ""
-    continues_the_turn: ClassVar[bool] = False
+    word_before_meld: ClassVar[str] = ""  # It is the `to` of `add 7H to 1`.
+    continues_the_turn: ClassVar[bool] = False  # The practice log then keeps the moves before it.
     reveals_a_card: ClassVar[bool] = False  # Taking it back would then be unfair.
-    is_a_choice: ClassVar[bool] = True
-    is_said_aloud: ClassVar[bool] = True
+    is_a_choice: ClassVar[bool] = True  # `undo` goes back to a player's last choice.
+    is_said_aloud: ClassVar[bool] = True  # The terminal and the commentary tell only these.
 
 
 class Event:

@@ -53,6 +53,7 @@ class Scope:
         return [i for i, test in enumerate(self._tests) if not case[test]]
 
     def check(self, case: Record) -> Breaches:
+        """Return what the case breaks of the clauses in `rules/games/GAME/scopes/SCOPE.toml`."""
         failures = self._failures(case)
         return tuple([Breach(self.active[i], case) for i in failures]) if failures else ()
 

@@ -37,7 +37,8 @@ def test_each_has_an_example_that_it_decides(rule):
 def test_each_is_known_again_from_its_settings():
     for rule in NAMED:
         if isinstance(rule.usual, int) and "{}" in rule.sets.values():
-            assert f"{rule.name}=3" in as_used(rule.game, rule.changes(3))
+            other = 4 if rule.usual == 3 else 3
+            assert f"{rule.name}={other}" in as_used(rule.game, rule.changes(other))
         assert rule.name in as_used(rule.game, rule.changes())
 
 

@@ -20,8 +20,11 @@ from kaluki.rulesets.structures import KITTY, POKER
 def apply(state: State, seat: int, move: StopsMove) -> State | Refusal:
     if isinstance(move, PokerMove | moves.Lead) and (settled := spare.lapsed(state)):
         state = _begin_poker(settled)
-    in_turn = seat == state.to_act or state.phase in ("between", "closing", "lead", "over")
-    if refusal := out_of_place(state, seat, in_turn=in_turn, in_order=state.phase in move.phases):
+    in_order = state.phase in move.phases
+    # The clauses on leads say best why somebody else may not lead, so they are asked first.
+    is_judged_later = state.phase == "lead" and (isinstance(move, moves.Lead) or not in_order)
+    in_turn = seat == state.to_act or state.hand_is_over or is_judged_later
+    if refusal := out_of_place(state, seat, in_turn=in_turn, in_order=in_order):
         return refusal
     state = state._replace(events=())
     match move:

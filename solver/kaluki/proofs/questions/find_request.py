@@ -6,7 +6,7 @@ from typing import Annotated
 from kaluki.operations.fields import Text, Whole
 
 USUAL_CASES = 3
-_SCOPE = "What it is about: meld (the default), opening, layoff, swap, turn, lead, ..."
+SCOPE_HELP = "What it is about: meld (the default), opening, layoff, swap, turn, lead, ..."
 _GIVEN = "The cases to look among. Default: the legal ones, unless the formula names `legal`."
 _LIMIT = f"How many cases to show. Default: {USUAL_CASES}."
 
@@ -14,7 +14,7 @@ _LIMIT = f"How many cases to show. Default: {USUAL_CASES}."
 @dataclass
 class FindRequest:
     formula: Annotated[str, Text()]
-    scope: Annotated[str, Text().as_option(_SCOPE)] = ""
+    scope: Annotated[str, Text().as_option(SCOPE_HELP)] = ""
     given: Annotated[str, Text().as_option(_GIVEN, "FORMULA")] = ""
     least: Annotated[str, Text().as_option("Only cases with the least of this.", "EXPR")] = ""
     most: Annotated[str, Text().as_option("Only cases with the most of this.", "EXPR")] = ""

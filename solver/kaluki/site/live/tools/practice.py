@@ -78,10 +78,15 @@ def _prompt(result: Played) -> str:
 
 def _offered(match: Match) -> list[str]:
     """Return the moves to offer: no two that do the same, and only the smallest amounts."""
-    moves, state = match.legal_moves(), match.state
+    engine, state = match.game.engine, match.state
+    if state.phase == "meld":  # Moves with cards are then made by tapping the cards.
+        bare = engine.codec.bare_moves(state.phase)
+        moves = [move for move in bare if engine.allows(state, state.to_act, move)]
+    else:
+        moves = match.legal_moves()
     amounts = [move for move in moves if parts_of(move).coins][:_AMOUNTS_OFFERED]
     plain = [move for move in moves if not parts_of(move).coins]
-    results = [match.game.engine.apply(state, state.to_act, move) for move in plain]
+    results = [engine.apply(state, state.to_act, move) for move in plain]
     distinct = [move for i, move in enumerate(plain) if results[i] not in results[:i]]
     offered = [*map(move_text, distinct + amounts)]
     # Taking is offered even when it is illegal, so that the refusal can be explained.
@@ -91,11 +96,11 @@ def _offered(match: Match) -> list[str]:
 def _actions(result: Played) -> Html | None:
     if result.view["winners"]:
         return None
+    buttons = []
     if result.view["phase"] == "meld":
         buttons = [button("Lay as a meld", "meld"), button("Discard", "discard")]
-    else:
-        labels = {m: _LABELS.get(m) or m[0].upper() + m[1:] for m in _offered(result.match)}
-        buttons = [button(prose(label), "move", move) for move, label in labels.items()]
+    labels = {m: _LABELS.get(m) or m[0].upper() + m[1:] for m in _offered(result.match)}
+    buttons += [button(prose(label), "move", move) for move, label in labels.items()]
     return tag("p.actions", buttons, button("Hint", "hint", look="quiet"))
 
 
