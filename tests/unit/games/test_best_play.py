@@ -1,4 +1,4 @@
-"""The fast search against two slow, separate answers."""
+"""The fast search agrees with trying every sequence of moves."""
 
 from random import Random
 

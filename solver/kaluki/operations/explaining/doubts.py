@@ -15,7 +15,7 @@ def doubts(
     outcome = operation.at_issue(operation.reply(result))
 
     def other_ruling(key: str, value: Any) -> str | None:
-        """The ruling under this value, in a sentence; None if it is the same."""
+        """Return the ruling under this value in a sentence, or None if it is the same."""
         try:
             other = operation.rule_again(rules.changed({key: value}), request, result)
         except InputError:

@@ -1,4 +1,4 @@
-"""The unusual rules that make a ruling what it is, found by trying it without each."""
+"""Find the unusual rules that make a ruling what it is, by trying it without each."""
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
@@ -12,7 +12,7 @@ from kaluki.rulesets.ruleset import RuleSet
 
 
 def _usual_values(rules: RuleSet) -> dict[str, Any]:
-    """For each rare setting that is on, and each that the table has changed."""
+    """Return the usual value of each rare setting that is on, and each that the house changed."""
     base, usual = shipped_base(rules) or rules, {}
     for key, setting in rules.game.settings.items():
         value = rules.choices[key].value
@@ -26,7 +26,7 @@ def _usual_values(rules: RuleSet) -> dict[str, Any]:
 def unusual_grounds(
     rules: RuleSet, keys: Collection[str], rules_otherwise: Callable[[RuleSet], bool]
 ) -> Iterator[Ground]:
-    """Those among the keys without which `rules_otherwise` is true, or the case cannot arise."""
+    """Yield the unusual settings without which the ruling differs, or the case cannot arise."""
     for key, value in rules.part(_usual_values).items():
         if key in keys:
             with suppress(Undecided):

@@ -1,4 +1,4 @@
-"""`best`: can this hand open, and what is the most that it can lay?"""
+"""The `best` operation says whether a hand can open, and the most that it can lay."""
 
 from collections.abc import Callable
 from functools import partial
@@ -26,7 +26,7 @@ from kaluki.wording import count, listed
 
 class BestPlay(NamedTuple):
     turn: Turn
-    plan: Plan | None  # None if no legal turn starts this way
+    plan: Plan | None  # It is None if no legal turn starts this way.
     breaches: Breaches = ()
 
     @property
@@ -85,7 +85,7 @@ class BestOperation(Operation[PositionRequest, BestPlay]):
         return [f"{position_in_words(request)} What can you lay?"]
 
     def is_yes(self, result: BestPlay) -> bool | None:
-        """To lay nothing breaks no rule, but it is not a yes."""
+        """Return None for laying nothing, which breaks no rule but is not a yes."""
         if not result.plan:
             return False
         return True if result.laid else None
@@ -131,7 +131,7 @@ OPERATION = BestOperation()
 
 
 def _best_play(turns: list[Turn], search: Callable[[Turn], Plan | None]) -> BestPlay:
-    """Under the reading of the table that allows most."""
+    """Return the best play under the reading of the table that lets most cards be laid."""
     if breaches := draw_breaches(turns[0]):
         return BestPlay(turns[0], None, breaches)
     plays = [BestPlay(turn, plan) for turn in turns if (plan := search(turn))]
@@ -141,7 +141,7 @@ def _best_play(turns: list[Turn], search: Callable[[Turn], Plan | None]) -> Best
 
 
 def _why_no_turn(turn: Turn) -> Breaches:
-    """A player who could lay the card that they took is not blamed for keeping it."""
+    """Return what the turn breaks, leaving out the keeping of a taken card that could be laid."""
     breaches = unmet_duties(turn)
     if turn.took and len(breaches) > 1 and (plan := best_plan(turn._replace(took=None))):
         after = played(turn, plan.moves)

@@ -1,1 +1,1 @@
-"""Kaluki melds: their shapes, their legality, and changes to those on the table."""
+"""Find the shapes of Kaluki melds, judge them, and change those on the table."""

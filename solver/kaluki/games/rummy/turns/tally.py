@@ -25,17 +25,17 @@ def _merged(first: tuple[Any, ...], second: tuple[Any, ...]) -> tuple[Any, ...]:
     return tuple(sorted(first + second)) if first and second else first or second
 
 
-class TallyPart(NamedTuple):
+class TallyEntry(NamedTuple):
     name: str
     row: str
-    formula: Node  # gives the entry, from real rows
-    stand_in: Node  # reads the entry, in the rewritten formulas
+    formula: Node  # This gives the entry, from real rows.
+    stand_in: Node  # This reads the entry, in the rewritten formulas.
     join: Callable[[Any, Any], Any]
-    each: Range  # what one item gives
+    each: Range  # One item gives a value in this range.
     whole: Range
 
     def range_from(self, value: Any) -> Range:
-        """What the aggregate can come to, as more items join those that gave this value."""
+        """Return what the aggregate can come to, as more items join those that gave this value."""
         low, high = self.whole
         if self.join is add:
             return value + min(0, low), value + max(0, high)
@@ -45,9 +45,9 @@ class TallyPart(NamedTuple):
 
 
 class Tallies:
-    """The entries of one kind of tally."""
+    """This makes and adds the tallies that have these entries."""
 
-    def __init__(self, entries: Iterable[TallyPart]) -> None:
+    def __init__(self, entries: Iterable[TallyEntry]) -> None:
         self.entries = list(entries)
         self.names = [entry.name for entry in self.entries]
         self.signature = tuple(entry.formula for entry in self.entries)
@@ -62,7 +62,7 @@ class Tallies:
         return tuple(map(call, self._joins, first, second))
 
     def least_with_one(self, row: str) -> Tally:
-        """No more than the tally of any one item in this row."""
+        """Return a tally that is no more than that of any one item in this row."""
         return tuple(
             max(0, entry.each[0]) if entry.row == row and entry.join is add else nothing
             for entry, nothing in zip(self.entries, self.nothing, strict=True)
@@ -71,7 +71,7 @@ class Tallies:
     def ranges(
         self, tally: Tally, full_rows: Collection[str] = (), final: Node | None = None
     ) -> dict[Node, Range]:
-        """For this tally and all that can grow from it, if the full rows and one formula cannot."""
+        """Return each entry's range as this tally grows. `full_rows` and `final` cannot grow."""
         ranges = {}
         for entry, value in zip(self.entries, tally, strict=True):
             is_final = entry.row in full_rows or entry.formula is final
@@ -91,14 +91,14 @@ class Tallies:
 
 
 class Rewriter:
-    """Turns formulas about a turn, or about its opening, into formulas about tallies.
+    """A rewriter turns formulas about a turn, or about its opening, into formulas about tallies.
 
     `known` gives parts whose value is settled for the whole search.
     """
 
     def __init__(self, known: Mapping[Node, Node]) -> None:
         self._known = known
-        self._entries: dict[Node, TallyPart] = {}
+        self._entries: dict[Node, TallyEntry] = {}
         self._settled: dict[Node, Node] = {}
         self._rewritten: dict[Node, Node] = {}
         self._givens: dict[Node, frozenset[str]] = {}
@@ -175,11 +175,11 @@ class Rewriter:
         if over:
             level = over.args[1]
             stand_in = node(over.op, stand_in, level, node("item", level), TRUE)
-        entry = TallyPart(name, row, formula, stand_in, join, each, whole)
+        entry = TallyEntry(name, row, formula, stand_in, join, each, whole)
         return self._entries.setdefault(over or formula, entry).stand_in
 
     def _givens_of(self, tree: Node) -> frozenset[str]:
-        """Those of the turn itself that a formula reads."""
+        """Return the givens of the turn itself that a formula reads."""
         if tree not in self._givens:
             if tree.op == "given" and tree.args[0] is SELF:
                 found = frozenset({tree.args[1]})
@@ -197,7 +197,7 @@ def _row_name(tree: Node) -> str:
 
 
 def _within_the_turn(tree: Node, change: Callable[[Node], Node]) -> Node:
-    """Like `rebuilt`, but the facts of melds and cards are left alone."""
+    """Change each operand as `rebuilt` does, but leave the facts of melds and cards alone."""
     if tree.op != "fact":
         return rebuilt(tree, change)
     record, formula = change(tree.args[0]), tree.args[1]
