@@ -85,11 +85,6 @@ def suits_in(cards: Iterable[Card]) -> set[int]:
     return {card & 3 for card in cards if card < ANY_SUIT}
 
 
-def in_suit(card: Card, suit: int) -> Card:
-    """Return the card of the same rank in this suit. A joker stays a joker."""
-    return card & ~3 | suit
-
-
 def other_suit(suit: int, steps: int = 1) -> int:
     """Return one of the three other suits. The same steps lead back again."""
     return suit ^ steps
@@ -179,11 +174,6 @@ def size_of(packed: Packed) -> int:
 
 def holds(whole: Packed, part: Packed) -> bool:
     return not (whole - part) & _TOP_BITS
-
-
-def moved(packed: Packed, from_suit: int, to_suit: int) -> Packed:
-    """Return packed cards of one suit as they would be in another."""
-    return packed >> _BITS * from_suit << _BITS * to_suit
 
 
 def every_copy(parts: Iterable[Packed]) -> Packed:

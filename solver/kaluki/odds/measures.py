@@ -8,7 +8,7 @@ from kaluki.formulas.nodes import const
 from kaluki.games.rummy import state as rummy
 from kaluki.games.rummy.engine import apply
 from kaluki.games.rummy.moves import Draw
-from kaluki.games.rummy.search.best_play import could_open
+from kaluki.games.rummy.search.best_play import best_plan_opens
 from kaluki.games.stops import state as stops
 from kaluki.games.stops.moves import Lead
 from kaluki.games.stops.sequences import board
@@ -49,7 +49,7 @@ def _edge(first: int, end: Match) -> Count:
 def _opens_on_first_draw(dealt: rummy.State) -> bool:
     """Tell whether the hand could open with the stock's card, whatever the bot chose to do."""
     drawn = dealt if dealt.turn else apply(dealt, dealt.in_turn, Draw())
-    return isinstance(drawn, rummy.State) and drawn.turn is not None and could_open(drawn.turn)
+    return isinstance(drawn, rummy.State) and drawn.turn is not None and best_plan_opens(drawn.turn)
 
 
 def _of_a_hand(steps: Sequence[Match]) -> Iterator[Count]:

@@ -1,4 +1,4 @@
-"""The hands that are hardest on the search, and the short cuts that it takes on them."""
+"""The search is quick on the hardest hands, and its short cuts lose nothing."""
 
 import json
 import re
@@ -8,12 +8,17 @@ import pytest
 
 from helpers import ROOT, RUMMY, clause_text, every_reading, extended
 from kaluki.card_reading import read_cards
-from kaluki.cards import DECK, JOKER, ONE, pack
+from kaluki.cards import DECK, JOKER, ONE, SUIT_FILTERS, pack
 from kaluki.formulas.implication import plainly_implies
 from kaluki.games.rummy.melds.judge import MeldJudge
 from kaluki.games.rummy.search import branch_and_bound as search
-from kaluki.games.rummy.search import supply as choices
-from kaluki.games.rummy.search.best_play import _is_legal, best_plan, best_plan_again, could_open
+from kaluki.games.rummy.search import supply, ways_to_open
+from kaluki.games.rummy.search.best_play import (
+    best_plan,
+    best_plan_again,
+    best_plan_opens,
+    is_legal,
+)
 from kaluki.games.rummy.turns.turn import Turn
 from kaluki.rulesets.library import load
 from positions import position
@@ -75,22 +80,36 @@ def test_a_card_is_wanted_just_if_the_best_play_with_it_opens(name):
     chance = Random(name)
     for number in range(30):
         turn = position(load(name), chance, 9, number % 3)._replace(opened=False, took=None)
-        assert could_open(turn) == bool((plan := best_plan(turn)) and plan.opens), turn
+        assert best_plan_opens(turn) == bool((plan := best_plan(turn)) and plan.opens), turn
 
 
-@pytest.mark.parametrize("name", ["classic", "bicycle", "kalooki-51", "jamaican"])
-def test_the_short_cuts_for_long_suits_lose_nothing(name, monkeypatch):
+@pytest.mark.parametrize("name", RUMMY)
+def test_the_short_cuts_for_long_suits_lose_nothing_under_any_reading(name, monkeypatch):
     """They are made to apply to small hands, where the plain search can check them."""
-    chance = Random(name)
-    turns = [position(load(name), chance, 10, number % 3) for number in range(25)]
+    chance, turns = Random(name), []
+    for reading in every_reading(name):
+        rules = reading.changed({"opening.points": 30})
+        turns += [position(rules, chance, 9, melds) for melds in range(3)]
+    monkeypatch.setattr(supply, "_long_suits", lambda naturals, jokers: 0)
     plain = [outcome(best_plan.__wrapped__(turn)) for turn in turns]
-    monkeypatch.setattr(choices.Supply, "has_long_suit", lambda supply: True)
-    monkeypatch.setattr(choices, "MANY_PIECES", 0)
-    monkeypatch.setattr("kaluki.games.rummy.search.ways_to_open._LARGE_FAMILY", 0)
-    monkeypatch.setattr(search, "MANY_PIECES", 0)
-    plans = [best_plan.__wrapped__(turn) for turn in turns]
-    assert [outcome(plan) for plan in plans] == plain
-    assert all(_is_legal(turn, plan) for turn, plan in zip(turns, plans, strict=True) if plan)
+    monkeypatch.setattr(supply, "MANY_PIECES", 0)
+    monkeypatch.setattr(ways_to_open, "_LARGE_FAMILY", 0)
+    for suits in (*SUIT_FILTERS, sum(SUIT_FILTERS)):
+        monkeypatch.setattr(supply, "_long_suits", lambda naturals, jokers, long=suits: long)
+        for turn, expected in zip(turns, plain, strict=True):
+            plan = best_plan.__wrapped__(turn)
+            assert outcome(plan) == expected, turn
+            assert not plan or is_legal(turn, plan), turn
+
+
+@pytest.mark.parametrize(
+    ("others", "to_beat", "jokers"),
+    [("", 1, 4), ("KS KD", 1, 3), ("KS", 1, 2), ("KS", 2, 4), ("KS 2C 8D", 1, 0)],
+)
+def test_a_long_suit_gets_the_jokers_that_the_other_cards_can_spare(others, to_beat, jokers):
+    hand = read_cards(f"3H 4H 5H 6H 7H 9H 10H JK JK JK JK {others}")
+    pieces = supply.Supply(Turn(load("bicycle"), hand, opened=True), jokers_in_a_long_run=1)
+    assert pieces.jokers_for_long_runs(to_beat, lambda steps: None) == jokers
 
 
 @pytest.mark.parametrize("requires", ["first.suit != 'H'", "not first.red", "last.face != '7H'"])
@@ -119,8 +138,8 @@ def test_what_is_plainly_stricter(strict, loose, is_plain):
 def test_the_bounds_of_the_worked_hand():
     page = (ROOT / "docs/about/search.md").read_text()
     hand = read_cards(re.search(r":hand: (.*)", page)[1])
-    supply = choices.Supply(Turn(load("british"), hand, opened=True))
-    by_lowest, least_left = supply.choices(supply.new_melds(), lambda steps: None)
+    pieces = supply.Supply(Turn(load("british"), hand, opened=True))
+    by_lowest, least_left = pieces.choices(pieces.new_melds(), lambda steps: None)
     first, naturals = min(hand), pack(hand)
     found = {((first,), 1 + least_left(naturals - ONE[first], 1, 99))}
     for piece in by_lowest[first]:

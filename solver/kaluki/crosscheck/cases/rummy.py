@@ -26,9 +26,8 @@ from kaluki.crosscheck.cases.case import Requests, discard_move
 from kaluki.errors import InputError
 from kaluki.games.rummy.melds.census import every_shape, with_jokers_at
 from kaluki.games.rummy.melds.judge import MeldJudge
-from kaluki.games.rummy.melds.shapes import as_set, nearest_shape, shapes, track
+from kaluki.games.rummy.melds.shapes import LONGEST_RUN, as_set, nearest_shape, shapes, track
 from kaluki.games.rummy.pack import shortage
-from kaluki.games.rummy.search.pieces import LONGEST_RUN
 from kaluki.operations.explaining.answers import bare_reply
 from kaluki.operations.fields import Json
 from kaluki.rulesets.ruleset import RuleSet

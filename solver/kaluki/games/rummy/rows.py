@@ -1,12 +1,12 @@
-"""Real cards as the rows and records that formulas look at.
+"""Turn real cards into the rows and records that formulas look at.
 
-`proofs.rows` builds the same things in Z3, under the same names. Every fact about them is a
-formula in `rules/`.
+`proofs.encoding.rows` builds the same things in Z3, under the same names. Every fact about them is
+a formula in `rules/`.
 """
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from operator import getitem
 from typing import NamedTuple
@@ -32,9 +32,11 @@ from kaluki.formulas.evaluate import Record
 from kaluki.games.items import CardRecord, Item, printed
 from kaluki.games.rummy.melds.shapes import RUN, SET, Meld
 
+_SHORTEST_SHARED = 6
+
 
 class Moment(NamedTuple):
-    """Where a turn falls in a match. Unless told, we do not take a round for the first."""
+    """A moment says where a turn falls in a match. By default it is not in the first round."""
 
     deal_number: int = 1
     round: int = 2
@@ -43,14 +45,14 @@ class Moment(NamedTuple):
 
 
 class Early(NamedTuple):
-    """Which moves came before the opening was on the table."""
+    """These flags say which moves came before the opening was on the table."""
 
     added_first: bool = False
     swapped_first: bool = False
 
 
 class Laid(NamedTuple):
-    """What some moves put on the table, whatever their order."""
+    """This holds what some moves put on the table, whatever their order."""
 
     melds: tuple[Meld, ...] = ()
     added_to_own: Cards = ()
@@ -82,19 +84,19 @@ def _card(card: Card | None, shown: Card | None, place: int, in_run: bool) -> Ca
 
 @cache
 def loose_card(card: Card | None) -> CardRecord:
-    """A card outside any meld, or no card. A joker here stands for nothing, however it is spelt."""
+    """Return the record of a card outside any meld, or of no card. A joker here is unpinned."""
     return _card(card and unpinned(card), card, place=0, in_run=False)
 
 
 def _written_row(points: int) -> list[CardRecord]:
-    """What a score sheet says that a hand came to, as one unseen card."""
+    """Return a hand that a score sheet gives only as points, as one unseen card."""
     record = _card(UNSEEN, UNSEEN, place=0, in_run=False)
     record["written"] = points
     return [record] if points else []
 
 
 class _CardsAt(dict[Card, CardRecord]):
-    """Each card's record at one place of a meld, made when first needed."""
+    """This maps each card to its record at one place of a meld, made when first needed."""
 
     def __init__(self, place: int, in_run: bool) -> None:
         self.place, self.in_run = place, in_run
@@ -145,7 +147,7 @@ class MeldRecord(Item):
 
 
 class LyingRecord(MeldRecord):
-    """A meld from an earlier turn."""
+    """This is the record of a meld from an earlier turn."""
 
     __slots__ = ()
     is_new = False
@@ -159,12 +161,24 @@ def meld_case(meld: Meld, record: type[MeldRecord] = MeldRecord) -> MeldRecord:
     return case
 
 
+_remembered_case = lru_cache(32_768)(meld_case)
+
+
+def shared_case(meld: Meld) -> MeldRecord:
+    """Return a record that keeps the facts worked out for it, for use under other readings.
+
+    Only a long suit makes enough melds for that to matter. The records of short melds are not
+    kept, since keeping many makes Python's collector pause for long.
+    """
+    return _remembered_case(meld) if len(meld.cards) >= _SHORTEST_SHARED else meld_case(meld)
+
+
 def lying_case(meld: Meld) -> MeldRecord:
     return meld_case(meld, LyingRecord)
 
 
 def claim_case(meld: Meld, joker_place: int, is_new: bool = True) -> MeldRecord:
-    """With the givens that only a claim may read. `jokered` has its new joker at this place."""
+    """Return a case with the givens that only claims read. `jokered` has a joker at this place."""
     case_of = meld_case if is_new else lying_case
     case, cards = case_of(meld), list(meld.cards)
     if joker_place < len(cards):
@@ -182,7 +196,7 @@ def opening_case(melds: Sequence[MeldRecord], moment: Moment) -> Record:
 
 
 def change_case(before: MeldRecord, after: MeldRecord, cards: Cards, own: bool) -> Record:
-    """A lay-off or a swap."""
+    """Return the case of a lay-off or a swap."""
     return Record(before=before, after=after, cards=hand_row(cards), own=own)
 
 
@@ -191,7 +205,7 @@ def hand_row(cards: Sequence[Card]) -> list[CardRecord]:
 
 
 def laid_rows(laid: Laid, melds: Sequence[MeldRecord], taken: Card | None) -> Record:
-    """The rows of a turn that only grow. `melds` are the records of `laid.melds`."""
+    """Return the rows of a turn that only grow. `melds` are the records of `laid.melds`."""
     added_cards = laid.added_to_own + laid.added_to_others
     return Record(
         new_melds=list(melds),
@@ -222,11 +236,11 @@ def turn_case(laid: Record, ending: Record, opened: bool, moment: Moment, early:
 
 
 class Holding(NamedTuple):
-    """One player at the end of a hand."""
+    """A holding is what one player has at the end of a hand."""
 
     name: str
     score: int
-    left: Cards | int  # the cards, or only their points
+    left: Cards | int  # A score sheet may give only their points.
     won: bool = False
     opened: bool = True
 

@@ -19,11 +19,9 @@ from kaluki.cards import (
 from kaluki.formulas.evaluate import as_function
 from kaluki.formulas.implication import plainly_implies
 from kaluki.formulas.nodes import Node, walk
-from kaluki.games.rummy.melds.judge import MeldJudge
-from kaluki.games.rummy.melds.shapes import RUN, Meld, Span, as_set, track
+from kaluki.games.rummy.melds.judge import MeldJudge, is_blind_to_suits
+from kaluki.games.rummy.melds.shapes import LONGEST_RUN, RUN, Meld, Span, as_set, track
 from kaluki.games.rummy.rows import claim_case, meld_case
-from kaluki.games.rummy.search.new_melds import is_blind_to_suits
-from kaluki.games.rummy.search.pieces import LONGEST_RUN
 from kaluki.progress import Progress, unwatched
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -54,7 +52,7 @@ def _runs(span: Span, jokers: int) -> Iterator[Meld]:
 
 
 def every_shape(rules: RuleSet, longest: int) -> Iterator[Meld]:
-    """Each set and run that the pack can supply."""
+    """Yield each set and run that the pack can supply."""
     jokers, copies = rules["pack.jokers"], rules["pack.decks"]
     for rank in _RANKS:
         yield from (each for each in _sets(rank, copies, jokers) if len(each.cards) <= longest)
@@ -63,7 +61,7 @@ def every_shape(rules: RuleSet, longest: int) -> Iterator[Meld]:
 
 
 def count_melds(rules: RuleSet, test: Node, progress: Progress = unwatched) -> int:
-    """Cards that can be read in several ways count once, if any reading meets the test."""
+    """Count the melds that meet a test. Cards that can be read in several ways count once."""
     jokers, spans, meets = rules["pack.jokers"], _spans(LONGEST_RUN), _meeting(test)
     if plainly_implies(test, rules.scope("meld").legal):
         spans = list(filter(rules.part(MeldJudge).may_be_run, spans))

@@ -20,7 +20,7 @@ from kaluki.cards import (
     suits_in,
 )
 from kaluki.formulas.evaluate import Record
-from kaluki.games.rummy.melds.judge import TableJudge, misshapen
+from kaluki.games.rummy.melds.judge import TableJudge, shape_first
 from kaluki.games.rummy.melds.shapes import (
     RUN,
     SET,
@@ -50,7 +50,7 @@ class MeldChange(NamedTuple):
         return on_table(self.case["after"].source)
 
     def count(self, fact: str) -> int:
-        """One of the scope's facts about the real cards, such as `freed` or `below`."""
+        """Return one of the scope's facts about the real cards, such as `freed` or `below`."""
         number: int = self.case[self.scope.shipped_fact(fact)]
         return number
 
@@ -60,7 +60,7 @@ def judge_change(
 ) -> MeldChange:
     judge, clauses = rules.part(TableJudge), rules.scope(scope)
     case = change_case(judge.case(before), judge.case(after), cards, own)
-    of_the_meld = misshapen(judge.breaches(after)) or judge.breaches_once_laid(after)
+    of_the_meld = shape_first(judge.breaches(after)) or judge.breaches_once_laid(after)
     return MeldChange(clauses, case, clauses.check(case) + of_the_meld)
 
 
@@ -71,7 +71,7 @@ def fits_the_table(rules: RuleSet, table: Iterable[Meld], card: Card) -> bool:
 def add_cards(
     rules: RuleSet, meld: Meld, cards: Cards, own: bool, below: int | None = None
 ) -> MeldChange:
-    """The first legal way to add the cards, upward for choice; failing that, the nearest miss."""
+    """Return the first legal way to add the cards, preferring upward, or else the nearest miss."""
     ways = [judge_change(rules, "layoff", meld, way, cards, own) for way in _grown(meld, cards)]
     wanted = [way for way in ways if below is None or below == way.count("below")]
     return min(wanted or ways, key=lambda way: len(way.breaches))
@@ -91,12 +91,12 @@ def _grown(meld: Meld, cards: Cards) -> list[Meld]:
             ways += fill_places(places, fixed, held=range(below, below + size))
     if ways:
         return ways
-    # No way fits, and this row is no run either: it serves to name the fault.
+    # No way fits, and this row is no run either. It serves only to show which clause is broken.
     return [as_run(meld.cards + cards, suit_of(first), ordered=False)]
 
 
 def swap_cards(rules: RuleSet, meld: Meld, cards: Cards, own: bool) -> MeldChange:
-    """The legal swap that frees most jokers; failing that, the nearest miss."""
+    """Return the legal swap that frees most jokers, or else the nearest miss."""
     ways = (
         judge_change(rules, "swap", meld, way, cards, own)
         for way in _swapped(meld, cards) or [meld]
@@ -122,7 +122,7 @@ def _swapped(meld: Meld, cards: Cards) -> list[Meld]:
 
 
 def cards_offered(before: Meld, after: Meld) -> Cards:
-    """The natural cards that a swap has put in."""
+    """Return the natural cards that a swap has put in."""
     cards = naturals_in(after.cards)
     for card in naturals_in(before.cards):
         cards.remove(card)
@@ -130,7 +130,7 @@ def cards_offered(before: Meld, after: Meld) -> Cards:
 
 
 def cards_added(before: Meld, after: Meld) -> Cards:
-    """The cards that turn one meld into the other, or none if it does not lie within it."""
+    """Return the cards that turn one meld into another, or none if the second lacks the first."""
     cards = list(after.cards)
     pushed = 0
     for card in before.cards:

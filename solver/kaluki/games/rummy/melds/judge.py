@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from kaluki.cards import JOKER, Card, Cards, spell
+from kaluki.cards import DECK, JOKER, SUITS, Card, Cards, names, spell
 from kaluki.errors import InputError, quote
-from kaluki.formulas.evaluate import Record, as_function
+from kaluki.formulas.evaluate import as_function
 from kaluki.formulas.nodes import TRUE, Node, const, replaced, simplified, walk
 from kaluki.games.rummy.melds.shapes import (
     RUN,
@@ -24,7 +24,7 @@ from kaluki.games.rummy.melds.shapes import (
 from kaluki.games.rummy.rows import MeldRecord, loose_card, lying_case, meld_case
 from kaluki.rulesets.ruleset import Breaches, RuleSet
 
-_LONGEST_REMEMBERED = 5  # longer melds seldom come up twice
+_LONGEST_REMEMBERED = 5  # Longer melds seldom come up twice.
 
 
 class ValuedMeld(NamedTuple):
@@ -33,12 +33,12 @@ class ValuedMeld(NamedTuple):
 
 
 class MeldVerdict(NamedTuple):
-    readings: list[ValuedMeld]  # the legal ones, most valuable first
+    readings: list[ValuedMeld]  # Only the legal ones are here, the most valuable first.
     breaches: Breaches
 
 
 class MeldJudge:
-    """Of melds as they are laid."""
+    """The judge puts new melds to the clauses."""
 
     _case_of: Callable[[Meld], MeldRecord] = staticmethod(meld_case)
 
@@ -52,29 +52,32 @@ class MeldJudge:
         self.case = lru_cache(maxsize=1024)(self._case_of)
         self.breaches = lru_cache(maxsize=1024)(self._breaches)
         self.is_legal = lru_cache(maxsize=16_384)(self._is_legal)
-        self._of_few_cards = lru_cache(maxsize=768)(self._of_shapes)
+        self._judge_few_cards = lru_cache(maxsize=768)(self._judge_shapes)
         self.as_laid = lru_cache(maxsize=16_384)(self._as_laid)
 
     def formulas_for(self, kind: Kind) -> tuple[Node, Node]:
-        """Whether a meld of this kind is legal, and its value."""
+        """Return the formulas for whether a meld of this kind is legal, and for its value."""
         known = {self._scope.shipped_fact("kind"): const(kind)}
         return replaced(self._legal, known.get), replaced(self._scope.fact("value"), known.get)
 
     def _count_faults_of_span(self, span: Span) -> int:
-        """How many clauses refuse every run in this span, wherever its jokers are."""
+        """Count the clauses that refuse every run in this span, wherever its jokers are."""
+        if span.suit and is_blind_to_suits(self._legal):
+            return self._faults_of_span(span._replace(suit=0))
         case = self._case_of(Meld(RUN, tuple(track(*span))))
         return sum([not case[test] for test in self._run_tests if not _sees_jokers(test)])
 
     @cached_property
     def _run_tests(self) -> list[Node]:
-        """Each clause, as it is for a run."""
+        """Return each clause's test, simplified for a run."""
         known = {self._scope.shipped_fact("kind"): const(RUN)}
         tests = (replaced(self._scope.nodes[c.id], known.get) for c in self._scope.active)
         return [test for test in tests if test is not TRUE]
 
     @cached_property
-    def _jokers_are_legal(self) -> Callable[[Record], Any]:
-        return as_function(simplified("and", *filter(_sees_jokers, self._run_tests)))
+    def joker_test_for_runs(self) -> Node:
+        """Return the test that a run must still pass, once `may_be_run` has passed its span."""
+        return simplified("and", *filter(_sees_jokers, self._run_tests))
 
     def may_be_run(self, span: Span) -> bool:
         return not self._faults_of_span(span)
@@ -82,40 +85,26 @@ class MeldJudge:
     def _is_legal(self, meld: Meld) -> bool:
         return bool(self._case_of(meld)[self._legal])
 
-    def legal_readings(self, cards: Cards) -> list[ValuedMeld]:
-        """As `judge` gives them, but sooner, since nothing is said of why others fail."""
-        sets, spans = sets_and_spans(cards, ordered=False)
-        readings = [
-            ValuedMeld(each, self._value(self._case_of(each)))
-            for each in sets
-            if self.is_legal(each)
-        ]
-        for span in spans:
-            for run in () if self._faults_of_span(span) else runs_in(span, cards, ordered=False):
-                if self._jokers_are_legal(case := self._case_of(run)):
-                    readings.append(ValuedMeld(run, self._value(case)))
-        return _best_first(readings)
-
     def _breaches(self, meld: Meld) -> Breaches:
         case = self.case(meld)
         breaches = self._check(case)
-        case[self._legal] = not breaches  # other scopes ask this of the same record
+        case[self._legal] = not breaches  # Other scopes ask this of the same record.
         return breaches
 
     def judge(self, cards: Cards, ordered: bool = False) -> MeldVerdict:
         if not cards:
             raise InputError("a meld needs at least one card")
         if ordered or len(cards) > _LONGEST_REMEMBERED:
-            verdict = self._of_shapes(cards, ordered)
+            verdict = self._judge_shapes(cards, ordered)
         else:
-            verdict = self._of_few_cards(tuple(sorted(cards))) if may_be_meld(cards) else None
+            verdict = self._judge_few_cards(tuple(sorted(cards))) if may_be_meld(cards) else None
         if verdict:
             return verdict
         case = self._case_of(nearest_shape(cards, ordered))
         return MeldVerdict([], self._check_shape(case) or self._check(case))
 
-    def _of_shapes(self, cards: Cards, ordered: bool = False) -> MeldVerdict | None:
-        """None if the cards are not even shaped like a meld."""
+    def _judge_shapes(self, cards: Cards, ordered: bool = False) -> MeldVerdict | None:
+        """Judge each set and run that the cards could be, or return None if there is none."""
         readings: list[ValuedMeld] = []
         fewest: Breaches = ()
 
@@ -139,12 +128,12 @@ class MeldJudge:
         return MeldVerdict([], fewest) if fewest else None
 
     def _as_laid(self, cards: Cards) -> MeldVerdict:
-        """A joker stands where it lies if that is legal; otherwise any order will do."""
+        """Judge cards with each joker where it lies if that is legal, or else in any order."""
         verdict = self.judge(cards, ordered=True)
         return self.for_the_table(verdict if verdict.readings else self.judge(cards))
 
     def for_the_table(self, verdict: MeldVerdict) -> MeldVerdict:
-        """A set's jokers lose their suits once it is laid, and it must be legal that way too."""
+        """Keep the readings that stay legal once they are laid, when a set's jokers lose suits."""
         faults = [self.breaches_once_laid(reading.meld) for reading in verdict.readings]
         if not any(faults):
             return verdict
@@ -152,12 +141,12 @@ class MeldJudge:
         return MeldVerdict(kept, () if kept else faults[0])
 
     def breaches_once_laid(self, meld: Meld) -> Breaches:
-        """Those that a legal meld gains by being laid."""
+        """Return the breaches that a legal meld gains by being laid."""
         lying = on_table(meld)
         return () if lying == meld else self.breaches(lying)
 
     def nearest_case(self, verdict: MeldVerdict) -> MeldRecord:
-        """The best reading; failing that, the one that was refused."""
+        """Return the case of the best reading, or else of the one that was refused."""
         case = verdict.breaches[0].case if verdict.breaches else self.case(verdict.readings[0].meld)
         assert isinstance(case, MeldRecord)
         return case
@@ -168,7 +157,7 @@ class MeldJudge:
 
 
 class TableJudge(MeldJudge):
-    """Of melds that lie on the table, where a limit on new melds no longer holds."""
+    """This judge is for melds on the table, where a limit on new melds no longer holds."""
 
     _case_of = staticmethod(lying_case)
 
@@ -195,8 +184,17 @@ def _sees_jokers(formula: Node) -> bool:
     return any(part.op == "given" and part.args[1] in ("wild", "face") for part in walk(formula))
 
 
-def misshapen(breaches: Breaches) -> Breaches:
-    """The finer points mean nothing for cards that are not even shaped like a meld."""
+@lru_cache(maxsize=256)
+def is_blind_to_suits(test: Node) -> bool:
+    """Say whether a test names no suit. Suits can only be compared, so it treats all four alike."""
+    words = [part.args[0] for part in walk(test) if part.op == "const"]
+    for table in (part.args[0] for part in walk(test) if part.op == "table"):
+        words += [value for entry in table for _, value in entry]
+    return {*SUITS, *names(DECK)}.isdisjoint(words)
+
+
+def shape_first(breaches: Breaches) -> Breaches:
+    """Keep only the breaches of a meld's shape, if there are any, as the rest then mean nothing."""
     return tuple([breach for breach in breaches if breach.clause.fixed]) or breaches
 
 

@@ -1,4 +1,4 @@
-"""The ways in which cards could be a set or a run, before any clause is asked."""
+"""Find the ways in which cards could be a set or a run, before any clause is asked."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -30,8 +30,9 @@ Kind = Literal["set", "run"]
 SET: Final = "set"
 RUN: Final = "run"
 _LAP = len(RANKS)
+LONGEST_RUN = _LAP + 1
 _ALL_RANKS = range(ACE, KING + 1)
-# Each suit's cards as jokers, round and round, so that any run is a slice.
+# A track is a suit's cards as pinned jokers, round and round, so that any run is a slice of it.
 _TRACKS = [
     [as_joker(card(rank_after(ACE, step), suit)) for step in range(8 * _LAP)]
     for suit in range(len(SUITS))
@@ -39,14 +40,14 @@ _TRACKS = [
 
 
 class Meld(NamedTuple):
-    """One reading of some cards: every joker pinned, and a run from low to high."""
+    """A meld is one reading of some cards. Every joker is pinned, and a run goes upward."""
 
     kind: Kind
     cards: Cards
 
 
 class Span(NamedTuple):
-    """The places of a run."""
+    """A span is the places that a run covers."""
 
     suit: int
     start: int
@@ -54,13 +55,13 @@ class Span(NamedTuple):
 
 
 def may_be_meld(cards: Cards) -> bool:
-    """A quick first look: the real cards are of one suit, or of one rank."""
+    """Say whether the natural cards are all of one suit, or all of one rank."""
     naturals = naturals_in(cards) if has_joker(cards) else cards
     return len({*map(suit_of, naturals)}) <= 1 or len({*map(rank_of, naturals)}) == 1
 
 
 def sets_and_spans(cards: Cards, ordered: bool) -> tuple[list[Meld], Sequence[Span]]:
-    """The sets that the cards could be, and where they could lie as a run."""
+    """Return the sets that the cards could be, and where they could lie as a run."""
     fixed = [each for each in cards if each != JOKER] if JOKER in cards else cards
     ranks, size = set(map(rank_of, fixed)), len(cards)
     sets = [as_set(cards, rank) for rank in ranks or _ALL_RANKS] if len(ranks) <= 1 else []
@@ -96,7 +97,7 @@ def runs_in(span: Span, cards: Cards, ordered: bool) -> list[Meld]:
 
 
 def _in_two_laps(places: list[Card], naturals: list[Card], span: Span) -> list[Meld]:
-    """What `fill_places` gives when no joker is pinned, but several times sooner."""
+    """Return what `fill_places` gives when no joker is pinned, but several times sooner."""
     upward, downward = places, places.copy()
     for each in naturals:
         low = (rank_of(each) - span.start) % _LAP
@@ -151,7 +152,7 @@ def fill_places(places: list[Card], fixed: Sequence[Card], held: range = range(0
 
 
 def _filled(places: list[Card], fixed: Sequence[Card], held: range, downward: bool) -> Cards:
-    """Each card takes the first free place of its rank. If one finds none, there is no run."""
+    """Put each card in the first free place of its rank. Return no cards if one finds none."""
     first, size = rank_of(places[0]), len(places)
     run, taken = places.copy(), set()
     for each in fixed:
@@ -171,7 +172,7 @@ def _filled(places: list[Card], fixed: Sequence[Card], held: range, downward: bo
 
 
 def nearest_shape(cards: Cards, ordered: bool) -> Meld:
-    """What cards that are neither a set nor a run were most likely meant to be."""
+    """Guess which meld was meant by cards that are neither a set nor a run."""
     fixed = [each for each in cards if each != JOKER] if JOKER in cards else cards
     ranks, suits = [*map(rank_of, fixed)], [*map(suit_of, fixed)]
     suit = suits[0] if 2 * suits.count(suits[0]) >= len(suits) else max(suits, key=suits.count)
@@ -188,7 +189,7 @@ def nearest_shape(cards: Cards, ordered: bool) -> Meld:
 
 
 def as_run(cards: Cards, suit: int, ordered: bool) -> Meld:
-    """The cards in a row, in sequence or not, with loose jokers where they help most."""
+    """Put the cards in a row, in sequence or not, with loose jokers where they help most."""
     fixed = [each for each in cards if each != JOKER] if JOKER in cards else list(cards)
     if not ordered:
         fixed.sort(key=rank_of)
@@ -215,7 +216,7 @@ def as_run(cards: Cards, suit: int, ordered: bool) -> Meld:
 
 
 def on_table(meld: Meld) -> Meld:
-    """Once a set is laid, its jokers stand for the rank and no particular suit."""
+    """Return a meld as it lies once laid, when a set's jokers stand for a rank but no suit."""
     if meld.kind == RUN or not has_joker(meld.cards):
         return meld
     return as_set(tuple(map(unpinned, meld.cards)), rank_of(meld.cards[0]))

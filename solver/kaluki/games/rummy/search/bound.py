@@ -1,18 +1,18 @@
-"""A lower bound for the search: the fewest cards that some pieces could leave.
+"""Work out a lower bound for the search: the fewest cards that some pieces could leave.
 
-It ignores the turn's duties, and lets a table meld be changed any number of times.
+The bound ignores the turn's requirements, and lets a table meld be changed any number of times.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from kaluki.cards import ONE, Card, Packed, among, every_copy, holds, lowest, size_of
+from kaluki.cards import ONE, Card, Packed, among, every_copy, holds, pack, size_of
 from kaluki.games.rummy.search.pieces import Piece
 
 NO_WAY = 1000
-ONLY_JOKERS = 0  # stands for the first card of a piece that has no natural one
+ONLY_JOKERS = 0  # This stands for the first card of a piece that has no natural one.
 MANY_PIECES = 200
 _PIECES_IN_A_STEP = 64
-# Given the naturals and jokers in hand and a limit: the bound, or the limit if that is lower.
+# It takes the naturals and jokers in hand and a limit, and gives the lower of bound and limit.
 LowerBound = Callable[[Packed, int, int], int]
 
 
@@ -26,11 +26,6 @@ def by_first_card(
     return groups
 
 
-def outside_first(long_suit: Packed) -> Callable[[Packed], Card]:
-    """Cards of a long suit can nearly always be laid, so a hand fails soonest on the others."""
-    return lambda naturals: lowest(naturals - among(naturals, long_suit) or naturals)
-
-
 def lower_bound(
     groups: Mapping[Card, Sequence[Piece]],
     first: Callable[[Packed], Card],
@@ -38,14 +33,16 @@ def lower_bound(
     borrowable: int,
     spend: Callable[[int], None],
 ) -> LowerBound:
-    """`groups` has the pieces by their first card. This is the hottest loop, so it is a closure.
+    """Return the bound for pieces that are grouped by their first card.
 
     A joker may be laid before the swap that frees it is looked at. So jokers are counted as
     `spare`, which includes those that could be borrowed, and all must be paid back by the end.
+    This is the hottest loop, so it is a closure.
     """
     pieces = [piece for group in groups.values() for piece in group]
     most_spare, is_large = jokers + 2 * borrowable, len(pieces) > MANY_PIECES
-    frees_a_joker = every_copy([p.naturals for p in pieces if p.jokers < 0]) if borrowable else 0
+    swaps = [piece.ways[0].laid for piece in pieces if piece.jokers < 0] if borrowable else []
+    frees_a_joker = every_copy([pack(swap.swapped_in) for swap in swaps])
     can_join = [every_copy([p.naturals for p in pieces if p.jokers <= n]) for n in (0, 1)]
     exact: list[dict[Packed, int]] = [{} for _ in range(most_spare + 1)]
     at_least: list[dict[Packed, int]] = [{} for _ in range(most_spare + 1)]
@@ -53,21 +50,21 @@ def lower_bound(
         exact[spare][0] = 0 if ONLY_JOKERS in groups else spare - borrowable
 
     def solve(naturals: Packed, spare: int, limit: int) -> int:
-        can_lay, stranded = spare, 0
-        if not (borrowable and among(naturals, frees_a_joker)):
-            can_lay -= borrowable
+        can_lay, stranded = spare - borrowable, 0
+        if borrowable:  # It takes at least one card to free a joker.
+            can_lay += size_of(among(naturals, frees_a_joker))
             if can_lay < 0:
                 return limit
-            # With few jokers left most cards can join nothing, and are counted without a search.
-            if can_lay < len(can_join) and (rest := among(naturals, can_join[can_lay])) != naturals:
-                stranded, naturals = size_of(naturals - rest), rest
+        # With few jokers left most cards can join nothing, and are counted without a search.
+        if can_lay < len(can_join) and (rest := among(naturals, can_join[can_lay])) != naturals:
+            stranded, naturals = size_of(naturals - rest), rest
         known = exact[spare].get(naturals)
         if known is not None:
             return stranded + known if stranded + known < limit else limit
         least = wanted = limit - stranded
         if at_least[spare].get(naturals, 0) >= wanted:
             return limit
-        card = first(naturals)
+        card, can_lay = first(naturals), can_lay if can_lay < spare else spare
         group = groups.get(card, ())
         for needed, laid, _, _ in group:
             if laid <= can_lay and holds(naturals, needed):

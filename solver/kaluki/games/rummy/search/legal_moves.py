@@ -60,7 +60,7 @@ def _first_moves(*groups: Iterable[Piece]) -> list[TableMove]:
 def _must_open_to_lay(turn: Turn) -> bool:
     if turn.opened or turn.new_melds:
         return False
-    without_opening = turn.duties.open_rows(turn.tally, turn.early, opens=False)
+    without_opening = turn.duties.possible_moves(turn.tally, turn.early, opens=False)
     return not (without_opening.new_melds or without_opening.additions)
 
 

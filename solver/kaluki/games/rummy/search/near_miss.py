@@ -1,4 +1,4 @@
-"""How near a hand that cannot open comes."""
+"""Find how near a hand that cannot open comes to opening."""
 
 from functools import cache
 from typing import NamedTuple
@@ -9,10 +9,10 @@ from kaluki.formulas.evaluate import Record
 from kaluki.formulas.types import INT
 from kaluki.games.rummy.melds.judge import MeldJudge
 from kaluki.games.rummy.pack import copies_of
-from kaluki.games.rummy.search.best_play import could_open
+from kaluki.games.rummy.search.best_play import best_plan_opens
 from kaluki.games.rummy.search.branch_and_bound import MOST_STEPS
 from kaluki.games.rummy.search.new_melds import NewMelds
-from kaluki.games.rummy.search.ways_to_open import Option, PartPlayed, leanest
+from kaluki.games.rummy.search.ways_to_open import Candidate, PartPlayed, leanest
 from kaluki.games.rummy.turns.opening import opening_of
 from kaluki.games.rummy.turns.requirements import known_in_play, tally_of
 from kaluki.games.rummy.turns.tally import Rewriter, Tally
@@ -26,7 +26,7 @@ class NearMiss(NamedTuple):
     melds: tuple[Cards, ...]
     points: int
     breaches: Breaches
-    wanted: list[Card]  # any one of these would open the hand
+    wanted: list[Card]  # Any one of these would open the hand.
 
 
 def near_miss(turn: Turn) -> NearMiss:
@@ -44,22 +44,20 @@ def near_miss(turn: Turn) -> NearMiss:
 
     naturals, jokers = pack(turn.hand), turn.hand.count(JOKER)
     found: dict[PartPlayed, tuple[Cards, ...]] = {PartPlayed(naturals, jokers, tallies.nothing): ()}
-    options = [
-        Option(piece.naturals, piece.jokers, tally_of(rules, tallies, laid), moves, value)
+    candidates = [
+        Candidate(piece.naturals, piece.jokers, tally_of(tallies, way.laid), way)
         for piece in rules.part(NewMelds).pieces(naturals, jokers)
-        for laid, moves, value in piece.ways
+        for way in piece.ways
     ]
-    for option in leanest(options):
+    for meld in leanest(candidates):
         queue = list(found)
         for before in queue:
-            if option.jokers > before.jokers or not holds(before.naturals, option.naturals):
+            if meld.jokers > before.jokers or not holds(before.naturals, meld.naturals):
                 continue
-            tally = tallies.plus(before.tally, option.tally)
-            after = PartPlayed(
-                before.naturals - option.naturals, before.jokers - option.jokers, tally
-            )
+            tally = tallies.plus(before.tally, meld.tally)
+            after = PartPlayed(before.naturals - meld.naturals, before.jokers - meld.jokers, tally)
             if after not in found and merit(tally) > merit(before.tally):
-                found[after] = (*found[before], option.moves[0].cards)
+                found[after] = (*found[before], meld.way.moves[0].cards)
                 queue.append(after)
         if len(found) > MOST_STEPS // 10:
             raise Undecided("this hand makes too many melds to weigh them all")
@@ -75,6 +73,6 @@ def _wanted(turn: Turn) -> list[Card]:
     wanted = []
     for card in (*DECK, JOKER):
         is_left = seen.count(card) < copies_of(turn.rules, card)
-        if is_left and could_open(turn._replace(hand=(*turn.hand, card), took=None)):
+        if is_left and best_plan_opens(turn._replace(hand=(*turn.hand, card), took=None)):
             wanted.append(card)
     return wanted

@@ -1,4 +1,4 @@
-"""Everything that a hand could do to one table meld: swaps, and then additions."""
+"""Find everything that a hand could do to one table meld: swaps, and then additions."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -32,18 +32,20 @@ from kaluki.formulas.ranges import range_of
 from kaluki.games.rummy import rows
 from kaluki.games.rummy.melds.changes import cards_added, judge_change, swap_cards
 from kaluki.games.rummy.melds.judge import TableJudge
-from kaluki.games.rummy.melds.shapes import RUN, SET, Meld, Span, as_set, track
+from kaluki.games.rummy.melds.shapes import LONGEST_RUN, RUN, SET, Meld, Span, as_set, track
 from kaluki.games.rummy.moves import Add, Swap
-from kaluki.games.rummy.search.pieces import LONGEST_RUN, Piece, Way, selections, shared
+from kaluki.games.rummy.search.pieces import Piece, Way, selections, shared
 from kaluki.rulesets.ruleset import RuleSet
 
-Outcomes = dict[Meld, Piece]  # what a meld can become, itself included, and how
+Outcomes = dict[Meld, Piece]  # It has each meld that one can become, itself included, and how.
 _NO_CHANGE = (Way(),)
 
 
 class Target(NamedTuple):
+    """A target is a meld on the table, with its index there."""
+
     meld: Meld
-    number: int  # its place on the table
+    place: int
     is_own: bool
 
 
@@ -65,7 +67,7 @@ class TableChanges:
     def pieces(
         self, target: Target, naturals: Packed, jokers: int, every_result: bool
     ) -> list[Piece]:
-        """Of those that take the same cards one is enough, unless `every_result` is wanted."""
+        """Return the changes. Of those that take the same cards, keep one unless `every_result`."""
         found: dict[object, Piece] = {}
         for swapped, swap in self.swaps(target, naturals).items():
             rest = naturals - swap.naturals
@@ -75,7 +77,7 @@ class TableChanges:
                 taken = (swap.naturals, added.naturals, swap.jokers, added.jokers)
                 key = (taken, result) if every_result else taken
                 if any(taken) and key not in found:
-                    both = _then(swap, added.naturals, added.jokers, added.ways[0])
+                    both = _extended(swap, added.naturals, added.jokers, added.ways[0])
                     found[key] = both if swap.jokers else added
         return list(found.values())
 
@@ -88,7 +90,7 @@ def _useful(meld: Meld, naturals: Packed) -> Packed:
 
 @lru_cache(maxsize=1024)
 def _first_additions(meld: Meld) -> Packed:
-    """A filter. With no joker in hand, any addition has one of these cards."""
+    """Return a filter for the cards of which any addition without a joker must have one."""
     first, last = meld.cards[0], meld.cards[-1]
     if meld.kind == SET:
         return RANK_FILTERS[rank_of(first)]
@@ -98,10 +100,10 @@ def _first_additions(meld: Meld) -> Packed:
 
 
 def _unchanged(target: Target) -> Outcomes:
-    return {target.meld: Piece(0, 0, _NO_CHANGE, target.number)}
+    return {target.meld: Piece(0, 0, _NO_CHANGE, target.place)}
 
 
-def _then(piece: Piece, naturals: Packed, jokers: int, way: Way) -> Piece:
+def _extended(piece: Piece, naturals: Packed, jokers: int, way: Way) -> Piece:
     before = piece.ways[0]
     both = Way(before.laid.plus(way.laid), before.moves + way.moves) if before.moves else way
     return Piece(piece.naturals + naturals, piece.jokers + jokers, (both,), piece.target)
@@ -121,8 +123,8 @@ class _Swaps:
                 change = swap_cards(self._rules, before, cards, target.is_own)
                 if not change.breaches and change.after not in found:
                     freed = change.count("freed")
-                    way = Way(rows.swapped(cards, freed), (Swap(cards, target.number),))
-                    found[change.after] = _then(so_far, pack(cards), -freed, way)
+                    way = Way(rows.swapped(cards, freed), (Swap(cards, target.place),))
+                    found[change.after] = _extended(so_far, pack(cards), -freed, way)
                     queue.append(change.after)
         return found
 
@@ -131,7 +133,7 @@ class _Additions:
     def __init__(self, rules: RuleSet) -> None:
         self._rules, self._judge = rules, rules.part(TableJudge)
         self.find = lru_cache(256)(self._find)
-        # Usually no clause minds a legal meld that is made without pushing a joker along.
+        # Usually no clause refuses a legal meld that is made without pushing a joker along.
         layoff = rules.scope("layoff")
         known = {layoff.shipped_fact("after_legal"): TRUE, layoff.shipped_fact("displaced"): ZERO}
         self._allows_any_plain_addition = replaced(layoff.legal, known.get) is TRUE
@@ -143,18 +145,18 @@ class _Additions:
         for after in sorted(grown, key=lambda each: len(each.cards)):
             if after in found or not self._judge.is_legal(after):
                 continue
-            # In one move if the clauses allow it, or else by way of a smaller addition.
+            # It is reached in one move if the clauses allow that, or else from a smaller addition.
             for before, so_far in found.items():
                 cards = cards_added(before, after)
                 if cards and (move := self._move(target, before, after, cards)):
                     way = Way(rows.added(cards, target.is_own), (move,))
-                    found[after] = _then(so_far, pack(cards), jokers_in(cards), way)
+                    found[after] = _extended(so_far, pack(cards), jokers_in(cards), way)
                     break
         return found
 
     def _move(self, target: Target, before: Meld, after: Meld, cards: Cards) -> Add | None:
-        """The move between two legal melds, if it is allowed, saying where any joker is pushed."""
-        move = Add(cards, target.number)
+        """Return the move between two legal melds if it is allowed, saying where a joker goes."""
+        move = Add(cards, target.place)
         # In a set, or if all of a short run's cards are still there, nothing has been pushed.
         is_plain = (
             not has_joker(before.cards)
@@ -166,9 +168,8 @@ class _Additions:
         change = judge_change(self._rules, "layoff", before, after, cards, target.is_own)
         if change.breaches:
             return None
-        return (
-            Add(cards, target.number, change.count("below")) if change.count("displaced") else move
-        )
+        is_pushed = change.count("displaced")
+        return Add(cards, target.place, change.count("below")) if is_pushed else move
 
     def _grown(self, meld: Meld, naturals: Packed, jokers: int) -> Iterator[Meld]:
         first, held = meld.cards[0], unpack(naturals)
@@ -180,7 +181,7 @@ class _Additions:
             yield from self._runs(meld, below, naturals, jokers)
 
     def _runs(self, meld: Meld, below: int, naturals: Packed, jokers: int) -> Iterator[Meld]:
-        """The runs that start so many places below this one, and hold all of it."""
+        """Yield the runs that start so many places below this one, and hold all of it."""
         suit, start = suit_of(meld.cards[0]), rank_after(rank_of(meld.cards[0]), -below)
         end = below + len(meld.cards)
         lengths = [

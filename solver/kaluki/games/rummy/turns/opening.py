@@ -20,13 +20,13 @@ MOST_COMBINATIONS = 50_000
 
 class OpeningVerdict(NamedTuple):
     melds: list[MeldVerdict]
-    chosen: tuple[ValuedMeld, ...]  # a reading of each meld, if all are legal
+    chosen: tuple[ValuedMeld, ...]  # There is a reading of each meld, if all are legal.
     points: int | None
     breaches: Breaches
 
 
 def contract_for(rules: RuleSet, deal_number: int) -> Contract:
-    """How many cards a deal has, and what it is said to ask for."""
+    """Return how many cards a deal has, and the sets and runs that it asks for."""
     place = opening_case((), Moment(deal_number))[rules.linker.shipped.fact("opening", "contract")]
     schedule: Sequence[Contract] = rules["contract.deals"]
     return schedule[place - 1] if place and schedule else Contract(rules["deal.cards"], 0, 0)
@@ -41,10 +41,10 @@ def judge_opening(
 ) -> OpeningVerdict:
     scope, judge = rules.scope("opening"), rules.part(MeldJudge)
     verdicts = [judge.for_the_table(judge.judge(cards, ordered)) for cards in melds]
-    faults = tuple(breach for verdict in verdicts for breach in verdict.breaches)
-    if faults or not melds:
+    breaches = tuple(breach for verdict in verdicts for breach in verdict.breaches)
+    if breaches or not melds:
         own = scope.check(opening_case([*map(judge.nearest_case, verdicts)], moment))
-        return OpeningVerdict(verdicts, (), None, faults + own[:1])
+        return OpeningVerdict(verdicts, (), None, breaches + own[:1])
     outcomes = []
     for chosen in _combinations(rules, verdicts, moment):
         case = opening_of(rules, [reading.meld for reading in chosen], moment)
@@ -59,7 +59,7 @@ def judge_opening(
 def _combinations(
     rules: RuleSet, verdicts: Sequence[MeldVerdict], moment: Moment
 ) -> list[tuple[ValuedMeld, ...]]:
-    """A reading of each meld, in every way that the clauses can tell apart."""
+    """Choose a reading of each meld, in every way that the clauses can tell apart."""
     if prod(len(verdict.readings) for verdict in verdicts) == 1:
         return [tuple(verdict.readings[0] for verdict in verdicts)]
     scope, rewriter = rules.scope("opening"), Rewriter(known_in_play(rules, moment))
@@ -70,7 +70,7 @@ def _combinations(
     for verdict in verdicts:
         if len(found) * len(verdict.readings) > MOST_COMBINATIONS:
             raise Undecided("these melds can be read in too many ways; pin their jokers")
-        own = [(each, tally_of(rules, tallies, Laid((each.meld,)))) for each in verdict.readings]
+        own = [(each, tally_of(tallies, Laid((each.meld,)))) for each in verdict.readings]
         so_far, found = found, {}
         for tally, chosen in so_far.items():
             for reading, more in own:

@@ -10,13 +10,12 @@ from kaluki.formulas.evaluate import Record, as_function
 from kaluki.formulas.nodes import SELF, TRUE, Node, const, node, replaced, simplified, walk
 from kaluki.formulas.ranges import Range, range_within
 from kaluki.formulas.types import INT, TEST
-from kaluki.games.rummy.melds.judge import MeldJudge
-from kaluki.games.rummy.rows import Early, Laid, Moment, ending_rows, laid_rows
+from kaluki.games.rummy.rows import Early, Laid, Moment, ending_rows, laid_rows, shared_case
 from kaluki.games.rummy.search.pieces import shared
 from kaluki.games.rummy.turns.tally import Rewriter, Tallies, Tally
 from kaluki.rulesets.ruleset import RuleSet
 
-Ending = tuple[Tally, Tally]  # of the hand that is left, and of the discard
+Ending = tuple[Tally, Tally]  # These sum up the hand that is left, and the discard.
 _CACHED = 32_768
 _OPENS = node("given", SELF, "the melds open", TEST)
 _ROWS_WITH_TAKEN = ("melds_with_taken", "taken_to_table")
@@ -24,16 +23,16 @@ _ROWS_OF_SWAPS = ("swapped_in", "swapped_out")
 
 
 class Prospects(NamedTuple):
-    """What is known of how a part-played turn will go on."""
+    """Prospects are what is known of how a part-played turn will go on."""
 
     opens: bool
-    holds_taken: bool = True  # the card taken from the discards may yet be laid
+    holds_taken: bool = True  # The card taken from the discards may yet be laid.
     can_swap: bool = True
-    best_is_laid: bool = False  # no more valuable meld is to come
+    best_is_laid: bool = False  # No more valuable meld is to come.
 
 
-class OpenRows(NamedTuple):
-    """Which kinds of move might still be part of a legal turn."""
+class MoveKinds(NamedTuple):
+    """These flags say which kinds of move might still be part of a legal turn."""
 
     new_melds: bool
     additions: bool
@@ -41,7 +40,7 @@ class OpenRows(NamedTuple):
 
 
 def known_in_play(rules: RuleSet, moment: Moment) -> dict[Node, Node]:
-    """For a `Rewriter`: the moment, and that melds in play are legal and come from one pack."""
+    """Tell a `Rewriter` the moment, and that melds in play are legal and come from one pack."""
     opening = rules.scope("opening")
     sure = {opening.shipped_fact("all_legal"): TRUE, opening.shipped_fact("most_copies"): const(1)}
     known = {opening.shipped_fact(name): const(value) for name, value in moment._asdict().items()}
@@ -52,20 +51,18 @@ def known_in_play(rules: RuleSet, moment: Moment) -> dict[Node, Node]:
     return known
 
 
-def tally_of(rules: RuleSet, tallies: Tallies, laid: Laid, taken: Card | None = None) -> Tally:
+def tally_of(tallies: Tallies, laid: Laid, taken: Card | None = None) -> Tally:
     if not tallies.entries:
         return ()
-    case_of = rules.part(MeldJudge).case
-    rows = laid_rows(laid, [case_of(meld) for meld in laid.melds], taken)
+    rows = laid_rows(laid, [shared_case(meld) for meld in laid.melds], taken)
     rows["cards"] = [card for meld in rows["new_melds"] for card in meld["cards"]]
     return tallies.of(rows)
 
 
 class TurnRequirements:
-    """The turn and opening clauses, for one kind of turn."""
+    """These are the turn and opening clauses for one kind of turn, as tests on tallies."""
 
     def __init__(self, rules: RuleSet, opened: bool, took: bool, moment: Moment) -> None:
-        self.opened = opened
         turn, opening = rules.scope("turn"), rules.scope("opening")
         known = known_in_play(rules, moment)
         known[turn.shipped_fact("opened")] = const(opened)
@@ -82,21 +79,21 @@ class TurnRequirements:
         self._best = rules.formula("max(m.value for m in new_melds)", "opening", INT)
 
         read = set(walk(self._turn_by_tally, *(entry.formula for entry in self._discard.entries)))
-        self.minds_early_swaps = turn.shipped_fact("swapped_first") in read
-        self.minds_the_table = turn.shipped_fact("discard_fits") in read
-        self.minds_the_best = self._best in self.tallies.signature
+        self.reads_swap_order = turn.shipped_fact("swapped_first") in read
+        self.reads_the_table = turn.shipped_fact("discard_fits") in read
+        self.reads_best_meld = self._best in self.tallies.signature
         values = rules.scope("meld").fact("value")
         self.counts_points = values in walk(*(entry.formula for entry in self.tallies.entries))
 
-        self.tally = lru_cache(_CACHED)(lambda *play: tally_of(rules, self.tallies, *play))
+        self.tally = lru_cache(_CACHED)(lambda *play: tally_of(self.tallies, *play))
         self.opens = lru_cache(_CACHED)(self._opens)
         self.allows = lru_cache(_CACHED)(self._allows)
         self.hopeless = lru_cache(_CACHED)(self._hopeless)
         self.toward_opening = lru_cache(_CACHED)(self._toward_opening)
-        self.open_rows = lru_cache(_CACHED)(self._open_rows)
+        self.possible_moves = lru_cache(_CACHED)(self._possible_moves)
         self._kinds: dict[Ending, int] = {}
         self.kind_of = lru_cache(4096)(self._kind_of)
-        self.discards = lru_cache(8)(self._discards)  # asked on drawing, listing and discarding
+        self.discards = lru_cache(8)(self._discards)  # A draw, a list and a discard all ask.
         self._allowed_kinds: dict[object, frozenset[int]] = {}
         self.fewest_left = next((n for n in range(MOST_CARDS) if self._may_leave(n)), 0)
 
@@ -105,22 +102,22 @@ class TurnRequirements:
         return self._hand.of(rows), self._discard.of(rows)
 
     def _kind_of(self, card: Card, taken: Card | None) -> int:
-        """Cards of one kind are all the same to the clauses, whether kept or discarded."""
-        if self.minds_the_table:
+        """Number a card so that cards which no clause tells apart, kept or thrown, are equal."""
+        if self.reads_the_table:
             return card
         return self._kinds.setdefault(
             self.ending((card,), card, taken, fits=False), len(self._kinds)
         )
 
     def discard_choices(self, hand: Cards, taken: Card | None) -> Sequence[Card | None]:
-        """One card of each kind, the plainest first; None for going out bare."""
+        """Return one card of each kind, the plainest first. An empty hand gives only None."""
         kinds: dict[int, Card] = {}
         for card in sorted(hand, key=lambda each: (each == JOKER, each == taken)):
             kinds.setdefault(self.kind_of(card, taken), card)
         return list(kinds.values()) or [None]
 
     def _discards(self, tally: Tally, early: Early, hand: Cards, taken: Card | None) -> Cards:
-        """The cards that could end the turn now, where no clause minds the table."""
+        """Return the cards that could end the turn now, provided that no clause reads the table."""
         kinds = [*map(self.kind_of, hand, repeat(taken))]
         key = tally, early, *sorted(kinds)
         allowed = self._allowed_kinds.get(key)
@@ -145,7 +142,7 @@ class TurnRequirements:
         return bool(as_function(self._turn_by_tally)(case))
 
     def _hopeless(self, tally: Tally, early: Early, prospects: Prospects) -> bool:
-        """Whether some clause fails on this tally, and on every tally that can grow from it."""
+        """Say whether some clause fails on this tally, and on every tally that can grow from it."""
         full_rows: list[str] = []
         if not prospects.holds_taken:
             full_rows += _ROWS_WITH_TAKEN
@@ -164,24 +161,24 @@ class TurnRequirements:
     def _toward_opening(
         self, tally: Tally, meld: Tally, early: Early, prospects: Prospects
     ) -> Tally | None:
-        """With one more meld, unless no melds of lower value could then make an opening."""
+        """Add a meld's tally, or return None if no melds of lower value could then make it open."""
         after = self.tallies.plus(tally, meld)
         return None if self.hopeless(after, early, prospects._replace(best_is_laid=True)) else after
 
-    def _open_rows(self, tally: Tally, early: Early, opens: bool) -> OpenRows:
+    def _possible_moves(self, tally: Tally, early: Early, opens: bool) -> MoveKinds:
         def may_grow(row: str) -> bool:
             grown = self.tallies.plus(tally, self.tallies.least_with_one(row))
             return not self.hopeless(grown, early, Prospects(opens))
 
-        return OpenRows(
+        return MoveKinds(
             new_melds=may_grow("new_melds"),
             additions=may_grow("added_cards"),
             swaps=may_grow("swapped_out"),
         )
 
     def lays_unopened(self, early: Early) -> bool:
-        """Whether a turn that does not open might still put a card on the table."""
-        return any(self.open_rows(self.tallies.nothing, early, opens=False))
+        """Say whether a turn that does not open might still put a card on the table."""
+        return any(self.possible_moves(self.tallies.nothing, early, opens=False))
 
     def _may_leave(self, cards: int) -> bool:
         ranges = self.tallies.ranges(self.tallies.nothing) | self._hand.ranges_for_length(cards)
@@ -193,7 +190,7 @@ def _fails(test: Node, ranges: dict[Node, Range]) -> bool:
 
 
 class RequirementsByTurn:
-    """Turns share their duties unless a clause can tell their moments apart."""
+    """Turns share their requirements, unless a clause can tell their moments apart."""
 
     def __init__(self, rules: RuleSet) -> None:
         opening = rules.scope("opening")

@@ -165,9 +165,9 @@ def _fits(turn: Turn, discard: Card | None) -> bool:
 def can_end(turn: Turn, discard: Card | None) -> bool:
     """The quick way to the verdict of `end_breaches`."""
     duties = turn.duties
-    if discard and not duties.minds_the_table and discard in turn.hand:
+    if discard and not duties.reads_the_table and discard in turn.hand:
         return discard in legal_discards(turn)
-    fits = duties.minds_the_table and _fits(turn, discard)
+    fits = duties.reads_the_table and _fits(turn, discard)
     end = duties.ending(turn.hand, discard, turn.took, fits)
     return duties.allows(duties.tally(turn.laid, turn.took), turn.early, end)
 
@@ -175,7 +175,7 @@ def can_end(turn: Turn, discard: Card | None) -> bool:
 def legal_discards(turn: Turn) -> Cards:
     """With each copy of a card."""
     duties = turn.duties
-    if duties.minds_the_table:
+    if duties.reads_the_table:
         return tuple(card for card in turn.hand if can_end(turn, card))
     return duties.discards(duties.tally(turn.laid, turn.took), turn.early, turn.hand, turn.took)
 
@@ -194,7 +194,7 @@ def whole_turn(turn: Turn, discard: Card | None, with_fit: bool = True) -> Recor
 
 def end_breaches(turn: Turn, discard: Card | None) -> Breaches:
     """What ending the turn now would break. Melds that fail to open are told why."""
-    case = whole_turn(turn, discard, with_fit=turn.duties.minds_the_table)
+    case = whole_turn(turn, discard, with_fit=turn.duties.reads_the_table)
     breaches = turn.rules.scope("turn").check(case)
     asks_for_opening = {fact_vertex("turn", "opens"), fact_vertex("opening", LEGAL)}
     edges = (turn.rules.graph.edges(clause_vertex("turn", each.clause.id)) for each in breaches)

@@ -43,7 +43,7 @@ class Aims:
     ) -> None:
         self._requirements, self._contract = turn.duties, turn.contract
         self._has_contract = bool(self._contract.sets or self._contract.runs)
-        self._needs_one_meld = self._requirements.minds_the_best and not self._has_contract
+        self._needs_one_meld = self._requirements.reads_best_meld and not self._has_contract
         self._naturals, self._jokers, self._count = naturals, jokers, count
         self._openings = self._find([[*self._aims_in(family)] for family in families])
 

@@ -42,7 +42,7 @@ class Outlook:
         self._naturals, self._jokers = pack(turn.hand), turn.hand.count(JOKER)
         later = self._turn._replace(opened=True)
         self._must_discard = later.duties.fewest_left > 0
-        rows = later.duties.open_rows(later.tally, Early(), opens=False)
+        rows = later.duties.possible_moves(later.tally, Early(), opens=False)
         self.may_meld = rows.new_melds or not self._is_open
         self._families = self._partials.families(self._naturals) if self.may_meld else []
         # Until a contract is down, other melds only distract from it.

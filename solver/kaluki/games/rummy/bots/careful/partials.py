@@ -29,8 +29,7 @@ from kaluki.cards import (
 )
 from kaluki.games.rummy.melds.changes import add_cards, swap_cards
 from kaluki.games.rummy.melds.judge import MeldJudge
-from kaluki.games.rummy.melds.shapes import RUN, SET, Meld, Span, as_set, track
-from kaluki.games.rummy.search.pieces import LONGEST_RUN
+from kaluki.games.rummy.melds.shapes import LONGEST_RUN, RUN, SET, Meld, Span, as_set, track
 from kaluki.rulesets.ruleset import RuleSet
 
 # A meld is looked for up to this much longer than the shortest. Longer ones split into shorter.
