@@ -28,7 +28,7 @@ from kaluki.games.rummy.pack import shortage
 from kaluki.games.rummy.refusals import expected, why_no_discard, why_void
 from kaluki.games.rummy.scores.standings import HandResult
 from kaluki.games.rummy.search.legal_moves import turn_moves
-from kaluki.games.rummy.search.look_ahead import advance, can_finish, unmet_duties
+from kaluki.games.rummy.search.look_ahead import advance, can_finish, unmet_requirements
 from kaluki.games.rummy.state import Ending, State
 from kaluki.games.rummy.turns.opening import opening_of
 from kaluki.games.rummy.turns.turn import Turn, move_breaches
@@ -185,7 +185,7 @@ def _draw(state: State, move: Draw | Take) -> State | Refusal:
         hands = put(state.hands, state.in_turn, turn.hand)
         return state._replace(phase="meld", callers=(), turn=turn, hands=hands)
     if from_discards:
-        return Refusal(unmet_duties(turn))
+        return Refusal(unmet_requirements(turn))
     # A rule against some discards can leave a player with nothing to throw.
     return void(with_turn(state, turn), VoidReason.NO_WAY_TO_END_THE_TURN)
 

@@ -8,7 +8,7 @@ from kaluki.cards import in_hand_order, names, spell
 from kaluki.formulas.evaluate import Record
 from kaluki.games.rummy.search.best_play import best_plan, best_plan_again
 from kaluki.games.rummy.search.branch_and_bound import Plan
-from kaluki.games.rummy.search.look_ahead import unmet_duties
+from kaluki.games.rummy.search.look_ahead import unmet_requirements
 from kaluki.games.rummy.search.near_miss import NearMiss, near_miss
 from kaluki.games.rummy.turns.turn import Turn, played, whole_turn
 from kaluki.operations.operation import Operation, Words
@@ -142,10 +142,10 @@ def _best_play(turns: list[Turn], search: Callable[[Turn], Plan | None]) -> Best
 
 def _why_no_turn(turn: Turn) -> Breaches:
     """Return what the turn breaks, leaving out the keeping of a taken card that could be laid."""
-    breaches = unmet_duties(turn)
+    breaches = unmet_requirements(turn)
     if turn.took and len(breaches) > 1 and (plan := best_plan(turn._replace(took=None))):
         after = played(turn, plan.moves)
-        return min(breaches, (after and unmet_duties(after)) or breaches, key=len)
+        return min(breaches, (after and unmet_requirements(after)) or breaches, key=len)
     return breaches
 
 

@@ -19,7 +19,7 @@ def best_plan(turn: Turn) -> Plan | None:
 
     Of two plans that lay as much, the best is one that opens.
     """
-    return _better_plan(turn, turn.duties.fewest_left, NO_WAY)
+    return _better_plan(turn, turn.requirements.fewest_left, NO_WAY)
 
 
 def any_plan(turn: Turn) -> Plan | None:
@@ -35,7 +35,7 @@ def best_plan_opens(turn: Turn) -> bool:
     if not can_open(turn):
         return False
     # Where nothing can be laid without opening, any plan that lays a card will show it.
-    held, needs_the_best = len(turn.hand), turn.duties.lays_unopened(turn.early)
+    held, needs_the_best = len(turn.hand), turn.requirements.lays_unopened(turn.early)
     plan = best_plan(turn) if needs_the_best else _better_plan(turn, held - 1, to_beat=held)
     return bool(plan and plan.opens)
 
@@ -63,7 +63,7 @@ def _better_plan(turn: Turn, good_enough: int, to_beat: int) -> Plan | None:
             supply = Supply(turn, jokers_in_a_long_run=jokers)
             search = PlanSearch(supply, good_enough, to_beat)
             plan = search.run() or plan
-    if supply.borrowable and turn.duties.reads_swap_order and not turn.is_open:
+    if supply.borrowable and turn.requirements.reads_swap_order and not turn.is_open:
         return _opening_before_swaps(supply, good_enough, search.fewest) or plan
     return plan
 
@@ -94,7 +94,7 @@ def _opening_before_swaps(supply: Supply, good_enough: int, to_beat: int) -> Pla
 
 def best_plan_again(turn: Turn, earlier: Turn, its_best: Plan | None) -> Plan | None:
     """Return a plan as good as `best_plan`, given the best for the same cards under other rules."""
-    good_enough, is_stricter = turn.duties.fewest_left, _is_stricter(turn, earlier)
+    good_enough, is_stricter = turn.requirements.fewest_left, _is_stricter(turn, earlier)
     if not its_best:
         return None if is_stricter else best_plan(turn)
     if is_stricter:
@@ -114,7 +114,7 @@ def is_legal(turn: Turn, plan: Plan) -> bool:
 
 def _is_stricter(turn: Turn, other: Turn) -> bool:
     """Say whether every legal way to play this turn is plainly legal in the other too."""
-    ours, theirs = turn.duties, other.duties
+    ours, theirs = turn.requirements, other.requirements
     if ours.reads_the_table or theirs.reads_the_table:
         return False
     if ours.opening_test is not theirs.opening_test and not turn.opened:

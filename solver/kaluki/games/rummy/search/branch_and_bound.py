@@ -62,7 +62,7 @@ class PlanSearch:
     def __init__(
         self, supply: Supply, good_enough: int, to_beat: int = NO_WAY, any_order: bool = False
     ) -> None:
-        self.supply, self.turn, self.requirements = supply, supply.turn, supply.turn.duties
+        self.supply, self.turn, self.requirements = supply, supply.turn, supply.turn.requirements
         self.good_enough, self.fewest = good_enough, to_beat
         self.best: Plan | None = None
         self.steps_left = MOST_STEPS

@@ -60,12 +60,14 @@ def _first_moves(*groups: Iterable[Piece]) -> list[TableMove]:
 def _must_open_to_lay(turn: Turn) -> bool:
     if turn.opened or turn.new_melds:
         return False
-    without_opening = turn.duties.possible_moves(turn.tally, turn.early, opens=False)
+    without_opening = turn.requirements.possible_moves(turn.tally, turn.early, opens=False)
     return not (without_opening.new_melds or without_opening.additions)
 
 
 @lru_cache(maxsize=16)
-def _known_leaders(duties: TurnRequirements, tally: Tally, early: Early) -> dict[object, bool]:
+def _known_leaders(
+    requirements: TurnRequirements, tally: Tally, early: Early
+) -> dict[object, bool]:
     """A place to remember which melds may be the best of an opening."""
     return {}
 
@@ -74,14 +76,16 @@ def _that_may_join_an_opening(
     turn: Turn, melds: list[Piece], naturals: Packed, jokers: int
 ) -> list[Piece]:
     """Each is part of the opening's best meld, or is laid beside it."""
-    duties, prospects = turn.duties, Prospects(opens=True)
-    known, taken = _known_leaders(duties, turn.tally, turn.early), taken_filter(turn.took)
+    requirements, prospects = turn.requirements, Prospects(opens=True)
+    known, taken = _known_leaders(requirements, turn.tally, turn.early), taken_filter(turn.took)
 
     def may_be_best(meld: Piece) -> bool:
         took = turn.took if turn.took == JOKER or among(meld.naturals, taken) else None
         if (key := (meld.naturals, meld.jokers, took)) not in known:
-            tallies = (tally_of_way(duties, meld, way, took) for way in meld.ways)
-            afters = (duties.toward_opening(turn.tally, t, turn.early, prospects) for t in tallies)
+            tallies = (tally_of_way(requirements, meld, way, took) for way in meld.ways)
+            afters = (
+                requirements.toward_opening(turn.tally, t, turn.early, prospects) for t in tallies
+            )
             known[key] = any(after is not None for after in afters)
         return known[key]
 

@@ -23,7 +23,7 @@ def can_finish(turn: Turn) -> bool:
     if can_end_now(turn):
         return True
     guesses = (False,) if turn.opened else (False, True)
-    hopeless, tally = turn.duties.hopeless, turn.tally
+    hopeless, tally = turn.requirements.hopeless, turn.tally
     if not turn.hand or all(hopeless(tally, turn.early, Prospects(opens)) for opens in guesses):
         return False
     return UNSEEN in turn.hand or _has_a_plan(turn)
@@ -34,7 +34,7 @@ def _has_a_plan(turn: Turn) -> bool:
     return any_plan(turn) is not None
 
 
-def unmet_duties(turn: Turn) -> Breaches:
+def unmet_requirements(turn: Turn) -> Breaches:
     return min((end_breaches(turn, card) for card in turn.discard_choices), key=len)
 
 
@@ -54,5 +54,8 @@ def advance(turn: Turn, move: TurnMove) -> Turn | Refusal:
     after = step(turn, move)
     if isinstance(after, Refusal) or can_finish(after):
         return after
-    unmet, owed = unmet_duties(after), {breach.clause.id for breach in unmet_duties(turn)}
+    unmet, owed = (
+        unmet_requirements(after),
+        {breach.clause.id for breach in unmet_requirements(turn)},
+    )
     return Refusal(tuple(breach for breach in unmet if breach.clause.id not in owed) or unmet)

@@ -77,7 +77,7 @@ class Supply:
     @cached_property
     def _table_pieces(self) -> list[Piece]:
         by_suit, pieces = self._jokers_by_suit(self.most_jokers), []
-        every_result = self.turn.duties.reads_the_table
+        every_result = self.turn.requirements.reads_the_table
         for target in self.targets:
             kind, cards = target.meld
             jokers = by_suit[suit_of(cards[0])] if kind == RUN else self.most_jokers

@@ -65,7 +65,7 @@ class Openings:
     """Openings are built in falling order of value, so that the first meld is the best."""
 
     def __init__(self, supply: Supply, may_borrow: bool, spend: Callable[[int], None]) -> None:
-        self._turn, self._requirements, self._spend = supply.turn, supply.turn.duties, spend
+        self._turn, self._requirements, self._spend = supply.turn, supply.turn.requirements, spend
         self._can_swap, self._taken = bool(supply.borrowable), taken_filter(supply.turn.took)
         self._borrowable = supply.borrowable if may_borrow else 0
         jokers = min(supply.most_jokers, supply.jokers + self._borrowable)

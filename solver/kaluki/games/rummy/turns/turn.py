@@ -37,7 +37,7 @@ class Turn(NamedTuple):
     only_discards: bool = False  # the first turn of a starter who was dealt one card more
 
     @property
-    def duties(self) -> TurnRequirements:
+    def requirements(self) -> TurnRequirements:
         return self.rules.part(RequirementsByTurn).of(self.opened, bool(self.took), self.moment)
 
     @property
@@ -55,15 +55,15 @@ class Turn(NamedTuple):
 
     @property
     def tally(self) -> Tally:
-        return self.duties.tally(self.laid, self.took)
+        return self.requirements.tally(self.laid, self.took)
 
     @property
     def is_open(self) -> bool:
-        return self.opened or self.duties.opens(self.tally)
+        return self.opened or self.requirements.opens(self.tally)
 
     @property
     def discard_choices(self) -> Sequence[Card | None]:
-        return self.duties.discard_choices(self.hand, self.took)
+        return self.requirements.discard_choices(self.hand, self.took)
 
     def is_own(self, index: int) -> bool:
         """A meld laid in this turn is still being built, so the rules on own melds pass it by."""
@@ -164,20 +164,22 @@ def _fits(turn: Turn, discard: Card | None) -> bool:
 
 def can_end(turn: Turn, discard: Card | None) -> bool:
     """The quick way to the verdict of `end_breaches`."""
-    duties = turn.duties
-    if discard and not duties.reads_the_table and discard in turn.hand:
+    requirements = turn.requirements
+    if discard and not requirements.reads_the_table and discard in turn.hand:
         return discard in legal_discards(turn)
-    fits = duties.reads_the_table and _fits(turn, discard)
-    end = duties.ending(turn.hand, discard, turn.took, fits)
-    return duties.allows(duties.tally(turn.laid, turn.took), turn.early, end)
+    fits = requirements.reads_the_table and _fits(turn, discard)
+    end = requirements.ending(turn.hand, discard, turn.took, fits)
+    return requirements.allows(requirements.tally(turn.laid, turn.took), turn.early, end)
 
 
 def legal_discards(turn: Turn) -> Cards:
     """With each copy of a card."""
-    duties = turn.duties
-    if duties.reads_the_table:
+    requirements = turn.requirements
+    if requirements.reads_the_table:
         return tuple(card for card in turn.hand if can_end(turn, card))
-    return duties.discards(duties.tally(turn.laid, turn.took), turn.early, turn.hand, turn.took)
+    return requirements.discards(
+        requirements.tally(turn.laid, turn.took), turn.early, turn.hand, turn.took
+    )
 
 
 def can_end_now(turn: Turn) -> bool:
@@ -194,7 +196,7 @@ def whole_turn(turn: Turn, discard: Card | None, with_fit: bool = True) -> Recor
 
 def end_breaches(turn: Turn, discard: Card | None) -> Breaches:
     """What ending the turn now would break. Melds that fail to open are told why."""
-    case = whole_turn(turn, discard, with_fit=turn.duties.reads_the_table)
+    case = whole_turn(turn, discard, with_fit=turn.requirements.reads_the_table)
     breaches = turn.rules.scope("turn").check(case)
     asks_for_opening = {fact_vertex("turn", "opens"), fact_vertex("opening", LEGAL)}
     edges = (turn.rules.graph.edges(clause_vertex("turn", each.clause.id)) for each in breaches)

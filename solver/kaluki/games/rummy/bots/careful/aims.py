@@ -41,7 +41,7 @@ class Aims:
         families: Sequence[Sequence[Partial]],
         count: CardCount,
     ) -> None:
-        self._requirements, self._contract = turn.duties, turn.contract
+        self._requirements, self._contract = turn.requirements, turn.contract
         self._has_contract = bool(self._contract.sets or self._contract.runs)
         self._needs_one_meld = self._requirements.reads_best_meld and not self._has_contract
         self._naturals, self._jokers, self._count = naturals, jokers, count

@@ -41,8 +41,8 @@ class Outlook:
         self._partials = turn.rules.part(Partials)
         self._naturals, self._jokers = pack(turn.hand), turn.hand.count(JOKER)
         later = self._turn._replace(opened=True)
-        self._must_discard = later.duties.fewest_left > 0
-        rows = later.duties.possible_moves(later.tally, Early(), opens=False)
+        self._must_discard = later.requirements.fewest_left > 0
+        rows = later.requirements.possible_moves(later.tally, Early(), opens=False)
         self.may_meld = rows.new_melds or not self._is_open
         self._families = self._partials.families(self._naturals) if self.may_meld else []
         # Until a contract is down, other melds only distract from it.

@@ -62,5 +62,7 @@ class Rival:
         if not any(card in partials.usable_on(meld, owner == self._seat) for meld, owner in melds):
             return False
         turn = state._replace(in_turn=self._seat).start_turn((card,), took=card)
-        tally = turn.duties.tally(rows.added((card,), own=False), card)
-        return not turn.duties.hopeless(tally, turn.early, Prospects(False, holds_taken=False))
+        tally = turn.requirements.tally(rows.added((card,), own=False), card)
+        return not turn.requirements.hopeless(
+            tally, turn.early, Prospects(False, holds_taken=False)
+        )
