@@ -50,9 +50,9 @@ def random_play():
             seconds[side] += process_time() - started
     ours, theirs = map(truediv, moves, seconds)
     yield (
-        ours >= 0.3 * theirs,
+        ours >= 0.45 * theirs,
         f"random legal play: {ours:,.0f} moves a second, {ours / theirs:.2f} of RLCard's gin rummy "
-        "(at least 0.3)",
+        "(at least 0.45)",
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar
 
 from kaluki.errors import InputError, at
 from kaluki.formulas.evaluate import Record, as_checklist
@@ -166,7 +166,8 @@ class RuleSet:
         """Return `build(self)`, which is built once and dropped with these rules."""
         if build not in self._parts:
             self._parts[build] = build(self)
-        return cast(T, self._parts[build])
+        found: T = self._parts[build]
+        return found
 
     def changed(self, changes: Mapping[str, Any]) -> "RuleSet":
         """Return these rules with some settings settled another way."""

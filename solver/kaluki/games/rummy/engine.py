@@ -53,14 +53,14 @@ def apply(state: State, seat: int, move: RummyMove) -> State | Refusal:
         problem = shortage(state.rules, after.all_cards)
         # A faulty pack is a fault only once, since the players may go on with it.
         if problem and problem != shortage(state.rules, state.all_cards):
-            return Refusal(move_breaches(state.rules, missing=problem))
+            return _missing(state, problem)
     return after
 
 
 def _is_in_turn(state: State, seat: int, move: RummyMove) -> bool:
     if seat == state.in_turn:
         return not isinstance(move, Call)
-    return not state.standings.out[seat] if isinstance(move, Call | Pass) else state.hand_is_over
+    return not state.standings.out[seat] if isinstance(move, (Call, Pass)) else state.hand_is_over
 
 
 def _is_in_order(state: State, seat: int, move: RummyMove) -> bool:
@@ -96,7 +96,7 @@ def carry_out(state: State, seat: int, move: RummyMove) -> State | Refusal:
 def allows(state: State, seat: int, move: RummyMove) -> bool:
     if not (_is_in_turn(state, seat, move) and _is_in_order(state, seat, move)):
         return False
-    if isinstance(move, Draw | Take) and not move.card:
+    if isinstance(move, (Draw, Take)) and not move.card:
         return _may_draw(state, from_discards=isinstance(move, Take))
     return not isinstance(apply(state, seat, move), Refusal)
 
@@ -146,48 +146,58 @@ def _retire(state: State, seat: int) -> State | Refusal:
     return state._replace(standings=state.standings.retire(seat))
 
 
+def _restocked(state: State) -> State:
+    """Shuffle the discards into a new stock, or make the hand void if that cannot be done."""
+    if state.reshuffles >= state.rules["stock.reshuffles"] or len(state.discards) <= 1:
+        return void(state, VoidReason.STOCK_RAN_OUT)
+    return state._replace(
+        stock=shuffle(state, state.discards[:-1]),
+        discards=state.discards[-1:],
+        shuffles=state.shuffles + 1,
+        reshuffles=state.reshuffles + 1,
+        events=(Reshuffled(),),
+    )
+
+
 def from_stock(state: State) -> tuple[State, Cards]:
     """Take the top card, after any reshuffle. If there is none, the hand is void."""
-    if not state.stock:
-        if state.reshuffles >= state.rules["stock.reshuffles"] or len(state.discards) <= 1:
-            return void(state, VoidReason.STOCK_RAN_OUT), ()
-        state = state._replace(
-            stock=shuffle(state, state.discards[:-1]),
-            discards=state.discards[-1:],
-            shuffles=state.shuffles + 1,
-            reshuffles=state.reshuffles + 1,
-            events=(Reshuffled(),),
-        )
+    state = state if state.stock else _restocked(state)
     return state._replace(stock=state.stock[:-1]), state.stock[-1:]
 
 
 def _draw(state: State, move: Draw | Take) -> State | Refusal:
-    from_discards = isinstance(move, Take)
-    if breaches := _draw_breaches(state.rules, from_discards, state.in_turn in state.opened):
+    seat, from_discards = state.in_turn, isinstance(move, Take)
+    if breaches := _draw_breaches(state.rules, from_discards, seat in state.opened):
         return Refusal(breaches)
-    if not from_discards:
-        state, drawn = from_stock(state)
-        if not drawn:
-            return state
-    elif state.discards and state.may_take:
-        state, drawn = state._replace(discards=state.discards[:-1]), state.discards[-1:]
+    if from_discards and not (state.discards and state.may_take):
+        return _missing(state, why_no_discard(state))
+    if not (from_discards or state.stock) and (state := _restocked(state)).hand_is_over:
+        return state
+    stock, discards = state.stock, state.discards
+    if from_discards:
+        top, discards = discards[-1], discards[:-1]
     else:
-        return Refusal(move_breaches(state.rules, missing=why_no_discard(state)))
-    if move.card and drawn[0] not in (move.card, UNSEEN):
-        return Refusal(move_breaches(state.rules, missing=f"The card on top is {NAMES[drawn[0]]}"))
-    drawn = (move.card,) if move.card else drawn
-    if from_discards and drawn == (UNSEEN,):
-        return Refusal(
-            move_breaches(state.rules, missing="The top discard is not known, so name it")
-        )
-    turn = state.start_turn(state.hands[state.in_turn] + drawn, drawn[0] if from_discards else None)
+        top, stock = stock[-1], stock[:-1]
+    if move.card and top not in (move.card, UNSEEN):
+        return _missing(state, f"The card on top is {NAMES[top]}")
+    card = move.card or top
+    if from_discards and card == UNSEEN:
+        return _missing(state, "The top discard is not known, so name it")
+    turn = state.start_turn((*state.hands[seat], card), card if from_discards else None)
+    hands = put(state.hands, seat, turn.hand)
+    after = state._replace(
+        phase="meld", callers=(), turn=turn, hands=hands, stock=stock, discards=discards
+    )
     if can_finish(turn):
-        hands = put(state.hands, state.in_turn, turn.hand)
-        return state._replace(phase="meld", callers=(), turn=turn, hands=hands)
+        return after
     if from_discards:
         return Refusal(unmet_requirements(turn))
     # A rule against some discards can leave a player with nothing to throw.
-    return void(with_turn(state, turn), VoidReason.NO_WAY_TO_END_THE_TURN)
+    return void(after, VoidReason.NO_WAY_TO_END_THE_TURN)
+
+
+def _missing(state: State, problem: str) -> Refusal:
+    return Refusal(move_breaches(state.rules, missing=problem))
 
 
 def _call_breaches(state: State, seat: int) -> Breaches:
@@ -200,7 +210,7 @@ def _call(state: State, seat: int) -> State | Refusal:
     if breaches := _call_breaches(state, seat):
         return Refusal(breaches)
     if not (state.discards and state.may_take):
-        return Refusal(move_breaches(state.rules, missing=why_no_discard(state)))
+        return _missing(state, why_no_discard(state))
     return state._replace(phase="called", callers=(seat,))
 
 
@@ -218,12 +228,6 @@ def _allow(state: State) -> State:
     return state._replace(hands=put(state.hands, caller, state.hands[caller] + drawn))
 
 
-def with_turn(state: State, turn: Turn) -> State:
-    owners = state.owners + (state.in_turn,) * (len(turn.table) - len(state.owners))
-    hands = put(state.hands, state.in_turn, turn.hand)
-    return state._replace(turn=turn, hands=hands, table=turn.table, owners=owners)
-
-
 def _play(state: State, move: TurnMove) -> State | Refusal:
     assert state.turn
     turn = advance(state.turn, move)
@@ -232,15 +236,20 @@ def _play(state: State, move: TurnMove) -> State | Refusal:
 
 def after_play(state: State, turn: Turn, move: TurnMove) -> State:
     """Bring the state up to date with a turn that already has the move in it."""
-    state = with_turn(state, turn)
-    if isinstance(move, Discard):
-        state = state._replace(discards=(*state.discards, move.card))
-    if not turn.hand:
-        return _go_out(state, turn)
-    return next_turn(state, turn) if isinstance(move, Discard) else state
+    thrown = (move.card,) if isinstance(move, Discard) else ()
+    if thrown and turn.hand:
+        return next_turn(state, turn, thrown)
+    state = state._replace(
+        turn=turn,
+        hands=put(state.hands, state.in_turn, turn.hand),
+        table=turn.table,
+        owners=state.owners + (state.in_turn,) * (len(turn.table) - len(state.owners)),
+        discards=state.discards + thrown,
+    )
+    return state if turn.hand else _go_out(state, turn)
 
 
-def next_turn(state: State, turn: Turn) -> State:
+def next_turn(state: State, turn: Turn, thrown: Cards = ()) -> State:
     seat, is_open = state.in_turn, turn.is_open
     if is_open and not turn.opened:
         opening = opening_of(state.rules, turn.new_melds, turn.moment)
@@ -250,6 +259,8 @@ def next_turn(state: State, turn: Turn) -> State:
     state = state._replace(
         phase="draw",
         turn=None,
+        hands=put(state.hands, seat, turn.hand),
+        discards=state.discards + thrown,
         opened=state.opened | {seat} if is_open else state.opened,
         has_laid=state.has_laid | {seat} if any(turn.laid) else state.has_laid,
         rounds=put(state.rounds, seat, state.rounds[seat] + 1),

@@ -61,6 +61,9 @@ class Discard(Move):
     verb, phases = "discard", ("meld",)
     card: Card
 
+    def __hash__(self) -> int:
+        return self.card  # Every turn lists a dozen of these, and the usual hash is slower.
+
 
 @dataclass(frozen=True, slots=True)
 class Call(Move):

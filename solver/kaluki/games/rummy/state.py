@@ -99,7 +99,7 @@ class State(NamedTuple):
 
     def start_turn(self, hand: Cards, took: int | None) -> Turn:
         seat = self.in_turn
-        own = tuple([owner == seat for owner in self.owners])
+        own = tuple([owner == seat for owner in self.owners]) if self.owners else ()
         deal_number, playing = self.standings.deal_number, self.standings.out.count(False)
         moment = Moment(deal_number, self.rounds[seat], self.highest_opening, playing)
         return Turn(self.rules, hand, seat in self.opened, moment, self.table, own, took)
@@ -118,7 +118,7 @@ def seen_by(state: State, seat: int) -> State:
 
 def as_shown(state: State, move: RummyMove) -> RummyMove:
     """Name a card from the discards, which all can see, and hide one from the stock."""
-    if isinstance(move, Take | Allow):
+    if isinstance(move, (Take, Allow)):
         return type(move)(*state.discards[-1:])
     return Draw() if isinstance(move, Draw) and move.card else move
 

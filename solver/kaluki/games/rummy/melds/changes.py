@@ -1,6 +1,7 @@
 """Change a meld on the table: add cards to it, or take a joker from it."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from kaluki.cards import (
@@ -68,6 +69,7 @@ def fits_the_table(rules: RuleSet, table: Iterable[Meld], card: Card) -> bool:
     return any(not add_cards(rules, meld, (card,), own=False).breaches for meld in table)
 
 
+@lru_cache(maxsize=256)  # The same additions are listed turn after turn.
 def add_cards(
     rules: RuleSet, meld: Meld, cards: Cards, own: bool, below: int | None = None
 ) -> MeldChange:

@@ -44,8 +44,8 @@ class MeldJudge:
 
     def __init__(self, rules: RuleSet) -> None:
         self.rules, scope = rules, rules.scope("meld")
-        self._check, self._value = scope.check, as_function(scope.fact("value"))
-        self._legal, self._check_shape = scope.legal, scope.check_fixed
+        self._value = as_function(scope.fact("value"))
+        self._legal = scope.legal
         self._scope = scope
         self._faults_of_span = lru_cache(maxsize=1024)(self._count_faults_of_span)
         # Records are large, and keeping many makes Python's collector pause for long.
@@ -87,7 +87,7 @@ class MeldJudge:
 
     def _breaches(self, meld: Meld) -> Breaches:
         case = self.case(meld)
-        breaches = self._check(case)
+        breaches = self._scope.check(case)
         case[self._legal] = not breaches  # Other scopes ask this of the same record.
         return breaches
 
@@ -101,7 +101,7 @@ class MeldJudge:
         if verdict:
             return verdict
         case = self._case_of(nearest_shape(cards, ordered))
-        return MeldVerdict([], self._check_shape(case) or self._check(case))
+        return MeldVerdict([], self._scope.check_fixed(case) or self._scope.check(case))
 
     def _judge_shapes(self, cards: Cards, ordered: bool = False) -> MeldVerdict | None:
         """Judge each set and run that the cards could be, or return None if there is none."""
@@ -111,7 +111,7 @@ class MeldJudge:
         def weigh(melds: list[Meld]) -> None:
             nonlocal fewest
             for meld in melds:
-                if not (breaches := self._check(case := self._case_of(meld))):
+                if not (breaches := self._scope.check(case := self._case_of(meld))):
                     readings.append(ValuedMeld(meld, self._value(case)))
                 elif not fewest or len(breaches) < len(fewest):
                     fewest = breaches

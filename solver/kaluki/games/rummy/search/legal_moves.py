@@ -5,21 +5,21 @@ from functools import cache, lru_cache
 
 from kaluki.cards import JOKER, Packed, among, has_joker, holds, pack
 from kaluki.games.rummy.melds.changes import cards_added
+from kaluki.games.rummy.melds.shapes import Meld
 from kaluki.games.rummy.moves import Add, Discard, Lay, TableMove, TurnMove
 from kaluki.games.rummy.rows import Early
 from kaluki.games.rummy.search.best_play import can_open
 from kaluki.games.rummy.search.look_ahead import can_finish
 from kaluki.games.rummy.search.new_melds import NewMelds
 from kaluki.games.rummy.search.pieces import Piece
-from kaluki.games.rummy.search.table_changes import TableChanges, Target
+from kaluki.games.rummy.search.table_changes import TableChanges, Target, fitting_cards
 from kaluki.games.rummy.search.ways_to_open import taken_filter, tally_of_way
 from kaluki.games.rummy.turns.requirements import Prospects, TurnRequirements
 from kaluki.games.rummy.turns.tally import Tally
-from kaluki.games.rummy.turns.turn import Turn, can_end_now, legal_discards, played
+from kaluki.games.rummy.turns.turn import Turn, can_end_now, legal_discards, played, without
 
 _MOST_OPENINGS_TRIED = 4
-
-
+_WILL_OPEN = Prospects(opens=True)
 _discard = cache(Discard)
 
 
@@ -31,23 +31,31 @@ def turn_moves(turn: Turn) -> list[TurnMove]:
     return moves
 
 
+@lru_cache(maxsize=16)  # Most turns leave the table as it was.
+def _targets(table: tuple[Meld, ...], own: tuple[bool, ...]) -> list[tuple[Target, Packed]]:
+    melds = enumerate(table)
+    return [(Target(meld, i, i < len(own) and own[i]), fitting_cards(meld)) for i, meld in melds]
+
+
 def candidate_lays(turn: Turn) -> list[TableMove]:
-    """Every meld, addition and swap that could be legal."""
+    """Return every meld, addition and swap that could be legal."""
     changes = turn.rules.part(TableChanges)
     naturals, jokers = pack(turn.hand), turn.hand.count(JOKER)
-    targets = [Target(meld, index, turn.is_own(index)) for index, meld in enumerate(turn.table)]
+    every_target = _targets(turn.table, turn.own)
+    fitting = [target for target, cards in every_target if among(naturals, cards)]
     swaps = [
         piece
-        for target in targets[: len(turn.own)]
-        if has_joker(target.meld.cards)
+        for target in fitting
+        if target.place < len(turn.own) and has_joker(target.meld.cards)
         for piece in changes.swaps(target, naturals).values()
         if piece.naturals
     ]
     melds = turn.rules.part(NewMelds).pieces(naturals, jokers)
     if not swaps and _must_open_to_lay(turn):
-        melds = _that_may_join_an_opening(turn, melds, naturals, jokers)
+        melds = melds and _that_may_join_an_opening(turn, melds, naturals, jokers)
         if not melds:
             return []
+    targets = [target for target, _ in every_target] if jokers else fitting
     additions = (changes.additions(target, naturals, jokers).values() for target in targets)
     return _first_moves(swaps, melds, *additions)
 
@@ -68,23 +76,23 @@ def _must_open_to_lay(turn: Turn) -> bool:
 def _known_leaders(
     requirements: TurnRequirements, tally: Tally, early: Early
 ) -> dict[object, bool]:
-    """A place to remember which melds may be the best of an opening."""
+    """Return the place that remembers which melds may be the best of an opening."""
     return {}
 
 
 def _that_may_join_an_opening(
     turn: Turn, melds: list[Piece], naturals: Packed, jokers: int
 ) -> list[Piece]:
-    """Each is part of the opening's best meld, or is laid beside it."""
-    requirements, prospects = turn.requirements, Prospects(opens=True)
-    known, taken = _known_leaders(requirements, turn.tally, turn.early), taken_filter(turn.took)
+    """Return the melds that could be part of an opening's best meld, or be laid beside it."""
+    requirements, tally = turn.requirements, turn.tally
+    known, taken = _known_leaders(requirements, tally, turn.early), taken_filter(turn.took)
 
     def may_be_best(meld: Piece) -> bool:
         took = turn.took if turn.took == JOKER or among(meld.naturals, taken) else None
         if (key := (meld.naturals, meld.jokers, took)) not in known:
             tallies = (tally_of_way(requirements, meld, way, took) for way in meld.ways)
             afters = (
-                requirements.toward_opening(turn.tally, t, turn.early, prospects) for t in tallies
+                requirements.toward_opening(tally, t, turn.early, _WILL_OPEN) for t in tallies
             )
             known[key] = any(after is not None for after in afters)
         return known[key]
@@ -97,8 +105,8 @@ def _that_may_join_an_opening(
         )
 
     leaders = [meld for meld in melds if may_be_best(meld)]
-    if len(leaders) == len(melds):  # which tells nothing, so it is worth a search
-        return melds if melds and can_open(turn) else []
+    if len(leaders) == len(melds):  # That rules out nothing, so a search is worth its cost.
+        return melds if can_open(turn) else []
     return [meld for meld in melds if any(goes_with(meld, best) for best in leaders)]
 
 
@@ -116,7 +124,9 @@ def _legal_among(turn: Turn, lays: Sequence[TableMove]) -> Iterator[TableMove]:
 
 
 def _goes_on_to(turn: Turn, opening: TableMove, opened: Turn) -> bool:
-    """Whether the turn can end once its latest meld has grown into that one, or lies beside it."""
+    """Tell whether the turn can end once its last meld grows into that one, or lies beside it."""
     rest = cards_added(turn.table[-1], opened.table[-1]) if turn.new_melds else ()
-    after = played(turn, [Add(rest, len(turn.table) - 1) if rest else opening])
+    move = Add(rest, len(turn.table) - 1) if rest else opening
+    _, lacking = without(turn.hand, move.cards)
+    after = None if lacking else played(turn, [move])
     return after is not None and can_end_now(after)

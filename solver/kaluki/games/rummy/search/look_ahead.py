@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from kaluki.cards import UNSEEN, spell
+from kaluki.cards import UNSEEN, Card, spell
 from kaluki.games.moves import Refusal
 from kaluki.games.rummy.moves import Discard, TurnMove
 from kaluki.games.rummy.search.best_play import any_plan
@@ -38,19 +38,23 @@ def unmet_requirements(turn: Turn) -> Breaches:
     return min((end_breaches(turn, card) for card in turn.discard_choices), key=len)
 
 
+def _discard(turn: Turn, card: Card) -> Turn | Refusal:
+    if card not in turn.hand:  # It may be one that nobody has seen until now.
+        hand, lacking = without(turn.hand, [card])
+        if lacking:
+            problem = f"The hand does not hold {spell(lacking)}"
+            return Refusal(move_breaches(turn.rules, missing=problem))
+        turn = turn._replace(hand=(*hand, card))
+    if not can_end(turn, card):
+        return Refusal(end_breaches(turn, card))
+    place = turn.hand.index(card)
+    return turn._replace(hand=turn.hand[:place] + turn.hand[place + 1 :])
+
+
 def advance(turn: Turn, move: TurnMove) -> Turn | Refusal:
     """Make a move if some legal end of the turn follows it. A discard is that end."""
     if isinstance(move, Discard):
-        card = move.card
-        hand, lacking = without(turn.hand, [card])
-        if lacking:
-            return Refusal(
-                move_breaches(turn.rules, missing=f"The hand does not hold {spell(lacking)}")
-            )
-        shown = turn if card in turn.hand else turn._replace(hand=(*hand, card))
-        if not can_end(shown, card):
-            return Refusal(end_breaches(shown, card))
-        return turn._replace(hand=hand)
+        return _discard(turn, move.card)
     after = step(turn, move)
     if isinstance(after, Refusal) or can_finish(after):
         return after

@@ -24,6 +24,7 @@ from kaluki.cards import (
     pack,
     rank_after,
     rank_of,
+    size_of,
     suit_of,
     unpack,
 )
@@ -60,7 +61,7 @@ class TableChanges:
 
     def additions(self, target: Target, naturals: Packed, jokers: int) -> Outcomes:
         useful = _useful(target.meld, naturals)
-        if not (jokers or among(useful, _first_additions(target.meld))):
+        if not (jokers or among(useful, fitting_cards(target.meld))):
             return _unchanged(target)
         return self._additions.find(target, useful, jokers)
 
@@ -89,8 +90,8 @@ def _useful(meld: Meld, naturals: Packed) -> Packed:
 
 
 @lru_cache(maxsize=1024)
-def _first_additions(meld: Meld) -> Packed:
-    """Return a filter for the cards of which any addition without a joker must have one."""
+def fitting_cards(meld: Meld) -> Packed:
+    """Return a filter for the cards of which any swap or jokerless addition must have one."""
     first, last = meld.cards[0], meld.cards[-1]
     if meld.kind == SET:
         return RANK_FILTERS[rank_of(first)]
@@ -132,7 +133,7 @@ class _Swaps:
 class _Additions:
     def __init__(self, rules: RuleSet) -> None:
         self._rules, self._judge = rules, rules.part(TableJudge)
-        self.find = lru_cache(256)(self._find)
+        self.find = lru_cache(1024)(self._find)
         # Usually no clause refuses a legal meld that is made without pushing a joker along.
         layoff = rules.scope("layoff")
         known = {layoff.shipped_fact("after_legal"): TRUE, layoff.shipped_fact("displaced"): ZERO}
@@ -184,9 +185,8 @@ class _Additions:
         """Yield the runs that start so many places below this one, and hold all of it."""
         suit, start = suit_of(meld.cards[0]), rank_after(rank_of(meld.cards[0]), -below)
         end = below + len(meld.cards)
-        lengths = [
-            n for n in range(end, LONGEST_RUN + 1) if self._judge.may_be_run(Span(suit, start, n))
-        ]
+        most = min(LONGEST_RUN, len(meld.cards) + size_of(naturals) + jokers)
+        lengths = [n for n in range(end, most + 1) if self._judge.may_be_run(Span(suit, start, n))]
         places = track(suit, start, LONGEST_RUN)
         places[below:end] = meld.cards
         # Each row goes with what is left to lay. That counts the jokers that real cards push along.
@@ -202,7 +202,8 @@ class _Additions:
                     longer.append(((*row, real), rest - ONE[real], spare))
                 if spare:
                     longer.append(((*row, place), rest, spare - 1))
-            rows = longer
+            if not (rows := longer):
+                return
             if length in lengths:
                 yield from (Meld(RUN, row) for row, _, spare in rows if spare <= jokers)
 

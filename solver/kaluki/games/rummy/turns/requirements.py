@@ -1,8 +1,9 @@
 """Judge a whole turn from its tally, and tell when a part-played turn is past saving."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import compress, repeat
+from functools import lru_cache, partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from kaluki.cards import JOKER, MOST_CARDS, Card, Cards
@@ -17,6 +18,8 @@ from kaluki.rulesets.ruleset import RuleSet
 
 Ending = tuple[Tally, Tally]  # These sum up the hand that is left, and the discard.
 _CACHED = 32_768
+_MOST_KINDS_OF_TURN = 256
+_MORE_THAN_ANY_HAND = 256
 _OPENS = node("given", SELF, "the melds open", TEST)
 _ROWS_WITH_TAKEN = ("melds_with_taken", "taken_to_table")
 _ROWS_OF_SWAPS = ("swapped_in", "swapped_out")
@@ -93,8 +96,8 @@ class TurnRequirements:
         self.possible_moves = lru_cache(_CACHED)(self._possible_moves)
         self._kinds: dict[Ending, int] = {}
         self.kind_of = lru_cache(4096)(self._kind_of)
-        self.discards = lru_cache(8)(self._discards)  # A draw, a list and a discard all ask.
-        self._allowed_kinds: dict[object, frozenset[int]] = {}
+        self._digits: defaultdict[Card | None, dict[Card, int]] = defaultdict(dict)
+        self._refused_kinds: dict[object, set[int]] = {}
         self.fewest_left = next((n for n in range(MOST_CARDS) if self._may_leave(n)), 0)
 
     def ending(self, left: Cards, discard: Card | None, taken: Card | None, fits: bool) -> Ending:
@@ -116,20 +119,25 @@ class TurnRequirements:
             kinds.setdefault(self.kind_of(card, taken), card)
         return list(kinds.values()) or [None]
 
-    def _discards(self, tally: Tally, early: Early, hand: Cards, taken: Card | None) -> Cards:
+    def discards(self, tally: Tally, early: Early, hand: Cards, taken: Card | None) -> Cards:
         """Return the cards that could end the turn now, provided that no clause reads the table."""
-        kinds = [*map(self.kind_of, hand, repeat(taken))]
-        key = tally, early, *sorted(kinds)
-        allowed = self._allowed_kinds.get(key)
-        if allowed is None:
-            if len(self._allowed_kinds) >= _CACHED:
-                self._allowed_kinds.clear()
-            allowed = self._allowed_kinds[key] = frozenset(
-                kind
-                for kind, card in dict(zip(kinds, hand, strict=True)).items()
-                if self.allows(tally, early, self.ending(hand, card, taken, fits=False))
-            )
-        return tuple(compress(hand, map(allowed.__contains__, kinds)))
+        # Each kind of card has its own digit, so that a hand's sum counts every kind.
+        digits = self._digits[taken]
+        try:
+            key = tally, early, sum(map(digits.__getitem__, hand))
+        except KeyError:
+            digits |= {card: _MORE_THAN_ANY_HAND ** self.kind_of(card, taken) for card in hand}
+            return self.discards(tally, early, hand, taken)
+        refused = self._refused_kinds.get(key)
+        if refused is None:
+            if len(self._refused_kinds) >= _CACHED:
+                self._refused_kinds.clear()
+            refused = self._refused_kinds[key] = {
+                digit
+                for digit, card in {digits[card]: card for card in hand}.items()
+                if not self.allows(tally, early, self.ending(hand, card, taken, fits=False))
+            }
+        return tuple([card for card in hand if digits[card] not in refused]) if refused else hand
 
     def _opens(self, tally: Tally) -> bool:
         case = Record(zip(self.tallies.names, tally, strict=True))
@@ -190,22 +198,23 @@ def _fails(test: Node, ranges: dict[Node, Range]) -> bool:
 
 
 class RequirementsByTurn:
-    """Turns share their requirements, unless a clause can tell their moments apart."""
+    """Turns share their requirements unless a clause can tell their moments apart."""
 
     def __init__(self, rules: RuleSet) -> None:
-        opening = rules.scope("opening")
-        read = set(walk(rules.scope("turn").legal, opening.legal))
-        self._unread = {
-            name: usual
-            for name, usual in Moment()._asdict().items()
-            if opening.shipped_fact(name) not in read
-        }
-        self._rules = rules
-        self._formulas = rules.scope("turn").legal, opening.legal, rules.scope("meld").fact("value")
-        self.of = lru_cache(256)(self._of)
+        turn, opening = rules.scope("turn"), rules.scope("opening")
+        read = set(walk(turn.legal, opening.legal))
+        self._names = [name for name in Moment._fields if opening.shipped_fact(name) in read]
+        self._what_is_read = attrgetter(*self._names) if self._names else lambda moment: None
+        self._formulas = turn.legal, opening.legal, rules.scope("meld").fact("value")
+        self._rules, self._known = rules, dict[object, TurnRequirements]()
 
-    def _of(self, opened: bool, took: bool, moment: Moment) -> TurnRequirements:
-        kind = opened, took, moment._replace(**self._unread)
-        return shared(
-            (TurnRequirements, *self._formulas, *kind), lambda: TurnRequirements(self._rules, *kind)
+    def of(self, opened: bool, took: bool, moment: Moment) -> TurnRequirements:
+        if found := self._known.get(key := (opened, took, self._what_is_read(moment))):
+            return found
+        if len(self._known) >= _MOST_KINDS_OF_TURN:
+            self._known.clear()
+        kind = opened, took, Moment(**{name: getattr(moment, name) for name in self._names})
+        build = partial(TurnRequirements, self._rules, *kind)
+        return self._known.setdefault(
+            key, shared((TurnRequirements, *self._formulas, *kind), build)
         )

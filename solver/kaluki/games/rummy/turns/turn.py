@@ -1,4 +1,4 @@
-"""One player's turn after the draw, step by step."""
+"""Play one player's turn after the draw, step by step."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, assert_never
@@ -30,11 +30,11 @@ class Turn(NamedTuple):
     opened: bool
     moment: Moment = Moment()
     table: tuple[Meld, ...] = ()
-    own: tuple[bool, ...] = ()  # for each meld of earlier turns; any after those are this turn's
+    own: tuple[bool, ...] = ()  # It covers the melds of earlier turns. Any others are this turn's.
     took: Card | None = None
-    changes: Laid = Laid()  # to the earlier melds
+    changes: Laid = Laid()  # These were made to the melds of earlier turns.
     early: Early = Early()
-    only_discards: bool = False  # the first turn of a starter who was dealt one card more
+    only_discards: bool = False  # A starter who was dealt one card more may have to begin so.
 
     @property
     def requirements(self) -> TurnRequirements:
@@ -50,8 +50,8 @@ class Turn(NamedTuple):
 
     @property
     def laid(self) -> Laid:
-        melds = self.new_melds
-        return self.changes._replace(melds=melds) if melds else self.changes
+        melds = self.table[len(self.own) :]
+        return Laid(melds, *self.changes[1:]) if melds else self.changes
 
     @property
     def tally(self) -> Tally:
@@ -66,7 +66,7 @@ class Turn(NamedTuple):
         return self.requirements.discard_choices(self.hand, self.took)
 
     def is_own(self, index: int) -> bool:
-        """A meld laid in this turn is still being built, so the rules on own melds pass it by."""
+        """Tell whether the rules on own melds apply. They skip one that is still being built."""
         return 0 <= index < len(self.own) and self.own[index]
 
 
@@ -86,7 +86,7 @@ def move_breaches(
 
 
 def without(hand: Cards, cards: Iterable[Card]) -> tuple[Cards, Cards]:
-    """The rest of the hand, and the cards that it lacks. An unseen card can be any card."""
+    """Return the rest of the hand, and the cards that it lacks. An unseen card can be any card."""
     rest, lacking = list(hand), []
     for card in map(unpinned, cards):
         if card in rest or UNSEEN in rest:
@@ -149,7 +149,7 @@ def _change(turn: Turn, hand: Cards, move: Add | Swap) -> Turn | Refusal:
 
 
 def played(turn: Turn, moves: Iterable[TableMove]) -> Turn | None:
-    """The turn after these steps, if each is legal."""
+    """Return the turn after these steps, if each is legal."""
     for move in moves:
         after = step(turn, move)
         if isinstance(after, Refusal):
@@ -163,23 +163,22 @@ def _fits(turn: Turn, discard: Card | None) -> bool:
 
 
 def can_end(turn: Turn, discard: Card | None) -> bool:
-    """The quick way to the verdict of `end_breaches`."""
+    """Tell, sooner than `end_breaches` can, whether the turn may end with this discard."""
     requirements = turn.requirements
+    tally = requirements.tally(turn.laid, turn.took)
     if discard and not requirements.reads_the_table and discard in turn.hand:
-        return discard in legal_discards(turn)
+        return discard in requirements.discards(tally, turn.early, turn.hand, turn.took)
     fits = requirements.reads_the_table and _fits(turn, discard)
     end = requirements.ending(turn.hand, discard, turn.took, fits)
-    return requirements.allows(requirements.tally(turn.laid, turn.took), turn.early, end)
+    return requirements.allows(tally, turn.early, end)
 
 
 def legal_discards(turn: Turn) -> Cards:
-    """With each copy of a card."""
-    requirements = turn.requirements
+    """Return the cards that could end the turn now, with every copy of each."""
+    requirements, hand, took = turn.requirements, turn.hand, turn.took
     if requirements.reads_the_table:
-        return tuple(card for card in turn.hand if can_end(turn, card))
-    return requirements.discards(
-        requirements.tally(turn.laid, turn.took), turn.early, turn.hand, turn.took
-    )
+        return tuple(card for card in hand if can_end(turn, card))
+    return requirements.discards(requirements.tally(turn.laid, took), turn.early, hand, took)
 
 
 def can_end_now(turn: Turn) -> bool:
@@ -187,7 +186,7 @@ def can_end_now(turn: Turn) -> bool:
 
 
 def whole_turn(turn: Turn, discard: Card | None, with_fit: bool = True) -> Record:
-    """The turn as its clauses see it, if it ends now."""
+    """Return the turn as its clauses see it, if it ends now."""
     melds = [*map(turn.rules.part(MeldJudge).case, turn.new_melds)]
     laid = rows.laid_rows(turn.laid, melds, turn.took)
     ending = rows.ending_rows(turn.hand, discard, turn.took, with_fit and _fits(turn, discard))
@@ -195,7 +194,7 @@ def whole_turn(turn: Turn, discard: Card | None, with_fit: bool = True) -> Recor
 
 
 def end_breaches(turn: Turn, discard: Card | None) -> Breaches:
-    """What ending the turn now would break. Melds that fail to open are told why."""
+    """Return what ending the turn now would break, and why any new melds fail to open."""
     case = whole_turn(turn, discard, with_fit=turn.requirements.reads_the_table)
     breaches = turn.rules.scope("turn").check(case)
     asks_for_opening = {fact_vertex("turn", "opens"), fact_vertex("opening", LEGAL)}
