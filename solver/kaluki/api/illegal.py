@@ -1,6 +1,5 @@
 """A move that the rules refuse raises this error."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -9,6 +8,7 @@ from kaluki.api.results import Ruling
 from kaluki.errors import InputError, Undecided
 from kaluki.games.codec import move_text
 from kaluki.games.moves import Move, Refusal
+from kaluki.operations.explaining.doubts import values_to_try
 from kaluki.operations.replies import broken
 from kaluki.play.match import Match
 
@@ -26,26 +26,20 @@ class IllegalMove(ValueError):
         """Find the ruling when first asked, since that tries the move under each other reading."""
         rules = self._match.state.rules
         bearing = rules.graph.settings("operation.odds")
-        choices = {key: choice for key, choice in rules.choices.items() if key in bearing}
-        in_doubt = {key: choice.others for key, choice in choices.items() if choice.is_in_doubt}
-        assumed = {
-            key: rules.game.settings[key].neighbours(choice.value)
-            for key, choice in choices.items()
-            if choice.status == "assumed"
-        }
+        keys = [key for key in rules.choices if key in bearing and self._is_allowed_otherwise(key)]
         return Ruling(
             legal=False,
             value=None,
             readings=(),
             broken=tuple(broken(self._refusal.breaches)),
-            depends_on=tuple(key for key in in_doubt if self._is_allowed_with(key, in_doubt[key])),
-            assumes=tuple(key for key in assumed if self._is_allowed_with(key, assumed[key])),
+            depends_on=tuple(key for key in keys if rules.choices[key].is_in_doubt),
+            assumes=tuple(key for key in keys if rules.choices[key].status == "assumed"),
             text=str(self),
         )
 
-    def _is_allowed_with(self, key: str, values: Iterable[Any]) -> bool:
+    def _is_allowed_otherwise(self, key: str) -> bool:
         engine, state = self._match.game.engine, self._match.state
-        for value in values:
+        for value in values_to_try(state.rules, key):
             with suppress(InputError, Undecided):  # The position may not arise under this value.
                 changed = engine.under(state, state.rules.changed({key: value}))
                 if engine.allows(changed, self._seat, self._move):

@@ -46,14 +46,11 @@ class OpenQuestions(TypedDict):
     otherwise: list[OtherReading]
 
 
-class Doubts(OpenQuestions):
-    assumes: list[str]
-    assumptions: list[str]
-
-
-class Explained(Doubts):
+class Explained(OpenQuestions):
     """A ruling's reply gains these fields, unless the request says `"explain": false`."""
 
+    assumes: list[str]
+    assumptions: list[str]
     summary: str
     details: NotRequired[list[str]]
     reasons: NotRequired[list[Reason]]

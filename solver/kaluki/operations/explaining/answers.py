@@ -68,7 +68,8 @@ def explain(
     operation: Operation[RequestT, ResultT], rules: RuleSet, request: RequestT, result: ResultT
 ) -> ExplainedResult[ResultT]:
     words, reply, cited = operation.words(rules, request, result), operation.reply(result), []
-    faults, doubted = reasons(rules, words.faults or ()), doubts(operation, rules, request, result)
+    faults = reasons(rules, words.faults or ())
+    otherwise, assumed_keys = doubts(operation, rules, request, result)
     if not faults and reply.get("legal", True):
         cited = grounds(rules, operation.name, operation.judged_case(rules, request, result))
         behind = operation.settings_behind(result)
@@ -87,9 +88,9 @@ def explain(
         is_yes=operation.is_yes(result),
         details=words.details or (),
         reasons=faults,
-        otherwise=doubted["otherwise"],
-        assumptions=doubted["assumptions"],
-        assumed_keys=doubted["assumes"],
+        otherwise=otherwise,
+        assumptions=[rules.sentence(key) for key in assumed_keys],
+        assumed_keys=assumed_keys,
         grounds=rests_on,
     )
     return ExplainedResult(result, explanation, words)

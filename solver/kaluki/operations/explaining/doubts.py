@@ -1,17 +1,27 @@
 """Find the open questions and assumptions behind a ruling, by trying it the other way."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from kaluki.errors import InputError, Undecided
 from kaluki.operations.operation import Operation, RequestT, ResultT
-from kaluki.operations.replies import Doubts, OpenQuestions, OtherReading
+from kaluki.operations.replies import OpenQuestions, OtherReading
 from kaluki.rulesets.provenance import standing_of
 from kaluki.rulesets.ruleset import RuleSet
 
 
+def values_to_try(rules: RuleSet, key: str) -> Sequence[Any]:
+    """Return a setting's other readings if it is in doubt, or its neighbours if it is assumed."""
+    choice = rules.choices[key]
+    if choice.status == "assumed":
+        return rules.game.settings[key].neighbours(choice.value)
+    return choice.others if choice.is_in_doubt else ()
+
+
 def doubts(
     operation: Operation[RequestT, ResultT], rules: RuleSet, request: RequestT, result: ResultT
-) -> Doubts:
+) -> tuple[list[OtherReading], list[str]]:
+    """Return the readings that give another ruling, and the assumed settings that it rests on."""
     outcome = operation.at_issue(operation.reply(result))
 
     def other_ruling(key: str, value: Any) -> str | None:
@@ -28,16 +38,14 @@ def doubts(
     bearing = rules.graph.settings(f"operation.{operation.name}")
     declared, otherwise, assumes = operation.rests_on(request, result), [], []
     for key, choice in rules.choices.items():
-        if choice.is_in_doubt and key in bearing:
-            for value in choice.others:
-                if (summary := other_ruling(key, value)) is not None:
-                    otherwise.append(other_reading(rules, key, value, summary))
-        elif choice.status == "assumed":
-            values = rules.game.settings[key].neighbours(choice.value) if key in bearing else ()
-            if key in declared or any(other_ruling(key, value) is not None for value in values):
-                assumes.append(key)
-    assumptions = [rules.sentence(key) for key in assumes]
-    return {**open_questions(otherwise), "assumes": assumes, "assumptions": assumptions}
+        values = values_to_try(rules, key) if key in bearing else ()
+        rulings = ((value, other_ruling(key, value)) for value in values)
+        differing = ((value, summary) for value, summary in rulings if summary is not None)
+        if choice.is_in_doubt:
+            otherwise += [other_reading(rules, key, *each) for each in differing]
+        elif choice.status == "assumed" and (key in declared or any(differing)):
+            assumes.append(key)
+    return otherwise, assumes
 
 
 def other_reading(rules: RuleSet, key: str, value: Any, summary: str) -> OtherReading:

@@ -1,7 +1,6 @@
 """Find the unusual rules that make a ruling what it is, by trying it without each."""
 
 from collections.abc import Callable, Collection, Iterator
-from contextlib import suppress
 from typing import Any
 
 from kaluki.errors import InputError, Undecided
@@ -29,13 +28,12 @@ def unusual_grounds(
     """Yield the unusual settings without which the ruling differs, or the case cannot arise."""
     for key, value in rules.part(_usual_values).items():
         if key in keys:
-            with suppress(Undecided):
-                if _differs(rules_otherwise, rules.changed({key: value})):
-                    yield ground_of_setting(rules, key)
-
-
-def _differs(rules_otherwise: Callable[[RuleSet], bool], without: RuleSet) -> bool:
-    try:
-        return rules_otherwise(without)
-    except InputError:
-        return True
+            without = rules.changed({key: value})
+            try:
+                differs = rules_otherwise(without)
+            except InputError:
+                differs = True
+            except Undecided:
+                continue
+            if differs:
+                yield ground_of_setting(rules, key)
