@@ -31,7 +31,7 @@ from kaluki.games.rummy.search.legal_moves import turn_moves
 from kaluki.games.rummy.search.look_ahead import advance, can_finish, unmet_requirements
 from kaluki.games.rummy.state import Ending, State
 from kaluki.games.rummy.turns.opening import opening_of
-from kaluki.games.rummy.turns.turn import Turn, move_breaches
+from kaluki.games.rummy.turns.turn import Turn, refuse_move
 from kaluki.games.seats import clockwise, put
 from kaluki.rulesets.ruleset import Breaches, RuleSet
 
@@ -41,19 +41,19 @@ _bare_moves = cache(CODEC.bare_moves)
 def apply(state: State, seat: int, move: RummyMove) -> State | Refusal:
     in_turn, in_order = _is_in_turn(state, seat, move), _is_in_order(state, seat, move)
     if state.void_reason and state.phase not in move.phases:
-        return Refusal(move_breaches(state.rules, why_void=why_void(state.void_reason)))
+        return refuse_move(state.rules, why_void=why_void(state.void_reason))
     if not (in_turn and in_order):
         name = state.players[seat]
-        breaches = move_breaches(
+        refusal = refuse_move(
             state.rules, in_turn=in_turn, in_order=in_order, player=name, expected=expected(state)
         )
-        return Refusal(breaches[:1])
+        return Refusal(refusal.breaches[:1])
     after = carry_out(state, seat, move)
     if state.seed is None and not isinstance(after, Refusal):
         problem = shortage(state.rules, after.all_cards)
         # A faulty pack is a fault only once, since the players may go on with it.
         if problem and problem != shortage(state.rules, state.all_cards):
-            return _missing(state, problem)
+            return refuse_move(state.rules, missing=problem)
     return after
 
 
@@ -130,7 +130,7 @@ def _draw_breaches(rules: RuleSet, from_discards: bool, opened: bool) -> Breache
 def _deal(state: State) -> State | Refusal:
     state = state._replace(standings=state.standings.retire(*state.standings.just_out))
     if state.over:
-        return Refusal(move_breaches(state.rules, in_order=False, expected=expected(state)))
+        return refuse_move(state.rules, in_order=False, expected=expected(state))
     return deal(state)
 
 
@@ -142,7 +142,7 @@ def _buy_in(state: State, seat: int) -> State | Refusal:
 def _retire(state: State, seat: int) -> State | Refusal:
     if not state.standings.out[seat]:
         problem = f"{state.players[seat]} is still in, and has no buy-in to turn down"
-        return Refusal(move_breaches(state.rules, in_order=False, expected=problem))
+        return refuse_move(state.rules, in_order=False, expected=problem)
     return state._replace(standings=state.standings.retire(seat))
 
 
@@ -170,7 +170,7 @@ def _draw(state: State, move: Draw | Take) -> State | Refusal:
     if breaches := _draw_breaches(state.rules, from_discards, seat in state.opened):
         return Refusal(breaches)
     if from_discards and not (state.discards and state.may_take):
-        return _missing(state, why_no_discard(state))
+        return refuse_move(state.rules, missing=why_no_discard(state))
     if not (from_discards or state.stock) and (state := _restocked(state)).hand_is_over:
         return state
     stock, discards = state.stock, state.discards
@@ -179,10 +179,10 @@ def _draw(state: State, move: Draw | Take) -> State | Refusal:
     else:
         top, stock = stock[-1], stock[:-1]
     if move.card and top not in (move.card, UNSEEN):
-        return _missing(state, f"The card on top is {NAMES[top]}")
+        return refuse_move(state.rules, missing=f"The card on top is {NAMES[top]}")
     card = move.card or top
     if from_discards and card == UNSEEN:
-        return _missing(state, "The top discard is not known, so name it")
+        return refuse_move(state.rules, missing="The top discard is not known, so name it")
     turn = state.start_turn((*state.hands[seat], card), card if from_discards else None)
     hands = put(state.hands, seat, turn.hand)
     after = state._replace(
@@ -196,10 +196,6 @@ def _draw(state: State, move: Draw | Take) -> State | Refusal:
     return void(after, VoidReason.NO_WAY_TO_END_THE_TURN)
 
 
-def _missing(state: State, problem: str) -> Refusal:
-    return Refusal(move_breaches(state.rules, missing=problem))
-
-
 def _call_breaches(state: State, seat: int) -> Breaches:
     case = Record(opened=seat in state.opened, calls_made=state.calls[seat])
     case["own_discard"] = seat == state.thrower
@@ -210,7 +206,7 @@ def _call(state: State, seat: int) -> State | Refusal:
     if breaches := _call_breaches(state, seat):
         return Refusal(breaches)
     if not (state.discards and state.may_take):
-        return _missing(state, why_no_discard(state))
+        return refuse_move(state.rules, missing=why_no_discard(state))
     return state._replace(phase="called", callers=(seat,))
 
 

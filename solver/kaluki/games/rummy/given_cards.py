@@ -10,7 +10,7 @@ from kaluki.games.rummy.mistakes.forced_moves import with_cards
 from kaluki.games.rummy.moves import Allow, Draw, RummyMove
 from kaluki.games.rummy.pack import require_supply
 from kaluki.games.rummy.state import State
-from kaluki.games.rummy.turns.turn import move_breaches, without
+from kaluki.games.rummy.turns.turn import refuse_move, without
 from kaluki.games.state import GivenDeal
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -39,7 +39,7 @@ def apply_given(state: State, seat: int, move: RummyMove, drawn: Cards) -> State
     drawer, from_the_top = cards_drawn(state, after, move)
     stock, lacking = without(after.stock + from_the_top, drawn)
     if lacking or len(from_the_top) != len(drawn):
-        return Refusal(move_breaches(state.rules, missing=f"The stock cannot give {spell(drawn)}"))
+        return refuse_move(state.rules, missing=f"The stock cannot give {spell(drawn)}")
     hand = after.hands[drawer][: -len(drawn)] + drawn
     return with_cards(after._replace(stock=stock), drawer, hand)
 

@@ -8,7 +8,7 @@ from kaluki.formulas.evaluate import Record
 from kaluki.games.moves import Refusal
 from kaluki.games.rummy.moves import Discard, TurnMove
 from kaluki.games.rummy.search.look_ahead import advance
-from kaluki.games.rummy.turns.turn import Turn, end_breaches, move_breaches, step, whole_turn
+from kaluki.games.rummy.turns.turn import Turn, end_breaches, refuse_move, step, whole_turn
 from kaluki.operations.fields import Step, Steps
 from kaluki.operations.operation import Operation, Words
 from kaluki.operations.replies import CardName, Count, Verdict, judged
@@ -102,4 +102,5 @@ def _play_out(turn: Turn, moves: list[Step[TurnMove | str]]) -> TurnResult:
 
 
 def _out_of_order(turn: Turn, index: int, expected: str) -> TurnResult:
-    return TurnResult(turn, move_breaches(turn.rules, in_order=False, expected=expected), at=index)
+    refusal = refuse_move(turn.rules, in_order=False, expected=expected)
+    return TurnResult(turn, refusal.breaches, at=index)

@@ -30,7 +30,7 @@ from kaluki.games.rummy.moves import (
 from kaluki.games.rummy.pack import shortage
 from kaluki.games.rummy.scores.standings import Standings
 from kaluki.games.rummy.state import State
-from kaluki.games.rummy.turns.turn import move_breaches
+from kaluki.games.rummy.turns.turn import refuse_move
 from kaluki.games.seats import put
 from kaluki.wording import count
 
@@ -285,7 +285,7 @@ class MistakeHandler(mistake_handler.MistakeHandler[State, RummyMove]):
             hint = f"Write the moves that empty the hand, or its size: `hand {name}: 3 cards`."
             raise InputError(problem, hint)
         missing = f"{name} still holds {count(len(hand), 'card')}, and so has not gone out"
-        return [Seen(OTHER, seat, seat, move, move_breaches(state.rules, missing=missing))]
+        return [Seen(OTHER, seat, seat, move, refuse_move(state.rules, missing=missing).breaches)]
 
     def _points_left(self, seat: int) -> int:
         return sum(penalty(self.state.rules, card) for card in self.state.hands[seat])

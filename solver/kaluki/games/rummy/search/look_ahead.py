@@ -2,20 +2,12 @@
 
 from functools import lru_cache
 
-from kaluki.cards import UNSEEN, Card, spell
+from kaluki.cards import UNSEEN
 from kaluki.games.moves import Refusal
 from kaluki.games.rummy.moves import Discard, TurnMove
 from kaluki.games.rummy.search.best_play import any_plan
 from kaluki.games.rummy.turns.requirements import Prospects
-from kaluki.games.rummy.turns.turn import (
-    Turn,
-    can_end,
-    can_end_now,
-    end_breaches,
-    move_breaches,
-    step,
-    without,
-)
+from kaluki.games.rummy.turns.turn import Turn, after_discard, can_end_now, end_breaches, step
 from kaluki.rulesets.ruleset import Breaches
 
 
@@ -38,28 +30,13 @@ def unmet_requirements(turn: Turn) -> Breaches:
     return min((end_breaches(turn, card) for card in turn.discard_choices), key=len)
 
 
-def _discard(turn: Turn, card: Card) -> Turn | Refusal:
-    if card not in turn.hand:  # It may be one that nobody has seen until now.
-        hand, lacking = without(turn.hand, [card])
-        if lacking:
-            problem = f"The hand does not hold {spell(lacking)}"
-            return Refusal(move_breaches(turn.rules, missing=problem))
-        turn = turn._replace(hand=(*hand, card))
-    if not can_end(turn, card):
-        return Refusal(end_breaches(turn, card))
-    place = turn.hand.index(card)
-    return turn._replace(hand=turn.hand[:place] + turn.hand[place + 1 :])
-
-
 def advance(turn: Turn, move: TurnMove) -> Turn | Refusal:
     """Make a move if some legal end of the turn follows it. A discard is that end."""
     if isinstance(move, Discard):
-        return _discard(turn, move.card)
+        return after_discard(turn, move.card)
     after = step(turn, move)
     if isinstance(after, Refusal) or can_finish(after):
         return after
-    unmet, owed = (
-        unmet_requirements(after),
-        {breach.clause.id for breach in unmet_requirements(turn)},
-    )
+    unmet = unmet_requirements(after)
+    owed = {breach.clause.id for breach in unmet_requirements(turn)}
     return Refusal(tuple(breach for breach in unmet if breach.clause.id not in owed) or unmet)

@@ -70,7 +70,7 @@ class Turn(NamedTuple):
         return 0 <= index < len(self.own) and self.own[index]
 
 
-def move_breaches(
+def refuse_move(
     rules: RuleSet,
     *,
     in_turn: bool = True,
@@ -79,10 +79,10 @@ def move_breaches(
     player: str = "",
     expected: str = "",
     why_void: str = "",
-) -> Breaches:
+) -> Refusal:
     case = Record(in_turn=in_turn, in_order=in_order, available=not missing, void=bool(why_void))
     case.update(missing=missing or why_void, player=player, expected=expected)
-    return rules.scope("move").check(case)
+    return Refusal(rules.scope("move").check(case))
 
 
 def without(hand: Cards, cards: Iterable[Card]) -> tuple[Cards, Cards]:
@@ -96,16 +96,18 @@ def without(hand: Cards, cards: Iterable[Card]) -> tuple[Cards, Cards]:
     return tuple(rest), tuple(lacking)
 
 
+def _not_held(turn: Turn, cards: Cards) -> Refusal:
+    return refuse_move(turn.rules, missing=f"The hand does not hold {spell(cards)}")
+
+
 def step(turn: Turn, move: TableMove) -> Turn | Refusal:
     """Lay a meld, add to one or swap a joker, without asking how the turn will end."""
     if turn.only_discards:
         expected = "the starter only discards in the first turn"
-        return Refusal(move_breaches(turn.rules, in_order=False, expected=expected))
+        return refuse_move(turn.rules, in_order=False, expected=expected)
     hand, lacking = without(turn.hand, move.cards)
     if lacking:
-        return Refusal(
-            move_breaches(turn.rules, missing=f"The hand does not hold {spell(lacking)}")
-        )
+        return _not_held(turn, lacking)
     match move:
         case Lay():
             return _lay(turn._replace(hand=hand), move)
@@ -126,12 +128,12 @@ def _change(turn: Turn, hand: Cards, move: Add | Swap) -> Turn | Refusal:
     index, own = move.meld, turn.is_own(move.meld)
     if not 0 <= index < len(turn.table if isinstance(move, Add) else turn.own):
         missing = f"No meld {index + 1} was on the table when this turn began"
-        return Refusal(move_breaches(turn.rules, missing=missing))
+        return refuse_move(turn.rules, missing=missing)
     if isinstance(move, Add):
         change = add_cards(turn.rules, turn.table[index], move.cards, own, move.below)
         if not change.breaches and move.below not in (None, change.count("below")):
             missing = f"These cards cannot grow that meld {move.below} places downward"
-            return Refusal(move_breaches(turn.rules, missing=missing))
+            return refuse_move(turn.rules, missing=missing)
         laid = rows.added(move.cards, own)
         early = turn.early if turn.is_open else turn.early._replace(added_first=True)
     else:
@@ -146,6 +148,18 @@ def _change(turn: Turn, hand: Cards, move: Add | Swap) -> Turn | Refusal:
         as_new = turn.rules.part(MeldJudge).breaches(change.after)
         return Refusal(as_new) if as_new else after
     return after._replace(changes=turn.changes.plus(laid), early=early)
+
+
+def after_discard(turn: Turn, card: Card) -> Turn | Refusal:
+    if card not in turn.hand:  # It may be one that nobody has seen until now.
+        hand, lacking = without(turn.hand, [card])
+        if lacking:
+            return _not_held(turn, lacking)
+        turn = turn._replace(hand=(*hand, card))
+    if not can_end(turn, card):
+        return Refusal(end_breaches(turn, card))
+    place = turn.hand.index(card)
+    return turn._replace(hand=turn.hand[:place] + turn.hand[place + 1 :])
 
 
 def played(turn: Turn, moves: Iterable[TableMove]) -> Turn | None:
