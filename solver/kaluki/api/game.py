@@ -14,7 +14,7 @@ from kaluki.formats.names import seat_names
 from kaluki.games import moves
 from kaluki.games.codec import parts_of
 from kaluki.games.seats import check_player_count
-from kaluki.operations.fields import Whole, in_range
+from kaluki.operations.fields import whole_up_to
 from kaluki.play.match import Match, fresh_seed, new_match, open_match
 from kaluki.rulesets.library import load, source_of
 from kaluki.rulesets.ruleset import RuleSet
@@ -47,8 +47,9 @@ class Game:
         seated = _names(loaded, players)
         if seed is None:
             seed = fresh_seed()
-        seed = _within("seed", seed, HIGHEST_SEED)
-        dealer = len(seated) - 1 if dealer is None else _within("dealer", dealer, len(seated) - 1)
+        seed = whole_up_to("seed", seed, HIGHEST_SEED)
+        last = len(seated) - 1
+        dealer = last if dealer is None else whole_up_to("dealer", dealer, last)
         match = new_match(loaded, source_of(loaded), seated, seed, dealer)
         self._match = match.after(moves.Deal())
 
@@ -93,7 +94,7 @@ class Game:
         return View(self._match.sight(self._seat(seat)))
 
     def _seat(self, seat: int) -> int:
-        return _within("seat", seat, len(self.players) - 1)
+        return whole_up_to("seat", seat, len(self.players) - 1)
 
     def _mover(self, seat: int | None) -> int:
         return self._match.state.to_act if seat is None else self._seat(seat)
@@ -190,10 +191,6 @@ class Game:
     def __repr__(self) -> str:
         expected = self._match.game.words.expected(self._match.state)
         return f"<Game of {self.rules.name}, seed {self.seed}: {expected}>"
-
-
-def _within(name: str, number: int, most: int) -> int:
-    return in_range(name, Whole().read(name, number), 0, most)
 
 
 def _names(rules: RuleSet, players: int | Sequence[str] | None) -> Sequence[str]:

@@ -42,6 +42,10 @@ def in_range(key: str, value: object, low: int, high: int) -> int:
     return value
 
 
+def whole_up_to(key: str, value: object, most: int) -> int:
+    return in_range(key, Whole().read(key, value), 0, most)
+
+
 def require_at_most(key: str, entries: int, most: int) -> None:
     if entries > most:
         raise InputError(f"`{key}` is over the limit of {most:,} entries", code="too-large")

@@ -4,7 +4,7 @@ from kaluki.cards import MOST_CARDS, Cards
 from kaluki.errors import InputError
 from kaluki.games.codec import Codec, MoveParts
 from kaluki.games.moves import MoveT
-from kaluki.operations.fields import Whole, in_range
+from kaluki.operations.fields import whole_up_to
 from kaluki.rulesets.limits import MOST_COINS
 
 _LAST_MELD = 99
@@ -14,7 +14,7 @@ def checked_parts(
     verb: str, cards: Cards, meld: object, below: object, coins: object = None
 ) -> MoveParts:
     def whole(name: str, number: object, most: int) -> int | None:
-        return None if number is None else in_range(name, Whole().read(name, number), 0, most)
+        return None if number is None else whole_up_to(name, number, most)
 
     numbers = whole("meld", meld, _LAST_MELD), whole("below", below, MOST_CARDS)
     return MoveParts(verb, cards, *numbers, whole("coins", coins, MOST_COINS))

@@ -3,29 +3,17 @@
 from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import combinations, product
 
-from kaluki.cards import (
-    ACE,
-    JOKER,
-    KING,
-    SUITS,
-    Card,
-    Cards,
-    as_natural,
-    card,
-    is_wild,
-    rank_of,
-    unpinned,
-)
+from kaluki.cards import JOKER, SUITS, Card, Cards, as_natural, card, is_wild, rank_of, unpinned
 from kaluki.formulas.evaluate import as_function
 from kaluki.formulas.implication import plainly_implies
 from kaluki.formulas.nodes import Node, walk
 from kaluki.games.rummy.melds.judge import MeldJudge, is_blind_to_suits
-from kaluki.games.rummy.melds.shapes import LONGEST_RUN, RUN, Meld, Span, as_set, track
+from kaluki.games.rummy.melds.shapes import ALL_RANKS, LONGEST_RUN, RUN, Meld, Span, as_set, track
 from kaluki.games.rummy.rows import claim_case, meld_case
 from kaluki.progress import Progress, unwatched
 from kaluki.rulesets.ruleset import RuleSet
 
-_RANKS, _SUITS = range(ACE, KING + 1), range(len(SUITS))
+_SUITS = range(len(SUITS))
 
 
 def with_jokers_at(jokers: Sequence[Card], places: Container[int]) -> Cards:
@@ -40,7 +28,7 @@ def _sets(rank: int, copies: int, jokers: int) -> Iterator[Meld]:
 
 
 def _spans(longest: int) -> list[Span]:
-    every = product(range(1, longest + 1), _SUITS, _RANKS)
+    every = product(range(1, longest + 1), _SUITS, ALL_RANKS)
     return [Span(suit, start, size) for size, suit, start in every]
 
 
@@ -54,7 +42,7 @@ def _runs(span: Span, jokers: int) -> Iterator[Meld]:
 def every_shape(rules: RuleSet, longest: int) -> Iterator[Meld]:
     """Yield each set and run that the pack can supply."""
     jokers, copies = rules["pack.jokers"], rules["pack.decks"]
-    for rank in _RANKS:
+    for rank in ALL_RANKS:
         yield from (each for each in _sets(rank, copies, jokers) if len(each.cards) <= longest)
     for span in _spans(min(longest, LONGEST_RUN)):
         yield from _runs(span, jokers)
@@ -66,7 +54,7 @@ def count_melds(rules: RuleSet, test: Node, progress: Progress = unwatched) -> i
     if plainly_implies(test, rules.scope("meld").legal):
         spans = list(filter(rules.part(MeldJudge).may_be_run, spans))
     suits = [_SUITS[0]] if is_blind_to_suits(test) else _SUITS
-    groups = [_sets(rank, rules["pack.decks"], jokers) for rank in _RANKS]
+    groups = [_sets(rank, rules["pack.decks"], jokers) for rank in ALL_RANKS]
     groups += [_runs(span, jokers) for span in spans if span.suit in suits]
     is_in_the_pack = as_function(rules.shipped_formula("most_copies <= pack.decks", "meld"))
     counted: set[Cards] = set()

@@ -22,16 +22,7 @@ from kaluki.cards import (
 )
 from kaluki.formulas.evaluate import Record
 from kaluki.games.rummy.melds.judge import TableJudge, shape_first
-from kaluki.games.rummy.melds.shapes import (
-    RUN,
-    SET,
-    Meld,
-    as_run,
-    as_set,
-    fill_places,
-    on_table,
-    track,
-)
+from kaluki.games.rummy.melds.shapes import RUN, Meld, as_run, as_set, fill_places, on_table, track
 from kaluki.games.rummy.rows import change_case
 from kaluki.rulesets.ruleset import Breaches, RuleSet, Scope
 
@@ -81,7 +72,7 @@ def add_cards(
 
 def _grown(meld: Meld, cards: Cards) -> list[Meld]:
     first = meld.cards[0]
-    if meld.kind == SET:
+    if meld.kind != RUN:
         return [as_set(meld.cards + cards, rank_of(first))]
     fixed = [card for card in cards if card != JOKER]
     ways: list[Meld] = []

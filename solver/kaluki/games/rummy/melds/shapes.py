@@ -31,7 +31,7 @@ SET: Final = "set"
 RUN: Final = "run"
 _LAP = len(RANKS)
 LONGEST_RUN = _LAP + 1
-_ALL_RANKS = range(ACE, KING + 1)
+ALL_RANKS = range(ACE, KING + 1)
 # A track is a suit's cards as pinned jokers, round and round, so that any run is a slice of it.
 _TRACKS = [
     [as_joker(card(rank_after(ACE, step), suit)) for step in range(8 * _LAP)]
@@ -64,7 +64,7 @@ def sets_and_spans(cards: Cards, ordered: bool) -> tuple[list[Meld], Sequence[Sp
     """Return the sets that the cards could be, and where they could lie as a run."""
     fixed = [each for each in cards if each != JOKER] if JOKER in cards else cards
     ranks, size = set(map(rank_of, fixed)), len(cards)
-    sets = [as_set(cards, rank) for rank in ranks or _ALL_RANKS] if len(ranks) <= 1 else []
+    sets = [as_set(cards, rank) for rank in ranks or ALL_RANKS] if len(ranks) <= 1 else []
     # Only a run of more than one lap has two places for a rank.
     if len(fixed) - len(ranks) > max(0, size - _LAP) or len(suits := suits_in(fixed)) > 1:
         return sets, ()
@@ -76,7 +76,7 @@ def sets_and_spans(cards: Cards, ordered: bool) -> tuple[list[Meld], Sequence[Sp
 
 @lru_cache(maxsize=512)
 def _spans(suit: int | None, ranks: frozenset[int], size: int) -> list[Span]:
-    starts = _ALL_RANKS if not ranks or size >= _LAP else _starts(sorted(ranks), size)
+    starts = ALL_RANKS if not ranks or size >= _LAP else _starts(sorted(ranks), size)
     suits = range(len(SUITS)) if suit is None else [suit]
     return [Span(each, start, size) for each in suits for start in starts]
 

@@ -12,18 +12,11 @@ from kaluki.errors import Undecided
 from kaluki.games.rummy.moves import Add, Lay, Swap, TableMove
 from kaluki.games.rummy.rows import Laid
 from kaluki.games.rummy.search.bound import NO_WAY, ONLY_JOKERS, LowerBound
-from kaluki.games.rummy.search.pieces import NEW_MELD, Piece, Way
+from kaluki.games.rummy.search.pieces import NEW_MELD, Piece, Way, taken_filter
 from kaluki.games.rummy.search.supply import Choices, Supply
 from kaluki.games.rummy.search.table_changes import Target
-from kaluki.games.rummy.search.ways_to_open import (
-    Candidate,
-    Openings,
-    OpeningStep,
-    PartPlayed,
-    taken_filter,
-    tally_of_way,
-)
-from kaluki.games.rummy.turns.requirements import MoveKinds, Prospects
+from kaluki.games.rummy.search.ways_to_open import Candidate, Openings, OpeningStep, PartPlayed
+from kaluki.games.rummy.turns.requirements import MoveKinds, Prospects, tally_of_way
 from kaluki.games.rummy.turns.tally import Tally
 from kaluki.games.rummy.turns.turn import Turn, can_end, played
 

@@ -11,10 +11,9 @@ from kaluki.games.rummy.rows import Early
 from kaluki.games.rummy.search.best_play import can_open
 from kaluki.games.rummy.search.look_ahead import can_finish
 from kaluki.games.rummy.search.new_melds import NewMelds
-from kaluki.games.rummy.search.pieces import Piece
+from kaluki.games.rummy.search.pieces import Piece, taken_filter
 from kaluki.games.rummy.search.table_changes import TableChanges, Target, fitting_cards
-from kaluki.games.rummy.search.ways_to_open import taken_filter, tally_of_way
-from kaluki.games.rummy.turns.requirements import Prospects, TurnRequirements
+from kaluki.games.rummy.turns.requirements import Prospects, TurnRequirements, tally_of_way
 from kaluki.games.rummy.turns.tally import Tally
 from kaluki.games.rummy.turns.turn import Turn, can_end_now, legal_discards, played, without
 
@@ -84,16 +83,14 @@ def _that_may_join_an_opening(
     turn: Turn, melds: list[Piece], naturals: Packed, jokers: int
 ) -> list[Piece]:
     """Return the melds that could be part of an opening's best meld, or be laid beside it."""
-    requirements, tally = turn.requirements, turn.tally
-    known, taken = _known_leaders(requirements, tally, turn.early), taken_filter(turn.took)
+    requirements, tally, early = turn.requirements, turn.tally, turn.early
+    known, taken = _known_leaders(requirements, tally, early), taken_filter(turn.took)
 
     def may_be_best(meld: Piece) -> bool:
         took = turn.took if turn.took == JOKER or among(meld.naturals, taken) else None
         if (key := (meld.naturals, meld.jokers, took)) not in known:
             tallies = (tally_of_way(requirements, meld, way, took) for way in meld.ways)
-            afters = (
-                requirements.toward_opening(tally, t, turn.early, _WILL_OPEN) for t in tallies
-            )
+            afters = (requirements.toward_opening(tally, t, early, _WILL_OPEN) for t in tallies)
             known[key] = any(after is not None for after in afters)
         return known[key]
 

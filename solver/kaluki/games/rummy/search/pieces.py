@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple, TypeVar
 
-from kaluki.cards import Cards, Packed
+from kaluki.cards import JOKER, ONE, Card, Cards, Packed, every_copy
 from kaluki.games.rummy.moves import TableMove
 from kaluki.games.rummy.rows import Laid
 
@@ -33,6 +33,11 @@ def selections(cards: Cards) -> Iterator[Cards]:
     """Yield every different choice of one or more of the cards."""
     for size in range(1, len(cards) + 1):
         yield from dict.fromkeys(combinations(cards, size))
+
+
+def taken_filter(took: Card | None) -> Packed:
+    """Return a filter that lets through the card taken from the discards, if it is natural."""
+    return every_copy([ONE[took]]) if took and took != JOKER else 0
 
 
 def shared(key: Hashable, build: Callable[[], T]) -> T:

@@ -5,10 +5,10 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from kaluki.cards import JOKER, ONE, Card, Packed, among, every_copy, holds
-from kaluki.games.rummy.search.pieces import Piece, Way
+from kaluki.cards import JOKER, Packed, among, holds
+from kaluki.games.rummy.search.pieces import Piece, Way, taken_filter
 from kaluki.games.rummy.search.supply import Supply
-from kaluki.games.rummy.turns.requirements import Prospects, TurnRequirements
+from kaluki.games.rummy.turns.requirements import Prospects, tally_of_way
 from kaluki.games.rummy.turns.tally import Tally
 
 _LARGE_FAMILY = 40
@@ -47,18 +47,6 @@ def leanest(candidates: Sequence[Candidate]) -> list[Candidate]:
             rivals.append(candidate)
     chosen = {id(each) for rivals in kept.values() for each in rivals}
     return [each for each in candidates if id(each) in chosen]
-
-
-def taken_filter(took: Card | None) -> Packed:
-    """Return a filter that lets through the card taken from the discards, if it is natural."""
-    return every_copy([ONE[took]]) if took and took != JOKER else 0
-
-
-def tally_of_way(
-    requirements: TurnRequirements, piece: Piece, way: Way, took: Card | None
-) -> Tally:
-    may_hold_taken = took and (took == JOKER or holds(piece.naturals, ONE[took]))
-    return requirements.tally(way.laid, took if may_hold_taken else None)
 
 
 class Openings:

@@ -6,13 +6,13 @@ from functools import lru_cache, partial
 from operator import attrgetter
 from typing import NamedTuple
 
-from kaluki.cards import JOKER, MOST_CARDS, Card, Cards
+from kaluki.cards import JOKER, MOST_CARDS, ONE, Card, Cards, holds
 from kaluki.formulas.evaluate import Record, as_function
 from kaluki.formulas.nodes import SELF, TRUE, Node, const, node, replaced, simplified, walk
 from kaluki.formulas.ranges import Range, range_within
 from kaluki.formulas.types import INT, TEST
 from kaluki.games.rummy.rows import Early, Laid, Moment, ending_rows, laid_rows, shared_case
-from kaluki.games.rummy.search.pieces import shared
+from kaluki.games.rummy.search.pieces import Piece, Way, shared
 from kaluki.games.rummy.turns.tally import Rewriter, Tallies, Tally
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -191,6 +191,13 @@ class TurnRequirements:
     def _may_leave(self, cards: int) -> bool:
         ranges = self.tallies.ranges(self.tallies.nothing) | self._hand.ranges_for_length(cards)
         return not _fails(self._turn_by_tally, ranges)
+
+
+def tally_of_way(
+    requirements: TurnRequirements, piece: Piece, way: Way, took: Card | None
+) -> Tally:
+    may_hold_taken = took and (took == JOKER or holds(piece.naturals, ONE[took]))
+    return requirements.tally(way.laid, took if may_hold_taken else None)
 
 
 def _fails(test: Node, ranges: dict[Node, Range]) -> bool:
