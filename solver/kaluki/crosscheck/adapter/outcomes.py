@@ -3,13 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from kaluki.crosscheck.adapter.problems import (
-    ALLOWS,
-    LESSER_PLAY,
-    NO_PROBLEM,
-    REFUSES,
-    AnswerProblem,
-)
+from kaluki.crosscheck.adapter import problems
+from kaluki.crosscheck.adapter.problems import AnswerProblem
 from kaluki.crosscheck.adapter.process import NoAnswer
 from kaluki.crosscheck.cases.case import GAME, CheckCase
 from kaluki.crosscheck.lists import grouped
@@ -66,13 +61,13 @@ class CaseOutcome(NamedTuple):
     case: CheckCase
     answer: Json | NoAnswer
     status: str
-    problem: AnswerProblem = NO_PROBLEM
+    problem: AnswerProblem = problems.NO_PROBLEM
     broken: tuple[str, ...] = ()
     step: int = 0  # In a game, this step fails. The start is step 0.
 
     def with_problem(self, problem: AnswerProblem, broken: Iterable[str] = ()) -> "CaseOutcome":
         """Return this outcome as one whose answer differs from the oracle's."""
-        status = NOT_BEST if problem == LESSER_PLAY else DISAGREED
+        status = NOT_BEST if problem == problems.LESSER_PLAY else DISAGREED
         return self._replace(status=status, problem=problem, broken=tuple(broken))
 
     @property
@@ -107,7 +102,7 @@ class CaseOutcome(NamedTuple):
     @property
     def distance(self) -> int:
         """Return 2 for a wrong verdict, 1 for any other difference, and otherwise 0."""
-        return self.differs * (2 if self.problem in (ALLOWS, REFUSES) else 1)
+        return self.differs * (2 if self.problem in (problems.ALLOWS, problems.REFUSES) else 1)
 
 
 def by_op(outcomes: Iterable[CaseOutcome]) -> dict[str, list[CaseOutcome]]:

@@ -9,12 +9,8 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations, product
 from math import log2
 
-from kaluki.operations.interview.questions import (
-    Choices,
-    InterviewQuestion,
-    Values,
-    every_combination,
-)
+from kaluki.operations.interview import questions
+from kaluki.operations.interview.questions import Choices, InterviewQuestion, Values
 
 Combinations = list[Values]  # Every combination in a group has the same keys.
 GivenAnswer = tuple[InterviewQuestion, str]
@@ -45,7 +41,7 @@ class Possible:
     def _joined(self, groups: Sequence[Combinations], keys: Iterable[str]) -> Combinations:
         """Join these groups into one, with every choice for the keys that they lack."""
         lacking = [key for key in keys if not any(key in group[0] for group in groups)]
-        parts = product(*groups, every_combination(lacking, self._choices))
+        parts = product(*groups, questions.every_combination(lacking, self._choices))
         return [{key: value for part in each for key, value in part.items()} for each in parts]
 
     def answers_to(self, question: InterviewQuestion) -> Counter[str]:

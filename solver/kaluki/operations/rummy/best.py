@@ -13,13 +13,9 @@ from kaluki.games.rummy.search.near_miss import NearMiss, near_miss
 from kaluki.games.rummy.turns.turn import Turn, played, whole_turn
 from kaluki.operations.operation import Operation, Words
 from kaluki.operations.replies import CardName, Count, Verdict, judged
+from kaluki.operations.rummy import position
 from kaluki.operations.rummy.moves import TurnMoveJson, instructions, turn_move_json
-from kaluki.operations.rummy.position import (
-    PositionRequest,
-    draw_breaches,
-    position_in_words,
-    turns_from,
-)
+from kaluki.operations.rummy.position import PositionRequest
 from kaluki.rulesets.ruleset import Breaches, RuleSet
 from kaluki.wording import count, listed
 
@@ -59,13 +55,13 @@ class BestOperation(Operation[PositionRequest, BestPlay]):
     is_slow_to_explain = True
 
     def rule(self, rules: RuleSet, request: PositionRequest) -> BestPlay:
-        return _best_play(turns_from(rules, request), best_plan)
+        return _best_play(position.turns_from(rules, request), best_plan)
 
     def rule_again(self, rules: RuleSet, request: PositionRequest, earlier: BestPlay) -> BestPlay:
-        if draw_breaches(earlier.turn):
+        if position.draw_breaches(earlier.turn):
             return self.rule(rules, request)
         again = partial(best_plan_again, earlier=earlier.turn, its_best=earlier.plan)
-        return _best_play(turns_from(rules, request), again)
+        return _best_play(position.turns_from(rules, request), again)
 
     def reply(self, result: BestPlay) -> BestReply:
         turn, plan = result.turn, result.plan
@@ -82,7 +78,7 @@ class BestOperation(Operation[PositionRequest, BestPlay]):
         }
 
     def question(self, request: PositionRequest) -> list[str]:
-        return [f"{position_in_words(request)} What can you lay?"]
+        return [f"{position.position_in_words(request)} What can you lay?"]
 
     def is_yes(self, result: BestPlay) -> bool | None:
         """Return None for laying nothing, which breaks no rule but is not a yes."""
@@ -132,7 +128,7 @@ OPERATION = BestOperation()
 
 def _best_play(turns: list[Turn], search: Callable[[Turn], Plan | None]) -> BestPlay:
     """Return the best play under the reading of the table that lets most cards be laid."""
-    if breaches := draw_breaches(turns[0]):
+    if breaches := position.draw_breaches(turns[0]):
         return BestPlay(turns[0], None, breaches)
     plays = [BestPlay(turn, plan) for turn in turns if (plan := search(turn))]
     if not plays:

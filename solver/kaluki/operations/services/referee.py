@@ -10,6 +10,7 @@ from kaluki.formats.header import Header, read_document
 from kaluki.formats.lines import Line
 from kaluki.formats.records.actions import Action, actions_in
 from kaluki.games.state import GameState
+from kaluki.operations import replies
 from kaluki.operations.context import Context
 from kaluki.operations.explaining.doubts import open_questions, other_reading
 from kaluki.operations.explaining.grounds import ground_of_setting
@@ -17,16 +18,7 @@ from kaluki.operations.explaining.record_faults import FaultJson, advice, fault_
 from kaluki.operations.explaining.unusual_rules import unusual_grounds
 from kaluki.operations.fields import Flag, Json, Text
 from kaluki.operations.operation import Service
-from kaluki.operations.replies import (
-    Count,
-    Explanation,
-    Ground,
-    OtherReading,
-    Reason,
-    Verdict,
-    broken,
-    reasons,
-)
+from kaluki.operations.replies import Count, Explanation, Ground, OtherReading, Reason, Verdict
 from kaluki.operations.requests import Changes, Explain, RulesName
 from kaluki.play.faults import Fault
 from kaluki.play.games import PositionJson, game_of
@@ -156,7 +148,7 @@ def _of_a_legal_record(
 
 
 def _of_a_fault(header: Header, actions: Sequence[Action], fault: Fault) -> Explanation:
-    rules, faults = header.rules, reasons(header.rules, fault.seen.breaches)
+    rules, faults = header.rules, replies.reasons(header.rules, fault.seen.breaches)
     keys = dict.fromkeys(key for reason in faults for key in reason["settings"])
     so_far = [action for action in actions if action.line.number <= fault.line.number]
     otherwise = [
@@ -204,7 +196,8 @@ def referee_reply(ruling: RecordRuling) -> RefereeReply:
     if first or request.explain:
         reply = {**reply, **open_questions(list(verdict.otherwise))}
     if first:
-        reply["broken"], reply["reasons"] = broken(first.seen.breaches), list(verdict.reasons)
+        reply["broken"] = replies.broken(first.seen.breaches)
+        reply["reasons"] = list(verdict.reasons)
         reply["line"], reply["text"] = first.line.number, first.line.text
     if verdict.grounds:
         reply["grounds"] = list(verdict.grounds)

@@ -4,14 +4,8 @@ from collections.abc import Callable, Sequence
 from copy import copy
 
 from kaluki.games.rummy.turns.opening import contract_for
-from kaluki.operations.explaining.grouping import (
-    Group,
-    Note,
-    SharedGround,
-    SharedReading,
-    SharedReason,
-    grouped,
-)
+from kaluki.operations.explaining import grouping
+from kaluki.operations.explaining.grouping import Group, SharedGround, SharedReason
 from kaluki.operations.fields import Json
 from kaluki.operations.replies import Explanation
 from kaluki.protocol.examples import question_lines
@@ -64,7 +58,7 @@ class Renderer:
         return ", ".join(self.find(name).title for name in names)
 
     def explanation(self, name: str, explanation: Explanation, named: bool = False) -> Html:
-        return self.groups(grouped({name: explanation}), named)
+        return self.groups(grouping.grouped({name: explanation}), named)
 
     def groups(self, groups: Sequence[Group], named: bool = True) -> Html:
         glance = tag("ul.glance", map(self._glance, groups)) if len(groups) > 2 else None
@@ -95,10 +89,10 @@ class Renderer:
             (self._assumption(group, note) for note in group["assumptions"]),
         )
 
-    def _assumption(self, group: Group, note: Note) -> Html:
+    def _assumption(self, group: Group, note: grouping.Note) -> Html:
         return tag("p.rule", f"Our assumption{self._whose(group, note)}: ", note["text"])
 
-    def _whose(self, group: Group, note: Note | SharedReading) -> str:
+    def _whose(self, group: Group, note: grouping.Note | grouping.SharedReading) -> str:
         names = note["rule_sets"]
         return "" if names == group["rule_sets"] else f" ({self.titles(names)})"
 
@@ -123,7 +117,7 @@ class Renderer:
         origins = "; ".join(note["text"] + self._whose(group, note) for note in rule["origins"])
         return tag("p.rule", "The rule: ", link, " ", tag("span.origin", sentence(origins)))
 
-    def _other_reading(self, group: Group, other: SharedReading) -> Html:
+    def _other_reading(self, group: Group, other: grouping.SharedReading) -> Html:
         change = change_text(other["rule_sets"], other["key"], other["value"])
         return tag(
             "p.doubt",
