@@ -8,10 +8,11 @@
 """
 
 from importlib import import_module
+from itertools import chain
 from typing import TYPE_CHECKING
 
-from kaluki.errors import InputError, Undecided
-from kaluki.rulesets.ruleset import RuleSet
+from kaluki.errors import InputError as InputError, Undecided as Undecided
+from kaluki.rulesets.ruleset import RuleSet as RuleSet
 
 # These load when first used, which keeps the start of a command short.
 _LATER = {
@@ -29,19 +30,20 @@ _LATER = {
     "questions": ("count", "find", "prove"),
 }
 if TYPE_CHECKING:
-    from kaluki.api import ask, rule_sets, rules
-    from kaluki.api.bots import Bot, bot
-    from kaluki.api.documents import mistake, referee, score
-    from kaluki.api.game import Game
-    from kaluki.api.illegal import IllegalMove
-    from kaluki.api.melds import meld, opening, penalty
-    from kaluki.api.moves import Event, Move
-    from kaluki.api.results import Ruling
-    from kaluki.api.rounds import poker, stops
-    from kaluki.api.turns import best, layoff, swap, turn
-    from kaluki.api.view import View
-    from kaluki.questions import count, find, prove
+    from kaluki.api import ask as ask, rule_sets as rule_sets, rules as rules
+    from kaluki.api.bots import Bot as Bot, bot as bot
+    from kaluki.api.documents import mistake as mistake, referee as referee, score as score
+    from kaluki.api.game import Game as Game
+    from kaluki.api.illegal import IllegalMove as IllegalMove
+    from kaluki.api.melds import meld as meld, opening as opening, penalty as penalty
+    from kaluki.api.moves import Event as Event, Move as Move
+    from kaluki.api.results import Ruling as Ruling
+    from kaluki.api.rounds import poker as poker, stops as stops
+    from kaluki.api.turns import best as best, layoff as layoff, swap as swap, turn as turn
+    from kaluki.api.view import View as View
+    from kaluki.questions import count as count, find as find, prove as prove
 else:
+    __all__ = sorted(["InputError", "RuleSet", "Undecided", *chain(*_LATER.values())])
 
     def __getattr__(name: str) -> object:
         for module, names in _LATER.items():
@@ -52,36 +54,3 @@ else:
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})
-
-
-__all__ = [
-    "Bot",
-    "Event",
-    "Game",
-    "IllegalMove",
-    "InputError",
-    "Move",
-    "RuleSet",
-    "Ruling",
-    "Undecided",
-    "View",
-    "ask",
-    "best",
-    "bot",
-    "count",
-    "find",
-    "layoff",
-    "meld",
-    "mistake",
-    "opening",
-    "penalty",
-    "poker",
-    "prove",
-    "referee",
-    "rule_sets",
-    "rules",
-    "score",
-    "stops",
-    "swap",
-    "turn",
-]

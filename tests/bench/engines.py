@@ -7,8 +7,7 @@ from unittest.mock import patch
 import treys
 from phevaluator.card import Card
 from phevaluator.evaluator import evaluate_cards
-from rummikub_solver import RuleSet as Rummikub
-from rummikub_solver import SolverMode
+from rummikub_solver import RuleSet as Rummikub, SolverMode
 
 import kaluki
 from kaluki.cards import DECK, JOKER, NAMES, WILD, names, rank_after, rank_of, suit_of

@@ -6,8 +6,7 @@ import json
 import re
 from contextlib import suppress
 
-from hypothesis import example, given
-from hypothesis import strategies as st
+from hypothesis import example, given, strategies as st
 
 from helpers import CASES, ROOT
 from kaluki.card_reading import read_cards

@@ -7,7 +7,7 @@ from typing import Any
 from kaluki.operations.explaining.answers import rule_and_explain
 from kaluki.operations.operation import Operation, RequestT, ResultT
 from kaluki.operations.replies import Explanation
-from kaluki.operations.requests import request_from
+from kaluki.operations.requests import missing, request_from
 from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.catalogue import changes_for
 from kaluki.rulesets.library import load, shipped_names
@@ -54,5 +54,7 @@ def rule_on(
 ) -> tuple[ResultT, Explanation]:
     """Check a caller's arguments as the operation's request, and rule on it."""
     request = request_from(operation.request_type, **arguments)
+    if source is None:
+        raise missing("rules")
     result, explanation, _ = rule_and_explain(operation, rules(source), request)
     return result, explanation

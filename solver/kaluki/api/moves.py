@@ -8,9 +8,9 @@ from kaluki.card_reading import read_cards
 from kaluki.cards import names
 from kaluki.errors import InputError, quote, suggest
 from kaluki.games import moves
-from kaluki.games.codec import move_text, parts_of
+from kaluki.games.codec import MoveParts, move_text, parts_of
 from kaluki.games.state import GameState
-from kaluki.operations.move_parts import checked_parts
+from kaluki.operations.move_parts import checked
 from kaluki.play.games import GAMES, game_of
 
 _CODECS = [game.engine.codec for game in GAMES.values()]
@@ -44,7 +44,7 @@ class Move:
             hint = "Give the verb alone, or pass the text to `play`." if " " in str(verb) else ""
             raise InputError(f"{quote(verb)} is not a move", hint or suggest(verb, _VERBS))
         read = read_cards(cards if isinstance(cards, str) else " ".join(cards))
-        parts = checked_parts(verb, read, meld, below, coins)
+        parts = checked(MoveParts(verb, read, meld, below, coins))
         # Where a verb is in both games, the parts tell which is meant.
         having = [codec for codec in _CODECS if verb in codec.kinds]
         codec = next((each for each in having if each.form(verb).fits(parts)), having[0])

@@ -45,8 +45,7 @@ class _Display:
     def _draw_bar(self) -> None:
         from rich.console import Console
         from rich.markup import escape
-        from rich.progress import BarColumn, SpinnerColumn
-        from rich.progress import Progress as Bar
+        from rich.progress import BarColumn, Progress as Bar, SpinnerColumn
 
         columns = (SpinnerColumn(), "{task.description}", BarColumn(), "{task.fields[time]:.0f} s")
         console = Console(stderr=True)

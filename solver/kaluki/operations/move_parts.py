@@ -1,6 +1,6 @@
 """Hand a move that a program has sent to its game's codec."""
 
-from kaluki.cards import MOST_CARDS, Cards
+from kaluki.cards import MOST_CARDS
 from kaluki.errors import InputError
 from kaluki.games.codec import Codec, MoveParts
 from kaluki.games.moves import MoveT
@@ -10,19 +10,19 @@ from kaluki.rulesets.limits import MOST_COINS
 _LAST_MELD = 99
 
 
-def checked_parts(
-    verb: str, cards: Cards, meld: object, below: object, coins: object = None
-) -> MoveParts:
+def checked(parts: MoveParts) -> MoveParts:
+    """Check the numbers of a move, which may be of any type until now."""
+
     def whole(name: str, number: object, most: int) -> int | None:
         return None if number is None else whole_up_to(name, number, most)
 
-    numbers = whole("meld", meld, _LAST_MELD), whole("below", below, MOST_CARDS)
-    return MoveParts(verb, cards, *numbers, whole("coins", coins, MOST_COINS))
+    meld, below = whole("meld", parts.meld, _LAST_MELD), whole("below", parts.below, MOST_CARDS)
+    return parts._replace(meld=meld, below=below, coins=whole("coins", parts.coins, MOST_COINS))
 
 
 def move_from(codec: Codec[MoveT], parts: MoveParts) -> MoveT:
     """Make a request's move. A program may send every field whatever the verb."""
     try:
-        return codec.move(codec.form(parts.verb).without_spare_parts(parts))
+        return codec.move(checked(codec.form(parts.verb).without_spare_parts(parts)))
     except InputError as error:
         raise InputError(error.message, error.hint, "bad-request") from None

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Collection
-from typing import Annotated, Any, Generic, NamedTuple, TypeVar
+from typing import Annotated, Any, Generic, NamedTuple, TypeVar, get_args
 
 from kaluki.errors import InputError, quote, suggest
 from kaluki.operations.fields import Field, Flag, Json, Object, Text
@@ -22,15 +22,11 @@ class Declared(NamedTuple):
 
 
 def declared_fields(request_type: Any) -> list[Declared]:
-    return [
-        Declared(
-            key=each.name.removesuffix("_"),
-            attribute=each.name,
-            field=each.type.__metadata__[0],  # type: ignore[union-attr]
-            is_required=each.default is dataclasses.MISSING,
-        )
-        for each in dataclasses.fields(request_type)
-    ]
+    found = []
+    for each in dataclasses.fields(request_type):
+        field, is_required = get_args(each.type)[1], each.default is dataclasses.MISSING
+        found.append(Declared(each.name.removesuffix("_"), each.name, field, is_required))
+    return found
 
 
 class Reader(Generic[RequestT]):

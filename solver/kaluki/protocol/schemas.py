@@ -4,10 +4,17 @@ from collections.abc import Callable
 from typing import Any, TypedDict
 
 from kaluki.operations.fields import TEXT, Flag, Object
+from kaluki.operations.json_schema import (
+    Schema,
+    by_name,
+    either,
+    list_of,
+    object_with,
+    properties_of,
+)
 from kaluki.operations.registry import RULINGS_BY_GAME, SERVICES, operation, service
 from kaluki.operations.replies import ErrorReply, Explained
 from kaluki.operations.requests import Reader
-from kaluki.protocol.json_schema import Schema, by_name, either, list_of, object_with, properties_of
 from kaluki.rulesets.clauses import CLAUSE_KEYS
 from kaluki.rulesets.facts import FACT_KEYS, FORMULA_KEYS
 from kaluki.rulesets.game import game_named, index

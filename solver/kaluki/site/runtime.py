@@ -21,20 +21,8 @@ _RUNTIME_FILES = (
     "python_stdlib.zip",
     "pyodide-lock.json",
 )
-_BROWSER_CODE = (
-    "*.py",
-    "formulas/*.py",
-    "rulesets/*.py",
-    "games/**/*.py",
-    "formats/**/*.py",
-    "text/*.py",
-    "play/*.py",
-    "odds/*.py",
-    "operations/**/*.py",
-    "protocol/*.py",
-    "site/__init__.py",
-    "site/live/**/*.py",
-)
+_FLOORS = "formulas rulesets games formats text play operations protocol odds site/live"
+_BROWSER_CODE = ("*.py", "site/__init__.py", *(f"{each}/**/*.py" for each in _FLOORS.split()))
 _SOLVER_CODE = ("proofs/**/*.py", "site/solver/*.py")
 _NOT_FOR_THE_BROWSER = ("testing.py", "findings.py", "processes.py", "questions.py", "__main__.py")
 _Z3_LIBRARY = "z3/lib/libz3.so"  # We leave out the wheel's second copy, and its C headers.

@@ -44,6 +44,7 @@ def table_instruction(turn: Turn, move: TableMove) -> str:
 
 class RummyWords(GameWords[State, RummyMove, RummyEvent, RummyPosition]):
     is_told_by_turns = True
+    expected = staticmethod(refusals.expected)
 
     def event(self, state: State, event: RummyEvent) -> str:
         match event:
@@ -55,9 +56,6 @@ class RummyWords(GameWords[State, RummyMove, RummyEvent, RummyPosition]):
             case Voided(reason):
                 return f"{refusals.why_void(reason)}, so the hand is void."
         assert_never(event)
-
-    def expected(self, state: State) -> str:
-        return refusals.expected(state)
 
     def prompt(self, state: State, you: int) -> str:
         top = NAMES[state.discards[-1]] if state.discards else ""

@@ -27,6 +27,7 @@ class StopsPosition(SharedPosition, Accounts):
 
 class StopsWords(GameWords[State, StopsMove, StopsEvent, StopsPosition]):
     is_told_by_turns = False
+    expected = staticmethod(refusals.expected)
 
     def event(self, state: State, event: StopsEvent) -> str:
         rules, players = state.rules, state.players
@@ -41,9 +42,9 @@ class StopsWords(GameWords[State, StopsMove, StopsEvent, StopsPosition]):
                 return f"{taken} with {hand}." if hand else f"{taken}."
             case events.Followed(plays):
                 return f"Then {listed(f'{players[s]} plays {NAMES[c]}' for s, c in plays)}."
-            case events.Stopped(after, clause_id):
+            case events.Stopped(after, clause_id, is_held):
                 clause = next(each for each in rules.scope("follow").active if each.id == clause_id)
-                case = follow_case(next_in_suit(rules, after), after, held=False)
+                case = follow_case(next_in_suit(rules, after), after, is_held)
                 return rules.refusal(Breach(clause, case))
             case events.LeadPassed(leader):
                 return f"The lead passes to {players[leader]}."
@@ -56,9 +57,6 @@ class StopsWords(GameWords[State, StopsMove, StopsEvent, StopsPosition]):
             case events.ThrownIn():
                 return "The round is thrown in."
         assert_never(event)
-
-    def expected(self, state: State) -> str:
-        return refusals.expected(state)
 
     def told(self, move: StopsMove) -> tuple[str, str]:
         match move:

@@ -17,8 +17,7 @@ from kaluki.games.stops import rows as stops
 from kaluki.proofs.encoding.bits import at_most, count, equal, span
 from kaluki.proofs.encoding.formulas import alike
 from kaluki.proofs.encoding.logic import all_of, both, iff, negation
-from kaluki.proofs.encoding.rows import rummy as rummy_in_z3
-from kaluki.proofs.encoding.rows import stops as stops_in_z3
+from kaluki.proofs.encoding.rows import rummy as rummy_in_z3, stops as stops_in_z3
 from kaluki.proofs.questions.inquiry import Encoding
 from kaluki.proofs.spaces import space_for
 from kaluki.proofs.spaces.base import BeyondBounds

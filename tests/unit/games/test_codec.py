@@ -7,12 +7,14 @@ import pytest
 
 import kaluki
 import selfplay
+from helpers import house
 from kaluki.card_reading import read_card_list, read_cards
 from kaluki.errors import InputError
 from kaluki.games.codec import MoveParts, form_of, move_json, move_text, parts_of
-from kaluki.operations.move_parts import checked_parts, move_from
+from kaluki.operations.move_parts import move_from
 from kaluki.play.games import GAMES
 from kaluki.play.match import seated_by_lot
+from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.library import load, main_names
 
 KINDS = [
@@ -38,7 +40,7 @@ def test_a_move_reads_back_from_its_parts_its_text_and_its_json(name, kind):
     if not parts.compartment:
         data = move_json(move)
         numbers = (data.get(key) for key in ("meld", "below", "coins"))
-        sent = checked_parts(data["move"], read_card_list(data.get("cards", [])), *numbers)
+        sent = MoveParts(data["move"], read_card_list(data.get("cards", [])), *numbers)
         assert move_from(game.engine.codec, sent) == move
 
 
@@ -84,3 +86,24 @@ def test_events_are_plain_data_with_no_sentences(name):
     events = [event for step in end.going_back() for event in step.state.events]
     assert events == pickle.loads(pickle.dumps(events)) != []
     assert not [text for event in events for text in texts_in(event) if text.endswith(".")]
+
+
+def test_the_protocol_passes_over_a_field_that_the_verb_does_not_take():
+    oracle = Oracle()
+    deal = {"hands": ["KS KH", "2C 3C"], "dealer": 1, "stock": ["2D"], "discards": ["4S"]}
+    oracle.ask({"op": "start", "rules": "classic", **deal})
+    spare = {"meld": -1, "below": -1, "coins": -1}
+    assert oracle.ask({"op": "move", "seat": 0, "move": "draw", **spare})["legal"]
+
+
+def test_a_house_clause_that_stops_play_can_say_whether_the_card_is_held(tmp_path):
+    clause = """[clause.queens-stop]
+scope = "follow"
+says = "A queen never follows."
+requires = "not held or rank != 'Q'"
+refusal = "{card} stops play (held: {held})."
+"""
+    rules = str(house(tmp_path, clause, "caliente"))
+    record = "players: A, B\nhand A: JS 2C\nhand B: QS 3D\nleader: A\nA: lead JS"
+    reply = kaluki.ask({"op": "referee", "rules": rules, "record": record})
+    assert "(held: True)" in reply["position"]["news"]

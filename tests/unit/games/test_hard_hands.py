@@ -11,8 +11,7 @@ from kaluki.card_reading import read_cards
 from kaluki.cards import DECK, JOKER, ONE, SUIT_FILTERS, pack
 from kaluki.formulas.implication import plainly_implies
 from kaluki.games.rummy.melds.judge import MeldJudge
-from kaluki.games.rummy.search import branch_and_bound as search
-from kaluki.games.rummy.search import supply, ways_to_open
+from kaluki.games.rummy.search import branch_and_bound as search, supply, ways_to_open
 from kaluki.games.rummy.search.best_play import (
     best_plan,
     best_plan_again,

@@ -9,10 +9,10 @@ from jsonschema import Draft202012Validator
 from helpers import CASES
 from kaluki.errors import InputError
 from kaluki.operations.fields import Flag
+from kaluki.operations.json_schema import schema_of
 from kaluki.operations.registry import RULINGS, operation, operation_under
 from kaluki.operations.requests import Reader
 from kaluki.operations.rummy.meld import MeldRequest
-from kaluki.protocol.json_schema import schema_of
 from kaluki.protocol.oracle import Oracle
 from kaluki.protocol.schemas import SCHEMAS
 from kaluki.rulesets.library import load

@@ -9,8 +9,7 @@ import kaluki
 import selfplay
 from helpers import CHECKED, NAMED, RELATIVES, RUMMY, clause_text, extended, house
 from kaluki.crosscheck.adapter.verdicts import judge
-from kaluki.crosscheck.cases import house as house_cases
-from kaluki.crosscheck.cases import plays, stops
+from kaluki.crosscheck.cases import house as house_cases, plays, stops
 from kaluki.crosscheck.cases.case import case_for
 from kaluki.errors import InputError
 from kaluki.proofs.questions.named_rules import example_of, without_and_with

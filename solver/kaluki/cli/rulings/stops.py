@@ -27,6 +27,6 @@ def lead_command(leads: str, **options: object) -> StopsRequest:
     kaluki lead 5H --hands "5H 6H 2D / 7H 3C 9D / 9H 4S"
     """
     request = request_from(StopsRequest, leads=leads, **options)
-    if request.leader >= len(request.hands):
+    if request.leader >= max(1, len(request.hands)):
         raise InputError(f"--leader: there is no player {request.leader + 1} among these hands")
     return request

@@ -23,12 +23,7 @@ FIELDS: dict[str, dict[str, tuple[type, ...]]] = {
     "turn": {"legal": (bool,)},
     "score": {
         "legal": (bool,),
-        "scores": (list,),
-        "out": (list,),
-        "money": (list,),
-        "coins": (list,),
-        "winners": (list,),
-        "may_buy_in": (list,),
+        **dict.fromkeys(("scores", "out", "money", "coins", "winners", "may_buy_in"), (list,)),
         "board": (dict,),
     },
     "poker": {"winners": (list,), "best": (list,)},

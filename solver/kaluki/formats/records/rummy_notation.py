@@ -112,16 +112,13 @@ def _counts(said: VerbPhrase, position: State | Turn) -> Read | None:
     return Read([CountPoints(amount(said.rest, MOST_POINTS))]) if said.rest else None
 
 
-NOTATION = Notation[State | Turn, RummyMove](
-    "rummy",
-    CODEC,
-    {
-        **dict.fromkeys(("draw", "take", "pick"), _draw),
-        **dict.fromkeys(("meld", "play"), _lay),
-        "add": _add,
-        "swap": _swap,
-        "call": _call,
-        "out": _out,
-        "counts": _counts,
-    },
-)
+_READERS = {
+    **dict.fromkeys(("draw", "take", "pick"), _draw),
+    **dict.fromkeys(("meld", "play"), _lay),
+    "add": _add,
+    "swap": _swap,
+    "call": _call,
+    "out": _out,
+    "counts": _counts,
+}
+NOTATION = Notation[State | Turn, RummyMove]("rummy", CODEC, _READERS)

@@ -6,24 +6,10 @@ from typing import assert_never
 from kaluki.cards import NAMES, UNSEEN, Cards
 from kaluki.formulas.evaluate import Record
 from kaluki.games.moves import Deal, Refusal
+from kaluki.games.rummy import moves
 from kaluki.games.rummy.deal import deal, next_playing, shuffle
 from kaluki.games.rummy.events import Reshuffled, RummyEvent, Voided, VoidReason, WentOut
-from kaluki.games.rummy.moves import (
-    CODEC,
-    Add,
-    Allow,
-    BuyIn,
-    Call,
-    Discard,
-    Draw,
-    Lay,
-    Pass,
-    Retire,
-    RummyMove,
-    Swap,
-    Take,
-    TurnMove,
-)
+from kaluki.games.rummy.moves import CODEC, Call, Discard, Draw, Pass, RummyMove, Take, TurnMove
 from kaluki.games.rummy.pack import shortage
 from kaluki.games.rummy.refusals import expected, why_no_discard, why_void
 from kaluki.games.rummy.scores.standings import HandResult
@@ -66,7 +52,7 @@ def _is_in_turn(state: State, seat: int, move: RummyMove) -> bool:
 def _is_in_order(state: State, seat: int, move: RummyMove) -> bool:
     if state.phase not in move.phases or (seat == state.in_turn and isinstance(move, Pass)):
         return False
-    return not state.over or isinstance(move, BuyIn)
+    return not state.over or isinstance(move, moves.BuyIn)
 
 
 def carry_out(state: State, seat: int, move: RummyMove) -> State | Refusal:
@@ -74,7 +60,7 @@ def carry_out(state: State, seat: int, move: RummyMove) -> State | Refusal:
     if state.events:
         state = state._replace(events=())
     match move:
-        case Discard() | Lay() | Add() | Swap():
+        case Discard() | moves.Lay() | moves.Add() | moves.Swap():
             return _play(state, move)
         case Draw() | Take():
             return _draw(state, move)
@@ -82,11 +68,11 @@ def carry_out(state: State, seat: int, move: RummyMove) -> State | Refusal:
             return _call(state, seat)
         case Pass():
             return state._replace(callers=tuple(each for each in state.callers if each != seat))
-        case Allow():
+        case moves.Allow():
             return _allow(state)
-        case BuyIn():
+        case moves.BuyIn():
             return _buy_in(state, seat)
-        case Retire():
+        case moves.Retire():
             return _retire(state, seat)
         case Deal():
             return _deal(state)
@@ -106,8 +92,8 @@ def legal_moves(state: State) -> list[RummyMove]:
     if state.hand_is_over:
         # The deal is offered only once every buy-in is settled.
         bare = [m for m in bare if isinstance(m, Deal) != bool(state.standings.may_buy_in)]
-    moves = [move for move in bare if allows(state, seat, move)]
-    return [*turn_moves(state.turn), *moves] if state.turn else moves
+    allowed = [move for move in bare if allows(state, seat, move)]
+    return [*turn_moves(state.turn), *allowed] if state.turn else allowed
 
 
 def _may_draw(state: State, from_discards: bool) -> bool:

@@ -188,7 +188,8 @@ def after_lead(state: State, after: Position) -> State:
     for compartment, seat in after.claims[len(before.claims) :]:
         state = _award(state, compartment, [seat])
     for breach in after.stop:
-        state = state.with_event(Stopped(after.played[-1][1], breach.clause.id))
+        is_told = "{held" in breach.clause.refusal and breach.case["held"]
+        state = state.with_event(Stopped(after.played[-1][1], breach.clause.id, is_told))
     return await_lead(state, after)
 
 

@@ -34,6 +34,7 @@ class Stopped(Event):
 
     after: Card
     clause_id: str
+    is_said_to_be_held: bool  # It is False unless the refusal tells, so that no card leaks.
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,14 +64,5 @@ class ThrownIn(Event):
     pass
 
 
-StopsEvent = (
-    SpareSold
-    | Awarded
-    | Followed
-    | Stopped
-    | LeadPassed
-    | WentOut
-    | NobodyMayLead
-    | TakenWrongly
-    | ThrownIn
-)
+_OfALead = Followed | Stopped | LeadPassed | WentOut | NobodyMayLead
+StopsEvent = SpareSold | Awarded | _OfALead | TakenWrongly | ThrownIn

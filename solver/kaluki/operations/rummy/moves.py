@@ -6,25 +6,20 @@ from typing import Any, Literal, NotRequired, TypedDict, cast, get_args
 from kaluki.cards import spell
 from kaluki.errors import InputError, quote
 from kaluki.formats.records.rummy_notation import NOTATION
-from kaluki.games.codec import cards_of, move_json, move_text
+from kaluki.games.codec import MoveParts, cards_of, move_json, move_text
 from kaluki.games.moves import Move
 from kaluki.games.rummy.moves import CODEC, Add, TableMove, TurnMove
 from kaluki.games.rummy.turns.turn import Turn, step
 from kaluki.operations.fields import CARDS, TEXT, WHOLE, CardList, Field, Text
-from kaluki.operations.move_parts import checked_parts, move_from
+from kaluki.operations.json_schema import either, object_with
+from kaluki.operations.move_parts import move_from
 from kaluki.operations.replies import CardName, Count
 from kaluki.operations.requests import read_object, required
 from kaluki.text.rummy import table_instruction
 
 _VERBS = [kind.verb for kind in get_args(TurnMove)]
 _PROPERTIES = {"move": {"enum": _VERBS}, "cards": CARDS, "meld": WHOLE, "below": WHOLE}
-_AS_AN_OBJECT = {
-    "type": "object",
-    "properties": _PROPERTIES,
-    "required": ["move", "cards"],
-    "additionalProperties": False,
-}
-_SCHEMA = {"anyOf": [_AS_AN_OBJECT, TEXT]}
+_SCHEMA = either([object_with(_PROPERTIES, required=["move", "cards"]), TEXT])
 
 
 class TurnMoveJson(TypedDict):
@@ -51,7 +46,7 @@ class MoveField(Field):
         data = read_object(key, value, _PROPERTIES)
         verb = Text().read("move", required(data, "move"))
         cards = CardList().read("cards", required(data, "cards"))
-        parts = checked_parts(verb, cards, data.get("meld"), data.get("below"))
+        parts = MoveParts(verb, cards, data.get("meld"), data.get("below"))
         return _within_a_turn(move_from(CODEC, parts), value)
 
 

@@ -5,11 +5,12 @@ from typing import Annotated
 
 from kaluki.cards import Cards, unpinned
 from kaluki.errors import InputError, quote, suggest
+from kaluki.games.codec import MoveParts
 from kaluki.games.moves import Refusal
 from kaluki.games.state import GameState
 from kaluki.operations.context import Context
 from kaluki.operations.fields import CardList, Text, Whole, in_range
-from kaluki.operations.move_parts import checked_parts, move_from
+from kaluki.operations.move_parts import move_from
 from kaluki.operations.operation import Service
 from kaluki.operations.services.hand_reply import HandReply, hand_reply
 from kaluki.play.games import game_of
@@ -32,7 +33,7 @@ def after(state: GameState, request: MoveRequest) -> tuple[GameState, HandReply]
     verbs = [v for v, kind in engine.codec.kinds.items() if set(kind.phases) - _BETWEEN_HANDS]
     if verb not in verbs:
         raise InputError(f"{quote(verb)} is not a move", suggest(verb, verbs), "bad-request")
-    parts = checked_parts(verb, request.cards, request.meld, request.below, request.coins)
+    parts = MoveParts(verb, request.cards, request.meld, request.below, request.coins)
     made = move_from(engine.codec, parts)
     seat = in_range("seat", request.seat, 0, len(state.players) - 1)
     result = engine.apply_given(state, seat, made, tuple(map(unpinned, request.cards)))

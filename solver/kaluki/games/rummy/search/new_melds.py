@@ -120,14 +120,9 @@ class _RunFinder:
         spare = {a for a, b in pairwise(held) if a == b and self._reach(a) < LONGEST_RUN}
         if spare:
             return self.of_suit(naturals - pack(spare), jokers)
-        return tuple(
-            [
-                piece
-                for row, gaps in self._rising_rows(held, jokers)
-                for at_the_ends in range(jokers - gaps + 1)
-                if (piece := self._piece(row, at_the_ends))
-            ]
-        )
+        rows = self._rising_rows(held, jokers)
+        pieces = [self._piece(row, ends) for row, gaps in rows for ends in range(jokers - gaps + 1)]
+        return tuple(filter(None, pieces))
 
     def _find_piece(self, row: Cards, jokers: int) -> Piece | None:
         """Return the legal runs that are this row with so many more jokers at its ends."""
