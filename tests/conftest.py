@@ -15,7 +15,7 @@ pytest_plugins = ["adapter_runs", "findings_folder"]
 collect_less_often()
 # A shell starts background jobs with Ctrl-C ignored, and the tests need to send it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
-progress.SECONDS_OF_QUIET = 3600  # or a busy machine would add lines to what a command prints
+progress.SECONDS_OF_QUIET = 3600  # A busy machine would otherwise add lines to the output.
 EXAMPLES = int(os.environ.get("KALUKI_FUZZ", "150"))
 settings.register_profile(
     "seeded",
@@ -39,7 +39,7 @@ def pytest_configure(config):
 
 @pytest.fixture
 def kaluki(tmp_path, monkeypatch):
-    """The command line, in an empty folder."""
+    """Run the command line in an empty folder."""
     monkeypatch.chdir(tmp_path)
     return run
 

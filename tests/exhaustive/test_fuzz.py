@@ -67,7 +67,7 @@ ANYTHING = st.recursive(
 
 @st.composite
 def damaged(draw, samples):
-    """A good text with a few words changed, or a line moved."""
+    """Make a good text with a few words changed, or a line moved."""
     parts = re.findall(r"\w+|\W", draw(st.sampled_from(samples)))
     for _ in range(draw(st.integers(1, 3))):
         i = len(parts) - 1 - draw(st.integers(0, len(parts) - 1))
@@ -83,7 +83,7 @@ def damaged(draw, samples):
 
 @st.composite
 def bent(draw, value):
-    """A good request with one value, at any depth, replaced."""
+    """Make a good request with one value, at any depth, replaced."""
     if isinstance(value, dict | list) and value and draw(st.integers(0, 4)):
         key = draw(st.sampled_from(list(value) if isinstance(value, dict) else range(len(value))))
         value = value.copy()

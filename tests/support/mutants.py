@@ -208,7 +208,7 @@ class AllSettings:
         values = (encoding.value(rules.linker.fact(self.scope, name)) for rules in pair)
         return negation(alike(*values))
 
-    @patch.dict(OPERATORS, {"*": _product})
+    @patch.dict("kaluki.proofs.encoding.formulas.OPERATORS", {"*": _product})
     def is_same_rule(self, mutant):
         """Tell whether the mutant never differs, except beyond the bounds where both refuse."""
         within, *beyond = self.encodings

@@ -1,1 +1,1 @@
-"""The games. They hold mechanisms only; every number and condition comes from a rule set."""
+"""The games hold mechanisms only. Every number and condition comes from a rule set."""

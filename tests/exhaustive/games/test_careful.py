@@ -27,7 +27,7 @@ def test_every_named_rule_plays(base):
 
 
 def mirrored(name, deals, players):
-    """Each hand's end, with the seat that the careful bot had."""
+    """Yield each hand's end, with the seat that the careful bot had."""
     careful, plain = kaluki.bot("careful"), kaluki.bot("plain")
     for seed in range(deals):
         for seat in range(players):
@@ -39,7 +39,7 @@ def mirrored(name, deals, players):
 
 
 def test_it_beats_the_plain_bot():
-    """A guard on fixed deals. `make bench` measures by how much."""
+    """This guards the lead on fixed deals. `make bench` measures by how much."""
     assert sum(game.went_out == seat for game, seat in mirrored("classic", 50, 2)) > 55
     ends = mirrored("caliente", 60, 4)
     assert sum(4 * game.scores[seat] - sum(game.scores) for game, seat in ends) > 0

@@ -26,7 +26,7 @@ def candidates(table):
     moves = [kind() for kind in table.game.engine.codec.kinds.values() if not form_of(kind).needs]
     if state.rules.game.name == "stops":
         moves += map(Lead, hand)
-        raises = range(max(state.stakes, default=0) + 1, 120)  # to bet as much again is to call
+        raises = range(max(state.stakes, default=0) + 1, 120)  # To bet as much is to call.
         moves += [kind(n) for kind in (Bid, Bet) for n in raises]
         # A record may leave out the last word on the spare hand, but the list does not.
         return [m for m in moves if state.phase not in ("spare", "bid") or m.verb not in BETTING]

@@ -12,7 +12,7 @@ def test_after_giving_up_a_solver_keeps_just_what_it_was_told():
     solver.add(at_most(40, number))
     with solver.scratch():
         solver.add(at_most(number, 40))
-        solver._z3.set("rlimit", 1)  # stops it as a timeout does, but on every run
+        solver._z3.set("rlimit", 1)  # This stops it as a timeout does, on every run.
         with pytest.raises(Undecided):
             solver.find()
         assert solver.find()[number] == 40
