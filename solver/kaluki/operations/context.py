@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from kaluki.errors import at
-from kaluki.games.state import GameState
 from kaluki.operations.fields import Json
 from kaluki.operations.requests import missing
 from kaluki.rulesets.library import load, main_names
 from kaluki.rulesets.ruleset import RuleSet
+
+if TYPE_CHECKING:  # A cold ruling would pay for this import, and never use it.
+    from kaluki.games.state import GameState
 
 
 class Context:
