@@ -15,7 +15,7 @@ each_rule_set = pytest.mark.parametrize("name", release.RULE_SETS)
 WORDS = ("news", "expected", "summary", "details")
 INTERVIEW = """
 import json, sys, kaluki
-from kaluki.operations.interview import Bank
+from kaluki.oracle.interview import Bank
 bank, rules, answers = Bank(), kaluki.rules(*json.load(sys.stdin)), {}
 while "question" in (reply := kaluki.ask({"op": "interview", "answers": answers})):
     asked = reply["question"]["id"]
