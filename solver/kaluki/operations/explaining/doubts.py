@@ -8,6 +8,7 @@ from kaluki.operations.operation import Operation, RequestT, ResultT
 from kaluki.operations.replies import OpenQuestions, OtherReading
 from kaluki.rulesets.provenance import standing_of
 from kaluki.rulesets.ruleset import RuleSet
+from kaluki.rulesets.settings import Choice
 
 
 def values_to_try(rules: RuleSet, key: str) -> Sequence[Any]:
@@ -16,6 +17,10 @@ def values_to_try(rules: RuleSet, key: str) -> Sequence[Any]:
     if choice.status == "assumed":
         return rules.game.settings[key].neighbours(choice.value)
     return choice.others if choice.is_in_doubt else ()
+
+
+def _unsettled_choices(rules: RuleSet) -> dict[str, Choice]:
+    return {k: c for k, c in rules.choices.items() if c.is_in_doubt or c.status == "assumed"}
 
 
 def doubts(
@@ -37,13 +42,15 @@ def doubts(
 
     bearing = rules.graph.settings(f"operation.{operation.name}")
     declared, otherwise, assumes = operation.rests_on(request, result), [], []
-    for key, choice in rules.choices.items():
+    for key, choice in rules.part(_unsettled_choices).items():
+        if key not in bearing and key not in declared:
+            continue
         values = values_to_try(rules, key) if key in bearing else ()
         rulings = ((value, other_ruling(key, value)) for value in values)
         differing = ((value, summary) for value, summary in rulings if summary is not None)
         if choice.is_in_doubt:
             otherwise += [other_reading(rules, key, *each) for each in differing]
-        elif choice.status == "assumed" and (key in declared or any(differing)):
+        elif key in declared or any(differing):
             assumes.append(key)
     return otherwise, assumes
 
