@@ -37,7 +37,7 @@ class Engine(Protocol[StateT, MoveT]):
     def apply(self, state: StateT, seat: int, move: MoveT) -> StateT | Refusal: ...
 
     def allows(self, state: StateT, seat: int, move: MoveT) -> bool:
-        """Tell whether `apply` would accept the move, without looking at any other hand."""
+        """Tell whether `apply` would accept the move. This may be quicker than making it."""
 
     def legal_moves(self, state: StateT) -> list[MoveT]:
         """Return the moves that `apply` accepts from the seat to act."""

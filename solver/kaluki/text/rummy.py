@@ -52,7 +52,9 @@ class RummyWords(GameWords[State, RummyMove, RummyEvent, RummyPosition]):
                 return "The discards are shuffled into a new stock."
             case WentOut(seat, is_kaluki, has_unseen_cards):
                 words = f"{state.players[seat]} goes out{' with a kaluki' if is_kaluki else ''}."
-                return words + " Cards that nobody saw are not scored." * has_unseen_cards
+                if has_unseen_cards:
+                    words += " Cards that nobody saw are not scored."
+                return words
             case Voided(reason):
                 return f"{refusals.why_void(reason)}, so the hand is void."
         assert_never(event)
@@ -68,7 +70,9 @@ class RummyWords(GameWords[State, RummyMove, RummyEvent, RummyPosition]):
             return f"It is not your turn, but you may call the discard, {top}. Do you want it?"
         if state.phase == "draw":
             return f"Your turn. The top discard is {top}." if top else "Your turn."
-        return "Tap cards to lay them, or one to discard it." if state.turn else "The hand is over."
+        if state.turn:
+            return "Tap cards to lay them, or one to discard it."
+        return super().prompt(state, you)
 
     def told(self, move: RummyMove) -> tuple[str, str]:
         cards = spell(cards_of(move))

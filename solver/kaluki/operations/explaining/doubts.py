@@ -43,14 +43,12 @@ def doubts(
     bearing = rules.graph.settings(f"operation.{operation.name}")
     declared, otherwise, assumes = operation.rests_on(request, result), [], []
     for key, choice in rules.part(_unsettled_choices).items():
-        if key not in bearing and key not in declared:
-            continue
         values = values_to_try(rules, key) if key in bearing else ()
-        rulings = ((value, other_ruling(key, value)) for value in values)
-        differing = ((value, summary) for value, summary in rulings if summary is not None)
         if choice.is_in_doubt:
-            otherwise += [other_reading(rules, key, *each) for each in differing]
-        elif key in declared or any(differing):
+            for value in values:
+                if (summary := other_ruling(key, value)) is not None:
+                    otherwise.append(other_reading(rules, key, value, summary))
+        elif key in declared or any(other_ruling(key, value) is not None for value in values):
             assumes.append(key)
     return otherwise, assumes
 
