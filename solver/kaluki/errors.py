@@ -1,6 +1,6 @@
 """These errors are the ways in which a question can fail to get an answer."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple, Self
 
@@ -40,6 +40,16 @@ class InputError(ValueError):
         return f"{self.message}{stop} {self.hint}" if self.hint else self.message
 
 
+class Question(InputError):
+    """The input can be read in two ways. `answers` labels request fields that settle which."""
+
+    def __init__(
+        self, problem: str, hint: str, answers: Mapping[str, Mapping[str, object]] | None = None
+    ) -> None:
+        super().__init__(problem, hint, "ambiguous")
+        self.answers = answers or {}
+
+
 class Undecided(Exception):
     """A search or a solver reached its work limit."""
 
@@ -73,6 +83,13 @@ def quote(value: object) -> str:
     if not text.isprintable():
         text = "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
     return f"`{text}`"
+
+
+def nearest(word: str, known: Iterable[str]) -> list[str]:
+    """Return the known words of which this one could be a slip of the pen."""
+    from difflib import get_close_matches
+
+    return get_close_matches(word, sorted(known), cutoff=0.75)
 
 
 def suggest(word: object, choices: Iterable[str]) -> str:

@@ -85,7 +85,11 @@ def test_a_score_sheet_adds_up_the_same(name):
     fields = ("legal", "rows", "winners", "scores", "money", "pool", "coins", "board")
     totals = {field: old[field] for field in fields if field in old}
     assert totals["rows"]
-    assert release.within(totals, today.ask({"op": "sheet", "sheet": old["sheet"]})) == totals
+    new = today.ask({"op": "sheet", "sheet": old["sheet"]})
+    if "corrected" in new:  # It then says how to keep the old totals.
+        kept = old["sheet"].replace("players:", "revision: 1\nplayers:")
+        new = today.ask({"op": "sheet", "sheet": kept})
+    assert release.within(totals, new) == totals
 
 
 def assert_it_sets_what_it_did(path, but_for=()):

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from kaluki import Game
 from kaluki.cli import main
-from kaluki.formats.header import read_document
+from kaluki.formats.header import Overrides, read_document
 from kaluki.formats.records.actions import actions_in
 from kaluki.operations.replies import Explained
 from kaluki.play.games import game_of
@@ -124,7 +124,7 @@ def need(*programs):
 
 def game_at(record):
     """Return a `Game` from a record with a position, which has no seed to be resumed from."""
-    header, lines = read_document(record, "record", load, None, {})
+    header, lines = read_document(record, "record", load, Overrides())
     replayed = replay_actions(header, actions_in(header, lines), most_frames=len(lines) + 1)
     assert not replayed.faults, replayed.faults
     moves = tuple(made for frame in replayed.frames for made in frame.moves)

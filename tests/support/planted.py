@@ -9,7 +9,7 @@ from random import Random
 
 from kaluki.cards import DECK, JOKER, NAMES, pack, spell, unpinned
 from kaluki.errors import InputError
-from kaluki.formats.header import read_document
+from kaluki.formats.header import Overrides, read_document
 from kaluki.formats.records.actions import actions_in
 from kaluki.games.rummy.pack import whole_pack
 from kaluki.games.rummy.search.new_melds import NewMelds
@@ -71,7 +71,7 @@ def play(rules, seed, lines=60):
     record, engine = seated_by_lot(rules, rules.name, players, seed).record, game_of(rules).engine
 
     def replayed(text):
-        header, body = read_document(text, "record", lambda _: rules, None, {})
+        header, body = read_document(text, "record", lambda _: rules, Overrides())
         result = replay_actions(header, actions_in(header, body), go_on=True, most_frames=len(body))
         for frame in result.frames:
             check_nothing_is_lost(frame.state)

@@ -63,7 +63,9 @@ def referee(record: str, rules: Rules | None = None, *, go_on: bool = False) -> 
         for f in ruling.replayed.faults
     )
     return Refereed(
-        **vars(ruling_of(verdict, first.seen.breaches if first else (), legal=not first)),
+        **vars(
+            ruling_of(verdict, first.seen.breaches if first else (), legal=bool(verdict.is_yes))
+        ),
         line=first.line.number if first else None,
         faults=faults,
         scores=ruling.replayed.state.totals,

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from kaluki.cli import BAD_INPUT
 from kaluki.cli.options import DOCUMENT, Changes, json_option, rules_options
 from kaluki.cli.output import finish, print_json, say, say_each, show_explanation, show_table
 from kaluki.cli.progress import progress
@@ -52,8 +53,8 @@ def referee_command(
 ) -> None:
     """Replay a game record, and say what to do about a mistake.
 
-    Exits 1 for an illegal move that the record does not settle, and 2 for a typing error. A record
-    looks like this:
+    Exits 1 for an illegal move that the record does not settle, and 2 for a typing error or a
+    record with no move. A record looks like this:
 
     \b
     kaluki record 1
@@ -72,6 +73,8 @@ def referee_command(
         print_json(referee_reply(ruling))
     else:
         _show_ruling(ruling)
+    if ruling.verdict.is_yes is None:
+        click.get_current_context().exit(BAD_INPUT)
     finish(not ruling.first_fault)
 
 
@@ -94,6 +97,7 @@ def _show_ruling(ruling: RecordRuling) -> None:
 @click.command("score")
 @_file
 @_rules
+@click.option("--players", metavar="NAMES", help="Who plays, with commas between the names.")
 @request_options(SheetRequest)
 @click.option("-o", "--output", type=DOCUMENT, metavar="FILE", help="Save it as CSV.")
 @json_option
@@ -101,6 +105,7 @@ def score_command(
     file: Path,
     source: str | None,
     changes: Changes,
+    players: str | None,
     grid: str | None,
     csv: bool,
     output: Path | None,
@@ -129,7 +134,8 @@ def score_command(
     """
     context, text = _context_for(file, source), read_text(file, LARGEST_FILE)
     with progress("Adding up"), at(str(file)):
-        request = SheetRequest(text, rules=source or None, with_=changes, grid=grid, csv=csv)
+        names = players.split(",") if players else None
+        request = SheetRequest(text, names, rules=source or None, with_=changes, grid=grid, csv=csv)
         sheet = add_up(context, request)
     if output:
         if output.exists() and output.samefile(file):
@@ -139,6 +145,8 @@ def score_command(
         print_json(sheet.reply)
     elif csv and not output:
         click.echo(sheet.reply["csv"], nl=False)
+        for warning in sheet.warnings:
+            click.echo(warning, err=True)
     else:
         _show_totals(sheet.totals)
         say()

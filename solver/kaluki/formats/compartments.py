@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from kaluki.card_reading import read_cards, read_rank
+from kaluki.card_reading import read_cards
+from kaluki.card_words import read_rank
 from kaluki.cards import Cards, rank_of
 from kaluki.errors import InputError, quote
 from kaluki.games.stops.sequences import board

@@ -1,4 +1,4 @@
-"""Read and write the top of a record or a sheet: any title, its kind, the rules and the players."""
+"""Read and write the header of a record or a sheet: its rules, its players and the like."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -6,26 +6,26 @@ from typing import Any, NamedTuple
 
 from kaluki.errors import InputError, line_place, quote, suggest
 from kaluki.formats import roster
-from kaluki.formats.grid import GRID_READINGS, find_grid
-from kaluki.formats.lines import HAND_LABEL, Line, first_word, read_number, split_lines
-from kaluki.formats.names import HEADER_KEYS, POSITION_KEYS, check_names, find_seat, seat_of
+from kaluki.formats.grids.cells import Cut
+from kaluki.formats.grids.columns import sort_columns
+from kaluki.formats.grids.finding import find_grid
+from kaluki.formats.grids.rows import Grid, sort_rows
+from kaluki.formats.lines import Line, read_number, saved_lines, without_comments
+from kaluki.formats.names import NEWER_KEYS, check_names, seat_of
+from kaluki.formats.titles import could_be_a_move, could_be_an_entry
+from kaluki.formats.top import FORMAT, Top, sort_top
 from kaluki.games.seats import check_player_count
 from kaluki.rulesets.catalogue import changes_for
 from kaluki.rulesets.library import find_stored, relative_names, shipped_base
-from kaluki.rulesets.limits import MOST_PLAYERS
+from kaluki.rulesets.limits import MOST_ENTRIES, MOST_PLAYERS
 from kaluki.rulesets.revisions import FIRST_REVISION, as_of, revision_of
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import as_typed, read_change
 from kaluki.wording import listed
 
-FORMAT = 1
-MOST_TITLE_LINES = 10
 HIGHEST_SEED = 10**18
-# These keys were once valid names, so they are headings only if no player bears one.
-_NEWER_KEYS = ("use", "revision", "grid")
-_HEADING = re.compile(rf"(?i)({'|'.join(HEADER_KEYS + _NEWER_KEYS)})(?: ?[:=,;]| -)[ ,;]*(.*)")
-_FIRST_LINE = re.compile(r"kaluki (record|scores) (\d{1,2})")
-_READERS = {"record": "referee", "scores": "score"}
+POINTS, TOTALS = GRID_READINGS = ("points", "totals")
+_MOST_LINES_OF_A_SHEET = MOST_ENTRIES + 100  # This leaves room for its top.
 _HOW_TO_NAME_RULES = "Add one, such as `rules: NAME`. Or name them with --rules."
 Finder = Callable[[str], RuleSet]
 
@@ -36,105 +36,65 @@ class Header(NamedTuple):
     seed: int | None = None
     dealer: int | None = None
     late: frozenset[int] = frozenset()  # These seats join after the start.
-    grid: str | None = None  # The sheet may say whether its grid holds points or totals.
+    grid: Grid | None = None
+    grid_holds: str | None = None  # The sheet may say whether that is points or totals.
     notes: tuple[str, ...] = ()  # They say how the header was read.
+    names_revision: bool = False
+    # If the file names no revision and 1.0.0 could have stored it, these are the rules of that day.
+    first_rules: RuleSet | None = None
 
     @property
     def game(self) -> str:
         return self.rules.game.name
 
 
+class Overrides(NamedTuple):
+    """These are given beside a file, and outrank its own headings."""
+
+    rules: RuleSet | None = None
+    changes: Mapping[str, Any] = {}
+    players: Sequence[str] = ()
+    grid_holds: str | None = None
+
+
 def read_document(
-    text: str, kind: str, find: Finder, instead: RuleSet | None, changes: Mapping[str, Any]
+    text: str, kind: str, find: Finder, overrides: Overrides
 ) -> tuple[Header, Sequence[Line]]:
-    """Return the header, and the lines after it. Rules given `instead` outrank the file's own."""
-    lines = split_lines(text)
-    start = _title_length(lines, kind, instead)
-    notes = [f"Line {line.number} is taken for a title." for line in lines[:start]]
-    is_marked = _is_first_line(lines[start], kind) if lines[start:] else False
-    headings, body = _headings(lines[start + is_marked :])
-    given = _each_once(headings)
-    if not (instead or "rules" in given):
-        raise MissingHeading("rules", body, _HOW_TO_NAME_RULES)
+    """Return the header, and the lines after it. A grid is in the header, and leaves no lines."""
+    saved = saved_lines(text, _MOST_LINES_OF_A_SHEET if kind == "scores" else None)
+    cut = find_grid(saved) if kind == "scores" else None
+    lines = without_comments(saved[: cut.top.number - 1] if cut else saved, kind)
+    top = sort_top(
+        lines, kind, overrides.rules.game.name if overrides.rules else "rummy", bool(cut)
+    )
+    given, play = _each_once(top.headings), _lines_of(cut) if cut else top.body
+    if not (overrides.rules or "rules" in given):
+        raise MissingHeading("rules", play, _HOW_TO_NAME_RULES)
     with given.get("rules", Line(0)).place:
-        rules = instead or find_stored(given["rules"].rest, find)
-    game = rules.game.name
-    if "players" in given:
-        with given["players"].place:
-            players = check_names(roster.listed_players(given["players"].rest, body))
-    else:
-        players = check_names(_players_in(game, kind, body))
-        if len(players) < 2:
-            raise MissingHeading("players", body, "Add one, with commas between the names.")
-        notes.append(f"The players are taken to be {listed(players)}, in that order.")
-    players, late = roster.with_late_players(game, players, body)
-    # A file that 1.0.0 could have stored keeps its totals, and a seeded one its deals.
-    is_whole = is_marked and not start and "players" in given and not late
-    is_stored = is_whole and (kind == "scores" or "seed" in given)
-    rules = _revised(rules, headings, changes, len(players) if is_stored else None)
-    rules = _with_changes(rules, headings).changed(changes)
-    with (given.get("players") or body[0]).place:
-        if len(players) > MOST_PLAYERS:
-            raise InputError(f"{len(players)} players are over the limit of {MOST_PLAYERS}")
-        check_player_count(rules, len(players) - len(late))
-    return _with_details(Header(rules, players, late=late, notes=tuple(notes)), given), body
+        named = overrides.rules or find_stored(given["rules"].rest, find)
+    rules = _with_changes(_revised(named, given), top.headings).changed(overrides.changes)
+    header = Header(rules, _listed_players(given, play, overrides), grid_holds=overrides.grid_holds)
+    header = _with_grid_holds(header, given)
+    header = _with_grid(header, cut, play) if cut else _with_players(header, kind, play)
+    header = _with_titles(header, kind, top)
+    header = header._replace(
+        names_revision="revision" in given, first_rules=_first_rules(named, header, top, overrides)
+    )
+    if header.first_rules and kind == "record" and "seed" in given:
+        header = header._replace(rules=header.first_rules)  # Its deals and moves need them.
+    with (given.get("players") or (play or [Line(1)])[0]).place:
+        if len(header.players) > MOST_PLAYERS:
+            raise InputError(f"{len(header.players)} players are over the limit of {MOST_PLAYERS}")
+        check_player_count(header.rules, len(header.players) - len(header.late))
+    return _with_details(header, given), top.body
 
 
-def _is_first_line(line: Line, kind: str) -> bool:
-    if not (found := _FIRST_LINE.fullmatch(line.text.lower())):
-        return False
-    if found[1] != kind:
-        raise line.error(f"this file is for `kaluki {_READERS[found[1]]}`")
-    if int(found[2]) != FORMAT:
-        raise line.error(f"this version of kaluki reads format {FORMAT}, not {found[2]}")
-    return True
-
-
-def _title_length(lines: Sequence[Line], kind: str, instead: RuleSet | None) -> int:
-    """Count the lines of title at the top. No line of play is ever taken for one."""
-    top = lines[: MOST_TITLE_LINES + 1]
-    grid = find_grid(lines[: len(top) + 2]) if kind == "scores" else None
-    game = instead.game.name if instead else "rummy"
-    for i, line in enumerate(top):
-        starts_the_grid = grid and grid.starts_at == line.number
-        if _is_first_line(line, kind) or _as_heading(line) or starts_the_grid:
-            return i
-        if _is_play(game, kind, line) and not any(_is_first_line(each, kind) for each in top[i:]):
-            return i
-    return 0
-
-
-def _is_play(game: str, kind: str, line: Line) -> bool:
-    bare = line.without_bullet()
-    if HAND_LABEL.fullmatch(bare.head):
-        return True
-    if kind == "record":
-        is_a_position = ":" in bare.text and first_word(bare.head) in POSITION_KEYS
-        return is_a_position or bool(roster.speaker(game, line))
-    has_a_winner = re.search(r"(?i)\w:? (?:out|kaluki|kalooki|0|calls up|wins)\b.", bare.text + " ")
-    return bool(has_a_winner) and len(roster.players_of_a_hand(bare.text)) > 1
-
-
-def _as_heading(line: Line) -> Line | None:
-    text, (key, *cells) = line.without_bullet().text, re.split(r"\t+", line.raw.strip())
-    if cells and ":" not in line.text and key.lower() in ("rules", "players", "revision"):
-        text = f"{key}: {', '.join(cells)}"
-    found = _HEADING.fullmatch(text)
-    return line.with_text(f"{found[1]}: {found[2]}") if found else None
-
-
-def _headings(lines: Sequence[Line]) -> tuple[list[Line], Sequence[Line]]:
-    headings: list[Line] = []
-    names: list[str] = []
-    for line in lines:
-        heading = _as_heading(line)
-        if not heading or find_seat(names, heading.head) is not None:
-            break
-        if heading.head == "players":
-            names = [name.strip() for name in re.split("[,; ]", heading.rest)]
-            names = [name for name in names if name.casefold() in _NEWER_KEYS]
-        headings.append(heading)
-    return headings, lines[len(headings) :]
+def _lines_of(cut: Cut) -> list[Line]:
+    """Return a grid's first line, and each row's words, in which a player may join or leave."""
+    rows = zip(cut.lines, *(column.cells for column in cut.columns), strict=True)
+    first_cells = (line.with_text(next(filter(None, cells), "")) for line, *cells in rows)
+    headings = cut.top.with_text(", ".join(filter(None, (each.heading for each in cut.columns))))
+    return [headings, *first_cells]
 
 
 def _each_once(headings: Sequence[Line]) -> dict[str, Line]:
@@ -155,29 +115,73 @@ class MissingHeading(InputError):
         self.key = key
 
 
-def _players_in(game: str, kind: str, body: Sequence[Line]) -> Sequence[str]:
-    if kind == "record":
-        return roster.players_of_a_record(game, body)
-    if grid := find_grid(body):
-        return grid.names
-    first = body[0].without_bullet() if body else Line(0)
-    is_labelled = re.fullmatch(r"(hand|round|deal)? ?\d*", first.head) and first.rest
-    return roster.players_of_a_hand(first.rest if is_labelled else first.text)
+def _listed_players(
+    given: Mapping[str, Line], play: Sequence[Line], overrides: Overrides
+) -> tuple[str, ...]:
+    if overrides.players or "players" not in given:
+        return check_names(overrides.players)
+    with given["players"].place:
+        if not (players := check_names(roster.listed_players(given["players"].rest, play))):
+            raise InputError("no player is named")
+    return players
 
 
-def _revised(
-    rules: RuleSet, headings: Sequence[Line], changes: Mapping[str, Any], stored_players: int | None
-) -> RuleSet:
-    for line in (line for line in headings if line.head == "revision"):
-        with line.place:
-            return as_of(rules, read_number(line.rest, 1000))
-    base = shipped_base(rules)
-    is_relative = base is not None and base.name in relative_names()
-    if stored_players is None or is_relative or any(line.head in _NEWER_KEYS for line in headings):
+def _with_players(header: Header, kind: str, body: Sequence[Line]) -> Header:
+    players, notes = header.players, header.notes
+    if not players:
+        players = check_names(roster.players_shown(header.game, kind, body))
+        if len(players) < 2:
+            raise MissingHeading("players", body, "Add one, with commas between the names.")
+        notes = (f"The players are taken to be {listed(players)}, in that order.",)
+    players, late = roster.with_late_players(header.game, players, body)
+    return header._replace(players=players, late=late, notes=notes)
+
+
+def _with_grid(header: Header, cut: Cut, play: Sequence[Line]) -> Header:
+    everybody = header.players and roster.with_late_players(header.game, header.players, play)[0]
+    columns = sort_columns(cut.columns, header.rules, everybody)
+    with cut.top.place:
+        players = header.players or check_names(columns.players)
+        if not columns.players:
+            raise InputError("no column has a player's name over it")
+    notes = (
+        ()
+        if header.players
+        else (f"The players are taken to be {listed(players)}, in that order.",)
+    )
+    players, late = roster.with_late_players(header.game, players, play)
+    grid = sort_rows(cut, columns, header.game, is_declared=bool(header.grid_holds))
+    return header._replace(players=players, late=late, grid=grid, notes=(*notes, *grid.notes))
+
+
+def _with_titles(header: Header, kind: str, top: Top) -> Header:
+    """Note which lines are a title, and ask about one that could be more than that."""
+    could_be_play = could_be_a_move if kind == "record" else could_be_an_entry
+    start = top.first_line.number if top.first_line else 0
+    for line in top.titles:
+        if line.number > start and could_be_play(header.game, header.players, line):
+            problem = f"is {quote(line.text)} a title, or is it mistyped or out of place?"
+            raise line.question(
+                problem, "Put # in front of a title. Headings come before the play."
+            )
+    notes = (f"Line {line.number} is taken for a title." for line in top.titles)
+    return header._replace(notes=(*notes, *header.notes))
+
+
+def _revised(rules: RuleSet, given: Mapping[str, Line]) -> RuleSet:
+    if not (line := given.get("revision")):
         return rules
-    earlier = as_of(rules, FIRST_REVISION)
-    most_players = _with_changes(earlier, headings).changed(changes)["players.max"]
-    return earlier if stored_players <= most_players else rules
+    with line.place:
+        return as_of(rules, read_number(line.rest, 1000))
+
+
+def _first_rules(named: RuleSet, header: Header, top: Top, overrides: Overrides) -> RuleSet | None:
+    keys, base = {line.head for line in top.headings}, shipped_base(named)
+    is_plain = top.first_line and "players" in keys and not header.late
+    if not is_plain or keys & set(NEWER_KEYS) or (base and base.name in relative_names()):
+        return None
+    rules = _with_changes(as_of(named, FIRST_REVISION), top.headings).changed(overrides.changes)
+    return rules if len(header.players) <= rules["players.max"] else None
 
 
 def _with_changes(rules: RuleSet, headings: Sequence[Line]) -> RuleSet:
@@ -199,12 +203,16 @@ def _with_details(header: Header, given: Mapping[str, Line]) -> Header:
     if line := given.get("dealer"):
         with line.place:
             header = header._replace(dealer=seat_of(header.players, line.rest))
-    if line := given.get("grid"):
-        word = line.rest.lower().removeprefix("running ")
-        if word not in GRID_READINGS:
-            raise line.error(f"{quote(line.rest)} is no kind of grid", suggest(word, GRID_READINGS))
-        header = header._replace(grid=word)
     return header
+
+
+def _with_grid_holds(header: Header, given: Mapping[str, Line]) -> Header:
+    if not (line := given.get("grid")):
+        return header
+    word = line.rest.lower().removeprefix("running ")
+    if word not in GRID_READINGS:
+        raise line.error(f"{quote(line.rest)} is no kind of grid", suggest(word, GRID_READINGS))
+    return header._replace(grid_holds=header.grid_holds or word)
 
 
 def change_lines(changes: Mapping[str, Any]) -> list[str]:

@@ -3,21 +3,23 @@
 import csv
 import re
 import unicodedata
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from itertools import pairwise
 from typing import NamedTuple
 
-from kaluki.errors import InputError, at, line_place, quote
+from kaluki.errors import InputError, Place, Question, at, line_place, quote
 from kaluki.files import tidy
 
 LARGEST_FILE = 5_000_000
 LONGEST_LINE = 1000
-# A spreadsheet's errors start like a comment, and the rest of their row must not be lost.
-_COMMENT = re.compile(r"(?:^|\s)#(?!(?:N/A|(?:REF|VALUE|NUM|NULL|DIV/0)!|NAME\?)[\t,;])")
-_NUMBER_COLUMN = re.compile(r"[| ]*# ?[\t,;|]")
-_UNDER_A_NUMBER_COLUMN = re.compile(r"[| ]*(1 ?[\t,;|]|:?-)")
-_BULLET = re.compile(r"(?:[-*•·◦‣▪–—>]|\(?\d{1,5}[.)])\s+")
-HAND_LABEL = re.compile(r"(hand|round|deal)( \d+)?")
+# A # starts a comment, unless it stands before the number of a hand, a meld or the line itself.
+_BEFORE_A_NUMBER = {
+    "scores": r"(?i)^(\W*(?:(?:hand|round|deal|game) (?=#\d)|[^\s:#]+(?: [^\s:#]+)? (?=#\d+:)))#",
+    "record": r"(?i)\b((?:hand|round|deal) (?=#\d+:?$)"
+    r"|(?:meld|to|into|onto|(?:(?:10|[2-9ajqk])\S|jk|joker) [io]n) (?=#\d))#",
+}
+_COMMENT = re.compile(r"^#(?! ?\d+[.):]?\s)|\s#")
+_BULLET = re.compile(r"(?:[-*•·◦‣▪–—>]|\(?\d{1,5}[.)]|# ?\d+[.):]?)\s+")
 _PLAINER = str.maketrans({"’": "'", "‘": "'", "ʼ": "'", "–": "-", "—": "-", "−": "-", "：": ":"})
 
 
@@ -26,14 +28,23 @@ class Line(NamedTuple):
     text: str = ""  # It has single spaces, and no comment.
     head: str = ""  # This is the text before the colon, in lower case.
     rest: str = ""
-    raw: str = ""  # A row of a grid needs the line as it was saved.
+    column: str = ""  # In a grid that runs sideways, a hand is what stands under this heading.
+
+    @property
+    def where(self) -> Place:
+        place = line_place(self.number)
+        under = f", under {quote(self.column)}" if self.column else ""
+        return place._replace(words=place.words + under)
 
     @property
     def place(self) -> AbstractContextManager[None]:
-        return at(line_place(self.number))
+        return at(self.where)
 
     def error(self, problem: str, hint: str = "") -> InputError:
-        return InputError(problem, hint).put_at(line_place(self.number))
+        return InputError(problem, hint).put_at(self.where)
+
+    def question(self, problem: str, hint: str) -> Question:
+        return Question(problem, hint).put_at(self.where)
 
     def with_text(self, text: str) -> "Line":
         head, _, rest = text.partition(":")
@@ -49,23 +60,37 @@ def plainer(text: str) -> str:
     return text if text.isascii() else text.translate(_PLAINER)
 
 
-def split_lines(text: str) -> list[Line]:
+def saved_lines(text: str, most: int | None = None) -> list[str]:
+    """Return the lines as they were saved, if no more than `most` of them say anything."""
     if len(text) > LARGEST_FILE:
         raise InputError(f"over the limit of {LARGEST_FILE:,} characters", code="too-large")
+    text = unicodedata.normalize("NFC", tidy(text))
+    if most and text.count("\n") > most < len(re.findall(r"(?m)^[^\w#\n]*(?:\w|#\d)", text)):
+        raise InputError(f"over the limit of {most:,} lines", code="too-large")
+    saved = text.split("\n")
+    if len(longest := max(saved, key=len)) > LONGEST_LINE:
+        raise Line(saved.index(longest) + 1).error(f"over the limit of {LONGEST_LINE} characters")
+    return saved
+
+
+def without_comments(saved: Sequence[str], kind: str) -> list[Line]:
+    """Return the lines that say anything. One that starts like `#1` may still be a comment."""
     lines = []
-    rows = unicodedata.normalize("NFC", tidy(text)).split("\n")
-    for number, (raw, below) in enumerate(pairwise([*rows, ""]), 1):
-        if len(raw) > LONGEST_LINE:
-            raise Line(number).error(f"over the limit of {LONGEST_LINE} characters")
-        is_a_heading_row = _NUMBER_COLUMN.match(raw) and _UNDER_A_NUMBER_COLUMN.match(below)
-        kept = raw if is_a_heading_row else _COMMENT.split(_lone_cell(raw), maxsplit=1)[0]
-        if words := " ".join(kept.split()).rstrip(",; "):
-            lines.append(Line(number, raw=raw).with_text(words))
+    for number, raw in enumerate(saved, 1):
+        if raw.strip(",; \t"):
+            text = _as_one_text(raw).strip()
+            if "#" in text:
+                text = _COMMENT.split(re.sub(_BEFORE_A_NUMBER[kind], r"\1", text), maxsplit=1)[0]
+            if words := " ".join(text.split()).rstrip(",; "):
+                lines.append(Line(number).with_text(words))
     return lines
 
 
-def _lone_cell(raw: str) -> str:
-    """Remove the quotes and empty cells that a spreadsheet adds to a line with commas in it."""
+def _as_one_text(raw: str) -> str:
+    """Undo what a spreadsheet does to a line: it adds quotes, or parts a heading into cells."""
+    key, *cells = re.split(r"\t+", raw.strip())
+    if cells and ":" not in raw and key.lower() in ("rules", "players", "revision"):
+        return f"{key}: {', '.join(cells)}"
     if re.fullmatch(r'"(?:[^"]|"")*"[,;\s]*', raw):
         return next(csv.reader([raw.rstrip(",; \t")]))[0]
     return raw

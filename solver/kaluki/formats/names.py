@@ -5,12 +5,15 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from kaluki.card_reading import is_card_word
-from kaluki.errors import InputError, quote, suggest
+from kaluki.card_words import is_card_word, read_ranks
+from kaluki.errors import InputError, Question, quote, suggest
 from kaluki.formats.lines import first_word, plainer
 
 LONGEST_NAME = 24
 HEADER_KEYS = ("rules", "with", "players", "seed", "dealer")
+# These keys were once valid names, so they are headings only if no player bears one.
+NEWER_KEYS = ("use", "revision", "grid")
+HEADING_KEYS = (*HEADER_KEYS, *NEWER_KEYS)
 POSITION_KEYS = (
     *("hand", "table", "opened", "discards", "stock", "turn", "scores", "contract"),
     *("spare", "coins", "board", "leader", "after"),
@@ -20,8 +23,7 @@ KEYWORDS = (*HEADER_KEYS, *POSITION_KEYS, "deal", "round", "buy-in", "retire", "
 _SHEET_WORDS = """out kaluki kalooki kalookie kalukie goes went gone calls called call up down win
 wins won winner unopened never not didn't did open opened points point pts pt has had have with left
 holds holding scores scored score gets got card cards in round bet bets passed passes poker kitty
-is was for on to fined takes took x jokers aces twos threes fours fives sixes sevens eights nines
-tens jacks queens kings nil zero call-up"""
+is was for on to fined takes took x jokers nil zero call-up"""
 SHEET_WORDS = frozenset(_SHEET_WORDS.split())
 
 
@@ -58,15 +60,19 @@ def seat_of(players: Sequence[str], name: str) -> int:
     return seat
 
 
+def any_name(names: Sequence[str]) -> str:
+    """Return a pattern that matches the longest of these names that it can."""
+    return "|".join(re.escape(plainer(name)) for name in sorted(names, key=len, reverse=True))
+
+
 @lru_cache(maxsize=64)
-def _any_name(names: tuple[str, ...]) -> re.Pattern[str]:
-    longest_first = (re.escape(plainer(name)) for name in sorted(names, key=len, reverse=True))
-    return re.compile(rf"(?i)({'|'.join(longest_first)})(?! of )(?:'s)?(?=[ :=,(-]|$)")
+def _name_in_front(names: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile(rf"(?i)({any_name(names)})(?! of )(?:'s)?(?=[ :=,(-]|$)")
 
 
 def leading_name(names: Sequence[str], text: str) -> tuple[int, str] | None:
     """Return the seat whose name the text starts with, and the rest of the text."""
-    if not (found := _any_name(tuple(names)).match(plainer(text))):
+    if not (found := _name_in_front(tuple(names)).match(plainer(text))):
         return None
     seat = find_seat(names, text[: found.end(1)])
     return None if seat is None else (seat, text[found.end() :])
@@ -74,31 +80,32 @@ def leading_name(names: Sequence[str], text: str) -> tuple[int, str] | None:
 
 def is_sheet_word(word: str) -> bool:
     bare = plainer(word).lower().strip("():=+-.")
-    return not bare or bare in SHEET_WORDS or is_card_word(bare) or not bare[0].isalpha()
+    is_about_cards = is_card_word(bare) or read_ranks(bare) is not None
+    return not bare or bare in SHEET_WORDS or is_about_cards or not bare[0].isalpha()
 
 
 def by_name(names: Sequence[str], text: str) -> dict[int, str]:
     """Split a list of entries that each start with a name.
 
     >>> by_name(["Al", "Jack"], "Al 5H, jack of spades; jack out")
-    {0: '5H jack of spades', 1: 'out'}
+    {0: '5H, jack of spades', 1: 'out'}
     >>> by_name(["Al", "Bo", "Jack"], "Al out Bo: 23 Jack - 40")
     {0: 'out', 1: '23', 2: '40'}
     """
-    parts = [part.strip() for part in re.split("[,;]", text)]
-    is_run_together = not any(leading_name(names, part) for part in parts[1:])
+    parts = [(mark, part.strip()) for mark, part in re.findall("(^|[,;])([^,;]*)", text)]
+    between_players = {mark for mark, part in parts[1:] if leading_name(names, part)}
     entries: dict[int, str] = {}
-    for part in filter(None, parts):
-        for piece in _cut_at_names(names, part, is_run_together):
+    for mark, part in parts:
+        for piece in _cut_at_names(names, part, not between_players) if part else ():
             if not (found := leading_name(names, piece)):
-                _go_on_with(entries, piece, names)
+                _go_on_with(entries, piece, names, mark if mark in {";", *between_players} else "")
             elif found[0] in entries:
                 raise InputError(f"{names[found[0]]} is named twice")
             else:
                 entries[found[0]] = _without_separator(names[found[0]], found[1])
     shared = ""  # In `Bo and Cy 20 each`, the two share one entry.
     for seat in reversed(entries):
-        own = re.sub(r"(?i)(?:^| )(?:and|&|[|/])$|\.$", "", entries[seat])
+        own = re.sub(r"(?i)(?:^|,? )(?:and|&|[|/])$|\.$", "", entries[seat])
         shared = own.removesuffix(" each") if own.endswith(" each") else "" if own else shared
         entries[seat] = shared or own
     return entries
@@ -127,13 +134,20 @@ def _without_separator(name: str, rest: str) -> str:
     return rest[1:-1] if re.fullmatch(r"\([^()]*\)", rest) else rest
 
 
-def _go_on_with(entries: dict[int, str], piece: str, names: Sequence[str]) -> None:
+def _go_on_with(entries: dict[int, str], piece: str, names: Sequence[str], mark: str) -> None:
+    """Add a piece to the last entry. After a `mark` that parts players, it may be another's."""
     word = first_word(piece)
     is_short = len(word) < 3 and not re.match(r"\w+ \d", piece)
     if not entries or not (is_sheet_word(word) or is_short or " of " in piece.lower()):
         raise InputError(f"{quote(word.rstrip(':'))} is not a name here", suggest(word, names))
     last = next(reversed(entries))
-    entries[last] = f"{entries[last]} {plainer(piece)}".strip()
+    so_far = entries[last]
+    is_a_score = re.fullmatch(r"\d+", piece) and (mark == ";" or so_far.isdigit())
+    if mark and so_far and (is_a_score or re.fullmatch(r"[A-Z][a-z]+:? \d+", piece)):
+        problem = f"is {quote(piece)} one of {names[last]}'s cards, or somebody else's score?"
+        hint = f"Write `{names[last]} {so_far} + {piece}`, or put a player's name before it."
+        raise Question(problem, hint)
+    entries[last] = f"{so_far}, {plainer(piece)}" if so_far else plainer(piece)
 
 
 def seat_names(players: int) -> list[str]:

@@ -1,15 +1,18 @@
 """Work out who plays: from a `players:` line, from the play itself, and from who joins."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from kaluki.formats import names
+from kaluki.errors import nearest, quote
+from kaluki.formats import labels, names
 from kaluki.formats.lines import Line, first_word
 from kaluki.formats.remarks import REMARKS
 from kaluki.formats.verbs import read_verb
 
 _AND = re.compile(r"(?i) (?:and|&|\+) ")
 _MOST_WORDS_IN_A_NAME = 3
+_NAME_THEM = "Name the players at the top, in a `players:` line."
 _OWNED_KEYS = ("hand", "table")
 
 
@@ -57,15 +60,39 @@ def _can_be_a_name(game: str, name: str) -> bool:
     return is_plain and not is_a_keyword and not read_verb(game, name)
 
 
-def players_of_a_record(game: str, body: Sequence[Line]) -> list[str]:
+def players_shown(game: str, kind: str, body: Sequence[Line]) -> list[str]:
+    """Return the players that the play shows, and ask about a name that may be no player's."""
+    if kind == "record":
+        return _players_of_a_record(game, body)
+    first = body[0].without_bullet() if body else Line(0)
+    labelled = labels.LABELLED_LINE.fullmatch(first.text)
+    players = players_of_a_hand(labelled["rest"] if labelled else first.text)
+    for name in players:
+        has_won = re.search(rf"(?i){re.escape(name)}:? (?:out|kal|0\b)", first.text)
+        if not has_won and (labels.names_other_figures(name) or labels.is_total(name)):
+            raise first.question(f"is {quote(name)} a player, or something else?", _NAME_THEM)
+    return players
+
+
+def _players_of_a_record(game: str, body: Sequence[Line]) -> list[str]:
     """Return the players in the order in which they first take a turn."""
     spoken = [found for line in body if (found := speaker(game, line))]
     in_turn = [name for name, meaning in spoken if meaning not in (*REMARKS, "call", "pass")]
     heads = (line.without_bullet().text.partition(":")[0].partition(" ") for line in body)
     holders = [who for key, _, who in heads if key.lower() in _OWNED_KEYS and not who.isdigit()]
+    _require_no_slip(game, body, Counter(name.casefold() for name, _ in spoken))
     if game == "stops":  # Its leads go in no order, and its hands are all given.
         return _each_once([*holders, *in_turn])
     return _each_once([*in_turn, *holders, *(name for name, _ in spoken)])
+
+
+def _require_no_slip(game: str, body: Sequence[Line], lines_of: Counter[str]) -> None:
+    """Ask about a name that is on one line only, and is nearly another's."""
+    for name in (name for name, lines in lines_of.items() if lines == 1):
+        if others := nearest(name, lines_of.keys() - {name}):
+            line = next(each for each in body if (speaker(game, each) or "?")[0].casefold() == name)
+            problem = f"is {quote(name.title())} another player, or a slip for {others[0].title()}?"
+            raise line.question(problem, _NAME_THEM)
 
 
 def players_of_a_hand(text: str) -> list[str]:
@@ -116,9 +143,6 @@ def with_late_players(
 def _comings_and_goings(game: str, line: Line, players: Sequence[str]) -> list[tuple[str, str]]:
     if not re.search(r"(?i)join|arrive|s[ia]ts? down|leave|left|home", line.text):
         return []
-    if "\t" in line.raw[1:] or "," in line.raw:
-        first_cell = re.split(r"\t|[,;] ?(?=[-\d,;]|$)", line.raw.strip(' "'))[0]
-        line = line.with_text(first_cell.strip(' "'))
     line = line.without_bullet()
     said = read_verb(game, line.text.replace(":", ": ", 1).replace("  ", " "))
     if said and said.meaning in ("join", "leave") and not names.leading_name(players, line.text):

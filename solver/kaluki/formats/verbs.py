@@ -84,6 +84,10 @@ class VerbPhrase(NamedTuple):
     rest: str
 
 
+def move_verbs(game: str) -> list[str]:
+    return _MOVE_VERBS[game]
+
+
 def _tenses(verb: str) -> Iterator[str]:
     yield from (verb, f"{verb}s", f"{verb}es", f"{verb.removesuffix('e')}ed")
     yield re.sub(r"(?<![aeiou])([aeiou])([bp])$", r"\1\2\2ed", verb)

@@ -218,20 +218,17 @@ class CardList(Field):
 
 
 class CardGroups(ListOf):
-    """This field is a list of lists of cards, or one string with / between the groups."""
+    """This field is a list of lists of cards, or one string that `read_text` parts into them."""
 
-    def __init__(self, most: int, label: str = "") -> None:
+    def __init__(self, read_text: Callable[[str], list[Cards]], most: int, label: str = "") -> None:
         super().__init__(CardList(may_be_empty=True), most, label)
-        self.schema = {"anyOf": [self.schema, TEXT]}
+        self._read_text, self.schema = read_text, {"anyOf": [self.schema, TEXT]}
 
     def read(self, key: str, value: Any) -> list[Cards]:
         if isinstance(value, str):
-            return super().read(key, split_groups(value))
+            require_at_most(key, len(value.strip("/| ").replace("|", "/").split("/")), self._most)
+            return self._items(key, self._read_text(value))
         groups = self._items(key, value)
         if any(isinstance(group, str) and " " not in group.strip() for group in groups):
             raise wrong_type(key, groups, "a list of lists of cards")
         return super().read(key, groups)
-
-
-def split_groups(text: str) -> list[str]:
-    return [group for group in text.replace("|", "/").split("/") if group.strip()]

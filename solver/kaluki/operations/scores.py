@@ -17,7 +17,6 @@ from kaluki.wording import count, listed
 T = TypeVar("T")
 _NUMBER_OR_NAMES: Json = {"anyOf": [WHOLE, {"type": "array", "items": TEXT}]}
 MARK_THE_WINNER = "Write `out` for the player who went out."
-MOST_ENTRIES = 10_000
 OUTCOME = ("legal", "scores", "out", "may_buy_in", "money", "winners", "coins")
 
 

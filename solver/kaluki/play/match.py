@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from kaluki.errors import InputError
-from kaluki.formats.header import Finder, header_text, read_document
+from kaluki.formats.header import Finder, Overrides, header_text, read_document
 from kaluki.formats.names import check_names
 from kaluki.formats.records.actions import actions_in
 from kaluki.games.codec import cards_of, move_text
@@ -164,7 +164,7 @@ def seated_by_lot(rules: RuleSet, rules_name: str, players: Sequence[str], seed:
 
 def open_match(record: str, find: Finder, instead: RuleSet | None = None) -> Match:
     """Return the match that a seeded record has reached, keeping its spelling and comments."""
-    header, body = read_document(record, "record", find, instead, {})
+    header, body = read_document(record, "record", find, Overrides(instead))
     if header.seed is None:
         raise InputError("this record has no `seed:` line, so its game cannot be played on")
     replayed = replay_actions(header, actions_in(header, body), most_frames=_EVERY_FRAME)

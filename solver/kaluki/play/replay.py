@@ -15,6 +15,7 @@ from kaluki.errors import InputError
 from kaluki.formats.header import Header
 from kaluki.formats.lines import Line
 from kaluki.formats.records.actions import Action
+from kaluki.formats.records.notation import OtherWay
 from kaluki.formats.remarks import SETTLING, Remark
 from kaluki.games.mistake_handler import (
     CORRECT,
@@ -46,6 +47,7 @@ class Replayed(NamedTuple):
     frames: list[Frame]
     faults: list[Fault]
     notes: list[str]  # They say how the record was read.
+    other_ways: dict[int, OtherWay]  # The actions at these indexes could be read otherwise.
 
     @property
     def unsettled(self) -> list[Fault]:
@@ -78,6 +80,7 @@ class _Replay:
         self._frames: list[Frame] = []
         self._since_the_frame: list[MadeMove[Move]] = []
         self._notes: list[str] = list(header.notes)
+        self._other_ways: dict[int, OtherWay] = {}
         self._faults: list[Fault] = []
         self._open: list[Fault] = []  # These are the faults of this hand.
         self._settling: dict[Remark, int] = {}  # It has each remark's last place in this hand.
@@ -96,7 +99,14 @@ class _Replay:
                 with action.line.place:
                     raise
             self._add_frame(action.line)
-        whole = Replayed(self._handler.state, self._moves, self._frames, self._faults, self._notes)
+        whole = Replayed(
+            self._handler.state,
+            self._moves,
+            self._frames,
+            self._faults,
+            self._notes,
+            self._other_ways,
+        )
         if self._go_on or not whole.unsettled:
             return whole
         first = whole.unsettled[0]
@@ -104,7 +114,9 @@ class _Replay:
         self._note_what_is_unread()
         frames = self._frames[: first.frames_before]
         found = self._faults[: self._faults.index(first) + 1]
-        return Replayed(first.before.state, first.moves_before, frames, found, self._notes)
+        return whole._replace(
+            state=first.before.state, moves=first.moves_before, frames=frames, faults=found
+        )
 
     def _note_what_is_unread(self) -> None:
         later = takewhile(lambda action: not action.is_deal, self._actions[self._next :])
@@ -149,7 +161,9 @@ class _Replay:
         else:
             assert action.seat is not None
             state = self._handler.state
-            moves, note = self._game.notation.read_phrase(action.phrase, state)
+            moves, note, other = self._game.notation.read_phrase(action.phrase, state)
+            if other:
+                self._other_ways[self._next - 1] = other
             if note:
                 self._notes.append(f"Line {action.line.number}: {note}")
             for move in moves:

@@ -1,6 +1,6 @@
 """Answer and word a request that is shown as an example: a ruling, or a short record."""
 
-from kaluki.formats.header import read_document
+from kaluki.formats.header import Overrides, read_document
 from kaluki.operations.context import Context
 from kaluki.operations.explaining.answers import bare_reply, full_answer
 from kaluki.operations.fields import Json
@@ -35,7 +35,9 @@ def question_lines(rules: RuleSet, request: Json) -> list[str]:
     if request["op"] in RULINGS:
         operation = operation_under(rules, request["op"])
         return operation.question(operation.reader.read(request))
-    _, (_deal, *moves) = read_document(request["record"], "record", Context().find, rules, {})
+    _, (_deal, *moves) = read_document(
+        request["record"], "record", Context().find, Overrides(rules)
+    )
     return ["; ".join(line.text for line in moves) + "."]
 
 

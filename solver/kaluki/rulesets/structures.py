@@ -5,7 +5,8 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from kaluki.card_reading import read_cards, read_rank
+from kaluki.card_reading import read_cards
+from kaluki.card_words import read_rank
 from kaluki.cards import RANKS, SUITS, Cards, card, has_joker, names
 from kaluki.errors import InputError, at, quote
 from kaluki.formulas.types import ROW, TEXT, Type

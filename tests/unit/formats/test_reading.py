@@ -209,13 +209,6 @@ def test_an_error_names_the_player_and_the_cause(line, words):
         added(line)
 
 
-def test_a_rank_that_could_be_a_count_is_said_to_be_a_rank():
-    reply = added("hand: Ann out; Bo 2 JK; Cy 5")
-    assert reply["scores"][1] == 17
-    assert "Bo's `2 JK` is read as two cards, a two and a joker: 17 points" in reply["notes"][0]
-    assert added("hand: Ann out; Bo 2 jokers; Cy 5")["scores"][1] == 30
-
-
 @pytest.mark.parametrize(
     ("rules", "line", "reason"),
     [

@@ -111,8 +111,13 @@ def test_what_format_1_stored_still_opens(kaluki, path):
     reply = json.loads(
         kaluki("score" if "scores" in path.name else "referee", path, "--json").stdout
     )
-    standing = reply.get("position", reply)
     assert reply["legal"]
+    if "corrected" in reply and "scores" in path.name:
+        assert "put the line `revision: 1`" in " ".join(reply["details"])
+        kept = path.read_text().replace("players:", "revision: 1\nplayers:")
+        Path("kept.txt").write_text(kept)
+        reply = json.loads(kaluki("score kept.txt --json").stdout)
+    standing = reply.get("position", reply)
     assert f"# ends {standing.get('scores') or standing['coins']}" in path.read_text()
 
 

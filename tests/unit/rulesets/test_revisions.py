@@ -36,17 +36,45 @@ def test_a_typed_record_gets_the_corrected_ruling():
     assert kaluki.ask({"op": "referee", "record": then})["legal"]
 
 
-def test_a_stored_sheet_keeps_its_totals_and_says_what_they_would_now_be():
-    stored, today = sheet("rules: kalooki-51"), sheet("rules: kalooki-51\nrevision: 2")
+@pytest.mark.parametrize("title", ["", "Friday night\n"])
+def test_a_sheet_with_no_revision_gets_todays_rules_and_says_how_to_keep_its_totals(title):
+    text = f"{title}kaluki scores 1\nrules: kalooki-51\n{A_KALUKI}"
+    reply = kaluki.ask({"op": "sheet", "sheet": text})
+    assert (reply["scores"], reply["revision"]) == ([0, 65], latest_revision())
+    assert any("`revision: 1`" in each and "Bo: 80" in each for each in reply["details"])
+    assert "corrected" not in sheet("rules: classic")
+
+
+def test_a_sheet_of_the_first_revision_keeps_its_totals_and_says_what_they_would_now_be():
+    stored, today = (sheet(f"rules: kalooki-51\nrevision: {number}") for number in (1, 2))
     assert (stored["scores"], today["scores"]) == ([0, 80], [0, 65])
     assert "Bo: 65" in stored["details"][-1]
     assert "corrected" not in today
-    assert "corrected" not in sheet("rules: classic")
+
+
+def test_a_title_does_not_change_the_rules_of_a_seeded_record():
+    record = "Friday night\n" + (ROOT / "tests/stored/kalooki-40-record.txt").read_text()
+    reply = kaluki.ask({"op": "referee", "record": record, "explain": False})
+    assert (reply["legal"], reply["revision"]) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    ("top", "is_old", "total"),
+    [
+        ("kaluki scores 1", True, 80),
+        ("kaluki scores 1", False, 65),
+        ("kaluki scores 1\nrevision: 2", True, 65),
+        ("Friday\nkaluki scores 1", True, 65),  # The release that stored it scored it so.
+    ],
+)
+def test_a_sheet_that_a_browser_stored_is_stamped_and_keeps_its_totals(top, is_old, total):
+    stored = {"sheet": f"{top}\nrules: kalooki-51\n{A_KALUKI}", "is_old": is_old}
+    assert kaluki.score(Bridge("").use("scores", stored)["sheet"]).scores == (0, total)
 
 
 def test_a_call_up_alone_now_pays_for_a_kaluki_too(tmp_path):
     path = house(tmp_path, "[stakes]\ncall_up = 1", "bicycle")
-    stored, today = sheet(f"rules: {path}"), sheet(f"rules: {path}\nrevision: 2")
+    stored, today = sheet(f"rules: {path}\nrevision: 1"), sheet(f"rules: {path}")
     assert (stored["money"], today["money"]) == ([0, 0], [1, -1])
     assert [each["key"] for each in stored["corrected"]] == ["stakes.kaluki_at_least"]
 
@@ -65,8 +93,8 @@ def test_what_is_written_now_names_its_revision(name):
 
 
 def test_a_table_too_large_for_its_day_gets_todays_rules():
-    text = "kaluki scores 1\nrules: jamaican\nplayers: A B C D E F G"
-    assert kaluki.ask({"op": "sheet", "sheet": text})["revision"] == latest_revision()
+    text = "kaluki record 1\nrules: jamaican\nplayers: A B C D E F G\nseed: 1"
+    assert kaluki.ask({"op": "referee", "record": text})["revision"] == latest_revision()
 
 
 def test_a_later_revision_is_refused():
@@ -85,11 +113,6 @@ def test_a_typed_tripoley_record_need_not_show_who_declined():
         {"op": "referee", "record": f"{head}C: sell\nA: bid 1\nB: bid 2\nA: bid 3\nB: pass"}
     )
     assert auction["position"]["hands"][0] == ["6C", "7C"]
-
-
-@pytest.mark.parametrize("heading", ["rules: romme", "rules: kalooki-51\nuse: hand-cap"])
-def test_a_sheet_that_1_0_0_could_not_read_gets_todays_rules(heading):
-    assert sheet(heading)["revision"] == latest_revision()
 
 
 def test_a_relatives_name_means_the_shipped_rules_beside_a_file_of_that_name(tmp_path):
@@ -117,7 +140,7 @@ def test_a_record_that_may_mean_a_house_file_is_refused(kaluki, tmp_path, text):
     for command in ("referee", "play --bots-only --resume"):
         refused = kaluki(command, folder / "game.txt")
         assert refused.exit_code == 2 and "your file `romme.toml`" in refused.output
-    assert kaluki("referee --rules romme", folder / "game.txt").exit_code == 0
+    assert "romme: No move" in kaluki("referee --rules romme", folder / "game.txt").output
 
 
 def test_an_extends_that_may_mean_a_house_file_is_refused(tmp_path):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from kaluki.cli.rulings import ruling_command
-from kaluki.operations.fields import split_groups
+from kaluki.formats.groups import read_melds
 from kaluki.operations.requests import request_from
 from kaluki.operations.rummy.best import BestOperation
 from kaluki.operations.rummy.position import PositionRequest
@@ -21,6 +21,6 @@ def hand_command(
     kaluki hand KS KH KD JK 3D 4D 5D 9C 2S
     kaluki hand 6H 9C 9D 2S --opened --table "5H JK 7H / QC QD QS" --rules british
     """
-    mine = split_groups("/".join(own))
-    melds = {"table": "/".join([*mine, *table]), "own": list(range(len(mine)))}
+    mine = read_melds("/".join(own))
+    melds = {"table": "/".join([*own, *table]), "own": list(range(len(mine)))}
     return request_from(PositionRequest, hand=hand, opened=opened or bool(mine), **melds, **options)

@@ -12,7 +12,7 @@ from kaluki.formats.records.notation import phrases
 from kaluki.formats.remarks import REMARKS, Remark, read_remark, remarks_in
 from kaluki.formats.verbs import read_verb
 
-_DEAL = re.compile(r"(?i)(?:deal|round|hand)(?: \d+)?[:.]?|(?:next|new) (?:hand|round)")
+_DEAL = re.compile(r"(?i)(?:deal|round|hand)(?: (\d+))?[:.]?|(?:next|new) (?:hand|round)")
 _OWNED = re.compile(r"(?i) (hand|table|melds|holds|has|was dealt)(?::|(?<=holds)|(?<=dealt)) ?(.*)")
 # What a player fails to do shows in the next move.
 _NOT_DONE = re.compile(r"(?i)(?:forg[eo]ts? to|does not|doesn't|did not|didn't) (?:draw|discard)")
@@ -31,6 +31,11 @@ class Action(NamedTuple):
     @property
     def is_deal(self) -> bool:
         return self.position is not None
+
+    @property
+    def deal_number(self) -> str | None:
+        found = _DEAL.fullmatch(self.line.text) if self.is_deal else None
+        return found[1] if found else None
 
     @property
     def remark_meaning(self) -> str | None:
@@ -57,6 +62,8 @@ def actions_in(header: Header, lines: Sequence[Line]) -> list[Action]:
         elif position:
             problem = InputError(f"{quote(position.head + ':')} belongs straight after `deal`")
             found = [Action(line, error=problem)]
+        if found and found[0].error and actions[-1].is_deal:
+            actions.insert(-1, found.pop())  # It may be meant for the position, so it comes first.
         actions += found
     return actions
 

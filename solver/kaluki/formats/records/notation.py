@@ -5,9 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
-from kaluki.card_reading import is_card_word, read_cards
+from kaluki.card_reading import read_cards
+from kaluki.card_words import is_card_word
 from kaluki.cards import Card, unpinned
-from kaluki.errors import InputError, quote, suggest
+from kaluki.errors import InputError, Question, quote, suggest
 from kaluki.formats.lines import first_word, plainer, read_number
 from kaluki.formats.verbs import VerbPhrase, read_verb
 from kaluki.games.codec import Codec, MoveParts
@@ -23,9 +24,17 @@ _IDLE = re.compile(
 _LOOSE_END = re.compile(r"(?i)(?:(?:^| )(?:then|and|but|[&-])|[ ,;.(/|])+$")
 
 
+class OtherWay(NamedTuple):
+    """A phrase may also mean this one. The question is asked if that would change the ruling."""
+
+    phrase: str
+    question: Question
+
+
 class ReadMoves(NamedTuple, Generic[MoveT_co]):
     moves: Sequence[MoveT_co | Announcement]
     note: str = ""  # It says how the phrase was read, if that is not plain.
+    other: OtherWay | None = None
 
 
 @dataclass(frozen=True)
@@ -102,7 +111,7 @@ def _starts_with_a_verb(game: str, words: Sequence[str]) -> bool:
 
 
 def one_card(verb: str, text: str) -> Card | None:
-    cards = tuple(map(unpinned, read_cards(re.sub(r"(?i)^a (?=\S+$)(?!of)(?=\S{2,3}$)", "", text))))
+    cards = tuple(map(unpinned, read_cards(text)))
     if len(cards) > 1:
         raise InputError(f"you can {verb} only one card, and this is {len(cards)}")
     return cards[0] if cards else None

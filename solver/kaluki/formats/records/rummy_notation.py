@@ -3,12 +3,14 @@
 import re
 
 from kaluki.card_reading import read_cards
-from kaluki.cards import NAMES, UNSEEN, Card
-from kaluki.errors import InputError
-from kaluki.formats.records.notation import Notation, ReadMoves, amount, one_card
-from kaluki.formats.records.table_melds import meld_named, split_melds
+from kaluki.cards import NAMES, UNSEEN, Card, spell
+from kaluki.errors import InputError, Question
+from kaluki.formats.groups import one_meld_or_more, partings, spell_groups
+from kaluki.formats.records.notation import Notation, OtherWay, ReadMoves, amount, one_card
+from kaluki.formats.records.table_melds import meld_named
 from kaluki.formats.verbs import VerbPhrase
 from kaluki.games.moves import CountPoints, GoOut
+from kaluki.games.rummy.melds.judge import MeldJudge
 from kaluki.games.rummy.moves import CODEC, Add, Call, Draw, Lay, RummyMove, Swap, Take
 from kaluki.games.rummy.state import State
 from kaluki.games.rummy.turns.turn import Turn
@@ -51,31 +53,51 @@ def _draw(said: VerbPhrase, position: State | Turn) -> Read | None:
     if top == card:
         return Read([Take(card)])
     if top == UNSEEN:
-        note = f"{NAMES[card]} is read as the top discard. For the stock, write `draw`."
-        return Read([Take(card)], note)
+        name = NAMES[card]
+        problem = f"did {name} come from the stock, or from the discards?"
+        question = Question(problem, f"Write `draw {name}`, or `take {name}`.")
+        other = OtherWay(f"draw {name}", question)
+        return Read([Take(card)], f"{name} is read as the top discard.", other)
     return Read([Draw(card)])
 
 
 def _lay(said: VerbPhrase, position: State | Turn) -> Read | None:
     if _TARGET.fullmatch(said.rest):
         return _add(said, position)
-    melds, note = split_melds(position.rules, said.rest, joins=True)
+    judge, found = position.rules.part(MeldJudge), partings(said.rest)
+    # Cards that make one legal meld are one, as are those with no mark between them.
+    in_doubt = [
+        e for e in found if e.apart and (not e.is_marked or judge.as_laid(e.whole).readings)
+    ]
+    apart = [cards for each in found for cards in each.apart or [each.whole]]
+    melds = [c for e in found for c in (e.apart if e.apart and e not in in_doubt else [e.whole])]
     if not (melds and all(melds)):
         return None
     if said.meaning == "play" and len(melds) == len(melds[0]) == 1:
         card = NAMES[melds[0][0]]
         hint = f"Write `discard {card}`, or `add {card} to` and the meld."
         raise InputError(f"is {card} discarded, or added to a meld?", hint)
-    return Read([Lay(cards) for cards in melds], note)
+    moves = [Lay(cards) for cards in melds]
+    if not in_doubt:
+        return Read(moves)
+    whole, parts, is_marked = in_doubt[0]
+    note = (
+        f"`{spell(whole)}` is read as one meld. The other way is `{spell_groups(parts)}`."
+        if is_marked
+        else ""
+    )
+    return Read(
+        moves, note, OtherWay(f"meld {spell_groups(apart)}", one_meld_or_more(whole, parts))
+    )
 
 
 def _change(kind: type[Add | Swap], text: str, position: State | Turn) -> Add | Swap | None:
     parts = _TARGET.fullmatch(text)
     given, target, below = parts.groups() if parts else (text, "", None)
-    if not (cards := read_cards(given)):
+    if not (cards := read_cards(given)) or (below and kind is Swap):
         return None
     meld = meld_named(position, target, kind, cards)
-    return Add(cards, meld, int(below)) if below and kind is Add else kind(cards, meld)
+    return Add(cards, meld, int(below)) if below else kind(cards, meld)
 
 
 def _add(said: VerbPhrase, position: State | Turn) -> Read | None:

@@ -7,10 +7,10 @@ from typing import Never
 from kaluki.card_reading import read_cards
 from kaluki.cards import JOKER, MOST_CARDS, UNSEEN, Cards, spell, unpinned
 from kaluki.errors import InputError, quote
+from kaluki.formats.groups import Parting, one_meld_or_more, partings
 from kaluki.formats.lines import Line, read_number
 from kaluki.formats.names import by_name, find_seat, seat_of
 from kaluki.formats.records.position_lines import MistakesByLine, keyed
-from kaluki.formats.records.table_melds import split_melds
 from kaluki.formulas.evaluate import Record
 from kaluki.games.mistake_handler import FAULTY_PACK, MISDEAL, SeenMistake
 from kaluki.games.rummy.deal import at_deal, begin_without_drawing
@@ -98,9 +98,15 @@ def _misdealt(state: State, given: dict[int, Line], starter: int) -> MistakesByL
     return mistakes
 
 
+def _as_they_lie(parting: Parting) -> Sequence[Cards]:
+    if parting.apart and not parting.is_marked:
+        raise one_meld_or_more(parting.whole, parting.apart)
+    return parting.apart or [parting.whole]
+
+
 def _with_melds(state: State, seat: int, text: str) -> tuple[State, list[SeenMistake[Never]]]:
     judge, mistakes = state.rules.part(TableJudge), []
-    melds, _ = split_melds(state.rules, text, joins=False)
+    melds = [cards for each in partings(text) for cards in _as_they_lie(each)]
     if not (melds and all(melds)):
         raise InputError("a meld needs at least one card")
     for cards in melds:

@@ -1,20 +1,18 @@
-"""Say which meld on the table a move means, and where one new meld ends and the next begins."""
+"""Say which meld on the table a move means."""
 
 import re
 
 from kaluki.card_reading import read_cards
-from kaluki.cards import JOKER, Cards, has_joker, spell
+from kaluki.card_words import read_ranks
+from kaluki.cards import JOKER, Cards, has_joker, rank_of, spell
 from kaluki.errors import InputError, quote
 from kaluki.formats.lines import read_number
 from kaluki.formats.names import leading_name
 from kaluki.games.rummy.melds.changes import add_cards, swap_cards
-from kaluki.games.rummy.melds.judge import MeldJudge
 from kaluki.games.rummy.moves import Add, Swap
 from kaluki.games.rummy.state import State
 from kaluki.games.rummy.turns.turn import Turn
-from kaluki.rulesets.ruleset import RuleSet
 
-_FEWEST_IN_A_GROUP = 3
 _MOST_MELDS = 100
 
 
@@ -41,7 +39,9 @@ def meld_named(state: State | Turn, text: str, kind_of_move: type[Add | Swap], c
     if kind := re.match(r"(?i)(set|run|meld)\b(?: of)? ?", text):
         found = [i for i in found if kind[1].lower() in ("meld", state.table[i].kind)]
         text = text[kind.end() :]
-    if text:
+    if rank := read_ranks(text):
+        found = [i for i in found if set(map(rank_of, state.table[i].cards)) == {rank}]
+    elif text:
         return _one_of(state, _holding(state, found, read_cards(text)), f"holds {quote(text)}")
     if len(found) > 1:
         change = add_cards if kind_of_move is Add else swap_cards
@@ -55,29 +55,3 @@ def _holding(state: State | Turn, among: list[int], wanted: Cards) -> list[int]:
 
     found = [index for index in among if holds(state.table[index].cards)]
     return [index for index in found if len(state.table[index].cards) == len(wanted)][:1] or found
-
-
-def split_melds(rules: RuleSet, text: str, joins: bool) -> tuple[list[Cards], str]:
-    """Return the melds in a text, and a note if they could be read another way.
-
-    A slash always parts melds. A comma or an `and` does if it has a meld's worth of cards on each
-    side. With `joins` it does not, where all the cards make one meld.
-    """
-    melds, note = list[Cards](), ""
-    for part in filter(str.strip, re.split(r"[/|]", text)):
-        whole, groups = read_cards(part), _groups(part)
-        is_one = bool(groups and rules.part(MeldJudge).as_laid(whole).readings)
-        if is_one:
-            apart = " / ".join(map(spell, groups))
-            read, other = (spell(whole), apart) if joins else (apart, spell(whole))
-            note = f"{quote(part.strip())} is read as `{read}`. The other way is `{other}`."
-        melds += groups if groups and not (is_one and joins) else [whole]
-    return melds, note
-
-
-def _groups(text: str) -> list[Cards]:
-    try:
-        groups = [read_cards(each) for each in re.split(r"(?i)[,;+&]| and ", text) if each.strip()]
-    except InputError:
-        return []
-    return groups if groups[1:] and min(map(len, groups)) >= _FEWEST_IN_A_GROUP else []

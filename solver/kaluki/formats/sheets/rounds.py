@@ -38,6 +38,9 @@ def read_round(header: Header, entries: Mapping[int, str], closing: bool) -> Rou
         written = (said.get(seat, {}).get(part) for seat in range(len(header.players)))
         return [None if text is None else read_number(text, MOST_COINS) for text in written]
 
+    if closing and (extra := [seat for seat, parts in said.items() if parts.keys() - {"won"}]):
+        problem = f"{quote(entries[extra[0]])} cannot be read: a closing hand has only a winner"
+        raise InputError(problem, "Write `won COMPARTMENTS`, or make the line a `round:`.")
     left = numbers("left")
     marked = [seat for seat, parts in said.items() if "out" in parts]
     winner = the_winner(header, marked or [seat for seat, cards in enumerate(left) if cards == 0])

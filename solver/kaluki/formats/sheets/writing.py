@@ -12,14 +12,14 @@ def line_by_name(label: str, players: Sequence[str], said: Sequence[str]) -> str
     """Write a line from what was typed for each player.
 
     >>> line_by_name("hand", ["Al", "Bo", "Cy"], ["out", "KH, 5S"])
-    'hand: Al out; Bo KH  5S'
+    'hand: Al out; Bo KH, 5S'
     """
     parts = []
     for name, text in zip(players, said, strict=False):
         if re.search(r"[;#\n\r]", text):
             raise InputError(f"{name}: {quote(text)} is not points or cards")
         if text.strip():
-            parts.append(f"{name} {text.replace(',', ' ').strip()}")
+            parts.append(f"{name} {text.strip()}")
     return f"{label}: {'; '.join(parts)}"
 
 

@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple, NotRequired
 from kaluki.card_reading import within_limit
 from kaluki.cards import MOST_CARDS, Cards, spell
 from kaluki.errors import InputError
+from kaluki.formats.groups import read_melds
 from kaluki.formulas.evaluate import Record
 from kaluki.games.rummy.turns.opening import OpeningVerdict, contract_for, judge_opening, opening_of
 from kaluki.operations.fields import CardGroups
@@ -20,7 +21,7 @@ from kaluki.wording import count
 
 @dataclass(kw_only=True)
 class OpeningRequest(MomentFields):
-    melds: Annotated[list[Cards], CardGroups(MOST_CARDS // 2, "The melds")]
+    melds: Annotated[list[Cards], CardGroups(read_melds, MOST_CARDS // 2, "The melds")]
     ordered: Annotated[bool, ORDERED] = False
 
 
@@ -78,10 +79,6 @@ class OpeningOperation(Operation[OpeningRequest, OpeningResult]):
         counting = rules.definitions.fact("opening", "opening_points")
         if counting and counting.is_house and verdict.points is not None:
             details.append(f"A house rule counts that as {verdict.points}.")
-        two_melds = 2 * min(rules["set.min_size"], rules["run.min_size"])
-        each_meld = zip(request.melds, verdict.melds, strict=True)
-        if any(meld.breaches and len(cards) >= two_melds for cards, meld in each_meld):
-            details.append("If you meant several melds, put / between them.")
         return Words(details, faults=verdict.breaches or None)
 
     def judged_case(self, rules: RuleSet, request: OpeningRequest, result: OpeningResult) -> Record:

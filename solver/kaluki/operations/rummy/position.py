@@ -8,6 +8,7 @@ from typing import Annotated
 
 from kaluki.cards import MOST_CARDS, NAMES, Card, Cards, spell, unpinned
 from kaluki.errors import InputError
+from kaluki.formats.groups import read_melds
 from kaluki.formulas.evaluate import Record
 from kaluki.games.rummy.melds.judge import TableJudge
 from kaluki.games.rummy.pack import require_supply
@@ -28,7 +29,7 @@ class OwnMelds(ListOf):
         super().__init__(Whole(), MOST_CARDS, label)
 
 
-_TABLE = CardGroups(MOST_CARDS, "Other players' melds").as_option(
+_TABLE = CardGroups(read_melds, MOST_CARDS, "Other players' melds").as_option(
     "Other players' melds, with / between them.", "MELDS"
 )
 _OWN = OwnMelds("Your own melds").as_option("The player's own melds. Implies --opened.", "MELDS")

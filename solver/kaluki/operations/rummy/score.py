@@ -16,6 +16,7 @@ from kaluki.operations.operation import Operation, Words
 from kaluki.operations.replies import Count, verdict
 from kaluki.operations.rummy.score_entries import ENTRY, Entered, enter
 from kaluki.operations.score_entries import late_seats, shared_in_words, shared_label
+from kaluki.rulesets.limits import MOST_ENTRIES
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import count, listed
 
@@ -25,7 +26,7 @@ Refused = Literal["hand", "buy-in"]
 @dataclass
 class MatchRequest:
     players: Annotated[tuple[str, ...], scores.Players()]
-    hands: Annotated[list[Step[entries.RummyEntry]], Steps("entry", ENTRY, scores.MOST_ENTRIES)]
+    hands: Annotated[list[Step[entries.RummyEntry]], Steps("entry", ENTRY, MOST_ENTRIES)]
 
 
 @dataclass(kw_only=True)

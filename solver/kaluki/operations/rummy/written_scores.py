@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from kaluki.errors import InputError
+from kaluki.errors import InputError, Question
 from kaluki.formats.sheets.entries import AsWritten, Scores
 from kaluki.games.rummy.melds.judge import penalty
 from kaluki.games.rummy.pack import shortage
@@ -20,6 +20,9 @@ def winner_by_numbers(
 ) -> int:
     """Tell the winner where nobody is marked as out. `numbers` has those who are still in."""
     lowest = [seat for seat, number in numbers.items() if isinstance(number, int) and number < 0]
+    if lowest[1:]:
+        problem = "are the numbers with a minus penalties, or does more than one player gain?"
+        raise Question(problem, "Write penalties with no sign, and `out` for the winner.")
     lowest = lowest or [seat for seat, number in numbers.items() if number == 0]
     gainers = [seat for seat in numbers if seat not in lowest]
     could_be_a_gain = standings.rules["score.method"] == "winner" and len(gainers) == 1
@@ -49,8 +52,14 @@ def hand_in_grid(
                 raise InputError(absence(standings, players, seat))
     points = {seat: points[seat] for seat in standings.playing if seat in points}
     if row.winner is None and not any(points.values()):
-        return None
+        if row.are_totals or len(points) in (0, len(standings.playing)):
+            return None
+        unscored = listed(players[seat] for seat in standings.playing if seat not in points)
+        raise InputError(f"the points of {unscored} are missing", "If nobody won, write `void`.")
     in_play = {seat: points.get(seat, 0) for seat in standings.playing}
+    fallen = [players[seat] for seat, change in in_play.items() if change < 0]
+    if row.are_totals and row.winner is None and fallen[1:]:
+        raise InputError(f"the running totals of {listed(fallen)} fall in one hand")
     if (winner := row.winner) is None:
         winner = winner_by_numbers(standings, players, in_play, are_scores=True)
     if standings.out[winner]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Annotated, NamedTuple, NotRequired, TypedDict
 
 from kaluki.errors import InputError, Undecided
-from kaluki.formats.header import Header, read_document
+from kaluki.formats.header import Header, Overrides, read_document
 from kaluki.formats.lines import Line
 from kaluki.formats.records.actions import Action, actions_in
 from kaluki.games.state import GameState
@@ -18,10 +18,11 @@ from kaluki.operations.explaining.record_faults import FaultJson, advice, fault_
 from kaluki.operations.explaining.unusual_rules import unusual_grounds
 from kaluki.operations.fields import Flag, Json, Text
 from kaluki.operations.operation import Service
-from kaluki.operations.replies import Count, Explanation, Ground, OtherReading, Reason, Verdict
+from kaluki.operations.replies import Count, Explanation, Ground, OtherReading, Reason
 from kaluki.operations.requests import Changes, Explain, RulesName
 from kaluki.play.faults import Fault
 from kaluki.play.games import PositionJson, game_of
+from kaluki.play.other_ways import require_one_reading
 from kaluki.play.replay import Replayed, replay_actions
 from kaluki.rulesets.revisions import Correction, corrections, notes_on_a_game, revision_of
 from kaluki.rulesets.ruleset import RuleSet
@@ -47,7 +48,8 @@ class FrameJson(TypedDict):
     view: PositionJson
 
 
-class RefereeReply(Verdict):
+class RefereeReply(TypedDict):
+    legal: bool | None  # A record with no move in it is neither.
     rules: str
     revision: Count
     corrected: NotRequired[list[Correction]]  # These came after that revision.
@@ -60,6 +62,7 @@ class RefereeReply(Verdict):
     depends_on: NotRequired[list[str]]
     otherwise: NotRequired[list[OtherReading]]
     # The rest are about the first fault that the record does not settle.
+    broken: NotRequired[list[str]]
     line: NotRequired[Count]
     text: NotRequired[str]
     reasons: NotRequired[list[Reason]]
@@ -92,10 +95,17 @@ class RecordRuling(NamedTuple):
 
 
 def open_document(
-    context: Context, text: str, kind: str, rules: str | None, changes: Json | None
+    context: Context,
+    text: str,
+    kind: str,
+    rules: str | None,
+    changes: Json | None,
+    players: Sequence[str] = (),
+    grid_holds: str | None = None,
 ) -> tuple[Header, Sequence[Line]]:
     instead = None if rules is None else context.find(rules)
-    return read_document(text, kind, context.find, instead, context.all_changes(changes))
+    overrides = Overrides(instead, context.all_changes(changes), players, grid_holds)
+    return read_document(text, kind, context.find, overrides)
 
 
 def _under_other_readings(
@@ -172,7 +182,10 @@ def referee(context: Context, request: RefereeRequest) -> RecordRuling:
     actions = actions_in(header, lines)
     result = replay_actions(header, actions, request.go_on, MOST_FRAMES if request.frames else 0)
     if result.unsettled:
+        require_one_reading(header, actions, result)
         verdict = _of_a_fault(header, actions, result.unsettled[0])
+    elif not result.moves:
+        verdict = Explanation("No move was read, so there is nothing to rule on.", is_yes=None)
     else:
         verdict = _of_a_legal_record(header, actions, result, request.explain)
     return RecordRuling(request, header.rules, result, verdict)
@@ -182,7 +195,7 @@ def referee_reply(ruling: RecordRuling) -> RefereeReply:
     request, rules, replayed, verdict = ruling
     first, position = ruling.first_fault, game_of(rules).words.position
     reply: RefereeReply = {
-        "legal": not first,
+        "legal": verdict.is_yes,
         "rules": rules.name,
         "revision": revision_of(rules),
         "moves": replayed.moves,

@@ -4,25 +4,26 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple, NotRequired, TypedDict
 
-from kaluki.errors import InputError, line_place
-from kaluki.formats.grid import POINTS, TOTALS
-from kaluki.formats.header import Header, header_text
+from kaluki.errors import InputError, Question
+from kaluki.formats.header import POINTS, TOTALS, Header, header_text
+from kaluki.formats.lines import Line
 from kaluki.formats.names import check_names
-from kaluki.formats.sheets.entries import Entry, Round
-from kaluki.formats.sheets.reading import NumberedEntry, SheetReading, readings
+from kaluki.formats.sheets.entries import Entry, Round, Sum
+from kaluki.formats.sheets.reading import NumberedEntry, read_entries, ways_to_read
 from kaluki.formats.sheets.writing import line_by_name
 from kaluki.operations.context import Context
 from kaluki.operations.explaining.answers import as_answer, explain
+from kaluki.operations.explaining.other_revision import other_revision
 from kaluki.operations.fields import Flag, Json, ListOf, OneOf, Step, Text, require_at_most
-from kaluki.operations.operation import Operation, Service
+from kaluki.operations.operation import Service
 from kaluki.operations.registry import operation_under
 from kaluki.operations.replies import Count, Explanation
 from kaluki.operations.requests import Changes, RulesName, missing
-from kaluki.operations.scores import MOST_ENTRIES, Totals, standing_in_words
+from kaluki.operations.scores import Totals, standing_in_words
 from kaluki.operations.services.referee import open_document
 from kaluki.operations.sheet_as_csv import as_csv
 from kaluki.rulesets import revisions
-from kaluki.rulesets.limits import MOST_PLAYERS
+from kaluki.rulesets.limits import MOST_ENTRIES, MOST_PLAYERS
 from kaluki.rulesets.ruleset import RuleSet
 
 _TextBySeat = Annotated[list[str] | None, ListOf(Text(), MOST_PLAYERS)]
@@ -33,7 +34,7 @@ _GRID = OneOf(lambda: _GRIDS).as_option("What the numbers of a grid are.")
 @dataclass
 class SheetRequest:
     sheet: Annotated[str | None, Text()] = None
-    players: _TextBySeat = None  # They start a new sheet.
+    players: _TextBySeat = None  # They start a new sheet, or say who plays in a given one.
     hand: _TextBySeat = None  # It adds a hand, from what was typed for each seat.
     line: Annotated[str | None, Text()] = None  # It adds a whole line instead.
     rules: RulesName = None
@@ -51,7 +52,7 @@ class SheetReply(TypedDict):
     sheet: str
     notes: list[str]  # They say how the sheet was read.
     csv: NotRequired[str]
-    corrected: NotRequired[list[revisions.Correction]]  # They come only if the totals now differ.
+    corrected: NotRequired[list[revisions.Correction]]  # They come only if they change the totals.
 
 
 class Sheet(NamedTuple):
@@ -59,6 +60,7 @@ class Sheet(NamedTuple):
     entries: Sequence[NumberedEntry]
     totals: Totals
     explanation: Explanation
+    warnings: list[str]  # They say what is wrong with the sheet, and how it was read.
     reply: Json
 
     @property
@@ -67,98 +69,98 @@ class Sheet(NamedTuple):
 
 
 class _Added(NamedTuple):
-    reading: SheetReading
+    holds: str  # Any grid is taken to hold these: points, or totals.
+    entries: list[NumberedEntry]
     request: Any
     totals: Totals
 
 
 def _text(context: Context, request: SheetRequest) -> str:
-    if request.players is not None:
+    if request.sheet is not None:
+        text = request.sheet
+    elif request.players is not None:
         rules = context.rules_for(request.rules, request.with_)
         text = header_text("scores", rules.name, rules, check_names(request.players))
-    elif request.sheet is not None:
-        text = request.sheet
     else:
         raise missing("sheet")
     line = request.line
     if request.hand is not None:
-        header, _ = open_document(context, text, "scores", request.rules, request.with_)
-        line = line_by_name("hand", header.players, request.hand)
+        line = line_by_name("hand", _opened(context, request, text)[0].players, request.hand)
     return text if line is None else f"{text.rstrip()}\n{line}\n"
 
 
-def _bearing_corrections(rules: RuleSet) -> list[revisions.Correction]:
-    bearing = rules.graph.settings("operation.score")
-    return [each for each in revisions.corrections(rules) if each["key"] in bearing]
+def _opened(context: Context, request: SheetRequest, text: str) -> tuple[Header, Sequence[Line]]:
+    players = request.players or ()
+    return open_document(
+        context, text, "scores", request.rules, request.with_, players, request.grid
+    )
 
 
-def _since_corrected(
-    rules: RuleSet, score: Operation[Any, Any], request: object, totals: Totals
-) -> list[str]:
-    """Return notes on any other totals that today's rules would give a stored sheet."""
-    if not (corrected := _bearing_corrections(rules)):
-        return []
+def _added(header: Header, lines: Sequence[Line], holds: str) -> _Added:
+    """Add up the sheet. Of its errors the first is raised, whether of reading or of scoring."""
+    entries: list[NumberedEntry] = []
     try:
-        today = score.rule(revisions.as_corrected(rules), request)
-        if score.outcome_in(score.reply(today)) == score.outcome_in(score.reply(totals)):
-            return []
-        would_be = score.lone_summary(today)
-    except InputError as error:
-        would_be = f"It could not be added up: {error.message}."
-    return [
-        f"This sheet is added up under revision {rules.revision} of the rules, since corrected.",
-        *map(revisions.correction_in_words, corrected),
-        f"With the line `revision: {revisions.latest_revision()}` in its heading: {would_be}",
-    ]
+        for entry in read_entries(header, lines, holds):
+            entries.append(entry)
+    except InputError:
+        _scored(header, entries, holds)
+        raise
+    return _scored(header, entries, holds)
 
 
-def _added(header: Header, reading: SheetReading) -> _Added:
-    steps: list[Step[Entry]] = []
+def _scored(header: Header, entries: list[NumberedEntry], holds: str) -> _Added:
     dealer = header.dealer
-    for line, entry in reading.entries:
+    require_at_most("hands", len(entries), MOST_ENTRIES)
+    steps: list[Step[Entry]] = []
+    for line, entry in entries:
         if isinstance(entry, Round):
             entry, dealer = entry._replace(dealer=dealer), None
-        steps.append(Step(line_place(line.number), entry))
-    require_at_most("hands", len(steps), MOST_ENTRIES)
+        steps.append(Step(line.where, entry))
     score = operation_under(header.rules, "score")
     request = score.request_type(players=header.players, hands=steps)
-    return _Added(reading, request, score.rule(header.rules, request))
+    return _Added(holds, entries, request, score.rule(header.rules, request))
 
 
-def _the_reading_that_fits(header: Header, ways: Sequence[SheetReading]) -> _Added:
-    """Add up a grid by the reading that makes the fewest hands impossible, or else ask."""
-    fitting, errors = [], []
-    for reading in ways:
+def _misfit(added: _Added) -> tuple[bool, bool]:
+    """Tell whether a reading makes any hand impossible, and whether it has any flag at all."""
+    flagged = [added.entries[flag.entry].entry for flag in added.totals.flags]
+    return any(not isinstance(entry, Sum) for entry in flagged), bool(flagged)
+
+
+def _the_reading_that_fits(header: Header, lines: Sequence[Line]) -> _Added:
+    """Add up a grid as points and as totals. Ask which it holds, unless the rules rule one out."""
+    fitting, errors = [], {}
+    for holds in ways_to_read(header):
         try:
-            fitting.append(_added(header, reading))
+            fitting.append(_added(header, lines, holds))
         except InputError as error:
-            errors.append(error)
-    if not fitting:
-        raise max(errors, key=lambda error: error.line)
-    fewest = min(len(each.totals.flags) for each in fitting)
-    fitting = [each for each in fitting if len(each.totals.flags) == fewest]
+            errors[holds] = error
+    likelier = TOTALS if header.grid and header.grid.mostly_rises else POINTS
+    if not fitting or (likelier in errors and _misfit(fitting[0])[0]):
+        raise errors.get(likelier) or next(iter(errors.values()))
+    fitting = [each for each in fitting if _misfit(each) == min(map(_misfit, fitting))]
     ends = [each.totals.rows[-1]["totals"] if each.totals.rows else [] for each in fitting]
     if ends[1:] and ends[0] != ends[1]:
         hint = " ".join(
-            f"With `grid: {each.reading.grid}` above it, or --grid {each.reading.grid}, "
+            f"With `grid: {each.holds}` above it, or --grid {each.holds}, "
             f"it ends {standing_in_words(each.totals, end)}"
             for each, end in zip(fitting, ends, strict=True)
         )
         problem = f"does this grid hold {_GRIDS[POINTS]}, or {_GRIDS[TOTALS]}?"
-        raise InputError(problem, hint, "ambiguous")
+        answers = {words.capitalize(): {"grid": holds} for holds, words in _GRIDS.items()}
+        raise Question(problem, hint, answers)
     return fitting[0]
 
 
 def add_up(context: Context, request: SheetRequest) -> Sheet:
     text = _text(context, request)
-    header, lines = open_document(context, text, "scores", request.rules, request.with_)
-    header = header._replace(grid=request.grid or header.grid)
-    reading, to_score, totals = _the_reading_that_fits(header, readings(header, lines))
+    header, lines = _opened(context, request, text)
+    holds, entries, to_score, totals = _the_reading_that_fits(header, lines)
     score = operation_under(header.rules, "score")
     scored, explanation = as_answer(score, explain(score, header.rules, to_score, totals))
-    notes = [*header.notes, *reading.notes]
-    if reading.grid and totals.rows[1:]:
-        notes.append(f"The grid is read as {_GRIDS[reading.grid]}.")
+    notes = list(header.notes)
+    if ways_to_read(header)[1:] and totals.rows[1:]:
+        notes.append(f"The grid is read as {_GRIDS[holds]}.")
     own: SheetReply = {
         "rules": header.rules.name,
         "revision": revisions.revision_of(header.rules),
@@ -167,21 +169,29 @@ def add_up(context: Context, request: SheetRequest) -> Sheet:
     }
     if request.csv:
         own["csv"] = as_csv(totals)
-    if corrected := _since_corrected(header.rules, score, to_score, totals):
-        own["corrected"] = _bearing_corrections(header.rules)
-    flagged = [(reading.entries[flag.entry].line.number, flag.reason) for flag in totals.flags]
-    flags = [f"Line {number} cannot be right. {reason}" for number, reason in flagged]
+    corrections, about_revisions = other_revision(header, score, to_score, totals)
+    if corrections:
+        own["corrected"] = corrections
+    flagged = [(entries[flag.entry].line, flag.reason) for flag in totals.flags]
+    flags = [f"{_named(line)} cannot be right. {reason}" for line, reason in flagged]
+    warnings = [*flags, *about_revisions, *notes]
     # The explanation starts with the same flags, but by entry and not by line.
     others = explanation.details[0 if totals.breaches else len(flags) :]
-    summary, details = explanation.summary, [*flags, *others, *corrected, *notes]
+    summary, details = explanation.summary, [*flags, *others, *about_revisions, *notes]
     if totals.breaches:
-        refused = reading.entries[totals.refused_at].line
-        own["line"], summary = refused.number, f"Line {refused.number} is illegal: {refused.text}"
+        refused = entries[totals.refused_at].line
+        own["line"], summary = refused.number, f"{_named(refused)} is illegal: {refused.text}"
+        reasons = map(header.rules.refusal, totals.breaches)
+        warnings = [summary, *reasons, "The totals stop there.", *warnings]
     elif flagged:
-        own["line"] = flagged[0][0]
+        own["line"] = flagged[0][0].number
     explanation = explanation._replace(summary=summary, details=details, is_yes=totals.is_sound)
     reply = {**scored, "summary": summary, "details": details, "legal": totals.is_sound, **own}
-    return Sheet(header, reading.entries, totals, explanation, reply)
+    return Sheet(header, entries, totals, explanation, warnings, reply)
+
+
+def _named(line: Line) -> str:
+    return f"L{line.where.words[1:]}{',' if line.column else ''}"
 
 
 SERVICE = Service(

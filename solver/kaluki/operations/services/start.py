@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from kaluki.card_reading import read_card
 from kaluki.cards import Cards, unpinned
 from kaluki.errors import InputError
+from kaluki.formats.groups import read_hands
 from kaluki.formats.names import seat_names
 from kaluki.games.state import GameState, GivenDeal
 from kaluki.operations.context import Context
@@ -31,7 +32,7 @@ class _Pile(ListOf):
 
 @dataclass
 class StartRequest:
-    hands: Annotated[list[Cards], CardGroups(MOST_PLAYERS)]
+    hands: Annotated[list[Cards], CardGroups(read_hands, MOST_PLAYERS)]
     dealer: Annotated[int, Whole()]
     deal: Annotated[int, Whole()] = 1
     stock: Annotated[Cards, _Pile()] = ()

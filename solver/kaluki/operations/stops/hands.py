@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from kaluki.cards import Cards, spell
 from kaluki.errors import InputError
+from kaluki.formats.groups import read_hands
 from kaluki.games.stops.sequences import check_deck
 from kaluki.operations.fields import CardGroups, require_at_most
 from kaluki.rulesets.limits import MOST_PLAYERS
 from kaluki.rulesets.ruleset import RuleSet
 
-HANDS = CardGroups(MOST_PLAYERS, "Each player's hand").as_option(
+HANDS = CardGroups(read_hands, MOST_PLAYERS, "Each player's hand").as_option(
     "Every hand, clockwise, with / between them.", "HANDS"
 )
 

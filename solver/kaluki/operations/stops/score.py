@@ -16,6 +16,7 @@ from kaluki.operations.operation import Operation, Words
 from kaluki.operations.score_entries import late_seats, shared_in_words, shared_label, wrong_totals
 from kaluki.operations.stops.hands import player
 from kaluki.operations.stops.score_entries import ENTRY, enter, enter_shared, impossible_in
+from kaluki.rulesets.limits import MOST_ENTRIES
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import count, listed, sentence
 
@@ -23,7 +24,7 @@ from kaluki.wording import count, listed, sentence
 @dataclass
 class NightRequest:
     players: Annotated[tuple[str, ...], scores.Players()]
-    hands: Annotated[list[Step[StopsEntry]], Steps("entry", ENTRY, scores.MOST_ENTRIES)]
+    hands: Annotated[list[Step[StopsEntry]], Steps("entry", ENTRY, MOST_ENTRIES)]
 
 
 @dataclass(kw_only=True)

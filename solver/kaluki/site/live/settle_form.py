@@ -9,9 +9,10 @@ from functools import cache
 from typing import Any
 
 from kaluki.errors import InputError, at
+from kaluki.formats.groups import read_hands, read_melds, spell_groups
 from kaluki.formats.lines import read_number
 from kaluki.games.codec import move_text
-from kaluki.operations.fields import CardList, Flag, Json, Seat, Steps, Text, Whole, split_groups
+from kaluki.operations.fields import CardList, Flag, Json, Seat, Steps, Text, Whole
 from kaluki.operations.operation import Operation
 from kaluki.operations.registry import RULINGS_BY_GAME, operation
 from kaluki.operations.requests import Declared
@@ -83,7 +84,7 @@ def _fields_from(declared: Declared, text: str, so_far: Json) -> Json:
         case Flag():
             return {declared.key: text not in ("0", "false")}
         case Seat():
-            player, hands = _number(declared, text), len(split_groups(so_far.get("hands", "")))
+            player, hands = _number(declared, text), len(read_hands(so_far.get("hands", "")))
             if not 1 <= player <= hands:
                 raise InputError(f"there is no player {player}, with {count(hands, 'hand')} given")
             return {declared.key: player - 1}
@@ -92,9 +93,10 @@ def _fields_from(declared: Declared, text: str, so_far: Json) -> Json:
         case Steps():
             return {declared.key: [step.strip() for step in text.split(";") if step.strip()]}
         case OwnMelds():
-            theirs = split_groups(so_far.get("table", ""))
-            table = theirs + split_groups(text)
-            return {"table": "/".join(table), declared.key: list(range(len(theirs), len(table)))}
+            theirs = read_melds(so_far.get("table", ""))
+            table = theirs + read_melds(text)
+            own = list(range(len(theirs), len(table)))
+            return {"table": spell_groups(table), declared.key: own}
     return {declared.key: text}
 
 
@@ -115,7 +117,7 @@ def typed_form(request: Json) -> Typed:
             case Steps():
                 typed[name] = "; ".join(map(_move_text, value))
             case OwnMelds():
-                table = split_groups(typed["table"])
+                table = typed["table"].split("/")
                 theirs = len(table) - len(value)
                 if value != list(range(theirs, len(table))):
                     return as_json  # The form lists a player's own melds last.

@@ -4,33 +4,41 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from kaluki.errors import InputError
-from kaluki.formats.grid import find_grid
+from kaluki.formats.grids.finding import find_grid
 from kaluki.formats.header import MissingHeading, header_text
-from kaluki.formats.lines import split_lines
+from kaluki.formats.lines import saved_lines, without_comments
 from kaluki.formats.sheets.entries import Hand, Scores, Sum
 from kaluki.formats.sheets.writing import line_of
 from kaluki.games.rummy.scores.possible_scores import left_in_a_kaluki
+from kaluki.operations.fields import Json
+from kaluki.operations.requests import request_from
 from kaluki.operations.scores import OUTCOME
+from kaluki.operations.services.referee import open_document
 from kaluki.operations.services.sheet import Sheet, SheetRequest, add_up
 from kaluki.protocol.oracle import Oracle
+from kaluki.rulesets.revisions import FIRST_REVISION
 
 
-def imported(oracle: Oracle, text: str, chosen_rules: str | None, grid: str | None) -> str:
-    """Return the text to keep. A grid, or a sheet that names no rules, is written out afresh."""
+def imported(oracle: Oracle, text: str, chosen_rules: str | None, answers: Json) -> str:
+    """Return the text to keep. A grid, or a sheet that names no rules, is written out afresh.
+
+    `answers` has what the reader has said of the players or of the grid, on being asked.
+    """
+    request = request_from(SheetRequest, sheet=text, **answers)
     try:
-        sheet, names_its_rules = add_up(oracle, SheetRequest(text, grid=grid)), True
+        sheet = add_up(oracle, request)
     except MissingHeading as error:
         if error.key != "rules" or not chosen_rules:
             raise
-        if oracle.find(chosen_rules).game.name == "stops" and find_grid(split_lines(text)):
+        if oracle.find(chosen_rules).game.name == "stops" and find_grid(saved_lines(text)):
             hint = "Import the file that Export gives, and not the CSV."
             raise InputError("a grid does not say who won each compartment", hint) from None
-        request = SheetRequest(text, rules=chosen_rules, grid=grid)
-        sheet, names_its_rules = add_up(oracle, request), False
+        request.rules = chosen_rules
+        sheet = add_up(oracle, request)
     if sheet.totals.breaches:
         reasons = " ".join(map(sheet.rules.refusal, sheet.totals.breaches))
         raise InputError(f"line {sheet.reply['line']} cannot stand", reasons)
-    if names_its_rules and not find_grid(split_lines(text)):
+    if not (request.rules or sheet.header.grid):
         return text
     heading = header_text("scores", sheet.rules.name, sheet.rules, sheet.totals.players)
     with suppress(InputError):
@@ -40,6 +48,18 @@ def imported(oracle: Oracle, text: str, chosen_rules: str | None, grid: str | No
             return rewritten
     problem = "this sheet's hands do not add up the same when they are entered one by one"
     raise InputError(problem, "A hand may have been scored under other rules than these.")
+
+
+def with_its_revision(oracle: Oracle, text: str) -> str:
+    """Stamp a sheet that an earlier release stored, if that scored it by the first revision."""
+    header, _ = open_document(oracle, text, "scores", None, None)
+    saved = saved_lines(text)
+    first = without_comments(saved, "scores")[0]
+    if not (header.first_rules and first.text.lower().startswith("kaluki scores ")):
+        return text
+    return "\n".join(
+        [*saved[: first.number], f"revision: {FIRST_REVISION}", *saved[first.number :]]
+    )
 
 
 def _lines(sheet: Sheet) -> Iterator[str]:

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from kaluki.errors import InputError
-from kaluki.formats.lines import split_lines
+from kaluki.formats.lines import without_comments
 from kaluki.formats.sheets.entries import BuyInEntry, Entry, RetireEntry, Sum
-from kaluki.formats.sheets.reading import readings
+from kaluki.formats.sheets.line_entries import entries_in
 from kaluki.operations.services.sheet import Sheet, SheetRequest, add_up
 from kaluki.protocol.oracle import Oracle
 from kaluki.site.live.problems import in_plain_words, without_its_line
@@ -34,11 +34,11 @@ class WorkingSheet(NamedTuple):
     def entry_on(self, line: int) -> Entry | None:
         """Return the entry on this line, if it has just one that can be read by itself."""
         try:
-            (reading,) = readings(self.sheet.header, split_lines(self.lines[line - 1]))
-            (read,) = reading.entries
+            (written,) = without_comments([self.lines[line - 1]], "scores")
+            (entry,) = entries_in(self.sheet.header, written)
         except ValueError:
             return None
-        return read.entry
+        return entry
 
     def have_chosen(self) -> set[int]:
         """Return the seats whose buy-in, or refusal of one, waits behind the line that is stuck."""

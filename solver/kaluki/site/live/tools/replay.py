@@ -18,7 +18,7 @@ from kaluki.site.live.rulings import Renderer
 class DrawnReplay(TypedDict):
     html: Html
     frames: list[Html]
-    legal: bool
+    legal: bool | None
     rules: str
     title: str
 

@@ -1,20 +1,19 @@
 """Answer the score keeper's page. It sends its sheet and an edit, and gets the new sheet."""
 
 import base64
+import json
 import re
 from typing import TypedDict
 
-from kaluki.errors import InputError
+from kaluki.errors import InputError, Question
 from kaluki.files import text_of
 from kaluki.formats import header
-from kaluki.formats.grid import POINTS, TOTALS
 from kaluki.formats.lines import LARGEST_FILE
 from kaluki.formats.names import check_names
 from kaluki.operations.fields import Json
 from kaluki.operations.services.referee import open_document
 from kaluki.operations.sheet_as_csv import as_csv
 from kaluki.protocol.oracle import Oracle
-from kaluki.rulesets.revisions import latest_revision
 from kaluki.site.live import own_rules
 from kaluki.site.live.changes import read_switched_reading
 from kaluki.site.live.controls import button
@@ -23,7 +22,7 @@ from kaluki.site.live.problems import Refused, in_plain_words, problem, without_
 from kaluki.site.live.rulings import Renderer
 from kaluki.site.live.scoring import accounts, forms
 from kaluki.site.live.scoring.entering import LINES
-from kaluki.site.live.scoring.importing import imported
+from kaluki.site.live.scoring.importing import imported, with_its_revision
 from kaluki.site.live.scoring.working_sheet import WorkingSheet, before_line, read_working
 
 
@@ -44,7 +43,7 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> Scored | Refused:
     if message.get("house"):
         own_rules.unpacked(message["house"])
     try:
-        working = _edited(oracle, message.get("sheet", ""), edit, form)
+        working = _edited(oracle, _stored_text(oracle, message), edit, form)
     except InputError as error:
         return {"error": _error_and_choices(oracle, message, error)}
     sheet = working.sheet
@@ -60,6 +59,13 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> Scored | Refused:
     }
 
 
+def _stored_text(oracle: Oracle, message: Json) -> str:
+    text: str = message.get("sheet", "")
+    if message.get("edit") == "rename":
+        text = header.with_rules_named(text, message["fields"]["rules"])
+    return with_its_revision(oracle, text) if message.get("is_old") else text
+
+
 def _edited(oracle: Oracle, text: str, edit: str, form: Json) -> WorkingSheet:
     if edit == "start":
         rules = oracle.find(form["rules"])
@@ -67,9 +73,8 @@ def _edited(oracle: Oracle, text: str, edit: str, form: Json) -> WorkingSheet:
         return read_working(oracle, header.header_text("scores", rules.name, rules, names))
     if edit == "import":
         saved = text_of("The file", base64.b64decode(form["data"]), LARGEST_FILE)
-        return read_working(oracle, imported(oracle, saved, form.get("rules"), form.get("grid")))
-    if edit == "rename":
-        return read_working(oracle, header.with_rules_named(text, form["rules"]))
+        answers = {key: form[key] for key in ("players", "grid") if key in form}
+        return read_working(oracle, imported(oracle, saved, form.get("rules"), answers))
     working = read_working(oracle, text)
     if edit in LINES:
         return _with_entry(oracle, working, edit, form)
@@ -83,7 +88,7 @@ def _edited(oracle: Oracle, text: str, edit: str, form: Json) -> WorkingSheet:
     if edit == "unchange":
         return _with_heading(oracle, working, rf"with: *{re.escape(form['key'])} *=", "")
     if edit == "revise":
-        return _with_heading(oracle, working, "revision:", f"revision: {latest_revision()}")
+        return _with_heading(oracle, working, "revision:", f"revision: {int(form['revision'])}")
     return working
 
 
@@ -128,11 +133,10 @@ def _correction(oracle: Oracle, working: WorkingSheet, line: int) -> Html:
 def _error_and_choices(oracle: Oracle, message: Json, error: InputError) -> Html:
     edit, text, choices = message.get("edit"), message.get("sheet", ""), []
     words = in_plain_words(error if edit == "import" else without_its_line(error))
-    if error.code == "ambiguous" and edit == "import":
+    if isinstance(error, Question) and error.answers and edit == "import":
         words = in_plain_words(InputError(error.message))
         choices = [
-            button("Each hand's points", "import", POINTS),
-            button("Running totals", "import", TOTALS),
+            button(label, "import", json.dumps(said)) for label, said in error.answers.items()
         ]
     elif isinstance(error, header.MissingHeading) and error.key == "rules" and edit == "import":
         words = "This file does not name its rules. Choose them in the list above."

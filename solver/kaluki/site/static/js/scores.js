@@ -12,7 +12,11 @@ import { Store } from "./store.js";
 import { setUp } from "./tool.js";
 
 /**
- * @typedef {{ sheet: string, title?: string, house?: string }} State
+ * @typedef {object} State
+ * @property {string} sheet
+ * @property {string} [title]
+ * @property {string} [house]
+ * @property {true} [isCurrent] A sheet without it was stored when no `revision:` line meant the first revision.
  * @typedef {import("./engine.js").Replies["scores"]} Scored
  */
 
@@ -86,10 +90,11 @@ export function start(tool) {
     if (store.draft["correcting-on"] !== state.sheet) setCorrecting();
     // The last view shows at once, and even if the engine never comes.
     const last = load("views", "scores")?.state;
-    if (!scored && last?.sheet === state.sheet) show(last);
-    const reply = await ask("scores", { ...state, correcting: store.draft.correcting });
+    if (!scored && state.isCurrent && last?.sheet === state.sheet) show(last);
+    const reply = await ask("scores", { ...state, is_old: !state.isCurrent, correcting: store.draft.correcting });
     if (linkedRules) offerNewSheet(reply.error === undefined ? reply.rules : undefined);
     if (reply.error !== undefined) return showDamage(reply.error, state.sheet);
+    if (!state.isCurrent && store.state === state) store.adjust({ ...state, sheet: reply.sheet, isCurrent: true });
     if (cause === "elsewhere" && scored?.sheet !== reply.sheet) toast("This sheet was changed in another tab.");
     accept(reply);
     if (cause === "action") answerIn(standing, reply.gist);
@@ -132,13 +137,14 @@ export function start(tool) {
    */
   async function send(control, edit, fields) {
     const begins = edit === "start" || edit === "import";
-    const reply = await ask("scores", { ...(begins ? {} : store.state), edit, fields });
+    const stored = begins ? {} : { ...store.state, is_old: !store.state?.isCurrent };
+    const reply = await ask("scores", { ...stored, edit, fields });
     if (reply.error !== undefined) return refuse(control, reply.error);
     clearRefusals(tool);
     sent(control);
     setCorrecting();
-    if (begins) store.begin({ sheet: reply.sheet, title: reply.title });
-    else store.change({ ...store.state, sheet: reply.sheet, title: reply.title });
+    if (begins) store.begin({ sheet: reply.sheet, title: reply.title, isCurrent: true });
+    else store.change({ ...store.state, sheet: reply.sheet, title: reply.title, isCurrent: true });
     if (begins) for (const form of parts(entry, "form", HTMLFormElement)) form.reset();
     opening.hidden = true;
     accept(reply);
@@ -156,9 +162,9 @@ export function start(tool) {
     answerIn(entry, entry.querySelector("h2")?.textContent ?? "");
   }
 
-  /** @param {string} [said] `rules`, for those on the list, or else what a grid's numbers are */
+  /** @param {string} [said] `rules`, for those on the list, or else the answer to a question, in JSON */
   function importFile(said) {
-    if (said) importing = { ...importing, ...(said === "rules" ? { rules: rules.value } : { grid: said }) };
+    if (said) importing = { ...importing, ...(said === "rules" ? { rules: rules.value } : JSON.parse(said)) };
     return send(opening, "import", importing);
   }
 
@@ -171,7 +177,7 @@ export function start(tool) {
     remove: inTurn((line, button) => send(button, "remove", { line })),
     change: inTurn((change, button) => send(button, "change", { change })),
     unchange: inTurn((key, button) => send(button, "unchange", { key })),
-    revise: inTurn((_, button) => send(button, "revise", {})),
+    revise: inTurn((revision, button) => send(button, "revise", { revision })),
     rename: inTurn((name, button) => send(button, "rename", { rules: name })),
     import: inTurn(importFile),
     correct: inTurn(correct),
@@ -205,12 +211,15 @@ export function start(tool) {
   offerOwnRules(rules, { choose: true });
   moveOldSheets();
 
-  /** @param {URLSearchParams} link */
+  /**
+   * @param {URLSearchParams} link
+   * @returns {State | null}
+   */
   function linked(link) {
     const text = link.get("sheet");
     if (text === null && link.has("rules")) linkedRules = link.get("rules") ?? "";
     else if (text !== null && ["1", "2"].includes(link.get("v") ?? ""))
-      return { sheet: text, house: link.get("house") ?? "" };
+      return { sheet: text, house: link.get("house") ?? "", isCurrent: true };
     else tool.prepend(problem("This link is damaged, or comes from a newer rulebook."));
     return null;
   }

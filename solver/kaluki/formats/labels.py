@@ -1,0 +1,81 @@
+"""Recognise the words that label a line, a row or a column of a score sheet."""
+
+import re
+
+HAND = "hand|round|deal|game|rd|rnd"
+TOTAL = (
+    r"(?:(?:grand|final|running|new|sub)[ -]?)?(?:totals?|sum)(?: (?:points|score|so far))?"
+    r"(?: (?:after|at) (?:\w+ )?\d+)?|(?:final|running|cumulative) scores?|cumulative|so far"
+)
+VOID = re.compile(r"(?i)void|misdeal|no score|re-?dealt?")
+HAND_HEAD = re.compile(r"(hand|round|deal)( \d+)?")
+LABELLED_LINE = re.compile(
+    rf"(?i)(?:(?P<label>{TOTAL}|{HAND}|calls?|closing) ?\d*|(?:(?P<word>[^\W\d]+) (?=\d+:))?\d+)"
+    r"(?: ?[:.)]| -|(?<=\d) )[ ,]*(?P<rest>.*)"
+)
+_HAND_NUMBER = re.compile(
+    r"(?:(?P<word>[^\W\d]+)\.? ?(?:no\.? ?)?)?#?(?P<number>\d+)"
+    r"(?:[.,]0+|st|nd|rd|th|\. [^\W\d]+)?[.):]?(?:,? [(-].*)?"
+)
+_WORDS_OVER_HANDS = f"{HAND}|no|nr|number|entry|after|contract|player|name"
+_WORDS_OVER_NOTES = "note|comment|remark"
+_WORDS_OVER_ASIDES = f"{_WORDS_OVER_NOTES}|date|day|time|dealer|winner|{_WORDS_OVER_HANDS}"
+# A column or a row of numbers with one of these words may hold anything but points.
+_WORDS_FOR_OTHER_FIGURES = (
+    "pot|pool|kitty|stake|bank|ante|paid|pay|payment|owe|owed|money|cash|coin|chip|winning|balance"
+    "|average|mean|rank|place|position|win|won|call|card|fine|bonus|penalty|buy|difference|limit"
+    "|seat|table|opening|start|carried|previous|lead"
+)
+
+
+def hand_number(label: str) -> tuple[str, int] | None:
+    """Return the word and the number in a label that counts hands.
+
+    >>> [hand_number(label) for label in ("3", "Runde 3", "#3", "3rd", "Paid")]
+    [('', 3), ('runde', 3), ('', 3), ('', 3), None]
+    """
+    found = _HAND_NUMBER.fullmatch(label.lower()) if len(label) < 100 else None
+    return (found["word"] or "", int(found["number"])) if found else None
+
+
+def is_a_hand(word: str) -> bool:
+    return bool(re.fullmatch(f"{HAND}|h|r", word.lower()))
+
+
+def is_over_hands(heading: str) -> bool:
+    return heading == "#" or _has_only(_WORDS_OVER_HANDS, heading)
+
+
+def is_over_notes(heading: str) -> bool:
+    return is_a_comment(heading) or _has_only(_WORDS_OVER_ASIDES, heading)
+
+
+def is_over_words(heading: str) -> bool:
+    return _has_only(_WORDS_OVER_NOTES, heading)
+
+
+def is_total(label: str) -> bool:
+    return bool(re.fullmatch(TOTAL, label.lower().strip(" :.=")))
+
+
+def names_other_figures(label: str) -> bool:
+    words = rf"\b(?:{_WORDS_FOR_OTHER_FIGURES})s?\b|[£$€%]"
+    return bool(re.search(words, label.lower())) or is_over_points(label)
+
+
+def is_over_points(heading: str) -> bool:
+    return _has_only("point|pt|score", heading)
+
+
+def is_a_comment(cell: str) -> bool:
+    """Tell `# a note` from a hand's number, and from a spreadsheet's error."""
+    return bool(re.match(r"#\D", cell)) and not is_an_error(cell)
+
+
+def is_an_error(cell: str) -> bool:
+    """Tell whether a cell is a spreadsheet's error, such as `#REF!`, or its `###` for no room."""
+    return bool(re.fullmatch(r"#N/A|#[A-Z/0]+[!?]|###+", cell))
+
+
+def _has_only(words: str, heading: str) -> bool:
+    return bool(re.fullmatch(rf"(?:(?:{words})s?(?:[ .#/]+|$))+", heading.lower()))
