@@ -11,7 +11,7 @@ from kaluki.formats.grids.spaced import aligned
 from kaluki.formats.lines import Line
 
 SPACE = " "
-_RULED_LINE = re.compile(r"[-=+|:_ ]{3,}")
+_RULED_LINE = re.compile(r"[-=+|:_ ]{3,}|```\w*")
 _UNCLOSED = "a quotation mark here is not closed, so the rows below it would be lost"
 
 
