@@ -1,6 +1,5 @@
-"""Read text as people save it, and write it so that nothing is lost."""
+"""Read text that is saved as UTF-8, and write it so that nothing is lost."""
 
-import codecs
 import os
 import re
 import stat
@@ -9,10 +8,14 @@ from pathlib import Path
 from kaluki.errors import InputError
 
 _TYPOGRAPHY = {0xA0: " ", 0x202F: " ", 0x3000: " ", 0xFEFF: None, 0x200B: None, 0x1A: None}
+_HOW_TO_SAVE = (
+    'Save it again as UTF-8. In Notepad, choose Save As and the encoding "UTF-8". '
+    'In Excel, choose Save As and the type "CSV UTF-8".'
+)
 
 
 def read_text(path: Path, limit: int) -> str:
-    """Return a file's text with plain newlines, whatever its editor's encoding."""
+    """Return the text of a UTF-8 file, with plain newlines."""
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -26,26 +29,27 @@ def text_of(name: str, data: bytes, limit: int) -> str:
     if len(data) > limit:
         raise InputError(f"{name}: larger than the limit of {limit:,} bytes", code="too-large")
     try:
-        text = _decode(data)
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        raise InputError(f"{name}: not a text file", "Save it as plain text, in UTF-8.")
-    return tidy(text)
+        return tidy(decode(data))
+    except UnicodeDecodeError as error:
+        line = tidy(decode(error.object[: error.start])).count("\n") + 1
+        raise InputError(f"{name}: line {line} is not UTF-8 text", _HOW_TO_SAVE) from None
+
+
+def decode(data: bytes) -> str:
+    """Decode UTF-8, with or without a byte-order mark, or raise `UnicodeDecodeError`.
+
+    A zero byte is refused too. No text has one, and UTF-16 without its mark would otherwise pass.
+    """
+    text, zero, _ = data.partition(b"\0")
+    decoded = text.decode("utf-8-sig")
+    if zero:
+        raise UnicodeDecodeError("utf-8", data, len(text), len(text) + 1, "a zero byte")
+    return decoded
 
 
 def tidy(text: str) -> str:
     text = text if text.isascii() else text.translate(_TYPOGRAPHY)
     return re.sub(r"\r+\n?", "\n", text).rstrip("\x1a") if "\r" in text else text.rstrip("\x1a")
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252")
 
 
 def write_text(path: Path, text: str) -> None:

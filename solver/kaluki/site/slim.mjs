@@ -51,8 +51,8 @@ from kaluki.operations.registry import RULINGS_BY_GAME, SERVICES, operation, ser
 list(Bridge("").warm_up())
 [operation(game, op) for game, ops in RULINGS_BY_GAME.items() for op in ops]
 [service(op) for op in SERVICES]
-# These are imported only on the way to an error, for an odd file, or by Pyodide's own unpacking.
-import _ast_unparse, difflib, encodings.cp437, encodings.cp1252, encodings.utf_16, encodings.utf_8_sig
+# These are imported only on the way to an error, for a reader's file, or by Pyodide's own unpacking.
+import _ast_unparse, difflib, encodings.cp437, encodings.utf_8_sig
 import shutil, tempfile, traceback
 
 rewrite_library()

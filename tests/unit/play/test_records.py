@@ -80,7 +80,7 @@ def test_a_typing_error_is_told_from_an_illegal_move(kaluki, command, text, stat
     assert (result.exit_code, words in result.output) == (status, True), result.output
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-8"])
 def test_a_record_as_people_save_it(kaluki, encoding):
     text = f"\n# last night\n{RECORD}\nAnn : Draws  7h  # lucky\n\nann:discards 7♥\n".upper()
     Path("f.txt").write_bytes(text.replace("\n", "\r\n").encode(encoding))

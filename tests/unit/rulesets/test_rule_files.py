@@ -64,7 +64,7 @@ def test_a_loop_of_extends_is_shown(tmp_path):
         load(house(tmp_path, "", extends="other.toml"))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-8"])
 @pytest.mark.parametrize("newline", ["\r\n", "\r"])
 def test_a_file_as_editors_save_it(tmp_path, encoding, newline):
     text = (
