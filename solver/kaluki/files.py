@@ -31,8 +31,12 @@ def text_of(name: str, data: bytes, limit: int) -> str:
     try:
         return tidy(decode(data))
     except UnicodeDecodeError as error:
-        line = tidy(decode(error.object[: error.start])).count("\n") + 1
-        raise InputError(f"{name}: line {line} is not UTF-8 text", _HOW_TO_SAVE) from None
+        before = tidy(decode(error.object[: error.start]))
+        raise not_utf8(name, before.count("\n") + 1) from None
+
+
+def not_utf8(name: str, line: int) -> InputError:
+    return InputError(f"{name}: line {line} is not UTF-8 text", _HOW_TO_SAVE)
 
 
 def decode(data: bytes) -> str:
@@ -41,7 +45,7 @@ def decode(data: bytes) -> str:
     A zero byte is refused too. No text has one, and UTF-16 without its mark would otherwise pass.
     """
     text, zero, _ = data.partition(b"\0")
-    decoded = text.decode("utf-8-sig")
+    decoded = text.decode().removeprefix("\ufeff")
     if zero:
         raise UnicodeDecodeError("utf-8", data, len(text), len(text) + 1, "a zero byte")
     return decoded
@@ -58,7 +62,7 @@ def write_text(path: Path, text: str) -> None:
     draft = target.parent / f".{target.name}.{os.getpid()}.tmp"
     try:
         if path.exists() and not path.is_file():
-            path.write_text(text, encoding="utf-8")  # A device or a pipe must not be replaced.
+            path.write_bytes(text.encode())  # A device or a pipe must not be replaced.
             return
         if target.exists() and _is_read_only(target):
             raise InputError(f"{path}: is read-only, and has been left as it is")
@@ -89,4 +93,6 @@ def bundled(folder: str) -> Path:
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kaluki"
+    from platformdirs import user_cache_path  # Neither a plain ruling nor a browser needs it.
+
+    return user_cache_path("kaluki", appauthor=False)

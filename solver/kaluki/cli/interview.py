@@ -10,6 +10,7 @@ from kaluki.cli.options import FILE
 from kaluki.cli.output import say, say_each
 from kaluki.cli.progress import solver_progress
 from kaluki.cli.request_options import request_options
+from kaluki.cli.typed import read_line
 from kaluki.errors import InputError
 from kaluki.files import write_text
 from kaluki.operations.interview.sitting import NONE, AnsweredQuestion, QuestionJson
@@ -93,7 +94,7 @@ def _hold_interview(ask_all: bool) -> InterviewReply:
 
 def _read(prompt: str) -> str:
     try:
-        return input(prompt).strip().lower()
+        return read_line(prompt).lower()
     except EOFError:
         return _DONE
 

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from kaluki.cards import spell
 from kaluki.cli.output import say, say_each, show_explanation
+from kaluki.cli.typed import read_line
 from kaluki.errors import InputError, quote
 from kaluki.games.codec import form_of, move_text, parts_of
 from kaluki.games.moves import Refusal
@@ -43,7 +44,7 @@ class Prompt:
         }
         while True:
             try:
-                typed = input(f"{', '.join(verbs)}, hint or help> ").strip()
+                typed = read_line(f"{', '.join(verbs)}, hint or help> ")
             except EOFError:
                 return None
             word = typed.lower()

@@ -3,8 +3,9 @@
 import json
 from collections.abc import Callable, Iterator
 from math import isfinite
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
+from kaluki.files import decode
 from kaluki.operations.replies import error_reply
 from kaluki.protocol.oracle import Oracle
 
@@ -18,27 +19,8 @@ def _finite(text: str) -> float:
     return number
 
 
-def _reused_encoder() -> Callable[[object], str]:
-    """Return an encoder that is set up once, where `JSONEncoder.encode` would be for each reply."""
-    usual = json.JSONEncoder(check_circular=False)
-    make = getattr(json.encoder, "c_make_encoder", None)
-    if make is None:
-        return usual.encode
-    quote = json.encoder.encode_basestring_ascii
-    in_parts = make(None, usual.default, quote, None, ": ", ", ", False, False, True)
-    return lambda reply: "".join(in_parts(reply, 0))
-
-
-_decoder = json.JSONDecoder(parse_constant=_finite, parse_float=_finite)
-_encode = _reused_encoder()
-
-
-def _decode(line: bytes) -> Any:
-    text = line.decode().lstrip("\ufeff").strip(" \t\r")
-    request, end = _decoder.raw_decode(text)
-    if end < len(text):
-        raise json.JSONDecodeError("Extra data", text, end)
-    return request
+_decode = json.JSONDecoder(parse_constant=_finite, parse_float=_finite).decode
+_encode = json.JSONEncoder(check_circular=False).encode
 
 
 def line_batches(read: Callable[[int], bytes]) -> Iterator[list[bytes | None]]:
@@ -60,10 +42,13 @@ def answer_line(oracle: Oracle, line: bytes | None) -> str:
         problem = f"the line is over the limit of {LONGEST_LINE:,} bytes"
         return _encode(error_reply(None, "too-large", problem))
     try:
-        request = _decode(line)
+        request = _decode(decode(line))
+    except UnicodeDecodeError as error:
+        problem = f"the line is not UTF-8, at byte {error.start + 1}. Write the requests in UTF-8"
+        return _encode(error_reply(None, "bad-json", problem))
     except (ValueError, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)[:200]
-        return _encode(error_reply(None, "bad-json", f"the line is not JSON in UTF-8: {cause}"))
+        return _encode(error_reply(None, "bad-json", f"the line is not JSON: {cause}"))
     try:
         return _encode(oracle.answer(request))
     except RecursionError:

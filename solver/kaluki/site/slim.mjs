@@ -51,9 +51,8 @@ from kaluki.operations.registry import RULINGS_BY_GAME, SERVICES, operation, ser
 list(Bridge("").warm_up())
 [operation(game, op) for game, ops in RULINGS_BY_GAME.items() for op in ops]
 [service(op) for op in SERVICES]
-# These are imported only on the way to an error, for a reader's file, or by Pyodide's own unpacking.
-import _ast_unparse, difflib, encodings.cp437, encodings.utf_8_sig
-import shutil, tempfile, traceback
+# These are imported only on the way to an error, or by Pyodide's own unpacking.
+import _ast_unparse, difflib, encodings.cp437, shutil, tempfile, traceback
 
 rewrite_library()
 `);

@@ -57,7 +57,7 @@ def test_a_ruling_imports_neither_z3_nor_sphinx():
         for line in subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
     }
     assert "kaluki.cards" in imported
-    assert not imported & {"z3", "sphinx", "rich"}
+    assert not imported & {"z3", "sphinx", "rich", "platformdirs", "markupsafe"}
 
 
 def test_the_pipe_answers_each_line_at_once_and_survives_bad_ones():

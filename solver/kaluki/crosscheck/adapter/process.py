@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,6 +14,7 @@ from time import monotonic
 from typing import IO, Any, NamedTuple, Protocol
 
 from kaluki.errors import InputError, quote
+from kaluki.files import decode
 from kaluki.operations.fields import Json
 from kaluki.protocol.pipe import LONGEST_LINE, line_batches
 
@@ -81,8 +83,10 @@ class _Process:
     def __init__(self, command: Sequence[str]) -> None:
         pipe = subprocess.PIPE
         try:
+            # Windows finds only an .exe by itself, and `npx` or `mvn` is a .cmd there.
+            found = [shutil.which(command[0]) or command[0], *command[1:]]
             self.child = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, start_new_session=True
+                found, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, start_new_session=True
             )
         except (OSError, ValueError) as error:
             reason = getattr(error, "strerror", error)
@@ -221,7 +225,11 @@ class CommandAdapter:
             if line is None:
                 return self._fail("flood", f"wrote a line of more than {LONGEST_LINE:,} bytes")
             try:
-                reply = json.loads(line, parse_constant=str, parse_float=_number)
+                reply = json.loads(decode(line), parse_constant=str, parse_float=_number)
+            except UnicodeDecodeError:
+                shown = quote(line.decode(errors="backslashreplace").strip())
+                problem = f"wrote a line that is not UTF-8, {shown} (set its output to UTF-8)"
+                return self._fail("encoding", problem)
             except (ValueError, RecursionError):
                 reply = None
             if isinstance(reply, dict) and self._is_a_reply(reply, id):
@@ -229,7 +237,7 @@ class CommandAdapter:
                     return self._fail("id", f"answered with the wrong id, {quote(reply['id'])}")
                 return reply
             if line.strip() and len(self.strays) < MOST_STRAY_LINES:
-                self.strays.append(printable(line.decode(errors="replace"))[:200].strip())
+                self.strays.append(printable(decode(line))[:200].strip())
         problem = f"flooded its output with {MOST_STRAY_LINES} lines that have no field of a reply"
         return self._fail("flood", problem)
 
