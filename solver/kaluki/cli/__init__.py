@@ -127,6 +127,14 @@ def main() -> None:
     Exit status: 0 yes or a plain report, 1 no, 2 bad input, 3 undecided.
     """
     collect_less_often()
-    for stream in (sys.stdout, sys.stderr):
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            _set_up(stream)
+
+
+def _set_up(stream: io.TextIOWrapper) -> None:
+    """Leave a terminal its own encoding, and give a file or a pipe the same bytes everywhere."""
+    if stream.isatty():
+        stream.reconfigure(errors="replace")
+    elif stream is not sys.stdin:
+        stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
