@@ -69,11 +69,9 @@ def _build(scratch: Path, site: Path, house: str, progress: Progress) -> str:
 
     solve_what_is_new(house, progress)
     progress("writing the pages")
-    note = ""
     with _sphinx_running(scratch, site, house):
         try:
-            if lacking := install_runtime(scratch / "_live", house):
-                note = f"The book is built without Z3, so readers cannot ask it anything: {lacking}"
+            note = "\n".join(install_runtime(scratch / "_live", house))
         except NoRuntime as error:
             note = f"The book is built without its live tools: {error}"
     if (scratch / "_live" / "manifest.json").exists():
@@ -90,7 +88,7 @@ def _sphinx_running(scratch: Path, site: Path, house: str) -> Iterator[None]:
     shutil.copytree(bundled("docs"), source, ignore=ignored, copy_function=shutil.copyfile)
     (source / "house.json").write_text(house, encoding="utf-8")
     options = ["-q", "-W", "--no-color", "-d", str(scratch / "doctrees")]
-    command = [sys.executable, "-m", "sphinx", *options, str(source), str(site)]
+    command = [sys.executable, "-X", "utf8", "-m", "sphinx", *options, str(source), str(site)]
     with (
         log.open("wb") as output,
         subprocess.Popen(command, stdout=output, stderr=output) as sphinx,

@@ -2,7 +2,6 @@
 
 import hashlib
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from kaluki.errors import InputError
 from kaluki.files import cache_folder
+from kaluki.site.programs import ProgramFailed, run_program
 
 PYODIDE = "pyodide@314.0.8"
 _PYODIDE_SHA256 = "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"
@@ -42,24 +42,27 @@ def _pinned(name: str, sha256: str, download: Callable[[str], None]) -> Path | N
 def _npm_pack(folder: str) -> None:
     if not (npm := shutil.which("npm")):
         raise NoRuntime("npm was not found. Install Node.js, which comes with it, and build again.")
-    command = [npm, "pack", "--silent", PYODIDE]
-    subprocess.run(command, cwd=folder, check=True, capture_output=True, timeout=300)
+    run_program([npm, "pack", "--loglevel=error", PYODIDE], folder)
 
 
 def _pip_download(folder: str) -> None:
     wanted = ["--python-version", _PYTHON, "--platform", _PLATFORM, f"z3-solver=={_Z3_VERSION}"]
     options = ["--quiet", "--no-deps", "--only-binary", ":all:", "--retries", "1", "--dest", folder]
-    command = [sys.executable, "-m", "pip", "download", *options, *wanted]
-    subprocess.run(command, check=True, capture_output=True, timeout=300)
+    run_program([sys.executable, "-m", "pip", "download", *options, *wanted])
+
+
+def _unusable_cache(error: OSError) -> str:
+    return f"the cache, {cache_folder()}, cannot be used ({error.strerror})."
 
 
 def fetch_pyodide() -> Path:
     try:
         if archive := _pinned(f"{PYODIDE.replace('@', '-')}.tgz", _PYODIDE_SHA256, _npm_pack):
             return archive
-    except (OSError, subprocess.SubprocessError):
-        hint = "Build again once npm can reach its registry."
-        raise NoRuntime(f"`npm pack {PYODIDE}` failed. {hint}") from None
+    except ProgramFailed as error:
+        raise NoRuntime(f"`npm pack {PYODIDE}` {error}") from None
+    except OSError as error:
+        raise NoRuntime(_unusable_cache(error)) from None
     raise InputError(f"npm gave a {PYODIDE} whose hash is not the pinned one, so it was not used")
 
 
@@ -67,7 +70,9 @@ def fetch_z3() -> Path:
     try:
         if wheel := _pinned(Z3_WHEEL, _Z3_SHA256, _pip_download):
             return wheel
-    except (OSError, subprocess.SubprocessError):
-        hint = f"Build again once it can, or put that file in {cache_folder()}."
-        raise NoSolver(f"pip could not fetch {Z3_WHEEL}. {hint}") from None
+    except ProgramFailed as error:
+        hint = f"Build again once pip can fetch {Z3_WHEEL}, or put it in {cache_folder()}."
+        raise NoSolver(f"`pip download` {error}\n{hint}") from None
+    except OSError as error:
+        raise NoSolver(_unusable_cache(error)) from None
     raise NoSolver(f"pip gave a {Z3_WHEEL} whose hash is not the pinned one.")

@@ -3,16 +3,16 @@
 import hashlib
 import json
 import shutil
-import subprocess
 import tarfile
 import zipfile
 from collections.abc import Mapping, Sequence
+from importlib import import_module
 from importlib.metadata import distribution
 from pathlib import Path
 
 from kaluki.files import bundled
-from kaluki.site.builds import SOLVER_FOLDER
 from kaluki.site.downloads import NoSolver, fetch_pyodide, fetch_z3
+from kaluki.site.programs import ProgramFailed, run_program
 
 _RUNTIME_FILES = (
     "pyodide.mjs",
@@ -40,13 +40,15 @@ def _engine_files() -> dict[str, bytes]:
     rules, files = bundled("rules"), _own_code(_BROWSER_CODE)
     for path in rules.rglob("*.toml"):
         files[f"kaluki/data/rules/{path.relative_to(rules).as_posix()}"] = path.read_bytes()
-    return files
+    return files | _library_files("markupsafe")
 
 
-def _editor_files() -> dict[str, bytes]:
-    """Return the files of the TOML editor, which only the House rules page fetches."""
-    paths = distribution("tomlkit").files or ()
-    return {str(p): p.read_binary() for p in paths if p.suffix == ".py" or p.name == "LICENSE"}
+def _library_files(name: str) -> dict[str, bytes]:
+    """Return the Python and the licence of an installed library that needs no compiled code."""
+    folder = Path(import_module(name).__path__[0])
+    code = {p.relative_to(folder.parent).as_posix(): p.read_bytes() for p in folder.rglob("*.py")}
+    licences = (path for path in distribution(name).files or () if path.stem == "LICENSE")
+    return code | {str(path): path.read_binary() for path in licences}
 
 
 def _write_zip(path: Path, files: Mapping[str, bytes]) -> None:
@@ -56,10 +58,8 @@ def _write_zip(path: Path, files: Mapping[str, bytes]) -> None:
 
 
 def _slim(engine: Path, solver: Path) -> None:
-    """Cut the standard library to what is imported and compile it all, if Node is installed."""
-    if node := shutil.which("node"):
-        command = [node, str(_HERE / "slim.mjs"), str(engine), str(solver)]
-        subprocess.run(command, capture_output=True, timeout=300, check=False)
+    """Cut the standard library to what is imported, and compile it all."""
+    run_program([shutil.which("node") or "node", str(_HERE / "slim.mjs"), str(engine), str(solver)])
 
 
 def _unpack_pyodide(draft: Path) -> None:
@@ -93,18 +93,24 @@ def _publish(draft: Path, prefix: str = "") -> dict[str, object]:
     return {"folder": name, "bytes": sizes}
 
 
-def install_runtime(folder: Path, house_json: str) -> str:
-    """Install Pyodide, the engine and Z3. Return the reason why Z3 is left out, if it is."""
-    engine, solver, lacking = folder / "engine", folder / "solver", ""
+def install_runtime(folder: Path, house_json: str) -> list[str]:
+    """Install Pyodide, the engine and Z3. Return a note on each step that failed."""
+    engine, solver, notes = folder / "engine", folder / "solver", []
     _unpack_pyodide(engine)
     _write_zip(engine / "engine.zip", _engine_files())
-    _write_zip(engine / "editor.zip", _editor_files())
+    _write_zip(engine / "editor.zip", _library_files("tomlkit"))  # Only House rules fetches it.
     try:
         _unpack_solver(solver, engine / "python_stdlib.zip")
     except NoSolver as error:
-        lacking = str(error)
-    _slim(engine, solver)
+        notes.append(f"The book is built without Z3, so readers cannot ask it anything: {error}")
+    try:
+        _slim(engine, solver)
+    except ProgramFailed as error:
+        notes.append(f"The live tools are untried, and not slimmed to load quickly: `node` {error}")
+    # Node needs a module to end in .mjs, but many hosts do not serve that as JavaScript.
+    for module in list(engine.glob("*.mjs")):
+        module.rename(module.with_suffix(".js"))
     manifest = {**_publish(engine), "house": house_json}
-    manifest["solver"] = None if lacking else _publish(solver, SOLVER_FOLDER)
+    manifest["solver"] = _publish(solver, "z3-") if solver.exists() else None
     (folder / "manifest.json").write_text(json.dumps(manifest), encoding="utf-8")
-    return lacking
+    return notes

@@ -87,22 +87,41 @@ def test_a_book_is_built_again_only_if_something_changed(kaluki, monkeypatch, tm
     assert len(builds) == 3
 
 
-@pytest.mark.parametrize(("pip_gives", "words"), [(None, "could not fetch"), (b"other", "hash")])
-def test_without_the_right_z3_the_other_tools_are_still_built(
-    monkeypatch, tmp_path, pip_gives, words
+def failing(folder, name, words):
+    """Write a program that fails with these words, unless it is told to be silent."""
+    program = folder / name
+    program.write_text(f'#!/bin/sh\ncase "$*" in *silent*) ;; *) echo {words} >&2;; esac\nexit 9\n')
+    program.chmod(0o755)
+    return str(program)
+
+
+def test_what_npm_says_is_shown(monkeypatch, tmp_path):
+    failing(tmp_path, "npm", "certificate has expired")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    with pytest.raises(downloads.NoRuntime, match=r"status 9.\s+certificate has expired"):
+        downloads.fetch_pyodide()
+
+
+@pytest.mark.parametrize("words", ["No module named pip", "hash"])
+def test_without_z3_or_slimming_the_tools_are_built_and_the_causes_named(
+    monkeypatch, tmp_path, words
 ):
-    def download(folder):
-        if pip_gives is None:
-            raise subprocess.CalledProcessError(1, "pip")
-        Path(folder, downloads.Z3_WHEEL).write_bytes(pip_gives)
+    def download_another(folder):
+        Path(folder, downloads.Z3_WHEEL).write_bytes(b"other")
 
     need("npm")
-    monkeypatch.setattr(downloads, "_pip_download", download)
+    if words == "hash":
+        monkeypatch.setattr(downloads, "_pip_download", download_another)
     pyodide = downloads.fetch_pyodide()
     monkeypatch.setattr(runtime, "fetch_pyodide", lambda: pyodide)
-    monkeypatch.setattr(downloads, "cache_folder", lambda: tmp_path / "cache")
-    monkeypatch.setattr(runtime, "_slim", lambda *_: None)
-    assert words in runtime.install_runtime(tmp_path / "_live", "")
+    monkeypatch.setattr(sys, "executable", failing(tmp_path, "python", words))
+    failing(tmp_path, "node", "too old a Node")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    no_z3, not_slim = runtime.install_runtime(tmp_path / "_live", "")
+    assert words in no_z3
+    assert "too old a Node" in not_slim
     manifest = json.loads((tmp_path / "_live/manifest.json").read_text())
     assert manifest["solver"] is None
     assert (tmp_path / "_live" / manifest["folder"] / "engine.zip").exists()

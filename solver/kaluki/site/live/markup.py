@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable
-from html import escape
+
+from markupsafe import Markup, escape
 
 from kaluki import cards
 from kaluki.card_reading import read_card
@@ -11,15 +12,7 @@ _RANK = r"(?:10|[2-9AJQK])"
 _CARD = rf"(?:JK(?:={_RANK}[CDHS]?)?|{_RANK}[CDHS])(?![\w=])"
 _ROW = re.compile(rf"(?<![\w=])({_CARD}(?: {_CARD})*[.,:?]?)")
 
-
-class Html(str):
-    """This markup is safe as it stands. Any other string is escaped."""
-
-    def __html__(self) -> str:
-        """Tell Jinja not to escape this string."""
-        return self
-
-
+Html = Markup  # This is safe as it stands. Any other string is escaped.
 Content = str | int | None | Iterable["Content"]
 Attribute = str | int | None  # True stands for a bare name. False and None leave it out.
 
@@ -30,7 +23,7 @@ def join(*content: Content) -> Html:
 
 def _escaped(content: Content) -> str:
     if isinstance(content, str | int):
-        return content if isinstance(content, Html) else escape(str(content))
+        return escape(content)
     return "".join(map(_escaped, content or ()))
 
 
@@ -38,7 +31,7 @@ def tag(name: str, /, *content: Content, **attributes: Attribute) -> Html:
     """Build an element, escaping its text. `name` may carry classes.
 
     >>> tag("p.note", "<b>", data_n=1)
-    '<p data-n="1" class="note">&lt;b&gt;</p>'
+    Markup('<p data-n="1" class="note">&lt;b&gt;</p>')
     """
     element, *classes = name.split(".")
     attributes["class"] = " ".join(filter(None, classes)) or None
@@ -88,7 +81,7 @@ def coded(text: str) -> Html:
     """Escape a sentence, and set what it has in backticks as code.
 
     >>> coded("Is `a < b`?")
-    'Is <code>a &lt; b</code>?'
+    Markup('Is <code>a &lt; b</code>?')
     """
     return join(tag("code", part) if i % 2 else part for i, part in enumerate(text.split("`")))
 

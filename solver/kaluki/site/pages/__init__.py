@@ -8,7 +8,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 from kaluki.collector import collect_less_often
-from kaluki.site.live.markup import join, tag
+from kaluki.site.live.markup import Html, join, tag
 from kaluki.site.pages.contents import contents_for
 from kaluki.site.pages.directives import DIRECTIVES, PAGE_RULES, ToolRole
 from kaluki.site.pages.templating import environment
@@ -71,7 +71,7 @@ def _add_to_head(app: Sphinx, page: str, template: str, context: _Context, tree:
     ]
     if any(f'data-tool="{tool}"' in body for tool in _TOOLS_THAT_START_AT_ONCE):
         tags.append(tag("script", src=f"{static}/js/head-start.js"))
-    context["metatags"] = str(context.get("metatags", "")) + join(tags)
+    context["metatags"] = join(Html(context.get("metatags", "")), tags)
 
 
 def setup(app: Sphinx) -> dict[str, Any]:

@@ -35,6 +35,18 @@ function countBytes(total) {
   };
 }
 
+/** Compile WebAssembly whatever type the host gives it. Older servers know none for it, and a browser insists. */
+function acceptWasmOfAnyType() {
+  const instantiate = WebAssembly.instantiateStreaming;
+  const headers = { "Content-Type": "application/wasm" };
+  WebAssembly.instantiateStreaming = async (source, imports) => {
+    const response = await source;
+    // A browser caches the compiled code only for the original response.
+    const isTyped = response.headers.get("Content-Type") === headers["Content-Type"];
+    return instantiate(isTyped ? response : new Response(response.body, { headers }), imports);
+  };
+}
+
 /** @param {unknown} error */
 export function fail(error) {
   console.info(error);
@@ -92,15 +104,18 @@ export async function startPython(engine, solver) {
   // Pyodide only logs a file that it cannot fetch or compile, and would then wait for ever.
   console.warn = fail;
   console.error = fail;
+  acceptWasmOfAnyType();
   const address = urlOf(engine, "snapshot");
-  const pyodide = import(urlOf(engine, "pyodide.mjs"));
+  const scripts = Promise.all(["pyodide.js", "pyodide.asm.js"].map((name) => import(urlOf(engine, name))));
   const snapshot = solver ? undefined : await findSnapshot(address);
   const isToBeSaved = !(solver || snapshot) && "caches" in self;
   const archives = snapshot ? [] : fetchWithProgress(engine, solver);
-  const python = await (await pyodide).loadPyodide({
+  const [{ loadPyodide }, { default: createPyodideModule }] = await scripts;
+  const python = await loadPyodide({
     indexURL: urlOf(engine, ""),
     stdLibURL: urlOf(solver ?? engine, "python_stdlib.zip"),
-    // Pyodide does not promise to keep these two, so a test holds them to the pinned version.
+    // Pyodide does not promise to keep these three, so a test holds them to the pinned version.
+    createPyodideModule, // Without it, Pyodide would ask for a file that ends in .mjs.
     _loadSnapshot: snapshot?.arrayBuffer(),
     _makeSnapshot: isToBeSaved,
   });
