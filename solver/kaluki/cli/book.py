@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from kaluki.cli.options import FOLDER, Changes, chosen, rules_options
-from kaluki.cli.output import say
+from kaluki.cli.output import say, say_each
 from kaluki.cli.progress import progress
 
 _OUTPUT_HELP = "A new folder, or an earlier book's."
@@ -30,7 +30,7 @@ def book_command(
     kaluki book -o book --rules house.toml
     """
     from kaluki.site.book import build_book
-    from kaluki.site.server import open_server
+    from kaluki.site.server import open_server, where_to_open
 
     rules = chosen(source, changes) if source or changes else None
     server = open_server(output.resolve(), host, port) if serve else None
@@ -40,6 +40,6 @@ def book_command(
     if note:
         say(note, fg="yellow")
     if server:
-        say(f"Serving http://{host}:{server.server_port}/ until you press Ctrl-C.", bold=True)
+        say_each(where_to_open(*server.socket.getsockname()), bold=True)
         with server:
             server.serve_forever()

@@ -2,8 +2,10 @@
 
 import gzip
 import os
+import socket
 from functools import lru_cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +15,12 @@ _COMPRESSED = {
     ".html": "text/html; charset=utf-8",
     ".css": "text/css",
     ".js": "text/javascript",
-    ".mjs": "text/javascript",
     ".webmanifest": "application/manifest+json",
     ".wasm": "application/wasm",
 }
+
+_BEYOND_THIS_NETWORK = ("192.0.2.1", 9)  # This address is set aside for examples, and is nobody's.
+_NEEDS_HTTPS = "Offline use needs HTTPS, so a phone can read this only while it is connected."
 
 
 @lru_cache(maxsize=256)
@@ -65,4 +69,24 @@ def open_server(
         return _Server((host, port), partial(handler, directory=str(folder)))
     except OSError as error:
         problem = f"cannot serve on {host}, port {port} ({error.strerror})"
-        raise InputError(problem, "Choose another with --port.") from None
+        raise InputError(problem, "Choose another with --host or --port.") from None
+
+
+def where_to_open(bound_to: str, port: int) -> list[str]:
+    """Say which addresses open a server that is bound to this one."""
+    address = ip_address(bound_to)
+    host = "127.0.0.1" if address.is_unspecified else bound_to
+    lines = [f"Serving http://{host}:{port}/ until you press Ctrl-C."]
+    if address.is_unspecified:
+        try:
+            lines.append(f"On a phone on the same network, open http://{_own_address()}:{port}/")
+        except OSError:
+            lines.append(f"For a phone, use port {port} at the address in your network settings.")
+    return lines if address.is_loopback else [*lines, _NEEDS_HTTPS]
+
+
+def _own_address() -> str:
+    """Return this computer's address on its network. Connecting by UDP only picks a route."""
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as unused:
+        unused.connect(_BEYOND_THIS_NETWORK)
+        return str(unused.getsockname()[0])
