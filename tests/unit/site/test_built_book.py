@@ -84,9 +84,15 @@ def test_the_book_is_served_with_its_live_tools(book):
 
 @pytest.mark.skipif(not shutil.which("node"), reason="Node compiles the archives")
 def test_the_pages_python_is_compiled(book):
-    """A book is built even if slimming fails, so only this notices a stale import in it."""
     archives = list((book / "_live").rglob("*.zip"))
     assert archives
     for path in archives:
         with zipfile.ZipFile(path) as archive:
             assert not [name for name in archive.namelist() if name.endswith(".py")], path.name
+
+
+def test_nothing_is_published_that_a_stock_host_or_an_older_phone_cannot_use(book):
+    assert list(book.rglob("*.mjs")) == []
+    # A browser drops a declaration that it does not know, and says nothing.
+    recent = r"light-dark\(|color-mix\(|okl(?:ch|ab)\(|@container|@layer|subgrid|\d[dsl]v[hw]|&"
+    assert re.findall(recent, (book / "_static/kaluki.css").read_text()) == []
