@@ -45,6 +45,33 @@ class DropsHtml(Handler):
             super().do_GET()
 
 
+class KnowsFewTypes(Handler):
+    """This host knows no type for .mjs, like stock nginx, nor for .wasm, like nginx before 1.21."""
+
+    def guess_type(self, path):
+        is_known = path.endswith((".html", ".css", ".js", ".svg", ".png"))
+        return super().guess_type(path) if is_known else "application/octet-stream"
+
+
+def replaceable():
+    """Return a host that serves the book until its `status` is set, and then another program."""
+
+    class Replaceable(Handler):
+        status = None
+
+        def do_GET(self):
+            if not self.status:
+                return super().do_GET()
+            is_a_page = self.path.endswith(".html")
+            self.send_response(200 if is_a_page else self.status)
+            self.send_header("Content-Type", "text/html")
+            self.send_header("Location", "/sign-in.html")
+            self.end_headers()
+            return self.wfile.write(b"<h1>Another program</h1>")
+
+    return Replaceable
+
+
 def certificate(folder):
     """Return a server's context, and the hash by which Chromium trusts this key alone."""
     key, signed = folder / "key.pem", folder / "certificate.pem"
@@ -67,6 +94,20 @@ def secure(browser, tmp_path):
     launched.close()
 
 
+def mark_an_exercise(page):
+    exercise = page.locator(".solver:has([name=model])").first
+    exercise.locator("[type=submit]").click()
+    expect(exercise.locator(".outcome")).to_contain_text("Not yet")
+
+
+def saved_copy(browser, root):
+    """Return a page whose browser has the whole offline copy."""
+    page = browser.new_context(base_url=root).new_page()
+    page.goto("more/glossary.html")
+    expect(page.locator(".offline")).to_have_text("Ready offline.")
+    return page
+
+
 def test_every_tool_works_from_the_copy_when_a_secure_host_hangs_and_when_it_is_gone(secure, book):
     browser, tls = secure
     with served(book, DropsHtml, tls) as root:
@@ -86,16 +127,17 @@ def test_every_tool_works_from_the_copy_when_a_secure_host_hangs_and_when_it_is_
     for name in TOOLS.keys() - {"scores"}:
         page.goto(f"tools/{name}.html")
         expect_shown(page, TOOLS[name].use(page, tap))
+    page.goto("course/formulas.html")
+    mark_an_exercise(page)
     page.goto(root)
     expect(page.locator("h1")).to_contain_text("The Kaluki Rulebook")
 
 
-def test_a_new_build_is_offered_and_replaces_the_old_copy(browser, book, tmp_path):
+def test_a_new_build_is_offered_and_replaces_the_old_copy(secure, book, tmp_path):
+    browser, tls = secure
     copy = Path(shutil.copytree(book, tmp_path / "copy"))
-    page = browser.new_context().new_page()
-    with served(copy) as root:
-        page.goto(root + "more/glossary.html")
-        expect(page.locator(".offline")).to_have_text("Ready offline.")
+    with served(copy, tls=tls) as root:
+        page = saved_copy(browser, root)
         (copy / "more/glossary.html").write_text("<h1>Newer</h1>")
         seal(copy)
         page.reload()
@@ -104,7 +146,82 @@ def test_a_new_build_is_offered_and_replaces_the_old_copy(browser, book, tmp_pat
         tap(page, "Reload")
         expect(page.locator("h1")).to_have_text("Newer")
     assert len(page.evaluate("caches.keys()")) == 1
+
+
+def test_on_loopback_a_new_build_shows_at_once_and_then_works_offline(browser, book, tmp_path):
+    copy = Path(shutil.copytree(book, tmp_path / "copy"))
+    with served(copy) as root:
+        page = saved_copy(browser, root)
+        glossary = copy / "more/glossary.html"
+        glossary.write_text(glossary.read_text().replace("<h1>", "<h1>Newer "))
+        seal(copy)
+        page.reload()
+        expect(page.locator("h1")).to_contain_text("Newer")
+        expect(page.locator(".offline")).to_have_text("Ready offline.")
+    page.reload()
+    expect(page.locator("h1")).to_contain_text("Newer")
     page.context.close()
+
+
+@pytest.mark.parametrize("status", [200, 302, 403, 404])
+def test_the_copy_gives_way_to_another_program_on_its_port(browser, book, status):
+    host = replaceable()
+    with served(book, host) as root:
+        page = saved_copy(browser, root)
+        page.evaluate("localStorage.sheet = 'kept'")
+        host.status = status
+        page.reload()
+        expect(page.locator("h1")).to_have_text("Another program")
+        assert page.evaluate("navigator.serviceWorker.getRegistrations()") == []
+        assert page.evaluate("caches.keys()") == []
+        host.status = None
+        page.reload()
+        expect(page.locator(".offline")).to_have_text("Ready offline.")
+        assert page.evaluate("localStorage.sheet") == "kept"
+    page.reload()
+    expect(page.locator("h1")).to_contain_text("Glossary")
+    page.context.close()
+
+
+def test_a_host_in_trouble_does_not_cost_the_copy_but_one_without_the_book_does(secure, book):
+    (browser, tls), host = secure, replaceable()
+    with served(book, host, tls) as root:
+        page = saved_copy(browser, root)
+        for host.status in (302, 403, 500, 503, 404):
+            page.reload()
+            expect(page.locator("h1")).to_contain_text("Glossary")
+            page.wait_for_timeout(500)
+        page.reload()
+        expect(page.locator("h1")).to_have_text("Another program")
+
+
+def test_the_engine_and_the_solver_run_on_a_host_that_knows_few_types(browser, book):
+    with served(book, KnowsFewTypes) as root, browser.new_context(base_url=root) as context:
+        page = context.new_page()
+        page.goto("tools/settle.html#v=1&op=meld&cards=5H+6H+7H")
+        expect(page.locator(".verdict").first).to_contain_text("A run worth 18")
+        page.goto("course/formulas.html")
+        mark_an_exercise(page)
+
+
+def test_no_page_says_ready_while_the_engine_fails(browser, book, tmp_path):
+    copy = Path(shutil.copytree(book, tmp_path / "copy"))
+    (script,) = copy.glob("_live/*/pyodide.js")
+    script.write_text("not JavaScript")
+    with served(copy) as root, browser.new_context(base_url=root) as context:
+        page = context.new_page()
+        for path in ("tools/settle.html", "more/glossary.html"):
+            page.goto(path)
+            expect(page.locator(".offline")).to_contain_text("the engine failed")
+            expect(page.locator(".toast")).to_be_hidden()
+        shutil.rmtree(copy)
+        shutil.copytree(book, copy)
+        script.parent.rename(script.parent.with_name("mended"))
+        manifest = copy / "_live/manifest.json"
+        manifest.write_text(manifest.read_text().replace(script.parent.name, "mended"))
+        seal(copy)
+        page.goto("tools/settle.html")
+        expect(page.locator(".offline")).to_have_text("Ready offline.")
 
 
 def test_a_tool_takes_over_the_engine_that_started_before_its_script(browser, book):
@@ -114,10 +231,8 @@ def test_a_tool_takes_over_the_engine_that_started_before_its_script(browser, bo
         const tool = document.querySelector("[data-tool=settle]");
         if (tool && window.headStart) tool.dataset.tool = "../../held";
     }).observe(document, { childList: true, subtree: true })"""
-    page = browser.new_context().new_page()
     with served(book) as root:
-        page.goto(root + "more/glossary.html")
-        expect(page.locator(".offline")).to_have_text("Ready offline.")
+        page = saved_copy(browser, root)
         assert not page.workers
         page.add_init_script(hold_back)
         page.goto(root + "tools/settle.html#v=1&op=meld&cards=5H+6H+7H")

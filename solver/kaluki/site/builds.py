@@ -14,7 +14,6 @@ from kaluki.digests import digest
 from kaluki.files import bundled, cache_folder
 
 MARKER = ".kaluki-book"
-SOLVER_FOLDER = "z3-"  # The name of Z3's folder in `_live` starts with this.
 _BUILDS_KEPT = 3
 
 
@@ -46,9 +45,7 @@ def _contents(site: Path) -> dict[str, object]:
 def seal(site: Path) -> None:
     """Add the script that keeps an offline copy, and the list of what a rebuild may replace."""
     files = [n for n in files_in(site) if n[0] != "." and not n.endswith((".map", ".inv"))]
-    # The solver is kept only once a reader has asked for it.
-    offline = [name for name in files if not name.startswith(f"_live/{SOLVER_FOLDER}")]
-    build = json.dumps({"version": _digest(site, files), "files": offline})
+    build = json.dumps({"version": _digest(site, files), "files": files})
     script = Path(__file__).with_name("service-worker.js").read_text(encoding="utf-8")
     (site / "sw.js").write_text(f"const BUILD = {build};\n{script}", encoding="utf-8")
     (site / ".nojekyll").touch()

@@ -3,6 +3,7 @@ import { Unanswered } from "./actions.js";
 import { reveal } from "./feedback.js";
 import { ownTexts } from "./own-rules.js";
 import { element, part, problem } from "./page.js";
+import { noteStart } from "./starts.js";
 
 /**
  * `Replies` has what each tool in `site/live/tools` answers, unless it answers with an error.
@@ -27,7 +28,8 @@ import { element, part, problem } from "./page.js";
 const FAILURES = {
   absent:
     "This copy of the rulebook was built without its live tools. To get them, install Node.js and build it again.",
-  broken: "The engine could not be loaded. Nothing you entered is lost. Check the connection.",
+  broken:
+    "The engine could not be loaded. Nothing you entered is lost. Check the connection, and that this browser is up to date.",
 };
 const SHARE_OF_FETCHING = 0.9; // The rest of the progress bar is for starting Python.
 
@@ -61,6 +63,7 @@ export function startEngine(tool, loading = "Loading the rules engine. You can s
       retry.addEventListener("click", () => location.reload());
       status.replaceChildren(problem(FAILURES[why]), ...(why === "broken" ? [retry] : []));
       hasFailed = true;
+      noteStart("engine", false);
       for (const { refuse } of waiting.values()) refuse(new Unanswered());
       settle();
     }
@@ -76,6 +79,7 @@ export function startEngine(tool, loading = "Loading the rules engine. You can s
         case "ready":
           status.replaceChildren();
           tool.dataset.ready = "";
+          noteStart("engine", true);
           settle();
           break;
         default:

@@ -1,39 +1,59 @@
 // Start the offline copy, and say how it stands.
 import { toast } from "./feedback.js";
 import { element } from "./page.js";
+import { failedPart } from "./starts.js";
 
-const READY = "This rulebook now works offline on this device.";
+const READY = "Ready offline.";
+const SAVING = "Saving a copy for offline use.";
+const NOT_WHOLE = "The offline copy is not whole yet. The next visit tries again.";
+const SAVING_DATA = "The pages work offline. To save data, a tool is kept only once you have used it.";
+const NEEDS_HTTPS = "Offline use needs HTTPS, so this copy works only while you are connected.";
+
+/** @typedef {{ hasPages?: boolean, hasTools?: boolean, isStandingAside?: boolean }} Status */
+
+/** @param {Status} status */
+function inWords({ hasPages, hasTools, isStandingAside }) {
+  if (isStandingAside) return SAVING;
+  const failed = failedPart();
+  if (hasPages && failed) return `The pages work offline, but the ${failed} failed when it was last started.`;
+  if (hasTools) return READY;
+  return hasPages && navigator.connection?.saveData ? SAVING_DATA : NOT_WHOLE;
+}
 
 export async function keepOffline() {
   const { serviceWorker } = navigator;
-  if (!serviceWorker) return;
-  const note = element("p", { className: "offline screen-only" });
+  const note = element("p", { className: "offline screen-only", textContent: isSecureContext ? "" : NEEDS_HTTPS });
   document.querySelector("footer")?.prepend(note);
-  let hasCopy = Boolean(serviceWorker.controller);
+  if (!serviceWorker) return;
+  let isFromACopy = Boolean(serviceWorker.controller);
+  let isNews = false;
+
+  function askForStatus() {
+    serviceWorker.controller?.postMessage("status");
+  }
 
   serviceWorker.addEventListener("message", ({ data }) => {
-    note.textContent = data.hasEngine
-      ? "Ready offline."
-      : "The pages are ready offline. To save data, a tool is kept only once you have used it.";
+    note.textContent = inWords(data);
+    if (isNews && note.textContent === READY) toast("This rulebook now works offline on this device.");
+    isNews = false;
+    isFromACopy = !data.isStandingAside;
   });
   serviceWorker.addEventListener("controllerchange", () => {
-    serviceWorker.controller?.postMessage("status");
-    if (hasCopy)
+    if (isFromACopy)
       toast("There is a newer copy of the rulebook.", { label: "Reload", act: () => location.reload(), stays: true });
-    else toast(navigator.connection?.saveData ? "These pages now work offline." : READY);
-    hasCopy = true;
+    isNews = !isFromACopy;
+    askForStatus();
   });
+  addEventListener("kaluki-start", askForStatus);
   serviceWorker.startMessages();
-  serviceWorker.controller?.postMessage("status");
-  if (!hasCopy) note.textContent = "Saving a copy for offline use.";
+  askForStatus();
+  if (!isFromACopy) note.textContent = SAVING;
   try {
-    const registration = await serviceWorker.register(new URL("../../sw.js", import.meta.url));
-    const { installing } = registration;
+    const { installing } = await serviceWorker.register(new URL("../../sw.js", import.meta.url));
     installing?.addEventListener("statechange", () => {
-      if (installing.state === "redundant" && !hasCopy)
-        note.textContent = "The offline copy is not whole yet. The next visit tries again.";
+      if (installing.state === "redundant" && !isFromACopy) note.textContent = NOT_WHOLE;
     });
   } catch {
-    if (!hasCopy) note.remove();
+    if (!isFromACopy) note.remove();
   }
 }

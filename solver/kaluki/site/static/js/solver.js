@@ -2,6 +2,7 @@
 import { reveal } from "./feedback.js";
 import { ownTexts } from "./own-rules.js";
 import { element, fieldsOf, part, problem } from "./page.js";
+import { noteStart } from "./starts.js";
 
 const FAILURES = {
   absent: "This copy of the rulebook was built without the solver, Z3. `kaluki book` says why, and how to get it.",
@@ -68,6 +69,7 @@ function showStage(text, share) {
 
 /** @param {string} html */
 function showAnswer(html) {
+  noteStart("solver", true);
   finish((outcome) => {
     outcome.innerHTML = html;
     // Somebody who has read on in the meantime is not dragged back.
@@ -76,14 +78,20 @@ function showAnswer(html) {
   });
 }
 
+/** @param {keyof typeof FAILURES} why */
+function fail(why) {
+  if (why === "broken") noteStart("solver", false);
+  stop(problem(FAILURES[why]));
+}
+
 function startWorker() {
   const started = new Worker(new URL("solver-worker.js", import.meta.url), { type: "module" });
-  started.onerror = () => stop(problem(FAILURES.broken));
+  started.onerror = () => fail("broken");
   started.onmessage = ({ data }) => {
     if (data.kind === "progress") showStage("Loading the solver", data.share);
     else if (data.kind === "stage") showStage(`Working: ${data.stage}`, data.share);
     else if (data.kind === "reply") showAnswer(data.html);
-    else stop(problem(FAILURES[/** @type {keyof typeof FAILURES} */ (data.why)]));
+    else fail(data.why);
   };
   return started;
 }
