@@ -4,9 +4,13 @@
   const tool = document.querySelector("[data-tool]");
 
   /** @param {string} text */
+  function problem(text) {
+    return Object.assign(document.createElement("p"), { className: "problem", textContent: text });
+  }
+
+  /** @param {string} text */
   function report(text) {
-    const message = Object.assign(document.createElement("p"), { className: "problem", textContent: text });
-    tool?.querySelector(".status")?.replaceChildren(message);
+    tool?.querySelector(".status")?.replaceChildren(problem(text));
   }
 
   /** @param {string} name */
@@ -21,6 +25,11 @@
   if (location.protocol === "file:") {
     report("The tools cannot run from a file. Serve the book with: kaluki book -o DIR --serve");
     return;
+  }
+
+  // Browsers without these would drop marks and labels, and say nothing.
+  if (!("role" in Element.prototype && CSS.supports("selector(:has(*))"))) {
+    tool?.prepend(problem("This browser is too old for some of this tool. Update it, or use another."));
   }
 
   // A button that is tapped before its script has come is pressed again once it has.

@@ -15,8 +15,6 @@ import { setUp } from "./tool.js";
  * @typedef {import("./engine.js").Replies["practice"]} Drawn
  */
 
-const MOST_GAMES_KEPT = 20;
-
 /** @param {State} state */
 function describe({ record = "", title = "A game" }) {
   const seats = record.match(/^players: (.*)/m)?.[1].split(",").length;
@@ -27,7 +25,7 @@ function describe({ record = "", title = "A game" }) {
 export function start(tool) {
   const { ask, ready } = startEngine(tool);
   /** @type {Store<State>} */
-  const store = new Store("practice", { most: MOST_GAMES_KEPT });
+  const store = new Store("practice");
   const form = part(tool, "form", HTMLFormElement);
   const [rules, players] = parts(form, "select", HTMLSelectElement);
   const [table, choices, notes, turn] = [".table", ".choices", ".answer", ".turn"].map((each) =>

@@ -19,7 +19,6 @@ import { setUp } from "./tool.js";
  * @property {number} [frame]
  */
 
-const MOST_RECORDS_KEPT = 20;
 /** @type {State} */
 const BLANK = { record: "", rules: "", go_on: false, changes: [], house: "", isSent: false };
 
@@ -40,7 +39,7 @@ function questionOf(state) {
 /** @param {HTMLElement} tool */
 export function start(tool) {
   /** @type {Store<State>} */
-  const store = new Store("replay", { most: MOST_RECORDS_KEPT });
+  const store = new Store("replay");
   const form = part(tool, "form", HTMLFormElement);
   const record = part(form, "textarea", HTMLTextAreaElement);
   const rules = part(form, "select", HTMLSelectElement);

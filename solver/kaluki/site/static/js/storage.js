@@ -14,6 +14,7 @@
  */
 
 export const ROOT = new URL("../..", import.meta.url).pathname;
+const PREFIX = `kaluki ${ROOT} `;
 /** This holds what the browser refused to store, for as long as the page lasts.
  * @type {Map<string, string>} */
 const refused = new Map();
@@ -32,7 +33,7 @@ export function ifAllowed(use) {
 
 /** @param {string} shelf */
 export function prefixOf(shelf) {
-  return `kaluki ${ROOT} ${shelf} `;
+  return `${PREFIX}${shelf} `;
 }
 
 /**
@@ -70,19 +71,41 @@ export function loadAll(shelf) {
 }
 
 /**
- * Save a document, and return false if the browser refuses.
+ * @param {string} key
+ * @param {Saved<unknown>} saved
+ */
+function write(key, saved) {
+  return ifAllowed(() => localStorage.setItem(key, JSON.stringify(saved))) !== null;
+}
+
+/** Drop what Undo could go back to in every stored document, which is most of what is stored. */
+function makeRoom() {
+  for (const key of ifAllowed(() => Object.keys(localStorage)) ?? []) {
+    const saved = key.startsWith(PREFIX) && ifAllowed(() => JSON.parse(localStorage.getItem(key) ?? ""));
+    if (saved?.format === 1 && saved.past?.length) write(key, { ...saved, past: [] });
+  }
+}
+
+/**
+ * Save a document, and return false if the browser refuses. When storage is full, undo gives way to the work itself.
  * @param {string} shelf
  * @param {Saved<unknown>} saved
  */
 export function save(shelf, saved) {
-  const [key, text] = [prefixOf(shelf) + saved.id, JSON.stringify(saved)];
-  try {
-    localStorage.setItem(key, text);
-    refused.delete(key);
-  } catch {
-    refused.set(key, text);
+  const key = prefixOf(shelf) + saved.id;
+  let isSaved = write(key, saved);
+  if (!isSaved) {
+    makeRoom();
+    isSaved = write(key, saved) || write(key, { ...saved, past: [], future: [] });
   }
-  return !refused.has(key);
+  if (isSaved) refused.delete(key);
+  else refused.set(key, JSON.stringify(saved));
+  return isSaved;
+}
+
+/** Tell whether the browser has refused something that this page tried to save. */
+export function hasUnsaved() {
+  return refused.size > 0;
 }
 
 /**

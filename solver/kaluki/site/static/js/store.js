@@ -1,11 +1,11 @@
 // Every tool has a store, which holds the document that this tab has open, its undo, and the earlier ones.
 import { toast } from "./feedback.js";
+import { NOT_SAVED } from "./keeping.js";
 import { setHistory } from "./page.js";
 import { erase, load, loadAll, newDocument, prefixOf, save } from "./storage.js";
 
 const MOST_UNDONE = 50;
 const REMOVED_KEPT_FOR = 7 * 24 * 60 * 60 * 1000;
-const NOT_SAVED = "This browser will not keep what you enter. Export it or copy its link before you leave.";
 
 /** @template State */
 export class Store {

@@ -3,6 +3,7 @@ import { inTurn, onAction, queue } from "./actions.js";
 import { answerIn, clearRefusals, toast } from "./feedback.js";
 import { draftOf, fillFrom, without } from "./drafts.js";
 import { listEarlier } from "./earlier-list.js";
+import { sayWhetherKept } from "./keeping.js";
 import { parts, setHistory } from "./page.js";
 
 /**
@@ -28,6 +29,7 @@ import { parts, setHistory } from "./page.js";
  */
 export function setUp(tool, { store, draw, describe, linked, keepsLink }) {
   const [earlier] = parts(tool, ".earlier", HTMLDetailsElement);
+  const keepWhatIsSaved = sayWhetherKept(tool, store.all().length > 0);
 
   function showHistory() {
     for (const each of parts(tool, "[data-action=undo]", HTMLButtonElement)) each.disabled = !store.canUndo;
@@ -96,6 +98,7 @@ export function setUp(tool, { store, draw, describe, linked, keepsLink }) {
   store.onSave = () => {
     if (linked && !keepsLink && location.hash.includes("=")) setHistory(history.state, location.pathname);
     showHistory();
+    keepWhatIsSaved();
   };
   store.onChangeElsewhere(() => queue(() => show("elsewhere")));
   addEventListener("hashchange", () => (location.hash.includes("=") || history.state?.document) && arrive());
