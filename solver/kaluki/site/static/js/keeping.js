@@ -3,10 +3,10 @@ import { element } from "./page.js";
 import { hasUnsaved } from "./storage.js";
 
 export const NOT_SAVED = "This browser will not keep what you enter. Export it or copy its link before you leave.";
-const KEPT = "Saved. This browser has agreed to keep it until you clear the site's data.";
+const KEPT = "This browser has agreed to keep what you enter, until you clear the site's data.";
 const AT_RISK =
-  "Saved, but this browser has not agreed to keep it. It may be cleared when space is short, or in Safari after a " +
-  "week with no visit. Export what matters, or copy its link.";
+  "This browser stores what you enter, but has not agreed to keep it. It may clear it when space is short, or in " +
+  "Safari after a week with no visit. Export what matters.";
 
 /**
  * Add a line to a tool that says how safe its documents are. Return a function to call after each save.
