@@ -60,9 +60,10 @@ class _AdditionsReader:
                 self.game.scope(scope)
             for name in document.table("fact", scope):
                 self.add_fact(scope, name)
+                self.refuse_too_many_facts()
         for id in document.table("formula"):
             self.add_formula(id)
-        self.refuse_more_than(MOST_FACTS, len(result.house_facts), "facts and formulas")
+            self.refuse_too_many_facts()
         ids = {*result.house_clauses, *document.table("clause")}
         self.refuse_more_than(MOST_CLAUSES, len(ids), "clauses")
         for fact in result.house_facts.values():
@@ -79,6 +80,9 @@ class _AdditionsReader:
                 with at(place):
                     check(vertex)
         return result
+
+    def refuse_too_many_facts(self) -> None:
+        self.refuse_more_than(MOST_FACTS, len(self.result.house_facts), "facts and formulas")
 
     def refuse_more_than(self, most: int, number: int, things: str) -> None:
         if number > most:

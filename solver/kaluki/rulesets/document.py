@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 from kaluki.errors import InputError, Place, at, quote, suggest
@@ -11,7 +12,11 @@ from kaluki.files import bundled
 
 LARGEST_FILE = 200_000
 DEEPEST_NESTING = 8
-_STRINGS = r'"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*"|' + r"'''[\s\S]*?'''|'[^'\n]*'|#.*"
+# This finds strings and comments. None needs its closing quote, so the text is scanned only once.
+_STRINGS = (
+    r'"""(?:[^\\]|\\[\s\S]?)*?(?:"{3,5}|\Z)|"(?:[^"\\\n]|\\.)*"?|'
+    r"'''[\s\S]*?(?:'{3,5}|\Z)|'[^'\n]*'?|#.*"
+)
 
 
 class Document:
@@ -46,18 +51,26 @@ class Document:
     def line_place(self, number: int) -> Place:
         return Place(f"{self.name}:{number}", number)
 
-    def place(self, *path: str) -> Place:
-        """Return a key's file and line. The text is searched, since tomllib keeps no positions."""
-        section: list[str] = []
-        best, place = 0, Place(self.name)
+    @cached_property
+    def _first_lines(self) -> dict[tuple[str, ...], int]:
+        """Return where each key first stands. The text is searched, as tomllib keeps no places."""
+        section: tuple[str, ...] = ()
+        found: dict[tuple[str, ...], int] = {}
         for number, line in enumerate(self.source.lower().split("\n"), 1):
             heading = line.lstrip().startswith("[")
-            if not heading and "=" not in line:
-                continue
-            keys = re.findall(r"[\w-]+", re.split(r"[=\]#]", line, maxsplit=1)[0])
-            section, here = (keys, keys) if heading else (section, section + keys)
+            if heading or "=" in line:
+                keys = re.findall(r"[\w-]+", re.split(r"[=\]#]", line, maxsplit=1)[0])
+                here = (*(() if heading else section), *keys)[:DEEPEST_NESTING]
+                section = here if heading else section
+                found.setdefault(here, number)
+        return found
+
+    def place(self, *path: str) -> Place:
+        """Return the file and line of a key, or else of the nearest section that holds it."""
+        best, place = 0, Place(self.name)
+        for here, number in self._first_lines.items():
             depth = min(len(here), len(path))
-            if depth > best and tuple(here[:depth]) == path[:depth]:
+            if depth > best and here[:depth] == path[:depth]:
                 best, place = depth, self.line_place(number)
         return place._replace(words=f"{place.words}: {quote('.'.join(path))}")
 
@@ -98,9 +111,8 @@ def games_file(path: str) -> dict[str, Any]:
 
 def _refuse_deep_keys(text: str) -> None:
     # The parser takes quadratic time on a very long dotted key.
-    for line in text.split("\n"):
-        if line.count(".") > 200 and re.sub(_STRINGS, "", line[:5000]).count(".") > 200:
-            raise RecursionError
+    if any(line.count(".") > 200 for line in re.sub(_STRINGS, "", text).split("\n")):
+        raise RecursionError
 
 
 def _lower_keys(value: Any, depth: int) -> Any:
