@@ -3,6 +3,12 @@ import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
+// Node would first print the line that threw, which in Pyodide is a megabyte long, and never reach the cause.
+process.on("uncaughtException", (error) => {
+  console.error(error.message);
+  process.exit(1);
+});
+
 const [engine, solver] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(join(engine, "pyodide.mjs")).href);
 const python = await loadPyodide({ indexURL: engine });
