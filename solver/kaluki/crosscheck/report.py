@@ -54,8 +54,10 @@ def _both_answers(example: FailureExample) -> list[str]:
 
 
 def _failure(failure: FailureReport) -> str:
+    stderr = failure["stderr"]
+    said = ["Its standard error ended:", indent(stderr, "  | ")] if stderr else []
     if not failure["asked"]:
-        return "Mend the faults above, and these cases will be asked."
+        return "\n".join([*said, "Mend the faults above, and these cases will be asked."])
     lines = [failure["question"], *_both_answers(failure), " ".join(failure["explanation"])]
     other_rules = (rule for rule in failure["rules"] if rule["id"] not in failure["title"])
     lines += [f"Rule {rule['id']}: {rule['says']}" for rule in other_rules]
@@ -63,8 +65,7 @@ def _failure(failure: FailureReport) -> str:
         lines += ["The game, for `kaluki referee` or the Replay page:", indent(record, "    ")]
     else:  # A step means nothing without its game.
         lines += [f"Also: {example['question']}" for example in failure["examples"]]
-    if failure["stderr"]:
-        lines += ["Its standard error ended:", indent(failure["stderr"], "  | ")]
+    lines += said
     is_short = len(failure["reproduce"]) <= _LONGEST_COMMAND
     hint = "For a command that sends this again, run with --json."
     lines.append(failure["reproduce"] if is_short else hint)

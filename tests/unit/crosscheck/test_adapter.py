@@ -29,3 +29,19 @@ def test_each_is_answered_once_even_across_a_crash(tmp_path, crashes_on):
     values = [each.kind if isinstance(each, NoAnswer) else each["value"] for each in answers]
     assert values == ["crash" if n == crashes_on else n for n in range(8)]
     assert log.read_text().split() == [str(n) for n in range(8)]
+
+
+STARTS_ONCE = """
+import os, sys
+if os.path.exists("lock"):
+    sys.exit("the lock is held")
+open("lock", "w")
+input()
+print('{"protocol": 1, "ops": ["penalty"]}', flush=True)
+"""
+
+
+def test_the_report_says_why_an_adapter_would_not_start_again(kaluki):
+    result = kaluki("crosscheck --rules classic --", sys.executable, "-c", STARTS_ONCE)
+    assert "on being started again it stopped" in result.output
+    assert "  | the lock is held" in result.output

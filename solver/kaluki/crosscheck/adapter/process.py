@@ -165,6 +165,7 @@ class CommandAdapter:
         self.hello: Json = {}
         self._process: _Process | None = None
         self._sent = self._ahead = self._crashes = self._hangs = 0
+        self._unasked = NoAnswer(ABANDONED, "was not asked, having failed too often")
 
     def __enter__(self) -> "CommandAdapter":
         try:
@@ -254,10 +255,12 @@ class CommandAdapter:
         done = 0
         while done < len(requests):
             spent = self._crashes >= MOST_CRASHES or self._hangs >= MOST_HANGS
-            if not self._process and (spent or self._start()):
+            if not self._process and not spent and (failed := self._start()):
                 self._crashes = MOST_CRASHES
-                unasked = len(requests) - done
-                yield from [NoAnswer(ABANDONED, "was not asked, having failed too often")] * unasked
+                message = f"was not asked, since on being started again it {failed.message}"
+                self._unasked = NoAnswer(ABANDONED, message, failed.stderr)
+            if not self._process:
+                yield from [self._unasked] * (len(requests) - done)
                 return
             self.send_ahead(requests[done + self._ahead :])
             first, self._ahead = self._sent + 1 - self._ahead, 0
