@@ -8,7 +8,7 @@ LINES = [
     "Bo is fined 5",
     "2) Bo 0; Ann 3+4; Cy 2, 3 of clubs",
 ]
-ROWS = ["1\t0\t8\t9", "2\t15\t0\t9", "fine\t1"]
+ROWS = ["\t0\t8\t9", "\t15\t0\t9", "fine\t1"]
 HAND = [
     "deal\nturn: Ann\nAnn draws, lays 5H-6H-7D and throws the 2 of clubs",
     "Bo picks up 2C\nBo drew from the stock\nBo: discard 9S\nAnn: taken back\nredeal",

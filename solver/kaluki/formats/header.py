@@ -9,10 +9,11 @@ from kaluki.formats import roster
 from kaluki.formats.grids.cells import Cut
 from kaluki.formats.grids.columns import sort_columns
 from kaluki.formats.grids.finding import find_grid
-from kaluki.formats.grids.rows import Grid, sort_rows
+from kaluki.formats.grids.grid import Grid
+from kaluki.formats.grids.rows import sort_rows
 from kaluki.formats.lines import Line, read_number, saved_lines, without_comments
 from kaluki.formats.names import NEWER_KEYS, check_names, seat_of
-from kaluki.formats.titles import could_be_a_move, could_be_an_entry
+from kaluki.formats.titles import could_be_a_move, could_be_an_entry, tells_of_play
 from kaluki.formats.top import FORMAT, Top, sort_top
 from kaluki.games.seats import check_player_count
 from kaluki.rulesets.catalogue import changes_for
@@ -27,6 +28,10 @@ HIGHEST_SEED = 10**18
 POINTS, TOTALS = GRID_READINGS = ("points", "totals")
 _MOST_LINES_OF_A_SHEET = MOST_ENTRIES + 100  # This leaves room for its top.
 _HOW_TO_NAME_RULES = "Add one, such as `rules: NAME`. Or name them with --rules."
+_LAYOUTS = {
+    "record": "Each move is then a line such as `Ann: draw`.",
+    "scores": "Each hand is then a line such as `Ann out, Bo 23`, or a row under a row of names.",
+}
 Finder = Callable[[str], RuleSet]
 
 
@@ -86,13 +91,14 @@ def read_document(
         if len(header.players) > MOST_PLAYERS:
             raise InputError(f"{len(header.players)} players are over the limit of {MOST_PLAYERS}")
         check_player_count(header.rules, len(header.players) - len(header.late))
+    header = header._replace(dealer=roster.first_dealer(header.game, header.players, top.body))
     return _with_details(header, given), top.body
 
 
 def _lines_of(cut: Cut) -> list[Line]:
     """Return a grid's first line, and each row's words, in which a player may join or leave."""
-    rows = zip(cut.lines, *(column.cells for column in cut.columns), strict=True)
-    first_cells = (line.with_text(next(filter(None, cells), "")) for line, *cells in rows)
+    rows = zip(cut.rows, *(column.cells for column in cut.columns), strict=True)
+    first_cells = (row.line.with_text(next(filter(None, cells), "")) for row, *cells in rows)
     headings = cut.top.with_text(", ".join(filter(None, (each.heading for each in cut.columns))))
     return [headings, *first_cells]
 
@@ -131,7 +137,8 @@ def _with_players(header: Header, kind: str, body: Sequence[Line]) -> Header:
     if not players:
         players = check_names(roster.players_shown(header.game, kind, body))
         if len(players) < 2:
-            raise MissingHeading("players", body, "Add one, with commas between the names.")
+            hint = "Add one, with commas between the names."
+            raise MissingHeading("players", body, f"{hint} {_LAYOUTS[kind]}")
         notes = (f"The players are taken to be {listed(players)}, in that order.",)
     players, late = roster.with_late_players(header.game, players, body)
     return header._replace(players=players, late=late, notes=notes)
@@ -158,12 +165,14 @@ def _with_titles(header: Header, kind: str, top: Top) -> Header:
     """Note which lines are a title, and ask about one that could be more than that."""
     could_be_play = could_be_a_move if kind == "record" else could_be_an_entry
     start = top.first_line.number if top.first_line else 0
-    for line in top.titles:
-        if line.number > start and could_be_play(header.game, header.players, line):
+    last_heading = top.headings[-1].number if top.headings else 0
+    for line in (line for line in top.titles if line.number > start):
+        is_a_move = kind == "record" and line.number > last_heading
+        if could_be_play(header.game, header.players, line) or (
+            is_a_move and tells_of_play(header.players, line)
+        ):
             problem = f"is {quote(line.text)} a title, or is it mistyped or out of place?"
-            raise line.question(
-                problem, "Put # in front of a title. Headings come before the play."
-            )
+            raise line.question(problem, "Put # in front of a title.")
     notes = (f"Line {line.number} is taken for a title." for line in top.titles)
     return header._replace(notes=(*notes, *header.notes))
 

@@ -10,7 +10,8 @@ TOTAL = (
 VOID = re.compile(r"(?i)void|misdeal|no score|re-?dealt?")
 HAND_HEAD = re.compile(r"(hand|round|deal)( \d+)?")
 LABELLED_LINE = re.compile(
-    rf"(?i)(?:(?P<label>{TOTAL}|{HAND}|calls?|closing) ?\d*|(?:(?P<word>[^\W\d]+) (?=\d+:))?\d+)"
+    rf"(?i)(?:(?P<label>{TOTAL}|{HAND}|calls?|closing) ?\d*"
+    r"|(?:(?P<word>[^\W\d]+) ?)?(?P<number>\d+))"
     r"(?: ?[:.)]| -|(?<=\d) )[ ,]*(?P<rest>.*)"
 )
 _HAND_NUMBER = re.compile(
@@ -19,13 +20,15 @@ _HAND_NUMBER = re.compile(
 )
 _WORDS_OVER_HANDS = f"{HAND}|no|nr|number|entry|after|contract|player|name"
 _WORDS_OVER_NOTES = "note|comment|remark"
-_WORDS_OVER_ASIDES = f"{_WORDS_OVER_NOTES}|date|day|time|dealer|winner|{_WORDS_OVER_HANDS}"
-# A column or a row of numbers with one of these words may hold anything but points.
+_WORDS_OVER_ASIDES = f"{_WORDS_OVER_NOTES}|date|time|dealer|winner"
+# Nothing but such a word can tell a column of other numbers from a player who never goes out.
 _WORDS_FOR_OTHER_FIGURES = (
     "pot|pool|kitty|stake|bank|ante|paid|pay|payment|owe|owed|money|cash|coin|chip|winning|balance"
-    "|average|mean|rank|place|position|win|won|call|card|fine|bonus|penalty|buy|difference|limit"
-    "|seat|table|opening|start|carried|previous|lead"
+    "|average|mean|rank|place|position|win|call|card|joker|dealt|turn|fine"
+    "|bonus|penalty|buy|difference|diff|gap|limit|seat|table|opening|start|carried|previous|lead"
+    "|day|week|minute|mins|duration|all|together|check|kaluki"
 )
+_WORDS_OF_CONTRACTS = "set|run|three|four"
 
 
 def hand_number(label: str) -> tuple[str, int] | None:
@@ -47,11 +50,13 @@ def is_over_hands(heading: str) -> bool:
 
 
 def is_over_notes(heading: str) -> bool:
-    return is_a_comment(heading) or _has_only(_WORDS_OVER_ASIDES, heading)
-
-
-def is_over_words(heading: str) -> bool:
     return _has_only(_WORDS_OVER_NOTES, heading)
+
+
+def is_over_asides(heading: str) -> bool:
+    """Tell whether a heading is over notes, dates or the like, which no score depends on."""
+    is_known = _has_only(f"{_WORDS_OVER_ASIDES}|{_WORDS_OVER_HANDS}", heading)
+    return is_a_comment(heading) or (is_known and not is_over_hands(heading))
 
 
 def is_total(label: str) -> bool:
@@ -61,6 +66,10 @@ def is_total(label: str) -> bool:
 def names_other_figures(label: str) -> bool:
     words = rf"\b(?:{_WORDS_FOR_OTHER_FIGURES})s?\b|[£$€%]"
     return bool(re.search(words, label.lower())) or is_over_points(label)
+
+
+def names_a_contract(heading: str) -> bool:
+    return _has_only(_WORDS_OF_CONTRACTS, heading)
 
 
 def is_over_points(heading: str) -> bool:

@@ -19,7 +19,7 @@ _BEFORE_A_NUMBER = {
     r"|(?:meld|to|into|onto|(?:(?:10|[2-9ajqk])\S|jk|joker) [io]n) (?=#\d))#",
 }
 _COMMENT = re.compile(r"^#(?! ?\d+[.):]?\s)|\s#")
-_BULLET = re.compile(r"(?:[-*•·◦‣▪–—>]|\(?\d{1,5}[.)]|# ?\d+[.):]?)\s+")
+_BULLET = re.compile(r"(?:[-*•·◦‣▪–—>]|\(?\d{1,5}[.)]|# ?\d+[.):]?|(?i:then|next|first),?)\s+")
 _PLAINER = str.maketrans({"’": "'", "‘": "'", "ʼ": "'", "–": "-", "—": "-", "−": "-", "：": ":"})
 
 

@@ -44,7 +44,12 @@ def speaker(game: str, line: Line) -> tuple[str, str] | None:
     words = text.split()
     for size in range(1, min(len(words), _MOST_WORDS_IN_A_NAME + 1)):
         name, rest = " ".join(words[:size]).rstrip(" ,-"), " ".join(words[size:])
-        if _can_be_a_name(game, name) and (meaning := _first_meaning(game, rest)):
+        is_in_one_case = len({word[0].islower() for word in words[:size]}) == 1
+        if (
+            is_in_one_case
+            and _can_be_a_name(game, name)
+            and (meaning := _first_meaning(game, rest))
+        ):
             return name, meaning
     return None
 
@@ -56,7 +61,7 @@ def _first_meaning(game: str, text: str) -> str | None:
 
 def _can_be_a_name(game: str, name: str) -> bool:
     is_plain = bool(re.fullmatch(r"[^\d:,;][^:,;]*", name.strip()))
-    is_a_keyword = first_word(name.casefold()) in names.KEYWORDS
+    is_a_keyword = first_word(name.casefold()) in (*names.KEYWORDS, "he", "she", "they")
     return is_plain and not is_a_keyword and not read_verb(game, name)
 
 
@@ -66,9 +71,15 @@ def players_shown(game: str, kind: str, body: Sequence[Line]) -> list[str]:
         return _players_of_a_record(game, body)
     first = body[0].without_bullet() if body else Line(0)
     labelled = labels.LABELLED_LINE.fullmatch(first.text)
-    players = players_of_a_hand(labelled["rest"] if labelled else first.text)
+    # In `Runde 1 Ann 0` the word counts the hands, and in `Bo 23 Ann 0` it is a name.
+    is_labelled = labelled and (
+        not labelled["word"] or labelled["number"] == "1" or labelled["rest"] == first.rest
+    )
+    players = players_of_a_hand(labelled["rest"] if labelled and is_labelled else first.text)
     for name in players:
-        has_won = re.search(rf"(?i){re.escape(name)}:? (?:out|kal|0\b)", first.text)
+        has_won = any(
+            re.search(rf"(?i){re.escape(name)}:? (?:out|kal|0\b)", line.text) for line in body
+        )
         if not has_won and (labels.names_other_figures(name) or labels.is_total(name)):
             raise first.question(f"is {quote(name)} a player, or something else?", _NAME_THEM)
     return players
@@ -77,7 +88,9 @@ def players_shown(game: str, kind: str, body: Sequence[Line]) -> list[str]:
 def _players_of_a_record(game: str, body: Sequence[Line]) -> list[str]:
     """Return the players in the order in which they first take a turn."""
     spoken = [found for line in body if (found := speaker(game, line))]
-    in_turn = [name for name, meaning in spoken if meaning not in (*REMARKS, "call", "pass")]
+    in_turn = [
+        name for name, meaning in spoken if meaning not in (*REMARKS, "call", "pass", "deal")
+    ]
     heads = (line.without_bullet().text.partition(":")[0].partition(" ") for line in body)
     holders = [who for key, _, who in heads if key.lower() in _OWNED_KEYS and not who.isdigit()]
     _require_no_slip(game, body, Counter(name.casefold() for name, _ in spoken))
@@ -89,7 +102,7 @@ def _players_of_a_record(game: str, body: Sequence[Line]) -> list[str]:
 def _require_no_slip(game: str, body: Sequence[Line], lines_of: Counter[str]) -> None:
     """Ask about a name that is on one line only, and is nearly another's."""
     for name in (name for name, lines in lines_of.items() if lines == 1):
-        if others := nearest(name, lines_of.keys() - {name}):
+        if not name[-1].isdigit() and (others := nearest(name, lines_of.keys() - {name})):
             line = next(each for each in body if (speaker(game, each) or "?")[0].casefold() == name)
             problem = f"is {quote(name.title())} another player, or a slip for {others[0].title()}?"
             raise line.question(problem, _NAME_THEM)
@@ -113,7 +126,8 @@ def _names_in(words: Sequence[str]) -> Iterator[str]:
         if looks_like_a_name or not names.is_sheet_word(word):
             name.append(word.rstrip(":="))
         elif name:
-            yield " ".join(name)
+            # Beside a word with a capital, one without is no part of the name.
+            yield " ".join([word for word in name if not word[0].islower()] or name)
             name = []
 
 
@@ -122,6 +136,12 @@ def _each_once(found: Sequence[str]) -> list[str]:
     for name in filter(None, found):
         first_spellings.setdefault(names.folded(name), name)
     return list(first_spellings.values())
+
+
+def first_dealer(game: str, players: Sequence[str], body: Sequence[Line]) -> int | None:
+    """Return the seat of the player who deals in a record's first line, if one does."""
+    spoken = speaker(game, body[0]) if body else None
+    return names.find_seat(players, spoken[0]) if spoken and spoken[1] == "deal" else None
 
 
 def with_late_players(

@@ -69,6 +69,8 @@ def test_cards_left_that_can_be_read_two_ways(words, question):
         "hand #1: Ann out; Bo 7",
         "Round #1 Ann out, Bo 7 # the first",
         "Runde #1: Ann out; Bo 7",
+        "Runde 1 Ann 0 Bo 7",
+        "R1 Ann out, Bo lost 7",
         "#1 Ann out; Bo 7",
         "#1: Ann out; Bo 7",
         "Rd 1: Ann out; Bo 7\nTotal points: Ann 0, Bo 7",
@@ -159,6 +161,10 @@ def test_square_brackets_make_one_meld():
     ("text", "question"),
     [
         ("Ann: drw\nAnn: discard 2C\nBo: draw", "line 1: is `Ann: drw` a title"),
+        ("Ann is already down\nAnn: draw\nBo: draw", "line 1: is `Ann is already down` a title"),
+        ("KH is showing\nAnn: draw\nBo: draw", "line 1: is `KH is showing` a title"),
+        ("Ann draws\nShe discards 2C\nBo draws", "line 2: `She` is not a player"),
+        ("Ann draws\nAnn quickly discards 2C\nBo draws", "line 2: `quickly` is not a move"),
         ("draw\nAnn: discard 2C\nBo: draw", "line 1: is `draw` a title"),
         ("Ann: draw\nAnne: discard 2C\nBo: draw", "is `Ann.?` another player, or a slip"),
     ],
@@ -166,6 +172,12 @@ def test_square_brackets_make_one_meld():
 def test_a_slip_in_a_record_is_no_title_and_no_new_player(text, question):
     with pytest.raises(InputError, match=question):
         kaluki.referee(text, "classic")
+
+
+@pytest.mark.parametrize("top", ["", "players: Ann, Bo\n"])
+def test_a_record_may_start_with_who_deals(top):
+    record = f"{top}Ann deals\nFirst Bo draws, discards 2C\nThen Ann draws"
+    assert kaluki.referee(record, "classic").legal
 
 
 @pytest.mark.parametrize(

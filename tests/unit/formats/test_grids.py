@@ -50,13 +50,18 @@ def grid(text, rules="classic", **fields):
         "Hand,Ann,Total,Bo,Total,Cy,Total | 1,0,0,45,45,62,62 | 2,15,15,0,45,9,71",
         ",Ann,,Bo,,Cy, | Hand,Points,Total,Points,Total,Points,Total | "
         "1,0,0,45,45,62,62 | 2,15,15,0,45,9,71",
+        "Hand,Ann,Bo,Cy | **Total**,**15**,**45**,**71** | 1,0,45,62 | 2,15,0,9",
+        "Hand,Ann,Bo,Cy,Ann sum,Bo sum,Cy sum | 1,0,45,62,0,45,62 | 2,15,0,9,15,45,71",
+        "Hand,Ann,Bo,Cy | 1,0,45,62 | 2,15 (15),0 (45),9 (71)",
         # These write their numbers in other ways.
         "Hand Ann Bo Cy | 1 0 -45 -62 | 2 -15 0 -9",
         "Hand,Ann,Bo,Cy | 1,out,(45),(62) | 2,−15,,-9 | Total,-15,-45,-71",
         "Hand;Ann;Bo;Cy | 1;0,00;45,00;62,00 | 2;15,00;0,00;9,00",
         'Hand,Ann,Bo,Cy | 1.0,0.0,45.0,62.0 | 2.0,"15,00",0,9',
         "Hand,Ann,Bo,Cy | 1,,45,62 | 2,KH 5S,,9",
+        "Ann v Bo v Cy | 1 – 45 62 | 2 15 – 9",
         # These run sideways.
+        "Hand,1,2 | Dealer,Cy,Ann | Ann,0,15 | Bo,45,0 | Cy,62,9",
         "Name,Runde 1,Runde 2,Summe | Ann,0,15,15 | Bo,45,0,45 | Cy,62,9,71",
         ",R1,R2,Notes | Ann,0,15, | Bo,45,0,slow | Cy,62,9, | Dealer,Cy,Ann, | Total,107,24,",
         "Player 1 2 Total | Ann 0 15 15 | Bo 45 0 45 | Cy 62 9 71",
@@ -81,7 +86,7 @@ def test_one_hand_is_enough_to_show_its_number():
     [
         ("Hand,Ann,Bo,Cy,Pot | 1,0,25,32,15", "line 1: is `Pot` a player, or something else"),
         ("Hand,Ann,Bo,Cy,Topf | 1,0,25,32,5 | 2,4,0,9,5 | 3,7,8,0,5", "is `Topf` a player"),
-        ("Ann,Bo,Cy,Summe | 0,25,32,57 | 4,0,9,13 | 7,8,0,15", "is `Summe` a player"),
+        ("Ann,Bo,Summe | 0,25,25 | 4,0,4 | 0,8,8", "is `Summe` a player"),
         ("Hand,Ann,Bo,Cy | 1,0,25,32,15", "line 1: does column 5 hold a player's points"),
         (",Bo,Cy | 45,0,62 | 12,0,9", "line 1: does column 1 hold a player's points"),
         ("Runde,Ann,Bo | 1,0,5 | 2,7,0 | 4,0,9", "is `Runde` a player, or the hand's number"),
@@ -101,10 +106,20 @@ def test_one_hand_is_enough_to_show_its_number():
         (f"Hand,Ann,Bo,Cy | {HANDS} | 3;0;5;9", "line 4: "),
         (f"Ann 40, Bo 12, Cy 0 | Hand,Ann,Bo,Cy | {HANDS}", "line 1: is `Ann 40, .* a title"),
         (f"revison: 1 | Hand,Ann,Bo,Cy | {HANDS}", "line 1: is `revison: 1` a title"),
+        (f"Hand,Ann,Bo,Cy | {HANDS} | Hand,Bo,Cy,Ann | 3,8,0,32", "line 4: do the players change"),
+        ("Ann Bo | 0 23 | Bo Ann | 0 15", "line 3: do the players change places"),
+        (f"Hand,Ann,Bo,Cy | {HANDS} | Game 2 | 1,0,10,10", "line 5: does another game start"),
+        (f"Hand,Ann,Bo,Cy | {HANDS} | Bo +25 for cheating", "line 4: Bo: "),
+        ("Ann,Bo | 0,23 | 0,10 | ---,--- | 0,34", "line 5: is this row another hand, or the"),
+        (f"Hand,Ann,Bo,Cy | {HANDS} | 3,15,9", "line 4: did Cy go out, or is a cell missing"),
+        ("Hand,Ann,Bo,Notes | 1,0,45,slow | 2,15,0,9", "line 3: is `9` a note, or a player's"),
+        ("Ann,Bo,Cy,Di,Razem | 0,25,32,3,60 | 4,0,9,2,15", "is `Razem` a player"),
+        ("Partie,Ann,Bo | 5,0,23 | 6,15,0", "is `Partie` a player, or the hand's number"),
+        ("Ann,Bo | 0,23 | " + "5," * 51, "line 3: a hand is over the limit of 50 cells"),
         ("Hand,Ann,Bo,Cy | 1,107,-45,-62", "line 2: are the numbers with a minus penalties"),
         ("Ann Bo Cy | 45 62 | 15 9", "line 2: `45 62` does not have one cell under each heading"),
         ("Hand,Ann,Bo,Cy | 1,0,4O,62", "line 2: Bo: `4O` is not a card"),
-        ("Hand,Ann,Bo,Ann | 1,0,45,62", "line 1: `Ann` has two columns"),
+        ("Hand,Ann,Bo,Ann | 1,0,45,62", "line 1: `Ann` is in this grid twice"),
         (f"players: Ann, Bob, Cy | Hand,Ann,Bo,Cy | {HANDS}", "line 2: `Bo` is not one.*`Bob`"),
         ('Hand,Ann,Bo,Cy,Notes | 1,0,45,62,"oops | 2,15,0,9,', "line 2: a quotation mark"),
     ],
@@ -112,6 +127,21 @@ def test_one_hand_is_enough_to_show_its_number():
 def test_what_is_unclear_gets_a_question_that_names_its_place(text, question):
     with pytest.raises(InputError, match=question):
         grid(text)
+
+
+def test_a_column_that_sums_each_hand_is_left_out_with_a_note():
+    reply = grid("Ann,Bo,Cy,Summe | 0,25,32,57 | 4,0,9,13 | 7,8,0,15")
+    assert (reply["scores"], "not `Summe`" in reply["notes"][1]) == ([11, 33, 41], True)
+
+
+@pytest.mark.parametrize("mark", ["x", "yes", "✓", "5"])
+def test_any_mark_in_a_row_of_buy_ins(mark):
+    text = f"Hand,Ann,Bo,Cy | 1,0,80,40 | 2,15,75,0 | buy-in,,{mark},"
+    assert grid(text)["scores"] == [15, 40, 40]
+
+
+def test_wide_gaps_part_headings_that_have_spaces_in_them():
+    assert grid("Hand  Mary Jo  Bo | 1     0        23")["players"] == ["Mary Jo", "Bo"]
 
 
 def test_a_name_that_is_also_a_word_for_money_is_a_player_once_it_wins():

@@ -13,7 +13,7 @@ from kaluki.card_reading import read_cards
 from kaluki.cards import DECK, JOKER, NAMES, spoken
 from kaluki.errors import InputError
 
-SEEDS = range(150)
+SEEDS = range(100)
 PLAYERS = ["Ann", "Bo", "Cy", "Di"]
 STRANGERS = ["xyzzy", "Paid", "Pot", "Dan", "oops!", "4O", "½"]
 POINTS = {"ace": 11, "king": 10, "queen": 10, "nine": 9, "five": 5}

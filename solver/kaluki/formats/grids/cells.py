@@ -17,11 +17,17 @@ _WINNERS_MARK = re.compile(r"(?i)-?|out|kal\w+|won|wins?|winner")
 class Row(NamedTuple):
     line: Line
     cells: list[str]
+    is_under_a_rule: bool = False  # A line of dashes is drawn over it.
     has_swallowed_a_row: bool = False  # A quotation mark that is not closed does that.
+
+    @property
+    def width(self) -> int:
+        """Return the number of its last column. The cell for a label with no heading is 0."""
+        return max(len(self.cells) - 1, 0)
 
 
 class Column(NamedTuple):
-    """A column is a heading with a cell for each hand. A sideways grid has it as a row."""
+    """A column is a heading with a cell for each row. A sideways grid has it as a row."""
 
     line: Line
     heading: str
@@ -34,13 +40,12 @@ class Cut(NamedTuple):
 
     top: Line
     columns: list[Column]
-    lines: list[Line]  # There is one for each cell of a column.
-    reaches: list[int]  # Each of those lines stops at the column with this number.
+    rows: list[Row]
 
 
 def tidy_cell(saved: str) -> str:
     """Return a cell without what a spreadsheet adds: padding, an apostrophe, brackets for minus."""
-    cell = re.sub(r"^'(?=[-=+@\d])| # .*", "", plainer(" ".join(saved.split())))
+    cell = re.sub(r"^'(?=[-=+@\d])|\*\*| # .*", "", plainer(" ".join(saved.split())))
     return re.sub(r"^\((\d+(?:[.,]0+)?)\)$", r"-\1", cell)
 
 
@@ -80,6 +85,8 @@ def is_a_name(cell: str) -> bool:
     cell = cell.rstrip(":")
     is_plain = 0 < len(cell) <= LONGEST_NAME + len(" (points)") and not re.search("[:,;#]", cell)
     is_an_entry = re.search(r"(?i)^[-+\d. ]+$|(?:^| )(?:out|kaluki|0|\d\d+)$", cell)
-    is_a_label = first_word(cell.casefold()) in KEYWORDS or labels.is_over_notes(cell)
-    is_a_figure = labels.is_total(cell) or labels.is_over_points(cell)
+    is_a_label = first_word(cell.casefold()) in KEYWORDS or labels.is_over_hands(cell)
+    is_a_figure = (
+        labels.is_total(cell) or labels.is_over_points(cell) or labels.is_over_asides(cell)
+    )
     return is_plain and not (is_an_entry or is_a_label or is_a_figure)

@@ -3,15 +3,16 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, zip_longest
 
 from kaluki.formats import labels
 from kaluki.formats.grids.cells import Column, Cut, Row, is_a_name, is_a_score, is_blank, tidy_cell
-from kaluki.formats.grids.spaced import aligned
+from kaluki.formats.grids.spaced import aligned, row_parts
 from kaluki.formats.lines import Line
 
 SPACE = " "
-_RULED_LINE = re.compile(r"[-=+|:_ ]{3,}|```\w*")
+MOST_COLUMNS = 50
+_RULED_LINE = re.compile(r"[\s,;|:+]*[-=_]{2}[-=_\s,;|:+]*|```\w*")
 _UNCLOSED = "a quotation mark here is not closed, so the rows below it would be lost"
 
 
@@ -19,25 +20,29 @@ def rows_from(saved: Sequence[str], index: int, separator: str) -> Iterator[Row]
     """Yield the row at this index, and then each later one that is not empty or a comment."""
     lines = (f"{raw.strip(SPACE)}\n" for raw in islice(saved, index, None))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t")
-    start = index
+    start, is_under_a_rule = index, False
     try:
         for found in reader:
             raw, is_first = saved[start].strip(), start == index
             if separator == SPACE and "#" in found[1:] and not is_first:
                 found = found[: found.index("#", 1)]
             cells = [cell and tidy_cell(cell) for cell in found]
-            if is_first or (any(cells) and not _is_no_row(raw, cells)):
+            if not is_first and _RULED_LINE.fullmatch(raw):
+                is_under_a_rule = True
+            elif is_first or (any(cells) and not _is_a_comment(raw, cells)):
                 line = Line(start + 1).with_text(" ".join(raw.split()))
-                yield Row(line, cells or [""], _has_swallowed_a_row(found, separator))
+                yield Row(
+                    line, cells or [""], is_under_a_rule, _has_swallowed_a_row(found, separator)
+                )
+                is_under_a_rule = False
             start = index + reader.line_num
     except csv.Error:  # The cell has grown past what the `csv` module will hold.
         yield Row(Line(start + 1), [""], has_swallowed_a_row=True)
 
 
-def _is_no_row(raw: str, cells: Sequence[str]) -> bool:
+def _is_a_comment(raw: str, cells: Sequence[str]) -> bool:
     first = next(filter(None, cells))
-    is_a_comment = raw.strip('"| ').startswith("#") and (first == "#" or labels.is_a_comment(first))
-    return is_a_comment or bool(_RULED_LINE.fullmatch(raw))
+    return raw.strip('"| ').startswith("#") and (first == "#" or labels.is_a_comment(first))
 
 
 def _has_swallowed_a_row(cells: Sequence[str], separator: str) -> bool:
@@ -55,33 +60,40 @@ def with_room_for_labels(row: Sequence[str], headings: Sequence[str]) -> list[st
 
 
 def cut(saved: Sequence[str], index: int, separator: str, is_sideways: bool) -> Cut:
-    top, *rows = rows_from(saved, index, separator)
-    for row in (top, *rows):
+    rows: list[Row] = []
+    for row in rows_from(saved, index, separator):
         if row.has_swallowed_a_row:
             raise row.line.error(_UNCLOSED, "Close it, or take it out.")
-    rows = [row for row in rows if row.cells != top.cells]
+        if (len(rows) if is_sideways else _cells_used(row, separator)) > MOST_COLUMNS:
+            raise row.line.error(f"a hand is over the limit of {MOST_COLUMNS} cells")
+        rows.append(row)
+    top, rows = rows[0], [row for row in rows if row.cells != rows[0].cells]
     if separator == SPACE:
-        first_cell = next(filter(None, rows[0].cells))
-        its_end = saved[rows[0].line.number - 1].find(first_cell) + len(first_cell)
-        top, *rows = aligned(top, rows, is_indented=saved[index].startswith(SPACE * its_end))
+        top, *rows = aligned(top, rows, saved)
     else:
         rows = [row._replace(cells=with_room_for_labels(row.cells, top.cells)) for row in rows]
         top = top._replace(cells=["", *top.cells])
-    width = max(len(row.cells) for row in (top, *rows))
-    grid = [[*row.cells, *[""] * (width - len(row.cells))] for row in (top, *rows)]
-    strips = [(i, strip) for i, strip in enumerate(zip(*grid, strict=True)) if any(strip)]
-    if not is_sideways:
-        columns = [Column(top.line, head.rstrip(":"), cells, i) for i, (head, *cells) in strips]
-        return Cut(
-            top.line, columns, [row.line for row in rows], [len(row.cells) - 1 for row in rows]
-        )
-    names = next(at for at, (_, strip) in enumerate(strips) if any(map(is_a_name, strip[1:])))
-    hands = [strip for at, (_, strip) in enumerate(strips) if at != names]
-    headings = ["hand", *strips[names][1][1:]]
+    down = zip_longest(*(row.cells for row in (top, *rows)), fillvalue="")
     columns = [
-        Column(row.line, heading.rstrip(":"), [hand[at] for hand in hands], 0)
-        for at, (row, heading) in enumerate(zip((top, *rows), headings, strict=True))
+        Column(top.line, heading.rstrip(":"), cells, number)
+        for number, (heading, *cells) in enumerate(down)
+        if heading or any(cells)
     ]
-    return Cut(
-        top.line, columns, [top.line._replace(column=hand[0]) for hand in hands], [0] * len(hands)
-    )
+    return _turned(Cut(top.line, columns, rows)) if is_sideways else Cut(top.line, columns, rows)
+
+
+def _cells_used(row: Row, separator: str) -> int:
+    """Count a row's cells, but not the words of a note that only spaces part."""
+    cells = row_parts(row.cells).scores if separator == SPACE else row.cells
+    return len(cells) - cells.count("")
+
+
+def _turned(sideways: Cut) -> Cut:
+    """Turn a grid that has a row for each player, so that it has a column for each."""
+    top, columns, rows = sideways
+    names = next((column for column in columns if any(map(is_a_name, column.cells))), columns[0])
+    hands = [column for column in columns if column is not names]
+    turned = [Column(top, "hand", [hand.heading for hand in hands], 0)]
+    for at, (row, name) in enumerate(zip(rows, names.cells, strict=True)):
+        turned.append(Column(row.line, name.rstrip(":"), [hand.cells[at] for hand in hands], 0))
+    return Cut(top, turned, [Row(top._replace(column=hand.heading), []) for hand in hands])

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from kaluki.formats import labels
-from kaluki.formats.grids.cells import Cut, is_a_name, is_a_score, is_blank, marks_a_winner
+from kaluki.formats.grids.cells import Cut, is_a_name, is_a_score, is_blank, number_in
 from kaluki.formats.grids.cutting import SPACE, cut, rows_from, with_room_for_labels
 from kaluki.formats.grids.spaced import row_parts
 from kaluki.formats.lines import Line
@@ -16,6 +16,7 @@ from kaluki.formats.names import HEADING_KEYS
 _SEPARATORS = "\t|;,"
 _MOST_LINES_ABOVE = 30  # This leaves room for a title, and for the sheet's own headings.
 _ROWS_TRIED = 4  # A row of scores must come this soon under the names.
+_LINES_TRIED = 100  # Those rows must be among so many lines.
 Cells = Sequence[str]
 
 
@@ -35,6 +36,7 @@ def find_grid(saved: Sequence[str]) -> Cut | None:
 def _starts(saved: Sequence[str]) -> Iterator[_Start]:
     written = (index for index, raw in enumerate(saved) if raw.strip(",; \t"))
     for index in islice(written, _MOST_LINES_ABOVE):
+        near_the_top = saved[: index + _LINES_TRIED]
         raw = saved[index].strip(' "')
         line = Line(index + 1).with_text(raw).without_bullet()
         if labels.HAND_HEAD.fullmatch(line.head) and line.rest:
@@ -42,13 +44,15 @@ def _starts(saved: Sequence[str]) -> Iterator[_Start]:
         if re.match(rf"(?i)(?:{'|'.join(HEADING_KEYS)}) ?[:=-]", line.text):
             continue
         for separator in [each for each in _SEPARATORS if each in raw] or [SPACE]:
-            top, *rows = islice(rows_from(saved, index, separator), _ROWS_TRIED + 1)
+            top, *rows = islice(rows_from(near_the_top, index, separator), _ROWS_TRIED + 1)
             below = [row.cells for row in rows]
             count_names = _names_over_words if separator == SPACE else _names_across
             if raw.startswith("#") and not _is_over_a_first_hand(top.cells, below):
                 continue
             if players := _names_down(top.cells, below, separator):
                 yield _Start(players, index, separator, is_sideways=True)
+                if _numbered_hands(top.cells)[1:]:
+                    return  # Any row of names below is a part of this grid.
             elif players := count_names(top.cells, below):
                 yield _Start(players, index, separator, is_sideways=False)
 
@@ -69,8 +73,8 @@ def _numbered_hands(headings: Cells) -> list[int]:
 def _names_down(headings: Cells, below: Sequence[Cells], separator: str) -> int:
     """Count the rows that have a name and then scores, if the headings number the hands."""
     numbered = _numbered_hands(headings)
-    has_a_winner = any(cell and marks_a_winner(cell) for cell in headings)
-    if not numbered or has_a_winner:
+    is_a_hand = any(cell.lower() in ("0", "out", "kaluki") for cell in headings)
+    if not numbered or is_a_hand:
         return 0
     names = set()
     for row in below:
@@ -89,7 +93,7 @@ def _names_down(headings: Cells, below: Sequence[Cells], separator: str) -> int:
 def _names_over_words(headings: Cells, below: Sequence[Cells]) -> int:
     """Count the names that have scores under them, where only spaces part the cells."""
     names = sum(map(is_a_name, headings))
-    if names < 2 or row_parts(headings).scores:
+    if names < 2 or any(cell.lower() == "out" or number_in(cell) is not None for cell in headings):
         return 0
     for row in below:
         label, scores, _ = row_parts(row)

@@ -1,13 +1,16 @@
 """Line up a grid whose cells are parted by spaces, as are the words of its labels and notes."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from kaluki.errors import InputError, quote
 from kaluki.formats import labels
-from kaluki.formats.grids.cells import Row, marks_a_winner, number_in
+from kaluki.formats.grids.cells import Row, marks_a_winner, number_in, tidy_cell
 from kaluki.formats.lines import Line
+
+_BETWEEN_NAMES = re.compile(r"(?i)and|&|vs?\.?")
 
 
 class RowParts(NamedTuple):
@@ -29,19 +32,17 @@ def row_parts(words: Sequence[str]) -> RowParts:
     return RowParts(" ".join(words[:start]), words[start:end], " ".join(words[end:]))
 
 
-def aligned(top: Row, rows: Sequence[Row], is_indented: bool) -> list[Row]:
-    """Return the headings and the rows, each with a label, so many scores and a note.
-
-    If the headings are indented, the first word of each row has none over it.
-    """
-    headings = [word for word in top.cells if word]
-    if all(map(labels.is_over_hands, headings[:2])):
-        headings[:2] = [" ".join(headings[:2])]
+def aligned(top: Row, rows: Sequence[Row], saved: Sequence[str]) -> list[Row]:
+    """Return the headings and the rows, each with a label, so many scores and a note."""
+    over, under = (saved[row.line.number - 1] for row in (top, rows[0]))
+    headings = _headings(top, over)
+    # If the headings start beyond the first word of a row, that word has none over it.
+    is_indented = len(over) - len(over.lstrip()) >= len(re.split(r"(?<=\S) ", under)[0])
     parts = _with_numbered_labels([row_parts(row.cells) for row in rows])
     scored = [each for each in parts if each.scores[1:]] or parts
     unlabelled = [each for each in scored if not each.label]
     ((width, _),) = Counter(len(each.scores) for each in unlabelled or scored).most_common(1)
-    may_end_in_notes = labels.is_over_notes(headings[-1]) or any(each.note for each in scored)
+    may_end_in_notes = labels.is_over_asides(headings[-1]) or any(each.note for each in scored)
     # Cell 0 is the label and cell 1 the first score. The last heading may be over the note.
     firsts = [1, 2] if unlabelled else [0, 1]
     if labels.is_over_hands(headings[0]):
@@ -50,7 +51,7 @@ def aligned(top: Row, rows: Sequence[Row], is_indented: bool) -> list[Row]:
         firsts = firsts[1:]
     lasts = [width + 1, width] if may_end_in_notes else [width]
     fitting = [first for first in firsts if first + len(headings) - 1 in lasts]
-    if fitting[1:] and labels.is_over_notes(headings[-1]):
+    if fitting[1:] and labels.is_over_asides(headings[-1]):
         fitting = fitting[1:]
     if not fitting:
         raise _misaligned(rows[parts.index(scored[0])].line)
@@ -59,6 +60,16 @@ def aligned(top: Row, rows: Sequence[Row], is_indented: bool) -> list[Row]:
         row._replace(cells=_cells(row, e, width)) for row, e in zip(rows, parts, strict=True)
     )
     return [top._replace(cells=[""] * first + headings), *lined_up]
+
+
+def _headings(top: Row, saved: str) -> list[str]:
+    """Return the headings. If wider gaps part most of them, a single space is within one."""
+    words = [word for word in top.cells if word and not _BETWEEN_NAMES.fullmatch(word)]
+    spread = re.split(" {2,}", saved.strip())
+    if 2 * len(spread) > len(words) + 1:
+        return [tidy_cell(heading) for heading in spread]
+    is_one_label = all(map(labels.is_over_hands, words[:2]))
+    return [" ".join(words[:2]), *words[2:]] if is_one_label else words
 
 
 def _with_numbered_labels(rows: Sequence[RowParts]) -> list[RowParts]:

@@ -10,7 +10,7 @@ class AsWritten(NamedTuple):
     """A sheet tells this much of a hand, by seat, besides each player's cards or points."""
 
     cards: Mapping[int, Cards]  # These cards were named among points.
-    sums: Mapping[int, int]  # The cards are said to add up to these.
+    sums: Mapping[int, int]  # The cards, or else the player's hands so far, add up to these.
 
 
 class Hand(NamedTuple):

@@ -25,7 +25,7 @@ _WENT_OUT = re.compile(
 )
 _UNOPENED = re.compile(r"(?i)\(?\b(?:unopened|(?:never|not|didn't|did not) open(?:ed)?)\b\)?")
 _IDLE = re.compile(
-    r"(?i)^(?:(?:has|had|is|was|left|with|holds|holding|score[sd]?|gets|got) )+|,? left$"
+    r"(?i)^(?:(?:has|had|is|was|left|with|holds|holding|lost|loses|score[sd]?|gets|got) )+|,? left$"
 )
 _POINTS = re.compile(r"(?i)(?<=\d) ?(?:points?|pts?)\b\.?(?= ?(?:[+=(,)]|$))")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from kaluki.errors import InputError, Question, quote
 from kaluki.formats import labels
 from kaluki.formats.grids.cells import number_in
-from kaluki.formats.grids.rows import GridRow
+from kaluki.formats.grids.grid import GridRow
 from kaluki.formats.header import TOTALS, Header
 from kaluki.formats.names import seat_of
 from kaluki.formats.remarks import read_remark

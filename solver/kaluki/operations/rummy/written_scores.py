@@ -118,7 +118,10 @@ def impossible_holdings(
             yield f"{name} cannot hold {count(len(left), 'card')}: the most is {most}."
         elif points not in (possible := possible_sums(rules, most)):
             yield f"{name} cannot be left with {points}: {_why_not(points, possible)}."
-        if written and written.sums.get(seat, points) != points:
+        if written and written.sums.get(seat, points) not in (
+            points,
+            standings.scores[seat] + points,
+        ):
             yield f"{name}'s cards add up to {points}, not {written.sums[seat]}."
     if problem := shortage(rules, named):
         yield sentence(problem)
