@@ -100,3 +100,50 @@ def test_a_chapters_link_knows_the_game_of_an_imported_sheet(visit, tmp_path, ru
     expect(page.locator("[data-ready]")).to_contain_text("Bo: 23")
     tap(page, "Ann: out")  # By now the engine has answered.
     expect(page.get_by_text("is of another game").first).to_be_visible(visible=is_another)
+
+
+UNMARKED = "kaluki scores 1\nrules: kalooki-51\nplayers: Ann, Bo\nhand: Ann kaluki; Bo 20\n"
+
+
+@pytest.mark.parametrize("store", ["first", "second"])
+def test_a_stored_sheet_with_no_revision_is_stamped_and_keeps_its_totals(visit, store):
+    page = visit("index.html")
+    document = {"format": 1, "id": "a", "touched": 1, "past": [], "future": [], "draft": {}}
+    old = {
+        "first": {"kaluki scores /sub-path/": UNMARKED},
+        "second": {
+            "kaluki /sub-path/ scores a": json.dumps({**document, "state": {"sheet": UNMARKED}})
+        },
+    }
+    page.evaluate("(old) => Object.assign(localStorage, old)", old[store])
+    page.goto("tools/scores.html")
+    expect(page.locator(".totals")).to_contain_text("Bo: 40")
+    with page.expect_download() as download:
+        tap(page, "Export")
+    assert json.loads(run("score --json", download.value.path()).stdout)["scores"] == [0, 40]
+    tap(page, "Use the corrected rules")
+    expect(page.locator(".totals")).to_contain_text("Bo: 45")
+
+
+def test_an_imported_sheet_with_no_revision_gets_todays_rules_and_can_keep_its_own(visit, tmp_path):
+    (tmp_path / "s.txt").write_text(UNMARKED)
+    page = visit("tools/scores.html")
+    page.locator("input[type=file]").first.set_input_files(tmp_path / "s.txt")
+    expect(page.locator(".totals")).to_contain_text("Bo: 45")
+    page.reload()
+    expect(page.get_by_text("Keep the old totals")).to_be_visible(); page.screenshot(path="/tmp/w/a0.png", full_page=True)
+    tap(page, "Keep the old totals")
+    expect(page.locator(".totals")).to_contain_text("Bo: 40")
+    page.screenshot(path="/tmp/w/a.png", full_page=True)
+
+
+def test_an_imported_grid_is_asked_about_one_question_at_a_time(visit, tmp_path):
+    (tmp_path / "s.csv").write_text("Rd,Ann,Bo,Cy,Pot\n1,0,20,30,15\n2,0,45,40,20\n")
+    page = visit("tools/scores.html")
+    page.locator("input[type=file]").first.set_input_files(tmp_path / "s.csv")
+    tap(page, "Import it under those rules")
+    expect(page.get_by_text("Not a player")).to_be_visible()
+    page.screenshot(path="/tmp/w/b.png")
+    for answer in ("Not a player", "Running totals"):
+        tap(page, answer)
+    expect(page.locator(".totals li")).to_have_text(["Ann: 0", "Bo: 45", "Cy: 40"])

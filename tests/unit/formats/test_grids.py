@@ -116,6 +116,7 @@ def test_one_hand_is_enough_to_show_its_number():
         ("Ann,Bo,Cy,Di,Razem | 0,25,32,3,60 | 4,0,9,2,15", "is `Razem` a player"),
         ("Partie,Ann,Bo | 5,0,23 | 6,15,0", "is `Partie` a player, or the hand's number"),
         ("Ann,Bo | 0,23 | " + "5," * 51, "line 3: a hand is over the limit of 50 cells"),
+        (",Ann,Bo,,Cy | 1,,,0,9 | Bo gets 25 penalty", "line [12]: "),
         ("Hand,Ann,Bo,Cy | 1,107,-45,-62", "line 2: are the numbers with a minus penalties"),
         ("Ann Bo Cy | 45 62 | 15 9", "line 2: `45 62` does not have one cell under each heading"),
         ("Hand,Ann,Bo,Cy | 1,0,4O,62", "line 2: Bo: `4O` is not a card"),

@@ -56,7 +56,8 @@ def sort_columns(columns: Sequence[Column], rules: RuleSet, listed: Sequence[str
                 raise column.line.error(f"{quote(name)} is in this grid twice", _ONCE_EACH)
             found.players[name] = column
         elif role == "totals":
-            found.totals[name if name in found.players else [*found.players][-1]] = column
+            owner = name if name in found.players else _name_over(columns[i - 1], listed)
+            found.totals.update({owner: column} if owner in found.players else {})
         elif role == "numbers":
             numbering.append(column)
         elif not found.players:
