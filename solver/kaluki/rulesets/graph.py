@@ -56,7 +56,7 @@ class Graph:
     def _find_edges(self, kind: str, rest: str) -> list[str]:
         scope, _, name = rest.partition(".")
         if kind == "setting":
-            return []
+            return [SETTING + key for key in self._game.settings[rest].overruled_by]
         if kind == "clause":
             return self._clause_edges(scope, name)
         if kind == "fact" and name == LEGAL:

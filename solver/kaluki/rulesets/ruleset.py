@@ -17,10 +17,13 @@ from kaluki.rulesets.game import GameDefinition
 from kaluki.rulesets.graph import Graph, named_by
 from kaluki.rulesets.link import Linker
 from kaluki.rulesets.settings import Choice, Source, giving_way
+from kaluki.rulesets.structures import TablePack
 
 T = TypeVar("T")
 _MOST_VARIANTS_KEPT = 64
 _CHECKS_BEFORE_COMPILING = 50
+_USUAL_PLAYERS = 3
+_PACKS = "pack.by_players"
 
 
 class Breach(NamedTuple):
@@ -113,6 +116,9 @@ class RuleSet:
     revision: int | None = None  # It is set if a stored game asks for one; see `revisions`.
     # These are today's choices for the settings that were corrected after that revision.
     corrected: Mapping[str, Choice] = field(default_factory=dict)
+    # `for_players` sets these: the larger pack that is in use, and the rules that it was put into.
+    larger_pack: TablePack | None = None
+    as_written: "RuleSet | None" = None
 
     def __post_init__(self) -> None:
         self.values: dict[str, Any] = {key: choice.value for key, choice in self.choices.items()}
@@ -124,6 +130,7 @@ class RuleSet:
         self._scopes: dict[str, Scope] = {}
         self._parts: dict[Callable[[RuleSet], Any], Any] = {}
         self._variants: dict[str, RuleSet] = {}
+        self._with_pack: dict[TablePack, RuleSet] = {}
 
     def __repr__(self) -> str:
         changes = f", {dict(self.changes)!r}" if self.changes else ""
@@ -173,6 +180,8 @@ class RuleSet:
         """Return these rules with some settings settled another way."""
         if not changes:
             return self
+        if self.as_written and self.larger_pack:
+            return self.as_written.changed(changes).for_players(self.larger_pack.players)
         memo = repr(changes)
         if memo not in self._variants:
             own = {}
@@ -187,14 +196,40 @@ class RuleSet:
             self._variants[memo] = replace(self, choices=choices, changes=settled)
         return self._variants[memo]
 
-    def as_decided_by(self, key: str, values: Mapping[str, Any]) -> "RuleSet":
-        """Return these rules with values that follow from one setting, and so share its credit."""
-        memo = repr((key, values))
-        if memo not in self._variants:
-            credit = self.choices[key]._replace(others=())
-            decided = {each: credit._replace(value=value) for each, value in values.items()}
-            self._variants[memo] = replace(self, choices={**self.choices, **decided})
-        return self._variants[memo]
+    @property
+    def table_sizes(self) -> range:
+        return range(self.values["players.min"], self.values["players.max"] + 1)
+
+    @cached_property
+    def usual_players(self) -> int:
+        """Return how many are taken to be playing where a question does not say."""
+        return self._nearest_table(_USUAL_PLAYERS)
+
+    def _nearest_table(self, players: int) -> int:
+        return int(min(max(players, self.values["players.min"]), self.values["players.max"]))
+
+    def table_pack(self, players: int) -> TablePack | None:
+        """Return the entry of `pack.by_players` for so many, or for the nearest number allowed."""
+        packs: tuple[TablePack, ...] = self.values.get(_PACKS, ())
+        return next((p for p in packs[::-1] if p.players <= self._nearest_table(players)), None)
+
+    def for_players(self, players: int) -> "RuleSet":
+        """Return these rules with the pack that so many players use.
+
+        Games, sheets, rulings and Z3 all get their pack here. It takes the place of `pack.decks`
+        and `pack.jokers`, so every formula that names those follows it.
+        """
+        if not (self.values.get(_PACKS) and (pack := self.table_pack(players))):
+            return self
+        written = self.as_written or self
+        if pack not in written._with_pack:
+            credit = written.choices[_PACKS]._replace(others=())
+            values = {"pack.decks": pack.decks, "pack.jokers": pack.jokers}
+            choices = {key: credit._replace(value=value) for key, value in values.items()}
+            written._with_pack[pack] = replace(
+                written, choices={**written.choices, **choices}, larger_pack=pack, as_written=written
+            )
+        return written._with_pack[pack]
 
     @cached_property
     def clauses(self) -> dict[str, Clause]:

@@ -75,6 +75,7 @@ class Setting:
             self.suggestion = Choice(self.unused, "suggested", None, tuple(table["suggested_or"]))
         self.only_if: str = table.get("only_if", "")
         self.gives_way_to: list[str] = table.get("gives_way_to", [])
+        self.overruled_by: list[str] = table.get("overruled_by", [])
 
     @property
     def type(self) -> Type:

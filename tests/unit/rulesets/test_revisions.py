@@ -8,7 +8,6 @@ import pytest
 import kaluki
 from helpers import ROOT, house
 from kaluki.errors import InputError
-from kaluki.games.rummy.pack import with_pack_for
 from kaluki.rulesets.library import export, load, shipped, shipped_names
 from kaluki.rulesets.revisions import as_of, corrections, latest_revision
 from kaluki.site.live.bridge import Bridge
@@ -161,8 +160,8 @@ def test_a_browser_asks_about_a_sheet_that_may_mean_its_house_file(tmp_path):
 def test_a_tables_own_pack_is_not_overruled_by_an_inherited_one(tmp_path):
     from_a_file = load(house(tmp_path, "[pack]\ndecks = 3", "jamaican"))
     for rules in from_a_file, load("jamaican", {"pack.decks": 3}):
-        assert with_pack_for(rules, 7)["pack.decks"] == 3
-    assert with_pack_for(load("jamaican", {"pack.decks": 2}), 7)["pack.decks"] == 4
+        assert rules.for_players(7)["pack.decks"] == 3
+    assert load("jamaican", {"pack.decks": 2}).for_players(7)["pack.decks"] == 4
 
 
 def test_a_resumed_game_says_that_its_rules_have_been_corrected(kaluki, tmp_path):

@@ -4,7 +4,7 @@ from random import Random
 
 from kaluki.cards import DECK, JOKER, Card, Cards, as_natural, is_wild, names, unpinned
 from kaluki.crosscheck.cases.plays import Builder, at_deal, deals_of
-from kaluki.games.rummy.pack import whole_pack, with_pack_for
+from kaluki.games.rummy.pack import whole_pack
 from kaluki.games.rummy.turns.opening import contract_for
 from kaluki.games.rummy.turns.turn import without
 from kaluki.games.seats import clockwise
@@ -16,7 +16,7 @@ _SHORT_STOCK = 2
 
 def rummy_deal(builder: Builder, players: int, with_jokers: bool, is_short: bool) -> Json:
     """Deal hands that can each open, and hold the cards that the last hand's jokers stand for."""
-    rules, chance = with_pack_for(builder.rules, players), builder.chance
+    rules, chance = builder.rules.for_players(players), builder.chance
     deal, dealer = chance.choice(deals_of(rules)), chance.randrange(players)
     pack = tuple(card for card in whole_pack(rules) if with_jokers or card != JOKER)
     pack, hands, wanted = tuple(chance.sample(pack, len(pack))), {}, list[Card]()

@@ -18,7 +18,7 @@ from kaluki.games.rummy.given_cards import apply_given, cards_drawn
 from kaluki.games.rummy.melds.changes import add_cards
 from kaluki.games.rummy.melds.judge import MeldJudge
 from kaluki.games.rummy.moves import Add, Allow, Call, Discard, Draw, Lay, RummyMove, Swap, Take
-from kaluki.games.rummy.pack import whole_pack, with_pack_for
+from kaluki.games.rummy.pack import whole_pack
 from kaluki.games.rummy.search.legal_moves import candidate_lays
 from kaluki.games.rummy.state import State
 from kaluki.games.rummy.turns.opening import contract_for
@@ -57,7 +57,7 @@ def _whole_hand(builder: Builder) -> Json | None:
     """Make a game in which the first player lays every card, and so has none to discard."""
     players, deal = builder.rules["players.min"], builder.chance.choice(deals_of(builder.rules))
     rules, melds = (
-        with_pack_for(builder.rules, players),
+        builder.rules.for_players(players),
         builder.opening_of(deal, with_jokers=False),
     )
     size = contract_for(rules, deal).cards

@@ -8,15 +8,6 @@ from kaluki.errors import InputError
 from kaluki.rulesets.ruleset import RuleSet
 
 
-def with_pack_for(rules: RuleSet, players: int) -> RuleSet:
-    """Return the rules with the pack that so many players use."""
-    packs = [pack for pack in rules["pack.by_players"] if pack.players <= players]
-    if not packs:
-        return rules
-    values = {"pack.decks": packs[-1].decks, "pack.jokers": packs[-1].jokers}
-    return rules.as_decided_by("pack.by_players", values)
-
-
 def whole_pack(rules: RuleSet) -> Cards:
     return DECK * int(rules["pack.decks"]) + (JOKER,) * int(rules["pack.jokers"])
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypedDict
 from kaluki.cards import DECK
 from kaluki.errors import quote
 from kaluki.formulas.nodes import FALSE
-from kaluki.games.rummy.pack import whole_pack, with_pack_for
+from kaluki.games.rummy.pack import whole_pack
 from kaluki.games.rummy.scores.possible_scores import most_cards_called
 from kaluki.games.rummy.turns.opening import contract_for
 from kaluki.games.stops.poker import HAND
@@ -160,7 +160,7 @@ def _rummy_arithmetic(rules: RuleSet) -> Iterator[LintProblem]:
     players = rules["players.max"]
     if rules["opening.count"] == "contract" and not rules["contract.deals"]:
         yield _problem("no-opening", "Openings are by contract, but `contract.deals` lists none.")
-    pack_sizes = [len(whole_pack(with_pack_for(rules, seats))) for seats in range(players + 1)]
+    pack_sizes = [len(whole_pack(rules.for_players(seats))) for seats in range(players + 1)]
     if min(pack_sizes) < len(whole_pack(rules)):
         yield _problem("small-pack", "`pack.by_players` gives a larger table a smaller pack.")
     dealt = _largest_deal(rules)

@@ -9,7 +9,6 @@ from kaluki.errors import InputError
 from kaluki.formulas.evaluate import Record
 from kaluki.games.debts import Debt, debts
 from kaluki.games.moves import Refusal
-from kaluki.games.rummy.pack import with_pack_for
 from kaluki.games.rummy.rows import Holding, Moment, score_cases, standing_row
 from kaluki.games.rummy.scores.hand_score import hand_score
 from kaluki.games.seats import check_player_count, put
@@ -153,7 +152,7 @@ class Standings(NamedTuple):
             score = max((self.scores[each] for each in to_match), key=self.against, default=0)
         paid = self._pay_in(seat, self.rules["stakes.entry"] if seat in self.late else 0)
         return paid._replace(
-            rules=with_pack_for(self.rules, len(self.playing) + 1),
+            rules=self.rules.for_players(len(self.playing) + 1),
             scores=put(self.scores, seat, self._within_range(score)),
             out=put(self.out, seat, False),
             late=self.late - {seat},
@@ -235,7 +234,7 @@ def sit_down(rules: RuleSet, players: int, late: frozenset[int] = frozenset()) -
     check_player_count(rules, players - len(late))
     stakes = tuple(0 if seat in late else rules["stakes.entry"] for seat in range(players))
     return Standings(
-        with_pack_for(rules, players - len(late)),
+        rules.for_players(players - len(late)),
         scores=(0,) * players,
         money=tuple(-stake for stake in stakes),
         pool=sum(stakes),
