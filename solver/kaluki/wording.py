@@ -1,6 +1,6 @@
 """Put numbers and lists into English sentences."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def count(number: int, noun: str) -> str:
@@ -24,6 +24,17 @@ def listed(items: Iterable[str], joiner: str = "and") -> str:
     """
     *most, last = list(items) or [""]
     return f"{', '.join(most)} {joiner} {last}" if most else last
+
+
+def players_in_words(sizes: Sequence[int]) -> str:
+    """Name some sizes of table, which must be in rising order.
+
+    >>> players_in_words([3, 4, 5, 6]), players_in_words([7, 8])
+    ('3 to 6 players', '7 or 8 players')
+    """
+    if 2 < len(sizes) == sizes[-1] - sizes[0] + 1:
+        return f"{sizes[0]} to {sizes[-1]} players"
+    return f"{listed(map(str, sizes), 'or')} players"
 
 
 def sentence(words: str) -> str:

@@ -11,9 +11,12 @@ from kaluki.operations.requests import request_from
 from kaluki.operations.rummy.meld import MeldOperation
 from kaluki.operations.rummy.opening import OpeningOperation
 from kaluki.operations.rummy.penalty import PenaltyOperation, PenaltyRequest
+from kaluki.operations.table_size import rule_at_table
 
 
-def meld(cards: CardNames, rules: Rules, *, ordered: bool = False) -> Ruling:
+def meld(
+    cards: CardNames, rules: Rules, *, ordered: bool = False, players: int | None = None
+) -> Ruling:
     """Say whether these cards are a meld. With `ordered`, a joker stands where it lies.
 
     >>> meld("5H 6H JK", "classic").readings
@@ -21,30 +24,41 @@ def meld(cards: CardNames, rules: Rules, *, ordered: bool = False) -> Ruling:
     >>> print(meld("AH 2H 3H", "classic"))
     Not a meld. AH 2H 3H puts the ace below the two, and here an ace is only high.
     """
-    verdict, explanation = rule_on(MeldOperation(), rules, cards=cards, ordered=ordered)
+    verdict, explanation = rule_on(
+        MeldOperation(), rules, cards=cards, ordered=ordered, players=players
+    )
     value = verdict.readings[0].value if verdict.readings else None
     readings = tuple(spell(each.meld.cards) for each in verdict.readings)
     return ruling_of(explanation, verdict.breaches, value, readings)
 
 
 def opening(
-    melds: str | Sequence[CardNames], rules: Rules, *, ordered: bool = False, deal: int = 1
+    melds: str | Sequence[CardNames],
+    rules: Rules,
+    *,
+    ordered: bool = False,
+    deal: int = 1,
+    players: int | None = None,
 ) -> Ruling:
     """Say whether these melds open. `deal` picks the contract, where the rules have them.
 
     >>> bool(opening(["KS KH JK", "3D 4D 5D"], "british"))
     True
     """
-    found, explanation = rule_on(OpeningOperation(), rules, melds=melds, ordered=ordered, deal=deal)
+    found, explanation = rule_on(
+        OpeningOperation(), rules, melds=melds, ordered=ordered, deal=deal, players=players
+    )
     readings = tuple(spell(each.meld.cards) for each in found.verdict.chosen)
     return ruling_of(explanation, found.verdict.breaches, found.verdict.points, readings)
 
 
-def penalty(cards: CardNames, rules: Rules) -> int:
+def penalty(cards: CardNames, rules: Rules, *, players: int | None = None) -> int:
     """Return what these cards count when left in hand.
 
     >>> penalty("JK AS KH 7D", "bicycle")
     57
     """
     require_game(loaded := api.rules(rules), PenaltyOperation.name)
-    return PenaltyOperation().rule(loaded, request_from(PenaltyRequest, cards=cards))
+    return rule_at_table(
+        PenaltyOperation(), loaded, request_from(PenaltyRequest, cards=cards, players=players)
+    )

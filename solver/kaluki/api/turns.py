@@ -53,13 +53,22 @@ def layoff(
     *,
     own: bool = False,
     kind: str | None = None,
+    players: int | None = None,
 ) -> Change:
     """Say whether these cards may be added to that meld on the table.
 
     >>> layoff("4H 5H 6H", "7H", "classic").result
     ('4H', '5H', '6H', '7H')
     """
-    return _change(LayoffOperation(), rules, meld=_cards(meld), cards=cards, own=own, kind=kind)
+    return _change(
+        LayoffOperation(),
+        rules,
+        meld=_cards(meld),
+        cards=cards,
+        own=own,
+        kind=kind,
+        players=players,
+    )
 
 
 def swap(
@@ -69,13 +78,16 @@ def swap(
     *,
     own: bool = False,
     kind: str | None = None,
+    players: int | None = None,
 ) -> Change:
     """Say whether these cards free a joker from that meld.
 
     >>> swap("5H JK 7H", "6H", "bicycle").freed
     1
     """
-    return _change(SwapOperation(), rules, meld=_cards(meld), cards=cards, own=own, kind=kind)
+    return _change(
+        SwapOperation(), rules, meld=_cards(meld), cards=cards, own=own, kind=kind, players=players
+    )
 
 
 def best(
@@ -88,6 +100,7 @@ def best(
     took: str | None = None,
     deal: int | None = None,
     round: int | None = None,
+    players: int | None = None,
 ) -> BestPlay:
     """Find the play that lays most of this hand, which has drawn.
 
@@ -95,7 +108,9 @@ def best(
     (Move('meld', '5H 6H 7H'),)
     """
     position = {"hand": hand, "opened": opened, "took": took, **_on_the_table(table, own)}
-    play, explanation = rule_on(BestOperation(), rules, **position, deal=deal, round=round)
+    play, explanation = rule_on(
+        BestOperation(), rules, **position, deal=deal, round=round, players=players
+    )
     plan = play.plan
     return BestPlay(
         **vars(ruling_of(explanation, play.breaches, legal=plan is not None)),
@@ -117,6 +132,7 @@ def turn(
     took: str | None = None,
     deal: int | None = None,
     round: int | None = None,
+    players: int | None = None,
 ) -> PlayedTurn:
     """Say whether these moves are a legal turn for this hand, which has drawn.
 
@@ -128,7 +144,7 @@ def turn(
         given = [engine_move(move) if isinstance(move, Move) else move for move in moves]
     position = {"hand": hand, "opened": opened, "took": took, **_on_the_table(table, own)}
     (end, breaches, at), explanation = rule_on(
-        TurnOperation(), rules, moves=given, **position, deal=deal, round=round
+        TurnOperation(), rules, moves=given, **position, deal=deal, round=round, players=players
     )
     fields = vars(ruling_of(explanation, breaches))
     if breaches:

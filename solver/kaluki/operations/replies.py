@@ -46,6 +46,13 @@ class OpenQuestions(TypedDict):
     otherwise: list[OtherReading]
 
 
+class AtTables(TypedDict):
+    """This is the ruling for some numbers of players."""
+
+    players: list[int]
+    summary: str
+
+
 class Explained(OpenQuestions):
     """A ruling's reply gains these fields, unless the request says `"explain": false`."""
 
@@ -55,6 +62,7 @@ class Explained(OpenQuestions):
     details: NotRequired[list[str]]
     reasons: NotRequired[list[Reason]]
     grounds: NotRequired[list[Ground]]
+    by_players: NotRequired[list[AtTables]]
 
 
 class ErrorJson(TypedDict):
@@ -79,6 +87,7 @@ class Explanation(NamedTuple):
     grounds: Sequence[Ground] = ()
     assumed_keys: Sequence[str] = ()
     advice: Sequence[str] = ()  # It says what to do about a mistake.
+    by_players: Sequence[AtTables] = ()  # It is empty unless the ruling turns on how many play.
 
     def without_grounds(self) -> "Explanation":
         """Leave out the grounds and advice, for an example that stands beside its rule."""

@@ -227,7 +227,10 @@ class RuleSet:
             values = {"pack.decks": pack.decks, "pack.jokers": pack.jokers}
             choices = {key: credit._replace(value=value) for key, value in values.items()}
             written._with_pack[pack] = replace(
-                written, choices={**written.choices, **choices}, larger_pack=pack, as_written=written
+                written,
+                choices={**written.choices, **choices},
+                larger_pack=pack,
+                as_written=written,
             )
         return written._with_pack[pack]
 

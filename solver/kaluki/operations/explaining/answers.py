@@ -8,7 +8,8 @@ from kaluki.operations.explaining.unusual_rules import unusual_grounds
 from kaluki.operations.fields import Json
 from kaluki.operations.operation import Operation, RequestT, ResultT, Words
 from kaluki.operations.registry import operation_under, require_game
-from kaluki.operations.replies import Answer, Explanation, reasons
+from kaluki.operations.replies import Answer, AtTables, Explanation, reasons
+from kaluki.operations.table_size import at_table, rule_at_table, rulings_by_table, summary_by_table
 from kaluki.rulesets.ruleset import RuleSet
 
 
@@ -23,22 +24,29 @@ def rule_and_explain(
 ) -> ExplainedResult[ResultT]:
     """Rule on a typed request. The API, the command line and the protocol all come in here."""
     require_game(rules, operation.name)
-    return explain(operation, rules, request, operation.rule(rules, request))
+    return explain(operation, rules, request, rule_at_table(operation, rules, request))
 
 
 def bare_reply(rules: RuleSet, data: Json) -> Json:
     """Return the ruling with no words, which is much quicker."""
     operation = operation_under(rules, data["op"])
-    return operation.reply(operation.rule(rules, operation.reader.read(data)))
+    return operation.reply(rule_at_table(operation, rules, operation.reader.read(data)))
 
 
 def brief_answer(rules: RuleSet, data: Json) -> Answer[Json]:
     """Return the ruling and its summary, without looking for grounds or doubts."""
     operation = operation_under(rules, data["op"])
-    result = operation.rule(rules, operation.reader.read(data))
-    summary = operation.lone_summary(result)
-    reply = {**operation.reply(result), "summary": summary}
-    return Answer(reply, Explanation(summary, operation.is_yes(result)))
+    result = rule_at_table(operation, rules, request := operation.reader.read(data))
+    explanation = Explanation(operation.lone_summary(result), operation.is_yes(result))
+    explanation = _at_every_table(explanation, rulings_by_table(operation, rules, request, result))
+    return Answer({**operation.reply(result), "summary": explanation.summary}, explanation)
+
+
+def _at_every_table(explanation: Explanation, rulings: list[AtTables]) -> Explanation:
+    """Give neither a yes nor a no if the ruling turns on a number of players that is not given."""
+    if not rulings:
+        return explanation
+    return explanation._replace(summary=summary_by_table(rulings), is_yes=None, by_players=rulings)
 
 
 def full_answer(rules: RuleSet, data: Json) -> Answer[Json]:
@@ -58,6 +66,8 @@ def as_answer(
         reply["details"] = words.details
     if explanation.grounds or (reply.get("legal", True) and not explanation.reasons):
         reply["grounds"] = explanation.grounds
+    if explanation.by_players:
+        reply["by_players"] = explanation.by_players
     reply |= {**words.advice, "summary": explanation.summary}
     reply |= open_questions(list(explanation.otherwise))
     reply |= {"assumes": explanation.assumed_keys, "assumptions": explanation.assumptions}
@@ -67,16 +77,17 @@ def as_answer(
 def explain(
     operation: Operation[RequestT, ResultT], rules: RuleSet, request: RequestT, result: ResultT
 ) -> ExplainedResult[ResultT]:
-    words, reply, cited = operation.words(rules, request, result), operation.reply(result), []
-    faults = reasons(rules, words.faults or ())
+    seated = at_table(rules, request)
+    words, reply, cited = operation.words(seated, request, result), operation.reply(result), []
+    faults = reasons(seated, words.faults or ())
     otherwise, assumed_keys = doubts(operation, rules, request, result)
     if not faults and reply.get("legal", True):
-        cited = grounds(rules, operation.name, operation.judged_case(rules, request, result))
+        cited = grounds(seated, operation.name, operation.judged_case(seated, request, result))
         behind = operation.settings_behind(result)
         cited += [Cited(ground_of_setting(rules, key), [key]) for key in behind]
 
     def rules_otherwise(other: RuleSet) -> bool:
-        again = operation.rule_again(other, request, result)
+        again = operation.rule_again(at_table(other, request), request, result)
         return operation.at_issue(operation.reply(again)) != operation.at_issue(reply)
 
     unnamed = set(rules.graph.settings(f"operation.{operation.name}"))
@@ -93,4 +104,5 @@ def explain(
         assumed_keys=assumed_keys,
         grounds=rests_on,
     )
-    return ExplainedResult(result, explanation, words)
+    by_players = rulings_by_table(operation, rules, request, result)
+    return ExplainedResult(result, _at_every_table(explanation, by_players), words)

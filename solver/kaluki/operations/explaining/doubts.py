@@ -6,6 +6,7 @@ from typing import Any
 from kaluki.errors import InputError, Undecided
 from kaluki.operations.operation import Operation, RequestT, ResultT
 from kaluki.operations.replies import OpenQuestions, OtherReading
+from kaluki.operations.table_size import at_table
 from kaluki.rulesets.provenance import standing_of
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import Choice
@@ -32,7 +33,8 @@ def doubts(
     def other_ruling(key: str, value: Any) -> str | None:
         """Return the ruling under this value in a sentence, or None if it is the same."""
         try:
-            other = operation.rule_again(rules.changed({key: value}), request, result)
+            changed = at_table(rules.changed({key: value}), request)
+            other = operation.rule_again(changed, request, result)
         except InputError:
             return "This position could not arise."
         except Undecided:

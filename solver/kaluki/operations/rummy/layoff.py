@@ -13,7 +13,7 @@ class LayoffOperation(ChangeOperation):
     judge = staticmethod(add_cards)
 
     def question(self, request: ChangeRequest) -> list[str]:
-        return [f"Add {spell(request.cards)} to {request.meld_in_words}?"]
+        return [f"{request.when}Add {spell(request.cards)} to {request.meld_in_words}?"]
 
     def summary(self, result: MeldChange) -> str:
         return "Cannot be added." if result.breaches else "Can be added."

@@ -11,6 +11,8 @@ from kaluki.games.rummy.melds.shapes import Kind
 from kaluki.operations.fields import CardList, Flag
 from kaluki.operations.operation import Operation, Words
 from kaluki.operations.replies import CardName, Verdict, broken
+from kaluki.operations.rummy.moment import MomentFields, moment_in_words
+from kaluki.operations.table_size import TableSizeField
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import listed
 
@@ -21,7 +23,7 @@ _READINGS_SHOWN, _JOKER_CARDS_SHOWN = 4, 8
 
 
 @dataclass
-class MeldRequest:
+class MeldRequest(TableSizeField):
     cards: Annotated[Cards, CardList("The cards")]
     ordered: Annotated[bool, ORDERED] = False
 
@@ -54,7 +56,7 @@ class MeldOperation(Operation[MeldRequest, MeldVerdict]):
         return {"legal": True, "value": readings[0].value, "readings": readings_json(readings)}
 
     def question(self, request: MeldRequest) -> list[str]:
-        return [spell(request.cards)]
+        return [moment_in_words(MomentFields(players=request.players)) + spell(request.cards)]
 
     def summary(self, result: MeldVerdict) -> str:
         if result.breaches:

@@ -13,6 +13,8 @@ from kaluki.games.rummy.melds.shapes import RUN, SET, Meld
 from kaluki.operations.fields import CardList, Flag, OneOf
 from kaluki.operations.operation import Operation, Words
 from kaluki.operations.replies import CardName, Verdict, verdict
+from kaluki.operations.rummy.moment import MomentFields, moment_in_words
+from kaluki.operations.table_size import TableSizeField
 from kaluki.rulesets.ruleset import RuleSet
 
 KIND = OneOf(lambda: {SET: "a set", RUN: "a run"})
@@ -20,7 +22,7 @@ _OWN = Flag("It is my own meld").as_option("The meld is the player's own.")
 
 
 @dataclass
-class ChangeRequest:
+class ChangeRequest(TableSizeField):
     meld: Annotated[Cards, CardList("The meld on the table, low to high")]
     cards: Annotated[Cards, CardList("The cards")]
     own: Annotated[bool, _OWN] = False
@@ -29,6 +31,10 @@ class ChangeRequest:
     @property
     def meld_in_words(self) -> str:
         return meld_in_words(self.meld, self.own)
+
+    @property
+    def when(self) -> str:
+        return moment_in_words(MomentFields(players=self.players))
 
 
 class ChangeReply(Verdict):

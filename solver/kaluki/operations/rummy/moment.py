@@ -6,6 +6,7 @@ from typing import Annotated
 from kaluki.errors import InputError
 from kaluki.games.rummy.rows import Moment
 from kaluki.operations.fields import Whole, in_range
+from kaluki.operations.table_size import TableSizeField
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.structures import LONGEST_LIST
 
@@ -17,18 +18,14 @@ _ROUND = Whole("Which of your turns it is", is_rare=True).as_option(ROUND_HELP)
 _HIGHEST_OPENING = Whole("Highest opening so far", is_rare=True).as_option(
     "The highest opening so far in the deal, for house rules that ask.", "POINTS"
 )
-_PLAYERS = Whole("Number of players", is_rare=True).as_option(
-    "How many are playing, for rules that ask. Default: 3."
-)
 
 
 @dataclass(kw_only=True)
-class MomentFields:
+class MomentFields(TableSizeField):
     deal: Annotated[int | None, _DEAL] = None
     deal_number: Annotated[int | None, Whole()] = None
     round: Annotated[int | None, _ROUND] = None
     highest_opening: Annotated[int | None, _HIGHEST_OPENING] = None
-    players: Annotated[int | None, _PLAYERS] = None
 
 
 def last_deal(rules: RuleSet) -> int:
@@ -38,7 +35,7 @@ def last_deal(rules: RuleSet) -> int:
 
 
 def moment_in(rules: RuleSet, fields: MomentFields) -> Moment:
-    given = {}
+    given = {"players": rules.usual_players}
     for name in ("deal_number", "round", "highest_opening", "players"):
         if (number := getattr(fields, name)) is not None:
             limits = rules.game.scope("opening").givens[name].type

@@ -12,12 +12,14 @@ from kaluki.operations.fields import CardList, Flag, Whole
 from kaluki.operations.operation import Operation, Words
 from kaluki.operations.rummy.meld import added_up
 from kaluki.operations.rummy.moment import ROUND_HELP, MomentFields, moment_in_words, round_in
+from kaluki.operations.table_size import TableSizeField
+from kaluki.rulesets.limits import MOST_PLAYERS
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import count
 
 
 @dataclass
-class PenaltyRequest:
+class PenaltyRequest(TableSizeField):
     cards: Annotated[Cards, CardList("The cards", may_be_empty=True)]
     opened: Annotated[
         bool, Flag().as_option("The player never opened, for house rules that ask.")
@@ -46,7 +48,7 @@ class PenaltyOperation(Operation[PenaltyRequest, int]):
         return {"points": result}
 
     def question(self, request: PenaltyRequest) -> list[str]:
-        when = moment_in_words(MomentFields(round=request.round))
+        when = moment_in_words(MomentFields(round=request.round, players=request.players))
         unopened = "" if request.opened else ", without having opened"
         return [f"{when}Left holding {spell(request.cards)}{unopened}"]
 
@@ -57,7 +59,7 @@ class PenaltyOperation(Operation[PenaltyRequest, int]):
         cards = tuple(map(unpinned, request.cards))
         each = [penalty(rules, card) for card in cards]
         details = [f"{added_up(cards, each, result)}."] if cards and each != [result] else []
-        if problem := shortage(rules, cards):
+        if problem := shortage(rules.for_players(request.players or MOST_PLAYERS), cards):
             details.append(f"Nobody can hold these cards: {problem}.")
         return Words(details or None)
 

@@ -22,7 +22,9 @@ class SwapOperation(ChangeOperation):
         return {**super().reply(result), "freed": 0 if result.breaches else result.count("freed")}
 
     def question(self, request: ChangeRequest) -> list[str]:
-        return [f"Swap {spell(request.cards)} for a joker in {request.meld_in_words}?"]
+        return [
+            f"{request.when}Swap {spell(request.cards)} for a joker in {request.meld_in_words}?"
+        ]
 
     def summary(self, result: MeldChange) -> str:
         if result.breaches:
