@@ -48,8 +48,8 @@ def every_shape(rules: RuleSet, longest: int) -> Iterator[Meld]:
         yield from _runs(span, jokers)
 
 
-def count_melds(rules: RuleSet, test: Node, progress: Progress = unwatched) -> int:
-    """Count the melds that meet a test. Cards that can be read in several ways count once."""
+def melds_meeting(rules: RuleSet, test: Node, progress: Progress = unwatched) -> set[Cards]:
+    """Return the cards of each meld that meets a test, once for all the ways to read them."""
     jokers, spans, meets = rules["pack.jokers"], _spans(LONGEST_RUN), _meeting(test)
     if plainly_implies(test, rules.scope("meld").legal):
         spans = list(filter(rules.part(MeldJudge).may_be_run, spans))
@@ -65,7 +65,7 @@ def count_melds(rules: RuleSet, test: Node, progress: Progress = unwatched) -> i
                 counted.add(cards := tuple(sorted(map(unpinned, meld.cards))))
                 if meld.kind == RUN and suits is not _SUITS:
                     counted.update(_in_suit(cards, suit) for suit in _SUITS[1:])
-    return len(counted)
+    return counted
 
 
 def _in_suit(cards: Cards, suit: int) -> Cards:
