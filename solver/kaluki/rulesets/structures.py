@@ -10,6 +10,7 @@ from kaluki.card_words import read_rank
 from kaluki.cards import RANKS, SUITS, Cards, card, has_joker, names
 from kaluki.errors import InputError, at, quote
 from kaluki.formulas.types import ROW, TEXT, Type
+from kaluki.rulesets.limits import MOST_PLAYERS
 from kaluki.wording import count, listed
 
 LONGEST_LIST = 24
@@ -196,7 +197,12 @@ STRUCTURES = {
         Type(ROW, of="least", slots=LONGEST_LIST),
         _size_entries,
     ),
-    "packs": Structure(_read_packs, lambda packs: "; ".join(map(str, packs))),
+    "packs": Structure(
+        _read_packs,
+        lambda packs: "; ".join(map(str, packs)),
+        Type(ROW, of="table", slots=MOST_PLAYERS),
+        lambda packs: tuple(tuple(pack._asdict().items()) for pack in packs),
+    ),
     "contracts": Structure(
         _read_contracts,
         lambda deals: "; ".join(f"{deal} from {deal.cards} cards" for deal in deals) or "none",

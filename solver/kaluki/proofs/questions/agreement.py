@@ -9,6 +9,7 @@ from functools import cache
 from kaluki.formulas.nodes import Node, node, replaced, simplified
 from kaluki.proofs.encoding.logic import Test, both, negation
 from kaluki.proofs.questions.inquiry import PROVED, Encoding, Inquiry
+from kaluki.proofs.spaces.packs import as_written, players_for_each_pack
 from kaluki.rulesets.asking import require_one_game
 from kaluki.rulesets.facts import LEGAL
 from kaluki.rulesets.graph import SETTING, fact_vertex
@@ -18,13 +19,23 @@ Output = tuple[str, str]  # An output is named by its scope and its fact.
 
 
 def with_setting_from(rules: RuleSet, other: RuleSet, key: str) -> RuleSet:
-    return rules.changed({key: other.choices[key].value})
+    return as_written(rules).changed({key: as_written(other).choices[key].value})
+
+
+def agreements(first: RuleSet, second: RuleSet) -> list["Agreement"]:
+    """Return an agreement for each choice of packs, at the tables that both rule sets seat."""
+    require_one_game(first, second)
+    shared = [size for size in first.table_sizes if size in second.table_sizes]
+    sizes = players_for_each_pack((first, second), shared or [first.usual_players])
+    return [Agreement(first, second, players) for players in sizes]
 
 
 class Agreement:
-    def __init__(self, first: RuleSet, second: RuleSet) -> None:
-        require_one_game(first, second)
-        self.first, self.pair, self.game = first, (first, second), first.game
+    """An agreement is between two rule sets, each with its pack for one number of players."""
+
+    def __init__(self, first: RuleSet, second: RuleSet, players: int) -> None:
+        self.pair = first.for_players(players), second.for_players(players)
+        self.first, self.game, self.players = self.pair[0], first.game, players
         self.changed = [
             key
             for key in self.game.settings
@@ -63,7 +74,9 @@ class Agreement:
     def is_changed_by(self, output: Output, key: str) -> bool:
         """Tell whether this setting alone changes the output's own formula, on either side."""
         return any(
-            self._as_seen(ours, with_setting_from(ours, theirs, key), output)
+            self._as_seen(
+                ours, with_setting_from(ours, theirs, key).for_players(self.players), output
+            )
             is not ours.linker.fact(*output)
             for ours, theirs in (self.pair, self.pair[::-1])
         )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from kaluki.proofs.encoding.logic import Test
 from kaluki.proofs.questions.inquiry import Inquiry
+from kaluki.proofs.spaces.packs import as_written, sizes_using
 from kaluki.rulesets.catalogue import as_used
 from kaluki.rulesets.clauses import Clause
 from kaluki.rulesets.definitions import shipped_definitions
@@ -71,11 +72,12 @@ def own_culprits(rules: RuleSet, scope: str, is_met: Callable[[Inquiry], bool]) 
 
     None of them could be left out of the group.
     """
+    players, rules = sizes_using([rules])[0], as_written(rules)
     suspects = _suspects(rules, scope)
 
     def is_met_with_only(kept: Sequence[Culprit]) -> bool:
         dropped = [each for each in suspects if each not in kept]
-        return is_met(Inquiry(scope, [_without(rules, dropped)]))
+        return is_met(Inquiry(scope, [_without(rules, dropped).for_players(players)]))
 
     if not (suspects and is_met_with_only([])):
         return []
@@ -107,7 +109,9 @@ def conflict(inquiry: Inquiry, sought: Test) -> list[str]:
 
 def naming(rules: RuleSet, blamed: Sequence[Culprit], verb: str) -> str:
     """End a sentence by naming the culprits. A setting goes by its named rule, if it has one."""
-    called = {key: name for name, keys in own_named_rules(rules).items() for key in keys}
+    called = {
+        key: name for name, keys in own_named_rules(as_written(rules)).items() for key in keys
+    }
     names: dict[str, str] = {}
     for kind, name in blamed:
         shown = called.get(name, name) if kind == "setting" else name

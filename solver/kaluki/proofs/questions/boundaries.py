@@ -64,7 +64,7 @@ def _variations(rules: RuleSet, scope: str) -> list[str]:
 
 
 def _search(rules: RuleSet, scope: str) -> list[Boundary]:
-    inquiry = Inquiry(scope, [rules])
+    inquiry = Inquiry(scope, [rules.for_players(rules.usual_players)])
     solver, found = inquiry.solver, list[tuple[Witness, list[tuple[str, str]]]]()
     solver.limit_effort(_STEPS_PER_QUERY)
     # No case that breaks a clause on the pack can be dealt.

@@ -6,6 +6,7 @@ from kaluki.formulas.evaluate import Record
 from kaluki.formulas.types import BOOL, INT, RECORD, ROW, WORD, Type
 from kaluki.games.items import Item
 from kaluki.operations.fields import Json
+from kaluki.proofs.spaces.packs import table_in_words
 from kaluki.rulesets.ruleset import RuleSet
 
 _PLAIN = (BOOL, INT, WORD)
@@ -23,6 +24,8 @@ def facts_in_words(facts: Json) -> str:
 def describe_case(rules: RuleSet, scope: str, case: Record) -> Json:
     """Return a case's givens and then its facts, as plain values."""
     names, shown = rules.definitions, {}
+    if rules.larger_pack:
+        shown["pack"] = f"that of {table_in_words([rules])} (it stays when some go out or leave)"
     for name in [*rules.game.scope(scope).givens, *names.facts(scope)]:
         declared = names.field_type(scope, name)
         is_shown = declared and declared.kind in (*_PLAIN, RECORD, ROW)

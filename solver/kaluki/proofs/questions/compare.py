@@ -1,6 +1,7 @@
 """List every point on which two rule sets differ, with an example wherever one can be found."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any, NotRequired, TypedDict
 
 from kaluki.errors import InputError
@@ -9,7 +10,7 @@ from kaluki.operations.replies import Explanation
 from kaluki.progress import Progress, unwatched
 from kaluki.proofs.encoding.formulas import alike
 from kaluki.proofs.encoding.logic import Test, negation
-from kaluki.proofs.questions.agreement import Agreement, Output, with_setting_from
+from kaluki.proofs.questions.agreement import Agreement, Output, agreements, with_setting_from
 from kaluki.proofs.questions.inquiry import Inquiry, Witness
 from kaluki.proofs.questions.probes import probes
 from kaluki.proofs.store.goals import Goal
@@ -48,7 +49,9 @@ class Compared(TypedDict):
 def compare(first: RuleSet, second: RuleSet, progress: Progress = unwatched) -> Compared:
     comparison = RuleSetComparison(first, second)
     differences = list(comparison.differences(progress))
-    return {"differences": differences, "agree": comparison.agreement.scopes()}
+    usual, *others = (each.scopes() for each in comparison.agreements)
+    agree = [scope for scope in usual if all(scope in each for each in others)]
+    return {"differences": differences, "agree": agree}
 
 
 def comparison_goal(pair: Pair, progress: Progress = unwatched) -> Goal[Compared]:
@@ -114,15 +117,18 @@ def comparison_json(compared: Compared, pair: Pair) -> Json:
 
 class RuleSetComparison:
     def __init__(self, first: RuleSet, second: RuleSet) -> None:
-        self.pair, self.agreement = (first, second), Agreement(first, second)
+        self.pair, self.agreements = (first, second), agreements(first, second)
+        self.agreement = self.agreements[0]  # It answers whatever no pack bears on.
+        self._refusing: tuple[list[str], list[str]] = [], []  # These clauses have had their turn.
         self._listed: set[str] = set()  # Some difference covers each of these graph vertices.
 
     def differences(self, progress: Progress = unwatched) -> Iterator[Difference]:
         """Yield a difference for all that is not proved the same, with or without an example."""
         agreement = self.agreement
-        for done, output in enumerate(agreement.outputs):
-            progress(output[0], done, len(agreement.outputs))
-            for difference in () if agreement.is_same(output) else self._examples(output):
+        steps = list(product(agreement.outputs, self.agreements))
+        for done, (output, at_table) in enumerate(steps):
+            progress(output[0], done, len(steps))
+            for difference in () if at_table.is_same(output) else self._examples(at_table, output):
                 self._listed.update(SETTING + key for key in difference["settings"])
                 yield difference
         for key in filter(self._is_still_in_doubt, agreement.changed):
@@ -130,40 +136,47 @@ class RuleSetComparison:
             yield _of_setting(self.pair, key)
         yield from self._other_house_rules()
         yield from _in_words_only(self.pair)
-        for scope, name in agreement.unproved:
+        for scope, name in self._unproved():
             if not self._listed & agreement.reach(fact_vertex(scope, name)):
                 title = f"`{name}` in the scope `{scope}` is not proved to be the same"
                 yield _without_example(scope, title, ["As its own rules have it."] * 2)
 
+    def _unproved(self) -> list[Output]:
+        return list(dict.fromkeys(output for each in self.agreements for output in each.unproved))
+
     def _is_still_in_doubt(self, key: str) -> bool:
         """Tell whether a changed setting still needs a difference of its own."""
-        agreement = self.agreement
         # If it matters on one side only, the setting that switches it off is listed instead.
         if SETTING + key in self._listed or not all(rules.matters(key) for rules in self.pair):
             return False
-        changes = (agreement.is_changed_by(output, key) for output in agreement.unproved)
-        return agreement.is_read_by_python(key) or any(changes)
+        changes = (a.is_changed_by(output, key) for a in self.agreements for output in a.unproved)
+        return self.agreement.is_read_by_python(key) or any(changes)
 
-    def _examples(self, output: Output) -> Iterator[Difference]:
-        inquiry = self.agreement.inquiry(output[0])
-        fair = inquiry.solver.define(inquiry.space.comparable(*self.pair))
+    def _examples(self, agreement: Agreement, output: Output) -> Iterator[Difference]:
+        inquiry = agreement.inquiry(output[0])
+        fair = inquiry.solver.define(inquiry.space.comparable(*agreement.pair))
         if output[1] == LEGAL:
             yield from self._refusals(inquiry, 0, fair)
             yield from self._refusals(inquiry, 1, fair)
         else:
-            yield from self._results(inquiry, output, fair)
+            yield from self._results(agreement, output, fair)
 
     def _refusals(self, inquiry: Inquiry, side: int, fair: Test) -> Iterator[Difference]:
         """Yield cases that only this side refuses, until each such case breaks a listed clause."""
-        rules, holds = self.pair[side], inquiry.holds[side]
+        rules, holds, done = inquiry.rule_sets[side], inquiry.holds[side], self._refusing[side]
         sought = [fair, inquiry.legal[1 - side], negation(inquiry.legal[side])]
+        sought += [holds[id] for id in done if id in holds]
         while witness := inquiry.witness(*sought, first=[inquiry.breaches(side)]):
             broken = witness.replies[side][inquiry.space.broken_field]
             clause = rules.clauses[next(id for id in broken if id in holds)]
             sought.append(holds[clause.id])
+            done.append(clause.id)
             if self._tells_apart(witness):
                 self._listed.add(clause_vertex(clause.scope, clause.id))
-                keys = [k for k in deciding_settings(rules, clause) if k in self.agreement.changed]
+                keys = deciding_settings(rules, clause)
+                if any(each.larger_pack for each in inquiry.rule_sets):
+                    keys += [each for key in keys for each in rules.game.settings[key].overruled_by]
+                keys = [key for key in dict.fromkeys(keys) if key in self.agreement.changed]
                 difference = _difference(clause.topic, rules.says(clause), keys, witness.request)
                 yield {**difference, "refused_by": side}
 
@@ -172,23 +185,23 @@ class RuleSetComparison:
         first, second = (example_outcome(self.pair[0], witness.request, r) for r in witness.replies)
         return first != second
 
-    def _results(self, inquiry: Inquiry, output: Output, fair: Test) -> Iterator[Difference]:
+    def _results(self, agreement: Agreement, output: Output, fair: Test) -> Iterator[Difference]:
         """Yield a case for each setting that alone changes a result, and one for house facts."""
-        first, second = self.pair
+        (first, second), inquiry = agreement.pair, agreement.inquiry(output[0])
 
         def differs_under(rules: RuleSet) -> Test:
             values = (inquiry.value(each.linker.fact(*output)) for each in (first, rules))
             return negation(alike(*values))
 
-        sought = [fair, *map(inquiry.space.is_reckoned, self.pair), differs_under(second)]
-        for key in self.agreement.changed:
-            if SETTING + key not in self._listed and self.agreement.is_changed_by(output, key):
-                mixed = with_setting_from(first, second, key)
+        sought = [fair, *map(inquiry.space.is_reckoned, agreement.pair), differs_under(second)]
+        for key in agreement.changed:
+            if SETTING + key not in self._listed and agreement.is_changed_by(output, key):
+                mixed = with_setting_from(first, second, key).for_players(agreement.players)
                 witness = inquiry.witness(*sought, differs_under(mixed))
                 if witness and self._tells_apart(witness):
                     asks = first.game.settings[key].asks
                     yield _difference(key.partition(".")[0], asks, [key], witness.request)
-        reached = self.agreement.reach(fact_vertex(*output)) - self._listed
+        reached = agreement.reach(fact_vertex(*output)) - self._listed
         if titles := {v: title for v, title, _ in _house_changes(self.pair) if v in reached}:
             witness = inquiry.witness(*sought)
             if witness and self._tells_apart(witness):
@@ -197,7 +210,7 @@ class RuleSetComparison:
 
     def _other_house_rules(self) -> Iterator[Difference]:
         reach = self.agreement.reach
-        unsure = {v for output in self.agreement.unproved for v in reach(fact_vertex(*output))}
+        unsure = {v for output in self._unproved() for v in reach(fact_vertex(*output))}
         shown = {v for vertex in self._listed for v in reach(vertex)}
         for vertex, title, sentences in _house_changes(self.pair):
             if vertex in unsure - self._listed:

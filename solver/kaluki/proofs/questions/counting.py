@@ -2,9 +2,11 @@
 
 from typing import TypedDict
 
+from kaluki.cards import Cards
 from kaluki.formulas.nodes import simplified
-from kaluki.games.rummy.melds.census import count_melds
+from kaluki.games.rummy.melds.census import melds_meeting
 from kaluki.progress import Progress, unwatched
+from kaluki.proofs.spaces.packs import paired_with_each_pack
 from kaluki.rulesets.asking import premise_and_formula, require_askable, usual_premise
 from kaluki.rulesets.game import game_named
 from kaluki.rulesets.ruleset import RuleSet
@@ -26,6 +28,8 @@ def count(
     rules.require_game(game_named("rummy"), "count")
     require_askable("meld", rules, other)
     given = given or usual_premise(formula, rules, "meld")
-    test = simplified("and", *premise_and_formula(given, formula, "meld", rules, other))
-    found = count_melds(rules, test, progress)
-    return {"count": found, "rules": rules.name, "given": " ".join(given.split())}
+    found: set[Cards] = set()
+    for pair in paired_with_each_pack(rules, other):
+        test = simplified("and", *premise_and_formula(given, formula, "meld", *pair))
+        found |= melds_meeting(pair[0], test, progress)
+    return {"count": len(found), "rules": rules.name, "given": " ".join(given.split())}

@@ -1,22 +1,24 @@
 """Find for each clause a smallest case that breaks it alone, and its nearest legal neighbour."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, partial
 from typing import NamedTuple, TypedDict
 
 from kaluki.cards import RANKS
 from kaluki.errors import InputError, quote, suggest
-from kaluki.formulas.nodes import FALSE
+from kaluki.formulas.nodes import FALSE, TRUE
 from kaluki.formulas.types import INT
 from kaluki.operations.fields import Json
 from kaluki.progress import Progress, unwatched
 from kaluki.proofs.encoding.logic import Test, negation
 from kaluki.proofs.questions.case_facts import facts_in_words
 from kaluki.proofs.questions.inquiry import BOUNDED, FOUND, PROVED, Inquiry, Witness
+from kaluki.proofs.spaces.packs import with_each_pack
 from kaluki.proofs.store.cache import remembered
 from kaluki.proofs.store.goals import Goal
 from kaluki.proofs.store.keys import bearing_on
 from kaluki.protocol.examples import example_outcome, example_reply
+from kaluki.rulesets.clauses import Clause
 from kaluki.rulesets.game import GameDefinition
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -111,6 +113,15 @@ def _showcases_in(rules: RuleSet, scope: str) -> list[Showcase]:
     return [showcase for showcase in own if rules.formula(showcase.where, scope) is not FALSE]
 
 
+def _clauses_in(rules: RuleSet, scope: str) -> dict[str, tuple[Clause, RuleSet]]:
+    """Return each clause that can apply, with the rules of the first table at which it can."""
+    found: dict[str, tuple[Clause, RuleSet]] = {}
+    for seated in with_each_pack(rules):
+        for clause in seated.scope(scope).active:
+            found.setdefault(clause.id, (clause, seated))
+    return found
+
+
 def edge_goals(rules: RuleSet, scopes: Collection[str] = ()) -> list[Goal[dict[str, _EdgeResult]]]:
     """Return the searches that `edges` makes for these scopes, or for all."""
     searched = (scope for scope in rules.game.scopes if scope in scopes or not scopes)
@@ -120,7 +131,7 @@ def edge_goals(rules: RuleSet, scopes: Collection[str] = ()) -> list[Goal[dict[s
 def _goal(rules: RuleSet, scope: str) -> Goal[dict[str, _EdgeResult]] | None:
     """Return the search for a scope's edge cases, if it has any clause or showcase."""
     showcases = _showcases_in(rules, scope)
-    if not (rules.scope(scope).active or showcases):
+    if not (_clauses_in(rules, scope) or showcases):
         return None
     asked = [(each.name, each.where, each.least, each.most) for each in showcases]
     formulas = [text for _, *texts in asked for text in texts if text]
@@ -137,8 +148,8 @@ def _edges_in(rules: RuleSet, scope: str) -> Iterator[Edge]:
     if not (goal := _goal(rules, scope)):
         return
     found = remembered(goal)
-    for clause in rules.scope(scope).active:
-        yield Edge(clause.topic, rules.says(clause), **found[clause.id], clause=clause.id)
+    for id, (clause, seated) in _clauses_in(rules, scope).items():
+        yield Edge(clause.topic, seated.says(clause), **found[id], clause=id)
     for each in _showcases_in(rules, scope):
         is_by_rank = each.is_one_of_each_rank
         yield Edge(each.topic, each.name, **found[each.name], is_one_of_each_rank=is_by_rank)
@@ -146,9 +157,24 @@ def _edges_in(rules: RuleSet, scope: str) -> Iterator[Edge]:
 
 def _search(rules: RuleSet, scope: str) -> dict[str, _EdgeResult]:
     """Map each clause's id and each showcase's name to what Z3 finds for it."""
-    inquiry = Inquiry(scope, [rules])
-    found = {clause.id: _of_clause(inquiry, clause.id) for clause in rules.scope(scope).active}
-    return found | {each.name: _of_showcase(inquiry, each) for each in _showcases_in(rules, scope)}
+    inquiry_with, found = cache(lambda seated: Inquiry(scope, [seated])), {}
+    for id in _clauses_in(rules, scope):
+        in_force = [s for s in with_each_pack(rules) if s.scope(scope).nodes[id] is not TRUE]
+        found[id] = _first_shown(_of_clause(inquiry_with(seated), id) for seated in in_force)
+    for each in _showcases_in(rules, scope):
+        results = (_of_showcase(inquiry_with(seated), each) for seated in with_each_pack(rules))
+        found[each.name] = _first_shown(results)
+    return found
+
+
+def _first_shown(results: Iterable[_EdgeResult]) -> _EdgeResult:
+    """Go through the packs until one has an example. That there is none must hold of them all."""
+    unshown = []
+    for result in results:
+        if result["verdict"] == SHOWN:
+            return result
+        unshown.append(result)
+    return min(unshown, key=lambda each: (each["verdict"] != UNSHOWN, each["verdict"] != BOUNDED))
 
 
 def _case(name: str, witness: Witness, inquiry: Inquiry) -> EdgeCase:

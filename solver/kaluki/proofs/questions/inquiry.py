@@ -1,6 +1,6 @@
 """Load one scope into Z3, under one or two rule sets, and search it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, TypedDict
 
@@ -13,12 +13,23 @@ from kaluki.proofs.encoding.solver import Model, Solver
 from kaluki.proofs.questions.case_facts import describe_case
 from kaluki.proofs.spaces import space_for
 from kaluki.proofs.spaces.base import ConcreteSpace, Space
+from kaluki.proofs.spaces.packs import as_written, table_in_words
 from kaluki.protocol.examples import example_reply
 from kaluki.rulesets.ruleset import RuleSet
 
 FOUND, PROVED, BOUNDED = "found", "proved", "bounded"
 _RETRIES = 8
 _EARLIER_SMALLEST: dict[tuple[str, str], list[int]] = {}  # See `Inquiry.witness`.
+
+
+def overall(outcomes: Iterable[str]) -> str:
+    """Sum up the searches of one question with each pack, stopping at the first that finds."""
+    so_far = PROVED
+    for outcome in outcomes:
+        if outcome == FOUND:
+            return FOUND
+        so_far = BOUNDED if outcome == BOUNDED else so_far
+    return so_far
 
 
 class Witness(NamedTuple):
@@ -201,7 +212,7 @@ class Inquiry(Encoding):
     def _ruling(self, side: int, model: Model, request: Json) -> Json:
         """Return the oracle's reply, or {} if it is not about the case that Z3 chose."""
         try:
-            reply = example_reply(self.rule_sets[side], request)
+            reply = example_reply(as_written(self.rule_sets[side]), request)
         except InputError:
             return {}
         found = set(reply.get(self.space.broken_field, ())) & set(self.holds[side])
@@ -219,3 +230,12 @@ class Inquiry(Encoding):
     def nearest_legal(self, witness: Witness, name: str) -> Witness | None:
         distance = self.space.distance_from(witness.model)
         return self.witness(self.legal[0], first=[distance], name=name)
+
+
+def bounds_of(inquiries: Sequence[Inquiry]) -> str:
+    """Say in words which cases were searched, with each pack whose bounds are not the first's."""
+    first = inquiries[0].space.bounds
+    others = (each for each in inquiries if each.space.bounds != first)
+    return first + "".join(
+        f"; with {table_in_words(each.rule_sets)}, {each.space.bounds}" for each in others
+    )

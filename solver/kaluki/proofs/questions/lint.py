@@ -16,8 +16,9 @@ from kaluki.proofs.encoding.logic import Test, both, negation
 from kaluki.proofs.questions import blame
 from kaluki.proofs.questions.blame import Culprit
 from kaluki.proofs.questions.case_facts import facts_in_words
-from kaluki.proofs.questions.inquiry import BOUNDED, FOUND, PROVED, Encoding, Inquiry
+from kaluki.proofs.questions.inquiry import BOUNDED, FOUND, PROVED, Encoding, Inquiry, overall
 from kaluki.proofs.spaces.openings import OpeningSpace
+from kaluki.proofs.spaces.packs import table_in_words, with_each_pack
 from kaluki.rulesets.definitions import shipped_definitions
 from kaluki.rulesets.graph import fact_vertex
 from kaluki.rulesets.provenance import house_facts_under
@@ -51,7 +52,7 @@ class LintProblem(TypedDict):
 
 def lint(rules: RuleSet, progress: Progress = unwatched) -> list[LintProblem]:
     needs = [LintCheck(**table) for table in rules.game.read("lint.toml")["need"]]
-    needs = [need for need in needs if rules.formula(need.when, need.scope) is not FALSE]
+    needs = [need for need in needs if any(_applies(need, each) for each in with_each_pack(rules))]
     checks = _arithmetic, _unread_facts, _idle_settings, _negative_amounts
     problems = [problem for check in checks for problem in check(rules)]
     for scope in rules.game.scopes:
@@ -60,13 +61,20 @@ def lint(rules: RuleSet, progress: Progress = unwatched) -> list[LintProblem]:
         if not (own or house):
             continue
         progress(scope)
-        inquiry, found = Inquiry(scope, [rules]), list[LintProblem]()
+        inquiries = [Inquiry(scope, [each]) for each in with_each_pack(rules)]
+        found: list[LintProblem] = []
         for need in own:
-            found += _unmet(inquiry, need)
+            found += _unmet_with_some_pack(inquiries, need)
             if found and need.is_basic:
                 return problems + found  # All else would fail for the same reason.
-        problems += found or [problem for clause in house for problem in _idle(inquiry, clause.id)]
+        problems += found or [
+            problem for clause in house for problem in _idle(inquiries, clause.id)
+        ]
     return problems
+
+
+def _applies(need: LintCheck, rules: RuleSet) -> bool:
+    return rules.formula(need.when, need.scope) is not FALSE
 
 
 def _problem(
@@ -82,13 +90,14 @@ def _problem(
     }
 
 
-def _idle(inquiry: Inquiry, id: str) -> Iterator[LintProblem]:
-    if id not in inquiry.holds[0]:
+def _idle(inquiries: Sequence[Inquiry], id: str) -> Iterator[LintProblem]:
+    inquiry, in_force = inquiries[0], [each for each in inquiries if id in each.holds[0]]
+    if not in_force:
         # Making a shipped clause always true is how it is switched off.
         if id not in inquiry.rule_sets[0].game.scope(inquiry.scope).clauses:
             message = f"`{id}` is true whatever the cards."
             yield _problem("never-matters", message, [Culprit("clause", id)])
-    elif inquiry.search(lambda encoding: encoding.breaks_only(id)) == PROVED:
+    elif overall(each.search(lambda e: e.breaks_only(id)) for each in in_force) == PROVED:
         message = f"`{id}` never decides anything: other clauses refuse all that it does."
         yield _problem("never-matters", message, [Culprit("clause", id)])
 
@@ -181,7 +190,7 @@ def _variations(rules: RuleSet, need: LintCheck) -> dict[str, str]:
     if need.every != "deal":
         return {"": "true"}
     # The opening must fit a hand, with any card that has to be discarded.
-    called = most_cards_called(rules)
+    called = min(most_cards_called(rules), len(whole_pack(rules)))
     spare = called + 1 if rules["out.discard"] == "optional" else called
     in_deal = " in deal {}" if len(_deals(rules)) > 1 else ""
     return {
@@ -189,6 +198,15 @@ def _variations(rules: RuleSet, need: LintCheck) -> dict[str, str]:
         + (f" and deal_number == {deal}" if in_deal else "")
         for deal in _deals(rules)
     }
+
+
+def _unmet_with_some_pack(inquiries: Sequence[Inquiry], need: LintCheck) -> Iterator[LintProblem]:
+    """Report a need once, at the first table that does not meet it."""
+    for inquiry in (each for each in inquiries if _applies(need, each.rule_sets[0])):
+        table = "" if inquiry is inquiries[0] else f" with {table_in_words(inquiry.rule_sets)}"
+        if problem := next(_unmet(inquiry, need._replace(message=need.message + table)), None):
+            yield problem
+            return
 
 
 def _unmet(inquiry: Inquiry, need: LintCheck) -> Iterator[LintProblem]:

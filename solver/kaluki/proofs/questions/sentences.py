@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from kaluki.rulesets.facts import LEGAL
 from kaluki.rulesets.ruleset import RuleSet
-from kaluki.wording import count
+from kaluki.wording import count, players_in_words
 
 if TYPE_CHECKING:
     from kaluki.proofs.questions.counting import MeldCount
@@ -19,7 +19,17 @@ NO_CLAUSE_NEEDED = (
 
 
 def clause_sentences(rules: RuleSet, ids: Sequence[str]) -> dict[str, str]:
-    return {id: rules.says(rules.clauses[id]) for id in ids}
+    return {id: _with_each_pack(rules, id) for id in ids}
+
+
+def _with_each_pack(rules: RuleSet, id: str) -> str:
+    """Return a clause's sentence, and then what it says at each table where that differs."""
+    said: dict[str, list[int]] = {}
+    for players in rules.table_sizes or [rules.usual_players]:
+        if clause := (seated := rules.for_players(players)).clauses.get(id):
+            said.setdefault(seated.says(clause), []).append(players)
+    first, *others = said
+    return " ".join([first, *(f"With {players_in_words(said[each])}: {each}" for each in others)])
 
 
 def rules_behind(rules: RuleSet, problem: "LintProblem") -> Iterator[tuple[str, str]]:

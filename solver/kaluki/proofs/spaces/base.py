@@ -13,6 +13,7 @@ from kaluki.proofs.encoding.formulas import SymbolicRecord
 from kaluki.proofs.encoding.logic import Test, both, negation
 from kaluki.proofs.encoding.solver import Model, Unknowns
 from kaluki.proofs.spaces.free import FreeCases
+from kaluki.proofs.spaces.packs import has_usual_pack, sizes_using
 from kaluki.rulesets.facts import LEGAL
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -66,6 +67,17 @@ class ConcreteSpace(Space, ABC):
     def _fact(self, name: str) -> Any:
         """Return a fact of the case by its shipped formula, even if a rule file replaces that."""
         return self._case[self.rule_sets[0].linker.shipped.fact(self.scope, name)]
+
+    @cached_property
+    def table_sizes(self) -> list[int]:
+        """Return the numbers of players for which a request gets this space's packs."""
+        return sizes_using(self.rule_sets)
+
+    def _at_its_table(self, request: Json) -> Json | None:
+        """Add the number of players to a request, unless the usual number has the same packs."""
+        if all(map(has_usual_pack, self.rule_sets)):
+            return request
+        return {**request, "players": self.table_sizes[0]} if self.table_sizes else None
 
     @property
     def covered(self) -> str:

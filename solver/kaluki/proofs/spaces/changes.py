@@ -60,10 +60,10 @@ class _Change(ConcreteSpace):
         sizes = [self.after.size, self.before.size, bit(self.own), self.growth.below]
         return [*sizes, *self.before.order(), *self.after.order()]
 
-    def request(self, model: Model) -> Json:
+    def request(self, model: Model) -> Json | None:
         meld, cards = names(self.before.read(model).cards), names(self._real_cards(model))
         own = {"own": True} if model[self.own] else {}
-        return {"op": self.scope, "meld": meld, "cards": cards, **own}
+        return self._at_its_table({"op": self.scope, "meld": meld, "cards": cards, **own})
 
 
 class LayoffSpace(_Change):

@@ -105,4 +105,5 @@ class MeldSpace(ConcreteSpace):
     def request(self, model: Model) -> Json | None:
         if not model[self.is_new]:
             return None  # The `meld` operation judges a meld only as it is laid.
-        return {"op": "meld", "cards": names(self.meld.read(model).cards), "ordered": True}
+        cards = names(self.meld.read(model).cards)
+        return self._at_its_table({"op": "meld", "cards": cards, "ordered": True})

@@ -18,6 +18,8 @@ from kaluki.proofs.encoding.rows.rummy import opening_case
 from kaluki.proofs.encoding.slots import Slots
 from kaluki.proofs.encoding.solver import Model, Unknowns
 from kaluki.proofs.spaces.base import ConcreteSpace
+from kaluki.proofs.spaces.packs import sizes_using
+from kaluki.rulesets.limits import MOST_PLAYERS
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.wording import listed
 
@@ -44,7 +46,7 @@ class SymbolicMelds:
             for number, length in enumerate(lengths, 1)
         ]
         self.moment = unknown_moment(unknowns, rule_sets[0])
-        self._last_deal = min(map(last_deal, rule_sets))
+        self._rule_sets, self._table_sizes = rule_sets, sizes_using(rule_sets)
         self.opening = self.opening_of([row.exists for row in self.rows])
         unknowns.require(*(row.is_shaped for row in self.rows))
         unknowns.require(*(at_most(b.size, a.size) for a, b in pairwise(self.rows)))
@@ -58,6 +60,14 @@ class SymbolicMelds:
     def all_legal(self, rules: RuleSet) -> Test:
         return all_of(implies(row.exists, row.is_legal(rules)) for row in self.rows)
 
+    def has_enough_pack(self, rules: RuleSet) -> Test:
+        """Test that there are not so many players that they would use a larger pack."""
+        return at_most(self.moment["players"], max(sizes_using([rules]), default=0))
+
+    def has_own_pack(self) -> Test:
+        """Test that so many players sit down to this pack. A request can show no other."""
+        return at_most(min(self._table_sizes, default=MOST_PLAYERS + 1), self.moment["players"])
+
     def order(self) -> list[Number]:
         return [
             self.moment["deal_number"],
@@ -67,11 +77,11 @@ class SymbolicMelds:
         ]
 
     def details(self) -> list[Number]:
-        moment, usual = self.moment, Moment()
+        moment = self.moment
         return [
-            *usual_first(moment["round"], usual.round),
+            *usual_first(moment["round"], Moment().round),
             moment["highest_opening"],
-            *usual_first(moment["players"], usual.players),
+            *usual_first(moment["players"], self._rule_sets[0].usual_players),
         ]
 
     def read(self, model: Model) -> list[Meld]:
@@ -80,8 +90,13 @@ class SymbolicMelds:
     def read_moment(self, model: Model) -> Moment:
         return Moment(**{name: model[number] for name, number in self.moment.items()})
 
-    def moment_fields(self, model: Model) -> Json:
-        return moment_json(self.read_moment(model), self._last_deal)
+    def at_its_moment(self, request: Json, model: Model) -> Json | None:
+        """Add the moment to a request, or return None if that would give it another pack."""
+        moment = self.read_moment(model)
+        fields = moment_json(moment, min(map(last_deal, self._rule_sets)))
+        if any(rules.usual_players != moment.players for rules in self._rule_sets):
+            fields["players"] = moment.players
+        return {**request, **fields} if moment.players in self._table_sizes else None
 
 
 class OpeningSpace(ConcreteSpace):
@@ -101,6 +116,12 @@ class OpeningSpace(ConcreteSpace):
 
     def real_case(self, rules: RuleSet, model: Model) -> Record:
         return opening_of(rules, self.melds.read(model), self.melds.read_moment(model))
+
+    def possible(self, rules: RuleSet) -> Test:
+        return self.melds.has_enough_pack(rules)
+
+    def showable(self) -> Test:
+        return self.melds.has_own_pack()
 
     def _order(self) -> list[Number]:
         return [total(row.size for row in self.melds.rows), *self.melds.order()]
@@ -122,6 +143,6 @@ class OpeningSpace(ConcreteSpace):
         same_values = (alike(*(row.case[value] for value in values)) for row in self.melds.rows)
         return all_of([*same_values, self.is_reckoned(first), self.is_reckoned(second)])
 
-    def request(self, model: Model) -> Json:
+    def request(self, model: Model) -> Json | None:
         melds = [names(meld.cards) for meld in self.melds.read(model)]
-        return {"op": "opening", "melds": melds, "ordered": True, **self.melds.moment_fields(model)}
+        return self.melds.at_its_moment({"op": "opening", "melds": melds, "ordered": True}, model)

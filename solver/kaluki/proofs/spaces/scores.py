@@ -16,6 +16,7 @@ from kaluki.proofs.encoding.rows.rummy import joker_row, loose_card, score_cases
 from kaluki.proofs.encoding.solver import Model, Unknowns
 from kaluki.proofs.spaces.base import ConcreteSpace
 from kaluki.proofs.spaces.openings import unknown_moment
+from kaluki.proofs.spaces.packs import sizes_using
 from kaluki.rulesets.facts import LEGAL
 from kaluki.rulesets.limits import HIGHEST_SCORE
 from kaluki.rulesets.ruleset import RuleSet
@@ -45,11 +46,19 @@ class _Seat:
         return (*naturals, *(JOKER for _ in range(model[self.jokers])))
 
 
+def _fewest_players(rules: RuleSet) -> int:
+    return int(max(rules["players.min"], rules.larger_pack.players if rules.larger_pack else 0))
+
+
+def _most_players(rules: RuleSet) -> int:
+    return int(min(rules["players.max"], max(sizes_using([rules]), default=0)))
+
+
 class ScoreSpace(ConcreteSpace):
     def __init__(self, scope: str, rule_sets: Sequence[RuleSet]) -> None:
         super().__init__(scope, rule_sets)
-        unknowns, fewest = self.unknowns, max(rules["players.min"] for rules in rule_sets)
-        most = max(fewest, min(_PLAYERS, *(rules["players.max"] for rules in rule_sets)))
+        unknowns, fewest = self.unknowns, max(map(_fewest_players, rule_sets))
+        most = max(fewest, min(_PLAYERS, *map(_most_players, rule_sets)))
         self.players = unknowns.number(fewest, most, "players")
         self.winner = unknowns.number(0, most - 1, "winner", "their seat")
         self.kaluki = unknowns.flag("kaluki")

@@ -14,6 +14,7 @@ from kaluki.proofs.encoding.solver import Model
 from kaluki.proofs.encoding.symbolic_words import SymbolicWord
 from kaluki.proofs.spaces.base import ConcreteSpace
 from kaluki.proofs.spaces.free import FreeCases, build_all, read
+from kaluki.proofs.spaces.packs import has_usual_pack
 from kaluki.proofs.spaces.scenes import SCENES, Scene
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -69,7 +70,7 @@ class StagedSpace(ConcreteSpace):
         return self.scene.was_judged(reply)
 
     def request(self, model: Model) -> Json | None:
-        if not model[self.showable()]:
+        if not (model[self.showable()] and all(map(has_usual_pack, self.rule_sets))):
             return None
         facts = SimpleNamespace(**{name: model[self._fact(name)] for name in self.scene.facts})
         return self.scene.stage(self.rule_sets, facts)

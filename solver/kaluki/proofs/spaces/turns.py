@@ -59,6 +59,7 @@ class TurnSpace(ConcreteSpace):
             at_most(self.copies, rules["pack.decks"]),
             at_most(self.jokers, rules["pack.jokers"]),
             self.turn.steps_are_legal(rules),
+            self.melds.has_enough_pack(rules),
         )
 
     def showable(self) -> Test:
@@ -66,7 +67,8 @@ class TurnSpace(ConcreteSpace):
         turn = self.turn
         opens = (both(self._opens(r), turn.first_melds_open(r)) for r in self.rule_sets)
         fits_a_request = at_most(self.cards - self.target.before.size, LARGEST_HAND)
-        return both(implies(any_of(turn.first), all_of(opens)), fits_a_request)
+        is_an_opening = implies(any_of(turn.first), all_of(opens))
+        return both(is_an_opening, fits_a_request, self.melds.has_own_pack())
 
     def _opens(self, rules: RuleSet) -> Test:
         return self.case(rules)[rules.linker.shipped.fact(self.scope, "opens")]
@@ -158,7 +160,7 @@ class TurnSpace(ConcreteSpace):
             turn = after
         return whole_turn(turn, self._discard(model))
 
-    def request(self, model: Model) -> Json:
+    def request(self, model: Model) -> Json | None:
         moves, before = self._moves(model), self.target.before.read(model)
         request: dict[str, object] = {"op": "turn", "hand": names(self._hand(model, moves))}
         request["opened"] = model[self.turn.opened]
@@ -169,4 +171,4 @@ class TurnSpace(ConcreteSpace):
             request["took"] = NAMES[taken]
         ending = [Discard(card)] if (card := self._discard(model)) else []
         request["moves"] = [*map(move_json, moves), *map(move_json, ending)]
-        return {**request, **self.melds.moment_fields(model)}
+        return self.melds.at_its_moment(request, model)

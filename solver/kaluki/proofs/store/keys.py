@@ -30,13 +30,20 @@ def bearing_on(rules: RuleSet, scope: str, formulas: Iterable[str]) -> object:
     reached = _reached(rules, scope, formulas)
     scopes = {vertex.split(".")[1] for vertex in reached if vertex.startswith(("fact.", "scope."))}
     keys = (key for key in rules.game.settings if SETTING + key in reached)
-    return _formulas_of(rules, scopes), _house_formulas(rules, reached), _values_of(rules, keys)
+    written = _formulas_of(rules, scopes), _house_formulas(rules, reached)
+    return *written, _values_of(rules, keys), _tables_of(rules)
 
 
 def whole_game(rules: RuleSet) -> object:
     """Return all of the rules that can change a ruling or the course of a game."""
     formulas = _formulas_of(rules, rules.game.scopes + rules.game.items)
     return formulas, _house_formulas(rules), _values_of(rules, rules.game.settings)
+
+
+def _tables_of(rules: RuleSet) -> object:
+    """Return the usual number of players, and the pack of each table if not all have the same."""
+    packs = {players: rules.table_pack(players) for players in rules.table_sizes}
+    return rules.usual_players, list(packs.items()) if any(packs.values()) else []
 
 
 def _values_of(rules: RuleSet, keys: Iterable[str]) -> dict[str, object]:

@@ -5,7 +5,7 @@ those places, and stays off if the proof still goes through. Where the claim its
 something is legal, every clause stays on, or switching one off would make the claim say less.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cache
 from itertools import compress
 
@@ -42,11 +42,11 @@ class _Switch:
 class _SwitchedQuery:
     """This is a query with switches on `legal`, wherever that moves the query in one direction."""
 
-    def __init__(self, query: Query, direction: int) -> None:
+    def __init__(self, query: Query, direction: int, switches: dict[str, _Switch]) -> None:
         scopes = map(query.rules.scope, query.rules.game.scopes)
         self._verdicts = {scope.legal: scope for scope in scopes if scope.active}
         self._direction, self._rewritten = direction, cache(self._rewrite)
-        self.switches: dict[str, _Switch] = {}
+        self._switches = switches  # The queries of one proof share these.
         given, sought = (self._rewritten(tree, SAME) for tree in (query.given, query.sought))
         self.query = query._replace(given=given, sought=sought)
 
@@ -58,7 +58,7 @@ class _SwitchedQuery:
     def _verdict(self, scope: Scope, leaning: int) -> Node:
         tests = []
         for clause in scope.active:
-            switch = node("switch", self.switches.setdefault(clause.id, _Switch(clause.id)))
+            switch = node("switch", self._switches.setdefault(clause.id, _Switch(clause.id)))
             test = self._with_parts_rewritten(scope.nodes[clause.id], leaning)
             tests.append(node("or", node("not", switch), test))
         return simplified("and", *tests)
@@ -72,23 +72,23 @@ class _SwitchedQuery:
         return simplified(tree.op, *args)
 
 
-def clauses_needed(query: Query, *, exists: bool) -> list[str]:
-    """List clauses, none spare, that leave a query no case or, with `exists`, let it have one."""
-    switched = _SwitchedQuery(query, OPPOSITE if exists else SAME)
-    concrete = space_for(query.scope, query.rule_sets)
-    spaces = [concrete, concrete.beyond] if concrete.beyond and not exists else [concrete]
-    switches = {id: switch.is_on for id, switch in switched.switches.items()}
-    solvers = []
-    for space in spaces:
-        encoding = Encoding(space, query.rule_sets)
-        encoding.solver.add(switched.query.is_met(encoding))
-        solvers.append(encoding.solver)
+def clauses_needed(queries: Sequence[Query], *, exists: bool) -> list[str]:
+    """List clauses, none spare, that leave the queries no case or, with `exists`, give them one."""
+    made, solvers = dict[str, _Switch](), []
+    for query in queries:
+        switched = _SwitchedQuery(query, OPPOSITE if exists else SAME, made)
+        concrete = space_for(query.scope, query.rule_sets)
+        for space in [concrete, concrete.beyond] if concrete.beyond and not exists else [concrete]:
+            encoding = Encoding(space, query.rule_sets)
+            encoding.solver.add(switched.query.is_met(encoding))
+            solvers.append(encoding.solver)
+    switches = {id: switch.is_on for id, switch in made.items()}
 
     def enough_of(kept: list[str]) -> Collection[str] | None:
         """Return some of these clauses that are enough, or None if all of them are not."""
         if exists:
-            tests = (is_on if id in kept else negation(is_on) for id, is_on in switches.items())
-            return kept if solvers[0].find(*tests) else None
+            tests = [is_on if id in kept else negation(is_on) for id, is_on in switches.items()]
+            return kept if any(solver.find(*tests) for solver in solvers) else None
         on, used = [switches[id] for id in kept], set[str]()
         for solver in solvers:
             if solver.find(*on):
@@ -96,7 +96,8 @@ def clauses_needed(query: Query, *, exists: bool) -> list[str]:
             used.update(compress(kept, solver.needed(on)))
         return used
 
-    needed = [id for id in query.rules.clauses if id in switches]
+    in_force = dict.fromkeys(id for query in queries for id in query.rules.clauses)
+    needed = [id for id in in_force if id in switches]
     enough = enough_of(needed)
     assert enough is not None
     # Each is tried in turn. Z3's own choice only spares queries, since it can vary between runs.

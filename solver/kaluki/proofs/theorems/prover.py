@@ -89,18 +89,20 @@ class Prover:
     ) -> Goal[Decision]:
         other = decisions.other_of(theorem, other)
         require_askable(theorem.scope, rules, other)
-        query = decisions.query_of(theorem, rules.changed(theorem.changes), other)
+        changed = rules.changed(theorem.changes)
+        queries = decisions.queries_of(theorem, changed, other)
+        rule_sets = [changed, other] if other else [changed]
 
         def decide() -> Decision:
-            inquiry = self._inquiry(theorem.scope, *query.rule_sets)
-            return decisions.decide(theorem, query, inquiry, with_reasons=self._with_reasons)
+            searches = {query: self._inquiry(theorem.scope, *query.rule_sets) for query in queries}
+            return decisions.decide(theorem, searches, with_reasons=self._with_reasons)
 
         return Goal(
             THEOREMS,
             f"{rules.name} {theorem.id if theorem.refuted_by else theorem.says}",
-            lambda: (decisions.what_bears_on(theorem, query), self._with_reasons),
+            lambda: (decisions.what_bears_on(theorem, rule_sets), self._with_reasons),
             decide,
-            query.rule_sets,
+            rule_sets,
         )
 
 

@@ -12,7 +12,8 @@ from kaluki.proofs.questions.inquiry import Encoding
 from kaluki.proofs.questions.query import Query
 from kaluki.proofs.spaces import space_for
 from kaluki.proofs.spaces.base import Space
-from kaluki.proofs.theorems.decisions import other_of, query_of
+from kaluki.proofs.spaces.packs import sizes_using, table_in_words
+from kaluki.proofs.theorems.decisions import other_of, queries_of
 from kaluki.proofs.theorems.theorem import Theorem
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -62,9 +63,19 @@ def _searches(
 
 def files_for(theorem: Theorem, rules: RuleSet, other: RuleSet | None = None) -> dict[str, str]:
     """Map each file's name to its text. They cover the rules as they stand, not other readings."""
-    query = query_of(theorem, rules.changed(theorem.changes), other_of(theorem, other))
+    usual, *others = queries_of(theorem, rules.changed(theorem.changes), other_of(theorem, other))
     stem = re.sub(r"[^\w-]+", "-", f"{rules.name}--{theorem.id}")
-    title, given = f"{rules.title}: {theorem.says}", f"The premise: {theorem.given}"
+    files = _files_of(theorem, usual, stem, f"{rules.title}: {theorem.says}")
+    for query in others:
+        title = f"{rules.title}, with {table_in_words(query.rule_sets)}: {theorem.says}"
+        files |= _files_of(
+            theorem, query, f"{stem}.{sizes_using(query.rule_sets)[0]}-players", title
+        )
+    return files
+
+
+def _files_of(theorem: Theorem, query: Query, stem: str, title: str) -> dict[str, str]:
+    given = f"The premise: {theorem.given}"
     if theorem.example:
         aim, sought = "Is there such a case? `sat` proves it.", f"Sought: {theorem.example}"
     else:
