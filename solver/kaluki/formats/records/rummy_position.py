@@ -141,7 +141,7 @@ def _with_line(state: State, key: str, text: str) -> State:
         if state.rules.scope("standing").reckon("is_out", Record(score=scores[each])):
             problem = f"{state.players[each]} would be out with that score"
             raise InputError(f"{problem}; leave them out of the players")
-    return state._replace(standings=state.standings._replace(scores=tuple(scores)))
+    return state._replace(standings=state.standings.with_scores(scores))
 
 
 def _seats_named(players: Sequence[str], text: str) -> Iterator[int]:

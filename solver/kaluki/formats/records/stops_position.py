@@ -38,6 +38,8 @@ def set_up(state: State, lines: Sequence[Line]) -> tuple[State, MistakesByLine]:
                 state = state._replace(bank=state.bank._replace(balances=tuple(balances)))
             elif key == "leader":
                 leader = seat_of(state.players, line.rest)
+                if leader not in state.seated:
+                    raise InputError(f"{state.players[leader]} has no hand, and so cannot lead")
             elif key == "spare":
                 spare = read_cards(line.rest)
             elif len(after := read_cards(line.rest)) != 1:

@@ -122,7 +122,9 @@ def _deal(state: State) -> State | Refusal:
 
 def _buy_in(state: State, seat: int) -> State | Refusal:
     standings = state.standings.buy_in(seat, state.players[seat])
-    return standings if isinstance(standings, Refusal) else state._replace(standings=standings)
+    if isinstance(standings, Refusal):
+        return standings
+    return state._replace(standings=standings, rules=standings.rules)
 
 
 def _retire(state: State, seat: int) -> State | Refusal:

@@ -6,14 +6,14 @@ The proofs build the same things in Z3, under the same names.
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from kaluki.cards import UNSEEN, Card, Cards
+from kaluki.cards import UNSEEN, Card, Cards, unpinned
 from kaluki.formulas.evaluate import Record
 from kaluki.games.items import CardRecord, printed
 
 
 @cache
 def loose_card(card: Card | None) -> CardRecord:
-    record = CardRecord(printed(card))
+    record = CardRecord(printed(card and unpinned(card)))
     record.source = (card or UNSEEN,)
     return record
 

@@ -1,6 +1,6 @@
 """Keep the scores, eliminations, buy-ins and money, from hand to hand."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from operator import add
 from typing import NamedTuple, TypedDict
 
@@ -82,7 +82,7 @@ class Standings(NamedTuple):
             Holding(
                 name=names[seat] if names else "",
                 score=self.scores[seat],
-                left=outcome.left[seat],
+                left=max(left, 0) if isinstance(left := outcome.left[seat], int) else left,
                 won=seat == outcome.winner,
                 opened=seat not in outcome.unopened,
             )
@@ -94,11 +94,19 @@ class Standings(NamedTuple):
         check = self.rules.scope("score").check
         return tuple(breach for case in self._score_cases(outcome, names) for breach in check(case))
 
-    def _within_range(self, score: int) -> int:
+    def with_scores(self, scores: Iterable[int]) -> "Standings":
+        """Set the scores. Every change to one comes through here, so the rules' floor holds."""
+        kept = tuple(score if self.rules["score.below_zero"] else max(score, 0) for score in scores)
         limits = self.rules.game.scope("standing").givens["score"].type
-        if not limits.low <= score <= limits.high:
+        if not limits.low <= min(kept) <= max(kept) <= limits.high:
             raise InputError(f"a score passes the limit of {limits.high:,}", code="too-large")
-        return score
+        return self._replace(scores=kept)
+
+    def _with_out(self, out: tuple[bool, ...]) -> "Standings":
+        """Set who is out. The pack grows if more are then in, and stays as it is if fewer are."""
+        pack = self.rules.larger_pack
+        players = max(out.count(False), pack.players if pack else 0)
+        return self._replace(out=out, rules=self.rules.for_players(players))
 
     def points_for(self, outcome: HandResult) -> dict[int, int]:
         """Return what the hand adds to each score."""
@@ -125,14 +133,14 @@ class Standings(NamedTuple):
 
     def adding(self, points: Mapping[int, int], in_play: bool = False) -> "Standings":
         """Add points. Between hands that may put a player out, bring one back or change who won."""
-        sums = (score + points.get(seat, 0) for seat, score in enumerate(self.scores))
-        scores = tuple(map(self._within_range, sums))
+        added = self.with_scores(score + points.get(s, 0) for s, score in enumerate(self.scores))
         if in_play:
-            return self._replace(scores=scores)
+            return added
+        scores = added.scores
         reckon, at_stake = self.rules.scope("standing").reckon, {*self.playing, *self.just_out}
         over = tuple(s for s in sorted(at_stake) if reckon("is_out", Record(score=scores[s])))
         out = tuple(seat in over or seat not in at_stake for seat in range(len(scores)))
-        return self._reopened()._replace(scores=scores, out=out, just_out=over)._settled()
+        return added._reopened()._with_out(out)._replace(just_out=over)._settled()
 
     def _reopened(self) -> "Standings":
         money = (coins - self.share * (s in self.winners) for s, coins in enumerate(self.money))
@@ -151,9 +159,8 @@ class Standings(NamedTuple):
             to_match += [seat] if seat in self.gone else []
             score = max((self.scores[each] for each in to_match), key=self.against, default=0)
         paid = self._pay_in(seat, self.rules["stakes.entry"] if seat in self.late else 0)
-        return paid._replace(
+        return paid.with_scores(put(self.scores, seat, score))._replace(
             rules=self.rules.for_players(len(self.playing) + 1),
-            scores=put(self.scores, seat, self._within_range(score)),
             out=put(self.out, seat, False),
             late=self.late - {seat},
             gone=self.gone - {seat},
@@ -171,10 +178,9 @@ class Standings(NamedTuple):
         scope, case = self.rules.scope("buyin"), self._buyin_case(seat, name)
         if breaches := scope.check(case):
             return Refusal(breaches[:1] if breaches[0].clause.fixed else breaches)
-        return self._pay_in(seat, self.rules["buyin.price"])._replace(
-            scores=put(self.scores, seat, self._within_range(scope.reckon("buyin_score", case))),
+        paid = self._pay_in(seat, self.rules["buyin.price"])._with_out(put(self.out, seat, False))
+        return paid.with_scores(put(self.scores, seat, scope.reckon("buyin_score", case)))._replace(
             buyins=put(self.buyins, seat, self.buyins[seat] + 1),
-            out=put(self.out, seat, False),
             just_out=tuple(each for each in self.just_out if each != seat),
         )
 
