@@ -26,7 +26,7 @@ from kaluki.rulesets.graph import SETTING
 from kaluki.rulesets.library import load
 from mutants import formulas, mutations
 
-EVERYTHING = Style((*CHECKABLE, *GAME_OPS), own=True, moment=True)
+EVERYTHING = Style((*CHECKABLE, *GAME_OPS), own=True, moment=True, players=True)
 _FAILURES = (IndexError, KeyError, ValueError, AssertionError, TypeError, AttributeError)
 _SEARCHED = ("meld", "opening", "layoff", "swap", "turn", "lead", "follow", "claim")
 

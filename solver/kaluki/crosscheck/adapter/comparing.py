@@ -10,7 +10,7 @@ from kaluki.cards import JOKER, unpinned
 from kaluki.crosscheck.adapter import problems
 from kaluki.crosscheck.adapter.outcomes import CaseOutcome
 from kaluki.crosscheck.adapter.problems import ALLOWS, REFUSES
-from kaluki.crosscheck.cases.case import CheckCase, discard_move
+from kaluki.crosscheck.cases.case import CheckCase, discard_move, with_pack_of
 from kaluki.games.rummy.melds.judge import TableJudge
 from kaluki.operations.explaining.answers import bare_reply
 from kaluki.operations.fields import CardList, Json
@@ -69,9 +69,9 @@ def _matches(rules: RuleSet, case: CheckCase, field: str, value: Any) -> bool:
 
 def _ways_to_count(rules: RuleSet, opening: Json) -> Iterator[int | None]:
     """Yield an opening's points under each way to read its melds."""
-    choices = []
+    choices, terms = [], {key: opening[key] for key in ("ordered", "players") if key in opening}
     for cards in opening["melds"]:
-        reply = bare_reply(rules, {"op": "meld", "cards": cards, "ordered": opening["ordered"]})
+        reply = bare_reply(rules, {"op": "meld", "cards": cards, **terms})
         choices.append({each["value"]: each["cards"] for each in reply["readings"]}.values())
     for melds in product(*choices):
         yield bare_reply(rules, {**opening, "melds": list(melds)})["points"]
@@ -81,7 +81,8 @@ def _changed_meld(
     rules: RuleSet, agreed: CaseOutcome, result: list[Any], freed: Any
 ) -> CaseOutcome | None:
     request, cards = agreed.case.request, CardList().read("result", result)
-    if breaches := rules.part(TableJudge).judge(cards, ordered=False).breaches:
+    judge = with_pack_of(rules, request).part(TableJudge)
+    if breaches := judge.judge(cards, ordered=False).breaches:
         return agreed.with_problem(problems.ILLEGAL_RESULT, broken(breaches))
     offered = Counter(map(unpinned, read_card_list(request["meld"] + request["cards"])))
     if Counter(map(unpinned, cards)) != offered - Counter({JOKER: freed or 0}):

@@ -6,8 +6,24 @@ from itertools import chain
 from random import Random
 from typing import Any, NamedTuple
 
-from kaluki.crosscheck.cases import house, matches, plays, rummy, rummy_games, stops, stops_games
-from kaluki.crosscheck.cases.case import GAME, CheckCase, Requests, can_be_dealt, case_for
+from kaluki.crosscheck.cases import (
+    house,
+    matches,
+    packs,
+    plays,
+    rummy,
+    rummy_games,
+    stops,
+    stops_games,
+)
+from kaluki.crosscheck.cases.case import (
+    GAME,
+    CheckCase,
+    Requests,
+    can_be_dealt,
+    case_for,
+    with_pack_of,
+)
 from kaluki.crosscheck.cases.style import Style
 from kaluki.operations.fields import Json
 from kaluki.operations.registry import CHECKABLE_BY_GAME
@@ -98,6 +114,11 @@ def _on_edges(rules: RuleSet, ops: list[str], progress: Progress) -> Iterator[Na
             yield from (NamedRequest(case["name"], case["request"]) for case in finding.cases)
 
 
+def _needs_another_pack(rules: RuleSet, request: Json) -> bool:
+    usual = with_pack_of(rules, {})
+    return request["op"] != "score" and with_pack_of(rules, request) is not usual
+
+
 def _boundaries_of(rules: RuleSet, ops: list[str], progress: Progress) -> Iterator[Boundary]:
     for done, scope in enumerate(scopes := _scopes_of(ops)):
         progress(f"boundaries of `{scope}`", done, len(scopes))
@@ -166,6 +187,8 @@ def _by_design(
             yield from sources.near_the_edge(each, op, seed, thorough)
         yield from sources.for_house_rules(rules, op, seed, style.moment)
     yield from sources.built(rules, ops, seed, style.moment)
+    if style.players:
+        yield from packs.requests(rules, ops, seed, style.jokers != "none")
 
 
 def _plan(
@@ -175,7 +198,11 @@ def _plan(
     cases, undealable = list[CheckCase](), list[CheckCase]()
     places: dict[str, list[int]] = {}  # A request that is not asked has no place.
     sides: Sides = {}
-    on_edges = list(_on_edges(rules, ops, progress))
+    on_edges = [
+        each
+        for each in _on_edges(rules, ops, progress)
+        if style.players or not _needs_another_pack(rules, each.request)
+    ]
     found = list(_boundaries_of(rules, ops, progress))
     by_design = (NamedRequest(*each) for each in _by_design(rules, style, seed, thorough, progress))
     for asked in chain(on_edges, _on_boundaries(rules, found), by_design):

@@ -111,9 +111,14 @@ def vertex_of(op: str) -> str:
     return f"operation.{'referee' if op == GAME else op}"
 
 
+def with_pack_of(rules: RuleSet, request: Json) -> RuleSet:
+    """Return the rules with the pack of a request's table, or else of the usual table."""
+    return rules.for_players(request.get("players", rules.usual_players))
+
+
 def can_be_dealt(rules: RuleSet, case: CheckCase) -> bool:
     if case.op == "score":
         return "impossible" not in case.truth
     if case.op in (GAME, "poker", "stops"):
         return True  # The oracle itself refuses such a case if it cannot be dealt.
-    return not shortage(rules, as_printed(card_names(case.request)))
+    return not shortage(with_pack_of(rules, case.request), as_printed(card_names(case.request)))

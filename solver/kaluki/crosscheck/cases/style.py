@@ -15,6 +15,7 @@ from kaluki.operations.services.hello import PROTOCOL
 
 ORDERS = ("any", "ascending")
 JOKERS = ("inferred", "none", "positional", "declared")
+_FLAGS = ("own", "moment", "players", "one_card", "undealable")
 
 
 class Style(NamedTuple):
@@ -23,6 +24,7 @@ class Style(NamedTuple):
     jokers: str = JOKERS[0]
     own: bool = False  # The program reads `own` in lay-offs and swaps.
     moment: bool = False  # It reads the round, the deal, the highest opening and who never opened.
+    players: bool = False  # It reads how many are playing, and uses that table's pack.
     one_card: bool = False  # It adds and swaps one card at a time.
     deals: tuple[int, ...] = ()  # It knows only these deals, if any are listed.
     undealable: bool = False  # It wants cases that the pack cannot deal.
@@ -120,5 +122,5 @@ def read_style(hello: Json) -> Style:
     for field, value, choices in (("order", order, ORDERS), ("jokers", jokers, JOKERS)):
         if value not in choices:
             raise refuse(field, value, suggest(value, choices))
-    flags = {flag: hello.get(flag) is True for flag in ("own", "moment", "one_card", "undealable")}
+    flags = {flag: hello.get(flag) is True for flag in _FLAGS}
     return Style(tuple(ops), order, jokers, deals=tuple(deals), **flags)

@@ -18,8 +18,10 @@ _MOMENT = ("deal", "deal_number", "round", "highest_opening", "players")
 def traced(examiner: Examiner, outcome: CaseOutcome, thoroughly: bool = False) -> CaseOutcome:
     """Return a simpler question in this failure that also fails, or else the failure itself."""
     parts = (*_parts(outcome), *(_pieces_of_a_hand(outcome.case.request) if thoroughly else ()))
+    request, style = outcome.case.request, examiner.style
+    table = {"players": request["players"]} if style.players and "players" in request else {}
     for part in parts if outcome.differs else ():
-        arranged = examiner.style.arrange(part)
+        arranged = style.arrange({**part, **table})
         if arranged and (found := examiner.tried(arranged)) and found.differs:
             return traced(examiner, found)
     return outcome

@@ -22,11 +22,19 @@ class HelloReply(TypedDict):
     order: str
     jokers: str
     moment: bool
+    players: bool
 
 
 def hello(context: Context, request: HelloRequest) -> HelloReply:
     ops = [*CHECKABLE, *GAME_OPS]
-    return {"protocol": PROTOCOL, "ops": ops, "order": "any", "jokers": "inferred", "moment": True}
+    return {
+        "protocol": PROTOCOL,
+        "ops": ops,
+        "order": "any",
+        "jokers": "inferred",
+        "moment": True,
+        "players": True,
+    }
 
 
 SERVICE = Service(HelloRequest, (HelloReply,), hello)
