@@ -1,6 +1,7 @@
 """Rows are built twice, from real cards and in Z3. Here the two are compared, in every scope."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 from functools import cache
 from random import Random
 
@@ -24,9 +25,8 @@ from kaluki.proofs.spaces.base import BeyondBounds
 from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.game import game_named, index
 from kaluki.rulesets.library import load
-from kaluki.rulesets.ruleset import Scope
 from positions import position
-from selfplay import play
+from real_cases import all_broken, real_cases, watching
 
 RULES = {"rummy": "bicycle", "stops": "caliente"}
 SCOPES = [(game, scope) for game in index() for scope in game_named(game).scopes]
@@ -148,32 +148,17 @@ def plain_facts(game, scope):
 def engine_cases():
     """Collect by game and scope what the engine judges in the case file, play and best plays."""
     seen = defaultdict(list)
-
-    def watched(method):
-        def watch(scope, *arguments):
-            game = scope._definitions.game
-            if current[0] and game is current[0].game:  # A judge may outlive the watching.
-                seen[game.name, scope.name].append((current[0], arguments[-1]))
-            return method(scope, *arguments)
-
-        return watch
-
-    current = [None]
-    with pytest.MonkeyPatch.context() as patch:
-        for name in ("check", "reckon"):
-            patch.setattr(Scope, name, watched(getattr(Scope, name)))
-        for case in CASES:
-            request = case["request"]
-            current[0] = load(request["rules"]).changed(
-                {"players.min": 2, **request.get("with", {})}
-            )
-            Oracle({"fresh": current[0]}).answer(
-                {**request, "rules": "fresh", "with": {}, "explain": False}
-            )
-        for name in ("british", "jamaican", "caliente"):
-            current[0] = load(name, {"players.min": 2})
-            play(current[0], 3, seed=1, hands=1)
-    current[0] = None
+    for case in CASES:
+        request, judged = case["request"], defaultdict(dict)
+        rules = replace(load(request["rules"], {"players.min": 2, **request.get("with", {})}))
+        with watching(rules, judged):
+            asked = {**request, "rules": "fresh", "with": {}, "explain": False}
+            Oracle({"fresh": rules}).answer(asked)
+        for scope, cases in judged.items():
+            seen[rules.game.name, scope] += cases.values()
+    for name, sizes in (("british", [2, 5]), ("jamaican", [3, 7]), ("caliente", [3, 8])):
+        for scope, cases in real_cases(load(name), sizes, sheets=6).items():
+            seen[load(name).game.name, scope] += cases
     chance, rules = Random(0), load("bicycle", {"opening.points": 20})
     for number in range(60):
         turn = position(rules, chance, 8, number % 3)
@@ -184,34 +169,19 @@ def engine_cases():
     return seen
 
 
-def assert_as_declared(game, scope, record, depth=0):
-    for name, declared in givens(game, scope, depth + 1):
-        value = record[name]
-        if declared.kind in (INT, ROW):
-            assert declared.low <= (len(value) if declared.kind == ROW else value) <= declared.high
-        elif declared.kind != RECORD:
-            assert value in (declared.words or (False, True)), name
-        for inner in (value if declared.kind == ROW else [value]) if declared.of else ():
-            assert_as_declared(game, declared.of, inner, depth + 1)
-
-
 @pytest.mark.xdist_group("rows")
 @pytest.mark.parametrize(("game", "scope"), SCOPES)
 def test_each_case_of_the_engine_is_one_that_z3_allows(game, scope):
     """If Z3 lacked one of the engine's cases, it could prove what is false of that case."""
     cases = engine_cases()[game, scope]
     assert cases
-    for rules, real in cases:
-        assert_as_declared(game, scope, real)
-        assert real[rules.possible(scope)], real
+    assert all_broken({scope: cases}) == set()
     different = {frozen(game, scope, real): (rules, real) for rules, real in cases}
     by_rules = defaultdict(list)
     for rules, real in different.values():
-        # A request may lead a joker, and is refused. Z3 is asked only about cards of the deck.
-        if not (scope == "lead" and real["card"]["face"] == "JK"):
-            by_rules[rules].append(real)
+        by_rules[rules].append(real)
     chance = Random(scope)
-    for rules in sorted(by_rules, key=lambda each: -len(by_rules[each]))[:2]:
+    for rules in sorted(by_rules, key=lambda each: -len(by_rules[each]))[:3]:
         space = space_for(scope, [rules])
         within = Encoding(space, [rules])
         unbounded = (

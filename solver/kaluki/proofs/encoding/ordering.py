@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import z3
 
-from kaluki.proofs.encoding.bits import Bits, Number, bit, choose, equal
+from kaluki.proofs.encoding.bits import Bits, Number, bit, choose, equal, less, span
 from kaluki.proofs.encoding.logic import Test, both, either, negation
 
 
@@ -33,6 +33,13 @@ def counted_from(start: int, number: Number) -> Number:
     """Return `number - start`, wrapping round at its width. The number's range must start at 0."""
     assert isinstance(number, Bits) and number.low == 0
     return Bits(number.term - start, 0, 2**number.width - 1)
+
+
+def nearest_zero(number: Number) -> list[Number]:
+    """Return the numbers to make small so that this one is near 0, and not below it if it can."""
+    if span(number)[0] >= 0:
+        return [number]
+    return [bit(less(number, 0)), choose(less(number, 0), number * -1, number)]
 
 
 def usual_first(number: Number, usual: int) -> list[Number]:

@@ -6,13 +6,12 @@ from typing import Any
 
 from kaluki.cards import RANKS
 from kaluki.formulas.evaluate import Record
-from kaluki.formulas.nodes import walk
-from kaluki.formulas.ranges import range_of
 from kaluki.formulas.types import BOOL, INT, RECORD, TEXT, WORD
 from kaluki.games.rummy.rows import Moment
 from kaluki.proofs.encoding.bits import Number, bit, equal, less
 from kaluki.proofs.encoding.formulas import SymbolicRecord, SymbolicRow, alike
-from kaluki.proofs.encoding.logic import Test, both, iff, implies, negation
+from kaluki.proofs.encoding.logic import Test, any_of, iff
+from kaluki.proofs.encoding.ordering import nearest_zero
 from kaluki.proofs.encoding.rows import stops
 from kaluki.proofs.encoding.rows.items import is_card, printed, unknown_face
 from kaluki.proofs.encoding.solver import Model, Unknowns
@@ -42,8 +41,13 @@ class FreeCases:
         if scope == "turn":
             case.later["laid"] = partial(self._laid, case)
         if is_inner:
-            self._unknowns.require(case[self._rule_sets[0].possible(scope)])
+            self._require_possible(scope, case)
         return case
+
+    def _require_possible(self, scope: str, case: SymbolicRecord) -> None:
+        """Require what a scope's file says of its every case, under one rule set or another."""
+        tests = dict.fromkeys(rules.possible(scope) for rules in self._rule_sets)
+        self._unknowns.require(any_of(case[test] for test in tests))
 
     def _flag(self, name: str, means: str = "") -> Test:
         flag = self._unknowns.flag(name, means)
@@ -52,7 +56,7 @@ class FreeCases:
 
     def _number(self, low: int, high: int, name: str, means: str) -> Number:
         number = self._unknowns.number(low, high, name, means)
-        self.choices += [bit(less(number, 0)), number] if low < 0 else [number]
+        self.choices += nearest_zero(number)
         return number
 
     def _given(self, scope: str, name: str, is_inner: bool) -> Any:
@@ -61,9 +65,7 @@ class FreeCases:
         if declared.kind == BOOL:
             return self._flag(label, given.means)
         if declared.kind == INT:
-            is_floored = name == "score" and all(map(_scores_only_rise, self._rule_sets))
-            low = 0 if is_floored else declared.low
-            return self._number(low, declared.high, label, given.means)
+            return self._number(declared.low, declared.high, label, given.means)
         if declared.kind == WORD:
             means = f"which of {', '.join(declared.words)}"
             return one_of(declared.words, self._number(0, len(declared.words) - 1, label, means))
@@ -90,14 +92,10 @@ class FreeCases:
 
     def _rummy_card(self, face: Number, exists: Test) -> SymbolicRecord:
         wild, seen, has_suit = map(self._flag, ("card.wild", "card.seen", "card.has_suit"))
-        is_natural = both(exists, seen, negation(wild))
-        self._unknowns.require(
-            implies(is_natural, both(is_card(face), has_suit)),
-            implies(negation(exists), both(equal(face, 0), negation(wild))),
-        )
         card = SymbolicRecord(printed(face, exists, has_suit, wild), wild=wild, seen=seen)
         for name in self._game.scope("card").givens.keys() - card.keys():
             card.later[name] = partial(self._given, "card", name, is_inner=True)
+        self._require_possible("card", card)
         return card
 
     def _tie_meld(self, meld: SymbolicRecord) -> None:
@@ -125,18 +123,8 @@ class FreeCases:
     def _laid(self, turn: SymbolicRecord) -> SymbolicRecord:
         laid = self.case("opening")
         laid.update({name: turn[name] for name in ("new_melds", *Moment._fields)})
-        self._unknowns.require(laid[self._rule_sets[0].possible("opening")])
+        self._require_possible("opening", laid)
         return laid
-
-
-def _scores_only_rise(rules: RuleSet) -> bool:
-    """Tell whether a score that starts at 0 or more can never fall below 0."""
-    facts = [("score", name) for name in ("hand_points", "hand_factor", "hand_bonus")]
-    facts.append(("buyin", "buyin_score"))
-    trees = [rules.linker.fact(*fact) for fact in facts]
-    scores = [part for part in walk(*trees) if part.op == "given" and part.args[1] == "score"]
-    floored = {part: (0, part.args[2].high) for part in scores}
-    return all(range_of(tree, floored)[0] >= 0 for tree in trees)
 
 
 def build_all(case: SymbolicRecord) -> None:

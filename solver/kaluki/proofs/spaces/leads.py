@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from kaluki.cards import DECK, NAMES, RANKS, SUITS, Card, Cards, card, names, suit_of
+from kaluki.cards import DECK, JOKER, NAMES, RANKS, SUITS, Card, Cards, card, names, suit_of
 from kaluki.formulas.evaluate import Record
 from kaluki.games.stops import rows as real
 from kaluki.operations.fields import Json
@@ -12,7 +12,7 @@ from kaluki.proofs.encoding.formulas import SymbolicRecord, SymbolicRow
 from kaluki.proofs.encoding.logic import Test, all_of, any_of, both, either, implies, negation
 from kaluki.proofs.encoding.ordering import count_up_to, in_order
 from kaluki.proofs.encoding.rows.items import is_card, rank_and_suit, unknown_face
-from kaluki.proofs.encoding.rows.stops import lead_case, loose_card, player_case
+from kaluki.proofs.encoding.rows.stops import lead_case, led_card, loose_card, player_case
 from kaluki.proofs.encoding.solver import Model
 from kaluki.proofs.spaces.base import ConcreteSpace
 from kaluki.rulesets.ruleset import RuleSet
@@ -30,17 +30,20 @@ class LeadSpace(ConcreteSpace):
 
     def __init__(self, scope: str, rule_sets: Sequence[RuleSet]) -> None:
         super().__init__(scope, rule_sets)
-        unknowns, seats = self.unknowns, range(min(rules["players.max"] for rules in rule_sets))
+        # A match may have more seats than `players.max`, since those who leave keep theirs.
+        most = rule_sets[0].game.scope(scope).givens["players"].type.high
+        unknowns, seats = self.unknowns, range(most)
         self.holder = {
             each: unknowns.number(_NOBODY, seats[-1], f"holder_of.{NAMES[each]}", "a seat, or -1")
             for each in DECK
         }
         self.held = [{each: equal(self.holder[each], seat) for each in DECK} for seat in seats]
-        self.seated = [any_of(hand.values()) for hand in self.held]
+        self.has_cards = [any_of(hand.values()) for hand in self.held]
+        self.seated = [unknowns.flag(f"seat{seat}", "there is such a seat") for seat in seats]
         self.seat = unknowns.number(0, seats[-1], "leader", "their seat")
         self.led, self.after = unknown_face(unknowns, "led"), unknown_face(unknowns, "stop")
         unknowns.require(
-            is_card(self.led),
+            *map(implies, self.has_cards, self.seated),
             self._is_in_no_hand(self.after),
             *(implies(b, a) for a, b in pairwise(self.seated)),
             *(implies(equal(self.seat, seat), self.seated[seat]) for seat in seats),
@@ -50,12 +53,15 @@ class LeadSpace(ConcreteSpace):
         self.players = SymbolicRow(lambda: zip(self.seated, players, strict=True))
         own = {each: equal(self.holder[each], self.seat) for each in DECK}
         player = self._player(self.seat, own, after)
-        self._case = lead_case(self.players, player, loose_card(self.led))
+        self._case = lead_case(self.players, player, led_card(self.led))
         self.in_suit = [
             [count_up_to(_MOST_COUNTED, (hand[each] for each in cards)) for cards in _IN_SUIT]
             for hand in self.held
         ]
-        self.bounds = f"every position with up to {len(seats)} players, none of them out"
+        self.bounds = f"every position with up to {len(seats)} players"
+
+    def possible(self, rules: RuleSet) -> Test:
+        return self._case[rules.possible(self.scope)]
 
     def _is_in_no_hand(self, face: Number) -> Test:
         return all_of(
@@ -76,7 +82,7 @@ class LeadSpace(ConcreteSpace):
     def _hands(self, model: Model) -> list[Cards]:
         by_suit = (card(rank, suit) for suit in _SUITS for rank in self._ranks())
         holder = {each: model[self.holder[each]] for each in by_suit}
-        seats = range(max(holder.values()) + 1)
+        seats = range(sum(model[seat] for seat in self.seated))
         return [tuple(each for each in holder if holder[each] == seat) for seat in seats]
 
     def _ranks(self) -> list[int]:
@@ -87,19 +93,24 @@ class LeadSpace(ConcreteSpace):
         players = real.player_row(hands, model[self.after] or None)
         for seat, hand in enumerate(hands):
             players[seat]["leads"] = [real.lead_case(players, seat, each) for each in hand]
-        return real.lead_case(players, model[self.seat], model[self.led])
+        return real.lead_case(players, model[self.seat], model[self.led] or JOKER)
 
     def is_exact(self, model: Model) -> bool:
         return bool(model[self._is_askable()])
 
     def _is_askable(self) -> Test:
-        """Test that a request can show the lead: it is the holder's, or else seat 0's."""
+        """Test that a request can show the lead: it is the holder's, or else seat 0's.
+
+        A request also has no more hands than the rules seat, and cards in each.
+        """
         is_stray = both(equal(self.seat, 0), self._is_in_no_hand(self.led))
-        return either(self._fact("holds"), is_stray)
+        most = min(rules["players.max"] for rules in self.rule_sets)
+        are_dealt = (*map(implies, self.seated, self.has_cards), *map(negation, self.seated[most:]))
+        return both(either(self._fact("holds"), is_stray), *are_dealt)
 
     def showable(self) -> Test:
         """Test that only alternate ranks are dealt, seat by seat, so no card follows the lead."""
-        ranks, tests = self._ranks(), [self.seated[1], self._is_askable()]
+        ranks, tests = self._ranks(), [self.seated[1], is_card(self.led), self._is_askable()]
         tests += [less(holder, _MOST_SEATS_SHOWN) for holder in self.holder.values()]
         for suit in _SUITS:
             dealt = [self.holder[card(rank, suit)] for rank in ranks[1:-1:2]]
@@ -116,6 +127,7 @@ class LeadSpace(ConcreteSpace):
         flags = (negation(self._fact(name)) for name in ("holds", "lowest", "after_red", "first"))
         # Seats and hands come first, as a sum over every seat at once is slow to make small.
         return [
+            bit(negation(is_card(self.led))),
             count(self.seated),
             *(total(hand) for hand in self.in_suit),
             in_order(*map(bit, flags)),
@@ -131,5 +143,5 @@ class LeadSpace(ConcreteSpace):
     def request(self, model: Model) -> Json:
         hands = [*map(names, self._hands(model))]
         after = {"after": NAMES[model[self.after]]} if model[self.after] else {}
-        leads = [NAMES[model[self.led]]]
+        leads = [NAMES[model[self.led] or JOKER]]
         return {"op": "stops", "hands": hands, "leader": 0, **after, "leads": leads}

@@ -124,7 +124,10 @@ def hand_scored(players: int, points: int) -> Json:
 
 def _standing(rule_sets: RuleSets, facts: Facts) -> Json:
     players = usual_players(rule_sets)
-    return {"op": "score", "players": players, "hands": [hand_scored(players, facts.score)]}
+    lowering = "bonus" if rule_sets[0]["score.method"] == "losers" else "fine"
+    below_zero = {lowering: 1, "points": -facts.score}
+    entry = below_zero if facts.score < 0 else hand_scored(players, facts.score)
+    return {"op": "score", "players": players, "hands": [entry]}
 
 
 def _buy_in(rule_sets: RuleSets, facts: Facts) -> Json:
@@ -188,11 +191,11 @@ SCENES = {
     ("rummy", "move"): Scene(
         (*_MOVE, "void"), "not void or in_turn and in_order and available", _rummy_move
     ),
-    ("rummy", "standing"): Scene(("score",), "0 <= score <= 4000", _standing),
+    ("rummy", "standing"): Scene(("score",), "-4000 <= score <= 4000", _standing),
     ("rummy", "buyin"): Scene(
         ("out", "buyins", "others_in", "highest_in"),
-        "highest_in + also_out == 0 and players.min <= others_in + 1 <= players.max"
-        " and buyins <= 10",
+        "all(p.score == 0 for p in others) and also_out == 0 and buyins <= 10"
+        " and players.min <= others_in + 1 <= players.max",
         _buy_in,
     ),
     ("rummy", "settlement"): Scene(

@@ -10,7 +10,7 @@ from kaluki.operations.fields import Json
 from kaluki.proofs.encoding.bits import Number, at_most, bit, equal, less, total
 from kaluki.proofs.encoding.formulas import SymbolicRecord, SymbolicRow, commonest, joined
 from kaluki.proofs.encoding.logic import Test, all_of, both, iff, implies, negation
-from kaluki.proofs.encoding.ordering import usual_first
+from kaluki.proofs.encoding.ordering import nearest_zero, usual_first
 from kaluki.proofs.encoding.rows.items import is_card, unknown_face
 from kaluki.proofs.encoding.rows.rummy import joker_row, loose_card, score_cases
 from kaluki.proofs.encoding.solver import Model, Unknowns
@@ -29,7 +29,7 @@ class _Seat:
         self.is_in, self.won, self.opened = is_in, won, unknowns.flag(f"{name}.opened")
         self.faces = [unknown_face(unknowns, f"{name}.card{i + 1}") for i in range(cards)]
         self.jokers = unknowns.number(0, _JOKERS, f"{name}.jokers")
-        self.score = unknowns.number(0, HIGHEST_SCORE, f"{name}.score")
+        self.score = unknowns.number(-HIGHEST_SCORE, HIGHEST_SCORE, f"{name}.score")
         naturals = SymbolicRow(lambda: [(is_card(face), loose_card(face)) for face in self.faces])
         self.hand = joined([naturals, joker_row(self.jokers)])
         has_lost = both(is_in, negation(won))
@@ -72,13 +72,16 @@ class ScoreSpace(ConcreteSpace):
         self._case = self.cases[0]
         self.bounds = (
             f"hands of up to {most} players, in which this one is left with at most {_OWN_CARDS} "
-            f"cards and each other with {_OTHERS_CARDS}, besides {_JOKERS} jokers"
+            f"cards and each other with {_OTHERS_CARDS}, besides {_JOKERS} jokers, at scores "
+            f"within {HIGHEST_SCORE:,} of 0"
         )
 
     def possible(self, rules: RuleSet) -> Test:
         copies = commonest([(is_card(face), face) for seat in self.seats for face in seat.faces])
         jokers = total(seat.jokers for seat in self.seats)
-        return both(at_most(copies, rules["pack.decks"]), at_most(jokers, rules["pack.jokers"]))
+        standings = (seat.holding[rules.possible("standing")] for seat in self.seats)
+        supply = at_most(copies, rules["pack.decks"]), at_most(jokers, rules["pack.jokers"])
+        return both(*supply, *standings)
 
     def showable(self) -> Test:
         """Test that it is a match's first hand, in which any breach is this player's."""
@@ -97,7 +100,11 @@ class ScoreSpace(ConcreteSpace):
             *(seat.hand.size for seat in reversed(self.seats)),
             bit(self.kaluki),
             *(bit(negation(seat.opened)) for seat in self.seats),
-            *(number for seat in self.seats for number in (seat.jokers, seat.score, *seat.faces)),
+            *(
+                number
+                for seat in self.seats
+                for number in (seat.jokers, *nearest_zero(seat.score), *seat.faces)
+            ),
         ]
 
     def details(self) -> list[Number]:

@@ -7,9 +7,10 @@ from typing import Any
 from kaluki.formulas.evaluate import Record
 from kaluki.formulas.nodes import Node, node, replaced, walk
 from kaluki.operations.fields import Json
-from kaluki.proofs.encoding.bits import Bits, Number, bit
+from kaluki.proofs.encoding.bits import Bits, Number, bit, larger
 from kaluki.proofs.encoding.formulas import SymbolicRecord
 from kaluki.proofs.encoding.logic import Test
+from kaluki.proofs.encoding.ordering import nearest_zero
 from kaluki.proofs.encoding.solver import Model
 from kaluki.proofs.encoding.symbolic_words import SymbolicWord
 from kaluki.proofs.spaces.base import ConcreteSpace
@@ -41,6 +42,7 @@ class StagedSpace(ConcreteSpace):
             return self._case
         if rules not in self._cases:
             score = self._case[rules.linker.fact(self.scope, "buyin_score")]
+            score = score if rules["score.below_zero"] else larger(score, 0)
             self._cases[rules] = SymbolicRecord(self._case, afterwards=SymbolicRecord(score=score))
         return self._cases[rules]
 
@@ -54,7 +56,8 @@ class StagedSpace(ConcreteSpace):
         return self._case[self.rule_sets[0].shipped_formula(self.scene.needs, self.scope)]
 
     def _order(self) -> list[Number]:
-        return [_as_number(self._fact(name)) for name in self.scene.facts] or self._free.choices
+        shown = (_as_number(self._fact(name)) for name in self.scene.facts)
+        return [each for number in shown for each in nearest_zero(number)] or self._free.choices
 
     def details(self) -> list[Number]:
         return self._free.choices
