@@ -12,6 +12,7 @@ from kaluki.crosscheck.cases.rummy import Dealer
 from kaluki.errors import InputError
 from kaluki.formulas.types import INT, RECORD, ROW, TEXT
 from kaluki.games.items import Item
+from kaluki.games.moves import Refusal
 from kaluki.games.rummy.moves import Discard
 from kaluki.games.rummy.turns.turn import whole_turn
 from kaluki.play.games import game_of
@@ -97,6 +98,8 @@ def _play(rules, players, hands, chance, seen):
                 case = whole_turn(state.turn, move.card)
                 seen["turn"][id(case)] = state.rules, case
             state = engine.apply(state, state.to_act, move)
+            if isinstance(state, Refusal):  # The refused case is kept. Bots are tested elsewhere.
+                return
             if was_under_way and state.hand_is_over:
                 break
         if not state.hand_is_over:

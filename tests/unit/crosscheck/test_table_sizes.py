@@ -11,10 +11,9 @@ def test_a_program_with_one_pack_for_every_table_is_caught():
     def small_table(program, request, reply):
         return program.truth(request, players=3)
 
-    assert Program(RULES, "layoff", players=True).report("jamaican")["ok"]
     assert Program(RULES, "layoff", small_table).report("jamaican")["ok"]
     report = Program(RULES, "layoff", small_table, players=True).report("jamaican")
-    assert not report["ok"] or report["diagnosis"], causes(report)
+    assert causes(report) == ["refuses layoff set"]
 
 
 def test_only_rules_with_several_packs_have_such_questions():

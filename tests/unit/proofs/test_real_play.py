@@ -43,7 +43,7 @@ def test_a_false_assumption_is_noticed(monkeypatch):
     [
         *(("classic", scope) for scope in ("standing", "buyin", "settlement")),
         ("floored", "standing"),
-        *(("caliente", scope) for scope in ("round", "payment", "bet")),
+        *(("caliente", scope) for scope in ("round", "payment", "claim")),
     ],
 )
 def test_no_real_case_goes_against_a_proved_claim(table, scope):
