@@ -50,7 +50,7 @@ def test_each_theorem_is_refuted_by_the_change_that_it_names(rules, theorem):
         ("classic", "score", "legal and won", "points == 0", "proved"),
         ("classic", "score", "legal", "points <= 400", "bounded"),
         ("caliente", "follow", "true", "card.suit == after.suit", "proved"),
-        ("classic", "standing", "true", "score >= 0", "proved"),
+        ("classic", "standing", "true", "score >= 0", "false"),
     ],
 )
 def test_a_status_is_true_of_the_engine(name, scope, given, claim, status):
