@@ -33,6 +33,13 @@ def test_every_link_and_anchor_leads_somewhere(book):
                 assert f'id="{anchor}"' in pages[target], (path, href)
 
 
+def test_no_drill_turns_on_the_number_of_players(book):
+    assert (
+        "depends on the number of players" in (book / "generated/rules/jamaican.html").read_text()
+    )
+    assert "depends on the number of players" not in (book / "tools/drills.html").read_text()
+
+
 @pytest.fixture
 def bridge(book):
     need("npm")

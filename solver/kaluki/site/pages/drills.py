@@ -43,6 +43,8 @@ def drills_for(page: Page, rules: RuleSet) -> Iterator[Drill]:
                 if lender:
                     continue  # Its table holds a meld that these rules do not allow.
                 raise
+            if explanation.by_players:
+                continue  # It has no one answer.
             has_value = request["op"] == "meld" and reply["legal"] and not finding.clause
             is_number = has_value and rules.matters("opening.points")
             verdict = "Legal" if reply["legal"] else "Not legal"
