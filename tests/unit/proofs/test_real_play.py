@@ -58,3 +58,11 @@ def test_no_meld_of_a_large_table_goes_against_a_proved_bound():
     rules, cases = TABLES["jamaican"][0], cases_at("jamaican")["meld"]
     asked = [each for each in bounds_just_passed(rules, "meld", cases) if "most_" in each[1]]
     assert wrongly_proved(rules, "meld", cases, asked) == ([], {"false": 4})
+
+
+def test_a_lead_may_have_an_empty_seat_but_not_an_empty_leader():
+    all_hold = "all(any(true for c in p.hand) for p in players)"
+    assert kaluki.prove(all_hold, "caliente", scope="lead").status == "false"
+    lines = ["players: A, B, C", "leave: C", "deal", "hand A: 2C", "hand B: 9S", "leader: C"]
+    with pytest.raises(kaluki.InputError, match="C has no hand"):
+        kaluki.referee("\n".join(["kaluki record 1", *lines]), "caliente")
