@@ -57,7 +57,8 @@ def referee(record: str, rules: Rules | None = None, *, go_on: bool = False) -> 
     context, name = _context(rules)
     request = request_from(refereeing.RefereeRequest, record=record, rules=name, go_on=go_on)
     ruling = refereeing.referee(context, request)
-    first, verdict = ruling.first_fault, ruling.verdict._replace(summary=ruling.explanation.summary)
+    first, summary = ruling.first_fault, ruling.explanation.summary
+    verdict = ruling.verdict._replace(summary=summary, provisos=ruling.replayed.notes)
     faults = tuple(
         Fault(f.line.number, f.seen.mistake, f.seen.seat, f.prescription().remedy, f.is_settled)
         for f in ruling.replayed.faults

@@ -36,6 +36,7 @@ def ruling_of(
     legal: bool = True,
 ) -> Ruling:
     """Return the plain ruling. A richer kind adds its own fields to the `vars` of this."""
+    reasons = (each["text"] for each in explanation.reasons)
     return Ruling(
         legal=legal and not breaches,
         value=value,
@@ -43,7 +44,7 @@ def ruling_of(
         broken=tuple(broken(breaches)),
         depends_on=tuple(dict.fromkeys(each["key"] for each in explanation.otherwise)),
         assumes=tuple(explanation.assumed_keys),
-        text=" ".join([explanation.summary, *(each["text"] for each in explanation.reasons)]),
+        text=" ".join([explanation.summary, *reasons, *explanation.provisos]),
     )
 
 

@@ -12,6 +12,7 @@ from functools import reduce
 from typing import Generic, NamedTuple, Self, TypeVar
 
 from kaluki.cards import Cards, unpinned
+from kaluki.errors import InputError
 from kaluki.games.moves import Announcement, Move, MoveT, MoveT_co
 from kaluki.games.state import GameState, StateT
 from kaluki.rulesets.ruleset import Breaches
@@ -34,6 +35,8 @@ class SeenMistake(NamedTuple, Generic[MoveT_co]):
     words: str = ""  # These words say what the broken clauses do not.
     cards: Cards = ()  # These are a wrong meld in a position, or a card that was held back.
     surplus: int = 0  # A hand in a position has this many cards too many.
+    is_laid_out_of_turn: bool = False
+    question: InputError | None = None  # Its answer may show that the move is legal.
 
 
 class FineInHand(NamedTuple):
@@ -46,6 +49,7 @@ class FineInHand(NamedTuple):
 class MistakeHandler(ABC, Generic[StateT, MoveT]):
     state: StateT
     fines: tuple[FineInHand, ...] = ()  # A fine stays even if its move is taken back.
+    rereads: bool = True  # A move may stand under another reading of the cards than the first.
 
     @abstractmethod
     def at(self, state: StateT, mistakes: Sequence[SeenMistake[MoveT]]) -> Self:

@@ -28,6 +28,12 @@ class Event:
     __slots__ = ()
 
 
+class NewReading(Event):
+    """This event says that a move is legal only if some cards are read in another way."""
+
+    __slots__ = ()
+
+
 MoveT = TypeVar("MoveT", bound=Move)
 MoveT_co = TypeVar("MoveT_co", bound=Move, covariant=True)
 

@@ -20,6 +20,7 @@ class Words(NamedTuple):
     details: list[str] | None = None
     faults: Breaches | None = None
     advice: Mapping[str, object] = {}  # These are more fields for the reply.
+    provisos: Sequence[str] = ()  # These end the details, and say what reading the ruling needs.
 
 
 class Operation(ABC, Generic[RequestT, ResultT]):

@@ -88,6 +88,7 @@ class Explanation(NamedTuple):
     assumed_keys: Sequence[str] = ()
     advice: Sequence[str] = ()  # It says what to do about a mistake.
     by_players: Sequence[AtTables] = ()  # It is empty unless the ruling turns on how many play.
+    provisos: Sequence[str] = ()  # These details say what reading of the cards the ruling needs.
 
     def without_grounds(self) -> "Explanation":
         """Leave out the grounds and advice, for an example that stands beside its rule."""

@@ -7,6 +7,7 @@ back, or goes on in a way that makes sense only if it was.
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ from kaluki.games.mistake_handler import (
     TAKE_BACK_AND_WAIT,
     MistakeHandler,
 )
-from kaluki.games.moves import Deal, MadeMove, Move
+from kaluki.games.moves import Deal, MadeMove, Move, NewReading
 from kaluki.games.state import GameState
 from kaluki.play import faults
 from kaluki.play.faults import Fault, Handler, Seen
@@ -54,6 +55,19 @@ class Replayed(NamedTuple):
         return [fault for fault in self.faults if not fault.is_settled]
 
 
+class _Reading(NamedTuple):
+    rereads: bool = True
+    ignores_melds_out_of_turn: bool = False
+
+
+# A table that took a move for a mistake read its jokers in no other way. It may also have played
+# on without a meld that was laid out of turn, whatever it said about it.
+_AS_A_TABLE_SETTLED_IT = (
+    _Reading(rereads=False),
+    _Reading(rereads=False, ignores_melds_out_of_turn=True),
+)
+
+
 def start(header: Header) -> GameState:
     """Return the state before the first deal. By default the last player named deals."""
     present = [seat for seat in range(len(header.players)) if seat not in header.late]
@@ -65,17 +79,33 @@ def start(header: Header) -> GameState:
 def replay_actions(
     header: Header, actions: Sequence[Action], go_on: bool = False, most_frames: int = 0
 ) -> Replayed:
-    """Replay a record. Without `go_on`, stop before the first fault that it does not settle."""
-    return _Replay(header, actions, go_on, most_frames).run()
+    """Replay a record. Without `go_on`, stop before the first fault that it does not settle.
+
+    A record that settles anything is first tried under the readings that its table may have had.
+    """
+    settles = any(action.remark and action.remark.meaning in SETTLING for action in actions)
+    for reading in _AS_A_TABLE_SETTLED_IT if settles else ():
+        with suppress(InputError):
+            replayed = _Replay(header, actions, go_on, most_frames, reading).run()
+            if not replayed.unsettled:
+                return replayed
+    return _Replay(header, actions, go_on, most_frames, _Reading()).run()
 
 
 class _Replay:
     def __init__(
-        self, header: Header, actions: Sequence[Action], go_on: bool, most_frames: int
+        self,
+        header: Header,
+        actions: Sequence[Action],
+        go_on: bool,
+        most_frames: int,
+        reading: _Reading,
     ) -> None:
         self._actions, self._go_on, self._most_frames = actions, go_on, most_frames
         self._game = game_of(header.rules)
-        self._handler: Handler = self._game.engine.mistake_handler(start(header))
+        handler = self._game.engine.mistake_handler(start(header))
+        self._handler: Handler = replace(handler, rereads=reading.rereads)
+        self._reading = reading
         self._next = self._moves = 0
         self._frames: list[Frame] = []
         self._since_the_frame: list[MadeMove[Move]] = []
@@ -198,6 +228,7 @@ class _Replay:
         before, after = self._handler, self._handler.make(seat, move)
         if isinstance(after, MistakeHandler):
             self._handler, self._last = after, (seat, before)
+            self._note_new_readings(line)
         else:
             self._last = None
             if not self._go_past(line, after):
@@ -208,7 +239,14 @@ class _Replay:
             fault.grow_older(seat, self._handler.hand_is_over)
         return True
 
+    def _note_new_readings(self, line: Line) -> None:
+        state = self._handler.state
+        if events := [event for event in state.events if isinstance(event, NewReading)]:
+            self._notes.append(f"Line {line.number}: {self._game.words.news(state, events)}")
+
     def _go_past(self, line: Line, suspects: Sequence[Seen]) -> bool:
+        if suspects[0].question and not self._is_settled_later(suspects[0]):
+            raise suspects[0].question
         handler, ways = self._handler, list[tuple[Handler, Seen, str]]()
         upcoming = self._actions[self._next : self._next + 1]
         if suspects[1:] and any(action.seat == suspects[0].seat for action in upcoming):
@@ -217,7 +255,8 @@ class _Replay:
             self._add_fault(line, suspects[0])
             return False
         for seen in [each for each in suspects if self._is_settled_later(each)] or suspects:
-            if not (stood := handler.let_stand(seen)):
+            is_ignored = seen.is_laid_out_of_turn and self._reading.ignores_melds_out_of_turn
+            if is_ignored or not (stood := handler.let_stand(seen)):
                 continue
             ways.append((stood, seen, faults.STOOD))
             if not self._is_settled_later(seen):

@@ -6,13 +6,21 @@ from kaluki.cards import NAMES, Cards, in_hand_order, is_wild, names, rank_after
 from kaluki.games.codec import cards_of
 from kaluki.games.moves import Deal, MadeMove
 from kaluki.games.rummy import moves, refusals
-from kaluki.games.rummy.events import Reshuffled, RummyEvent, Voided, WentOut
+from kaluki.games.rummy.events import (
+    JokersReread,
+    Reshuffled,
+    RummyEvent,
+    Voided,
+    VoidReason,
+    WentOut,
+)
 from kaluki.games.rummy.moves import RummyMove, TableMove
 from kaluki.games.rummy.scores.standings import Accounts
 from kaluki.games.rummy.state import State
 from kaluki.games.rummy.turns.opening import contract_for
 from kaluki.games.rummy.turns.turn import Turn
 from kaluki.games.seats import only_own
+from kaluki.text.jokers import turns_on_a_joker
 from kaluki.text.words import GameWords, SharedPosition, by_player, regular
 from kaluki.wording import count
 
@@ -50,11 +58,15 @@ class RummyWords(GameWords[State, RummyMove, RummyEvent, RummyPosition]):
         match event:
             case Reshuffled():
                 return "The discards are shuffled into a new stock."
+            case JokersReread(melds):
+                return " ".join(turns_on_a_joker(melds))
             case WentOut(seat, is_kaluki, has_unseen_cards):
                 words = f"{state.players[seat]} goes out{' with a kaluki' if is_kaluki else ''}."
                 if has_unseen_cards:
                     words += " Cards that nobody saw are not scored."
                 return words
+            case Voided(VoidReason.STALEMATE):
+                return _stalemate(state)
             case Voided(reason):
                 return f"{refusals.why_void(reason)}, so the hand is void."
         assert_never(event)
@@ -91,6 +103,8 @@ class RummyWords(GameWords[State, RummyMove, RummyEvent, RummyPosition]):
                 return regular("win", f"a joker with {cards}")
             case moves.Allow():
                 return regular("allow", "the call")
+            case moves.Stalemate():
+                return regular("declare", "a stalemate")
             case moves.BuyIn():
                 return regular("buy", "in")
         assert_never(move)
@@ -157,6 +171,13 @@ class RummyWords(GameWords[State, RummyMove, RummyEvent, RummyPosition]):
     def standing_lines(self, position: RummyPosition) -> list[str]:
         score = f"Score: {by_player(position['players'], position['scores'])}."
         return [line for line in (score, self.money_line(position) or _pool(position)) if line]
+
+
+def _stalemate(state: State) -> str:
+    words = f"No card has been laid in {count(state.idle_turns, 'turn')}, so the hand is void."
+    if state.rules.choices["stock.stalemate"].is_unset:
+        words += " That rule is our assumption, so that every hand ends."
+    return words
 
 
 def _pool(position: RummyPosition) -> str:

@@ -161,3 +161,23 @@ def test_fines_and_late_players_in_a_record():
     position = reply["position"]
     assert (reply["legal"], position["scores"]) == (True, [0, 50, 0, 50])
     assert [len(hand) for hand in position["hands"]] == [14, 13, 0, 13]
+
+
+EARLY_MELD = "opened: Bo | hand Bo: 5H 6H 7H KS 2C | Ann: draw | Bo: meld 5H 6H 7H | "
+
+
+@pytest.mark.parametrize(
+    ("rest", "held"),
+    [
+        ("Bo: let stand | Ann: discard 9C", 2),
+        ("Ann: discard 9C | Bo: fined 10 | Bo: draw 8H | Bo: add 8H to 1", 2),
+        ("Bo: taken back | Ann: discard 9C", 5),
+        ("Ann: discard 9C | Bo: taken back", 5),
+        ("Bo: fined 10 | Ann: discard 9C | Bo: draw 3C | Bo: meld 5H 6H 7H", 3),
+    ],
+)
+def test_a_meld_out_of_turn_stands_or_goes_back_as_the_record_says(rest, held):
+    reply = refereed(EARLY_MELD + rest)
+    assert (reply["legal"], len(reply["faults"])) == (True, 1)
+    position = reply["position"]
+    assert (len(position["hands"][1]), len(position["table"])) == (held, held < 5)

@@ -8,23 +8,40 @@ from kaluki.formulas.evaluate import Record
 from kaluki.games.moves import Deal, Refusal
 from kaluki.games.rummy import moves
 from kaluki.games.rummy.deal import deal, next_playing, shuffle
-from kaluki.games.rummy.events import Reshuffled, RummyEvent, Voided, VoidReason, WentOut
-from kaluki.games.rummy.moves import CODEC, Call, Discard, Draw, Pass, RummyMove, Take, TurnMove
+from kaluki.games.rummy.events import (
+    JokersReread,
+    Reshuffled,
+    RummyEvent,
+    Voided,
+    VoidReason,
+    WentOut,
+)
+from kaluki.games.rummy.moves import (
+    CODEC,
+    Call,
+    Discard,
+    Draw,
+    Pass,
+    RummyMove,
+    Stalemate,
+    Take,
+    TurnMove,
+)
 from kaluki.games.rummy.pack import shortage
-from kaluki.games.rummy.refusals import expected, why_no_discard, why_void
+from kaluki.games.rummy.refusals import expected, why_no_discard, why_no_stalemate, why_void
 from kaluki.games.rummy.scores.standings import HandResult
 from kaluki.games.rummy.search.legal_moves import turn_moves
 from kaluki.games.rummy.search.look_ahead import advance, can_finish, unmet_requirements
 from kaluki.games.rummy.state import Ending, State
 from kaluki.games.rummy.turns.opening import opening_of
+from kaluki.games.rummy.turns.readings import under_any_reading
 from kaluki.games.rummy.turns.turn import Turn, refuse_move
 from kaluki.games.seats import clockwise, put
 from kaluki.rulesets.ruleset import Breaches, RuleSet
 
-_bare_moves = cache(CODEC.bare_moves)
 
-
-def apply(state: State, seat: int, move: RummyMove) -> State | Refusal:
+def apply(state: State, seat: int, move: RummyMove, rereads: bool = True) -> State | Refusal:
+    """Make a move. Without `rereads`, each unpinned joker keeps its first reading."""
     in_turn, in_order = _is_in_turn(state, seat, move), _is_in_order(state, seat, move)
     if state.void_reason and state.phase not in move.phases:
         return refuse_move(state.rules, why_void=why_void(state.void_reason))
@@ -34,7 +51,7 @@ def apply(state: State, seat: int, move: RummyMove) -> State | Refusal:
             state.rules, in_turn=in_turn, in_order=in_order, player=name, expected=expected(state)
         )
         return Refusal(refusal.breaches[:1])
-    after = carry_out(state, seat, move)
+    after = carry_out(state, seat, move, rereads)
     if state.seed is None and not isinstance(after, Refusal):
         problem = shortage(state.rules, after.all_cards)
         # A faulty pack is a fault only once, since the players may go on with it.
@@ -55,13 +72,13 @@ def _is_in_order(state: State, seat: int, move: RummyMove) -> bool:
     return not state.over or isinstance(move, moves.BuyIn)
 
 
-def carry_out(state: State, seat: int, move: RummyMove) -> State | Refusal:
+def carry_out(state: State, seat: int, move: RummyMove, rereads: bool) -> State | Refusal:
     """Make a move that is in turn and in order, without asking whether the pack has its cards."""
     if state.events:
         state = state._replace(events=())
     match move:
         case Discard() | moves.Lay() | moves.Add() | moves.Swap():
-            return _play(state, move)
+            return _play(state, move, rereads)
         case Draw() | Take():
             return _draw(state, move)
         case Call():
@@ -70,6 +87,8 @@ def carry_out(state: State, seat: int, move: RummyMove) -> State | Refusal:
             return state._replace(callers=tuple(each for each in state.callers if each != seat))
         case moves.Allow():
             return _allow(state)
+        case Stalemate():
+            return _stalemate(state)
         case moves.BuyIn():
             return _buy_in(state, seat)
         case moves.Retire():
@@ -88,12 +107,17 @@ def allows(state: State, seat: int, move: RummyMove) -> bool:
 
 
 def legal_moves(state: State) -> list[RummyMove]:
-    seat, bare = state.to_act, _bare_moves(state.phase)
+    seat, bare = state.to_act, _bare_moves(state.phase, not state.turn and state.is_stalemate)
     if state.hand_is_over:
         # The deal is offered only once every buy-in is settled.
         bare = [m for m in bare if isinstance(m, Deal) != bool(state.standings.may_buy_in)]
     allowed = [move for move in bare if allows(state, seat, move)]
     return [*turn_moves(state.turn), *allowed] if state.turn else allowed
+
+
+@cache
+def _bare_moves(phase: str, is_stalemate: bool) -> list[RummyMove]:
+    return [move for move in CODEC.bare_moves(phase) if is_stalemate or move != Stalemate()]
 
 
 def _may_draw(state: State, from_discards: bool) -> bool:
@@ -118,6 +142,12 @@ def _deal(state: State) -> State | Refusal:
     if state.over:
         return refuse_move(state.rules, in_order=False, expected=expected(state))
     return deal(state)
+
+
+def _stalemate(state: State) -> State | Refusal:
+    if not state.is_stalemate:
+        return refuse_move(state.rules, in_order=False, expected=why_no_stalemate(state))
+    return void(state, VoidReason.STALEMATE)
 
 
 def _buy_in(state: State, seat: int) -> State | Refusal:
@@ -212,10 +242,17 @@ def _allow(state: State) -> State:
     return state._replace(hands=put(state.hands, caller, state.hands[caller] + drawn))
 
 
-def _play(state: State, move: TurnMove) -> State | Refusal:
+def _play(state: State, move: TurnMove, rereads: bool) -> State | Refusal:
     assert state.turn
-    turn = advance(state.turn, move)
-    return turn if isinstance(turn, Refusal) else after_play(state, turn, move)
+    turn = under_any_reading(state.turn, move, advance) if rereads else advance(state.turn, move)
+    if isinstance(turn, Refusal):
+        return turn
+    if not turn.reread:
+        return after_play(state, turn, move)
+    after = after_play(state._replace(table=turn.table), turn, move)
+    if turn.reread == state.turn.reread:
+        return after
+    return after._replace(events=(JokersReread(turn.reread), *after.events))
 
 
 def after_play(state: State, turn: Turn, move: TurnMove) -> State:
@@ -234,7 +271,7 @@ def after_play(state: State, turn: Turn, move: TurnMove) -> State:
 
 
 def next_turn(state: State, turn: Turn, thrown: Cards = ()) -> State:
-    seat, is_open = state.in_turn, turn.is_open
+    seat, is_open, has_laid = state.in_turn, turn.is_open, any(turn.laid)
     if is_open and not turn.opened:
         opening = opening_of(state.rules, turn.new_melds, turn.moment)
         points = state.rules.scope("opening").reckon("opening_points", opening)
@@ -246,7 +283,8 @@ def next_turn(state: State, turn: Turn, thrown: Cards = ()) -> State:
         hands=put(state.hands, seat, turn.hand),
         discards=state.discards + thrown,
         opened=state.opened | {seat} if is_open else state.opened,
-        has_laid=state.has_laid | {seat} if any(turn.laid) else state.has_laid,
+        has_laid=state.has_laid | {seat} if has_laid else state.has_laid,
+        idle_turns=0 if has_laid else state.idle_turns + 1,
         rounds=put(state.rounds, seat, state.rounds[seat] + 1),
         in_turn=next_playing(state, seat),
         thrower=seat,

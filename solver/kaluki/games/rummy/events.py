@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from kaluki.games.moves import Event
+from kaluki.games.moves import Event, NewReading
+from kaluki.games.rummy.melds.shapes import Meld
 
 
 class VoidReason(Enum):
     STOCK_RAN_OUT = auto()
     NO_WAY_TO_END_THE_TURN = auto()
+    STALEMATE = auto()
     GIVEN_UP = auto()
     THROWN_IN = auto()
 
@@ -16,6 +18,11 @@ class VoidReason(Enum):
 @dataclass(frozen=True, slots=True)
 class Reshuffled(Event):
     pass
+
+
+@dataclass(frozen=True, slots=True)
+class JokersReread(NewReading):
+    melds: tuple[Meld, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,4 +37,4 @@ class Voided(Event):
     reason: VoidReason
 
 
-RummyEvent = Reshuffled | WentOut | Voided
+RummyEvent = Reshuffled | JokersReread | WentOut | Voided

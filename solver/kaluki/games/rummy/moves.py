@@ -89,6 +89,13 @@ class Allow(Move):
 
 
 @dataclass(frozen=True, slots=True)
+class Stalemate(Move):
+    """Declare the hand void, in place of drawing, once no card has been laid for long enough."""
+
+    verb, phases = "stalemate", ("draw", "called")
+
+
+@dataclass(frozen=True, slots=True)
 class BuyIn(Move):
     verb, phases = "buy-in", ("between",)
 
@@ -102,6 +109,6 @@ class Retire(Move):
 
 TableMove = Lay | Add | Swap
 TurnMove = TableMove | Discard
-RummyMove = Draw | Allow | Take | TurnMove | Call | Pass | BuyIn | Retire | Deal
+RummyMove = Draw | Allow | Take | TurnMove | Call | Pass | Stalemate | BuyIn | Retire | Deal
 
 CODEC = Codec[RummyMove](get_args(RummyMove))

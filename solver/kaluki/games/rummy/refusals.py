@@ -4,6 +4,7 @@ from typing import assert_never
 
 from kaluki.games.rummy.events import VoidReason
 from kaluki.games.rummy.state import State
+from kaluki.wording import count
 
 
 def expected(state: State) -> str:
@@ -31,11 +32,18 @@ def why_void(reason: VoidReason) -> str:
             return "The stock has run out"
         case VoidReason.NO_WAY_TO_END_THE_TURN:
             return "The rules leave no way to end this turn"
+        case VoidReason.STALEMATE:
+            return "A stalemate has been declared"
         case VoidReason.GIVEN_UP:
             return "It was given up"
         case VoidReason.THROWN_IN:
             return "It has been thrown in"
     assert_never(reason)
+
+
+def why_no_stalemate(state: State) -> str:
+    needed = count(state.rules["stock.stalemate"], "turn")
+    return f"a stalemate takes {needed} in a row with no card laid, not {state.idle_turns}"
 
 
 def why_no_discard(state: State) -> str:

@@ -15,6 +15,10 @@ from kaluki.games.state import Layout, OwnedMeld
 from kaluki.rulesets.ruleset import RuleSet
 
 Phase = Literal["between", "draw", "called", "meld"]
+_SETTINGS_THAT_VOID: dict[VoidReason | None, tuple[str, ...]] = {
+    VoidReason.STOCK_RAN_OUT: ("stock.reshuffles",),
+    VoidReason.STALEMATE: ("stock.stalemate",),
+}
 
 
 class Ending(NamedTuple):
@@ -43,6 +47,7 @@ class State(NamedTuple):
     rounds: tuple[int, ...] = ()  # Each seat is in this turn of its own, or about to begin it.
     highest_opening: int = 0
     reshuffles: int = 0
+    idle_turns: int = 0  # No card has been laid in this many turns.
     in_turn: int = 0
     turn: Turn | None = None
     thrower: int | None = None
@@ -67,7 +72,12 @@ class State(NamedTuple):
 
     @property
     def voided_by(self) -> tuple[str, ...]:
-        return ("stock.reshuffles",) if self.void_reason is VoidReason.STOCK_RAN_OUT else ()
+        return _SETTINGS_THAT_VOID.get(self.void_reason, ())
+
+    @property
+    def is_stalemate(self) -> bool:
+        """Tell whether the player in turn may declare the hand void, in place of drawing."""
+        return bool(self.idle_turns >= self.rules["stock.stalemate"])
 
     @property
     def is_mid_hand(self) -> bool:

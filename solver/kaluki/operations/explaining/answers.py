@@ -62,8 +62,8 @@ def as_answer(
     reply = dict(operation.reply(result))
     if words.faults is not None:
         reply["reasons"] = explanation.reasons
-    if words.details is not None:
-        reply["details"] = words.details
+    if words.details is not None or words.provisos:
+        reply["details"] = list(explanation.details)
     if explanation.grounds or (reply.get("legal", True) and not explanation.reasons):
         reply["grounds"] = explanation.grounds
     if explanation.by_players:
@@ -97,12 +97,13 @@ def explain(
     explanation = Explanation(
         summary=operation.summary(result),
         is_yes=operation.is_yes(result),
-        details=words.details or (),
+        details=[*(words.details or ()), *words.provisos],
         reasons=faults,
         otherwise=otherwise,
         assumptions=[rules.sentence(key) for key in assumed_keys],
         assumed_keys=assumed_keys,
         grounds=rests_on,
+        provisos=words.provisos,
     )
     by_players = rulings_by_table(operation, rules, request, result)
     return ExplainedResult(result, _at_every_table(explanation, by_players), words)

@@ -6,6 +6,7 @@ from typing import NamedTuple, NotRequired, TypedDict
 
 from kaluki.cards import in_hand_order, names, spell
 from kaluki.formulas.evaluate import Record
+from kaluki.games.rummy.melds.shapes import Meld
 from kaluki.games.rummy.search.best_play import best_plan, best_plan_again
 from kaluki.games.rummy.search.branch_and_bound import Plan
 from kaluki.games.rummy.search.look_ahead import unmet_requirements
@@ -17,6 +18,7 @@ from kaluki.operations.rummy import position
 from kaluki.operations.rummy.moves import TurnMoveJson, instructions, turn_move_json
 from kaluki.operations.rummy.position import PositionRequest
 from kaluki.rulesets.ruleset import Breaches, RuleSet
+from kaluki.text.jokers import turns_on_a_joker
 from kaluki.wording import count, listed
 
 
@@ -24,6 +26,7 @@ class BestPlay(NamedTuple):
     turn: Turn
     plan: Plan | None  # It is None if no legal turn starts this way.
     breaches: Breaches = ()
+    deciding: tuple[Meld, ...] = ()  # Less could be laid if these table melds were read otherwise.
 
     @property
     def laid(self) -> int:
@@ -101,11 +104,11 @@ class BestOperation(Operation[PositionRequest, BestPlay]):
         turn, plan = result.turn, result.plan
         if not plan:
             return Words(faults=result.breaches)
-        details = instructions(turn, plan.moves)
+        details, provisos = instructions(turn, plan.moves), turns_on_a_joker(result.deciding)
         if plan.moves and plan.left:
             details.append(f"That leaves {spell(in_hand_order(plan.left))}.")
         if turn.opened or plan.opens:
-            return Words(details)
+            return Words(details, provisos=provisos)
         miss = near_miss(turn)
         nearest: Nearest = {
             "melds": [names(cards) for cards in miss.melds],
@@ -113,7 +116,7 @@ class BestOperation(Operation[PositionRequest, BestPlay]):
             "wanted": names(miss.wanted),
         }
         faults = miss.breaches if miss.melds else None
-        return Words(details + _near_miss_in_words(miss), faults, advice={"nearest": nearest})
+        return Words(details + _near_miss_in_words(miss), faults, {"nearest": nearest}, provisos)
 
     def judged_case(self, rules: RuleSet, request: PositionRequest, result: BestPlay) -> Record:
         after = played(result.turn, result.plan.moves) if result.plan else None
@@ -133,7 +136,10 @@ def _best_play(turns: list[Turn], search: Callable[[Turn], Plan | None]) -> Best
     plays = [BestPlay(turn, plan) for turn in turns if (plan := search(turn))]
     if not plays:
         return BestPlay(turns[0], None, _why_no_turn(turns[0]))
-    return max(plays, key=lambda play: play.laid)
+    best = max(plays, key=lambda play: play.laid)
+    as_good = [play.turn for play in plays if play.laid == best.laid]
+    worse = (turn for turn in turns if turn not in as_good)
+    return best._replace(deciding=position.deciding_melds(best.turn, worse))
 
 
 def _why_no_turn(turn: Turn) -> Breaches:

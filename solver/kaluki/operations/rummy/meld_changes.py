@@ -16,6 +16,7 @@ from kaluki.operations.replies import CardName, Verdict, verdict
 from kaluki.operations.rummy.moment import MomentFields, moment_in_words
 from kaluki.operations.table_size import TableSizeField
 from kaluki.rulesets.ruleset import RuleSet
+from kaluki.text.jokers import turns_on_a_joker
 
 KIND = OneOf(lambda: {SET: "a set", RUN: "a run"})
 _OWN = Flag("It is my own meld").as_option("The meld is the player's own.")
@@ -48,9 +49,12 @@ class ChangeOperation(Operation[ChangeRequest, MeldChange]):
 
     def rule(self, rules: RuleSet, request: ChangeRequest) -> MeldChange:
         within_limit(request.meld + request.cards)
-        readings = rules.part(TableJudge).table_readings(request.meld, request.kind)
-        changes = (self.judge(rules, meld, request.cards, request.own) for meld in readings)
+        changes = self._under_each_reading(rules, request)
         return min(changes, key=lambda change: len(change.breaches))
+
+    def _under_each_reading(self, rules: RuleSet, request: ChangeRequest) -> list[MeldChange]:
+        readings = rules.part(TableJudge).table_readings(request.meld, request.kind)
+        return [self.judge(rules, meld, request.cards, request.own) for meld in readings]
 
     def reply(self, result: MeldChange) -> ChangeReply:
         return {
@@ -62,7 +66,9 @@ class ChangeOperation(Operation[ChangeRequest, MeldChange]):
     def words(self, rules: RuleSet, request: ChangeRequest, result: MeldChange) -> Words:
         if result.breaches:
             return Words(faults=result.breaches)
-        return Words([f"{spell(result.before.cards)} becomes {spell(result.after.cards)}."])
+        is_in_doubt = any(change.breaches for change in self._under_each_reading(rules, request))
+        change = f"{spell(result.before.cards)} becomes {spell(result.after.cards)}."
+        return Words([change], provisos=turns_on_a_joker([result.before] if is_in_doubt else []))
 
     def judged_case(self, rules: RuleSet, request: ChangeRequest, result: MeldChange) -> Record:
         return result.case

@@ -8,6 +8,7 @@ from kaluki.cards import MOST_CARDS, Cards, spell
 from kaluki.errors import InputError
 from kaluki.formats.groups import read_melds
 from kaluki.formulas.evaluate import Record
+from kaluki.games.rummy.melds.judge import MeldJudge
 from kaluki.games.rummy.turns.opening import OpeningVerdict, contract_for, judge_opening, opening_of
 from kaluki.operations.fields import CardGroups
 from kaluki.operations.operation import Operation, Words
@@ -16,6 +17,7 @@ from kaluki.operations.rummy.meld import ORDERED, ReadingJson, readings_json, va
 from kaluki.operations.rummy.moment import MomentFields, moment_in, moment_in_words
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.structures import Contract
+from kaluki.text.jokers import turns_on_a_joker
 from kaluki.wording import count
 
 
@@ -79,7 +81,8 @@ class OpeningOperation(Operation[OpeningRequest, OpeningResult]):
         counting = rules.definitions.fact("opening", "opening_points")
         if counting and counting.is_house and verdict.points is not None:
             details.append(f"A house rule counts that as {verdict.points}.")
-        return Words(details, faults=verdict.breaches or None)
+        provisos = _about_jokers(rules, request, verdict)
+        return Words(details, faults=verdict.breaches or None, provisos=provisos)
 
     def judged_case(self, rules: RuleSet, request: OpeningRequest, result: OpeningResult) -> Record:
         melds = [reading.meld for reading in result.verdict.chosen]
@@ -87,3 +90,21 @@ class OpeningOperation(Operation[OpeningRequest, OpeningResult]):
 
 
 OPERATION = OpeningOperation()
+
+
+def _about_jokers(rules: RuleSet, request: OpeningRequest, verdict: OpeningVerdict) -> list[str]:
+    """Compare the best reading of an opening with the one that a game would try first."""
+    if verdict.breaches or request.ordered:
+        return []
+    first = [rules.part(MeldJudge).as_laid(cards).readings[0] for cards in request.melds]
+    pairs = zip(verdict.chosen, first, strict=True)
+    differing = {best.meld: usual.meld for best, usual in pairs if best != usual}
+    if not differing:
+        return []
+    pinned = [reading.meld.cards for reading in first]
+    other = judge_opening(rules, pinned, ordered=True, moment=moment_in(rules, request))
+    usual = " / ".join(spell(meld.cards) for meld in differing.values())
+    points = count(other.points or 0, "point")
+    if other.breaches:
+        return [*turns_on_a_joker([*differing]), f"With {usual}, for {points}, it does not open."]
+    return [f"It also opens with {usual}, for {points}, which is how a game reads these cards."]

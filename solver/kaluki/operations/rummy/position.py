@@ -1,6 +1,6 @@
 """Read and describe the position that `best` and `turn` start from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product, starmap, zip_longest
 from math import prod
@@ -11,6 +11,7 @@ from kaluki.errors import InputError
 from kaluki.formats.groups import read_melds
 from kaluki.formulas.evaluate import Record
 from kaluki.games.rummy.melds.judge import TableJudge
+from kaluki.games.rummy.melds.shapes import Meld
 from kaluki.games.rummy.pack import require_supply
 from kaluki.games.rummy.turns.turn import Turn
 from kaluki.operations.fields import CardGroups, CardList, Flag, ListOf, OneCard, Whole, in_range
@@ -73,6 +74,13 @@ def turns_from(rules: RuleSet, request: PositionRequest) -> list[Turn]:
         Turn(rules, hand, request.opened, moment, table=melds, own=own, took=took)
         for melds in product(*readings)
     ]
+
+
+def deciding_melds(chosen: Turn, worse: Iterable[Turn]) -> tuple[Meld, ...]:
+    """Return the fewest table melds that, read in another way, give one of the worse positions."""
+    tables = (zip(chosen.table, turn.table, strict=True) for turn in worse)
+    differences = (tuple(ours for ours, other in table if ours != other) for table in tables)
+    return min(differences, key=len, default=())
 
 
 def draw_breaches(turn: Turn) -> Breaches:

@@ -7,14 +7,22 @@ from kaluki.cards import MOST_CARDS, in_hand_order, names
 from kaluki.formulas.evaluate import Record
 from kaluki.games.moves import Refusal
 from kaluki.games.rummy.moves import Discard, TurnMove
-from kaluki.games.rummy.search.look_ahead import advance
-from kaluki.games.rummy.turns.turn import Turn, end_breaches, refuse_move, step, whole_turn
+from kaluki.games.rummy.turns.readings import readings_of, under_any_reading
+from kaluki.games.rummy.turns.turn import (
+    Turn,
+    after_discard,
+    end_breaches,
+    refuse_move,
+    step,
+    whole_turn,
+)
 from kaluki.operations.fields import Step, Steps
 from kaluki.operations.operation import Operation, Words
 from kaluki.operations.replies import CardName, Count, Verdict, judged
 from kaluki.operations.rummy import position
 from kaluki.operations.rummy.moves import MoveField, move_as_asked, move_in
 from kaluki.rulesets.ruleset import Breaches, RuleSet
+from kaluki.text.jokers import turns_on_a_joker
 
 _MOVES = Steps("move", MoveField(), MOST_CARDS, "The moves, such as: meld 5H 6H 7H; discard KS")
 
@@ -47,8 +55,12 @@ class TurnOperation(Operation[TurnRequest, TurnResult]):
 
     def rule(self, rules: RuleSet, request: TurnRequest) -> TurnResult:
         """Use a reading of the table that allows the turn, or else the one that gets furthest."""
-        played = [_play_out(turn, request.moves) for turn in position.turns_from(rules, request)]
-        return max(played, key=lambda each: (not each.breaches, each.at or 0))
+        turns = position.turns_from(rules, request)
+        played = {turn: _play_out(turn, request.moves) for turn in turns}
+        start = max(played, key=lambda turn: (not played[turn].breaches, played[turn].at or 0))
+        deciding = position.deciding_melds(start, (turn for turn in turns if played[turn].breaches))
+        end = played[start].turn
+        return played[start]._replace(turn=end._replace(reread=deciding + end.reread))
 
     def reply(self, result: TurnResult) -> TurnReply:
         if result.breaches:
@@ -71,7 +83,9 @@ class TurnOperation(Operation[TurnRequest, TurnResult]):
         return "A legal turn." if result.turn.hand else "A legal turn, and the player is out."
 
     def words(self, rules: RuleSet, request: TurnRequest, result: TurnResult) -> Words:
-        return Words(faults=result.breaches or None)
+        if result.breaches:
+            return Words(faults=result.breaches)
+        return Words(provisos=turns_on_a_joker(result.turn.reread))
 
     def judged_case(self, rules: RuleSet, request: TurnRequest, result: TurnResult) -> Record:
         return whole_turn(result.turn, discard=None)
@@ -90,7 +104,7 @@ def _play_out(turn: Turn, moves: list[Step[TurnMove | str]]) -> TurnResult:
         if has_discarded:
             return _out_of_order(turn, index, "the discard ends the turn")
         has_discarded = isinstance(move, Discard)
-        after = advance(turn, move) if isinstance(move, Discard) else step(turn, move)
+        after = under_any_reading(turn, move, _make)
         if isinstance(after, Refusal):
             return TurnResult(turn, after.breaches, at=index)
         turn = after
@@ -98,7 +112,12 @@ def _play_out(turn: Turn, moves: list[Step[TurnMove | str]]) -> TurnResult:
         return TurnResult(turn, (), at=len(moves))
     if turn.hand:
         return _out_of_order(turn, len(moves), "the turn must end with a discard")
-    return TurnResult(turn, end_breaches(turn, None), at=len(moves))
+    ends = (TurnResult(each, end_breaches(each, None), len(moves)) for each in readings_of(turn))
+    return min(ends, key=lambda end: len(end.breaches))
+
+
+def _make(turn: Turn, move: TurnMove) -> Turn | Refusal:
+    return after_discard(turn, move.card) if isinstance(move, Discard) else step(turn, move)
 
 
 def _out_of_order(turn: Turn, index: int, expected: str) -> TurnResult:

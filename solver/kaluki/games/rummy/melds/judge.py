@@ -128,9 +128,15 @@ class MeldJudge:
         return MeldVerdict([], fewest) if fewest else None
 
     def _as_laid(self, cards: Cards) -> MeldVerdict:
-        """Judge cards with each joker where it lies if that is legal, or else in any order."""
-        verdict = self.judge(cards, ordered=True)
-        return self.for_the_table(verdict if verdict.readings else self.judge(cards))
+        """Judge cards with each joker where it is written if that is legal, or else anywhere."""
+        verdict = self.as_written(cards)
+        return verdict if verdict.readings else self.in_any_order(cards)
+
+    def as_written(self, cards: Cards) -> MeldVerdict:
+        return self.for_the_table(self.judge(cards, ordered=True))
+
+    def in_any_order(self, cards: Cards) -> MeldVerdict:
+        return self.for_the_table(self.judge(cards))
 
     def for_the_table(self, verdict: MeldVerdict) -> MeldVerdict:
         """Keep the readings that stay legal once they are laid, when a set's jokers lose suits."""
@@ -162,17 +168,23 @@ class TableJudge(MeldJudge):
     _case_of = staticmethod(lying_case)
 
     def table_readings(self, cards: Cards, kind: str | None = None) -> list[Meld]:
-        verdict = self.for_the_table(self.judge(cards, ordered=JOKER in cards))
+        """Return the ways in which these cards can lie on the table, the first choice first."""
+        verdict = self.as_laid(cards)
         if not verdict.readings:
             problem = f"{quote(spell(cards))} cannot be on the table under `{self.rules.name}`"
-            hint = self.rules.refusal(verdict.breaches[0])
-            if self.judge(cards, ordered=False).readings:
-                hint += " With a joker, give the cards in the order in which they lie."
-            raise InputError(problem, hint, "impossible")
+            raise InputError(problem, self.rules.refusal(verdict.breaches[0]), "impossible")
         melds = [on_table(meld) for meld, _ in verdict.readings if kind in (None, meld.kind)]
         if not melds:
             raise InputError(f"{quote(spell(cards))} is no legal {kind}", code="impossible")
+        if melds[1:] and JOKER in cards and not self.as_written(cards).readings:
+            raise which_reading(spell(cards), melds[0], melds[1])
         return melds
+
+
+def which_reading(written: str, one: Meld, other: Meld) -> InputError:
+    """Return the question about a table meld whose jokers could stand for different cards."""
+    hint = f"Pin its jokers, as in {spell(one.cards)} or {spell(other.cards)}."
+    return InputError(f"{quote(written)} can be read in more than one way", hint, "impossible")
 
 
 def _best_first(readings: list[ValuedMeld]) -> list[ValuedMeld]:

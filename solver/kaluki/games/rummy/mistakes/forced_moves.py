@@ -11,7 +11,7 @@ from kaluki.games.rummy.engine import after_play, from_stock
 from kaluki.games.rummy.melds.changes import add_cards, swap_cards
 from kaluki.games.rummy.melds.judge import MeldJudge, TableJudge
 from kaluki.games.rummy.melds.shapes import Meld, on_table
-from kaluki.games.rummy.moves import Add, Discard, Draw, Lay, Take, TurnMove
+from kaluki.games.rummy.moves import Add, Discard, Draw, Lay, TableMove, Take, TurnMove
 from kaluki.games.rummy.state import State
 from kaluki.games.rummy.turns.turn import Turn, without
 from kaluki.games.seats import put
@@ -37,7 +37,8 @@ def afresh(state: State, is_opening: bool = False) -> State:
 def with_cards(state: State, seat: int, hand: Cards) -> State:
     state = state._replace(hands=put(state.hands, seat, hand))
     if state.turn and seat == state.in_turn:
-        return state._replace(turn=state.turn._replace(hand=hand))
+        # The moves so far were made from another hand, so they cannot be read again.
+        return state._replace(turn=state.turn._replace(hand=hand, written=None))
     return state
 
 
@@ -93,6 +94,18 @@ def _laid(turn: Turn, move: TurnMove) -> Turn | None:
         after = as_it_lies(rules, before.cards[:place] + move.cards + before.cards[place + 1 :])
     freed = len(before.cards) + len(move.cards) - len(after.cards)
     return turn._replace(hand=turn.hand + (JOKER,) * freed, table=put(turn.table, move.meld, after))
+
+
+def laid_out_of_turn(state: State, seat: int, move: TableMove) -> State | None:
+    """Force a meld, an addition or a swap by another player, and let the turn go on."""
+    after = played(begun(afresh(state)._replace(in_turn=seat)), move)
+    if not after or after.hand_is_over:
+        return after
+    after = after._replace(in_turn=state.in_turn, phase=state.phase, callers=state.callers)
+    if state.turn and not state.turn.new_melds:
+        own = tuple(owner == state.in_turn for owner in after.owners)
+        return after._replace(turn=state.turn._replace(table=after.table, own=own, written=None))
+    return begun(after) if state.turn else after._replace(turn=None)
 
 
 def discarded_out_of_turn(state: State, seat: int, move: Discard) -> State | None:

@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Self
 
 from kaluki.cards import UNSEEN
 from kaluki.errors import InputError
 from kaluki.games import mistake_handler
+from kaluki.games.codec import move_text
 from kaluki.games.mistake_handler import FAULTY_PACK, MISDEAL, OTHER, SeenMistake, if_made
 from kaluki.games.moves import Announcement, CountPoints, Deal, GoOut, Refusal
 from kaluki.games.prescriptions import mistake_behind
 from kaluki.games.rummy import engine
 from kaluki.games.rummy.deal import next_playing
 from kaluki.games.rummy.events import VoidReason
-from kaluki.games.rummy.melds.judge import penalty
+from kaluki.games.rummy.melds.judge import penalty, which_reading
 from kaluki.games.rummy.mistakes import forced_moves
 from kaluki.games.rummy.moves import (
     Add,
@@ -29,8 +31,10 @@ from kaluki.games.rummy.moves import (
 )
 from kaluki.games.rummy.pack import shortage
 from kaluki.games.rummy.scores.standings import Standings
+from kaluki.games.rummy.search.look_ahead import advance
 from kaluki.games.rummy.state import State
-from kaluki.games.rummy.turns.turn import refuse_move
+from kaluki.games.rummy.turns.readings import possible_meanings
+from kaluki.games.rummy.turns.turn import Turn, refuse_move
 from kaluki.games.seats import put
 from kaluki.wording import count
 
@@ -61,7 +65,7 @@ class MistakeHandler(mistake_handler.MistakeHandler[State, RummyMove]):
     def _after(self, seat: int, move: RummyMove, state: State, gains: int = 0) -> Self:
         """Go on from `state`, where the player has `gains` more cards than a legal move gives."""
         if isinstance(move, Deal):
-            return type(self)(state)
+            return type(self)(state, rereads=self.rereads)
         turns = self.turns
         if seat == self.state.in_turn and isinstance(move, Draw | Take | TableMove):
             steps = (*self._steps_in(self.state), (self.state, move))
@@ -88,7 +92,7 @@ class MistakeHandler(mistake_handler.MistakeHandler[State, RummyMove]):
         name = self.state.players[seat]
         if isinstance(move, TableMove) and seat in self.barred:
             return [Seen(OTHER, seat, seat, move, (), f"{name} may lay nothing more in this hand.")]
-        after = engine.apply(self.state, seat, move)
+        after = engine.apply(self.state, seat, move, self.rereads)
         if isinstance(after, Refusal):
             return self._evening_up(seat, move) or self._suspects(seat, move, after)
         goes_out = isinstance(move, TurnMove) and after.ending
@@ -131,9 +135,9 @@ class MistakeHandler(mistake_handler.MistakeHandler[State, RummyMove]):
         state, breaches = self.state, refusal.breaches
         seen = Seen(mistake_behind(state.rules, breaches), seat, seat, move, breaches)
         if breaches[0].clause.scope != "move" or self.hand_is_over:
-            return [seen]
+            return [seen._replace(question=self._question_about(move))]
         if self._is_in_order(seat, move):
-            after = engine.carry_out(state, seat, move)
+            after = engine.carry_out(state, seat, move, self.rereads)
             if isinstance(after, State) and shortage(state.rules, after.all_cards):
                 return [seen._replace(mistake=FAULTY_PACK, seat=None)]
             return [seen]
@@ -141,7 +145,26 @@ class MistakeHandler(mistake_handler.MistakeHandler[State, RummyMove]):
             words = f"{state.players[state.in_turn]} has not discarded."
             skipped = seen._replace(mistake=MISSING_DISCARD, seat=state.in_turn, words=words)
             return [skipped, seen._replace(mistake=WRONG_DRAW)]
+        if isinstance(move, TableMove) and seat != state.in_turn:
+            return [seen._replace(is_laid_out_of_turn=True)]
         return [seen._replace(mistake=WRONG_DRAW) if isinstance(move, Draw | Take) else seen]
+
+    def _question_about(self, move: RummyMove) -> InputError | None:
+        """Ask how a meld was meant, if it was written in a way that would also allow this move."""
+        turn = self.state.turn
+        if not (turn and isinstance(move, Add | Swap) and 0 <= move.meld < len(turn.own)):
+            return None
+        lying = turn.table[move.meld]
+        for then, step in chain.from_iterable(self.turns.values()):
+            if not (then.turn and isinstance(step, Lay | Add)):
+                continue
+            place = len(then.table) if isinstance(step, Lay) else step.meld
+            meant = possible_meanings(then.turn, step) if place == move.meld else []
+            for other in meant if lying in meant else ():
+                table = put(turn.table, place, other)
+                if other != lying and isinstance(advance(turn._replace(table=table), move), Turn):
+                    return which_reading(move_text(step), lying, other)
+        return None
 
     def _is_in_order(self, seat: int, move: RummyMove | Announcement) -> bool:
         fits = isinstance(move, TurnMove if self.state.phase == "meld" else Draw | Take)
@@ -161,7 +184,7 @@ class MistakeHandler(mistake_handler.MistakeHandler[State, RummyMove]):
         if seen.mistake == MISSING_DISCARD:
             return if_made(self._without_discarding().make(seat, move))
         if seen.mistake in (FAULTY_PACK, MISDEAL):
-            after = engine.carry_out(state, seat, move)
+            after = engine.carry_out(state, seat, move, self.rereads)
             return self._after(seat, move, after) if isinstance(after, State) else None
         if isinstance(move, Draw | Take):
             return self._forced_draw(seat, move)
@@ -179,7 +202,10 @@ class MistakeHandler(mistake_handler.MistakeHandler[State, RummyMove]):
 
     def _forced_play(self, seat: int, move: TurnMove) -> Self | None:
         if seat != self.state.in_turn:
-            return self._discarding_out_of_turn(seat, move)
+            if isinstance(move, Discard):
+                return self._discarding_out_of_turn(seat, move)
+            after = forced_moves.laid_out_of_turn(self.state, seat, move)
+            return after and self._after(seat, move, after)
         ready = self if self.state.turn else self._without_drawing()
         after = forced_moves.played(ready.state, move)
         return after and ready._after(seat, move, after)
@@ -237,8 +263,10 @@ class MistakeHandler(mistake_handler.MistakeHandler[State, RummyMove]):
     def _steps_to_undo(self, seen: Seen, before: State) -> Steps:
         if seen.seat is not None and not seen.move:
             return ((before, Lay(seen.cards)),) if seen.cards else ()
-        if not seen.move or isinstance(seen.move, Announcement) or seen.seat != before.in_turn:
+        if not seen.move or isinstance(seen.move, Announcement):
             return ()
+        if seen.seat != before.in_turn:
+            return ((before, seen.move),) if isinstance(seen.move, TableMove) else ()
         if seen.mistake != SHORT_OPENING and not isinstance(seen.move, Discard):
             return ((before, seen.move),)
         kinds = _UNDONE_WITH_THE_TURN.get(seen.mistake, ())
@@ -253,7 +281,7 @@ class MistakeHandler(mistake_handler.MistakeHandler[State, RummyMove]):
         unscored = state._replace(standings=standings, ending=None)
         thrown_in = engine.void(unscored, VoidReason.THROWN_IN)
         lost = [fine for fine in self.fines if fine.is_after_the_hand and state.ending]
-        return type(self)(thrown_in._replace(dealer=dealer)).with_fines(lost)
+        return type(self)(thrown_in._replace(dealer=dealer), rereads=self.rereads).with_fines(lost)
 
     def _with(self, standings: Standings) -> Self:
         return replace(self, state=self.state._replace(standings=standings, rules=standings.rules))

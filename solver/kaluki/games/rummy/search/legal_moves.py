@@ -13,6 +13,7 @@ from kaluki.games.rummy.search.look_ahead import can_finish
 from kaluki.games.rummy.search.new_melds import NewMelds
 from kaluki.games.rummy.search.pieces import Piece, taken_filter
 from kaluki.games.rummy.search.table_changes import TableChanges, Target, fitting_cards
+from kaluki.games.rummy.turns.readings import readings_of
 from kaluki.games.rummy.turns.requirements import Prospects, TurnRequirements, tally_of_way
 from kaluki.games.rummy.turns.tally import Tally
 from kaluki.games.rummy.turns.turn import Turn, can_end_now, legal_discards, played, without
@@ -23,7 +24,9 @@ _discard = cache(Discard)
 
 
 def turn_moves(turn: Turn) -> list[TurnMove]:
-    """Return the moves that `advance` allows."""
+    """Return the moves that `advance` allows, under any reading of the turn's jokers."""
+    if turn.written:
+        return [*dict.fromkeys(move for each in readings_of(turn) for move in turn_moves(each))]
     moves: list[TurnMove] = [*map(_discard, sorted({*legal_discards(turn)}))]
     if lays := candidate_lays(turn):
         moves += _legal_among(turn, lays)

@@ -40,7 +40,7 @@ def judge_opening(
     rules: RuleSet, melds: Sequence[Cards], ordered: bool, moment: Moment
 ) -> OpeningVerdict:
     scope, judge = rules.scope("opening"), rules.part(MeldJudge)
-    verdicts = [judge.for_the_table(judge.judge(cards, ordered)) for cards in melds]
+    verdicts = [*map(judge.as_written if ordered else judge.in_any_order, melds)]
     breaches = tuple(breach for verdict in verdicts for breach in verdict.breaches)
     if breaches or not melds:
         own = scope.check(opening_case([*map(judge.nearest_case, verdicts)], moment))

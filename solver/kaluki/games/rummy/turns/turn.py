@@ -23,6 +23,13 @@ from kaluki.rulesets.ruleset import Breaches, RuleSet
 from kaluki.rulesets.structures import Contract
 
 
+class Written(NamedTuple):
+    """These are a turn's moves from its first unpinned joker on, kept to be read again."""
+
+    start: "Turn"
+    moves: tuple[TableMove, ...]
+
+
 @quick_replace
 class Turn(NamedTuple):
     rules: RuleSet
@@ -35,6 +42,8 @@ class Turn(NamedTuple):
     changes: Laid = Laid()  # These were made to the melds of earlier turns.
     early: Early = Early()
     only_discards: bool = False  # A starter who was dealt one card more may have to begin so.
+    written: Written | None = None
+    reread: tuple[Meld, ...] = ()  # The turn is legal only because these melds are read so.
 
     @property
     def requirements(self) -> TurnRequirements:
