@@ -15,7 +15,6 @@ from kaluki.play.match import Match, new_match
 from kaluki.rulesets.ruleset import RuleSet
 
 MOST_HANDS = 1_000_000
-MOST_MOVES = 5000  # A longer hand counts as void.
 _USUAL_PLAYERS = 3
 _NEVER_SHOWN = ("deal.seating",)  # Every seat has the same bot.
 
@@ -42,7 +41,7 @@ class Experiment(NamedTuple):
         names = seat_names(self.players)
         steps = [_at_deal(new_match(rules, rules.name, names, seed, dealer=0), number)]
         steps.append(steps[0].after(Deal()))
-        while not steps[-1].state.hand_is_over and len(steps) < MOST_MOVES:
+        while not steps[-1].state.hand_is_over:
             steps.append(steps[-1].after(bot_move(steps[-1], self.bot)))
         end = steps[-1].state
         return Trial(counts_in(steps), (end.went_out, end.totals, end.money))

@@ -6,7 +6,17 @@ from kaluki.cards import JOKER, RANKS, Card, rank_of, suit_of
 from kaluki.games.moves import Deal, Refusal
 from kaluki.games.rummy.engine import apply
 from kaluki.games.rummy.melds.judge import penalty
-from kaluki.games.rummy.moves import Allow, BuyIn, Call, Discard, Draw, Pass, RummyMove, Take
+from kaluki.games.rummy.moves import (
+    Allow,
+    BuyIn,
+    Call,
+    Discard,
+    Draw,
+    Pass,
+    RummyMove,
+    Stalemate,
+    Take,
+)
 from kaluki.games.rummy.search.best_play import best_plan
 from kaluki.games.rummy.state import State
 from kaluki.games.rummy.turns.turn import Turn, can_end
@@ -26,6 +36,8 @@ def choose(state: State, chance: Random) -> RummyMove:
         has_room = len(turn.hand) < _LARGEST_HAND
         wants = has_room and _usefulness(turn, state.discards[-1]) >= _WORTH_TAKING
         return Call() if wants else Pass()
+    if state.is_stalemate:
+        return Stalemate()
     if _wants_discard(state, chance):
         return Take()
     return Allow() if state.phase == "called" else Draw()

@@ -26,6 +26,7 @@ from kaluki.games.rummy.moves import (
     Draw,
     Pass,
     RummyMove,
+    Stalemate,
     TableMove,
     Take,
 )
@@ -53,6 +54,8 @@ def advise(state: State, history: History, chance: Random) -> Advice[RummyMove]:
         if state.standings.may_buy_in:
             return Advice(BuyIn(), "It keeps you in the match.")
         return Advice(Deal(), "The hand is over.")
+    if state.is_stalemate and seat == state.in_turn and not state.turn:
+        return Advice(Stalemate(), "No card has been laid for so long that the hand may never end.")
     player = _Adviser(state, seat, history)
     return player.in_turn(state.turn) if state.turn else player.about_the_discard()
 
