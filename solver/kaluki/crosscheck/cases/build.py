@@ -211,6 +211,8 @@ def _plan(
         if arranged and key not in places:
             places[key] = []
             case = case_for(rules, arranged, asked.name)
+            if case and _moves_a_joker(rules, case, request):
+                case = None
             if case and style.suits(case) and (style.undealable or can_be_dealt(rules, case)):
                 places[key] = [len(cases)]
                 cases.append(case)
@@ -223,6 +225,14 @@ def _plan(
     lost = (each for each in found if not each["request"])
     given_up = sorted({subject for each in lost for subject, _ in each["sides"]})
     return CasePlan(cases, sides, given_up, undealable)
+
+
+def _moves_a_joker(rules: RuleSet, case: CheckCase, pinned: Json) -> bool:
+    """Tell whether a turn is legal only with a joker moved, which a program need not allow."""
+    if case.op != "turn" or not case.truth["legal"] or case.request["moves"] == pinned["moves"]:
+        return False
+    as_meant = case_for(rules, pinned)
+    return bool(as_meant and not as_meant.truth["legal"])
 
 
 def _words_in_replies(rules: RuleSet) -> object:
