@@ -9,7 +9,7 @@ from every_sequence import by_every_sequence, searched
 from helpers import NO_JOKER_ACES, clause_text, extended, house
 from kaluki.card_reading import read_cards
 from kaluki.games.rummy.melds.judge import TableJudge
-from kaluki.games.rummy.moves import Swap
+from kaluki.games.rummy.moves import Lay, Swap
 from kaluki.games.rummy.rows import Moment
 from kaluki.games.rummy.search import branch_and_bound as search
 from kaluki.games.rummy.search.best_play import best_plan
@@ -134,3 +134,11 @@ def test_a_stricter_swap_can_lay_more_by_freeing_fewer_jokers():
     request = {"op": "best", "rules": "british", "hand": "7C 7D", "table": ["7H JK=7 JK=7"]}
     house = {"swap.into": "hand", "swap.who": "anyone"}
     assert "swap.set" in kaluki.ask({**request, "with": house})["depends_on"]
+
+
+@pytest.mark.parametrize("rule", ["longest-when-laid=3", "jokers-when-laid=0"])
+def test_a_meld_of_this_turn_grows_only_as_far_as_a_new_meld_may(rule):
+    rules = kaluki.rules("british", use=[rule])
+    turn = Turn(rules, read_cards("5H 6H 7H JK 2C"), opened=True)
+    laid = advance(turn, Lay(read_cards("5H 6H 7H")))
+    assert searched(laid) == 2

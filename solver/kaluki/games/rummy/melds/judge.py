@@ -79,6 +79,11 @@ class MeldJudge:
         """Return the test that a run must still pass, once `may_be_run` has passed its span."""
         return simplified("and", *filter(_sees_jokers, self._run_tests))
 
+    @cached_property
+    def limits_new_melds(self) -> bool:
+        """Tell whether some clause asks more of a new meld than of one on the table."""
+        return any(part.op == "given" and part.args[1] == "is_new" for part in walk(self._legal))
+
     def may_be_run(self, span: Span) -> bool:
         return not self._faults_of_span(span)
 

@@ -1,7 +1,7 @@
 """Search for the best way to finish a turn by branch and bound, with the clauses as the judge."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice, product
 from operator import itemgetter
@@ -9,6 +9,8 @@ from typing import NamedTuple, TypeVar
 
 from kaluki.cards import JOKER, ONE, Card, Cards, Packed, among, holds, lowest
 from kaluki.errors import Undecided
+from kaluki.games.rummy.melds.judge import MeldJudge
+from kaluki.games.rummy.melds.shapes import Meld
 from kaluki.games.rummy.moves import Add, Lay, Swap, TableMove
 from kaluki.games.rummy.rows import Laid
 from kaluki.games.rummy.search.bound import NO_WAY, ONLY_JOKERS, LowerBound
@@ -132,9 +134,8 @@ class PlanSearch:
         yield _Node(supply.naturals, supply.jokers, turn.tally)
         if not turn.new_melds:
             return
-        additions = supply.changes.additions
         extensions = [
-            additions(Target(meld, i, is_own=False), supply.naturals, supply.most_jokers).items()
+            self._extensions(Target(meld, i, is_own=False))
             for i, meld in enumerate(turn.new_melds, len(turn.own))
         ]
         for choice in islice(product(*extensions), 1, None):
@@ -146,6 +147,14 @@ class PlanSearch:
                 node = self._after(node, piece, piece.ways[0], tally(Laid((meld,)), turn.took))
             else:
                 yield node
+
+    def _extensions(self, target: Target) -> Iterable[tuple[Meld, Piece]]:
+        """Return what a meld of this turn may grow into. It is still judged as a new meld."""
+        supply, judge = self.supply, self.turn.rules.part(MeldJudge)
+        grown = supply.changes.additions(target, supply.naturals, supply.most_jokers).items()
+        if not judge.limits_new_melds:
+            return grown
+        return [(meld, piece) for meld, piece in grown if judge.is_legal(meld)]
 
     @cached_property
     def _openings(self) -> Openings:
