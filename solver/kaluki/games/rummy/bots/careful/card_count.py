@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from kaluki.cards import JOKER, Card, unpinned
 from kaluki.games.codec import cards_of
 from kaluki.games.moves import MadeMove
-from kaluki.games.rummy.moves import Allow, Call, RummyMove, Swap, Take
+from kaluki.games.rummy.moves import Allow, Call, Draw, Pass, RummyMove, Swap, Take
 from kaluki.games.rummy.pack import whole_pack
 from kaluki.games.rummy.state import State
 
@@ -42,12 +42,14 @@ def _still_held(history: History, players: int) -> list[list[Card]]:
     held: list[list[Card]] = [[] for _ in range(players)]
     caller = 0
     for seat, move, _ in history:
+        if type(move) in (Pass, Draw):  # These are most of a long hand, and show no card.
+            continue
         if isinstance(move, Call):
             caller = seat
-        elif isinstance(move, Take | Allow):
+        elif isinstance(move, (Take, Allow)):
             held[caller if isinstance(move, Allow) else seat] += cards_of(move)
         else:
-            for card in map(unpinned, cards_of(move)):
+            for card in map(unpinned, cards_of(move)) if held[seat] else ():
                 if card in held[seat]:
                     held[seat].remove(card)
             if isinstance(move, Swap):
