@@ -10,6 +10,7 @@ with zipfile.ZipFile("/tmp/code.zip") as archive:
 
 /**
  * @typedef {{ folder: string, bytes: Record<string, number> }} Bundle
+ * @typedef {{ INITIAL_MEMORY?: number }} Settings
  * @typedef {Bundle & { house: string, solver: Bundle | null }} Manifest
  */
 
@@ -96,6 +97,18 @@ function fetchWithProgress(engine, solver) {
 }
 
 /**
+ * Return a function that grows a new module's memory to the size of the snapshot.
+ * Pyodide asks for that size but does not get it, and so could not restore one whose memory had grown.
+ * @param {Settings} settings
+ */
+function withRoom({ INITIAL_MEMORY: wanted = 0 }) {
+  return (/** @type {{ HEAP8: Int8Array, growMemory: (bytes: number) => number }} */ module) => {
+    if (wanted > module.HEAP8.length) module.growMemory(wanted);
+    return module;
+  };
+}
+
+/**
  * Start Python. Return `run`, for Python code, and `unpack`, which makes an archive's code importable.
  * @param {Bundle} engine
  * @param {Bundle} [solver]
@@ -115,7 +128,8 @@ export async function startPython(engine, solver) {
     indexURL: urlOf(engine, ""),
     stdLibURL: urlOf(solver ?? engine, "python_stdlib.zip"),
     // Pyodide does not promise to keep these three, so a test holds them to the pinned version.
-    createPyodideModule, // Without it, Pyodide would ask for a file that ends in .mjs.
+    // Without the first, Pyodide would ask for a file that ends in .mjs.
+    createPyodideModule: (/** @type {Settings} */ settings) => createPyodideModule(settings).then(withRoom(settings)),
     _loadSnapshot: snapshot?.arrayBuffer(),
     _makeSnapshot: isToBeSaved,
   });
