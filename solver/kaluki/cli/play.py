@@ -110,7 +110,9 @@ def _new_record(
     check_player_count(rules, players)
     names = [*OTHERS, "Bronze"] if bots_only else [YOU, *OTHERS]
     if rules.text:
-        source = Path(os.path.relpath(source, path.parent)).as_posix()
+        is_on_one_drive = Path(source).absolute().drive == path.absolute().drive
+        found = os.path.relpath(source, path.parent) if is_on_one_drive else os.path.abspath(source)
+        source = Path(found).as_posix()
     return seated_by_lot(rules, source, names[:players], seed).record
 
 

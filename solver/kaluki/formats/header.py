@@ -91,7 +91,7 @@ def read_document(
         if len(header.players) > MOST_PLAYERS:
             raise InputError(f"{len(header.players)} players are over the limit of {MOST_PLAYERS}")
         check_player_count(header.rules, len(header.players) - len(header.late))
-    header = header._replace(dealer=roster.first_dealer(header.game, header.players, top.body))
+    header = header._replace(dealer=roster.first_dealer(header.players, top.body))
     return _with_details(header, given), top.body
 
 

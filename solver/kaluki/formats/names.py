@@ -23,7 +23,7 @@ KEYWORDS = (*HEADER_KEYS, *POSITION_KEYS, "deal", "round", "buy-in", "retire", "
 _SHEET_WORDS = """out kaluki kalooki kalookie kalukie goes went gone calls called call up down win
 wins won winner unopened never not didn't did open opened points point pts pt has had have with left
 holds holding scores scored score gets got card cards in round bet bets passed passes poker kitty
-is was for on to fined takes took x jokers nil zero call-up lost loses"""
+is was for on to fined takes took x jokers nil zero call-up lost loses bought buys spare"""
 SHEET_WORDS = frozenset(_SHEET_WORDS.split())
 
 

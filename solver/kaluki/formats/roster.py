@@ -138,10 +138,10 @@ def _each_once(found: Sequence[str]) -> list[str]:
     return list(first_spellings.values())
 
 
-def first_dealer(game: str, players: Sequence[str], body: Sequence[Line]) -> int | None:
+def first_dealer(players: Sequence[str], body: Sequence[Line]) -> int | None:
     """Return the seat of the player who deals in a record's first line, if one does."""
-    spoken = speaker(game, body[0]) if body else None
-    return names.find_seat(players, spoken[0]) if spoken and spoken[1] == "deal" else None
+    named = names.leading_name(players, body[0].without_bullet().text) if body else None
+    return named[0] if named and re.fullmatch(r"(?i):? deal[st]?\.?", named[1]) else None
 
 
 def with_late_players(

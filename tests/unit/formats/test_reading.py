@@ -358,3 +358,19 @@ def test_a_renamed_rule_file_is_pointed_to(kaluki, tmp_path):
     Path("f.txt").write_text(document("scores", "hand: Ann out; Bo 5; Cy 5", "old.toml"))
     assert "renamed, give it with --rules: new.toml" in kaluki("score f.txt").output
     assert kaluki("score f.txt --rules new.toml").exit_code == 0
+
+
+def test_the_price_of_the_spare_hand_goes_to_the_dealer():
+    played = "round: Ann out won poker; Bo 3{}; Cy 5{}"
+    ann, bo, cy = added(played.format("", ""), "tripoley")["coins"]
+    for price in (" bought 7", " bought the spare for 7"):
+        assert added(played.format(price, ""), "tripoley")["coins"] == [ann, bo - 7, cy + 7]
+    with pytest.raises(InputError, match="Cy dealt, and sells the spare hand to one other"):
+        added(played.format("", " bought 7"), "tripoley")
+    with pytest.raises(InputError, match="no spare hand for sale"):
+        added(played.format(" bought 7", ""), "caliente")
+
+
+def test_a_buy_in_with_nobody_left_to_play_ends_the_match():
+    hands = "hand: Ann out; Bo 100; Cy 5 | hand: Ann out; Bo 60; Cy 5"
+    assert added(f"{hands} | leave: Ann | leave: Cy | buy-in: Bo")["winners"] == [1]

@@ -117,6 +117,16 @@ def test_a_night_of_coins_is_kept_to_its_closing_hands(rules):
     assert keeper.edit("closing", **{f"won_{well}": "1" for well in wells}).winners == (1,)
 
 
+def test_the_spare_hand_is_paid_for_where_it_can_be_sold():
+    assert "Paid for the spare" not in Keeper("caliente").shown
+    keeper = Keeper("tripoley")
+    poker = re.search(r'name="won-(\d)" aria-label="Who won the poker', keeper.reply["entry"])[1]
+    keeper.edit(
+        "round", seat_0="out", seat_1="3", seat_2="2", bought_1="7", **{f"won_{poker}": "1"}
+    )
+    assert "Bo 3 bought 7" in keeper.reply["sheet"]
+
+
 def test_an_open_question_that_changes_the_money_is_shown_and_can_be_settled():
     keeper = Keeper("classic")
     before = keeper.hand("kaluki", "5", "6").money

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Never
 
 from kaluki.card_reading import read_cards
-from kaluki.cards import JOKER, MOST_CARDS, UNSEEN, Cards, spell, unpinned
+from kaluki.cards import MOST_CARDS, UNSEEN, Cards, spell, unpinned
 from kaluki.errors import InputError, quote
 from kaluki.formats.groups import Parting, one_meld_or_more, partings
 from kaluki.formats.lines import Line, read_number
@@ -110,7 +110,7 @@ def _with_melds(state: State, seat: int, text: str) -> tuple[State, list[SeenMis
     if not (melds and all(melds)):
         raise InputError("a meld needs at least one card")
     for cards in melds:
-        verdict = judge.for_the_table(judge.judge(cards, ordered=JOKER in cards))
+        verdict = judge.as_laid(cards)
         readings = [on_table(each.meld) for each in verdict.readings]
         meld, *others = readings or [as_it_lies(state.rules, cards)]
         if others:

@@ -79,6 +79,7 @@ class Round(NamedTuple):
     passes: Sequence[int | None] | None
     closing: bool  # In a closing round, only the coins left on the board are played for.
     dealer: int | None = None  # If it is not given, the deal has passed left.
+    bought: Sequence[int | None] | None = None  # One seat may have paid this for the spare hand.
 
 
 SharedEntry = Fine | Join | Leave | Sum

@@ -15,13 +15,17 @@ from kaluki.rulesets.limits import MOST_COINS
 # Each part is cut out of the text in this order, so a sheet may have them in any order.
 _PARTS = {
     "bet": re.compile(r"(?i)bets? (\d+)(?: coins?)?"),
+    "bought": re.compile(
+        r"(?i)(?:bought|buys)(?: the spare(?: hand)?)?(?: for)? (\d+)(?: coins?)?"
+    ),
     "passes": re.compile(r"(?i)pass(?:ed|es) (\d+)(?: times?)?"),
     "out": re.compile(r"(?i)(?:\b(?:goes|went|is|was) )?(?<![\w-])(out)(?=\b|\d|won)"),
     "won": re.compile(r"(?i)(?:won|wins|took|takes) (.+?)(?=[ ,]*(?:\d+ (?:cards?|left)\b|$))"),
     "left": re.compile(r"(?i)(?:\b(?:has|had|with) )?(\d+)(?: cards?)?(?: left)?"),
 }
 _HOW = (
-    "Write `out` or the number of cards left, then any `bet N`, `passed N` and `won COMPARTMENTS`."
+    "Write `out` or the number of cards left, then any `bought N`, `bet N`, `passed N` and "
+    "`won COMPARTMENTS`."
 )
 
 
@@ -44,7 +48,9 @@ def read_round(header: Header, entries: Mapping[int, str], closing: bool) -> Rou
     left = numbers("left")
     marked = [seat for seat, parts in said.items() if "out" in parts]
     winner = the_winner(header, marked or [seat for seat, cards in enumerate(left) if cards == 0])
-    return Round(winner, left, won, numbers("bet"), numbers("passes"), closing)
+    return Round(
+        winner, left, won, numbers("bet"), numbers("passes"), closing, bought=numbers("bought")
+    )
 
 
 def _parts_of(written: str) -> dict[str, str]:

@@ -40,6 +40,8 @@ def said_in_hand(hand: entries.Hand, seat: int) -> str:
 def _said_in_round(entry: entries.Round, seat: int) -> str:
     left, bet, passes = (_at(each, seat) for each in (entry.left, entry.bets, entry.passes))
     parts = ["out" if seat == entry.winner else str(left or "")]
+    if price := _at(entry.bought, seat):
+        parts.append(f"bought {price}")
     if bet:
         parts.append(f"bet {bet}")
     if passes:

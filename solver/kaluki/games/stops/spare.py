@@ -20,6 +20,10 @@ def may_take_spare(rules: RuleSet) -> bool:
     return rules["deal.spare"] not in ("none", "dead")
 
 
+def may_sell_spare(rules: RuleSet) -> bool:
+    return rules["deal.spare"] in ("swap-or-sell", "swap-and-sell")
+
+
 def _choices_left(state: State) -> set[Swap | Sell]:
     terms, both = state.rules["deal.spare"], set[Swap | Sell]([Swap(), Sell()])
     if terms == "swap-and-sell":

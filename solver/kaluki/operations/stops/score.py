@@ -119,7 +119,9 @@ OPERATION = NightOperation()
 def _round_in_words(entry: StopsEntry) -> str:
     if isinstance(entry, SharedEntry):
         return shared_in_words(entry, "coin")
-    events = [f"{player(seat)} bets {bet}" for seat, bet in enumerate(entry.bets or ()) if bet]
+    prices = enumerate(entry.bought or ())
+    events = [f"{player(seat)} buys the spare hand for {price}" for seat, price in prices if price]
+    events += [f"{player(seat)} bets {bet}" for seat, bet in enumerate(entry.bets or ()) if bet]
     events += [f"{listed(map(player, seats))} takes {name}" for name, seats in entry.won.items()]
     if entry.winner is not None:
         events.append(f"{player(entry.winner)} goes out")

@@ -9,6 +9,7 @@ from kaluki.formats.compartments import compartment_number
 from kaluki.formats.sheets.entries import Fine, Join, Leave, Round
 from kaluki.games.stops.bank import Bank
 from kaluki.games.stops.sequences import board, can_be_shared, label_of
+from kaluki.games.stops.spare import may_sell_spare
 from kaluki.operations.fields import Flag, Json, Object, Whole, in_range, require_at_most
 from kaluki.operations.requests import optional
 from kaluki.operations.score_entries import SEATS, EntryField, each_seat, seat_in
@@ -31,10 +32,11 @@ def _read_round(data: Json) -> Round:
         passes=optional(data, "passes", each_seat(Whole())),
         closing=False,
         dealer=optional(data, "dealer", Whole()),
+        bought=optional(data, "bought", each_seat(Whole())),
     )
 
 
-ENTRY = EntryField(("winner", "left", "bets", "passes", "won", "closing", "dealer"), _read_round)
+ENTRY = EntryField(Round._fields, _read_round)
 
 
 def enter_shared(bank: Bank, players: tuple[str, ...], entry: Fine | Join | Leave) -> Bank:
@@ -88,7 +90,7 @@ def enter(bank: Bank, players: tuple[str, ...], entry: Round, dealer: int) -> Ba
     for seat in set(range(bank.players)) - set(seated):
         if seat == entry.winner or any(seat in seats for seats in won.values()):
             raise InputError(_absence(bank, players, seat))
-    bank = bank.ante(dealer)
+    bank = _sell_the_spare(bank.ante(dealer), players, entry, dealer)
     if bank.rules["claim.by"] == "holding":
         # These are paid before the poker, so the coins can be bet.
         bank = _award(bank, {name: seats for name, seats in won.items() if name != POKER})
@@ -110,6 +112,20 @@ def _award(bank: Bank, won: dict[str, list[int]]) -> Bank:
     for name, seats in won.items():
         bank = bank.award(name, seats)
     return bank
+
+
+def _sell_the_spare(bank: Bank, players: tuple[str, ...], entry: Round, dealer: int) -> Bank:
+    prices = by_seat("bought", entry.bought, len(players))
+    if not (sales := [(seat, price) for seat, price in enumerate(prices) if price]):
+        return bank
+    (buyer, price), *others = sales
+    if not may_sell_spare(bank.rules):
+        raise InputError("these rules have no spare hand for sale")
+    if others or buyer == dealer:
+        raise InputError(f"{players[dealer]} dealt, and sells the spare hand to one other player")
+    if buyer in bank.away or in_range("bought", price, 0, MOST_COINS) > bank.coins[buyer]:
+        raise InputError(f"{players[buyer]} cannot pay {price} for the spare hand")
+    return bank.pay(buyer, dealer, price)
 
 
 def _take_bets(bank: Bank, players: tuple[str, ...], entry: Round, winners: Sequence[int]) -> Bank:

@@ -16,6 +16,10 @@ from kaluki.site.live.rulings import Renderer
 
 # Each is a module of `tools` with an `answer`. A page imports only those that it uses.
 TOOLS = ("settle", "replay", "practice", "scores", "interview", "odds", "house")
+_USUAL_QUESTIONS = (
+    {"op": "opening", "melds": "KS KH KD / 3D 4D 5D"},
+    {"op": "best", "hand": "KS KH KD 3D 4D 5D"},
+)
 Tool = Callable[[Oracle, Renderer, Json], Json]
 
 
@@ -47,9 +51,8 @@ class Bridge:
     def warm_up(self) -> Iterator[None]:
         """Load what a ruling would otherwise wait for. A question may come between the steps."""
         for name in self.oracle.names("rummy"):
-            for op, field in (("opening", "melds"), ("best", "hand")):
-                link = link_to({"op": op, field: "KS KH KD 3D 4D 5D"}, name)
-                self.use("settle", {"link": link})
+            for request in _USUAL_QUESTIONS:
+                self.use("settle", {"link": link_to(request, name)})
                 yield
 
     def use(self, tool: str, message: Json) -> Json:

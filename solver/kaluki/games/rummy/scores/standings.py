@@ -179,10 +179,8 @@ class Standings(NamedTuple):
         if breaches := scope.check(case):
             return Refusal(breaches[:1] if breaches[0].clause.fixed else breaches)
         paid = self._pay_in(seat, self.rules["buyin.price"])._with_out(put(self.out, seat, False))
-        return paid.with_scores(put(self.scores, seat, scope.reckon("buyin_score", case)))._replace(
-            buyins=put(self.buyins, seat, self.buyins[seat] + 1),
-            just_out=tuple(each for each in self.just_out if each != seat),
-        )
+        back = paid.with_scores(put(self.scores, seat, scope.reckon("buyin_score", case)))
+        return back._replace(buyins=put(self.buyins, seat, self.buyins[seat] + 1))._decided(seat)
 
     def pay_for_calls(self, seat: int, calls: int) -> "Standings":
         return self._pay_in(seat, calls * self.rules["call.price"])
@@ -195,6 +193,10 @@ class Standings(NamedTuple):
         )
 
     def retire(self, *seats: int) -> "Standings":
+        return self._decided(*seats)
+
+    def _decided(self, *seats: int) -> "Standings":
+        """Stop waiting for these seats to buy in or not. That may end the match."""
         return self._replace(just_out=tuple(s for s in self.just_out if s not in seats))._settled()
 
     def _settled(self) -> "Standings":

@@ -55,8 +55,10 @@ def _round(sheet: Sheet, form: Json) -> str:
     if len(out) != 1:
         raise InputError("mark the one player who went out")
     left = _numbers(players, ["" if seat in out else text for seat, text in enumerate(typed)])
-    bets, passes = (_numbers(players, _typed(form, name, players)) for name in ("bet", "passes"))
-    return line_of(players, Round(out[0], left, _winners(sheet, form), bets, passes, closing=False))
+    columns = ("bet", "passes", "bought")
+    bets, passes, bought = (_numbers(players, _typed(form, name, players)) for name in columns)
+    won = _winners(sheet, form)
+    return line_of(players, Round(out[0], left, won, bets, passes, closing=False, bought=bought))
 
 
 def _closing(sheet: Sheet, form: Json) -> str:

@@ -7,6 +7,7 @@ from kaluki.formats.sheets.writing import said_in_hand
 from kaluki.games.rummy.scores.hand_score import looks_at, needs_the_cards
 from kaluki.games.rummy.turns.opening import contract_for
 from kaluki.games.stops.sequences import board, can_be_shared
+from kaluki.games.stops.spare import may_sell_spare
 from kaluki.operations.rummy.score import MatchTotals
 from kaluki.operations.services.sheet import Sheet
 from kaluki.operations.stops.score import NightTotals
@@ -88,6 +89,8 @@ def _round_fields(sheet: Sheet, night: NightTotals, entry: Round) -> Iterator[Ht
     yield from _board_fields(sheet, night, entry)
     yield tag("p.rule", "Mark who went out. The ante and the kitty are worked out for you.")
     columns = {"seat": ("Cards left", entry.left)}
+    if may_sell_spare(rules):
+        columns["bought"] = "Paid for the spare", entry.bought
     if POKER in night.accounts["board"]:
         columns["bet"] = "Bet", entry.bets
     if rules.matters("lead.pass_fee"):
