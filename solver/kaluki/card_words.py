@@ -94,6 +94,8 @@ def wordings(text: str) -> list[str]:
     is_spelled_out = re.search(rf"\b(?:{RANK_WORD}|a joker)\b", text)
     for pattern, meaning in _SETTLED.items():
         text = re.sub(pattern, meaning, text)
+    if is_spelled_out and not re.search(_SUIT_WORD, text):
+        text = re.sub(rf"(?<![\w=])a (?={RANK_SIGN}\b)", "", text)
     found = [text]
     for pattern, meaning in (_UNSETTLED | (_AMONG_WORDS if is_spelled_out else {})).items():
         found += [other for each in found if (other := re.sub(pattern, meaning, each)) != each]

@@ -131,10 +131,8 @@ def test_an_imported_sheet_with_no_revision_gets_todays_rules_and_can_keep_its_o
     page.locator("input[type=file]").first.set_input_files(tmp_path / "s.txt")
     expect(page.locator(".totals")).to_contain_text("Bo: 45")
     page.reload()
-    expect(page.get_by_text("Keep the old totals")).to_be_visible(); page.screenshot(path="/tmp/w/a0.png", full_page=True)
     tap(page, "Keep the old totals")
     expect(page.locator(".totals")).to_contain_text("Bo: 40")
-    page.screenshot(path="/tmp/w/a.png", full_page=True)
 
 
 def test_an_imported_grid_is_asked_about_one_question_at_a_time(visit, tmp_path):
@@ -143,7 +141,6 @@ def test_an_imported_grid_is_asked_about_one_question_at_a_time(visit, tmp_path)
     page.locator("input[type=file]").first.set_input_files(tmp_path / "s.csv")
     tap(page, "Import it under those rules")
     expect(page.get_by_text("Not a player")).to_be_visible()
-    page.screenshot(path="/tmp/w/b.png")
     for answer in ("Not a player", "Running totals"):
         tap(page, answer)
     expect(page.locator(".totals li")).to_have_text(["Ann: 0", "Bo: 45", "Cy: 40"])

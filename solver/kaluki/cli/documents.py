@@ -83,6 +83,8 @@ def _show_ruling(ruling: RecordRuling) -> None:
         show_explanation(ruling.rules.name, fault)
         say()
     show_explanation(ruling.rules.name, ruling.explanation)
+    if ruling.verdict.is_yes is None and not ruling.replayed.state.is_mid_hand:
+        return
     words = game_of(ruling.rules).words
     has_stopped = ruling.first_fault and not ruling.request.go_on
     position = words.position(ruling.replayed.state, None)

@@ -25,6 +25,7 @@ def bo_has(words):
         ("A 5", 16),
         ("2 jokers", 30),
         ("two kings and 3 fives", 35),
+        ("2 kings and a 3", 23),
         ("2 K's", 20),
         ("two Ks", 20),
         ("2 x K, 3x5", 35),
