@@ -181,3 +181,11 @@ def test_a_sheet_that_is_too_long_is_refused_before_its_lines_are_read():
     with pytest.raises(InputError, match="over the limit of 10,100 lines"):
         grid("not a sheet at all\n" * 20_000)
     assert grid("Ann,Bo\n0,25\n" + ",\n" * 20_000)["scores"] == [0, 25]
+
+
+def test_one_wrong_total_is_flagged_where_the_others_show_how_the_grid_is_kept():
+    reply = grid("Player,1,2,Total | Ann,-10,15,5 | Bo,23,kaluki,23", "rami")
+    assert reply["scores"] == [5, 3]
+    assert ["Bo's total is written as 23" in each["reason"] for each in reply["impossible"]] == [
+        True
+    ]

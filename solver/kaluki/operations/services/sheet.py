@@ -121,10 +121,10 @@ def _scored(header: Header, entries: list[NumberedEntry], holds: str) -> _Added:
     return _Added(holds, entries, request, score.rule(header.rules, request))
 
 
-def _misfit(added: _Added) -> tuple[bool, bool]:
-    """Tell whether a reading makes any hand impossible, and whether it has any flag at all."""
-    flagged = [added.entries[flag.entry].entry for flag in added.totals.flags]
-    return any(not isinstance(entry, Sum) for entry in flagged), bool(flagged)
+def _misfit(added: _Added) -> tuple[bool, int]:
+    """Tell whether a reading makes any hand impossible, and count the written totals it misses."""
+    is_of_a_total = [isinstance(added.entries[f.entry].entry, Sum) for f in added.totals.flags]
+    return not all(is_of_a_total), sum(is_of_a_total)
 
 
 def _the_reading_that_fits(header: Header, lines: Sequence[Line]) -> _Added:
