@@ -138,6 +138,7 @@ def test_an_imported_sheet_with_no_revision_gets_todays_rules_and_can_keep_its_o
 def test_an_imported_grid_is_asked_about_one_question_at_a_time(visit, tmp_path):
     (tmp_path / "s.csv").write_text("Rd,Ann,Bo,Cy,Pot\n1,0,20,30,15\n2,0,45,40,20\n")
     page = visit("tools/scores.html")
+    page.locator("[name=rules]").select_option("classic")
     page.locator("input[type=file]").first.set_input_files(tmp_path / "s.csv")
     tap(page, "Import it under those rules")
     expect(page.get_by_text("Not a player")).to_be_visible()

@@ -73,8 +73,9 @@ def test_every_question_that_it_links_to_gets_its_verdicts_but_for_a_corrected_d
     as_it_was = urlencode([("with", "tripoley:lead.first_card=any")])
     for old in release.python(SETTLE, links):
         link, expected = old["link"], verdicts(old["html"])
-        if verdicts(bridge.use("settle", {"link": link})["html"]) != expected:
+        if verdicts(now := bridge.use("settle", {"link": link})["html"]) != expected:
             link = f"{link.replace('v=1', 'v=2')}&{as_it_was}"
+            link += "&players=4" if "depends on the number of players" in now else ""
             assert verdicts(bridge.use("settle", {"link": link})["html"]) == expected, link
     assert len(links) > 400
 
