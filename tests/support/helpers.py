@@ -99,10 +99,14 @@ def observed(oracle, case):
 
 
 def fact_holds(rules, case):
-    """Ask whether a fact holds as a user could: by a house clause that refuses where it does."""
-    probed = extended(rules, clause_text(f"not ({case['holds']})", case["scope"]))
-    reply = Oracle({"house": probed}).ask({**case["request"], "rules": "house", "explain": False})
-    return "mine" in reply.get("broken", ())
+    """Ask whether a fact always holds as a user could: by house clauses for it and against it."""
+
+    def is_refused(requires):
+        oracle = Oracle({"house": extended(rules, clause_text(requires, case["scope"]))})
+        reply = oracle.ask({**case["request"], "rules": "house", "explain": False})
+        return "mine" in reply.get("broken", ())
+
+    return is_refused(f"not ({case['holds']})") and not is_refused(case["holds"])
 
 
 def every_reading(name):

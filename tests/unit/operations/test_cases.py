@@ -20,7 +20,6 @@ def test_case(case):
 def test_fact(case):
     rules = load(case["request"]["rules"])
     assert fact_holds(rules, case)
-    assert not fact_holds(rules, {**case, "holds": f"not ({case['holds']})"})
 
 
 @pytest.mark.parametrize(
