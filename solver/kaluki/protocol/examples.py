@@ -1,6 +1,7 @@
 """Answer and word a request that is shown as an example: a ruling, or a short record."""
 
 from kaluki.formats.header import Overrides, read_document
+from kaluki.games.mistake_handler import FAULTY_PACK, MISDEAL
 from kaluki.operations.context import Context
 from kaluki.operations.explaining.answers import bare_reply, full_answer
 from kaluki.operations.fields import Json
@@ -23,6 +24,18 @@ def example_reply(rules: RuleSet, request: Json) -> Json:
     if request["op"] in RULINGS:
         return bare_reply(rules, request)
     return example_answer(rules, request).reply
+
+
+def why_impossible(rules: RuleSet, request: Json) -> str:
+    """Say why an example's scores or its deal cannot be, or return "" if they can."""
+    if request["op"] == "score":
+        return " ".join(each["reason"] for each in bare_reply(rules, request).get("impossible", ()))
+    if request["op"] != "referee":
+        return ""
+    faults = example_reply(rules, request)["faults"]
+    return " ".join(
+        f"It has a {each['what']}." for each in faults if each["what"] in (MISDEAL, FAULTY_PACK)
+    )
 
 
 def example_outcome(rules: RuleSet, request: Json, reply: Json) -> dict[str, object]:

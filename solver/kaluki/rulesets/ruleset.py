@@ -263,16 +263,20 @@ class RuleSet:
 
     def refusal(self, breach: Breach) -> str:
         """Say why these very cards break the clause."""
+        clause, words = breach.clause, breach.clause.refusal or "That breaks a house rule."
+        return self.about_case(words, clause.scope, breach.case, is_shipped=clause.fixed)
+
+    def about_case(self, sentence: str, scope: str, case: Record, is_shipped: bool = False) -> str:
+        """Fill a sentence's blanks with settings, and with a case's facts or its shipped facts."""
 
         def look_up(name: str) -> Any:
             if name in self.values:
                 return self.values[name]
-            fact = blank_node(name, breach.clause.scope, self.definitions)
+            fact = blank_node(name, scope, self.definitions)
             assert fact
-            linker = self.linker.shipped if breach.clause.fixed else self.linker
-            return breach.case[linker.link(fact)]
+            return case[(self.linker.shipped if is_shipped else self.linker).link(fact)]
 
-        return fill(breach.clause.refusal or "That breaks a house rule.", look_up)
+        return fill(sentence, look_up)
 
     def require_game(self, game: GameDefinition, question: str) -> None:
         if self.game is not game:

@@ -4,6 +4,7 @@ An output is the same if the two link it to one tree, once earlier outputs are g
 same, or else if Z3 proves it at every size. A setting that Python reads is beyond proof.
 """
 
+from collections.abc import Iterable
 from functools import cache
 
 from kaluki.formulas.nodes import Node, node, replaced, simplified
@@ -12,6 +13,7 @@ from kaluki.proofs.questions.inquiry import PROVED, Encoding, Inquiry
 from kaluki.proofs.spaces.packs import as_written, players_for_each_pack
 from kaluki.rulesets.asking import require_one_game
 from kaluki.rulesets.facts import LEGAL
+from kaluki.rulesets.game import GameDefinition
 from kaluki.rulesets.graph import SETTING, fact_vertex
 from kaluki.rulesets.ruleset import RuleSet
 
@@ -20,6 +22,36 @@ Output = tuple[str, str]  # An output is named by its scope and its fact.
 
 def with_setting_from(rules: RuleSet, other: RuleSet, key: str) -> RuleSet:
     return as_written(rules).changed({key: as_written(other).choices[key].value})
+
+
+def outputs_of(game: GameDefinition) -> list[Output]:
+    return [(s, name) for s in game.scopes for name in (LEGAL, *game.scope(s).results)]
+
+
+def as_seen(ours: RuleSet, theirs: RuleSet, tree: Node, before: Output) -> Node:
+    """Return one of their formulas, with our formulas for the outputs that come `before` this.
+
+    That assumes the earlier ones agree, so a caller must deal with those that may not.
+    """
+    outputs = outputs_of(ours.game)
+    return with_facts_of(ours, theirs, tree, outputs[: outputs.index(before)])
+
+
+def with_facts_of(ours: RuleSet, theirs: RuleSet, tree: Node, facts: Iterable[Output]) -> Node:
+    """Return one of their formulas, with our formula wherever it reads one of these facts."""
+    swaps = {theirs.linker.fact(*each): ours.linker.fact(*each) for each in facts}
+
+    def swapped(part: Node) -> Node | None:
+        if part.op == "fact" and part.args[1] in swaps:
+            return simplified("fact", part.args[0], swaps[part.args[1]])
+        return None
+
+    return replaced(tree, swapped)
+
+
+def fact_as_seen(ours: RuleSet, theirs: RuleSet, output: Output) -> Node:
+    tree = theirs.linker.fact(*output)
+    return tree if tree is ours.linker.fact(*output) else as_seen(ours, theirs, tree, output)
 
 
 def agreements(first: RuleSet, second: RuleSet) -> list["Agreement"]:
@@ -41,11 +73,7 @@ class Agreement:
             for key in self.game.settings
             if first[key] != second[key] and first.choices[key].value != second.choices[key].value
         ]
-        self.outputs = [
-            (scope, name)
-            for scope in self.game.scopes
-            for name in (LEGAL, *self.game.scope(scope).results)
-        ]
+        self.outputs = outputs_of(self.game)
         self.inquiry = cache(lambda scope: Inquiry(scope, self.pair))
         self.is_same = cache(self._is_same)
 
@@ -74,34 +102,16 @@ class Agreement:
     def is_changed_by(self, output: Output, key: str) -> bool:
         """Tell whether this setting alone changes the output's own formula, on either side."""
         return any(
-            self._as_seen(
+            fact_as_seen(
                 ours, with_setting_from(ours, theirs, key).for_players(self.players), output
             )
             is not ours.linker.fact(*output)
             for ours, theirs in (self.pair, self.pair[::-1])
         )
 
-    def _as_seen(self, ours: RuleSet, theirs: RuleSet, output: Output) -> Node:
-        """Return their formula for an output, with our formulas for the earlier outputs.
-
-        That assumes the earlier ones agree, so `scopes` also checks that none of them is in doubt.
-        """
-        tree = theirs.linker.fact(*output)
-        if tree is ours.linker.fact(*output):
-            return tree
-        earlier = self.outputs[: self.outputs.index(output)]
-        swaps = {theirs.linker.fact(*each): ours.linker.fact(*each) for each in earlier}
-
-        def swapped(part: Node) -> Node | None:
-            if part.op == "fact" and part.args[1] in swaps:
-                return simplified("fact", part.args[0], swaps[part.args[1]])
-            return None
-
-        return replaced(tree, swapped)
-
     def _is_same(self, output: Output) -> bool:
         scope, name = output
-        ours, theirs = self.first.linker.fact(*output), self._as_seen(*self.pair, output)
+        ours, theirs = self.first.linker.fact(*output), fact_as_seen(*self.pair, output)
         if ours is theirs:
             return True
 

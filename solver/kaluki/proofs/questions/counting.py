@@ -31,5 +31,5 @@ def count(
     found: set[Cards] = set()
     for pair in paired_with_each_pack(rules, other):
         test = simplified("and", *premise_and_formula(given, formula, "meld", *pair))
-        found |= melds_meeting(pair[0], test, progress)
+        found.update(melds_meeting(pair[0], test, progress))
     return {"count": len(found), "rules": rules.name, "given": " ".join(given.split())}

@@ -51,8 +51,14 @@ class Encoding:
     def __init__(self, space: Space, rule_sets: Sequence[RuleSet]) -> None:
         self.scope, self.rule_sets, self._space = space.scope, rule_sets, space
         self.solver = Solver(space.unknowns)
-        self.solver.add(*map(space.possible, rule_sets))
         self._asked: dict[tuple[RuleSet, Node], Any] = {}
+        self._require_possible()
+
+    def _require_possible(self) -> None:
+        self.solver.add(*map(self.possible, self.rule_sets))
+
+    def _arises(self, model: Model, rules: RuleSet) -> bool:
+        return rules in self.rule_sets or bool(model[self.possible(rules)])
 
     def value(self, tree: Node, rules: RuleSet | None = None) -> Any:
         key = (rules or self.rule_sets[0], tree)
@@ -122,11 +128,7 @@ class Inquiry(Encoding):
         """Raise Disputed unless the engine agrees on every formula that was asked of Z3."""
         asked = [(*key, value) for key, value in self._asked.items()]
         users = dict.fromkeys(rules for rules, _, _ in asked)
-        cases = {
-            rules: self.space.real_case(rules, model)
-            for rules in users
-            if rules in self.rule_sets or model[self.possible(rules)]
-        }
+        cases = {r: self.space.real_case(r, model) for r in users if self._arises(model, r)}
         for rules, tree, value in asked:
             if rules in cases and cases[rules][tree] != model[value]:
                 shown = self.space.request(model) or self.facts(model, rules)

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 
 from kaluki.cards import DECK, JOKER, NAMES
 from kaluki.operations.fields import Json
-from kaluki.proofs.spaces.scenes import hand_scored, usual_players
+from kaluki.proofs.spaces.matches import hand_scored, hands_reaching
+from kaluki.proofs.spaces.scenes import usual_players
 from kaluki.rulesets.catalogue import catalogue
 from kaluki.rulesets.ruleset import RuleSet
+
+_A_FEW_POINTS = 10
 
 
 def probes(first: RuleSet, second: RuleSet) -> Iterator[Json]:
@@ -25,17 +28,15 @@ def _stops_probes(first: RuleSet, second: RuleSet) -> Iterator[Json]:
 def _rummy_probes(first: RuleSet, second: RuleSet) -> Iterator[Json]:
     yield from ({"op": "penalty", "cards": [NAMES[card]]} for card in (JOKER, *DECK))
     players = usual_players([first, second])
-    edges = sorted(
-        rules[key] + extra
-        for rules in (first, second)
+    hand = hand_scored([first, second], players, _A_FEW_POINTS)
+    to_the_edges = [
+        hands_reaching([ours, theirs], players, ours[key] + extra)
         for key, extra in (("match.limit", 1), ("match.target", 0))
-    )
-    matches = [[hand_scored(players, 10)], [{**hand_scored(players, 10), "kaluki": True}]]
-    matches += [[hand_scored(players, points)] for points in edges]
-    matches += [
-        [{"winner": 0, "left": [0, points, *[10] * (players - 2)]}, {"buy_in": 1}]
-        for points in edges
+        for ours, theirs in ((first, second), (second, first))
     ]
+    to_the_edges.sort(key=lambda hands: sum(each.get("left", [0, 0])[1] for each in hands))
+    matches = [[hand], [{**hand, "kaluki": True}], *to_the_edges]
+    matches += [[*hands, {"buy_in": 1}] for hands in to_the_edges]
     yield from ({"op": "score", "players": players, "hands": hands} for hands in matches)
 
 

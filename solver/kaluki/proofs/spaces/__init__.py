@@ -12,6 +12,7 @@ from kaluki.proofs.spaces.staged import StagedSpace
 from kaluki.proofs.spaces.turns import TurnSpace
 from kaluki.rulesets.ruleset import RuleSet
 
+_SHORT_OPENING, _SHORT_TURN = (6, 3, 3, 3), (5, 3, 3)  # These are the most cards in each meld.
 _OF_CARDS: dict[str, Callable[[str, Sequence[RuleSet]], ConcreteSpace]] = {
     "meld": MeldSpace,
     "opening": OpeningSpace,
@@ -21,6 +22,13 @@ _OF_CARDS: dict[str, Callable[[str, Sequence[RuleSet]], ConcreteSpace]] = {
     "score": ScoreSpace,
     "lead": LeadSpace,
 }
+
+
+def quick_space_for(scope: str, rule_sets: Sequence[RuleSet]) -> ConcreteSpace | None:
+    """Return the part of a scope's space with its plainest cases, if the whole is slow."""
+    if scope == "opening":
+        return OpeningSpace(scope, rule_sets, lengths=_SHORT_OPENING)
+    return TurnSpace(scope, rule_sets, _SHORT_TURN) if scope == "turn" else None
 
 
 def space_for(scope: str, rule_sets: Sequence[RuleSet]) -> ConcreteSpace:

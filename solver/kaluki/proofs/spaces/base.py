@@ -126,6 +126,10 @@ class ConcreteSpace(Space, ABC):
         """Test that no difference between the rule sets in an earlier scope affects the case."""
         return True
 
+    def rests_alike(self, first: RuleSet, second: RuleSet) -> Test:
+        """Test that both rule sets allow, and value alike, what earlier scopes judge."""
+        return self.comparable(first, second)
+
     def is_reckoned(self, rules: RuleSet) -> Test:
         """Test that the engine would go on to work out the scope's results."""
         return self.case(rules)[rules.linker.fact(self.scope, LEGAL)]

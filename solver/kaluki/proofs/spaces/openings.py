@@ -99,16 +99,33 @@ class SymbolicMelds:
         return {**request, **fields} if moment.players in self._table_sizes else None
 
 
+def _usual_lengths(rule_sets: Sequence[RuleSet], melds: int) -> list[int]:
+    shortest = (rules[key] for rules in rule_sets for key in ("run.min_size", "set.min_size"))
+    short = max(_SHORT_MELD, *shortest)
+    contracts = [c.sets + c.runs for rules in rule_sets for c in rules["contract.deals"]]
+    return [len(RANKS), short + 1, *[short] * (max([melds, *contracts]) - 2)]
+
+
 class OpeningSpace(ConcreteSpace):
-    def __init__(self, scope: str, rule_sets: Sequence[RuleSet], melds: int = _USUAL_MELDS) -> None:
+    def __init__(
+        self,
+        scope: str,
+        rule_sets: Sequence[RuleSet],
+        melds: int = _USUAL_MELDS,
+        lengths: Sequence[int] = (),
+    ) -> None:
+        """Make room for so many melds, or else for melds of these `lengths`, longest first."""
         super().__init__(scope, rule_sets)
-        shortest = (rules[key] for rules in rule_sets for key in ("run.min_size", "set.min_size"))
-        short = max(_SHORT_MELD, *shortest)
-        contracts = [c.sets + c.runs for rules in rule_sets for c in rules["contract.deals"]]
-        lengths = [len(RANKS), short + 1, *[short] * (max([melds, *contracts]) - 2)]
+        lengths = lengths or _usual_lengths(rule_sets, melds)
         self.melds = SymbolicMelds(self.unknowns, rule_sets, lengths)
         self._case = self.melds.opening
         self.unknowns.require(self.melds.rows[0].exists)
+        # With so few cards in all, no meld can be longer than the slots of its place.
+        few_cards = min(place * (length + 1) - 1 for place, length in enumerate(lengths, 1))
+        self.surely_within = (
+            f"all_legal and 1 <= melds <= {len(lengths)} and size <= {few_cards} "
+            f"and deal_number <= {_DEALS}"
+        )
         sizes = listed(map(str, lengths))
         self.bounds = (
             f"openings of up to {len(lengths)} melds, of at most {sizes} cards, {IN_EARLY_DEALS}"
@@ -138,10 +155,13 @@ class OpeningSpace(ConcreteSpace):
         scope = rules.scope(self.scope)
         return all_of(self._case[scope.nodes[c.id]] for c in scope.active if c.fixed)
 
-    def comparable(self, first: RuleSet, second: RuleSet) -> Test:
+    def rests_alike(self, first: RuleSet, second: RuleSet) -> Test:
         values = [rules.linker.fact("meld", "value") for rules in (first, second)]
         same_values = (alike(*(row.case[value] for value in values)) for row in self.melds.rows)
-        return all_of([*same_values, self.is_reckoned(first), self.is_reckoned(second)])
+        return all_of([*same_values, self.melds.all_legal(first), self.melds.all_legal(second)])
+
+    def comparable(self, first: RuleSet, second: RuleSet) -> Test:
+        return all_of([self.rests_alike(first, second), *map(self.is_reckoned, (first, second))])
 
     def request(self, model: Model) -> Json | None:
         melds = [names(meld.cards) for meld in self.melds.read(model)]

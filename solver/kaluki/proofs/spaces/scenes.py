@@ -5,14 +5,18 @@ from types import SimpleNamespace
 from typing import NamedTuple
 
 from kaluki.cards import DECK, KING, NAMES, RANKS, SUITS, Cards, card, is_red, names, rank_of, spell
+from kaluki.errors import InputError
 from kaluki.games.stops.sequences import board, places
 from kaluki.games.stops.spare import may_take_spare
 from kaluki.operations.fields import Json
+from kaluki.proofs.spaces.matches import hand_scored, hands_reaching
+from kaluki.proofs.spaces.packs import as_written
+from kaluki.protocol.examples import example_reply
 from kaluki.rulesets.ruleset import RuleSet
 
 RuleSets = Sequence[RuleSet]
 Facts = SimpleNamespace
-_NAMES = ("A", "B", "C", "D", "E", "F", "G", "H", "I")
+_NAMES = ("Ann", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy")
 
 
 class Scene(NamedTuple):
@@ -34,33 +38,44 @@ def _record(players: int, lines: list[str]) -> Json:
 
 
 def _draw(rule_sets: RuleSets, facts: Facts) -> Json:
+    """Return a turn that keeps the card, or one that lays it if more of these rules allow that."""
     took = {"took": "7H"} if facts.from_discards else {}
-    start = {"hand": ["2C", "7H"], "opened": bool(facts.opened), **took}
-    return {"op": "turn", **start, "moves": [{"move": "discard", "cards": ["2C"]}]}
+    start = {"op": "turn", "hand": ["2C", "7H"], "opened": bool(facts.opened), **took}
+    discard, run = {"move": "discard", "cards": ["2C"]}, ["7H", "8H", "9H", "10H", "JH", "QH"]
+    kept = {**start, "moves": [discard]}
+    laid = {**start, "hand": ["2C", "9S", *run], "moves": [{"move": "meld", "cards": run}, discard]}
+    return max(kept, laid, key=lambda turn: sum(_allows(rules, turn) for rules in rule_sets))
+
+
+def _allows(rules: RuleSet, request: Json) -> bool:
+    try:
+        return bool(example_reply(as_written(rules), request)["legal"])
+    except InputError:
+        return False
 
 
 def _call(rule_sets: RuleSets, facts: Facts) -> Json:
     players, cards = _players(rule_sets, 3), iter(DECK)
-    caller = "A" if facts.own_discard else "C"
-    lines = ["opened: C"] if facts.opened else []
+    caller = "Ann" if facts.own_discard else "Cy"
+    lines = ["opened: Cy"] if facts.opened else []
     if any(rules["deal.starts"] != "left" for rules in rule_sets):
-        lines.append("turn: A")
+        lines.append("turn: Ann")
     for _ in range(facts.calls_made):
         for seat, name in enumerate(_NAMES[:players]):
             lines += [f"{name}: draw", f"{name}: discard {NAMES[next(cards)]}"]
             if seat == 0:
-                lines += ["C: call", "B: allow"]
-    lines += ["A: draw", f"A: discard {NAMES[next(cards)]}", f"{caller}: call"]
+                lines += ["Cy: call", "Bo: allow"]
+    lines += ["Ann: draw", f"Ann: discard {NAMES[next(cards)]}", f"{caller}: call"]
     return _record(players, lines)
 
 
 def _rummy_move(rule_sets: RuleSets, facts: Facts) -> Json:
     if facts.void:
-        lines = ["turn: A", "stock: 0", "discards: 4D", "A: draw", "A: discard 2C"]
+        lines = ["turn: Ann", "stock: 0", "discards: 4D", "Ann: draw", "Ann: discard 2C"]
         return _record(_players(rule_sets), lines)
-    draw = ["A: draw 9D"] if facts.in_order else []
-    move = f"{'A' if facts.in_turn else 'B'}: discard {'2C' if facts.available else 'KS'}"
-    return _record(_players(rule_sets), ["hand A: 2C 5H", "turn: A", *draw, move])
+    draw = ["Ann: draw 9D"] if facts.in_order else []
+    move = f"{'Ann' if facts.in_turn else 'Bo'}: discard {'2C' if facts.available else 'KS'}"
+    return _record(_players(rule_sets), ["hand Ann: 2C 5H", "turn: Ann", *draw, move])
 
 
 def _stops_record(rule_sets: RuleSets, coins: int, moves: list[str]) -> Json:
@@ -83,7 +98,7 @@ def _up_to_the_poker(rule_sets: RuleSets) -> list[str]:
 
 
 def _first_to_bet(rule_sets: RuleSets) -> tuple[str, str]:
-    return ("A", "B") if rule_sets[0]["poker.betting"] == "left" else (_dealer(rule_sets), "A")
+    return ("Ann", "Bo") if rule_sets[0]["poker.betting"] == "left" else (_dealer(rule_sets), "Ann")
 
 
 def _stops_move(rule_sets: RuleSets, facts: Facts) -> Json | None:
@@ -92,7 +107,7 @@ def _stops_move(rule_sets: RuleSets, facts: Facts) -> Json | None:
         move = f"{first if facts.in_turn else second}: {'check' if facts.in_order else 'keep'}"
         return _stops_record(rule_sets, 5, [*_up_to_the_poker(rule_sets), move])
     if may_take_spare(rule_sets[0]):
-        return _stops_record(rule_sets, 5, [f"{_dealer(rule_sets)}: sell", "A: bid 6"])
+        return _stops_record(rule_sets, 5, [f"{_dealer(rule_sets)}: sell", "Ann: bid 6"])
     return None
 
 
@@ -117,23 +132,20 @@ def usual_players(rule_sets: RuleSets) -> int:
     return _players(rule_sets, min(3, *(rules["players.max"] for rules in rule_sets)))
 
 
-def hand_scored(players: int, points: int) -> Json:
-    """Return a hand in which seat 0 goes out, and seat 1 is left with the points."""
-    return {"winner": 0, "left": [0, points, *[0] * (players - 2)]}
-
-
 def _standing(rule_sets: RuleSets, facts: Facts) -> Json:
     players = usual_players(rule_sets)
-    lowering = "bonus" if rule_sets[0]["score.method"] == "losers" else "fine"
-    below_zero = {lowering: 1, "points": -facts.score}
-    entry = below_zero if facts.score < 0 else hand_scored(players, facts.score)
-    return {"op": "score", "players": players, "hands": [entry]}
+    return {
+        "op": "score",
+        "players": players,
+        "hands": hands_reaching(rule_sets, players, facts.score),
+    }
 
 
 def _buy_in(rule_sets: RuleSets, facts: Facts) -> Json:
     players, over = facts.others_in + 1, max(rules["match.limit"] for rules in rule_sets) + 1
-    hands = [hand_scored(players, over), {"buy_in": 1}] * facts.buyins
-    hands += [hand_scored(players, over if facts.out else 0), {"buy_in": 1}]
+    going_over = hands_reaching(rule_sets, players, over)
+    hands = [*going_over, {"buy_in": 1}] * facts.buyins
+    hands += [*(going_over if facts.out else [hand_scored(rule_sets, players)]), {"buy_in": 1}]
     return {"op": "score", "players": players, "hands": hands}
 
 
@@ -193,7 +205,7 @@ SCENES = {
     ),
     ("rummy", "standing"): Scene(("score",), "-4000 <= score <= 4000", _standing),
     ("rummy", "buyin"): Scene(
-        ("out", "buyins", "others_in", "highest_in"),
+        ("out", "buyins", "others_in"),
         "all(p.score == 0 for p in others) and also_out == 0 and buyins <= 10"
         " and players.min <= others_in + 1 <= players.max",
         _buy_in,

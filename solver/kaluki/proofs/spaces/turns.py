@@ -27,15 +27,16 @@ _PLAINEST_TAKEN = DECK[len(DECK) // 2]
 
 
 class TurnSpace(ConcreteSpace):
-    bounds = (
-        f"turns with up to {len(_NEW_MELDS)} new melds, of at most {listed(map(str, _NEW_MELDS))} "
-        f"cards, one table meld of at most {_GROWN}, and no two cards alike left in hand, "
-        f"{IN_EARLY_DEALS}"
-    )
-
-    def __init__(self, scope: str, rule_sets: Sequence[RuleSet]) -> None:
+    def __init__(
+        self, scope: str, rule_sets: Sequence[RuleSet], lengths: Sequence[int] = _NEW_MELDS
+    ) -> None:
         super().__init__(scope, rule_sets)
-        self.melds = SymbolicMelds(self.unknowns, rule_sets, _NEW_MELDS)
+        self.bounds = (
+            f"turns with up to {len(lengths)} new melds, of at most {listed(map(str, lengths))} "
+            f"cards, one table meld of at most {_GROWN}, and no two cards alike left in hand, "
+            f"{IN_EARLY_DEALS}"
+        )
+        self.melds = SymbolicMelds(self.unknowns, rule_sets, lengths)
         self.target = target = SymbolicTableMeld(self.unknowns, rule_sets[0], _ON_THE_TABLE, _GROWN)
         self.turn = turn = WholeTurn(self.unknowns, self.melds, [target])
         self.cards = total([*(row.size for row in turn.lying), turn.left])

@@ -15,7 +15,7 @@ from kaluki.rulesets.ruleset import RuleSet
 
 # Raise this when a change to the Python alters what a search means or finds.
 # Every finding that was kept before then stops fitting its goal.
-ENCODING = 2
+ENCODING = 3
 
 Result = TypeVar("Result")
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import combinations, product
 
 from kaluki.cards import JOKER, SUITS, Card, Cards, as_natural, card, is_wild, rank_of, unpinned
-from kaluki.formulas.evaluate import as_function
+from kaluki.formulas.evaluate import Record, as_function
 from kaluki.formulas.implication import plainly_implies
 from kaluki.formulas.nodes import Node, walk
 from kaluki.games.rummy.melds.judge import MeldJudge, is_blind_to_suits
@@ -48,24 +48,38 @@ def every_shape(rules: RuleSet, longest: int) -> Iterator[Meld]:
         yield from _runs(span, jokers)
 
 
-def melds_meeting(rules: RuleSet, test: Node, progress: Progress = unwatched) -> set[Cards]:
-    """Return the cards of each meld that meets a test, once for all the ways to read them."""
+def melds_meeting(
+    rules: RuleSet, test: Node, progress: Progress = unwatched, measures: Sequence[Node] = ()
+) -> dict[Cards, tuple[int, ...]]:
+    """Return the cards of each meld that meets a test, once for all the ways to read them.
+
+    Each comes with the highest that each measure reaches over those readings.
+    """
     jokers, spans, meets = rules["pack.jokers"], _spans(LONGEST_RUN), _meeting(test)
     if plainly_implies(test, rules.scope("meld").legal):
         spans = list(filter(rules.part(MeldJudge).may_be_run, spans))
-    suits = [_SUITS[0]] if is_blind_to_suits(test) else _SUITS
+    suits = [_SUITS[0]] if all(map(is_blind_to_suits, (test, *measures))) else _SUITS
     groups = [_sets(rank, rules["pack.decks"], jokers) for rank in ALL_RANKS]
     groups += [_runs(span, jokers) for span in spans if span.suit in suits]
     is_in_the_pack = as_function(rules.shipped_formula("most_copies <= pack.decks", "meld"))
-    counted: set[Cards] = set()
+    functions = [*map(as_function, measures)]
+    counted: dict[Cards, tuple[int, ...]] = {}
     for done, melds in enumerate(groups):
         progress("melds", done, len(groups))
         for meld in filter(meets, melds):
             if len(meld.cards) < LONGEST_RUN or is_in_the_pack(meld_case(meld)):
-                counted.add(cards := tuple(sorted(map(unpinned, meld.cards))))
-                if meld.kind == RUN and suits is not _SUITS:
-                    counted.update(_in_suit(cards, suit) for suit in _SUITS[1:])
+                cards, found = tuple(sorted(map(unpinned, meld.cards))), _measured(meld, functions)
+                other_suits = _SUITS[1:] if meld.kind == RUN and suits is not _SUITS else ()
+                for each in (cards, *(_in_suit(cards, suit) for suit in other_suits)):
+                    counted[each] = tuple(map(max, found, counted.get(each, found)))
     return counted
+
+
+def _measured(meld: Meld, functions: Sequence[Callable[[Record], int]]) -> tuple[int, ...]:
+    if not functions:
+        return ()
+    case = claim_case(meld, 0)
+    return tuple([function(case) for function in functions])
 
 
 def _in_suit(cards: Cards, suit: int) -> Cards:
