@@ -1,3 +1,4 @@
+from collections import Counter
 from itertools import combinations
 from random import Random
 from statistics import median
@@ -19,8 +20,10 @@ from kaluki.games.stops.poker import best_five, strength
 from kaluki.play.match import seated_by_lot
 from kaluki.proofs.encoding.solver import Solver
 from kaluki.proofs.questions.compare import compare
+from kaluki.proofs.questions.edges import edge_goals
 from kaluki.proofs.theorems.prover import Prover
 from kaluki.proofs.theorems.theorem import theorems_for
+from kaluki.site.pages.contents import contents_for
 
 
 def timed(function, *arguments):
@@ -159,6 +162,26 @@ def poker():
     yield (
         ours <= peer,
         f"ranking 7 cards: {ours * 1e6:.1f} µs, {peer / ours:.1f} x faster than treys (at least 1)",
+    )
+
+
+def atlas():
+    """Find the atlas afresh, and the comparisons and edges that its page took the place of."""
+    contents = contents_for("")
+    firsts = [rules for rules in contents.by_slug.values() if not contents.baseline(rules)]
+    edges = {goal.key for rules in firsts for goal in edge_goals(rules)}
+    seconds = Counter()
+    for goal in contents.goals:
+        if goal.kind == "atlas":
+            part = "thresholds" if goal.title.endswith("thresholds") else "points"
+            seconds[part] += timed(goal.find)[0]
+        elif goal.kind == "comparisons" or goal.key in edges:
+            seconds["peer"] += timed(goal.find)[0]
+    points, whole = seconds["points"], seconds["points"] + seconds["thresholds"]
+    yield (
+        whole <= seconds["peer"],
+        f"the atlas, found afresh: {whole:.0f} s, {whole / seconds['peer']:.2f} x the comparisons "
+        f"and edges (at most 1); its points alone {points:.0f} s, {points / seconds['peer']:.2f} x",
     )
 
 

@@ -29,6 +29,7 @@ BENCHES = {
     "steps": playing.steps,
     "bots": playing.bots,
     "z3": engines.z3_queries,
+    "atlas": engines.atlas,
     "cvc5": second_solver.theorems,
     "site": rulebook.live_tools,
     "phone": phone.first_answer,

@@ -30,6 +30,7 @@ SECTIONS = {
     "At the table": {"referee": "documents", "score": "documents", "play": "play"},
     "House rules": {"interview": "interview", "lint": "lint", "odds": "odds", "book": "book"},
     "Proofs": {
+        "atlas": "atlas",
         "edges": "edges",
         "compare": "compare",
         "prove": "prove",

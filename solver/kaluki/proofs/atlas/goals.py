@@ -1,0 +1,97 @@
+"""Make the atlas of some rule sets out of one search for each scope."""
+
+from collections.abc import Collection, Sequence
+from functools import partial
+from itertools import combinations
+from typing import TypedDict
+
+from kaluki.errors import InputError, quote, suggest
+from kaluki.progress import Progress, unwatched
+from kaluki.proofs.atlas.panel import Panel
+from kaluki.proofs.atlas.points import Point, completeness, find_points, near_misses
+from kaluki.proofs.atlas.words import AtlasScope, atlas_file, atlas_scopes
+from kaluki.proofs.questions.inquiry import PROVED, overall
+from kaluki.proofs.spaces.packs import players_for_each_pack
+from kaluki.proofs.store.goals import Goal, Solve
+from kaluki.proofs.store.keys import bearing_on
+from kaluki.rulesets.asking import require_one_game
+from kaluki.rulesets.ruleset import RuleSet
+
+MOST_RULE_SETS = 12
+
+
+class Chart(TypedDict):
+    """A chart is the part of an atlas that covers one scope."""
+
+    points: list[Point]
+    complete: str  # It is `proved` or `bounded`.
+    bounds: str  # If it is bounded, no point is missing among these cases.
+    near_misses: list[Point]
+
+
+def charts(
+    rule_sets: Sequence[RuleSet],
+    solve: Solve,
+    only: Collection[str] = (),
+    progress: Progress = unwatched,
+) -> dict[str, Chart]:
+    """Return the chart of each of these scopes, or of all that the atlas covers."""
+    goals, found = chart_goals(rule_sets, only), {}
+    cases = {scope.name: scope.cases for scope in atlas_scopes(rule_sets[0].game)}
+    for done, (scope, goal) in enumerate(goals.items()):
+        progress(cases[scope], done, len(goals))
+        found[scope] = solve(goal)
+    return found
+
+
+def chart_goals(rule_sets: Sequence[RuleSet], only: Collection[str] = ()) -> dict[str, Goal[Chart]]:
+    if not 2 <= len(rule_sets) <= MOST_RULE_SETS:
+        raise InputError(f"an atlas is of 2 to {MOST_RULE_SETS} rule sets, not {len(rule_sets)}")
+    for rules in rule_sets[1:]:
+        require_one_game(rule_sets[0], rules)
+    scopes = {scope.name: scope for scope in atlas_scopes(rule_sets[0].game)}
+    for name in (name for name in only if name not in scopes):
+        raise InputError(f"{quote(name)} is not a scope of the atlas", suggest(name, scopes))
+    return {
+        name: _goal(scope, rule_sets) for name, scope in scopes.items() if name in (only or scopes)
+    }
+
+
+def _goal(scope: AtlasScope, rule_sets: Sequence[RuleSet]) -> Goal[Chart]:
+    def depends_on() -> object:
+        titles = atlas_file(rule_sets[0].game)["title"]
+        words = [[rules.says(c) for c in rules.scope(scope.name).active] for rules in rule_sets]
+        bearing = [(bearing_on(r, scope.name, ()), list(r.table_sizes)) for r in rule_sets]
+        return scope, titles, words, bearing
+
+    title = f"{scope.name}: {', '.join(rules.name for rules in rule_sets)}"
+    return Goal("atlas", title, depends_on, partial(_chart, scope, rule_sets), rule_sets)
+
+
+def table_sizes(rule_sets: Sequence[RuleSet]) -> list[int]:
+    """Return enough sizes of table that any two rule sets meet with each pair of their packs."""
+    sizes: dict[int, None] = {}
+    for two in combinations(rule_sets, 2):
+        shared = [n for n in two[0].table_sizes if n in two[1].table_sizes]
+        sizes |= dict.fromkeys(players_for_each_pack(two, shared or [two[0].usual_players]))
+    return list(sizes)
+
+
+def _chart(scope: AtlasScope, rule_sets: Sequence[RuleSet]) -> Chart:
+    points, outcomes, panels = list[Point](), [], []
+    for players in table_sizes(rule_sets):
+        panel = Panel(scope.name, rule_sets, players, is_quick=True)
+        points = find_points(panel, points)
+        outcome = completeness(panel, points)
+        if outcome != PROVED and panel.is_partial:
+            panel = Panel(scope.name, rule_sets, players)
+            points = find_points(panel, points)
+            outcome = completeness(panel, points)
+        outcomes.append(outcome)
+        panels.append(panel)
+    return Chart(
+        points=points,
+        complete=overall(outcomes),
+        bounds=panels[0].space.bounds,
+        near_misses=[*near_misses(panels[0], scope.near_misses)],
+    )
