@@ -182,7 +182,7 @@ def test_pages_fit_a_phone_and_axe_finds_nothing_serious(visit, axe):
     reading += ["generated/rules/caliente", "programs/guide", "programs/protocol"]
     reading += ["course/solver", "more/theorems", "games/index", "more/glossary", "search"]
     reading += ["generated/sheets/classic", "generated/boards/caliente", "more/arguments"]
-    reading += ["games/house-rules", "games/relatives", "more/comparison", "more/edges"]
+    reading += ["games/house-rules", "games/relatives", "more/atlas"]
     for path in [f"{name}.html" for name in reading] + [f"tools/{tool}.html" for tool in TOOLS]:
         page.goto(f"{path}#v=1&op=meld&cards=AH+2H+3H" if "settle" in path else path)
         if any(tool in path for tool in ("settle", "practice", "interview")):

@@ -14,7 +14,10 @@ from findings_folder import titles_solved_here
 from helpers import links_to, need
 from kaluki.proofs.theorems import theorem as theorems
 from kaluki.rulesets.game import index
+from kaluki.rulesets.library import load
 from kaluki.site.live.bridge import Bridge
+from kaluki.site.pages.contents import contents_for
+from kaluki.site.pages.page import Page
 from kaluki.site.pages.templating import plain
 from serving import served
 
@@ -31,6 +34,25 @@ def test_every_link_and_anchor_leads_somewhere(book):
             assert target.exists(), (path, href)
             if anchor and "=" not in anchor:
                 assert f'id="{anchor}"' in pages[target], (path, href)
+
+
+def test_no_example_is_one_that_the_referee_flags(book):
+    pages = (path for path in book.rglob("*.html") if path.parent.name != "programs")
+    assert [path.name for path in pages if "cannot be right" in path.read_text()] == []
+
+
+def test_an_example_that_cannot_happen_fails_the_build():
+    page, classic = Page(contents_for(""), ""), load("classic")
+    hand = {"out": 0, "points": [0, 10]}
+    page.ruled(classic, {"op": "score", "players": 2, "hands": [hand]})
+    with pytest.raises(ValueError, match="this example cannot happen"):
+        page.ruled(classic, {"op": "score", "players": 2, "hands": [{**hand, "points": [0, 900]}]})
+
+
+def test_the_atlas_has_a_column_for_the_books_own_rules(book):
+    page = (book / "more/atlas.html").read_text()
+    assert 'data-game="sunday"' in page
+    assert "Going against this rule: A joker never stands for a king" in page
 
 
 def test_no_drill_turns_on_the_number_of_players(book):

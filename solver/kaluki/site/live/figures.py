@@ -13,19 +13,21 @@ from kaluki.protocol.examples import example_answer
 from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.links import link_to, link_with
-from kaluki.site.live.markup import Html, join, tag
+from kaluki.site.live.markup import Html, tag
 from kaluki.site.live.own_rules import carried
 from kaluki.site.live.rulings import Renderer, asked
-
-_MADE_UP = "The points here are made up to show the rule. No real hand leaves just these."
 
 
 class Figures:
     def __init__(self, oracle: Oracle, root: str) -> None:
         self.oracle, self.root, self.render = oracle, root, Renderer(oracle, root)
 
+    def check(self, rules: RuleSet, request: Json) -> None:
+        """Check an example before it is drawn. A reader's own is shown however it comes out."""
+
     def figure(self, rules: RuleSet, request: Json, answer: Html, is_for_all: bool = False) -> Html:
         """Draw a question, its answer and a link to try it, under these rules or side by side."""
+        self.check(rules, request)
         name, house = "" if is_for_all else rules.name, carried(rules)
         # The book's house rules have their changes in them already.
         own = self.oracle.find(rules.name).changes
@@ -37,8 +39,6 @@ class Figures:
         elif request["op"] == "score":
             sheet = _as_a_sheet(rules, request)
             href = f"{self.root}tools/scores.html#{link_with(house, sheet=sheet)}"
-            if "impossible" in bare_reply(rules, request):
-                answer = join(answer, tag("p.rule", _MADE_UP))
         else:
             link = link_to(_plainest(rules, request), name, changes, house)
             href = f"{self.root}tools/settle.html#{link}"

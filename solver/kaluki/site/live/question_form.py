@@ -13,7 +13,7 @@ from kaluki.site.live.controls import button, hidden, labelled, select, submit, 
 from kaluki.site.live.markup import Content, Html, bullets, fold, join, tag
 
 FIND, PROVE, COUNT = "find", "prove", "count"
-CONSTRAINTS, LINT, COMPARE, MARK = "constraints", "lint", "compare", "mark"
+CONSTRAINTS, LINT, COMPARE, MARK, ATLAS = "constraints", "lint", "compare", "mark", "atlas"
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")  # A phone's keyboard curls them.
 _START_AGAIN = tag("button.quiet", "Start again", type="reset")
 _WITH_A_FORMULA = {
@@ -40,6 +40,7 @@ class TypedQuestion(NamedTuple):
     title: str = ""  # Only a ready question has a title.
     model: str = ""  # This is an exercise's right answer.
     without: str = ""  # These names would give an exercise away.
+    beside: str = ""  # An atlas has these rule sets too, with spaces between their names.
 
 
 def tidied(typed: str) -> str:

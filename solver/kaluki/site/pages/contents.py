@@ -4,6 +4,9 @@ import json
 from functools import cache, cached_property
 from typing import Any
 
+from kaluki.proofs.atlas.goals import chart_goals
+from kaluki.proofs.atlas.thresholds import thresholds_goal
+from kaluki.proofs.atlas.words import atlas_file
 from kaluki.proofs.questions.compare import comparison_goal
 from kaluki.proofs.questions.edges import edge_goals, edges
 from kaluki.proofs.questions.named_rules import example_goal
@@ -13,7 +16,7 @@ from kaluki.proofs.theorems.prover import ProofJson, Prover
 from kaluki.proofs.theorems.theorem import theorems_for
 from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.catalogue import catalogue
-from kaluki.rulesets.game import game_named, index
+from kaluki.rulesets.game import GameDefinition, game_named, index
 from kaluki.rulesets.library import relative_names, restore, shipped
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.pages.demo import demo_goal
@@ -33,6 +36,11 @@ class Contents:
 
     def named(self, slug: str) -> RuleSet:
         return self.by_slug.get(slug) or self.relatives[slug]
+
+    def of_game(self, game: GameDefinition) -> list[RuleSet]:
+        """Return the book's rule sets of one game, with any house rules last."""
+        rule_sets = [rules for rules in self.by_slug.values() if rules.game is game]
+        return sorted(rule_sets, key=lambda rules: rules is self.house)
 
     def baseline(self, rules: RuleSet) -> RuleSet | None:
         """Return the rule set to compare with: the one extended, or else the game's first."""
@@ -57,6 +65,10 @@ class Contents:
             goals += [_prover().goal(theorem, rules) for theorem in theorems_for(rules)]
         for game in map(game_named, index()):
             goals += map(example_goal, catalogue(game).values())
+            goals += chart_goals(self.of_game(game)).values()
+            goals += map(
+                thresholds_goal, self.of_game(game) if atlas_file(game)["threshold"] else ()
+            )
         return [goal for goal in goals if goal]
 
 

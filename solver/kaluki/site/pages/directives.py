@@ -19,6 +19,7 @@ from kaluki.site.live.markup import Html, tag
 from kaluki.site.live.question_form import TypedQuestion
 from kaluki.site.live.settle_form import questions
 from kaluki.site.pages import (
+    atlas,
     commentary,
     course,
     edge_cases,
@@ -27,6 +28,7 @@ from kaluki.site.pages import (
     named_rules,
     settings,
     theorems,
+    thresholds,
     tool_pages,
 )
 from kaluki.site.pages.contents import contents_for
@@ -35,7 +37,15 @@ from kaluki.site.pages.page import Page
 PAGE_RULES = "kaluki-rules"  # Sphinx keeps a chapter's slug under this key while it reads it.
 _MOST_ARGUMENTS = 8
 # Only these are searched. The rest draw forms, cards and formulas, which would bury the results.
-_SEARCHED = ("teach", "open-questions", "stated-options", "mistakes", "relative", "named-rules")
+_SEARCHED = (
+    "teach",
+    "open-questions",
+    "stated-options",
+    "mistakes",
+    "relative",
+    "named-rules",
+    "atlas-points",
+)
 
 
 def _page(env: BuildEnvironment) -> Page:
@@ -182,7 +192,14 @@ DIRECTIVES: dict[str, type[SphinxDirective]] = {
     "mistakes": _of_rules(mistakes.mistakes),
     "clauses": _of_rules(edge_cases.clauses),
     "broken": _of_rules(edge_cases.broken),
-    "gallery": _of_rules(edge_cases.gallery),
+    "atlas-games": _of_rules(atlas.choices),
+    "atlas-points": _of_rules(atlas.points),
+    "atlas-numbers": _of_rules(atlas.numbers),
+    "atlas-thresholds": _of_rules(thresholds.thresholds),
+    "atlas-near-misses": _of_rules(atlas.near_misses),
+    "atlas-settings": _of_rules(atlas.other_settings),
+    "atlas-completeness": _of_rules(atlas.completeness),
+    "atlas-own-rules": _of_the_book(atlas.own_rules),
     "differences": _of_rules(edge_cases.differences),
     "theorems": _of_the_book(theorems.theorems),
     **{name: _of_the_book(partial(tool_pages.tool, name)) for name in tool_pages.TOOLS},

@@ -1,6 +1,5 @@
 """Draw the parts of the book that show Z3's edge cases and comparisons."""
 
-from kaluki.operations.services.sides import SidesRequest, sides
 from kaluki.proofs.questions.compare import comparison_goal
 from kaluki.proofs.questions.edges import Edge
 from kaluki.proofs.store.cache import remembered
@@ -52,19 +51,6 @@ def broken(page: Page, rules: RuleSet, *ids: str) -> Html:
     findings = {finding.clause: finding for finding in page.contents.edges(rules) if finding.cases}
     first = next((findings[id] for id in ids if id in findings), None)
     return _cases(page, rules, first) if first else tag("div.pair")
-
-
-def gallery(page: Page, rules: RuleSet, topic: str) -> Html:
-    """Draw these rules' showcases on a topic, each under every rule set."""
-
-    def shown(finding: Edge) -> Html:
-        request = finding.cases[0]["request"]
-        answer = page.render.groups(sides(page.oracle, SidesRequest(request))["groups"])
-        figure = page.figure(rules, request, answer, is_for_all=True)
-        return fold("edge", sentence(finding.title), figure)
-
-    findings = page.contents.edges(rules)
-    return join(shown(f) for f in findings if f.topic == topic and f.cases and not f.clause)
 
 
 def differences(page: Page, rules: RuleSet) -> Html:

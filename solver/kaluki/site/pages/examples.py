@@ -32,6 +32,8 @@ def ruling(page: Page, rules: RuleSet | None, op: str, options: Mapping[str, str
     changes = dict([read_change(options["with"])]) if options.get("with") else {}
     answered = sides(page.oracle, SidesRequest(request, [rules.name] if rules else [], changes))
     _check(options.get("expect", ""), answered["replies"])
+    for name in answered["replies"]:
+        page.check(page.oracle.rules_for(name, changes), request)
     first = page.oracle.rules_for(next(iter(answered["replies"])), changes)
     answer = page.render.groups(answered["groups"], named=not rules)
     return page.figure(first, request, answer, is_for_all=not rules)
@@ -58,6 +60,8 @@ def score_sheet(page: Page, rules: RuleSet, lines: Sequence[str]) -> Html:
             raise
         # House scoring may need more than the shipped example gives, such as the very cards.
         return tag("p", keeper)
+    if sheet.totals.flags and not rules.text:
+        raise ValueError(f"this sheet cannot happen. {sheet.totals.flags[0].reason}")
     _players, *entries = lines
     return tag(
         "div.example",

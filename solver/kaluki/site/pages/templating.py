@@ -7,6 +7,7 @@ from string import punctuation
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from kaluki.proofs.atlas.words import sections
 from kaluki.rulesets.game import game_named, index
 from kaluki.site.live.teaching import paragraph
 from kaluki.site.pages.contents import Contents
@@ -29,6 +30,7 @@ def environment(source: Path, contents: Contents) -> Environment:
         "topics": lambda rules: dict.fromkeys(clause.topic for clause in rules.clauses.values()),
         "clues": lambda rules: " ".join(passage.says for passage in paragraph(rules, "clues")),
         "stated_options": with_stated_options,
+        "atlas_sections": lambda rules: sections(rules.game),
         "baseline": contents.baseline,
         "games": {name: game_named(name) for name in index()},
     }

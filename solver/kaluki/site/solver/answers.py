@@ -2,10 +2,18 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import groupby
 
 from kaluki.errors import InputError, quote
 from kaluki.formats.lines import read_number
 from kaluki.progress import Progress, unwatched
+from kaluki.proofs.atlas.goals import charts
+from kaluki.proofs.atlas.rows import (
+    completeness_in_words,
+    number_rows,
+    point_rows,
+    what_is_left_out,
+)
 from kaluki.proofs.questions import sentences
 from kaluki.proofs.questions.compare import comparison_goal
 from kaluki.proofs.questions.counting import count
@@ -17,11 +25,13 @@ from kaluki.proofs.theorems.prover import Prover
 from kaluki.proofs.theorems.theorem import own_claim
 from kaluki.rulesets.catalogue import catalogue
 from kaluki.rulesets.facts import LEGAL
+from kaluki.rulesets.library import main_names, shipped_base
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import question_form as form
 from kaluki.site.live.figures import Figures
 from kaluki.site.live.markup import Html, bullets, coded, join, prose, tag
 from kaluki.site.live.question_form import TypedQuestion
+from kaluki.site.solver.atlas_table import points_table
 from kaluki.site.solver.comparison import differences_between
 from kaluki.site.solver.constraints import constraints
 from kaluki.site.solver.loaded_question import LoadedQuestion, SolverAnswer
@@ -133,6 +143,27 @@ def _compare(loaded: LoadedQuestion) -> SolverAnswer:
     return SolverAnswer(join(verdict, listed), [str(len(found)), *(d["title"] for d in found)])
 
 
+def _atlas(loaded: LoadedQuestion) -> SolverAnswer:
+    oracle, added = loaded.figures.oracle, loaded.rules
+    chosen = [name for name in oracle.names(added.game.name) if name in loaded.asked.beside.split()]
+    first = oracle.find(main_names(added.game.name)[0])
+    others = [*map(oracle.find, chosen)] or [(added.parent and shipped_base(added.parent)) or first]
+    rule_sets = [*(rules for rules in others if rules.name != added.name), added]
+    found = charts(rule_sets, loaded.solve, progress=loaded.progress)
+    rows, drawn = point_rows(rule_sets, found), list[Html]()
+    under_headings = [
+        (heading, [*each]) for heading, each in groupby(rows, lambda row: row.heading)
+    ]
+    for heading, under_it in (*under_headings, ("The numbers", [*number_rows(rule_sets)])):
+        if under_it:
+            drawn += tag("h3", heading), points_table(loaded.figures, rule_sets, under_it, heading)
+    answer = f"These games have {counted(len(rows), 'point')} of difference."
+    verdict = loaded.verdict(
+        None, answer, *completeness_in_words(rule_sets, found), *what_is_left_out(rule_sets, found)
+    )
+    return SolverAnswer(join(verdict, drawn), [row.title for row in rows])
+
+
 _KINDS: dict[str, Callable[[LoadedQuestion], SolverAnswer]] = {
     form.FIND: _find,
     form.PROVE: _prove,
@@ -141,6 +172,7 @@ _KINDS: dict[str, Callable[[LoadedQuestion], SolverAnswer]] = {
     form.LINT: _lint,
     form.COMPARE: _compare,
     form.MARK: mark,
+    form.ATLAS: _atlas,
 }
 
 

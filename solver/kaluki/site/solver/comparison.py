@@ -30,6 +30,8 @@ def differences_between(
 def _difference(figures: Figures, pair: Pair, difference: Difference, is_open: bool) -> Html:
     request, title, side = difference["request"], difference["title"], difference["refused_by"]
     assert request
+    for rules in pair:
+        figures.check(rules, request)
     names = [rules.name for rules in pair]
     groups = grouped(dict(zip(names, explanations_of(difference, pair), strict=True)))
     linked = pair[1] if carried(pair[1]) else pair[0]

@@ -47,6 +47,7 @@
   // Without these scripts, a question still shows its built answer, and an open question lacks its button.
   const extras = [
     document.querySelector(".solver, [data-tool=house]") && load("solver").then(({ start }) => start()),
+    document.querySelector(".atlas-games") && load("atlas").then(({ start }) => start()),
     document.querySelector(".odds") && load("odds").then(({ start }) => start()),
     document.querySelector(".tool") && load("actions").then(({ guardTaps }) => guardTaps()),
   ];
