@@ -65,14 +65,14 @@ def test_a_changed_clause_is_caught(check):
     formula = Formula("rummy", "call", ("clause", "call-limit"), "")
     shown = check(Mutant(formula, "calls_made < call.limit - 1").rules(JAMAICAN))
     assert '-   "key"' in shown
-    assert "C: call" in shown
+    assert "Cy: call" in shown
 
 
 def test_a_changed_encoding_is_caught_though_its_number_was_not_raised(check, monkeypatch):
     order = StagedSpace._order
     monkeypatch.setattr(StagedSpace, "_order", lambda s: [n * -1 for n in order(s)])
     shown = check()
-    assert "C: call" in shown
+    assert "Cy: call" in shown
     assert '-   "key"' not in shown
 
 

@@ -8,7 +8,7 @@ from helpers import NO_JOKER_ACES, RUMMY, STOPS, house, reply_to
 from kaluki.proofs.atlas.goals import charts
 from kaluki.proofs.atlas.panel import Panel
 from kaluki.proofs.atlas.points import completeness
-from kaluki.proofs.atlas.rows import mark, number_rows
+from kaluki.proofs.atlas.rows import mark, number_rows, point_rows
 from kaluki.proofs.atlas.thresholds import thresholds_goal
 from kaluki.proofs.atlas.words import atlas_file
 from kaluki.proofs.questions.inquiry import BOUNDED, FOUND, PROVED
@@ -218,3 +218,12 @@ def test_a_threshold_beyond_the_search_is_not_called_proved():
     found = thresholds_goal(rules).find()["extremes"]
     assert [(each["value"], each["status"]) for each in found[:2]] == [(None, BOUNDED)] * 2
     assert found[2]["status"] == BOUNDED
+
+
+def test_rules_that_a_change_does_not_reach_share_the_stored_chart(tmp_path, findings, queries):
+    rule_sets = [load(house(tmp_path, "[match]\nlimit = 200")), *map(load, RUMMY)]
+    rows = point_rows(rule_sets, charts(rule_sets, remembered, ["meld", "opening", "turn"]))
+    assert queries == []
+    pairs = [pair for row in rows if "run-ace-low" in row.about for pair in row.pairs]
+    assert ["bicycle", "house"] in pairs
+    assert ["bicycle", "classic"] in pairs

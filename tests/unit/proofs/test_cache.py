@@ -59,7 +59,7 @@ def test_a_changed_clause_is_solved_afresh_and_only_once(findings, queries):
 
     def calls_that_break_the_limit(rules):
         found = {each.clause: each for each in edges(rules, scopes=["call"])}
-        return found["call-limit"].cases[0]["request"]["record"].count("C: call")
+        return found["call-limit"].cases[0]["request"]["record"].count("Cy: call")
 
     assert (calls_that_break_the_limit(JAMAICAN), queries) == (4, [])
     assert (calls_that_break_the_limit(changed), titles_solved_here()) == (3, ["jamaican call"])
@@ -76,7 +76,7 @@ def test_raising_the_encoding_makes_a_finding_stale(findings, monkeypatch):
 
 
 DAMAGE = {
-    "an edited witness": lambda text: text.replace("C: call", "B: call"),
+    "an edited witness": lambda text: text.replace("Cy: call", "Bo: call"),
     "an edited verdict": lambda text: text.replace('"shown"', '"proved"'),
     "a lost field": lambda text: text.replace('"rulings"', '"other"'),
     "a file cut short": lambda text: text[: len(text) // 2],
@@ -186,6 +186,7 @@ def test_a_familys_book_has_new_goals_only_where_their_file_bears(tmp_path, text
     new = [goal for goal in contents.goals if not stored.stored_finding(goal.kind, goal.key)]
     assert all("house" in goal.title for goal in new)
     assert {goal.title.split()[1] for goal in new if goal.kind == "edges"} <= scopes
+    assert {goal.title.split(":")[0] for goal in new if ":" in goal.title} <= {*scopes, "draw"}
     assert any(goal.kind != "comparisons" for goal in new) == bool(scopes)
     proved_again = {goal.title.split()[1] for goal in new if goal.kind == "theorems"}
     for theorem in (each for each in theorems_for(CLASSIC) if each.id in proved_again):

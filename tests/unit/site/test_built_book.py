@@ -43,10 +43,10 @@ def test_no_example_is_one_that_the_referee_flags(book):
 
 def test_an_example_that_cannot_happen_fails_the_build():
     page, classic = Page(contents_for(""), ""), load("classic")
-    hand = {"out": 0, "points": [0, 10]}
+    hand = {"winner": 0, "left": [0, 10]}
     page.ruled(classic, {"op": "score", "players": 2, "hands": [hand]})
     with pytest.raises(ValueError, match="this example cannot happen"):
-        page.ruled(classic, {"op": "score", "players": 2, "hands": [{**hand, "points": [0, 900]}]})
+        page.ruled(classic, {"op": "score", "players": 2, "hands": [{**hand, "left": [0, 900]}]})
 
 
 def test_the_atlas_has_a_column_for_the_books_own_rules(book):

@@ -1,10 +1,13 @@
 """Make the atlas of some rule sets out of one search for each scope."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
+from copy import deepcopy
 from functools import partial
-from itertools import combinations
+from itertools import chain, combinations, product
 from typing import TypedDict
 
+from kaluki.digests import digest
 from kaluki.errors import InputError, quote, suggest
 from kaluki.progress import Progress, unwatched
 from kaluki.proofs.atlas.panel import Panel
@@ -40,7 +43,7 @@ def charts(
     cases = {scope.name: scope.cases for scope in atlas_scopes(rule_sets[0].game)}
     for done, (scope, goal) in enumerate(goals.items()):
         progress(cases[scope], done, len(goals))
-        found[scope] = solve(goal)
+        found[scope] = _for_all(solve(goal), _alike_on(scope, rule_sets))
     return found
 
 
@@ -57,15 +60,38 @@ def chart_goals(rule_sets: Sequence[RuleSet], only: Collection[str] = ()) -> dic
     }
 
 
+def _bearing(rules: RuleSet, scope: str) -> object:
+    words = [rules.says(clause) for clause in rules.scope(scope).active]
+    return words, bearing_on(rules, scope, ()), list(rules.table_sizes)
+
+
+def _alike_on(scope: str, rule_sets: Sequence[RuleSet]) -> list[list[int]]:
+    """Group the rule sets by index. One of each group is searched for all, but never one alone."""
+    groups = defaultdict(list)
+    for side, rules in enumerate(rule_sets):
+        groups[digest(_bearing(rules, scope))].append(side)
+    return [*groups.values()] if len(groups) > 1 else [[0], [*range(1, len(rule_sets))]]
+
+
 def _goal(scope: AtlasScope, rule_sets: Sequence[RuleSet]) -> Goal[Chart]:
+    unlike = [rule_sets[group[0]] for group in _alike_on(scope.name, rule_sets)]
+
     def depends_on() -> object:
         titles = atlas_file(rule_sets[0].game)["title"]
-        words = [[rules.says(c) for c in rules.scope(scope.name).active] for rules in rule_sets]
-        bearing = [(bearing_on(r, scope.name, ()), list(r.table_sizes)) for r in rule_sets]
-        return scope, titles, words, bearing
+        return scope, titles, [_bearing(rules, scope.name) for rules in unlike]
 
-    title = f"{scope.name}: {', '.join(rules.name for rules in rule_sets)}"
-    return Goal("atlas", title, depends_on, partial(_chart, scope, rule_sets), rule_sets)
+    title = f"{scope.name}: {', '.join(rules.name for rules in unlike)}"
+    return Goal("atlas", title, depends_on, partial(_chart, scope, unlike), unlike)
+
+
+def _for_all(chart: Chart, groups: Sequence[Sequence[int]]) -> Chart:
+    """Return a chart whose pairs are of rule sets, from one whose pairs are of their groups."""
+    chart = deepcopy(chart)
+    for parting in (parting for point in chart["points"] for parting in point["partings"]):
+        pairs = (product(groups[first], groups[second]) for first, second in parting["pairs"])
+        # A pair that differs on a value is always in order, since neither side refuses.
+        parting["pairs"] = [sorted(p) if parting["result"] else list(p) for p in chain(*pairs)]
+    return chart
 
 
 def table_sizes(rule_sets: Sequence[RuleSet]) -> list[int]:
