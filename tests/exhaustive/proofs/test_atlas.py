@@ -12,8 +12,8 @@ from kaluki.games.rummy.melds.census import every_shape
 from kaluki.games.rummy.melds.judge import MeldJudge
 from kaluki.games.rummy.melds.shapes import RUN
 from kaluki.games.rummy.rows import meld_case
+from kaluki.proofs.atlas.causes import Pair
 from kaluki.proofs.atlas.goals import charts
-from kaluki.proofs.atlas.panel import Pair
 from kaluki.proofs.atlas.points import known_causes
 from kaluki.proofs.atlas.rows import point_rows
 from kaluki.proofs.questions.inquiry import BOUNDED, PROVED

@@ -10,7 +10,8 @@ from itertools import starmap
 from typing import NamedTuple, TypedDict
 
 from kaluki.operations.fields import Json
-from kaluki.proofs.atlas.panel import Cause, Pair, Panel
+from kaluki.proofs.atlas.causes import Cause, Pair
+from kaluki.proofs.atlas.panel import Panel
 from kaluki.proofs.atlas.words import kinds_of_case, title_of
 from kaluki.proofs.encoding.bits import count
 from kaluki.proofs.encoding.logic import Test, all_of, any_of, both, negation
@@ -79,10 +80,10 @@ def find_points(panel: Panel, earlier: Sequence[Point] = ()) -> list[Point]:
         pair = next(pair for pair, test in tests.items() if panel.find(test))
         model = panel.smallest(tests[pair])
         causes = panel.causes_in(model, pair, known_causes(points)[pair])
-        is_refused = negation(panel.legal[pair.second])
-        shown = negation(
-            is_refused if causes[0].result else panel.holds[pair.second][causes[0].name]
-        )
+        if causes[0].result:
+            shown = panel.legal[pair.second]
+        else:
+            shown = negation(panel.holds[pair.second][causes[0].name])
         points = _with_one_more(panel, points, causes, {pair: both(tests[pair], shown)})
     return points
 
@@ -117,18 +118,15 @@ def _shows_too(panel: Panel, example: _Example, cause: Cause, point: Point) -> b
 
 
 def _is_the_same_row(first: Point, second: Point) -> bool:
-    return (first["title"], first["request"], first["facts"]) == (
-        second["title"],
-        second["request"],
-        second["facts"],
-    )
+    has_the_same_case = (first["request"], first["facts"]) == (second["request"], second["facts"])
+    return has_the_same_case and first["title"] == second["title"]
 
 
 def _in_order(panel: Panel) -> list[Cause]:
     """Return the causes with the clauses first, each kind in the order of its file."""
     rules = panel.rule_sets[0]
     names = [*rules.game.scope(panel.scope).clauses, *rules.game.settings]
-    causes = dict.fromkeys(cause for each in panel.causes.values() for cause in each)
+    causes = dict.fromkeys(cause for sides in panel.pairs.values() for cause in sides.causes)
     return sorted(
         causes, key=lambda c: (c.result, names.index(c.name) if c.name in names else len(names))
     )
@@ -138,7 +136,7 @@ def _showing_alone(
     panel: Panel, cause: Cause, known: Mapping[Pair, list[Cause]]
 ) -> dict[Pair, Test]:
     """Return a test for each pair that this cause may yet part alone, or {} if it parts no more."""
-    pairs = (p for p in panel.pairs if cause in panel.causes[p] and cause not in known[p])
+    pairs = (p for p in panel.pairs if cause in panel.pairs[p].causes and cause not in known[p])
     alone = {pair: panel.shows_alone(pair, cause) for pair in pairs}
     for kind in kinds_of_case(panel.rule_sets[0], cause.name) if alone else ():
         shows = {pair: both(test, panel.formula(kind)) for pair, test in alone.items()}
@@ -167,8 +165,8 @@ def _point(panel: Panel, causes: Sequence[Cause], example: _Example) -> Point:
     (model, pairs, is_posed), cause = example, causes[0]
     is_a_clause, about = panel.is_a_clause(cause), [each.name for each in causes]
     rules = panel.rule_sets[pairs[0].second if is_a_clause else pairs[0].first]
-    for pair in pairs if is_a_clause else ():
-        about += panel.settings_behind(model, pair, cause.name)
+    for sides in (panel.pairs[pair] for pair in pairs if is_a_clause and pair in panel.pairs):
+        about += sides.settings_behind(cause.name, panel.space.real_case(sides.theirs, model))
     return Point(
         title=title_of(rules, panel.scope, cause.name, panel.space.real_case(rules, model)),
         topic=rules.clauses[cause.name].topic if is_a_clause else "",
