@@ -46,10 +46,10 @@ def rule_at_table(
         if error.code != "impossible":
             raise
         sizes = []
-        for players, there in _at_other_tables(rules, operation.name, request):
+        for alike, there in _at_other_tables(rules, operation.name, request):
             with suppress(InputError, Undecided):
                 operation.rule(at_table(rules, there), there)
-                sizes.append(players)
+                sizes += alike
         if not sizes:
             raise
         hint = f"It can happen with {players_in_words(sizes)}, so give the number of players."
@@ -60,12 +60,13 @@ def rulings_by_table(
     operation: Operation[RequestT, ResultT], rules: RuleSet, request: RequestT, result: ResultT
 ) -> list[AtTables]:
     """Return the ruling at each size of table, if the request names none and they differ."""
-    outcome, differing = operation.at_issue(operation.reply(result)), {}
-    for players, there in _at_other_tables(rules, operation.name, request):
+    outcome = operation.at_issue(operation.reply(result))
+    differing: dict[int, str] = {}
+    for alike, there in _at_other_tables(rules, operation.name, request):
         with suppress(InputError, Undecided):
             other = operation.rule_again(at_table(rules, there), there, result)
             if operation.at_issue(operation.reply(other)) != outcome:
-                differing[players] = operation.lone_summary(other)
+                differing |= dict.fromkeys(alike, operation.lone_summary(other))
     if not differing:
         return []
     usual = operation.lone_summary(result)
@@ -80,15 +81,18 @@ def summary_by_table(rulings: list[AtTables]) -> str:
     return " ".join(["That depends on the number of players.", *each])
 
 
-def _at_other_tables(rules: RuleSet, op: str, request: RequestT) -> Iterator[tuple[int, RequestT]]:
-    """Yield a request that names no table again, for each size that the rules treat otherwise."""
+def _at_other_tables(
+    rules: RuleSet, op: str, request: RequestT
+) -> Iterator[tuple[list[int], RequestT]]:
+    """Yield a request that names no table again, once for each group of unusual sizes."""
     if isinstance(request, TableSizeField) and request.players is None:
-        for players in _unusual_sizes(rules, op):
-            yield players, replace(request, players=players)
+        for alike in _unusual_sizes(rules, op):
+            yield alike, replace(request, players=alike[0])
 
 
 @lru_cache(maxsize=32)
-def _unusual_sizes(rules: RuleSet, op: str) -> list[int]:
+def _unusual_sizes(rules: RuleSet, op: str) -> list[list[int]]:
+    """Return the sizes of table that are not ruled as the usual one, grouped where ruled alike."""
     reached = rules.graph.reach([f"operation.{op}"])
     formulas = [
         rules.linker.fact(scope, name)
@@ -98,5 +102,6 @@ def _unusual_sizes(rules: RuleSet, op: str) -> list[int]:
     ]
     usual = rules.usual_players
     if any(part.op == "given" and part.args[1] == "players" for part in walk(*formulas)):
-        return [players for players in rules.table_sizes if players != usual]
-    return [n for n in rules.table_sizes if rules.table_pack(n) != rules.table_pack(usual)]
+        return [[players] for players in rules.table_sizes if players != usual]
+    by_pack = groupby(rules.table_sizes, rules.table_pack)
+    return [list(sizes) for pack, sizes in by_pack if pack != rules.table_pack(usual)]
