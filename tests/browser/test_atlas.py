@@ -42,7 +42,8 @@ def test_only_the_rows_that_part_the_chosen_games_stay_and_the_address_keeps_the
 
 
 def test_a_reader_adds_their_own_rules(visit):
-    text = f'format = 1\nextends = "classic"\ntitle = "Nana’s <b>rules"\n{NO_JOKER_ACES}'
+    start = 'format = 1\nextends = "classic"\ntitle = "Nana’s <b>rules"\npenalty.joker = 30\n'
+    text = start + NO_JOKER_ACES
     page = visit(f"tools/house.html#{link_with(text)}")
     tap(page, "Make these our rules")
     expect(page.locator(".toast")).to_contain_text("Saved")
@@ -53,6 +54,8 @@ def test_a_reader_adds_their_own_rules(visit):
     expect(outcome.get_by_role("columnheader", name="Nana’s <b>rules").first).to_be_visible()
     marks = row_of(outcome, "A joker never stands for an ace").locator("td[data-game]")
     expect(marks).to_have_text([re.compile("yes"), re.compile("no")])
+    expect(outcome.get_by_role("table").last.get_by_role("cell").last).to_contain_text("30")
+    expect(outcome).not_to_contain_text("penalty.joker")
 
 
 @pytest.mark.parametrize("page_before", ["edges", "comparison"])

@@ -16,12 +16,12 @@ from kaluki.proofs.store.cache import remembered
 from kaluki.rulesets.game import GameDefinition
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.controls import checkbox, hidden, labelled, select, submit
-from kaluki.site.live.markup import Html, bullets, join, prose, table, tag
+from kaluki.site.live.markup import Html, bullets, join, tag
 from kaluki.site.live.question_form import ATLAS, solver_box
 from kaluki.site.live.rulings import asked
 from kaluki.site.pages.contents import Contents
 from kaluki.site.pages.page import Page
-from kaluki.site.solver.atlas_table import points_table, short_title
+from kaluki.site.solver.atlas_table import points_table, settings_table, short_title
 
 
 @cache
@@ -70,11 +70,8 @@ def completeness(page: Page, rules: RuleSet) -> Html:
 def other_settings(page: Page, rules: RuleSet) -> Html:
     """Draw each setting that the rule sets differ on, and that no point is about."""
     rule_sets = page.contents.of_game(rules.game)
-    rows = [
-        [rules.game.settings[key].asks, *(prose(each.sentence(key)) for each in rule_sets)]
-        for key in settings_not_searched(rule_sets, _charts(page.contents, rules.game))
-    ]
-    return table(["The question", *map(short_title, rule_sets)], rows, "Their other differences")
+    keys = settings_not_searched(rule_sets, _charts(page.contents, rules.game))
+    return settings_table(rule_sets, keys)
 
 
 def choices(page: Page, rules: RuleSet) -> Html:

@@ -12,7 +12,7 @@ from kaluki.proofs.atlas.rows import (
     completeness_in_words,
     number_rows,
     point_rows,
-    what_is_left_out,
+    settings_not_searched,
 )
 from kaluki.proofs.questions import sentences
 from kaluki.proofs.questions.compare import comparison_goal
@@ -31,7 +31,7 @@ from kaluki.site.live import question_form as form
 from kaluki.site.live.figures import Figures
 from kaluki.site.live.markup import Html, bullets, coded, join, prose, tag
 from kaluki.site.live.question_form import TypedQuestion
-from kaluki.site.solver.atlas_table import points_table
+from kaluki.site.solver.atlas_table import points_table, settings_table
 from kaluki.site.solver.comparison import differences_between
 from kaluki.site.solver.constraints import constraints
 from kaluki.site.solver.loaded_question import LoadedQuestion, SolverAnswer
@@ -158,9 +158,11 @@ def _atlas(loaded: LoadedQuestion) -> SolverAnswer:
         if under_it:
             drawn += tag("h3", heading), points_table(loaded.figures, rule_sets, under_it, heading)
     answer = f"These games have {counted(len(rows), 'point')} of difference."
-    verdict = loaded.verdict(
-        None, answer, *completeness_in_words(rule_sets, found), *what_is_left_out(rule_sets, found)
-    )
+    said = completeness_in_words(rule_sets, found)
+    if keys := settings_not_searched(rule_sets, found):
+        said.append("They also differ on the deal, the scoring or the order of play: see the end.")
+        drawn += tag("h3", "Their other differences"), settings_table(rule_sets, keys)
+    verdict = loaded.verdict(None, answer, *said)
     return SolverAnswer(join(verdict, drawn), [row.title for row in rows])
 
 

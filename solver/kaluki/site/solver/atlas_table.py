@@ -13,7 +13,7 @@ from kaluki.operations.fields import Json
 from kaluki.proofs.atlas.rows import AtlasRow, mark
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.figures import Figures, answer_to
-from kaluki.site.live.markup import Content, Html, coded, fold, join, prose, tag
+from kaluki.site.live.markup import Content, Html, coded, fold, join, prose, table, tag
 from kaluki.site.live.own_rules import carried
 from kaluki.site.live.rulings import LOOKS, asked
 
@@ -95,6 +95,17 @@ def _cell(rules: RuleSet, row: AtlasRow) -> Html:
     return table_cell(
         rules, words and [drawn, words, _IN_DOUBT if cell["depends_on"] else None], look, words
     )
+
+
+def settings_table(rule_sets: Sequence[RuleSet], keys: Iterable[str]) -> Html:
+    """Draw the question that each setting answers, and each rule set's answer in its own words."""
+
+    def answer(rules: RuleSet, key: str) -> Content:
+        return prose(rules.sentence(key)) if rules.matters(key) else _CANNOT_ARISE
+
+    settings = rule_sets[0].game.settings
+    rows = [[settings[key].asks, *(answer(rules, key) for rules in rule_sets)] for key in keys]
+    return table(["The question", *map(short_title, rule_sets)], rows, "Their other differences")
 
 
 def rulings(figures: Figures, rule_sets: Sequence[RuleSet], request: Json) -> Html:
