@@ -12,10 +12,9 @@ from kaluki.games.seats import check_player_count
 from kaluki.odds.measures import Count, counts_in
 from kaluki.play.bots import CAREFUL, bot_move
 from kaluki.play.match import Match, new_match
-from kaluki.rulesets.ruleset import RuleSet
+from kaluki.rulesets.ruleset import RuleSet, usual_players
 
 MOST_HANDS = 1_000_000
-_USUAL_PLAYERS = 3
 _NEVER_SHOWN = ("deal.seating",)  # Every seat has the same bot.
 
 
@@ -63,8 +62,7 @@ def experiment(
     if first.game is not last.game:
         raise InputError(f"`{first.name}` and `{last.name}` are different games", code="wrong-game")
     if players is None:
-        most = min(_USUAL_PLAYERS, *(rules["players.max"] for rules in sides))
-        players = max(most, *(rules["players.min"] for rules in sides))
+        players = usual_players(sides)
     for rules in sides:
         check_player_count(rules, players)
     return Experiment(sides, players, seed, bot)

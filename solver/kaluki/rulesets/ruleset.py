@@ -1,6 +1,6 @@
 """A loaded rule set holds its settings, and its clauses ready to run."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar
@@ -283,3 +283,9 @@ class RuleSet:
             problem = f"`{question}` is a question for {game.title}, and `{self.name}` is a "
             hint = "`kaluki rules` lists the rule sets of each game."
             raise InputError(f"{problem}{self.game.title} rule set", hint, "wrong-game")
+
+
+def usual_players(rule_sets: Sequence[RuleSet]) -> int:
+    """Return the number of players nearest to the usual one that all these rule sets allow."""
+    most = min(_USUAL_PLAYERS, *(rules["players.max"] for rules in rule_sets))
+    return int(max(most, *(rules["players.min"] for rules in rule_sets)))

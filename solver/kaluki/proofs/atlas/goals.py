@@ -14,7 +14,7 @@ from kaluki.proofs.atlas.panel import Panel
 from kaluki.proofs.atlas.points import Point, completeness, find_points, near_misses
 from kaluki.proofs.atlas.words import AtlasScope, atlas_file, atlas_scopes
 from kaluki.proofs.questions.inquiry import PROVED, overall
-from kaluki.proofs.spaces.packs import players_for_each_pack
+from kaluki.proofs.spaces.packs import players_to_compare
 from kaluki.proofs.store.goals import Goal, Solve
 from kaluki.proofs.store.keys import bearing_on
 from kaluki.rulesets.asking import require_one_game
@@ -96,11 +96,8 @@ def _for_all(chart: Chart, groups: Sequence[Sequence[int]]) -> Chart:
 
 def table_sizes(rule_sets: Sequence[RuleSet]) -> list[int]:
     """Return enough sizes of table that any two rule sets meet with each pair of their packs."""
-    sizes: dict[int, None] = {}
-    for two in combinations(rule_sets, 2):
-        shared = [n for n in two[0].table_sizes if n in two[1].table_sizes]
-        sizes |= dict.fromkeys(players_for_each_pack(two, shared or [two[0].usual_players]))
-    return list(sizes)
+    sizes = (size for two in combinations(rule_sets, 2) for size in players_to_compare(*two))
+    return list(dict.fromkeys(sizes))
 
 
 def _chart(scope: AtlasScope, rule_sets: Sequence[RuleSet]) -> Chart:

@@ -20,14 +20,14 @@ from kaluki.proofs.encoding.solver import Model
 from kaluki.proofs.questions.inquiry import Encoding, Inquiry
 from kaluki.proofs.spaces import quick_space_for
 from kaluki.proofs.spaces.base import BeyondBounds
-from kaluki.proofs.spaces.packs import as_written
+from kaluki.proofs.spaces.packs import as_written, shared_sizes
 from kaluki.protocol.examples import example_reply
 from kaluki.rulesets.ruleset import RuleSet
 
 
 def _meet_at(first: RuleSet, second: RuleSet, players: int) -> bool:
     """Tell whether two rule sets are compared at this table. Those that share none are at any."""
-    shared = set(first.table_sizes) & set(second.table_sizes)
+    shared = shared_sizes(first, second)
     return players in shared or not shared
 
 

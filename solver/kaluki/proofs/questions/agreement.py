@@ -10,7 +10,7 @@ from functools import cache
 from kaluki.formulas.nodes import Node, node, replaced, simplified
 from kaluki.proofs.encoding.logic import Test, both, negation
 from kaluki.proofs.questions.inquiry import PROVED, Encoding, Inquiry
-from kaluki.proofs.spaces.packs import as_written, players_for_each_pack
+from kaluki.proofs.spaces.packs import as_written, players_to_compare
 from kaluki.rulesets.asking import require_one_game
 from kaluki.rulesets.facts import LEGAL
 from kaluki.rulesets.game import GameDefinition
@@ -57,9 +57,7 @@ def fact_as_seen(ours: RuleSet, theirs: RuleSet, output: Output) -> Node:
 def agreements(first: RuleSet, second: RuleSet) -> list["Agreement"]:
     """Return an agreement for each choice of packs, at the tables that both rule sets seat."""
     require_one_game(first, second)
-    shared = [size for size in first.table_sizes if size in second.table_sizes]
-    sizes = players_for_each_pack((first, second), shared or [first.usual_players])
-    return [Agreement(first, second, players) for players in sizes]
+    return [Agreement(first, second, players) for players in players_to_compare(first, second)]
 
 
 class Agreement:

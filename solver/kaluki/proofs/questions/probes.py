@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from kaluki.cards import DECK, JOKER, NAMES
 from kaluki.operations.fields import Json
 from kaluki.proofs.spaces.matches import hand_scored, hands_reaching
-from kaluki.proofs.spaces.scenes import usual_players
 from kaluki.rulesets.catalogue import catalogue
-from kaluki.rulesets.ruleset import RuleSet
+from kaluki.rulesets.ruleset import RuleSet, usual_players
 
 _A_FEW_POINTS = 10
 

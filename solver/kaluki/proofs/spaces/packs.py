@@ -19,6 +19,19 @@ def players_for_each_pack(
     return list(different.values())
 
 
+def shared_sizes(first: RuleSet, second: RuleSet) -> list[int]:
+    return [size for size in first.table_sizes if size in second.table_sizes]
+
+
+def players_to_compare(first: RuleSet, second: RuleSet) -> list[int]:
+    """Return a size of table for each choice of packs among the tables that both seat.
+
+    Rule sets that share no size of table are compared at the first one's usual table.
+    """
+    sizes = shared_sizes(first, second) or [first.usual_players]
+    return players_for_each_pack((first, second), sizes)
+
+
 def with_each_pack(rules: RuleSet) -> list[RuleSet]:
     return [rules.for_players(players) for players in players_for_each_pack([rules])]
 

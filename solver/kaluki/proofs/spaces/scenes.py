@@ -12,7 +12,7 @@ from kaluki.operations.fields import Json
 from kaluki.proofs.spaces.matches import hand_scored, hands_reaching
 from kaluki.proofs.spaces.packs import as_written
 from kaluki.protocol.examples import example_reply
-from kaluki.rulesets.ruleset import RuleSet
+from kaluki.rulesets.ruleset import RuleSet, usual_players
 
 RuleSets = Sequence[RuleSet]
 Facts = SimpleNamespace
@@ -125,11 +125,6 @@ def _bet(rule_sets: RuleSets, facts: Facts) -> Json:
     first, second = _first_to_bet(rule_sets)
     bets = [f"{first}: bet {facts.to_match}", f"{second}: bet {facts.stake}"]
     return _stops_record(rule_sets, facts.shortest, _up_to_the_poker(rule_sets) + bets)
-
-
-def usual_players(rule_sets: RuleSets) -> int:
-    """Return the number of players nearest to three that all these rule sets allow."""
-    return _players(rule_sets, min(3, *(rules["players.max"] for rules in rule_sets)))
 
 
 def _standing(rule_sets: RuleSets, facts: Facts) -> Json:
