@@ -40,9 +40,9 @@ def charts(
 ) -> dict[str, Chart]:
     """Return the chart of each of these scopes, or of all that the atlas covers."""
     goals, found = chart_goals(rule_sets, only), {}
-    cases = {scope.name: scope.cases for scope in atlas_scopes(rule_sets[0].game)}
+    scopes = atlas_scopes(rule_sets[0].game)
     for done, (scope, goal) in enumerate(goals.items()):
-        progress(cases[scope], done, len(goals))
+        progress(scopes[scope].cases, done, len(goals))
         found[scope] = _for_all(solve(goal), _alike_on(scope, rule_sets))
     return found
 
@@ -52,7 +52,7 @@ def chart_goals(rule_sets: Sequence[RuleSet], only: Collection[str] = ()) -> dic
         raise InputError(f"an atlas is of 2 to {MOST_RULE_SETS} rule sets, not {len(rule_sets)}")
     for rules in rule_sets[1:]:
         require_one_game(rule_sets[0], rules)
-    scopes = {scope.name: scope for scope in atlas_scopes(rule_sets[0].game)}
+    scopes = atlas_scopes(rule_sets[0].game)
     for name in (name for name in only if name not in scopes):
         raise InputError(f"{quote(name)} is not a scope of the atlas", suggest(name, scopes))
     return {

@@ -54,7 +54,7 @@ class Panel(Inquiry):
     def _is_in_play(self, encoding: Encoding) -> Test:
         """Test that play could reach the case. The oracle also rules on some that it could not."""
         rules = encoding.rule_sets[0]
-        in_play = next(each.in_play for each in atlas_scopes(rules.game) if each.name == self.scope)
+        in_play = atlas_scopes(rules.game)[self.scope].in_play
         return encoding.value(rules.shipped_formula(in_play, self.scope))
 
     def _arises(self, model: Model, rules: RuleSet) -> bool:

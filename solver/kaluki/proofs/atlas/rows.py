@@ -79,7 +79,7 @@ def _point_cell(rules: RuleSet, point: Point, heading: str, has_points: bool) ->
     assert point["request"]
     cell = _cell(rules, point["request"], point["broken_field"], has_points)
     broken = example_reply(rules, point["request"])["broken"] if cell["legal"] is False else []
-    searched = [scope.name for scope in atlas_scopes(rules.game)]
+    searched = atlas_scopes(rules.game)
     clauses = [rules.clauses[id] for id in broken if rules.clauses[id].scope in searched]
     is_aside = any(heading_over(rules.game, c.scope, c.topic) != heading for c in clauses)
     return {**cell, "allowed": None} if is_aside and not {*broken} & {*point["about"]} else cell
@@ -168,7 +168,8 @@ def settings_not_searched(rule_sets: Sequence[RuleSet], charts: Mapping[str, Cha
 
 def what_is_left_out(rule_sets: Sequence[RuleSet], charts: Mapping[str, Chart]) -> list[str]:
     """Name the scopes and the differences that these charts do not cover."""
-    scopes = [each.cases for each in atlas_scopes(rule_sets[0].game) if each.name not in charts]
+    every_scope = atlas_scopes(rule_sets[0].game)
+    scopes = [each.cases for name, each in every_scope.items() if name not in charts]
     keys = [f"`{key}`" for key in settings_not_searched(rule_sets, charts)]
     sentences = [f"Not searched: {listed(scopes)}."] if scopes else []
     if keys:
@@ -178,12 +179,12 @@ def what_is_left_out(rule_sets: Sequence[RuleSet], charts: Mapping[str, Chart]) 
 
 
 def completeness_in_words(rule_sets: Sequence[RuleSet], charts: Mapping[str, Chart]) -> list[str]:
-    cases = {scope.name: scope.cases for scope in atlas_scopes(rule_sets[0].game)}
-    proved = [cases[scope] for scope, chart in charts.items() if chart["complete"] == PROVED]
+    scopes = atlas_scopes(rule_sets[0].game)
+    proved = [scopes[name].cases for name, chart in charts.items() if chart["complete"] == PROVED]
     sentences = [f"Proved: no point is missing for {listed(proved)}."] if proved else []
     return sentences + [
-        f"Bounded, for {cases[scope]}: no point is missing among {chart['bounds']}. "
+        f"Bounded, for {scopes[name].cases}: no point is missing among {chart['bounds']}. "
         "A larger case is not ruled out."
-        for scope, chart in charts.items()
+        for name, chart in charts.items()
         if chart["complete"] != PROVED
     ]

@@ -28,8 +28,8 @@ def atlas_file(game: GameDefinition) -> dict[str, Any]:
     return game.read("atlas.toml")
 
 
-def atlas_scopes(game: GameDefinition) -> list[AtlasScope]:
-    return [AtlasScope(**table) for table in atlas_file(game)["scope"]]
+def atlas_scopes(game: GameDefinition) -> dict[str, AtlasScope]:
+    return {table["name"]: AtlasScope(**table) for table in atlas_file(game)["scope"]}
 
 
 def sections(game: GameDefinition) -> list[Section]:
