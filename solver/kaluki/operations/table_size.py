@@ -60,9 +60,11 @@ def rulings_by_table(
     operation: Operation[RequestT, ResultT], rules: RuleSet, request: RequestT, result: ResultT
 ) -> list[AtTables]:
     """Return the ruling at each size of table, if the request names none and they differ."""
+    if not (other_tables := [*_at_other_tables(rules, operation.name, request)]):
+        return []
     outcome = operation.at_issue(operation.reply(result))
     differing: dict[int, str] = {}
-    for alike, there in _at_other_tables(rules, operation.name, request):
+    for alike, there in other_tables:
         with suppress(InputError, Undecided):
             other = operation.rule_again(at_table(rules, there), there, result)
             if operation.at_issue(operation.reply(other)) != outcome:
