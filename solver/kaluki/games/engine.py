@@ -63,6 +63,11 @@ class Engine(Protocol[StateT, MoveT]):
         self, state: StateT, history: Sequence[MadeMove[MoveT]], chance: Random
     ) -> Advice[MoveT]: ...
 
+    def hint(
+        self, state: StateT, history: Sequence[MadeMove[MoveT]], chance: Random
+    ) -> Advice[MoveT]:
+        """Return a good move that a learner can see the sense of."""
+
     def mistake_handler(self, state: StateT) -> MistakeHandler[StateT, MoveT]: ...
 
     def deal_given(self, rules: RuleSet, given: GivenDeal) -> StateT:

@@ -16,11 +16,14 @@ def check_bot(name: str) -> str:
     return name
 
 
+def _chance(sight: SomeSight, seed: int) -> Random:
+    hand = sight.state.hands[sight.seat] if sight.state.hands else ()
+    return Random(f"{seed}:{sight.state.shuffles}:{len(sight.history)}:{hand}")
+
+
 def advice(bot: str, sight: SomeSight, seed: int = 0) -> Advice[Move]:
     """Return the same move for the same sight, so a match goes on alike after a resume or undo."""
-    state, engine = sight.state, game_of(sight.state.rules).engine
-    hand = state.hands[sight.seat] if state.hands else ()
-    chance = Random(f"{seed}:{state.shuffles}:{len(sight.history)}:{hand}")
+    state, engine, chance = sight.state, game_of(sight.state.rules).engine, _chance(sight, seed)
     if check_bot(bot) == CAREFUL:
         return engine.careful_move(state, sight.history, chance)
     if bot == PLAIN:
@@ -32,3 +35,9 @@ def advice(bot: str, sight: SomeSight, seed: int = 0) -> Advice[Move]:
 
 def bot_move(match: Match, bot: str = CAREFUL) -> Move:
     return advice(bot, match.sight(match.state.to_act)).move
+
+
+def hint_for(match: Match) -> Advice[Move]:
+    """Return what to suggest to a learner who is to act."""
+    sight = match.sight(match.state.to_act)
+    return match.game.engine.hint(sight.state, sight.history, _chance(sight, seed=0))

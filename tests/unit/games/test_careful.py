@@ -4,6 +4,10 @@ import pytest
 
 import kaluki
 from helpers import game_at
+from kaluki.games.moves import Deal
+from kaluki.games.rummy.search.best_play import best_plan
+from kaluki.play.bots import bot_move, hint_for
+from kaluki.play.match import new_match
 
 
 def hint(rules, position, players="Ann, Bo"):
@@ -37,6 +41,20 @@ def test_it_holds_a_meld_back_until_somebody_is_about_to_go_out():
 
     assert against(6)[0].startswith("discard")
     assert against(1) == ("meld QC QD QH QS", "Bo has only 1 card left, so shed points.")
+
+
+@pytest.mark.parametrize("name", ["classic", "bicycle"])
+def test_a_learners_hint_never_ends_a_turn_with_cards_that_could_be_laid(name):
+    held_back = 0
+    for seed in range(4):
+        match = new_match(kaluki.rules(name), name, ["Ann", "Bo"], seed, 0).after(Deal())
+        while not match.state.hand_is_over:
+            move, turn = hint_for(match).move, match.state.turn
+            if turn and turn.is_open and best_plan(turn).moves:
+                assert move.verb != "discard"
+                held_back += bot_move(match).verb == "discard"
+            match = match.after(move)
+    assert held_back, "the careful bot itself would have waited"
 
 
 def test_it_takes_the_discard_to_go_out_and_otherwise_draws():

@@ -22,6 +22,7 @@ class RummyEngine:
     as_shown = staticmethod(state.as_shown)
     plain_move = staticmethod(plain.choose)
     careful_move = staticmethod(player.advise)
+    hint = staticmethod(player.advise_a_learner)
     mistake_handler = staticmethod(MistakeHandler)
     deal_given = staticmethod(given_cards.deal_given)
     apply_given = staticmethod(given_cards.apply_given)

@@ -25,7 +25,7 @@ class StopsEngine:
     seen_by = staticmethod(seen_by)
     sample = staticmethod(sampling.sample)
     plain_move = staticmethod(plain.choose)
-    careful_move = staticmethod(careful.advise)
+    careful_move = hint = staticmethod(careful.advise)
     mistake_handler = staticmethod(MistakeHandler)
 
     def draw_seats(self, rules: RuleSet, players: Sequence[str], seed: int) -> Sequence[str]:

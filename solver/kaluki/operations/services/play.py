@@ -16,7 +16,7 @@ from kaluki.operations.operation import Service
 from kaluki.operations.replies import Count, Reason, Verdict, judged, reasons
 from kaluki.operations.requests import Changes, RulesName
 from kaluki.operations.scores import NumberOrNames
-from kaluki.play.bots import BOTS, CAREFUL, advice, bot_move
+from kaluki.play.bots import BOTS, CAREFUL, bot_move, hint_for
 from kaluki.play.games import PositionJson
 from kaluki.play.match import Match, new_match, open_match, seated_by_lot
 from kaluki.rulesets.library import source_of
@@ -81,7 +81,7 @@ _RECENT: dict[str, tuple[RuleSet, Match]] = {}
 
 
 def hint(match: Match) -> HintJson:
-    move, reason = advice(CAREFUL, match.sight(match.state.to_act))
+    move, reason = hint_for(match)
     what = match.game.words.instruction(match.state, move)
     return {"move": move_text(move), "words": [what, reason], "reason": reason}
 

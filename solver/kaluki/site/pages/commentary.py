@@ -1,11 +1,11 @@
-"""Draw a played hand turn by turn, with the careful bot's reasons for one seat."""
+"""Draw a played hand turn by turn, with the hint's reasons for one seat."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from kaluki.cards import spell
 from kaluki.games.codec import cards_of
-from kaluki.play.bots import CAREFUL, advice
+from kaluki.play.bots import hint_for
 from kaluki.play.match import Match, open_match
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import positions
@@ -49,14 +49,14 @@ def _turn(steps: Sequence[Match], you: int) -> Html:
     if seat != you:
         return tag("li", tag("p", did, news))
     hand = tag("p.rule", "You hold ", row(before.position(you)["hands"][you]))
-    reasons = " ".join(dict.fromkeys(_reasons(steps, you)))
+    reasons = " ".join(dict.fromkeys(_reasons(steps)))
     return tag("li.yours", hand, tag("p", did, news), tag("p.why", prose(reasons)))
 
 
-def _reasons(steps: Sequence[Match], you: int) -> Iterator[str]:
+def _reasons(steps: Sequence[Match]) -> Iterator[str]:
     for step in steps:
         assert step.earlier
-        move, reason = advice(CAREFUL, step.earlier.sight(you))
+        move, reason = hint_for(step.earlier)
         cards = cards_of(step.last.move)
         if not move.reveals_a_card:
             yield f"Why {spell(cards)}? {reason}" if cards else reason

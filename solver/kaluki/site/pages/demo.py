@@ -1,13 +1,13 @@
 """Play one hand between bots, to show how a game goes."""
 
-from kaluki.play.bots import CAREFUL, PLAIN, bot_move
+from kaluki.play.bots import PLAIN, bot_move, hint_for
 from kaluki.play.match import Match, seated_by_lot
 from kaluki.proofs.store.cache import remembered
 from kaluki.proofs.store.goals import Goal
 from kaluki.proofs.store.keys import whole_game
 from kaluki.rulesets.ruleset import RuleSet
 
-LEARNER = "South"  # The careful bot plays this seat, and its reasons are the commentary.
+LEARNER = "South"  # This seat follows the hints, whose reasons are the commentary.
 _NAMES = (LEARNER, "North", "East", "West", "Red", "Black", "Gold", "Silver", "Copper")
 _SEATS_BY_GAME = {"rummy": 2, "stops": 4}
 _SEEDS_TRIED, _MOST_MOVES = 16, 400
@@ -34,7 +34,7 @@ def _played(rules: RuleSet, seed: int) -> Match:
     for _ in range(_MOST_MOVES):
         is_the_learner = match.state.players[match.state.to_act] == LEARNER
         # The plain bot lays all that it can, and so shows more of the game.
-        match = match.after(bot_move(match, CAREFUL if is_the_learner else PLAIN))
+        match = match.after(hint_for(match).move if is_the_learner else bot_move(match, PLAIN))
         if match.state.hand_is_over:
             break
     return match

@@ -65,6 +65,15 @@ def advise(state: State, history: History, chance: Random) -> Advice[RummyMove]:
     return player.about_the_discard()
 
 
+def advise_a_learner(state: State, history: History, chance: Random) -> Advice[RummyMove]:
+    """Advise as the careful bot plays, but hold back nothing that can be laid."""
+    advice, turn = advise(state, history, chance), state.turn
+    if not (isinstance(advice.move, Discard) and turn and turn.is_open):
+        return advice
+    move = _first_legal(turn, _planned(turn))
+    return Advice(move, "Cards on the table cannot count against you.") if move else advice
+
+
 class _Adviser:
     def __init__(self, state: State, seat: int, history: History) -> None:
         self._state, self._seat, self._history = state, seat, history
