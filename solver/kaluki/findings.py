@@ -17,11 +17,12 @@ from kaluki.crosscheck.fitting.telling import telling_goal
 from kaluki.files import bundled, write_text
 from kaluki.operations.registry import CHECKABLE_BY_GAME
 from kaluki.processes import cores
+from kaluki.proofs.questions.compare import comparison_goal
 from kaluki.proofs.questions.edges import edge_goals
 from kaluki.proofs.store import stored
 from kaluki.proofs.store.goals import Goal, Result, Solve, StoredFinding, new_finding
 from kaluki.rulesets.game import game_named
-from kaluki.rulesets.library import shipped, shipped_names
+from kaluki.rulesets.library import main_names, shipped, shipped_names
 from kaluki.site.live.question_form import TypedQuestion
 from kaluki.site.pages.contents import contents_for
 from kaluki.site.pages.directives import questions_on
@@ -39,15 +40,22 @@ def _answering(asked: TypedQuestion, solve: Solve) -> object:
     return answer(asked, Page(contents_for(""), ""), solve=solve)
 
 
+def comparisons_in(game: str) -> list[Goal[Any]]:
+    """Compare each main rule set with the one that it extends, or else with the game's first."""
+    first, *others = map(shipped, main_names(game))
+    return [comparison_goal((rules.parent or first, rules)) for rules in others]
+
+
 @cache
 def jobs() -> list[Job]:
-    """List the searches of the book, and of `edges` and `crosscheck` for each shipped rule set."""
+    """List the searches of the book, and those of `edges`, `compare` and `crosscheck`."""
     contents = contents_for("")
     goals: list[Goal[Any]] = []
     for rules in map(shipped, shipped_names()):
         goals += solver_goals(rules, CHECKABLE_BY_GAME[rules.game.name])
         goals += edge_goals(rules)
     for game, ops in CHECKABLE_BY_GAME.items():
+        goals += comparisons_in(game)
         goals += (telling_goal(game_named(game), op) for op in ops)
     different: dict[str, Job] = {}
     for goal in (*goals, *contents.goals):

@@ -1,5 +1,5 @@
 from collections import Counter
-from itertools import combinations
+from itertools import chain, combinations
 from random import Random
 from statistics import median
 from time import perf_counter
@@ -13,6 +13,7 @@ from rummikub_solver import RuleSet as Rummikub, SolverMode
 import kaluki
 from kaluki.cards import DECK, JOKER, NAMES, WILD, names, rank_after, rank_of, suit_of
 from kaluki.crosscheck.cases.rummy import Dealer
+from kaluki.findings import comparisons_in
 from kaluki.games.rummy.pack import shortage
 from kaluki.games.rummy.search.best_play import best_plan
 from kaluki.games.rummy.turns.turn import Turn
@@ -23,6 +24,8 @@ from kaluki.proofs.questions.compare import compare
 from kaluki.proofs.questions.edges import edge_goals
 from kaluki.proofs.theorems.prover import Prover
 from kaluki.proofs.theorems.theorem import theorems_for
+from kaluki.rulesets.game import index
+from kaluki.rulesets.library import main_names
 from kaluki.site.pages.contents import contents_for
 
 
@@ -168,10 +171,10 @@ def poker():
 def atlas():
     """Find the atlas afresh, and the comparisons and edges that its page took the place of."""
     contents = contents_for("")
-    firsts = [rules for rules in contents.by_slug.values() if not contents.baseline(rules)]
+    firsts = [contents.named(main_names(game)[0]) for game in index()]
     edges = {goal.key for rules in firsts for goal in edge_goals(rules)}
     seconds = Counter()
-    for goal in contents.goals:
+    for goal in chain(contents.goals, *map(comparisons_in, index())):
         if goal.kind == "atlas":
             part = "thresholds" if goal.title.endswith("thresholds") else "points"
             seconds[part] += timed(goal.find)[0]

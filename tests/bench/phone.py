@@ -20,6 +20,7 @@ from threading import Event, Lock, Thread
 import released
 from playwright.sync_api import sync_playwright
 
+from kaluki.site.book import build_book
 from kaluki.site.downloads import fetch_pyodide
 from kaluki.site.server import Handler
 
@@ -35,6 +36,7 @@ COPY_IS_SAVED = """async () => {
     while (!worker.controller) await new Promise((later) => setTimeout(later, 100));
 }"""
 IN_WORDS = "index.html#v=1&q=can+i+keep+the+joker"
+FIRST_LESSON = "tools/learn.html#rules=classic&start=1"
 ON_CARDS = {
     "in Settle it": "tools/settle.html#v=1&op=opening&rules=classic&melds=KS+KH+JK/3D+4D+5D",
     "in the box": "index.html#v=1&q=does+KS+KH+joker+plus+3D+4D+5D+open",
@@ -107,7 +109,7 @@ def _visit(playwright, profile, url, saves_a_copy=True):
     with slow_processor(profile):
         started = time.perf_counter()
         page.goto(url, wait_until="commit")
-        page.wait_for_selector(".verdict:visible", timeout=120_000)
+        page.wait_for_selector(":is(.verdict, .picks):visible", timeout=120_000)
         seconds = time.perf_counter() - started
     if saves_a_copy:
         page.evaluate(COPY_IS_SAVED)
@@ -179,6 +181,14 @@ def first_visits(visits, rounds=ROUNDS):
                 seconds = _visit(playwright, profile, root + path, saves_a_copy=False)
                 times[folder, path].append(seconds)
     return [median(times[visit]) for visit in visits]
+
+
+def first_lesson():
+    with tempfile.TemporaryDirectory() as scratch:
+        build_book(book := Path(scratch, "book"), None)
+        cards, ruling = first_visits([(book, FIRST_LESSON), (book, ON_CARDS["in Settle it"])])
+    ratio = f"{cards / ruling:.2f} x its first ruling's {ruling:.1f} s"
+    yield True, f"a slow phone's first lesson shows its cards in {cards:.1f} s, {ratio}"
 
 
 def settling():

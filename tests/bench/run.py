@@ -34,6 +34,7 @@ BENCHES = {
     "site": rulebook.live_tools,
     "phone": phone.first_answer,
     "settle": phone.settling,
+    "lesson": phone.first_lesson,
     "first": released.first_runs,
     "tests": released.tests,  # This comes last, since a failing test ends the run.
 }

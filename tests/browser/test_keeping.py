@@ -18,9 +18,9 @@ FILL_STORAGE = """() => {
 }"""
 
 
-def answer_a_drill(page):
+def begin_the_lessons(page):
     page.select_option("[name=rules]", "caliente")
-    tap(page, "Legal")
+    tap(page, "Play your first hand")
 
 
 @pytest.mark.parametrize(("agrees", "words"), [("true", "has agreed"), ("false", "has not agreed")])
@@ -37,8 +37,8 @@ def test_the_browser_is_asked_at_the_first_save_and_its_answer_is_shown(visit, a
 
 
 def test_when_storage_is_full_undo_gives_way_and_only_then_does_the_page_warn(visit):
-    page = visit("tools/drills.html")
-    answer_a_drill(page)
+    page = visit("tools/learn.html")
+    begin_the_lessons(page)
     page.goto("tools/replay.html")
     page.fill("textarea", RECORD * 20)
     page.select_option("[name=rules]", "classic")
@@ -54,7 +54,7 @@ def test_when_storage_is_full_undo_gives_way_and_only_then_does_the_page_warn(vi
 
 @pytest.mark.parametrize("shelf", ["replay", "practice"])
 def test_no_record_or_game_is_dropped_for_being_old(visit, shelf):
-    page = visit("tools/drills.html")
+    page = visit("tools/learn.html")
     page.evaluate(
         """async (shelf) => {
             const { newDocument, save } = await import("../_static/js/storage.js");
@@ -73,8 +73,8 @@ def test_no_record_or_game_is_dropped_for_being_old(visit, shelf):
 
 
 def test_a_browser_that_is_too_old_is_told_so(visit):
-    page = visit("tools/drills.html", first_visit=True)
-    answer_a_drill(page)
+    page = visit("tools/learn.html", first_visit=True)
+    begin_the_lessons(page)
     expect(page.locator(".problem")).to_have_count(0)
     page.add_init_script("CSS.supports = () => false")
     page.reload()

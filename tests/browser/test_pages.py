@@ -38,7 +38,7 @@ def test_settle_by_tapping_then_switch_a_question_and_send_the_link(visit):
 def test_a_worked_example_opens_in_settle_it(visit):
     page = visit("games/caliente.html")
     page.get_by_role("link", name="Change it and try again").first.click()
-    expect(page.locator(".verdict")).to_contain_text("Player 1 wins: flush")
+    expect(page.locator(".verdict")).to_contain_text("Player 1 wins: full house")
 
 
 def test_the_browser_gives_the_same_replies_as_cpython(visit):
@@ -74,7 +74,7 @@ def test_a_practice_hand_explains_a_refusal_and_can_be_played_out_by_hints(visit
 
 
 def test_does_it_matter_plays_hands_only_when_asked_and_stops(visit, axe):
-    page = visit("games/caliente.html")
+    page = visit("generated/rules/caliente.html")
     question = page.locator(".odds[data-key='claim.combination']").first
     expect(question.get_by_role("button")).to_have_text("Does it matter?")
     assert not page.workers
@@ -181,6 +181,7 @@ def test_pages_fit_a_phone_and_axe_finds_nothing_serious(visit, axe):
     reading += ["generated/rules/caliente", "programs/guide", "programs/protocol"]
     reading += ["course/solver", "more/theorems", "games/index", "more/glossary", "search"]
     reading += ["generated/sheets/classic", "generated/boards/caliente", "more/arguments"]
+    reading += ["generated/hands/classic"]
     reading += ["games/house-rules", "games/relatives", "more/atlas"]
     for path in [f"{name}.html" for name in reading] + [f"tools/{tool}.html" for tool in TOOLS]:
         page.goto(f"{path}#v=1&op=meld&cards=AH+2H+3H" if "settle" in path else path)
@@ -205,14 +206,14 @@ def test_a_summary_has_a_print_button_and_a_chapters_links_keep_its_game(visit):
     page.evaluate("() => { window.print = () => (document.title = 'printed') }")
     tap(page, "Print")
     expect(page).to_have_title("printed")
-    for link in ("drills", "practice hand", "keep the score"):
+    for link in ("Play your first hand", "practice hand", "keep the score"):
         page.goto("games/tripoley.html")
         page.locator("article").get_by_role("link", name=link, exact=True).click()
         expect(page.locator("[name=rules]")).to_have_value("tripoley")
 
 
 def test_bicycle_lists_the_options_of_its_source_and_no_suggestion_of_ours(visit):
-    options = visit("games/bicycle.html").locator("#other-ways-to-play")
+    options = visit("generated/rules/bicycle.html").locator("#other-ways-to-play")
     for words in ("500", "each suit once at most", "more real cards than jokers"):
         expect(options).to_contain_text(words)
     expect(options).not_to_contain_text("Our suggestion")

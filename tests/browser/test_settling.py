@@ -103,7 +103,7 @@ def test_every_tool_starts_at_my_game_and_a_link_keeps_its_senders(visit):
     pick(page, "tripoley")
     expect(ask(page, "is the ace high")).to_contain_text("Q K A")
     link = copied_link(page)
-    for tool in ("settle", "practice", "scores", "drills"):
+    for tool in ("settle", "practice", "scores", "learn"):
         page.goto(f"tools/{tool}.html")
         expect(page.locator("[name=rules]").first).to_have_value("tripoley")
     page.goto("tools/settle.html")
@@ -114,7 +114,7 @@ def test_every_tool_starts_at_my_game_and_a_link_keeps_its_senders(visit):
     pick(page, "bicycle")
     page.goto("tools/practice.html")
     expect(page.locator(".playing")).to_have_text("Bicycle's Kaluki")
-    for tool in ("drills", "house"):
+    for tool in ("learn", "house"):
         page.goto(f"tools/{tool}.html")
         expect(page.locator("[name=rules]:visible").first).to_have_value("bicycle")
 

@@ -37,10 +37,9 @@ def test_work_done_by_double_taps_outlasts_a_reload_a_failed_engine_and_a_lost_t
     page.context.route("**/*.wasm", lambda route: route.abort())
     page.reload()
     expect_shown(page, {each: shown[each] for each in TOOLS[name].without_the_engine})
-    if name != "drills":
-        expect(page.locator("[data-tool] > .status")).to_contain_text("Nothing you entered is lost")
-        page.context.unroute("**/*.wasm")
-        tap(page, "Try again")
+    expect(page.locator("[data-tool] > .status")).to_contain_text("Nothing you entered is lost")
+    page.context.unroute("**/*.wasm")
+    tap(page, "Try again")
     expect_shown(page, shown)
 
     # A tab that a phone discards gets no warning, and this one loses its history as well.
@@ -141,25 +140,6 @@ def test_the_pad_moves_between_fields_and_shows_a_whole_hand(visit):
     for name in ("Next field", "two of hearts", "Next meld", "ace of hearts", "Delete", "Undo"):
         tap(page, name)
     expect(page.locator("[name=table]")).to_have_value("2H / AH")
-
-
-def test_a_wrong_drill_answer_gets_no_tick_and_points_may_be_named(visit):
-    page = visit("tools/drills.html#rules=classic")
-    expect(page.locator(".drills[data-rules=jamaican]")).to_contain_text("Deal 1 asks for 3 sets")
-    page.evaluate("""() => {
-        for (const drill of document.querySelectorAll(".drills[data-rules=classic] .edge")) {
-            const isFirst = !drill.previousElementSibling.matches(".edge");
-            if (!(isFirst && "number" in drill.dataset)) drill.remove();
-        }
-    }""")
-    worth = page.locator(".drills[data-rules=classic] .edge").get_attribute("data-answer")
-    tap(page, "Start again")
-    for typed, verdict in ((f"{worth} points", "✓ Right"), ("999", "✗ Not quite")):
-        page.fill(".quiz input", typed)
-        tap(page, "Check")
-        expect(page.locator(".marked")).to_contain_text(verdict)
-        expect(page.locator(".quiz .mark:visible")).to_have_count(0)
-        tap(page, "Next")
 
 
 def test_practice_seats_five_prompts_for_a_call_and_takes_a_turn_back(visit):

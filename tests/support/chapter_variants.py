@@ -3,7 +3,7 @@
 from helpers import clause_text, every_reading, extended
 from kaluki.rulesets.catalogue import catalogue
 from kaluki.rulesets.library import load
-from kaluki.text.teaching import Lesson
+from kaluki.text.teaching import Teaching
 
 # Each of these rule files makes a usual sentence false.
 REPLACEMENTS = {
@@ -49,4 +49,4 @@ def variants(name):
 
 
 def passages_of(rules):
-    return [told for each in rules.part(Lesson).paragraphs.values() for told in each]
+    return [told for each in rules.part(Teaching).paragraphs.values() for told in each]

@@ -7,8 +7,16 @@ CLAIM_NOTHING = {
     *("aim", "turn", "draw-stock", "never-rearranged", "no-colour", "sequence", "stop"),
     *("tip-pairs", "tip-calls", "tip-watch", "tip-stops", "tip-colours", "tip-poker"),
     *("tip-high-cards", "tip-lead-to-money", "deal-all", "kaluki", "no-least-real-cards"),
+    *("brief-turn", "brief-hand", "aim-of-the-night", "brief-sequence", "money-card"),
 }
-RUN, SET = "5H 6H 7H 8H", "9C 9D 9H 9S"
+RUN, SET, TWO_JOKERS = "5H 6H 7H 8H", "9C 9D 9H 9S", "5H JK 7H JK 9H"
+PUSHES = [("5H JK 7H 8H", "6H", -1), ("JH JK KH AH", "QH", 0)]
+KINDS = {"5C 6D 7H 8S 9S": "straight", "2H 5H 9H JH KH": "flush", "4C 4D 4H 9S 9C": "full house"}
+FIRST_IS_HIGHER = [
+    "9C 9D 9H 2S 2C / 8C 8D 8H KS KC",
+    "9C 9D 5H 5S 2C / 9H 9S 4H 4S KC",
+    "9C 9D KH 6S 2C / 9H 9S KD 5C 4C",
+]
 
 
 class Probe:
@@ -70,7 +78,7 @@ def shortest(it, cards, least):
 def opening_points(it, said, is_summed):
     """Try to open with two runs that are each worth less than the points, and together more."""
     small, both = it.opens("6H 7H 8H 9H"), it.opens("6H 7H 8H 9H / 6S 7S 8S 9S")
-    whole_hand = it.turn(
+    two_low_runs = it.turn(
         "2H 3H 4H 5H 2S 3S 4S 5S KD", "meld 2H 3H 4H 5H; meld 2S 3S 4S 5S; discard KD"
     )
     exactly = it.opens("10H JH QH KH")
@@ -78,7 +86,7 @@ def opening_points(it, said, is_summed):
         both["legal"] == (is_summed and both["points"] >= said[-1])
         and small["legal"] == (small["points"] >= said[-1])
         and exactly["legal"] == (exactly["points"] >= said[-1])
-        and not whole_hand["legal"]
+        and not two_low_runs["legal"]
     )
 
 
@@ -155,6 +163,52 @@ def kitty(it, said):
     return few[2] - more[2] == more[0] - few[0] == said[0]
 
 
+def opens_with_a_whole_hand(it):
+    """Lay a dealt hand as four sets of twos and threes, which have no run and too few points."""
+    spare = it.rules["deal.cards"] - 12
+    sets = [" ".join(r + s for s in "CDHS"[: 3 + (i < spare)]) for i, r in enumerate("2233")]
+    moves = "; ".join(f"meld {each}" for each in sets)
+    return it.turn(f"{' '.join(sets)} KD", f"{moves}; discard KD")["legal"]
+
+
+def adds_only_once_the_opening_is_down(it):
+    """Try both orders, with an opening that the search finds in a hand that is rich in melds."""
+    hand = "8S 9S 10S JS QS KS AS AC AD AH KC KD KH QC QD QH"
+    opening = "meld AC AD AH; meld KC KD KH; meld QC QD QH"
+    if it.rules["opening.count"] != "contract":
+        opening = "meld 8S 9S 10S JS QS KS AS"
+    alone, after, before = (
+        it.turn(f"{hand} 9H 2C", f"{moves}; discard 2C", table=RUN)["legal"]
+        for moves in (opening, f"{opening}; add 9H to 1", f"add 9H to 1; {opening}")
+    )
+    return after == alone and not before
+
+
+def takes_off(it, **hand):
+    fined = {"fine": 0, "points": 90}
+    won = {"winner": 0, "left": [[], ["7H"], ["8H"]], **hand}
+    return 90 - it.ask("score", players=3, hands=[fined, won])["scores"][0]
+
+
+def best_of_a_match(it, best):
+    hands = []
+    while not (match := it.score(*hands))["winners"]:
+        hands.append({"left": [[], ["KH", "KS", "QH", "QS"], ["8H"]]})
+    return match["scores"][match["winners"][0]] == best(match["scores"])
+
+
+def plays_for_the_board(it):
+    """End a night with coins on the board, and see that a showdown gives them all away."""
+    game = kaluki.Game(it.rules.changed({"coins.start": 30, "coins.ante": 1}), 3, seed=1)
+    while not game.over:
+        game = game.play(kaluki.bot("plain").choose(game.view(game.to_act)))
+    return not any(game.view(0).board.values())
+
+
+def later_lead(it, hands, card):
+    return it.ask("stops", hands=hands, leader=0, after="3H", leads=card)["legal"]
+
+
 CHECKS = {
     "low-wins": lambda it, said: scores_of_a_hand(it)[1] > 0,
     "high-wins": lambda it, said: scores_of_a_hand(it)[0] > 0,
@@ -196,6 +250,33 @@ CHECKS = {
     "open-contract": lambda it, said: not it.opens("9H 10H JH QH KH AH")["legal"],
     "values": lambda it, said: [it.value(f"{r}C {r}D {r}H {r}S") / 4 for r in "7QA"] == [7, *said],
     "values-with-ranks": lambda it, said: it.value("QC QD QH QS") == 4 * said[0],
+    "set-of-four": lambda it, said: not it.is_meld(f"{SET} JK"),
+    "whole-hand": lambda it, said: opens_with_a_whole_hand(it),
+    "add-after-opening": lambda it, said: adds_only_once_the_opening_is_down(it),
+    "joker-pushed": lambda it, said: (
+        [it.ask("layoff", meld=run, cards=card)["result"][end] for run, card, end in PUSHES]
+        == ["JK=9H", "JK=10H"]
+    ),
+    "no-swap": lambda it, said: not it.ask("swap", meld="5H JK 7H 8H", cards="6H")["legal"],
+    "swap-several": lambda it, said: (
+        not it.is_meld(TWO_JOKERS) or it.ask("swap", meld=TWO_JOKERS, cards="6H 8H")["freed"] == 2
+    ),
+    "swap-both-suits-at-once": lambda it, said: (
+        not it.is_meld("KH KS JK") or it.ask("swap", meld="KH KS JK", cards="KC KD")["freed"] == 1
+    ),
+    "void-hand": lambda it, said: (
+        it.ask("score", players=3, hands=[{"void": True}] * 20)["scores"] == [0, 0, 0]
+    ),
+    "out-takes-off": lambda it, said: takes_off(it, kaluki=False) == said[0],
+    "kaluki-takes-off": lambda it, said: takes_off(it, kaluki=True) == said[0],
+    "empty-table-takes-off": lambda it, said: (
+        takes_off(it, kaluki=True, unopened=[1, 2]) == said[0]
+    ),
+    "lowest-is-best": lambda it, said: best_of_a_match(it, min),
+    "highest-is-best": lambda it, said: best_of_a_match(it, max),
+    "nobody-drops-out": lambda it, said: not after_a_fine(it, 1000)["out"],
+    "brief-jokers": lambda it, said: it.is_meld("5H JK 7H 8H"),
+    "brief-values-high-ace": lambda it, said: it.value("JH QH KH AH") == 3 * said[0] + said[1],
     "lay-off-anywhere": lambda it, said: lays_off(it, own=True) and lays_off(it, own=False),
     "lay-off-on-others": lambda it, said: lays_off(it, own=False) and not lays_off(it, own=True),
     "swap": lambda it, said: it.ask("swap", meld="5H JK 7H 8H", cards="6H")["legal"],
@@ -224,18 +305,43 @@ CHECKS = {
     "clue-sum": lambda it, said: it.opens("6H 7H 8H 9H / 6S 7S 8S 9S")["legal"],
     "clue-contract": lambda it, said: "contract" in it.opens(RUN),
     # The rest are Caliente's.
-    "aim-with-poker": lambda it, said: "poker" in it.game().view(0).board,
-    "aim-without-poker": lambda it, said: "poker" not in it.game().view(0).board,
+    "round-with-poker": lambda it, said: "poker" in it.game().view(0).board,
+    "round-without-poker": lambda it, said: "poker" not in it.game().view(0).board,
     "players": lambda it, said: (
         table_size(it, said) and it.ask("score", players=3, hands=[])["coins"][0] == said[2]
     ),
     "ante": lambda it, said: it.night([0, 1, 1])["board"]["JH"] >= 3 * said[0],
+    "coins-stay": lambda it, said: (
+        it.night([0, 1, 1])["board"]["JH"] == it.game(3).view(0).board["JH"]
+        or it.rules["claim.by"] == "holding"
+    ),
     "poker": lambda it, said: (
         it.ask("poker", hands="2H 5H 9H JH KH 3C / AC AD 6S 7C 8D 9S")["winners"] == [0]
     ),
     "poker-ranking": lambda it, said: (
         it.ask("poker", hands="2H 5H 9H JH KH / 4C 5D 6S 7C 8D")["winners"] == [0]
     ),
+    "poker-kinds": lambda it, said: all(
+        it.ask("poker", hands=hand)["best"][0]["category"] == KINDS[hand] for hand in KINDS
+    ),
+    "poker-kickers": lambda it, said: (
+        all(it.ask("poker", hands=hands)["winners"] == [0] for hands in FIRST_IS_HIGHER)
+        and it.ask("poker", hands="9S 9H 7S 5S 4S 2S / 9C 9D 7C 5C 4C 2C")["winners"] == [0, 1]
+    ),
+    "lowest-straight": lambda it, said: (
+        it.ask("poker", hands="2C 3D 4S 5H 6H / AH 2D 3C 4C 5C")["winners"] == [0]
+        and it.ask("poker", hands="AH 2D 3C 4C 5C / KC KD KH 7S 8S")["winners"] == [0]
+        and it.ask("poker", hands="7C 7D 9S JH 5H / QH KD AC 2C 3C")["winners"] == [0]
+    ),
+    "lowest-ties": lambda it, said: all(
+        it.lead("3C 3S 9S / 7C 7D", card)["legal"] for card in ("3C", "3S")
+    ),
+    "lowest-later": lambda it, said: (
+        [later_lead(it, "3C 5S 9S / 7C 7D", card) for card in ("5S", "9S")] == [True, False]
+    ),
+    "same-colour-again": lambda it, said: later_lead(it, "5D 9H / 7H 7D", "5D"),
+    "open-hands": lambda it, said: plays_for_the_board(it),
+    "brief-no-kitty": lambda it, said: "kitty" not in it.night([0, 1, 1])["board"],
     "betting": lambda it, said: it.night([0, 1, 1])["board"]["poker"] == 0,
     "first-lead-without-poker": lambda it, said: (
         it.game(3).to_act == 0 or it.rules["deal.spare"] != "none"
@@ -256,3 +362,22 @@ CHECKS = {
         "score", players=3, hands=[{"fine": 1, "points": it.rules["coins.start"]}]
     )["over"],
 }
+# The first screen says in fewer words what these passages say.
+IN_BRIEF = {
+    "brief-turn-either": "draw-either",
+    "brief-calls": "calls",
+    "brief-single": "open-single",
+    "brief-sum": "open-sum",
+    "brief-contract": "open-contract",
+    "brief-values": "values",
+    "brief-elimination": "elimination",
+    "brief-target": "target",
+    "brief-deals": "deals",
+    "brief-colour": "other-colour",
+    "brief-colour-after-red": "other-colour-after-red",
+    "brief-playing": "claim-by-playing",
+    "brief-holding": "claim-by-holding",
+    "brief-kitty": "kitty-compartment",
+    "brief-night": "night",
+}
+CHECKS |= {brief: CHECKS[full] for brief, full in IN_BRIEF.items()}

@@ -17,12 +17,11 @@ def use_settle(page, act):
     return {".answer": "A run worth 18", "[name=cards]": "5H 6H 7H"}
 
 
-def use_drills(page, act):
+def use_lessons(page, act):
     page.select_option("[name=rules]", "caliente")
-    act(page, "Legal")
-    act(page, "Next")
-    act(page, "Legal")
-    return {".quiz": "of 2 so far", "[name=rules]": "caliente"}
+    for name in ("Play your first hand", "Hint", "Do that", "Next: The poker"):
+        act(page, name)
+    return {".words": "2. The poker", "[name=rules]": "caliente"}
 
 
 def use_practice(page, act):
@@ -79,7 +78,7 @@ class Tool(NamedTuple):
 
 TOOLS = {
     "settle": Tool(use_settle, ("[name=cards]",)),
-    "drills": Tool(use_drills, (".quiz",)),
+    "learn": Tool(use_lessons, ("[name=rules]",)),
     "practice": Tool(use_practice),
     "replay": Tool(use_replay, ("textarea",)),
     "scores": Tool(use_scores, (".totals", "[name=seat-1]")),

@@ -16,7 +16,7 @@ AXE_RUN = """async (options) => {
 # Each test starts Python afresh, so compiling it for speed would not pay.
 QUICK_START = ("--disable-gpu", "--js-flags=--liftoff-only", "--disable-ipc-flooding-protection")
 WHOLE_CHROMIUM = ("chromium", "chromium-browser", "google-chrome")
-TOOLS = ["settle", "drills", "practice", "replay", "scores", "interview", "house"]
+TOOLS = ["settle", "learn", "practice", "replay", "scores", "interview", "house"]
 
 
 @pytest.fixture(scope="session")

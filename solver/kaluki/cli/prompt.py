@@ -13,7 +13,7 @@ from kaluki.games.moves import Refusal
 from kaluki.operations.replies import refusal_in_words
 from kaluki.operations.services.play import hint
 from kaluki.play.match import Match
-from kaluki.text.teaching import paragraph
+from kaluki.text.teaching import in_brief
 
 SORTS = ("suit", "rank")
 _MOST_MOVES_LISTED = 60
@@ -100,8 +100,9 @@ class Prompt:
 
 def show_the_game(match: Match, source: str) -> None:
     rules = match.state.rules
-    aim = " ".join(told.says.replace("**", "") for told in paragraph(rules, "aim"))
-    say(f"{rules.title}. {aim}", 1)
+    say(f"{rules.title}.", 1)
+    for heading, passages in in_brief(rules).items():
+        say(" ".join([f"{heading}.", *(each.says.replace("**", "") for each in passages)]), 1)
     say(f"For all its rules: kaluki rules {shlex.quote(source)}", 1, dim=True)
 
 

@@ -253,6 +253,13 @@ class RuleSet:
         condition = self.game.settings[key].only_if
         return not condition or self.holds(condition)
 
+    def is_idle(self, key: str) -> bool:
+        """Tell whether a setting has the value that it has where there is no such rule."""
+        setting = self.game.settings[key]
+        return setting.unused is not None and self.choices[key].value == setting.read(
+            setting.unused
+        )
+
     def is_worth_showing(self, key: str) -> bool:
         """Tell whether a setting has a bearing, and is not a rare one that nobody has set."""
         is_unset = self.game.settings[key].is_optional and self.choices[key].is_unset

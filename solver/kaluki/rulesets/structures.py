@@ -178,6 +178,11 @@ def _order_entries(order: tuple[str, ...]) -> Entries:
     return tuple((("rank", rank), ("place", place)) for place, rank in enumerate(order, 1))
 
 
+def _contracts_in_words(deals: tuple[Contract, ...]) -> str:
+    each = (f"({number}) {deal} from {deal.cards} cards" for number, deal in enumerate(deals, 1))
+    return "; ".join(each) or "none"
+
+
 def _contract_entries(deals: tuple[Contract, ...]) -> Entries:
     return tuple((("number", n), *deal._asdict().items()) for n, deal in enumerate(deals, 1))
 
@@ -212,7 +217,7 @@ STRUCTURES = {
     ),
     "contracts": Structure(
         _read_contracts,
-        lambda deals: "; ".join(f"{deal} from {deal.cards} cards" for deal in deals) or "none",
+        _contracts_in_words,
         Type(ROW, of="contract", slots=LONGEST_LIST),
         _contract_entries,
     ),

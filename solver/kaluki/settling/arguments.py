@@ -31,6 +31,7 @@ class Argument(NamedTuple):
     if_moot: str = ""
     example: Sequence[Json] = ()
     opposite_of: str = ""
+    twin: str = ""
 
     @property
     def matter(self) -> str:

@@ -7,7 +7,7 @@ from kaluki.rulesets.clauses import Clause
 from kaluki.rulesets.mistakes import PARTS, Mistake, in_short, moments
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.settling.arguments import Argument
-from kaluki.text.teaching import Lesson, Passage
+from kaluki.text.teaching import Passage, Teaching
 
 
 class Statement(NamedTuple):
@@ -34,7 +34,7 @@ def statements_on(argument: Argument, rules: RuleSet) -> list[Statement]:
 
 
 def _named(argument: Argument, names: Sequence[str], rules: RuleSet) -> Iterator[Statement]:
-    passages, told = rules.part(Lesson).passages, set[str]()
+    passages, told = rules.part(Teaching).passages, set[str]()
     keys = _keys_to_say(names, rules)
     for name in names:
         if name in rules.game.mistakes:

@@ -21,7 +21,9 @@ _RUNTIME_FILES = (
     "python_stdlib.zip",
     "pyodide-lock.json",
 )
-_FLOORS = "formulas rulesets games formats text play operations protocol odds settling site/live"
+_FLOORS = (
+    "formulas rulesets games formats text play operations protocol odds settling lessons site/live"
+)
 _BROWSER_CODE = ("*.py", "site/__init__.py", *(f"{each}/**/*.py" for each in _FLOORS.split()))
 _SOLVER_CODE = ("proofs/**/*.py", "site/solver/*.py")
 _NOT_FOR_THE_BROWSER = ("testing.py", "findings.py", "processes.py", "questions.py", "__main__.py")

@@ -9,6 +9,7 @@ from kaluki.games.stops import events, moves, refusals
 from kaluki.games.stops.bank import Accounts
 from kaluki.games.stops.events import StopsEvent
 from kaluki.games.stops.moves import StopsMove
+from kaluki.games.stops.poker import ace_in, best_five
 from kaluki.games.stops.rows import follow_case
 from kaluki.games.stops.sequences import label_of, next_in_suit, places
 from kaluki.games.stops.state import State
@@ -59,6 +60,20 @@ class StopsWords(GameWords[State, StopsMove, StopsEvent, StopsPosition]):
                 return "The round is thrown in."
         assert_never(event)
 
+    def prompt(self, state: State, you: int) -> str:
+        match state.phase:
+            case "lead":
+                after = [f", after {NAMES[card]}" for _, card in state.layout.played[-1:]]
+                return f"Your lead{''.join(after)}. Tap a card."
+            case "bet":
+                hand = best_five(state.hands[you], ace_in(state.rules))
+                return f"The poker. Your best five are {spell(hand.cards)}: {hand.category}."
+            case "spare":
+                return "You dealt, so you decide on the spare hand."
+            case "bid":
+                return "The spare hand is for sale. Bid for it, or pass."
+        return super().prompt(state, you)
+
     def told(self, move: StopsMove) -> tuple[str, str]:
         match move:
             case moves.Keep() | moves.Sell() | moves.Pass() | moves.Check() | moves.Call():
@@ -104,7 +119,8 @@ class StopsWords(GameWords[State, StopsMove, StopsEvent, StopsPosition]):
         if seat in position["away"]:
             return "not at the table"
         coins = count(position["coins"][seat], "coin")
-        return f"{coins}, folded" if seat in position["folded"] else coins
+        has_folded = seat in position["folded"] and position["phase"] == "bet"
+        return f"{coins}, folded" if has_folded else coins
 
     def middle_line(self, position: StopsPosition) -> str:
         return "Board: " + ", ".join(f"{name} {coins}" for name, coins in position["board"].items())

@@ -1,7 +1,7 @@
 """Tell a rule set in a teacher's prose, from its game's `teaching.toml`."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ from kaluki.wording import count, sentence
 Entry = Mapping[str, Any]
 _BLANK = re.compile(r"\{([^{}:]+)(?:: ([a-z ]*))?\}")
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_REMARKS = ("aim", "tactics", "clues")  # These repeat what the other paragraphs tell.
+_ADVICE = ("tactics", "clues")
 
 
 class Passage(NamedTuple):
@@ -26,6 +26,16 @@ class Passage(NamedTuple):
     says: str
     keys: tuple[str, ...] = ()
     id: str = ""  # Only a passage that is written in `teaching.toml` has an id.
+    is_ours: bool = False  # It is our assumption, whatever the standing of its settings.
+
+    def is_among(self, patterns: Iterable[str]) -> bool:
+        """Tell whether a pattern fits its id, or the key of the setting whose sentence it is."""
+        name = self.id or "".join(self.keys)
+        return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+    def is_a_house_rule(self, rules: RuleSet) -> bool:
+        is_a_house_clause = not (self.id or self.keys)
+        return is_a_house_clause or any(rules.choices[key].status == "house" for key in self.keys)
 
 
 @cache
@@ -51,7 +61,7 @@ def replaced_rules(rules: RuleSet) -> set[str]:
     return {each.removeprefix(SETTING) for each in found}
 
 
-class Lesson:
+class Teaching:
     def __init__(self, rules: RuleSet) -> None:
         self._rules, self._replaced = rules, replaced_rules(rules)
         self._scope, data = rules.game.scopes[0], teaching(rules.game)
@@ -60,17 +70,21 @@ class Lesson:
         for entry in (each for listed in entries.values() for each in listed if "says" in each):
             if passage := self._passage(entry):
                 self.passages[passage.id] = passage
-        rules_proper = [e for name, each in entries.items() if name not in _REMARKS for e in each]
-        shown = (self.passages.get(entry.get("id", "")) for entry in rules_proper)
-        told = {key for passage in shown if passage for key in passage.keys}
+        repeats = (*_ADVICE, *data["brief"].values())  # These say again what the others tell.
+        rules_proper = [e for name, each in entries.items() if name not in repeats for e in each]
+        told = self._told_by(rules_proper)
         self._named = {n.rstrip("!") for e in rules_proper for n in e.get("settings", "").split()}
         self.paragraphs = {
             name: [
-                *self._paragraph(each, set() if name in _REMARKS else told),
+                *self._paragraph(each, self._told_by(each) if name in repeats else told),
                 *self._house_rules(data["scopes"].get(name, ())),
             ]
             for name, each in entries.items()
         }
+
+    def _told_by(self, entries: list[Entry]) -> set[str]:
+        shown = (self.passages.get(entry.get("id", "")) for entry in entries)
+        return {key for passage in shown if passage for key in passage.keys}
 
     def _holds(self, entry: Entry) -> bool:
         return "when" not in entry or self._rules.holds(entry["when"])
@@ -86,7 +100,8 @@ class Lesson:
         is_needless = self.passages.keys() & set(entry.get("unless", ()))
         if is_replaced or is_needless or not self._holds(entry):
             return None
-        return Passage(sentence(_BLANK.sub(self._filled, entry["says"])), keys, entry["id"])
+        says = sentence(_BLANK.sub(self._filled, entry["says"]))
+        return Passage(says, keys, entry["id"], entry.get("ours", False))
 
     def _filled(self, blank: re.Match[str]) -> str:
         formula, noun = blank.groups()
@@ -112,9 +127,7 @@ class Lesson:
             if "*" in name:
                 keys = [k for k in rules.choices if fnmatchcase(k, name) and k not in self._named]
             for key in keys:
-                setting, value = rules.game.settings[key], rules.choices[key].value
-                is_idle = setting.unused is not None and value == setting.read(setting.unused)
-                is_wanted = name.endswith("!") or not is_idle
+                is_wanted = name.endswith("!") or not rules.is_idle(key)
                 if is_wanted and rules.matters(key) and key not in self._replaced:
                     yield key
 
@@ -129,4 +142,15 @@ class Lesson:
 
 
 def paragraph(rules: RuleSet, name: str) -> list[Passage]:
-    return rules.part(Lesson).paragraphs[name]
+    return rules.part(Teaching).paragraphs[name]
+
+
+def in_brief(rules: RuleSet) -> dict[str, list[Passage]]:
+    """Return the game in a few sentences, under their headings."""
+    told = {head: paragraph(rules, name) for head, name in teaching(rules.game)["brief"].items()}
+    return {heading: passages for heading, passages in told.items() if passages}
+
+
+def is_rare(rules: RuleSet, passage: Passage) -> bool:
+    """Tell whether a learner can do without a passage at first."""
+    return passage.is_among(teaching(rules.game)["rare"]) and not passage.is_a_house_rule(rules)

@@ -43,7 +43,9 @@ class GameWords(ABC, Generic[StateT, MoveT, EventT, PositionT]):
 
     def prompt(self, state: StateT, you: int) -> str:
         """Ask a learner for their move."""
-        return "The hand is over." if state.hand_is_over else sentence(self.expected(state))
+        if not state.hand_is_over:
+            return sentence(self.expected(state))
+        return "You have gone out. Well played!" if state.went_out == you else "The hand is over."
 
     @abstractmethod
     def told(self, move: MoveT) -> tuple[str, str]:

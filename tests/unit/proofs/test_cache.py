@@ -187,7 +187,7 @@ def test_a_familys_book_has_new_goals_only_where_their_file_bears(tmp_path, text
     assert all("house" in goal.title for goal in new)
     assert {goal.title.split()[1] for goal in new if goal.kind == "edges"} <= scopes
     assert {goal.title.split(":")[0] for goal in new if ":" in goal.title} <= {*scopes, "draw"}
-    assert any(goal.kind != "comparisons" for goal in new) == bool(scopes)
+    assert bool(new) == bool(scopes)
     proved_again = {goal.title.split()[1] for goal in new if goal.kind == "theorems"}
     for theorem in (each for each in theorems_for(CLASSIC) if each.id in proved_again):
         assert theorem.scope in scopes or ("opening" in scopes and "opens" in repr(theorem))

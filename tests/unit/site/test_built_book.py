@@ -14,11 +14,14 @@ from findings_folder import titles_solved_here
 from helpers import links_to, need
 from kaluki.proofs.theorems import theorem as theorems
 from kaluki.rulesets.game import index
-from kaluki.rulesets.library import load
+from kaluki.rulesets.library import load, main_names
 from kaluki.site.live.bridge import Bridge
+from kaluki.site.live.markup import Html
+from kaluki.site.live.summary import in_prose
 from kaluki.site.pages.contents import contents_for
 from kaluki.site.pages.page import Page
 from kaluki.site.pages.templating import plain
+from kaluki.text.teaching import paragraph, teaching
 from serving import served
 
 pytestmark = pytest.mark.xdist_group("site")
@@ -55,11 +58,46 @@ def test_the_atlas_has_a_column_for_the_books_own_rules(book):
     assert "Going against this rule: A joker never stands for a king" in page
 
 
-def test_no_drill_turns_on_the_number_of_players(book):
-    assert (
-        "depends on the number of players" in (book / "generated/rules/jamaican.html").read_text()
+def text_of(path):
+    return Html(path.read_text()).striptags()
+
+
+@pytest.mark.parametrize("name", [name for game in index() for name in main_names(game)])
+def test_no_rule_is_lost_between_a_chapter_and_its_full_list(book, name):
+    rules = load(name)
+    chapter, full = text_of(book / f"games/{name}.html"), book / f"generated/rules/{name}.html"
+    names = (each for listed in teaching(rules.game)["sheet"].values() for each in listed)
+    for passage in (passage for each in names for passage in paragraph(rules, each)):
+        words = in_prose(passage).striptags()
+        assert words in chapter or words in text_of(full) or passage.keys == ("contract.deals",)
+    keys = filter(rules.is_worth_showing, rules.choices)
+    assert {full.read_text().count(f'id="setting-{key}"') for key in keys} == {1}
+
+
+def test_a_chapter_tells_one_who_knows_another_game_just_what_differs(book):
+    def beside(name, title):
+        text = text_of(book / f"games/{name}.html")
+        return text.partition(f"If you know {title}")[2].partition("See the cards")[0]
+
+    bicycle = beside("bicycle", "Classic Kaluki")
+    assert all(
+        words in bicycle for words in ("15 cards", "51 points", "250", "the two: allowed here")
     )
-    assert "depends on the number of players" not in (book / "tools/drills.html").read_text()
+    assert "13 cards" not in beside("british", "Classic Kaluki")
+    assert "never stands for a king: not allowed here" in beside("house", "British Kaluki")
+
+
+def test_the_glossary_is_in_order(book):
+    page = (book / "more/glossary.html").read_text()
+    for listed in page.split('simple glossary">')[1:]:
+        terms = re.findall(r'(?:^|</dd>)\s*<dt id="term-([^"]+)', listed)
+        assert len(terms) > 4 and terms == sorted(terms, key=str.lower)
+
+
+def test_the_argument_about_aces_covers_both_games(book):
+    across = json.loads((book / "_static/answers/across.json").read_text())
+    for id in ("ace-high-or-low", "card-order"):
+        assert all(each in across[id] for each in ("Bicycle", "Caliente", "In the poker, an ace"))
 
 
 @pytest.fixture
@@ -83,7 +121,7 @@ def test_each_example_link_opens_on_a_ruling_and_none_on_json(book, bridge):
 def test_only_the_house_rules_were_solved(book, book_cache, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(book_cache))
     titles = titles_solved_here()
-    assert {"sunday meld", "british and sunday"} <= set(titles)
+    assert "sunday meld" in titles
     assert [title for title in titles if "sunday" not in title] == []
 
 

@@ -56,6 +56,7 @@ def test_a_replaced_rule_gives_way_to_the_house_sentence():
         ("classic", ["106 cards", "A to 5"]),
         ("bicycle", ["<strong>set</strong> is at least three cards of one rank"]),
         ("caliente", ["next higher card", "nobody holds the next", "leads first", "full house"]),
+        ("caliente", ["an ace ranks above a king", "two hands of one kind", "The night ends when"]),
     ],
 )
 def test_a_summary_has_what_is_needed_to_play(name, phrases):

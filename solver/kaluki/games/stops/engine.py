@@ -67,14 +67,14 @@ def allows(state: State, seat: int, move: StopsMove) -> bool:
 
 
 def deal(state: State) -> State:
-    dealt = _dealt(state)
+    dealt = just_dealt(state)
     # Without a seed the hands are still to be given, and the round begins once they are.
     return dealt if state.seed is None else begin_round(dealt)
 
 
 def deal_hands(state: State, hands: Mapping[int, Cards]) -> State:
     """Deal the rest by the seed. What a short hand leaves over is out of play."""
-    dealt, given = _dealt(state), sum(hands.values(), ())
+    dealt, given = just_dealt(state), sum(hands.values(), ())
     check_deck(given)
     require_room(dealt.players, hands, dealt.hands)
     rest = (card for card in shuffled(DECK, state.seed, state.shuffles) if card not in given)
@@ -82,7 +82,7 @@ def deal_hands(state: State, hands: Mapping[int, Cards]) -> State:
     return begin_round(with_hands(dealt, tuple(held), filled((), len(dealt.spare), rest)))
 
 
-def _dealt(state: State) -> State:
+def just_dealt(state: State) -> State:
     rules, players = state.rules, len(state.players)
     dealer = state.bank.dealer_from(state.dealer)
     seated = tuple(seat for seat in clockwise(dealer + 1, players) if seat in state.bank.seated)

@@ -17,8 +17,8 @@ from kaluki.site.live.rulings import Renderer
 # Each is a function in a module of `tools`, which is its `answer` unless another is named. A page
 # imports only those that it uses.
 TOOLS = (
-    *("settle", "settle.others", "question", "question.sheet", "replay", "practice", "scores"),
-    *("interview", "odds", "house", "house.offer"),
+    *("settle", "settle.others", "question", "question.sheet", "replay", "scores"),
+    *("learn", "practice", "practice.first", "interview", "odds", "house", "house.offer"),
 )
 _USUAL_QUESTIONS = (
     {"op": "opening", "melds": "KS KH KD / 3D 4D 5D"},

@@ -25,7 +25,14 @@ class Figures:
     def check(self, rules: RuleSet, request: Json) -> None:
         """Check an example before it is drawn. A reader's own is shown however it comes out."""
 
-    def figure(self, rules: RuleSet, request: Json, answer: Html, is_for_all: bool = False) -> Html:
+    def figure(
+        self,
+        rules: RuleSet,
+        request: Json,
+        answer: Html,
+        is_for_all: bool = False,
+        is_brief: bool = False,
+    ) -> Html:
         """Draw a question, its answer and a link to try it, under these rules or side by side."""
         self.check(rules, request)
         name, house = "" if is_for_all else rules.name, carried(rules)
@@ -43,7 +50,8 @@ class Figures:
             link = link_to(_plainest(rules, request), name, changes, house)
             href = f"{self.root}tools/settle.html#{link}"
         try_it = tag("a.try", "Change it and try again", href=href)
-        return tag("div.example", asked(rules, request, not is_for_all), answer, try_it)
+        look = "div.example.brief" if is_brief else "div.example"
+        return tag(look, asked(rules, request, not is_for_all), answer, try_it)
 
     def ruled(self, rules: RuleSet, request: Json) -> Html:
         explanation = answer_to(rules, request).explanation.without_grounds()

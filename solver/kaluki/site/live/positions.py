@@ -1,9 +1,12 @@
 """Draw a position of a match: the seats, and the melds or the board between them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from kaluki.card_reading import read_card_list
 from kaluki.cards import RANKS, Cards, has_joker, names, rank_of
+from kaluki.games.rummy.mistakes.forced_moves import as_it_lies
+from kaluki.games.rummy.moves import Add, Swap
+from kaluki.games.stops.moves import Lead
 from kaluki.games.stops.sequences import board
 from kaluki.operations.services.referee import FrameJson, RefereeReply
 from kaluki.play.games import PositionJson, game_of
@@ -11,6 +14,7 @@ from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.controls import button
 from kaluki.site.live.markup import Html, card, prose_among, row, tag
 from kaluki.text.rummy import RummyPosition
+from kaluki.text.stops import StopsPosition
 from kaluki.text.words import seen_cards
 from kaluki.wording import count
 
@@ -34,19 +38,21 @@ def board_of(
     return tag("div.board", wells)
 
 
-def _picks(cards: Sequence[str], is_melding: bool, drawn: str) -> Iterator[Html]:
+def _picks(cards: Sequence[str], verbs: Collection[str], drawn: str) -> Iterator[Html]:
     marked = cards.index(drawn) if drawn in cards else None
     for place, name in enumerate(cards):
         face = [card(name), tag("small", "new") if place == marked else None]
         classes = "pick.drawn" if place == marked else "pick"
-        yield button(face, "pick", name, classes, aria_pressed="false", disabled=not is_melding)
+        if Lead.verb in verbs:  # A lead is one card and nothing else, so a tap makes it.
+            yield button(face, "move", f"{Lead.verb} {name}", classes)
+        else:
+            yield button(face, "pick", name, classes, aria_pressed="false", disabled=not verbs)
 
 
-def _seat(rules: RuleSet, view: PositionJson, seat: int, is_yours: bool, drawn: str = "") -> Html:
+def _seat(rules: RuleSet, view: PositionJson, seat: int, picks: Iterator[Html] | None) -> Html:
     cards = view["hands"][seat] if view["hands"] else []
     seen, name = seen_cards(cards), view["players"][seat]
-    if is_yours:
-        picks = _picks(seen, view["phase"] == "meld", drawn)
+    if picks:
         name, hand = f"{name} (you)", tag("span.cards.picks", picks)
     else:
         hand = row(seen)
@@ -59,39 +65,73 @@ def _seat(rules: RuleSet, view: PositionJson, seat: int, is_yours: bool, drawn: 
     )
 
 
-def _melds(view: RummyPosition, is_melding: bool) -> Iterator[Html]:
+def _melds(view: RummyPosition, verbs: Collection[str]) -> Iterator[Html]:
     for number, meld in enumerate(view["table"], 1):
-        actions = []
-        if is_melding:
-            actions.append(button("Add here", "add", str(number), "small"))
-            if has_joker(read_card_list(meld["cards"])):
-                actions.append(button("Swap for joker", "swap", str(number), "small"))
+        actions = [button("Add here", "add", str(number), "small")] if Add.verb in verbs else []
+        if Swap.verb in verbs and has_joker(read_card_list(meld["cards"])):
+            actions.append(button("Swap", "swap", str(number), "small"))
         owner = tag("small", f"{number}. {view['players'][meld['owner']]}")
-        yield tag("div.meld", owner, row(meld["cards"]), tag("span", actions))
+        yield tag("div.meld", tag("span.over", owner, actions), row(meld["cards"]))
 
 
 def _piles(view: RummyPosition) -> Html:
     return tag(
         "p.piles",
-        tag("span", card("?"), f" Stock: {view['stock']}"),
-        tag("span", [card(view["discard"]), " Discards"] if view["discard"] else "No discards"),
+        tag("span.pile", card("?"), f"Stock: {view['stock']}"),
+        tag("span.pile", [card(view["discard"]), "Discards"] if view["discard"] else "No discards"),
         tag("span", f"Contract: {view['contract']}") if view["contract"] else None,
     )
 
 
-def position(rules: RuleSet, view: PositionJson, you: int | None = None, drawn: str = "") -> Html:
-    """Draw a position. The cards of the seat `you` can be picked, and `drawn` is marked as new."""
+def _in_play(view: StopsPosition) -> Html | None:
+    """Draw the last card played, or else the bet."""
+    if view["played"]:
+        return tag("p.piles", tag("span", "Last played: ", card(view["played"][-1])))
+    bet = max(view["stakes"]) if view["phase"] == "bet" else 0
+    return tag("p.piles", f"The bet is {count(bet, 'coin')}.") if bet else None
+
+
+def position(
+    rules: RuleSet,
+    view: PositionJson,
+    you: int | None = None,
+    verbs: Collection[str] = (),
+    drawn: str = "",
+) -> Html:
+    """Draw a position. The seat `you` can use its cards for these verbs, and `drawn` is new."""
     if view["game"] == "stops":
-        middle = [board_of(rules, view["board"])]
+        piles, middle = None, [board_of(rules, view["board"]), _in_play(view)]
     else:
-        is_melding = you is not None and view["phase"] == "meld"
-        middle = [_piles(view), tag("div.melds", _melds(view, is_melding))]
+        piles, middle = _piles(view), [tag("div.melds", _melds(view, verbs))]
         if money := game_of(rules).words.money_line(view):
             middle.append(tag("p.piles", money))
     seats = range(len(view["players"]))
-    others = (_seat(rules, view, seat, is_yours=False) for seat in seats if seat != you)
-    yours = None if you is None else _seat(rules, view, you, is_yours=True, drawn=drawn)
-    return tag("div.felt", tag("div.seats", others), middle, yours)
+    others = (_seat(rules, view, seat, None) for seat in seats if seat != you)
+    yours = None
+    if you is not None:
+        yours = _seat(rules, view, you, _picks(seen_cards(view["hands"][you]), verbs, drawn))
+    return tag("div.felt", tag("div.seats", others, piles), middle, yours)
+
+
+def sketch(rules: RuleSet, view: PositionJson, you: int) -> Html:
+    """Draw a small table in which each thing has its name, for somebody who has never seen one."""
+
+    def named(name: str, *cards: Html) -> Html:
+        return tag("figure", cards, tag("figcaption", name))
+
+    if view["game"] == "stops":
+        return tag("div.felt.sketch", board_of(rules, view["board"]))
+    melds = (read_card_list(meld["cards"]) for meld in view["table"])
+    by_kind = {
+        as_it_lies(rules, cards).kind: cards for cards in sorted(melds, key=len, reverse=True)
+    }
+    return tag(
+        "div.felt.sketch",
+        named("stock", card("?")),
+        named("discards", card(view["discard"] or "?")),
+        (named(f"a {kind}", row(names(cards))) for kind, cards in by_kind.items()),
+        named("your hand", row(view["hands"][you])),
+    )
 
 
 def frames(rules: RuleSet, refereed: RefereeReply) -> list[Html]:

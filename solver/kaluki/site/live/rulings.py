@@ -52,6 +52,11 @@ class Renderer:
         page = f"{self.root}generated/rules/{self._slug(name)}.html"
         return f"{page}#{anchor}" if anchor else page
 
+    def sheet(self, name: str) -> str:
+        if own_rules.carried(self.find(name)):
+            return self.chapter(name)
+        return f"{self.root}generated/sheets/{self._slug(name)}.html"
+
     def _slug(self, name: str) -> str:
         return "house" if name in self._house else name
 
@@ -64,6 +69,15 @@ class Renderer:
     def groups(self, groups: Sequence[Group], named: bool = True) -> Html:
         glance = self.at_a_glance(groups) if len(groups) > 2 else None
         return tag("div.rulings", glance, (self._group(group, named) for group in groups))
+
+    def briefly(self, group: Group) -> Html:
+        """Draw a verdict and one reason, for an example that stands beside its rule."""
+        look, mark = LOOKS[group["legal"]]
+        sign = tag("span.mark", mark, aria_hidden="true") if mark else None
+        details = [each for each in group["details"] if each not in group["summary"]]
+        why = [each["text"] for each in group["reasons"]][:1] or details
+        verdict = tag("strong.verdict", sign, self.prose(group["summary"]))
+        return tag(f"p.ruling.{look}", verdict, " ", self.prose(" ".join(why)))
 
     def at_a_glance(self, groups: Sequence[Group]) -> Html:
         return tag("ul.glance", map(self._glance, groups))

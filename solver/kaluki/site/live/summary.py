@@ -20,7 +20,8 @@ def defaults_in(rules: RuleSet, passage: Passage) -> list[str]:
 
 def summary_of(rules: RuleSet) -> Html:
     def marked(passage: Passage) -> Html:
-        return join(in_prose(passage), "*" if defaults_in(rules, passage) else "", " ")
+        is_a_default = passage.is_ours or defaults_in(rules, passage)
+        return join(in_prose(passage), "*" if is_a_default else "", " ")
 
     sections = {
         heading: [tag("p", map(marked, each)) for name in names if (each := paragraph(rules, name))]

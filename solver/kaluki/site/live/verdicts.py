@@ -1,6 +1,6 @@
 """Draw the answers in words, for the question box and the page of common arguments."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import TypedDict
 
 from kaluki.operations.explaining.answers import brief_answer
@@ -86,10 +86,11 @@ def _example(figures: Figures, verdict: Verdict) -> Html | None:
     )
 
 
-def across_games(argument: Argument, rule_sets: Iterable[RuleSet]) -> Html:
-    """Draw each answer once, with the titles of the rule sets that give it."""
+def across_games(argument: Argument, rule_sets: Sequence[RuleSet]) -> Html:
+    """Draw each answer once, with the titles of the rule sets that give it or answer its twin."""
     titles: dict[Html, list[str]] = {}
-    for rules in rule_sets:
-        titles.setdefault(in_words(verdict_on(argument, rules)), []).append(rules.title)
+    for asked in filter(None, (argument, arguments().get(argument.twin))):
+        for rules in (each for each in rule_sets if each.game is asked.game):
+            titles.setdefault(in_words(verdict_on(asked, rules)), []).append(rules.title)
     items = (tag("li", tag("span.who", ", ".join(titles[says])), " ", says) for says in titles)
     return tag("ul.glance.in-words", items)

@@ -20,12 +20,13 @@ from kaluki.site.pages.tool_pages import question_box
 
 _Context = dict[str, Any]
 _SITE = Path(__file__).parent.parent
-_TOOLS_THAT_START_AT_ONCE = ("settle", "practice", "scores", "house", "interview")
+_TOOLS_THAT_START_AT_ONCE = ("settle", "learn", "practice", "scores", "house", "interview")
 # Each rule set gets these pages, each made from a template.
 _GENERATED = {
     "generated/rules": "rules.md",
     "generated/sheets": "sheet.md",
     "generated/mistakes": "mistakes.md",
+    "generated/hands": "hand.md",
     "generated/boards": "board.md",
 }
 
@@ -39,16 +40,22 @@ def _write_stubs(app: Sphinx) -> None:
         if not (source / "games" / f"{slug}.md").exists():
             pages[f"games/{slug}"] = f"{rules.game.name}.md"
         for page, template in pages.items():
-            (source / page).parent.mkdir(parents=True, exist_ok=True)
-            stub = f"{{% extends {json.dumps(template)} %}}\n"
-            (source / f"{page}.md").write_text(stub, encoding="utf-8")
+            _write_stub(source / f"{page}.md", template)
+    for name in contents.relatives:
+        _write_stub(source / f"generated/sheets/{name}.md", "sheet.md")
+
+
+def _write_stub(page: Path, template: str) -> None:
+    page.parent.mkdir(parents=True, exist_ok=True)
+    page.write_text(f"{{% extends {json.dumps(template)} %}}\n", encoding="utf-8")
 
 
 def _render(app: Sphinx, docname: str, source: list[str]) -> None:
     contents, slug = contents_for(app.config.kaluki_house), docname.rpartition("/")[2]
-    app.env.temp_data[PAGE_RULES] = slug if slug in contents.by_slug else None
+    rules = {**contents.relatives, **contents.by_slug}.get(slug)
+    app.env.temp_data[PAGE_RULES] = slug if rules else None
     template = environment(Path(app.srcdir), contents).from_string(source[0])
-    source[0] = template.render(slug=slug, rules=contents.by_slug.get(slug))
+    source[0] = template.render(slug=slug, rules=rules)
 
 
 def _level_captions(app: Sphinx, page: str, template: str, context: _Context, tree: Any) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from docutils.nodes import make_id
 
 from kaluki.digests import digest
-from kaluki.rulesets.game import index
+from kaluki.rulesets.game import game_named, index
 from kaluki.rulesets.library import main_names
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.settling.answers import verdict_on
@@ -46,9 +46,8 @@ def write_answers(contents: Contents, site: Path) -> None:
         f"of-{number}": answer_sheet(page, rules)
         for number, rules in enumerate(contents.every_rule_set)
     }
-    files["across"] = {
-        id: across_games(each, contents.of_game(each.game)) for id, each in arguments().items()
-    }
+    rule_sets = [each for name in index() for each in contents.of_game(game_named(name))]
+    files["across"] = {id: across_games(each, rule_sets) for id, each in arguments().items()}
     files["index"] = {
         **search_index(),
         "defaults": {game: main_names(game)[0] for game in index()},

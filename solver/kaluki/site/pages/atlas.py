@@ -30,14 +30,14 @@ def _charts(contents: Contents, game: GameDefinition) -> dict[str, Chart]:
 
 
 @cache
-def _points(contents: Contents, game: GameDefinition) -> list[AtlasRow]:
+def rows_of(contents: Contents, game: GameDefinition) -> list[AtlasRow]:
     return point_rows(contents.of_game(game), _charts(contents, game))
 
 
 def points(page: Page, rules: RuleSet, section: str) -> Html:
     """Draw the points under the heading that has this number, counted from 0."""
     heading = sections(rules.game)[int(section)].heading
-    rows = [row for row in _points(page.contents, rules.game) if row.heading == heading]
+    rows = [row for row in rows_of(page.contents, rules.game) if row.heading == heading]
     agreed = tag("p.agreed", "These games agree here.", hidden=bool(rows))
     drawn = points_table(page, page.contents.of_game(rules.game), rows, heading) if rows else None
     return tag("div.atlas-part", drawn, agreed)

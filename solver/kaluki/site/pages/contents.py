@@ -7,7 +7,6 @@ from typing import Any
 from kaluki.proofs.atlas.goals import chart_goals
 from kaluki.proofs.atlas.thresholds import thresholds_goal
 from kaluki.proofs.atlas.words import atlas_file
-from kaluki.proofs.questions.compare import comparison_goal
 from kaluki.proofs.questions.edges import edge_goals, edges
 from kaluki.proofs.questions.named_rules import example_goal
 from kaluki.proofs.store.cache import remembered
@@ -42,15 +41,6 @@ class Contents:
         rule_sets = [rules for rules in self.by_slug.values() if rules.game is game]
         return sorted(rule_sets, key=lambda rules: rules is self.house)
 
-    def baseline(self, rules: RuleSet) -> RuleSet | None:
-        """Return the rule set to compare with: the one extended, or else the game's first."""
-        parent = rules.parent
-        while parent and parent.text:
-            parent = parent.parent
-        shipped = (each for each in self.by_slug.values() if each is not self.house)
-        first = next(each for each in shipped if each.game is rules.game)
-        return parent or (None if first is rules else first)
-
     def theorems(self, rules: RuleSet) -> list[ProofJson]:
         return [_prover().prove(theorem, rules) for theorem in theorems_for(rules)]
 
@@ -59,8 +49,6 @@ class Contents:
         """List the searches behind the pages, apart from the questions that a page asks itself."""
         goals: list[Goal[Any] | None] = []
         for rules in self.by_slug.values():
-            if base := self.baseline(rules):
-                goals.append(comparison_goal((base, rules)))
             goals += [demo_goal(rules), *edge_goals(rules)]
             goals += [_prover().goal(theorem, rules) for theorem in theorems_for(rules)]
         for game in map(game_named, index()):

@@ -23,11 +23,13 @@ from kaluki.site.pages import (
     atlas,
     commentary,
     course,
+    differences,
     edge_cases,
     examples,
     mistakes,
     named_rules,
     settings,
+    teaching,
     theorems,
     thresholds,
     tool_pages,
@@ -40,6 +42,7 @@ _MOST_ARGUMENTS = 8
 # Only these are searched. The rest draw forms, cards and formulas, which would bury the results.
 _SEARCHED = (
     "teach",
+    "finer-points",
     "arguments",
     "open-questions",
     "stated-options",
@@ -89,23 +92,18 @@ class ExampleDirective(_Drawn):
     """Draw a ruling. The options are its inputs, and a wrong `:expect:` fails the build."""
 
     required_arguments = 1
-    option_spec: ClassVar[dict[str, Any]] = {
-        name: _is_set if isinstance(declared.field, Flag) else unchanged
-        for inputs in questions().values()
-        for name, declared in inputs.items()
-    } | dict.fromkeys(examples.OPTIONS, unchanged)
+    option_spec: ClassVar[dict[str, Any]] = (
+        {
+            name: _is_set if isinstance(declared.field, Flag) else unchanged
+            for inputs in questions().values()
+            for name, declared in inputs.items()
+        }
+        | dict.fromkeys(examples.OPTIONS, unchanged)
+        | {"brief": _is_set}
+    )
 
     def draw(self, page: Page) -> Html:
         return examples.ruling(page, self.rules(page), self.arguments[0], self.options)
-
-
-class ScoreSheet(_Drawn):
-    """Add up and draw a score sheet. The content is its lines, from `players:` on."""
-
-    has_content = True
-
-    def draw(self, page: Page) -> Html:
-        return examples.score_sheet(page, self.needed_rules(page), list(self.content))
 
 
 class Ask(_Drawn):
@@ -176,15 +174,16 @@ DIRECTIVES: dict[str, type[SphinxDirective]] = {
     "example": ExampleDirective,
     "ask": Ask,
     "exercise": Exercise,
-    "score-sheet": ScoreSheet,
-    "teach": _of_rules(settings.teach),
+    "first-screen": _of_rules(teaching.in_brief),
+    "teach": _of_rules(teaching.teach),
+    "finer-points": _of_rules(teaching.finer_points),
     "played-hand": _of_rules(commentary.played_hand),
     "stated-options": _of_rules(settings.stated_options),
     "print-button": _of_the_book(settings.print_button),
     "board": _of_rules(examples.board),
     "hero": _of_the_book(examples.hero),
     "open-questions": _of_rules(settings.open_questions),
-    "settings": _of_rules(settings.every_setting),
+    "settings": _of_rules(settings.other_settings),
     "sources": _of_rules(settings.sources),
     "house-facts": _of_rules(settings.house_facts),
     "unchecked": _of_rules(settings.unchecked),
@@ -204,7 +203,7 @@ DIRECTIVES: dict[str, type[SphinxDirective]] = {
     "atlas-settings": _of_rules(atlas.other_settings),
     "atlas-completeness": _of_rules(atlas.completeness),
     "atlas-own-rules": _of_the_book(atlas.own_rules),
-    "differences": _of_rules(edge_cases.differences),
+    "different": _of_rules(differences.different),
     "theorems": _of_the_book(theorems.theorems),
     **{name: _of_the_book(partial(tool_pages.tool, name)) for name in tool_pages.TOOLS},
 }

@@ -1,14 +1,11 @@
-"""Draw the parts of the book that show Z3's edge cases and comparisons."""
+"""Draw the parts of the book that show Z3's edge cases."""
 
-from kaluki.proofs.questions.compare import comparison_goal
 from kaluki.proofs.questions.edges import Edge
-from kaluki.proofs.store.cache import remembered
 from kaluki.rulesets.clauses import Clause
 from kaluki.rulesets.provenance import describe_clause, origin
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.markup import Html, fold, join, tag
 from kaluki.site.pages.page import Page
-from kaluki.site.solver.comparison import differences_between
 from kaluki.wording import sentence
 
 _VERDICTS = {
@@ -46,14 +43,7 @@ def _clause(page: Page, rules: RuleSet, clause: Clause, finding: Edge) -> Html:
     )
 
 
-def broken(page: Page, rules: RuleSet, *ids: str) -> Html:
-    """Draw the smallest breach of the first of these clauses in force, and a legal neighbour."""
-    findings = {finding.clause: finding for finding in page.contents.edges(rules) if finding.cases}
-    first = next((findings[id] for id in ids if id in findings), None)
-    return _cases(page, rules, first) if first else tag("div.pair")
-
-
-def differences(page: Page, rules: RuleSet) -> Html:
-    base = page.contents.baseline(rules)
-    assert base
-    return differences_between(page, (base, rules), remembered(comparison_goal((base, rules))))
+def broken(page: Page, rules: RuleSet, id: str) -> Html:
+    """Draw the smallest breach of a clause, and a legal neighbour."""
+    findings = (finding for finding in page.contents.edges(rules) if finding.clause == id)
+    return join(_cases(page, rules, finding) for finding in findings)

@@ -1,22 +1,19 @@
 """Run and draw the worked examples that pages ask for, as the book is built."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from kaluki.errors import InputError, quote
 from kaluki.operations.fields import Json
-from kaluki.operations.services.sheet import SheetRequest, add_up
 from kaluki.operations.services.sides import SidesRequest, sides
-from kaluki.rulesets.revisions import latest_revision
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import read_change
-from kaluki.site.live.markup import Html, bullets, prose, row, tag
+from kaluki.site.live.markup import Html, row, tag
 from kaluki.site.live.positions import board_of
-from kaluki.site.live.scoring.accounts import score_table
 from kaluki.site.live.settle_form import questions, request_of
 from kaluki.site.pages.page import Page
 
-OPTIONS = ("rules", "with", "expect")  # An example's other options are its inputs.
+OPTIONS = ("rules", "with", "expect", "brief")  # An example's other options are its inputs.
 
 
 def ruling(page: Page, rules: RuleSet | None, op: str, options: Mapping[str, str]) -> Html:
@@ -35,6 +32,8 @@ def ruling(page: Page, rules: RuleSet | None, op: str, options: Mapping[str, str
     for name in answered["replies"]:
         page.check(page.oracle.rules_for(name, changes), request)
     first = page.oracle.rules_for(next(iter(answered["replies"])), changes)
+    if rules and "brief" in options:
+        return page.figure(first, request, page.render.briefly(*answered["groups"]), is_brief=True)
     answer = page.render.groups(answered["groups"], named=not rules)
     return page.figure(first, request, answer, is_for_all=not rules)
 
@@ -48,28 +47,6 @@ def _check(expectations: str, replies: Mapping[str, Json]) -> None:
         if reply.get(field) != wanted:
             stated, found = expectation.strip(), json.dumps(reply.get(field))
             raise ValueError(f"the example states {stated}, but the engine gives {found}")
-
-
-def score_sheet(page: Page, rules: RuleSet, lines: Sequence[str]) -> Html:
-    keeper = tag("a.try", "Keep your own score", href=page.tool_link("scores", rules))
-    text = "\n".join(["kaluki scores 1", f"revision: {latest_revision()}", *lines])
-    try:
-        sheet = add_up(page.oracle, SheetRequest(text, rules=rules.name))
-    except InputError:
-        if rules is not page.contents.house:
-            raise
-        # House scoring may need more than the shipped example gives, such as the very cards.
-        return tag("p", keeper)
-    if sheet.totals.flags and not rules.text:
-        raise ValueError(f"this sheet cannot happen. {sheet.totals.flags[0].reason}")
-    _players, *entries = lines
-    return tag(
-        "div.example",
-        bullets(map(prose, entries)),
-        score_table(sheet.totals),
-        page.render.explanation(rules.name, sheet.explanation._replace(is_yes=None)),
-        keeper,
-    )
 
 
 def board(page: Page, rules: RuleSet) -> Html:

@@ -4,32 +4,12 @@ from kaluki.rulesets.provenance import describe_setting, origin
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.markup import Html, bullets, fold, join, prose, tag
 from kaluki.site.live.odds_button import does_it_matter
-from kaluki.site.live.summary import defaults_in, in_prose, summary_of
+from kaluki.site.live.summary import summary_of
 from kaluki.site.pages.page import Page
-from kaluki.text.teaching import Passage, fact_in_words, paragraph
+from kaluki.text.teaching import fact_in_words
 from kaluki.wording import sentence
 
 _WEB = ("http://", "https://")
-_MARKS = {"open": ("?", "Open question"), "assumed": ("*", "Our assumption")}
-
-
-def teach(page: Page, rules: RuleSet, *names: str) -> Html:
-    """Draw these paragraphs of the game's `teaching.toml`."""
-    paragraphs = filter(None, (paragraph(rules, name) for name in names))
-    return join(
-        tag("p", ([in_prose(passage), _mark(page, rules, passage), " "] for passage in each))
-        for each in paragraphs
-    )
-
-
-def _mark(page: Page, rules: RuleSet, passage: Passage) -> Html | None:
-    keys = [key for key in defaults_in(rules, passage) if rules.is_worth_showing(key)]
-    if not keys:
-        return None
-    sign, name = _MARKS[rules.choices[keys[0]].status]
-    href = page.render.rules_page(rules.name, f"setting-{keys[0]}")
-    label = f"{name}: {rules.game.settings[keys[0]].asks}"
-    return tag("a.unstated", sign, href=href, aria_label=label, title=label)
 
 
 def with_stated_options(rules: RuleSet) -> list[str]:
@@ -38,7 +18,7 @@ def with_stated_options(rules: RuleSet) -> list[str]:
 
 
 def stated_options(page: Page, rules: RuleSet) -> Html:
-    return join(_setting(rules, key) for key in with_stated_options(rules))
+    return join(_setting(rules, key, is_anchor=True) for key in with_stated_options(rules))
 
 
 def print_button(page: Page) -> Html:
@@ -60,15 +40,19 @@ def _setting(rules: RuleSet, key: str, is_anchor: bool = False) -> Html:
     return tag(f"div.setting.{setting['status']}", says, others, source, id=id)
 
 
+def _open(rules: RuleSet) -> list[str]:
+    return [k for k, each in rules.choices.items() if each.status == "open" and rules.matters(k)]
+
+
 def open_questions(page: Page, rules: RuleSet) -> Html:
-    keys = [k for k, each in rules.choices.items() if each.status == "open" and rules.matters(k)]
-    if not keys:
-        return tag("p", "These rules leave none open.")
-    return join(_setting(rules, key) for key in keys)
+    questions = [_setting(rules, key, is_anchor=True) for key in _open(rules)]
+    return join(questions or tag("p", "These rules leave none open."))
 
 
-def every_setting(page: Page, rules: RuleSet) -> Html:
-    keys = filter(rules.is_worth_showing, rules.choices)
+def other_settings(page: Page, rules: RuleSet) -> Html:
+    """Draw the settings that are neither open questions nor options of the source."""
+    elsewhere = {*_open(rules), *with_stated_options(rules)}
+    keys = (key for key in rules.choices if rules.is_worth_showing(key) and key not in elsewhere)
     return join(_setting(rules, key, is_anchor=True) for key in keys)
 
 

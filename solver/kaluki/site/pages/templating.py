@@ -35,7 +35,6 @@ def environment(source: Path, contents: Contents) -> Environment:
         "atlas_sections": lambda rules: sections(rules.game),
         "argument_topics": lambda rules: topics(rules.game),
         "defaults": [contents.oracle.find(main_names(game)[0]) for game in index()],
-        "baseline": contents.baseline,
         "games": {name: game_named(name) for name in index()},
     }
     return jinja

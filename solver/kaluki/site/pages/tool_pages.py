@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from kaluki.cards import RANKS, SUIT_WORDS, SUITS
 from kaluki.formats import lines
+from kaluki.lessons.lesson import lessons_of
 from kaluki.operations.fields import CardGroups, CardList, Field, Flag, OneCard, OneOf, Seat, Whole
 from kaluki.operations.registry import games_of, games_side_by_side
 from kaluki.operations.rummy.position import OwnMelds
@@ -22,11 +23,11 @@ from kaluki.settling.mentions import NAMES_CARDS
 from kaluki.site.live.markup import Html, card
 from kaluki.site.live.positions import frames
 from kaluki.site.live.settle_form import HOLDER, RAW, operations, questions
+from kaluki.site.live.tools import learn
 from kaluki.site.pages.demo import demo_record
-from kaluki.site.pages.drills import drills_for
 from kaluki.site.pages.page import Page
 
-TOOLS = ("settle", "practice", "scores", "interview", "house", "replay", "drills")
+TOOLS = ("settle", "practice", "scores", "interview", "house", "replay", "learn")
 _KINDS_OF_CARD_FIELD = {CardList: "list", CardGroups: "groups", OwnMelds: "groups", OneCard: "one"}
 _SEATS = {HOLDER: "Whoever holds the card led"} | {
     str(seat): f"Player {seat}" for seat in range(1, MOST_PLAYERS + 1)
@@ -81,6 +82,17 @@ def _demos(page: Page) -> Iterator[dict[str, object]]:
         yield {"rules": rules, "record": record, "frames": frames(rules, referee_reply(ruling))}
 
 
+def _first_steps(page: Page) -> dict[str, list[learn.DrawnStep]]:
+    """Draw each game in brief and its first lesson, which then need not wait for the engine."""
+    return {
+        rules.name: [
+            learn.answer(page.oracle, page.render, {"rules": rules.name, "step": step})
+            for step in (learn.BRIEF, lessons_of(rules)[0].id)
+        ]
+        for rules in page.contents.every_rule_set
+    }
+
+
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
     autoescape=True,
@@ -103,7 +115,7 @@ _TEMPLATES.globals |= {
     "largest_sheet": lines.LARGEST_FILE,
     "largest_rule_file": document.LARGEST_FILE,
     "demos_for": _demos,
-    "drills_for": drills_for,
+    "first_steps": _first_steps,
 }
 
 

@@ -3,31 +3,21 @@
 from collections.abc import Iterator
 from typing import TypedDict
 
-from kaluki.cards import spell
-from kaluki.games.codec import cards_of, move_text, parts_of
-from kaluki.games.moves import Deal, Passing
-from kaluki.games.rummy.moves import Draw, Take
+from kaluki.games.codec import move_text, parts_of
+from kaluki.games.moves import Deal
+from kaluki.lessons.first_hand import first_hand
 from kaluki.operations.fields import Json
 from kaluki.operations.replies import refusal_in_words
 from kaluki.operations.services.play import SERVICE, Played, hint, played
 from kaluki.play.match import Match
 from kaluki.protocol.oracle import Oracle
-from kaluki.site.live import positions
-from kaluki.site.live.controls import button
-from kaluki.site.live.markup import Html, bullets, join, prose, table, tag
+from kaluki.site.live import playing, positions
+from kaluki.site.live.links import link_with
+from kaluki.site.live.markup import Html, join, prose, table, tag
+from kaluki.site.live.own_rules import carried
 from kaluki.site.live.rulings import Renderer
 from kaluki.wording import listed
 
-_LABELS = {
-    "draw": "Draw from the stock",
-    "take": "Take the discard",
-    "deal": "Deal the next hand",
-    "allow": "Allow the call",
-    "call": "Call",
-    "buy-in": "Buy in",
-}
-_DEALT = "The cards are dealt."
-_LOG_LINES = 16
 _AMOUNTS_OFFERED = 4
 
 
@@ -38,39 +28,42 @@ class DrawnMatch(TypedDict):
     record: str
     rules: str
     title: str
+    players: int
     can_take_back: bool
+    is_hand_over: bool
 
 
 def answer(oracle: Oracle, render: Renderer, message: Json) -> DrawnMatch:
     request = SERVICE.reader.read({"op": "play", **message})
     result = played(oracle, request)
-    rules, last = result.match.state.rules, result.match.last
+    match, you = result.match, result.you
+    rules, last = match.state.rules, match.last
+    verbs, drawn = playing.verbs_with_cards(match), playing.card_drawn(match, you)
     notes = _hint(result) if request.hint and result.is_your_move else _notes(render, result)
-    is_melding = result.view["phase"] == "meld"
-    is_your_step = is_melding and last.seat == result.you and last.move.continues_the_turn
+    is_your_step = match.state.phase == "meld" and last.seat == you and last.move.continues_the_turn
+    view = playing.view_of(match, None if match.state.phase == "between" else you)
+    buttons = None if result.view["winners"] else playing.buttons(verbs, _offered(match))
     return {
-        "table": positions.position(rules, result.view, result.you, drawn=_card_drawn(result)),
-        "actions": join(tag("p.prompt", prose(_prompt(result))), _actions(result)),
+        "table": positions.position(rules, view, you, verbs, drawn),
+        "actions": join(tag("p.prompt", prose(_prompt(result, drawn))), buttons),
         "notes": notes,
         "record": result.record,
         "rules": rules.name,
         "title": rules.title,
+        "players": len(match.state.players),
         "can_take_back": is_your_step and not last.move.reveals_a_card,
+        "is_hand_over": match.state.hand_is_over,
     }
 
 
-def _card_drawn(result: Played) -> str:
-    """Name the card that the learner drew or took in the turn that is under way."""
-    for step in result.match.going_back() if result.view["phase"] == "meld" else ():
-        if not step.moves or isinstance(step.last.move, Deal):
-            break
-        if isinstance(step.last.move, Draw | Take):
-            return spell(cards_of(step.last_move_as_seen_by(result.you)))
-    return ""
+def first(oracle: Oracle, render: Renderer, message: Json) -> DrawnMatch:
+    """Deal the hand in which the lessons end."""
+    match = first_hand(oracle.find(message["rules"]), message["seed"])
+    return answer(oracle, render, {"record": match.record})
 
 
-def _prompt(result: Played) -> str:
-    view, drawn = result.view, _card_drawn(result)
+def _prompt(result: Played, drawn: str) -> str:
+    view = result.view
     if view["winners"]:
         return f"The match is over. Won by {listed(view['players'][s] for s in view['winners'])}."
     prompt = result.match.game.words.prompt(result.match.state, result.you)
@@ -80,7 +73,7 @@ def _prompt(result: Played) -> str:
 def _offered(match: Match) -> list[str]:
     """Return the moves to offer: no two that do the same, and only the smallest amounts."""
     engine, state = match.game.engine, match.state
-    if state.phase == "meld":  # Moves with cards are then made by tapping the cards.
+    if playing.verbs_with_cards(match):
         bare = engine.codec.bare_moves(state.phase)
         moves = [move for move in bare if engine.allows(state, state.to_act, move)]
     else:
@@ -94,38 +87,28 @@ def _offered(match: Match) -> list[str]:
     return [*dict.fromkeys(["draw", "take", *offered])] if "draw" in offered else offered
 
 
-def _actions(result: Played) -> Html | None:
-    if result.view["winners"]:
-        return None
-    buttons = []
-    if result.view["phase"] == "meld":
-        buttons = [button("Lay as a meld", "meld"), button("Discard", "discard")]
-    labels = {m: _LABELS.get(m) or m[0].upper() + m[1:] for m in _offered(result.match)}
-    buttons += [button(prose(label), "move", move) for move, label in labels.items()]
-    return tag("p.actions", buttons, button("Hint", "hint", look="quiet"))
-
-
 def _hint(result: Played) -> Html:
     advice = hint(result.match)
-    obey = button("Do that", "move", advice["move"], "small")
-    return tag("p.doubt", tag("strong", "Hint. "), prose(" ".join(advice["words"])), " ", obey)
+    return playing.hint_note(" ".join(advice["words"]), advice["move"])
 
 
 def _notes(render: Renderer, result: Played) -> Html:
     rules = result.match.state.rules
     if result.breaches:
         return render.explanation(rules.name, refusal_in_words(rules, result.breaches))
-    steps = list(_since_your_last_turn(result))[::-1]
-    lines = [line for step in steps for line in _told(step, result.you)][-_LOG_LINES:]
-    log = bullets(map(prose, lines), "log")
-    return join(_hand_points(result) if result.match.state.hand_is_over else None, log)
+    log = playing.log_of(list(_since_your_last_turn(result))[::-1], result.you)
+    if result.match.state.hand_is_over:
+        return join(_hand_points(result), log, _what_next(render, result))
+    return log
 
 
-def _told(step: Match, you: int) -> Iterator[str]:
-    if not isinstance(step.last.move, Passing):
-        yield _DEALT if isinstance(step.last.move, Deal) else f"{' '.join(step.told_to(you))}."
-    if step.news:
-        yield step.news
+def _what_next(render: Renderer, result: Played) -> Html:
+    rules, tools = result.match.state.rules, f"{render.root}tools"
+    sheet = tag("a", "the rules on one sheet", href=render.sheet(rules.name))
+    keeper = tag("a", "the score keeper", href=f"{tools}/scores.html#rules={rules.name}")
+    replay = f"{tools}/replay.html#{link_with(carried(rules), record=result.record)}"
+    again = tag("a", "step through this game", href=replay)
+    return tag("p", "For a real table, take ", sheet, " and ", keeper, ". Or ", again, ".")
 
 
 def _since_your_last_turn(result: Played) -> Iterator[Match]:

@@ -9,10 +9,12 @@ import { noteStart } from "./starts.js";
  * `Replies` has what each tool in `site/live/tools` answers, unless it answers with an error.
  * @typedef {import("./own-rules.js").Own} Own
  * @typedef {{ rules: string, title: string }} Named
+ * @typedef {{ table: string, actions: string, notes: string }} Table
  * @typedef {object} Answers
  * @property {{ html: string, gist: string, brief: boolean, title: string }} settle
  * @property {Named & { html: string, frames: string[], legal: boolean }} replay
- * @property {Named & { table: string, actions: string, notes: string, record: string, can_take_back: boolean }} practice
+ * @property {Table & { step: string, path: string, words: string, more: string, moves: string[], status: string }} learn
+ * @property {Named & Table & { record: string, players: number, can_take_back: boolean, is_hand_over: boolean }} practice
  * @property {Named & { standing: string, entry: string, accounts: string, gist: string, sheet: string, csv: string }} scores
  * @property {{ chart: string, table: string, sentence: string, done: boolean }} odds
  * @property {{ html: string, file: string | null }} interview
@@ -23,6 +25,7 @@ import { noteStart } from "./starts.js";
 /**
  * @typedef {Answers & {
  *   "house.offer": { own: Own, html: string },
+ *   "practice.first": Answers["practice"],
  *   "settle.others": { html: string },
  *   "question.sheet": import("./answer-files.js").Sheet,
  * }} Replies

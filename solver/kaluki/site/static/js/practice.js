@@ -5,14 +5,15 @@ import { startEngine } from "./engine.js";
 import { moveOldGame } from "./migrations.js";
 import { hasGameChanged, myGame, offerMyGame } from "./my-game.js";
 import { chooseRules, keepForGood } from "./own-rules.js";
-import { download, part, parts, problem } from "./page.js";
-import { redraw } from "./redraw.js";
+import { download, element, part, parts } from "./page.js";
+import { noteWholeHand } from "./progress.js";
 import { Store } from "./store.js";
+import { setUpTable } from "./table.js";
 import { setUp } from "./tool.js";
 
 /**
- * A game that has yet to be dealt has no record.
- * @typedef {{ record?: string, rules?: string, title?: string, seed?: number }} State
+ * A game that has yet to be dealt has no record. The `first` is the one in which the lessons end.
+ * @typedef {{ record?: string, rules?: string, title?: string, seed?: number, first?: boolean }} State
  * @typedef {import("./engine.js").Replies["practice"]} Drawn
  */
 
@@ -32,8 +33,7 @@ export function start(tool) {
   const [table, choices, notes, turn] = [".table", ".choices", ".answer", ".turn"].map((each) =>
     part(tool, each, HTMLElement),
   );
-  /** @type {HTMLElement[]} */
-  let picked = [];
+  const showTable = setUpTable(tool, play);
 
   function offerPlayers() {
     const [least, most] = (rules.selectedOptions[0]?.dataset.players ?? "0 99").split(" ").map(Number);
@@ -44,10 +44,8 @@ export function start(tool) {
 
   /** @param {Drawn} reply */
   function show(reply) {
-    redraw(table, reply.table);
-    redraw(choices, reply.actions);
-    notes.innerHTML = reply.notes;
-    picked = picked.filter((card) => card.isConnected);
+    showTable(reply);
+    if (reply.is_hand_over) noteWholeHand(reply.rules);
     part(tool, ".playing", HTMLElement).textContent = reply.title;
     turn.hidden = false;
     clearRefusals(tool);
@@ -55,22 +53,27 @@ export function start(tool) {
 
   // Show as much as fits of the hand, the buttons and what has just happened.
   function showTheTurn() {
-    reveal(table.querySelector(".picks") ?? turn, notes);
     answerIn(turn, `${wordsOf(notes)} ${wordsOf(choices)}`);
+    reveal(table.querySelector(".picks") ?? turn, notes);
   }
 
   /**
    * @param {State} wanted
    * @param {(state: State) => void} keep
    */
-  async function deal({ rules: name = rules.value, seed = Math.floor(Math.random() * 1e9) }, keep) {
+  async function deal({ rules: name = rules.value, seed = Math.floor(Math.random() * 1e9), first }, keep) {
     chooseRules(rules, name);
     offerPlayers();
-    const reply = await ask("practice", { rules: name, seed, players: Number(players.value) || undefined });
+    const wanted = { rules: name, seed, players: Number(players.value) || undefined };
+    const reply = await ask(first ? "practice.first" : "practice", wanted);
     if (reply.error !== undefined) return refuse(form, reply.error);
     keepForGood(reply.rules);
     keep({ record: reply.record, rules: reply.rules, title: reply.title });
     show(reply);
+    if (!first) return;
+    players.value = String(reply.players);
+    notes.prepend(element("p", {}, "These cards are kinder than most. Tap Hint whenever you are unsure."));
+    reveal(table, turn);
   }
 
   /** @param {import("./tool.js").Cause} cause */
@@ -100,26 +103,7 @@ export function start(tool) {
     showTheTurn();
   }
 
-  /** @param {(cards: string, value: string) => string} moveWith */
-  function withPicked(moveWith) {
-    return inTurn((value) => {
-      if (picked.length) return play({ move: moveWith(picked.map((card) => card.dataset.value).join(" "), value) });
-      notes.replaceChildren(problem("First tap the cards in your hand."));
-      reveal(notes);
-    });
-  }
-
   onAction(tool, {
-    pick(_, card) {
-      picked = picked.includes(card) ? picked.filter((other) => other !== card) : [...picked, card];
-      card.ariaPressed = String(picked.includes(card));
-    },
-    move: inTurn((move) => play({ move })),
-    hint: inTurn(() => play({ hint: true })),
-    meld: withPicked((cards) => `meld ${cards}`),
-    discard: withPicked((cards) => `discard ${cards}`),
-    add: withPicked((cards, meld) => `add ${cards} to ${meld}`),
-    swap: withPicked((cards, meld) => `swap ${cards} in ${meld}`),
     new: inTurn(() =>
       deal({}, (dealt) => {
         store.begin(dealt);
@@ -137,6 +121,7 @@ export function start(tool) {
   /** @param {URLSearchParams} link */
   function linked(link) {
     const [name, seed] = [link.get("rules") ?? undefined, Number(link.get("seed")) || undefined];
+    if (link.has("first")) return { rules: name, seed, first: true };
     const underWay = store.all().find(({ state, removed }) => !removed && !seed && state?.rules === name);
     return underWay?.state ?? { rules: name, seed };
   }

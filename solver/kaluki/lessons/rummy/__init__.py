@@ -1,0 +1,1 @@
+"""The positions of Kaluki's lessons, and their tests of success."""

@@ -1,0 +1,1 @@
+"""The positions of Caliente's lessons, and their tests of success."""
