@@ -35,6 +35,7 @@ def held(page):
 @pytest.mark.parametrize("name", ["classic", "caliente"])
 def test_from_the_home_page_to_a_finished_first_hand(visit, name):
     page = visit("index.html", **PHONE)
+    page.add_init_script("Math.random = () => 0.25")  # The last hand is then always the same.
     page.get_by_role("link", name="Learn a game").click()
     page.locator(f".ways a[href='{name}.html']").click()
     page.get_by_role("link", name="Play your first hand").click()

@@ -19,7 +19,7 @@ def test_a_chapter_reads_without_javascript_and_names_stay_text(visit):
     expect(page.locator("h1")).to_contain_text(TITLE)
     expect(page.locator("article")).to_contain_text("A joker never stands for a king.")
     expect(page.locator("article")).to_contain_text("A player who never opened scores <100>.")
-    expect(page.get_by_role("img", name="queen of spades").first).to_be_visible()
+    expect(page.get_by_role("img", name="ace of hearts").first).to_be_visible()
 
 
 def test_settle_by_tapping_then_switch_a_question_and_send_the_link(visit):

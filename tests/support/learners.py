@@ -28,7 +28,7 @@ def tries(exercise):
             yield from (f"{verb} {spell([card])} {word} {n}" for card in hand for n in melds)
         elif verb in ("discard", "lead"):
             yield from (f"{verb} {spell([card])}" for card in hand)
-        else:
+        elif verb != "bet":
             yield verb
 
 

@@ -275,6 +275,12 @@ CHECKS = {
     "lowest-is-best": lambda it, said: best_of_a_match(it, min),
     "highest-is-best": lambda it, said: best_of_a_match(it, max),
     "nobody-drops-out": lambda it, said: not after_a_fine(it, 1000)["out"],
+    "brief-target-lowest": lambda it, said: CHECKS["target"](it, said) and best_of_a_match(it, min),
+    "brief-target-highest": lambda it, said: (
+        CHECKS["target"](it, said) and best_of_a_match(it, max)
+    ),
+    "brief-deals-lowest": lambda it, said: CHECKS["deals"](it, said) and best_of_a_match(it, min),
+    "brief-deals-highest": lambda it, said: CHECKS["deals"](it, said) and best_of_a_match(it, max),
     "brief-jokers": lambda it, said: it.is_meld("5H JK 7H 8H"),
     "brief-values-high-ace": lambda it, said: it.value("JH QH KH AH") == 3 * said[0] + said[1],
     "lay-off-anywhere": lambda it, said: lays_off(it, own=True) and lays_off(it, own=False),
@@ -341,6 +347,9 @@ CHECKS = {
     ),
     "same-colour-again": lambda it, said: later_lead(it, "5D 9H / 7H 7D", "5D"),
     "open-hands": lambda it, said: plays_for_the_board(it),
+    "brief-spare": lambda it, said: (
+        kaluki.Move("swap") in it.game(3).legal_moves() or not it.rules["deal.spare_with_money"]
+    ),
     "brief-no-kitty": lambda it, said: "kitty" not in it.night([0, 1, 1])["board"],
     "betting": lambda it, said: it.night([0, 1, 1])["board"]["poker"] == 0,
     "first-lead-without-poker": lambda it, said: (
@@ -371,8 +380,6 @@ IN_BRIEF = {
     "brief-contract": "open-contract",
     "brief-values": "values",
     "brief-elimination": "elimination",
-    "brief-target": "target",
-    "brief-deals": "deals",
     "brief-colour": "other-colour",
     "brief-colour-after-red": "other-colour-after-red",
     "brief-playing": "claim-by-playing",

@@ -11,14 +11,13 @@ from kaluki.rulesets.library import source_of
 from kaluki.rulesets.ruleset import RuleSet
 
 _LEARNER = 0
-_DEALS_TRIED = 8
 
 
 def first_hand(rules: RuleSet, seed: int) -> Match:
     """Return the first of a few kind deals that the hints would soon win, or else the last."""
     wanted = lessons_file(rules.game)["first_hand"]
     names, (fewest, most) = seat_names(rules, wanted["players"], _LEARNER), wanted["moves"]
-    for tried in range(seed, seed + _DEALS_TRIED):
+    for tried in range(seed, seed + wanted["deals"]):
         cards = coach_of(rules).good_cards(rules, Random(tried))
         match = new_match(rules, source_of(rules), names, tried, dealer=len(names) - 1)
         match = match.after_dealing({_LEARNER: cards} if cards else {})

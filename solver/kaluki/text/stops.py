@@ -48,7 +48,7 @@ class StopsWords(GameWords[State, StopsMove, StopsEvent, StopsPosition]):
                 case = follow_case(next_in_suit(rules, after), after, is_held)
                 return rules.refusal(Breach(clause, case))
             case events.LeadPassed(leader):
-                return f"The lead passes to {players[leader]}."
+                return f"The lead passes to {players[leader]}, who has the other colour."
             case events.WentOut(seat, coins):
                 whence = f"the {KITTY}" if KITTY in state.bank.board else "the others"
                 return f"{players[seat]} is out, and takes {count(coins, 'coin')} from {whence}."
@@ -69,9 +69,9 @@ class StopsWords(GameWords[State, StopsMove, StopsEvent, StopsPosition]):
                 hand = best_five(state.hands[you], ace_in(state.rules))
                 return f"The poker. Your best five are {spell(hand.cards)}: {hand.category}."
             case "spare":
-                return "You dealt, so you decide on the spare hand."
+                return "You dealt, so you decide on the unseen spare hand. Keep yours, if in doubt."
             case "bid":
-                return "The spare hand is for sale. Bid for it, or pass."
+                return "An unseen spare hand is for sale, to play in place of yours. Bid, or pass."
         return super().prompt(state, you)
 
     def told(self, move: StopsMove) -> tuple[str, str]:

@@ -17,7 +17,7 @@ from kaluki.wording import count, sentence
 Entry = Mapping[str, Any]
 _BLANK = re.compile(r"\{([^{}:]+)(?:: ([a-z ]*))?\}")
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_ADVICE = ("tactics", "clues")
+_REMINDERS = ("tactics", "clues", "counting")
 
 
 class Passage(NamedTuple):
@@ -70,7 +70,7 @@ class Teaching:
         for entry in (each for listed in entries.values() for each in listed if "says" in each):
             if passage := self._passage(entry):
                 self.passages[passage.id] = passage
-        repeats = (*_ADVICE, *data["brief"].values())  # These say again what the others tell.
+        repeats = (*_REMINDERS, *data["brief"].values())  # These say again what the others tell.
         rules_proper = [e for name, each in entries.items() if name not in repeats for e in each]
         told = self._told_by(rules_proper)
         self._named = {n.rstrip("!") for e in rules_proper for n in e.get("settings", "").split()}

@@ -140,3 +140,16 @@ def test_the_first_hand_is_a_legal_record_that_the_hints_soon_win(name):
         match = match.after(bot_move(match) if match.state.to_act else hint_for(match).move)
     assert match.state.went_out == 0 and len(match.history()) < 60
     assert kaluki.ask({"op": "referee", "record": match.record, "explain": False})["legal"]
+
+
+def test_the_card_to_call_is_one_that_the_contract_can_use():
+    for number in range(6):
+        state = exercise_for(load("jamaican"), "call", number).scene.state
+        assert ranks(state.hands[0]).count(*ranks(state.discards[-1:])) >= 2
+
+
+def test_the_lesson_on_counting_gives_every_value_that_it_needs():
+    assert "2 to 9" in said(kaluki.rules("british", use=["flat-low-cards"]), "count")
+    exercise = exercise_for(load("jamaican"), "count")
+    assert "red ace" in said(load("jamaican"), "count")
+    assert "JK counts 50" in exercise.attempt(exercise.start, "counts 0").words

@@ -98,7 +98,7 @@ class _Director:
             case "opened":
                 self._open(YOU, meld, range(least, most + 1))
             case "discarded":
-                return self._with_a_discard_to_call()
+                return self._with_a_discard_to_call(meld)
             case "caught":
                 return self._caught(range(least + 1, most + 2))
         return self._revealed()
@@ -157,9 +157,10 @@ class _Director:
             stage.begin_turn(seat)
             stage.shed(keeping)
 
-    def _with_a_discard_to_call(self) -> Scene[State]:
+    def _with_a_discard_to_call(self, meld: Cards) -> Scene[State]:
         """Have the player on the learner's left throw one card of their meld."""
         stage = self._stage
+        stage.require_a_place_for(meld, YOU, opened=False)
         stage.begin_turn(RIVAL)
         stage.make(Discard(self._held[0]))
         self._held = self._held[1:]

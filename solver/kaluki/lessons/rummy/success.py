@@ -62,7 +62,7 @@ def _card_by_card(scene: Scene[State]) -> str:
 def _mark_the_count(scene: Scene[State], answer: Answer) -> Marking:
     rules, hand = scene.state.rules, in_hand_order(scene.state.hands[scene.you])
     if answer != (right := _points_left(scene)):
-        return Marking(False, "That is not what these cards count.")
+        return Marking(False, f"Add them up again: {_card_by_card(scene)}")
     return Marking(True, f"{added_up(hand, [penalty(rules, c) for c in hand], right.points)}.")
 
 

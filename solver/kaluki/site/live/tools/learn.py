@@ -1,11 +1,11 @@
 """Draw one step of the path: the game in brief, or a lesson with what has come of a try."""
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import chain, islice, takewhile
 from typing import TypedDict
 
 from kaluki.cards import spell
-from kaluki.games.codec import move_text
+from kaluki.games.codec import move_text, parts_of
 from kaluki.games.moves import CountPoints
 from kaluki.lessons.coach import Show, Trap
 from kaluki.lessons.exercise import Exercise, Outcome, exercise_for
@@ -134,8 +134,10 @@ def _controls(exercise: Exercise, match: Match, verbs: Sequence[str]) -> Html:
         check, hint = tag("button", "Check", type="submit"), button("Hint", "hint", look="quiet")
         return tag("form.inline", points, check, hint, data_action=CountPoints.verb)
     bare = match.game.engine.codec.bare_moves(match.state.phase)
+    least_amount = islice((move for move in match.legal_moves() if parts_of(move).coins), 1)
+    whole = (move_text(move) for move in chain(bare, least_amount) if move.verb in offered)
     again = None if match is exercise.start else button("Start again", "again", look="quiet")
-    return playing.buttons(verbs, (move_text(m) for m in bare if m.verb in offered), again)
+    return playing.buttons(verbs, whole, again)
 
 
 def _verdict(render: Renderer, exercise: Exercise, outcome: Outcome) -> Html:

@@ -7,6 +7,7 @@ import { hasGameChanged, myGame, offerMyGame } from "./my-game.js";
 import { chooseRules, keepForGood } from "./own-rules.js";
 import { download, element, part, parts } from "./page.js";
 import { noteWholeHand } from "./progress.js";
+import { redraw } from "./redraw.js";
 import { Store } from "./store.js";
 import { setUpTable } from "./table.js";
 import { setUp } from "./tool.js";
@@ -64,6 +65,7 @@ export function start(tool) {
   async function deal({ rules: name = rules.value, seed = Math.floor(Math.random() * 1e9), first }, keep) {
     chooseRules(rules, name);
     offerPlayers();
+    if (first) redraw(table, "<p>Dealing…</p>");
     const wanted = { rules: name, seed, players: Number(players.value) || undefined };
     const reply = await ask(first ? "practice.first" : "practice", wanted);
     if (reply.error !== undefined) return refuse(form, reply.error);
