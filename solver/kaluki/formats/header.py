@@ -17,7 +17,7 @@ from kaluki.formats.titles import could_be_a_move, could_be_an_entry, tells_of_p
 from kaluki.formats.top import FORMAT, Top, sort_top
 from kaluki.games.seats import check_player_count
 from kaluki.rulesets.catalogue import changes_for
-from kaluki.rulesets.library import find_stored, relative_names, shipped_base
+from kaluki.rulesets.library import find_stored, relative_names, shipped, shipped_base
 from kaluki.rulesets.limits import MOST_ENTRIES, MOST_PLAYERS
 from kaluki.rulesets.revisions import FIRST_REVISION, as_of, revision_of
 from kaluki.rulesets.ruleset import RuleSet
@@ -47,6 +47,7 @@ class Header(NamedTuple):
     names_revision: bool = False
     # If the file names no revision and 1.0.0 could have stored it, these are the rules of that day.
     first_rules: RuleSet | None = None
+    find: Finder = shipped  # It finds any rules that a later line names.
 
     @property
     def game(self) -> str:
@@ -79,7 +80,7 @@ def read_document(
         named = overrides.rules or find_stored(given["rules"].rest, find)
     rules = _with_changes(_revised(named, given), top.headings).changed(overrides.changes)
     header = Header(rules, _listed_players(given, play, overrides), grid_holds=overrides.grid_holds)
-    header = _with_grid_holds(header, given)
+    header = _with_grid_holds(header._replace(find=find), given)
     header = _with_grid(header, cut, play) if cut else _with_players(header, kind, play)
     header = _with_titles(header, kind, top)
     header = header._replace(
@@ -228,16 +229,20 @@ def change_lines(changes: Mapping[str, Any]) -> list[str]:
     return [f"with: {key} = {as_typed(value)}" for key, value in changes.items()]
 
 
-def header_text(kind: str, name: str, rules: RuleSet, players: Iterable[str]) -> str:
-    """Write a header that names the rules as `name`, by which a reader will find them."""
+def players_line(players: Iterable[str]) -> str:
     names = list(players)
     is_plain = not names or roster.listed_players(", ".join(names), ())[-1].strip() == names[-1]
+    return f"players: {(', ' if is_plain else '; ').join(names)}"
+
+
+def header_text(kind: str, name: str, rules: RuleSet, players: Iterable[str]) -> str:
+    """Write a header that names the rules as `name`, by which a reader will find them."""
     lines = [
         f"kaluki {kind} {FORMAT}",
         f"rules: {name}",
         f"revision: {revision_of(rules)}",
         *change_lines(rules.changes),
-        f"players: {(', ' if is_plain else '; ').join(names)}",
+        players_line(players),
     ]
     return "\n".join(lines) + "\n"
 

@@ -12,6 +12,8 @@ NO_WINNER = (
     r"no winner|(?:nobody|no[ -]one) (?:(?:(?:goes|went|is|was) )?out|won|wins)"
     r"|(?:the )?stock (?:ran|runs) out|empty stock"
 )
+END = re.compile(r"(?i)end(?:: ?(?:early|(?P<shares>share the board))?)?")
+NEW_RULES = re.compile(r"(?i)new rules: ?(?P<name>.+)")
 HAND_HEAD = re.compile(r"(hand|round|deal)( \d+)?")
 LABELLED_LINE = re.compile(
     rf"(?i)(?:(?P<label>{TOTAL}|{HAND}|calls?|closing) ?\d*"

@@ -31,7 +31,7 @@ def check_names(typed: Iterable[str]) -> tuple[str, ...]:
     spaced = (" ".join(name.split()) for name in typed if name.strip())
     names = tuple(unicodedata.normalize("NFC", name) for name in spaced)
     for name in names:
-        if len(name) > LONGEST_NAME or not name.isprintable() or re.search("[:,;#]", name):
+        if len(name) > LONGEST_NAME or not _is_printable(name) or re.search("[:,;#]", name):
             hint = f"A name has at most {LONGEST_NAME} characters, and none of : , ; #"
             raise InputError(f"{quote(name)} cannot be a name", hint)
         if first_word(name.casefold()) in KEYWORDS or name.isdigit():
@@ -39,6 +39,12 @@ def check_names(typed: Iterable[str]) -> tuple[str, ...]:
     if len({name.casefold() for name in names}) < len(names):
         raise InputError("two players have the same name")
     return names
+
+
+def _is_printable(name: str) -> bool:
+    """Allow the unseen marks that join emoji into one, or that some scripts need within a word."""
+    visible = re.sub("(?<=.)[\u200c\u200d](?=.)|(?<=.)[\U000e0020-\U000e007f]", "", name)
+    return visible.isprintable()
 
 
 def find_seat(players: Sequence[str], name: str) -> int | None:

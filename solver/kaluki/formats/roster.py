@@ -166,8 +166,20 @@ def _comings_and_goings(game: str, line: Line, players: Sequence[str]) -> list[t
     line = line.without_bullet()
     said = read_verb(game, line.text.replace(":", ": ", 1).replace("  ", " "))
     if said and said.meaning in ("join", "leave") and not names.leading_name(players, line.text):
-        parts = re.split("[,;]| and ", said.rest)
-        who = (re.sub(r"(?i)(?: (?:at|on|with))? -?\d+.*", "", each).strip(" :.") for each in parts)
-        return [(name, said.meaning) for name in who if name]
+        return [(name, said.meaning) for name in _names_in_a_list(said.rest, players) if name]
     found = speaker(game, line)
     return [found] if found and found[1] in ("join", "leave") else []
+
+
+def _names_in_a_list(text: str, players: Sequence[str]) -> Iterator[str]:
+    """Yield who joins or leaves, without any score. A colon ends a name that holds a number."""
+    for part in re.split("[,;]", text):
+        known = names.leading_name(players, part.strip())
+        if ":" in part:
+            yield part.partition(":")[0].strip()
+            continue
+        if known and re.fullmatch(r":? ?(?:-?\d+)?", known[1]):
+            yield players[known[0]]
+            continue
+        for each in part.split(" and "):
+            yield re.sub(r"(?i)(?: (?:at|on|with))? -?\d+.*", "", each).strip(" :.")

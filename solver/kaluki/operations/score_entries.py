@@ -4,13 +4,24 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from kaluki.errors import InputError
-from kaluki.formats.sheets.entries import Entry, Fine, Join, Leave, SharedEntry, Sum
-from kaluki.operations.fields import Field, Json, ListOf, Object, OrNull, Step, Whole, in_range
+from kaluki.formats.sheets.entries import End, Entry, Fine, Join, Leave, NewRules, SharedEntry, Sum
+from kaluki.operations.fields import (
+    Field,
+    Flag,
+    Json,
+    ListOf,
+    Object,
+    OrNull,
+    Step,
+    Whole,
+    in_range,
+)
 from kaluki.operations.requests import optional, read_object, required
 from kaluki.rulesets.limits import HIGHEST_SCORE, MOST_PLAYERS
 from kaluki.wording import count
 
 T = TypeVar("T")
+_LABELS = {Join: "join", Leave: "leave", End: "end", NewRules: "new rules", Sum: "total"}
 SEATS = ListOf(Whole(), MOST_PLAYERS)
 
 
@@ -25,7 +36,7 @@ class EntryField(Field):
 
     def __init__(self, own_keys: Sequence[str], read_own: Callable[[Json], Entry]) -> None:
         super().__init__()
-        self._keys = (*own_keys, "fine", "bonus", "join", "leave", "points")
+        self._keys = (*own_keys, "fine", "bonus", "join", "leave", "end", "points")
         self._read_own = read_own
 
     def read(self, key: str, value: Any) -> Entry:
@@ -39,6 +50,8 @@ class EntryField(Field):
             return Join(seat, given and in_range("points", given, -HIGHEST_SCORE, HIGHEST_SCORE))
         if (seat := optional(data, "leave", Whole())) is not None:
             return Leave(seat)
+        if optional(data, "end", Flag()):
+            return End()
         if "points" in data:
             raise InputError("`points` goes with `fine`, `bonus` or `join`", code="bad-request")
         return self._read_own(data)
@@ -60,7 +73,7 @@ def seat_in(entry: Fine | Join | Leave, players: Sequence[str]) -> int:
 def shared_label(entry: SharedEntry) -> str:
     if isinstance(entry, Fine):
         return "bonus" if entry.is_bonus else "fine"
-    return {Join: "join", Leave: "leave", Sum: "total"}[type(entry)]
+    return _LABELS[type(entry)]
 
 
 def shared_in_words(entry: SharedEntry, unit: str) -> str:
@@ -72,6 +85,10 @@ def shared_in_words(entry: SharedEntry, unit: str) -> str:
             return f"player {seat + 1} joins"
         case Leave(seat):
             return f"player {seat + 1} leaves"
+        case End():
+            return "the players stop there"
+        case NewRules(_, rules):
+            return f"they go on by {rules.title}"
     return "the totals are checked"
 
 

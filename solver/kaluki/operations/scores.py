@@ -165,3 +165,12 @@ def debts_in_words(players: Sequence[str], debts: Sequence[Debt]) -> list[str]:
     if pooled:
         sentences.append(f"Put into the pool: {listed(pooled)}.")
     return sentences
+
+
+def payments_in_words(players: Sequence[str], payments: Sequence[Debt]) -> list[str]:
+    def name(seat: int | None) -> str:
+        return "the board" if seat is None else players[seat]
+
+    return [
+        f"{name(each['from'])} pays {each['amount']} to {name(each['to'])}" for each in payments
+    ]

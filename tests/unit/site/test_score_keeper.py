@@ -1,7 +1,5 @@
 """Test the score keeper's edits, as its worker handles them."""
 
-import base64
-import html
 import re
 
 import pytest
@@ -12,42 +10,11 @@ from kaluki.formats.header import header_text
 from kaluki.formats.sheets.writing import line_of
 from kaluki.operations.services.sheet import SheetRequest, add_up
 from kaluki.protocol.oracle import Oracle
-from kaluki.site.live.bridge import Bridge
+from keeper import Keeper, use, words
 
-use = Bridge("").use
 SHEETS = re.findall(
     r"(?s)```text\n(kaluki scores.*?)```", (ROOT / "docs/programs/records.md").read_text()
 )
-
-
-def words(markup):
-    return " ".join(html.unescape(re.sub("<[^>]*>", " ", markup)).split())
-
-
-class Keeper:
-    def __init__(self, rules, players="Ann, Bo, Cy"):
-        self.reply = {"sheet": ""}
-        self.edit("start", rules=rules, players=players)
-
-    def ask(self, edit, /, **fields):
-        fields = {
-            name.replace("_", "-") if name[-1].isdigit() else name: v for name, v in fields.items()
-        }
-        return use("scores", {"sheet": self.reply["sheet"], "edit": edit, "fields": fields})
-
-    def edit(self, edit, /, **fields):
-        self.reply = self.ask(edit, **fields)
-        assert "error" not in self.reply, self.reply
-        return kaluki.score(self.reply["sheet"]) if "does not fit" not in self.shown else None
-
-    def hand(self, *typed, **more):
-        return self.edit(
-            "hand", **{f"seat_{seat}": each for seat, each in enumerate(typed)}, **more
-        )
-
-    @property
-    def shown(self):
-        return words("".join(self.reply[part] for part in ("standing", "entry", "accounts")))
 
 
 def test_an_evening_with_a_fine_a_void_hand_a_late_joiner_and_a_leaver():
@@ -94,7 +61,12 @@ def test_a_correction_that_puts_somebody_out_offers_the_buy_in_at_that_point():
         ("classic", "join", {"name": "Bo"}, "Bo"),
         ("classic", "start", {"rules": "jamaican", "players": "A, B"}, "Jamaican Kalooki is for 3"),
         ("caliente", "round", {"seat_0": "out", "seat_1": "1", "seat_2": "1"}, "poker"),
-        ("caliente", "round", {"won_6": "0", "seat_0": "out", "seat_1": "40", "seat_2": "1"}, "Bo"),
+        (
+            "caliente",
+            "round",
+            {"won_6_0": "on", "seat_0": "out", "seat_1": "40", "seat_2": "1"},
+            "Bo",
+        ),
     ],
 )
 def test_errors_speak_of_players_and_not_of_lines_or_fields(rules, edit, fields, said):
@@ -106,24 +78,20 @@ def test_errors_speak_of_players_and_not_of_lines_or_fields(rules, edit, fields,
 @pytest.mark.parametrize("rules", ["caliente", "tripoley"])
 def test_a_night_of_coins_is_kept_to_its_closing_hands(rules):
     keeper = Keeper(rules)
-    poker = re.search(r'name="won-(\d)" aria-label="Who won the poker', keeper.reply["entry"])[1]
-    played = {"seat_0": "out", "seat_1": "3", "seat_2": "2", "won_1": "2", f"won_{poker}": "1"}
     ante = keeper.reply["entry"].count('class="well"')
-    coins = keeper.edit("round", **played, bet_0="2", bet_1="2").scores
+    played = {"won_1_2": "on", "bet_0": "2", "bet_1": "2"}
+    coins = keeper.round("out", "3", "2", won=["Bo won the poker"], **played).scores
     assert coins == (100 - ante - 2 + 3 + 5, 100 - ante + 5 - 3, 100 - ante + 3 - 2)
     keeper.edit("fine", seat="2", amount="500")
     assert "The night is over" in keeper.shown
-    wells = re.findall(r'name="won-(\d)"', keeper.reply["entry"])
-    assert keeper.edit("closing", **{f"won_{well}": "1" for well in wells}).winners == (1,)
+    wells = re.findall(r'name="won-(\d)-1"', keeper.reply["entry"])
+    assert keeper.edit("closing", **{f"won_{well}_1": "on" for well in wells}).winners == (1,)
 
 
 def test_the_spare_hand_is_paid_for_where_it_can_be_sold():
     assert "Paid for the spare" not in Keeper("caliente").shown
     keeper = Keeper("tripoley")
-    poker = re.search(r'name="won-(\d)" aria-label="Who won the poker', keeper.reply["entry"])[1]
-    keeper.edit(
-        "round", seat_0="out", seat_1="3", seat_2="2", bought_1="7", **{f"won_{poker}": "1"}
-    )
+    keeper.round("out", "3", "2", won=["Bo won the poker"], bought_1="7")
     assert "Bo 3 bought 7" in keeper.reply["sheet"]
 
 
@@ -154,17 +122,13 @@ def test_a_stopped_sheet_shows_the_entry_and_does_not_ask_again_what_waits_behin
     assert "Cy buys in" not in keeper.shown
 
 
-def imported(keeper, text, rules, **more):
-    return keeper.ask("import", data=base64.b64encode(text.encode()).decode(), rules=rules, **more)
-
-
 @pytest.mark.parametrize("rules", ["classic", "bicycle", "rami", "jamaican", "romme"])
 def test_an_exported_csv_is_imported_and_played_on(rules):
     keeper = Keeper(rules)
     keeper.hand("out", "23", "15")
     keeper.edit("fine", seat="2", amount="5")
     before = keeper.hand("12", "kaluki", "30")
-    keeper.reply = imported(keeper, "\ufeff" + keeper.reply["csv"], rules)
+    keeper.reply = keeper.importing("\ufeff" + keeper.reply["csv"], rules)
     assert kaluki.score(keeper.reply["sheet"]).scores == before.scores
     assert len(keeper.hand("4", "5", "out").rows) == 4
 
@@ -179,13 +143,13 @@ def test_an_exported_csv_is_imported_and_played_on(rules):
 )
 def test_what_a_kaluki_added_is_taken_out_of_an_imported_grid(heading, scored):
     grid = f"{heading}\nHand,Ann,Bo,Cy\n1,kaluki,{scored}\n"
-    assert "Bo 30; Cy 20" in imported(Keeper("classic"), grid, "classic")["sheet"]
+    assert "Bo 30; Cy 20" in Keeper("classic").importing(grid, "classic")["sheet"]
 
 
 def test_a_grid_that_could_be_points_or_totals_is_asked_about():
     keeper, grid = Keeper("classic"), "Ann\tBo\tCy\r\n0\t20\t30\r\n0\t45\t40\r\n"
-    assert "Running totals" in imported(keeper, grid, "classic")["error"]
-    sheet = imported(keeper, grid, "classic", grid="totals")["sheet"]
+    assert "Running totals" in keeper.importing(grid, "classic")["error"]
+    sheet = keeper.importing(grid, "classic", grid="totals")["sheet"]
     assert kaluki.score(sheet).scores == (0, 45, 40)
 
 
@@ -210,4 +174,4 @@ def test_a_hand_that_nobody_won_is_entered_exported_and_imported(base, totals):
     assert keeper.hand("12", "30", "5", no_winner="on").scores == totals
     grid = f"rules: {base}\nuse: empty-stock-scores\n{keeper.reply['csv']}"
     assert kaluki.score(grid).scores == totals
-    assert kaluki.score(imported(keeper, grid, base)["sheet"]).scores == totals
+    assert kaluki.score(keeper.importing(grid, base)["sheet"]).scores == totals

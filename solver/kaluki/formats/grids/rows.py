@@ -67,6 +67,8 @@ def _names_the_players(players: Sequence[str], cells: Mapping[str, str], text: s
 def _role_named(game: str, players: Sequence[str], label: str) -> RowRole | None:
     if labels.is_total(label) or label.lower() == "score":
         return "totals"
+    if labels.END.fullmatch(label) or labels.NEW_RULES.fullmatch(label):
+        return "line"
     if said := remark_in(game, players, label):
         is_bare = not said.rest and not leading_name(players, label)
         return _BY_VERB.get(said.meaning, "line") if is_bare else "line"

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from kaluki.cards import Cards
+from kaluki.rulesets.ruleset import RuleSet
 
 
 class AsWritten(NamedTuple):
@@ -67,6 +68,19 @@ class Leave(NamedTuple):
     seat: int
 
 
+class End(NamedTuple):
+    """The players stop here and settle up, though the rules would go on."""
+
+    shares_the_board: bool = False  # Its coins go equally to all, and are not played for.
+
+
+class NewRules(NamedTuple):
+    """The entries after this are scored by other rules. Those before it stay as they were."""
+
+    name: str  # The sheet finds them by this.
+    rules: RuleSet
+
+
 class Sum(NamedTuple):
     """A sheet claims these totals at this point."""
 
@@ -84,7 +98,7 @@ class Round(NamedTuple):
     bought: Sequence[int | None] | None = None  # One seat may have paid this for the spare hand.
 
 
-SharedEntry = Fine | Join | Leave | Sum
+SharedEntry = Fine | Join | Leave | End | NewRules | Sum
 RummyEntry = Hand | Scores | BuyInEntry | RetireEntry | Void | Calls | SharedEntry
 StopsEntry = Round | SharedEntry
 Entry = RummyEntry | StopsEntry

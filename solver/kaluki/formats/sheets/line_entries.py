@@ -15,7 +15,9 @@ from kaluki.formats.sheets.entries import Entry
 from kaluki.formats.sheets.hands import read_hand, signed
 from kaluki.formats.sheets.rounds import read_round
 from kaluki.formats.verbs import read_verb
+from kaluki.rulesets.library import find_stored
 from kaluki.rulesets.limits import HIGHEST_SCORE
+from kaluki.rulesets.revisions import as_of, revision_of
 
 _HEADS = {
     "rummy": ("hand", "buy-in", "retire", "calls", "fine", "bonus", "join", "leave", "total"),
@@ -31,6 +33,8 @@ def is_for_points(header: Header) -> bool:
 def entries_in(header: Header, line: Line) -> Sequence[Entry]:
     heads, players = _HEADS[header.game], header.players
     text = line.text if leading_name(players, line.text) else line.without_bullet().text
+    if about_the_evening := _about_the_evening(header, text):
+        return [about_the_evening]
     labelled = labels.LABELLED_LINE.fullmatch(text)
     word = labelled and labelled["word"]
     if word and (
@@ -59,6 +63,19 @@ def entries_in(header: Header, line: Line) -> Sequence[Entry]:
     if labels.is_total(label):
         return [read_totals(header, said)]
     return [read_play(header, said, closing=label == "closing")]
+
+
+def _about_the_evening(header: Header, text: str) -> entries.End | entries.NewRules | None:
+    if end := labels.END.fullmatch(text):
+        if end["shares"] and is_for_points(header):
+            raise InputError("this game has no board to share")
+        return entries.End(shares_the_board=bool(end["shares"]))
+    if not (new := labels.NEW_RULES.fullmatch(text)):
+        return None
+    rules = as_of(find_stored(new["name"], header.find), revision_of(header.rules))
+    if rules.game is not header.rules.game:
+        raise InputError(f"{quote(new['name'])} is a rule set of another game")
+    return entries.NewRules(new["name"], rules)
 
 
 def _without_no_winner(text: str) -> str | None:

@@ -1,11 +1,11 @@
 """Read a score sheet into the entries that the oracle's `score` takes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from kaluki.formats.header import GRID_READINGS, POINTS, Header
 from kaluki.formats.lines import Line
-from kaluki.formats.sheets.entries import Entry
+from kaluki.formats.sheets.entries import Entry, NewRules
 from kaluki.formats.sheets.line_entries import entries_in, is_for_points
 from kaluki.formats.sheets.row_entries import entries_of_row
 
@@ -27,9 +27,17 @@ def read_entries(header: Header, lines: Sequence[Line], holds: str) -> Iterator[
     """Yield the entries of a sheet's lines, or of its grid if that `holds` points or totals."""
     for line in lines:
         with line.place:
-            yield from [NumberedEntry(line, entry) for entry in entries_in(header, line)]
+            found = entries_in(header, line)
+        yield from (NumberedEntry(line, entry) for entry in found)
+        header = header_after(header, found)
     for row in header.grid.rows if header.grid else ():
         with row.line.place:
-            yield from [
-                NumberedEntry(row.line, each) for each in entries_of_row(header, row, holds)
-            ]
+            found = list(entries_of_row(header, row, holds))
+        yield from (NumberedEntry(row.line, entry) for entry in found)
+        header = header_after(header, found)
+
+
+def header_after(header: Header, found: Iterable[Entry]) -> Header:
+    """Return the header with the rules that are in force after these entries."""
+    changes = [entry.rules for entry in found if isinstance(entry, NewRules)]
+    return header._replace(rules=changes[-1]) if changes else header

@@ -5,9 +5,20 @@ from collections.abc import Sequence
 
 from kaluki.cards import spell
 from kaluki.errors import InputError, quote
+from kaluki.formats.names import leading_name
 from kaluki.formats.sheets import entries
 
 NO_WINNER = "no winner"
+
+
+def _after_the_name(players: Sequence[str], name: str, text: str) -> str:
+    """Join a name and what is said of it, so that the two are not read as a longer name.
+
+    >>> [_after_the_name(["Jo", "Jo 2"], "Jo", points) for points in ("2", "23")]
+    ['Jo: 2', 'Jo 23']
+    """
+    read = leading_name(players, f"{name} {text}")
+    return f"{name} {text}" if read and players[read[0]] == name else f"{name}: {text}"
 
 
 def line_by_name(label: str, players: Sequence[str], said: Sequence[str]) -> str:
@@ -21,7 +32,7 @@ def line_by_name(label: str, players: Sequence[str], said: Sequence[str]) -> str
         if re.search(r"[;#\n\r]", text):
             raise InputError(f"{name}: {quote(text)} is not points or cards")
         if text.strip():
-            parts.append(f"{name} {text.strip()}")
+            parts.append(_after_the_name(players, name, text.strip()))
     return f"{label}: {'; '.join(parts)}"
 
 
@@ -58,6 +69,14 @@ def _said_in_round(entry: entries.Round, seat: int) -> str:
     return " ".join(parts)
 
 
+def join_line(name: str, score: int | None = None) -> str:
+    """Write a late arrival. The name is new to the reader, so a colon may have to end it."""
+    is_plain = name.isalpha() and score is None
+    return (
+        f"join: {name}" if is_plain else f"join: {name}: {'' if score is None else score}".strip()
+    )
+
+
 def line_of(players: Sequence[str], entry: entries.Entry) -> str:
     """Write any entry but a row of a grid, which means nothing by itself."""
     seats = range(len(players))
@@ -77,9 +96,14 @@ def line_of(players: Sequence[str], entry: entries.Entry) -> str:
         case entries.RetireEntry(seat):
             return f"retire: {players[seat]}"
         case entries.Fine(seat, amount, is_bonus):
-            return f"{'bonus' if is_bonus else 'fine'}: {players[seat]} {amount}"
+            fine = _after_the_name(players, players[seat], str(amount))
+            return f"{'bonus' if is_bonus else 'fine'}: {fine}"
         case entries.Join(seat, score):
-            return f"join: {players[seat]}{'' if score is None else f' {score}'}"
+            return join_line(players[seat], score)
+        case entries.End(shares_the_board):
+            return "end: share the board" if shares_the_board else "end: early"
+        case entries.NewRules(name):
+            return f"new rules: {name}"
         case entries.Leave(seat):
             return f"leave: {players[seat]}"
     return "hand: void"

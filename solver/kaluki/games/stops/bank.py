@@ -1,6 +1,7 @@
 """The bank holds the coins of a night. Every one that moves goes through `pay`."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple, TypedDict
 
 from kaluki.cards import DECK
@@ -37,6 +38,8 @@ class Bank(NamedTuple):
     players: int
     balances: tuple[int, ...]  # The seats come first, and then the compartments.
     away: frozenset[int] = frozenset()
+    is_ended: bool = False  # The players have stopped, though the rules would go on.
+    is_shared_out: bool = False  # They have agreed to share the board, so its odd coins stay.
 
     @property
     def coins(self) -> tuple[int, ...]:
@@ -115,6 +118,22 @@ class Bank(NamedTuple):
             raise InputError(f"{name} is the last at the table, so the night is over already")
         return self._replace(away=self.away | {seat})
 
+    def end(self, shares_the_board: bool) -> "Bank":
+        """Stop now. If the board is shared, each player at the table gets as much as the next."""
+        bank = self._replace(is_ended=True, is_shared_out=shares_the_board or self.is_shared_out)
+        share = sum(self.board.values()) // len(self.present) if shares_the_board else 0
+        for seat, name in product(self.present, self.board):
+            owed = self.coins[seat] + share - bank.coins[seat]
+            bank = bank.pay(name, seat, min(owed, bank.board[name]))
+        return bank
+
+    def under(self, rules: RuleSet) -> "Bank":
+        """Go on by other rules, with the coins where they are."""
+        if [each.name for each in rules.part(board)] != [*self.board]:
+            raise InputError("these rules have another board, so its coins have nowhere to go")
+        check_player_count(rules, len(self.present))
+        return self._replace(rules=rules)
+
     @property
     def present(self) -> list[int]:
         return [seat for seat in range(self.players) if seat not in self.away]
@@ -136,7 +155,7 @@ class Bank(NamedTuple):
 
     @property
     def ends_night(self) -> bool:
-        if len(self.seated) <= 1:
+        if self.is_ended or len(self.seated) <= 1:
             return True
         return self.rules["night.end"] != "last-player" and bool(self.broke)
 
@@ -144,6 +163,7 @@ class Bank(NamedTuple):
     def unclaimed(self) -> list[str]:
         """Return the compartments that are still to be played for once the night has ended."""
         is_played_for = self.rules["night.board"] == "poker"
+        is_played_for &= not self.is_shared_out
         return [name for name, coins in self.board.items() if coins and is_played_for]
 
     def accounts(self, over: bool) -> Accounts:

@@ -1,6 +1,6 @@
 """Play leads and the cards that follow them, and find the compartments that they win."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from kaluki.cards import NAMES, RANKS, Card, Cards, card, is_wild, rank_of, suit_of
@@ -27,6 +27,25 @@ def can_be_shared(rules: RuleSet, name: str) -> bool:
     """Tell whether two can win a compartment, by a tie at poker or with different cards."""
     winners = next(each.winners for each in rules.part(board) if each.name == name)
     return name == POKER or (len(winners) > 1 and rules["claim.by"] == "holding")
+
+
+def won_with(rules: RuleSet, won: Collection[str]) -> list[str]:
+    """Return the other compartments that a player must have won, who has won these."""
+    if any(clause.scope == "claim" for clause in rules.house_clauses.values()):
+        return []  # Such a clause could refuse any of them.
+    compartments = rules.part(board)
+    known = (
+        each.winners[0] for each in compartments if each.name in won and len(each.winners) == 1
+    )
+    cards = {card for group in known for card in group}
+    # To play a combination's cards is not always to win it, as it is to hold them.
+    is_held = rules["claim.by"] == "holding"
+    return [
+        each.name
+        for each in compartments
+        if each.name not in won
+        and any(cards.issuperset(group) and (is_held or not group[1:]) for group in each.winners)
+    ]
 
 
 def places(rules: RuleSet) -> dict[int, int]:

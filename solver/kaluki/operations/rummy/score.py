@@ -132,7 +132,7 @@ def _labels(players: Sequence[str], entry: entries.RummyEntry, entered: Entered)
             return label, f"{label} ({NO_WINNER})"
         return label, f"{label} ({players[outcome.winner]} {'kaluki' if outcome.kaluki else 'out'})"
     match entry:
-        case entries.Fine() | entries.Join() | entries.Leave():
+        case entries.Fine() | entries.Join() | entries.Leave() | entries.End() | entries.NewRules():
             return shared_label(entry), line_of(players, entry)
         case entries.BuyInEntry():
             return "buy-in", line_of(players, entry)

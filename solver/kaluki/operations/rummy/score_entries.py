@@ -90,6 +90,10 @@ def enter(standings: Standings, players: tuple[str, ...], entry: RummyEntry) -> 
 def _shared(standings: Standings, players: tuple[str, ...], entry: SharedEntry) -> Entered:
     if isinstance(entry, entries.Sum):
         return Entered(standings, [*wrong_totals(entry, players, standings.scores)])
+    if isinstance(entry, entries.End):
+        return Entered(standings.end())
+    if isinstance(entry, entries.NewRules):
+        return Entered(standings.under(entry.rules))
     seat = seat_in(entry, players)
     if isinstance(entry, entries.Join):
         return Entered(standings.join(seat, players[seat], entry.score))

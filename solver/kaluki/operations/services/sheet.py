@@ -9,7 +9,7 @@ from kaluki.formats.header import POINTS, TOTALS, Header, header_text
 from kaluki.formats.lines import Line
 from kaluki.formats.names import check_names
 from kaluki.formats.sheets.entries import Entry, Round, Sum
-from kaluki.formats.sheets.reading import NumberedEntry, read_entries, ways_to_read
+from kaluki.formats.sheets.reading import NumberedEntry, header_after, read_entries, ways_to_read
 from kaluki.formats.sheets.writing import line_by_name
 from kaluki.operations.context import Context
 from kaluki.operations.explaining.answers import as_answer, explain
@@ -67,6 +67,11 @@ class Sheet(NamedTuple):
     @property
     def rules(self) -> RuleSet:
         return self.header.rules
+
+    @property
+    def latest_header(self) -> Header:
+        """Return the header with the rules by which the next entry would be scored."""
+        return header_after(self.header, (read.entry for read in self.entries))
 
 
 class _Added(NamedTuple):

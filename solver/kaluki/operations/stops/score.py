@@ -1,14 +1,15 @@
 """Caliente's `score` operation gives everybody's coins after a list of rounds."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from kaluki.errors import InputError
 from kaluki.formats.sheets.entries import Round, SharedEntry, StopsEntry, Sum
 from kaluki.formats.sheets.writing import line_of
+from kaluki.games.debts import Debt, debts
 from kaluki.games.seats import check_player_count
-from kaluki.games.stops.bank import Accounts, open_bank
+from kaluki.games.stops.bank import Accounts, Bank, open_bank
 from kaluki.games.stops.sequences import label_of
 from kaluki.operations import scores
 from kaluki.operations.fields import Step, Steps, in_range
@@ -33,6 +34,9 @@ class NightTotals(scores.Totals):
     is_over: bool = False  # No more rounds are played.
     broke: Sequence[int] = ()
     rounds: int = 0
+    next_board: Mapping[str, int] = field(default_factory=dict)  # It has any next ante on it.
+    # These would settle a finished night, if the coins were only tokens.
+    payments: Sequence[Debt] = ()
 
 
 class NightReply(scores.ScoreReply, Accounts):
@@ -75,6 +79,9 @@ class NightOperation(Operation[NightRequest, NightTotals]):
         night.accounts = bank.accounts(over=night.is_over and not bank.unclaimed)
         night.winners, night.away = night.accounts["winners"], night.accounts["away"]
         night.rounds, night.figures = rounds, bank.coins
+        night.next_board = (bank if night.is_over else bank.ante(bank.dealer_from(dealer))).board
+        if night.winners:
+            night.payments = _payments(bank, rules["coins.start"])
         return night
 
     def reply(self, result: NightTotals) -> NightReply:
@@ -97,6 +104,8 @@ class NightOperation(Operation[NightRequest, NightTotals]):
                 "Play an open poker hand for each compartment that has coins, "
                 "and write who won each on a `closing:` line."
             )
+        if owed := scores.payments_in_words(result.players, result.payments):
+            details.append(f"If the coins were tokens, {listed(owed)}.")
         on_board = result.accounts["board"].items()
         if left := [f"{coins} on {label_of(rules, name)}" for name, coins in on_board if coins]:
             details.append(f"Coins left on the board: {listed(left)}.")
@@ -114,6 +123,14 @@ class NightOperation(Operation[NightRequest, NightTotals]):
 
 
 OPERATION = NightOperation()
+
+
+def _payments(bank: Bank, start: int) -> list[Debt]:
+    gains = [*(coins - start for coins in bank.coins), sum(bank.board.values())]
+    return [
+        {"from": payer, "to": payee if payee < bank.players else None, "amount": amount}
+        for payer, payee, amount in debts(gains)
+    ]
 
 
 def _round_in_words(entry: StopsEntry) -> str:

@@ -1,20 +1,21 @@
 """Read one Caliente round of a `score` request, and enter it in the bank."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import ceil
 
 from kaluki.cards import DECK, NAMES
 from kaluki.errors import InputError, at
 from kaluki.formats.compartments import compartment_number
-from kaluki.formats.sheets.entries import Fine, Join, Leave, Round
+from kaluki.formats.sheets.entries import End, Fine, Join, Leave, NewRules, Round
 from kaluki.games.stops.bank import Bank, needs_cards_left
-from kaluki.games.stops.sequences import board, can_be_shared, label_of
+from kaluki.games.stops.sequences import board, can_be_shared, label_of, won_with
 from kaluki.games.stops.spare import may_sell_spare
 from kaluki.operations.fields import Flag, Json, Object, Whole, in_range, require_at_most
 from kaluki.operations.requests import optional
 from kaluki.operations.score_entries import SEATS, EntryField, each_seat, seat_in
 from kaluki.operations.scores import by_seat, winner_among
 from kaluki.rulesets.limits import MOST_COINS
+from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.structures import KITTY, POKER
 from kaluki.wording import listed
 
@@ -39,7 +40,13 @@ def _read_round(data: Json) -> Round:
 ENTRY = EntryField(Round._fields, _read_round)
 
 
-def enter_shared(bank: Bank, players: tuple[str, ...], entry: Fine | Join | Leave) -> Bank:
+def enter_shared(
+    bank: Bank, players: tuple[str, ...], entry: Fine | Join | Leave | End | NewRules
+) -> Bank:
+    if isinstance(entry, End):
+        return bank.end(entry.shares_the_board)
+    if isinstance(entry, NewRules):
+        return bank.under(entry.rules)
     seat = seat_in(entry, players)
     if isinstance(entry, Leave):
         return bank.leave(seat, players[seat])
@@ -75,6 +82,17 @@ def impossible_in(bank: Bank, players: tuple[str, ...], entry: Round) -> Iterato
             if seat != seats[0]:
                 both = f"{players[seat]} wins {other} and {who} wins {label}"
                 yield f"{both}, but only one of them can hold {NAMES[card]}."
+    for name, seat in ({} if entry.closing else also_won(rules, won)).items():
+        yield f"{players[seat]} had the cards for {label_of(rules, name)}, and is not given it."
+
+
+def also_won(rules: RuleSet, won: Mapping[str, Sequence[int]]) -> dict[str, int]:
+    """Return each compartment that is given to nobody, though it follows from the others."""
+    found: dict[str, int] = {}
+    for seat in sorted({seat for seats in won.values() for seat in seats}):
+        follow = won_with(rules, [name for name, seats in won.items() if seat in seats])
+        found |= {name: seat for name in follow if not won.get(name)}
+    return found
 
 
 def enter(bank: Bank, players: tuple[str, ...], entry: Round, dealer: int) -> Bank:

@@ -51,12 +51,15 @@ def remember(text: str) -> str:
     return name
 
 
+def is_known(name: str) -> bool:
+    return name in _TEXTS
+
+
 def named(name: str) -> RuleSet:
     if name not in _TEXTS:
-        hint = "Open their link or their file on the House rules page."
-        raise InputError(
-            f"this browser does not have the rules of {quote(name)}", hint, "bad-rules"
-        )
+        problem = "this needs a table's own rules, which this browser does not have"
+        hint = f"Open their link, or their file {name}.toml, on the House rules page."
+        raise InputError(problem, hint, "bad-rules")
     return _built(name)
 
 

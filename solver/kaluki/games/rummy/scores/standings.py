@@ -49,6 +49,7 @@ class Standings(NamedTuple):
     share: int = 0  # Each winner has had this much of the pool.
     late: frozenset[int] = frozenset()  # These are yet to join. Like the gone, they count as out.
     gone: frozenset[int] = frozenset()
+    is_ended: bool = False  # The players have stopped, though the rules would go on.
 
     @property
     def away(self) -> frozenset[int]:
@@ -73,7 +74,7 @@ class Standings(NamedTuple):
 
     def _buyin_case(self, seat: int, name: str = "") -> Record:
         others = self._others(seat)
-        out = seat in self.just_out and bool(others)
+        out = seat in self.just_out and bool(others) and not self.is_ended
         also_out = sum(each != seat for each in self.just_out)
         buyins = self.buyins[seat]
         return Record(out=out, buyins=buyins, others=others, also_out=also_out, player=name)
@@ -201,6 +202,17 @@ class Standings(NamedTuple):
     def retire(self, *seats: int) -> "Standings":
         return self._decided(*seats)
 
+    def end(self) -> "Standings":
+        """Stop now. The best score that is still in wins, and takes any pool."""
+        return self._replace(is_ended=True)._settled()
+
+    def under(self, rules: RuleSet) -> "Standings":
+        """Go on by other rules, with the scores as they stand."""
+        if rules["score.method"] != self.rules["score.method"]:
+            raise InputError("a high score is good by one of these rules, and bad by the other")
+        check_player_count(rules, max(len(self.playing), min(rules["players.min"], len(self.out))))
+        return self._replace(rules=rules.for_players(len(self.playing))).adding({})
+
     def _decided(self, *seats: int) -> "Standings":
         """Stop waiting for these seats to buy in or not. That may end the match."""
         return self._replace(just_out=tuple(s for s in self.just_out if s not in seats))._settled()
@@ -210,7 +222,8 @@ class Standings(NamedTuple):
         rules, playing = self.rules, self.playing
         reckon = rules.scope("standing").reckon
         if self.winners or not (
-            (len(playing) <= 1 and not self.may_buy_in)
+            self.is_ended
+            or (len(playing) <= 1 and not self.may_buy_in)
             or any(reckon("ends_match", Record(score=score)) for score in self.scores)
             or (rules["match.end"] == "deals" and self.deals >= rules["match.deals"])
         ):

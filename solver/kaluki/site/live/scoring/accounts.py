@@ -1,24 +1,35 @@
 """Draw where a sheet stands: the totals, the money, and the open questions behind them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from kaluki.operations.scores import Totals
+from kaluki.operations.rummy.score import MatchTotals
+from kaluki.operations.scores import Totals, payments_in_words
+from kaluki.operations.stops.score import NightTotals
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.changes import change_text
 from kaluki.site.live.controls import button, chip, chip_list
-from kaluki.site.live.markup import Content, Html, fold, join, table, tag
+from kaluki.site.live.markup import Html, bullets, fold, join, tag
 from kaluki.site.live.problems import problem
+from kaluki.site.live.rule_changes import marked_title
 from kaluki.site.live.rulings import Renderer
-from kaluki.site.live.scoring.working_sheet import WorkingSheet
-from kaluki.wording import listed, sentence
+from kaluki.site.live.scoring.chart import chart
+from kaluki.site.live.scoring.forms import on_a_line
+from kaluki.site.live.scoring.working_sheet import STANDS, WorkingSheet
+from kaluki.wording import count, listed, sentence
 
 
 def _tile(totals: Totals, seat: int, figure: int) -> Html:
     marks = {"wins": totals.winners, "left": totals.away, "out": totals.out}
     mark = next((word for word, seats in marks.items() if seat in seats), "")
-    name = tag("span", totals.players[seat], tag("span.visually-hidden", ":"))
-    return tag(f"li.{mark}", name, " ", tag("strong", figure), mark and tag("small", f" ({mark})"))
+    name = tag("span.name", totals.players[seat], tag("span.visually-hidden", ":"))
+    return tag(
+        f"li.seat-{seat}.{mark}",
+        name,
+        " ",
+        tag("strong", str(figure)),
+        mark and tag("small", f" ({mark})"),
+    )
 
 
 def _offers(working: WorkingSheet) -> Iterator[Html]:
@@ -31,56 +42,70 @@ def _offers(working: WorkingSheet) -> Iterator[Html]:
 
 
 def _stuck_entry(working: WorkingSheet) -> list[Html]:
+    line = working.stuck
     return [
         problem(f"The next entry does not fit, so the totals stop here. {working.why}"),
-        tag("p.rule", "It reads: ", working.lines[working.stuck - 1]),
+        tag("p.rule", "It reads: ", working.lines[line - 1]),
         tag("p", "All that comes after it is kept, and counts again once it fits."),
-        tag("p.actions", button("Correct that entry", "correct", str(working.stuck))),
+        tag(
+            "p.actions",
+            button("Correct that entry", "correct", str(line), "small"),
+            on_a_line("Don't count it", "aside", line),
+        ),
     ]
+
+
+def _questions(working: WorkingSheet) -> Iterator[Html]:
+    """Ask about each doubtful entry that nobody has ruled on, as after an import or a change."""
+    rows = zip(working.line_of_each_row, working.sheet.totals.rows, strict=True)
+    labels = {line: row["label"] for line, row in rows}
+    for line, reasons in working.doubts.items():
+        if not working.lines[line - 1].endswith(STANDS):
+            counted = f"The totals count {labels.get(line, 'a total')}, which cannot be right."
+            yield problem(" ".join([counted, *reasons]))
+            correct = button("Correct it", "correct", str(line), "small")
+            stands = on_a_line("Count it anyway", "stands", line)
+            yield tag("p.actions", correct, stands, on_a_line("Don't count it", "aside", line))
+
+
+def _settling_up(totals: Totals) -> Html:
+    winners = listed(totals.players[seat] for seat in totals.winners)
+    if isinstance(totals, NightTotals):
+        over, payments = "The night is over.", totals.payments
+        heading = "If the coins were tokens, settle up like this:"
+    else:
+        assert isinstance(totals, MatchTotals)
+        over, payments, heading = "The match is over.", totals.accounts["debts"], "To settle up:"
+    lines = (f"{each}." for each in payments_in_words(totals.players, payments))
+    owed = [tag("p", heading), bullets(lines)] if payments else tag("p", "Nobody owes anything.")
+    return tag("div.settling", tag("p.verdict", f"{over} Won by {winners}."), owed)
 
 
 def standing(working: WorkingSheet) -> Html:
     totals = working.sheet.totals
-    latest = len(totals.rows) - 1
-    winners = listed(totals.players[seat] for seat in totals.winners)
+    aside = sum(map(working.is_put_aside, working.entry_lines))
     return join(
         tag("ul.totals", (_tile(totals, *each) for each in enumerate(totals.figures))),
-        tag("p.verdict", f"The match is over. Won by {winners}.") if winners else None,
-        [problem(flag.reason) for flag in totals.flags if flag.row == latest],
+        chart(working.sheet),
+        tag("p.rule", f"{count(aside, 'line')} of the sheet below not counted.") if aside else None,
+        _settling_up(totals) if totals.winners else None,
+        _questions(working),
         _stuck_entry(working) if working.stuck else None,
         _offers(working),
     )
 
 
-def heading(render: Renderer, working: WorkingSheet) -> Html:
-    rules = working.sheet.rules
-    changed = rules.changes.keys() - render.find(rules.name).changes.keys()
-    chips = [chip(f"Changed: {rules.sentence(key)}", "unchange", key) for key in sorted(changed)]
-    title = tag("a", rules.title, href=render.chapter(rules.name))
-    return join(tag("p.who", title), chip_list(chips))
-
-
-def score_table(totals: Totals, labels: Sequence[Html] = ()) -> Html:
-    flagged, rows = totals.flags_by_row(), list[list[Content]]()
-    for at, each in enumerate(totals.rows):
-        cells = (totals.cell(each, seat) for seat in range(len(totals.players)))
-        figures = ([tag("small.points", points), " ", total] for points, total in cells)
-        mark = tag("span.badge.open", "impossible") if at in flagged else None
-        rows.append([[labels[at] if labels else each["label"], " ", mark], *figures])
-    return table(["After", *totals.players], rows, "Each hand's points, and the running totals")
-
-
-def history(working: WorkingSheet) -> Html | None:
-    totals = working.sheet.totals
-    if not totals.rows:
-        return None
-    rows = zip(totals.rows, totals.entries, working.line_of_each_row, strict=True)
-    labels = [
-        button(row["label"], "correct", str(line), "small.quiet", aria_label=f"Correct {entry}")
-        for row, entry, line in rows
-    ]
-    hint = tag("p.rule", "Tap an entry to correct or remove it.")
-    return join(tag("h2", "The sheet"), hint, score_table(totals, labels))
+def heading(render: Renderer, working: WorkingSheet, mine: RuleSet | None) -> Html:
+    first, latest = working.sheet.rules, working.sheet.latest_header.rules
+    changed = first.changes.keys() - render.find(first.name).changes.keys()
+    until = "" if latest is first else ", before the new rules"
+    chips = [chip(f"Changed{until}: {first.sentence(k)}", "unchange", k) for k in sorted(changed)]
+    title = tag("a", marked_title(latest, mine), href=render.chapter(latest.name))
+    begun = None
+    if latest is not first:
+        link = tag("a", marked_title(first, latest), href=render.chapter(first.name))
+        begun = tag("p.rule", "The evening began under ", link, ".")
+    return join(tag("p.who", title), begun, chip_list(chips))
 
 
 def _details(working: WorkingSheet) -> Iterator[str]:

@@ -5,11 +5,21 @@ from collections.abc import Callable, Sequence
 from kaluki.errors import InputError, at
 from kaluki.formats.lines import read_number
 from kaluki.formats.names import check_names, find_seat
-from kaluki.formats.sheets.entries import BuyInEntry, Calls, Fine, Leave, RetireEntry, Round, Void
-from kaluki.formats.sheets.writing import hand_line, line_of
+from kaluki.formats.sheets.entries import (
+    BuyInEntry,
+    Calls,
+    End,
+    Fine,
+    Leave,
+    RetireEntry,
+    Round,
+    Void,
+)
+from kaluki.formats.sheets.writing import hand_line, join_line, line_of
 from kaluki.games.stops.sequences import board
 from kaluki.operations.fields import Json
 from kaluki.operations.services.sheet import Sheet
+from kaluki.operations.stops.score_entries import also_won
 from kaluki.rulesets.limits import HIGHEST_SCORE
 
 OUT, KALUKI = "out", "kaluki"
@@ -41,11 +51,11 @@ def _hand(sheet: Sheet, form: Json) -> str:
 
 
 def _winners(sheet: Sheet, form: Json) -> dict[str, list[int]]:
-    won, seats = {}, range(len(sheet.totals.players))
-    for number, (name, _, _) in enumerate(board(sheet.rules)):
-        chosen = form.get(f"won-{number}")
-        won[name] = [s for s in seats if chosen == str(s) or form.get(f"shared-{number}-{s}")]
-    return won
+    seats, compartments = range(len(sheet.totals.players)), board(sheet.latest_header.rules)
+    return {
+        each.name: [seat for seat in seats if form.get(f"won-{number}-{seat}")]
+        for number, each in enumerate(compartments)
+    }
 
 
 def _round(sheet: Sheet, form: Json) -> str:
@@ -58,6 +68,7 @@ def _round(sheet: Sheet, form: Json) -> str:
     columns = ("bet", "passes", "bought")
     bets, passes, bought = (_numbers(players, _typed(form, name, players)) for name in columns)
     won = _winners(sheet, form)
+    won |= {name: [seat] for name, seat in also_won(sheet.latest_header.rules, won).items()}
     return line_of(players, Round(out[0], left, won, bets, passes, closing=False, bought=bought))
 
 
@@ -76,11 +87,13 @@ def _fine(sheet: Sheet, form: Json) -> str:
 
 
 def _join(sheet: Sheet, form: Json) -> str:
+    if not form["name"].strip():
+        raise InputError("give the name of whoever joins")
     (name,) = check_names([form["name"]])
     seat = find_seat(sheet.totals.players, name)
     if seat is not None and seat not in sheet.totals.away:
         raise InputError(f"{name} is on the sheet already")
-    return f"join: {name}"
+    return join_line(name)
 
 
 def _calls(sheet: Sheet, form: Json) -> str:
@@ -107,6 +120,8 @@ LINES: dict[str, Callable[[Sheet, Json], str]] = {
     "round": _round,
     "closing": _closing,
     "void": lambda sheet, form: line_of((), Void()),
+    "end": lambda sheet, form: line_of((), End()),
+    "share": lambda sheet, form: line_of((), End(shares_the_board=True)),
     "fine": _fine,
     "join": _join,
     "calls": _calls,

@@ -17,6 +17,7 @@ from kaluki.operations.services.referee import open_document
 from kaluki.operations.services.sheet import Sheet, SheetRequest, add_up
 from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.revisions import FIRST_REVISION
+from kaluki.site.live.scoring.exporting import sheet_in, without_its_rules
 
 
 def imported(oracle: Oracle, text: str, chosen_rules: str | None, answers: Json) -> str:
@@ -24,22 +25,32 @@ def imported(oracle: Oracle, text: str, chosen_rules: str | None, answers: Json)
 
     `answers` has what the reader has said of the players or of the grid, on being asked.
     """
-    request = request_from(SheetRequest, sheet=text, **answers)
+    text = sheet_in(oracle, text) or without_its_rules(text)
     try:
-        sheet = add_up(oracle, request)
-    except MissingHeading as error:
-        if error.key != "rules" or not chosen_rules:
+        header, _ = open_document(oracle, text, "scores", None, None, answers.get("players", ()))
+    except InputError as error:
+        lacks_rules = error.key == "rules" if isinstance(error, MissingHeading) else False
+        if not (chosen_rules and (lacks_rules or error.code == "bad-rules")):
             raise
         if oracle.find(chosen_rules).game.name == "stops" and find_grid(saved_lines(text)):
-            hint = "Import the file that Export gives, and not the CSV."
+            hint = "Import the file that Export gives, or a CSV that has not been changed."
             raise InputError("a grid does not say who won each compartment", hint) from None
-        request.rules = chosen_rules
-        sheet = add_up(oracle, request)
+        return _written_out(
+            oracle, request_from(SheetRequest, sheet=text, rules=chosen_rules, **answers)
+        )
+    # An entry of a sheet in lines need not fit, since the score keeper can show it and correct it.
+    return (
+        _written_out(oracle, request_from(SheetRequest, sheet=text, **answers))
+        if header.grid
+        else text
+    )
+
+
+def _written_out(oracle: Oracle, request: SheetRequest) -> str:
+    sheet = add_up(oracle, request)
     if sheet.totals.breaches:
         reasons = " ".join(map(sheet.rules.refusal, sheet.totals.breaches))
         raise InputError(f"line {sheet.reply['line']} cannot stand", reasons)
-    if not (request.rules or sheet.header.grid):
-        return text
     heading = header_text("scores", sheet.rules.name, sheet.rules, sheet.totals.players)
     with suppress(InputError):
         rewritten = heading + "".join(f"{line}\n" for line in _lines(sheet))

@@ -10,12 +10,13 @@ import { noteStart } from "./starts.js";
  * @typedef {import("./own-rules.js").Own} Own
  * @typedef {{ rules: string, title: string }} Named
  * @typedef {{ table: string, actions: string, notes: string }} Table
+ * @typedef {{ sheet: string, file: string, csv: string, own: Own[] }} Exports
  * @typedef {object} Answers
  * @property {{ html: string, gist: string, brief: boolean, title: string }} settle
  * @property {Named & { html: string, frames: string[], legal: boolean }} replay
  * @property {Table & { step: string, path: string, words: string, more: string, moves: string[], status: string }} learn
  * @property {Named & Table & { record: string, players: number, can_take_back: boolean, is_hand_over: boolean }} practice
- * @property {Named & { standing: string, entry: string, accounts: string, gist: string, sheet: string, csv: string }} scores
+ * @property {Named & Exports & { standing: string, entry: string, accounts: string, gist: string, correcting: string }} scores
  * @property {{ chart: string, table: string, sentence: string, done: boolean }} odds
  * @property {{ html: string, file: string | null }} interview
  * @property {{ own: Own, link: string, overview: string, editor: string, questions: string, sheet: string }} house

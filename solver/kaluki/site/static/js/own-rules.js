@@ -26,10 +26,32 @@ export function ownTexts() {
   return [ownRules(), ...loadAll(IN_USE).map(({ state }) => state)].flatMap((own) => own?.text ?? []);
 }
 
-/** @param {string} name */
-export function keepForGood(name) {
-  const own = isOwnName(name) && ownRules(name);
+/**
+ * @param {string} name
+ * @param {Own | null} [given] the rules themselves, if they have come with a file
+ */
+export function keepForGood(name, given) {
+  const own = isOwnName(name) && (given ?? ownRules(name));
   if (own && !load(IN_USE, name)) save(IN_USE, newDocument(own, name));
+}
+
+/**
+ * Return a title that tells an earlier version of some rules from the present one, and from any other.
+ * @param {Own} own
+ */
+export function versionTitle({ name, title }) {
+  const kept = name === ownRules()?.name ? null : load(IN_USE, name);
+  const when = new Date(kept?.touched ?? 0).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" });
+  return kept ? `${title} (as they were, ${when})` : title;
+}
+
+/**
+ * Call `handle` when the reader may have changed their rules, in another tab or before coming back to this page.
+ * @param {() => void} handle
+ */
+export function onOwnRulesChanged(handle) {
+  addEventListener("storage", ({ key }) => key?.startsWith(prefixOf(SHELF)) && handle());
+  addEventListener("pageshow", ({ persisted }) => persisted && handle());
 }
 
 /**
@@ -55,7 +77,7 @@ function addChoice(select, name, title) {
  */
 export function chooseRules(select, name, title) {
   const own = isOwnName(name) ? ownRules(name) : null;
-  if (own) addChoice(select, name, own.name === ownRules()?.name ? own.title : `${own.title} (as they were)`);
+  if (own) addChoice(select, name, versionTitle(own));
   else if (isOwnName(name)) addChoice(select, name, `${title ?? "House rules"} (from the link)`);
   else if (name) addChoice(select, name, name);
   select.value = name;
@@ -79,6 +101,5 @@ export function offerOwnRules(select, { choose = false } = {}) {
     select.value = own.name;
   }
   update();
-  addEventListener("storage", ({ key }) => key?.startsWith(prefixOf(SHELF)) && update());
-  addEventListener("pageshow", ({ persisted }) => persisted && update());
+  onOwnRulesChanged(update);
 }

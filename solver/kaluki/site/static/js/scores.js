@@ -5,9 +5,10 @@ import { cardEntry } from "./card-entry.js";
 import { startEngine } from "./engine.js";
 import { moveOldSheets } from "./migrations.js";
 import { offerMyGame } from "./my-game.js";
-import { chooseRules, keepForGood, ownRules } from "./own-rules.js";
+import { chooseRules, keepForGood, onOwnRulesChanged, ownRules, versionTitle } from "./own-rules.js";
 import { chosenFileInBase64, download, element, fieldsOf, part, parts, problem } from "./page.js";
 import { redraw } from "./redraw.js";
+import { scoreTaps } from "./score-taps.js";
 import { load, newDocument, save } from "./storage.js";
 import { Store } from "./store.js";
 import { setUp } from "./tool.js";
@@ -17,6 +18,7 @@ import { setUp } from "./tool.js";
  * @property {string} sheet
  * @property {string} [title]
  * @property {string} [house]
+ * @property {string} [seen] The keeper has seen these rules of their own, and needs no offer of them.
  * @property {true} [isCurrent] A sheet without it was stored when no `revision:` line meant the first revision.
  * @typedef {import("./engine.js").Replies["scores"]} Scored
  */
@@ -26,7 +28,9 @@ const DAMAGE_SHOWN = 2000;
 /** @param {State} state */
 function describe({ sheet, title }) {
   const hands = sheet.match(/^(hand|round):/gm)?.length ?? 0;
-  return `${title ? `${title}: ` : ""}${sheet.match(/^players: *(.*)/im)?.[1] ?? "A sheet"} (${hands} played)`;
+  const own = ownRules([...sheet.matchAll(/^(?:new )?rules: (.*)/gm)].at(-1)?.[1] ?? "");
+  const rules = own ? versionTitle(own) : title;
+  return `${rules ? `${rules}: ` : ""}${sheet.match(/^players: *(.*)/im)?.[1] ?? "A sheet"} (${hands} played)`;
 }
 
 /** @param {HTMLElement} tool */
@@ -40,6 +44,7 @@ export function start(tool) {
     part(tool, each, HTMLElement),
   );
   const refreshCards = cardEntry(tool);
+  const refreshTaps = scoreTaps(entry);
   /** @type {Scored | null} */
   let scored = null;
   let linkedRules = "";
@@ -57,6 +62,7 @@ export function start(tool) {
     sheet.hidden = false;
     restoreDraft();
     refreshCards();
+    refreshTaps();
   }
 
   /**
@@ -79,6 +85,10 @@ export function start(tool) {
     opening.hidden = false;
   }
 
+  function asStored() {
+    return { ...store.state, is_old: !store.state?.isCurrent, mine: ownRules()?.name };
+  }
+
   /** @param {import("./tool.js").Cause} cause */
   async function draw(cause) {
     const { state } = store;
@@ -92,7 +102,7 @@ export function start(tool) {
     // The last view shows at once, and even if the engine never comes.
     const last = load("views", "scores")?.state;
     if (!scored && state.isCurrent && last?.sheet === state.sheet) show(last);
-    const reply = await ask("scores", { ...state, is_old: !state.isCurrent, correcting: store.draft.correcting });
+    const reply = await ask("scores", { ...asStored(), correcting: store.draft.correcting });
     if (linkedRules) offerNewSheet(reply.error === undefined ? reply.rules : undefined);
     if (reply.error !== undefined) return showDamage(reply.error, state.sheet);
     if (!state.isCurrent && store.state === state) store.adjust({ ...state, sheet: reply.sheet, isCurrent: true });
@@ -138,22 +148,36 @@ export function start(tool) {
    */
   async function send(control, edit, fields) {
     const begins = edit === "start" || edit === "import";
-    const stored = begins ? {} : { ...store.state, is_old: !store.state?.isCurrent };
+    const mine = ownRules()?.name;
+    const stored = begins ? { mine, seen: mine } : { ...asStored(), ...(edit === "switch" ? { seen: mine } : {}) };
     const reply = await ask("scores", { ...stored, edit, fields });
     if (reply.error !== undefined) return refuse(control, reply.error);
     clearRefusals(tool);
     sent(control);
-    setCorrecting();
-    if (begins) store.begin({ sheet: reply.sheet, title: reply.title, isCurrent: true });
-    else store.change({ ...store.state, sheet: reply.sheet, title: reply.title, isCurrent: true });
+    for (const own of reply.own) keepForGood(own.name, own);
+    /** @type {State} */
+    const edited = { sheet: reply.sheet, title: reply.title, seen: stored.seen, isCurrent: true };
+    if (begins) store.begin(edited);
+    else store.change({ ...store.state, ...edited });
+    setCorrecting(reply.correcting);
     if (begins) for (const form of parts(entry, "form", HTMLFormElement)) form.reset();
     opening.hidden = true;
     accept(reply);
     // A phone's keyboard would hide the totals.
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-    answerIn(standing, reply.gist);
+    answerIn(reply.correcting ? entry : standing, reply.gist);
     if (edit === "remove")
       toast("Removed.", { label: "Undo", act: () => part(tool, "[data-action=undo]", HTMLElement).click() });
+  }
+
+  /**
+   * Send a form, or a button that makes an entry by itself.
+   * @param {HTMLElement} control
+   */
+  function enter(control, decision = {}) {
+    const { value = "", seat, line, before } = control.dataset;
+    const fields = control instanceof HTMLFormElement ? fieldsOf(control) : { seat };
+    return send(control, value, { ...fields, ...decision, line_number: line, before_line: before });
   }
 
   /** @param {string} [line] */
@@ -171,34 +195,27 @@ export function start(tool) {
 
   onAction(tool, {
     start: inTurn((_, form) => send(form, "start", fieldsOf(opening))),
-    enter: inTurn((kind, control) => {
-      const fields = control instanceof HTMLFormElement ? fieldsOf(control) : { seat: control.dataset.seat };
-      return send(control, kind, { ...fields, line_number: control.dataset.line });
+    enter: inTurn((_, control) => enter(control)),
+    decide: inTurn((choice, button) => enter(button.closest("form") ?? button, { counts: choice === "count" })),
+    edit: inTurn((edit, button) => send(button, edit, { line: button.dataset.line })),
+    switch: inTurn((when, button) => send(button, "switch", { when, rules: button.dataset.rules })),
+    keepRules: inTurn(() => {
+      if (store.state) store.adjust({ ...store.state, seen: ownRules()?.name });
+      return draw("action");
     }),
-    remove: inTurn((line, button) => send(button, "remove", { line })),
     change: inTurn((change, button) => send(button, "change", { change })),
     unchange: inTurn((key, button) => send(button, "unchange", { key })),
     revise: inTurn((revision, button) => send(button, "revise", { revision })),
-    rename: inTurn((name, button) => send(button, "rename", { rules: name })),
+    identify: inTurn((name, button) => send(button, "identify", { rules: name })),
     import: inTurn(importFile),
     correct: inTurn(correct),
     cancel: inTurn(() => correct()),
-    mark(word, button) {
-      // Only one player goes out, so the mark moves.
-      const marks = parts(entry, "[data-action=mark]", HTMLElement).map(({ dataset }) => dataset.value);
-      for (const field of parts(entry, "[name^=seat-]", HTMLInputElement)) {
-        if (field.name === `seat-${button.dataset.seat}`) field.value = field.dataset.marked = word;
-        else if (marks.includes(field.value)) field.value = "";
-      }
-      entry.dispatchEvent(new Event("input", { bubbles: true }));
-    },
-    export() {
-      download("kaluki-scores.txt", store.state?.sheet ?? "");
-      // Elsewhere, the sheet finds these rules by the name of their file.
-      const own = ownRules(scored?.rules ?? "");
-      if (own) download(`${own.name}.toml`, own.text);
-    },
-    csv: () => download("kaluki-scores.csv", `\ufeff${scored?.csv}`),
+    export: inTurn(() => {
+      download("kaluki-scores.txt", scored?.file ?? store.state?.sheet ?? "");
+      // The command line finds these rules by the names of their files.
+      for (const own of scored?.own ?? []) download(`${own.name}.toml`, own.text);
+    }),
+    csv: inTurn(() => download("kaluki-scores.csv", `\ufeff${scored?.csv}`)),
     new() {
       opening.hidden = false;
       rules.focus({ preventScroll: true });
@@ -210,6 +227,7 @@ export function start(tool) {
     queue(() => importFile());
   });
   offerMyGame(rules);
+  onOwnRulesChanged(() => queue(() => draw("elsewhere")));
   moveOldSheets();
 
   /**

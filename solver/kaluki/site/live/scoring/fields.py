@@ -1,0 +1,25 @@
+"""Draw the parts that the score keeper's forms share."""
+
+from kaluki.operations.services.sheet import Sheet
+from kaluki.operations.stops.score import NightTotals
+from kaluki.site.live.controls import button
+from kaluki.site.live.markup import Attribute, Html, tag
+
+
+def playing(sheet: Sheet) -> dict[int, str]:
+    """Return the names of those who are dealt in next, by seat."""
+    totals, gone = sheet.totals, {*sheet.totals.out, *sheet.totals.away}
+    if isinstance(totals, NightTotals) and not totals.is_over:
+        gone.update(totals.broke)
+    return {seat: name for seat, name in enumerate(totals.players) if seat not in gone}
+
+
+def number(name: str, value: object = None, **more: str) -> Html:
+    text = str(value or "")
+    return tag("input", name=name, value=text, inputmode="numeric", autocomplete="off", **more)
+
+
+def filler(label: str, fields: list[str], value: str, name: str, is_unique: bool = False) -> Html:
+    """Draw a button that writes a value into some fields. A unique one leaves any other field."""
+    data: dict[str, Attribute] = {"data_fields": " ".join(fields), "data_unique": is_unique}
+    return button(label, "fill", value, "small.quiet", aria_label=name, data_repeats=True, **data)

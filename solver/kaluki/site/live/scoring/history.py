@@ -1,0 +1,59 @@
+"""Draw the sheet entry by entry, and show plainly which entries count."""
+
+from collections.abc import Iterator
+
+from kaluki.formats import labels
+from kaluki.site.live.controls import button
+from kaluki.site.live.markup import Html, join, tag
+from kaluki.site.live.scoring.working_sheet import NOT_COUNTED, WorkingSheet
+
+
+def history(working: WorkingSheet) -> Html | None:
+    rows = sorted([*_counted(working), *_not_counted(working)], key=lambda row: row[0])
+    if not rows:
+        return None
+    headings = (tag("th", each, scope="col") for each in ("After", *working.sheet.totals.players))
+    grid = tag("table.grid", tag("thead", tag("tr", headings)), tag("tbody", (r for _, r in rows)))
+    label = "Each hand's points, and the running totals"
+    return join(
+        tag("h2", "The sheet"),
+        tag("p.rule", "Tap an entry to correct, move or remove it, or to put a hand before it."),
+        tag("div.scroll", grid, tabindex=0, role="region", aria_label=label),
+    )
+
+
+def _opener(label: str, name: str, line: int) -> Html:
+    opens = button(label, "correct", str(line), "small.quiet", aria_label=f"Correct {name}")
+    return tag("th", opens, scope="row")
+
+
+def _note(working: WorkingSheet, *words: Html | str) -> Html:
+    return tag("td.note", words, colspan=len(working.sheet.totals.players))
+
+
+def _counted(working: WorkingSheet) -> Iterator[tuple[int, Html]]:
+    totals = working.sheet.totals
+    for row, entry, line in zip(totals.rows, totals.entries, working.line_of_each_row, strict=True):
+        cells = (totals.cell(row, seat) for seat in range(len(totals.players)))
+        figures = (tag("td", tag("small.points", points), " ", total) for points, total in cells)
+        name = row["label"] if labels.NEW_RULES.fullmatch(entry) else entry
+        yield line, tag("tr", _opener(row["label"], name, line), figures)
+        if reasons := working.doubts.get(line):
+            badge = tag("span.badge", "counted, though in doubt")
+            yield line, tag("tr", tag("td"), _note(working, badge, f" {' '.join(reasons)}"))
+
+
+def _not_counted(working: WorkingSheet) -> Iterator[tuple[int, Html]]:
+    for line in working.entry_lines:
+        text = working.lines[line - 1].removeprefix(NOT_COUNTED)
+        if working.is_put_aside(line) or 0 < working.stuck <= line:
+            why = "not counted" if working.is_put_aside(line) else "not counted yet"
+            note = _note(working, tag("span.badge", why), " ", tag("s", text))
+            yield (
+                line,
+                tag(
+                    "tr",
+                    _opener("aside" if working.is_put_aside(line) else "waits", text, line),
+                    note,
+                ),
+            )
