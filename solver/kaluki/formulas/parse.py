@@ -92,6 +92,8 @@ def _syntax(text: str) -> ast.expr:
         hint = (
             "Write it like `size >= 3 and kind == 'run'`: in small letters, and with == for “is”."
         )
+        if " for " in text:
+            hint += f" A `for` goes inside `any`, `all` or `count`, {_AS_IN}."
         raise InputError(f"the formula {quote(text)} cannot be read{place}", hint) from None
 
 
@@ -222,6 +224,8 @@ class _Checker:
             return InputError(problem, suggest(steps[taken], sorted(others)))
         name = ".".join(steps)
         problem = f"{_shown(tree)} is no fact or setting in the scope `{self.scope}`"
+        if error := self.outside_its_row(tree, steps):
+            return error
         if scopes := [each for each in self.names.scopes_with(name) if each != self.scope]:
             return InputError(problem, f"These scopes have it: {', '.join(scopes)}.")
         if name in self.names.words(self.scope):
@@ -230,6 +234,23 @@ class _Checker:
         for variable, scope in self.items:
             fields += [f"{variable}.{field}" for field in self.names.field_names(scope)]
         return InputError(problem, suggest(name, [field for field in fields if field != name]))
+
+    def outside_its_row(self, tree: ast.expr, steps: list[str]) -> InputError | None:
+        """Explain a fact of each item of a row, such as `c.wild`, that no `for` has picked out."""
+        *owner, field = steps
+        if any(key.startswith(f"{steps[0]}.") for key in self.names.setting_keys()) or owner[1:]:
+            return None
+        for row in self.names.field_names(self.scope):
+            items = self.names.field_type(self.scope, row)
+            if items and items.kind == ROW and (found := self.names.field_type(items.of, field)):
+                problem = f"{_shown(tree)} does not say which {items.of} is meant"
+                if picked := [variable for variable, scope in self.items if scope == items.of]:
+                    return InputError(problem, f"Write `{picked[-1]}.{field}`.")
+                variable = owner[0] if owner else items.of[0]
+                test = f"{variable}.{field}{'' if found.kind == BOOL else ' == ...'}"
+                ways = f"`any({test} for {variable} in {row})`, or use `all` or `count` likewise"
+                return InputError(problem, f"To ask about each of them, write {ways}.")
+        return None
 
     def choice(self, tree: ast.IfExp) -> Typed:
         test, then = self.typed(tree.test, BOOL), self.typed(tree.body, BOOL, INT, WORD)

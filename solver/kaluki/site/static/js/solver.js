@@ -1,7 +1,8 @@
 // Put a page's questions to Z3, which loads when the first is asked.
 import { reveal } from "./feedback.js";
+import { forgetAnswer, keepAnswer, restoreAnswer } from "./kept-answers.js";
 import { ownTexts } from "./own-rules.js";
-import { element, fieldsOf, part, problem } from "./page.js";
+import { element, fieldsOf, part, parts, problem } from "./page.js";
 import { noteStart } from "./starts.js";
 
 const FAILURES = {
@@ -69,6 +70,7 @@ function showStage(text, share) {
 
 /** @param {string} html */
 function showAnswer(html) {
+  const box = running?.box;
   noteStart("solver", true);
   finish((outcome) => {
     outcome.innerHTML = html;
@@ -76,6 +78,7 @@ function showAnswer(html) {
     const { top } = outcome.getBoundingClientRect();
     if (top > 0 && top < innerHeight) reveal(outcome);
   });
+  if (box) keepAnswer(box);
 }
 
 /** @param {keyof typeof FAILURES} why */
@@ -136,6 +139,10 @@ export function stopWithin(whole) {
 }
 
 export function start() {
+  for (const box of parts(document, ".solver:not([data-tool] *)", HTMLElement)) {
+    outcomeOf(box); // What the box showed at first is noted before it is replaced.
+    restoreAnswer(box);
+  }
   document.addEventListener("submit", (event) => {
     const box = boxOf(event);
     if (!(box && event.target instanceof HTMLFormElement)) return;
@@ -147,6 +154,7 @@ export function start() {
     if (!box) return;
     stopWithin(box);
     outcomeOf(box).innerHTML = firstAnswers.get(box) ?? "";
+    forgetAnswer(box);
   });
   document.addEventListener("click", (event) => {
     const box = boxOf(event);
