@@ -11,6 +11,7 @@ from kaluki.proofs.store.cache import remembered
 from kaluki.proofs.theorems.prover import Prover
 from kaluki.proofs.theorems.theorem import theorems_for
 from kaluki.rulesets.library import load, shipped_names
+from kaluki.site.solver.faults import fault_in_words
 
 PAIRS = [(rule.name, base) for rule in NAMED for base in shipped_names(rule.game.name)]
 WITHOUT_CALLS = "classic bicycle british kalooki-40 kalooki-51 romme rami scala-40"
@@ -61,7 +62,12 @@ def test_bots_play_under_each_and_the_referee_accepts_it(rule):
 @pytest.mark.parametrize(("name", "base"), PAIRS)
 def test_each_lints_proves_and_plays_under_each_rule_set(name, base):
     in_a_file = extended(load(base), f'use = ["{name}"]')
-    faults = " ".join(fault["message"] for fault in lint(in_a_file))
+    found = lint(in_a_file)
+    faults = " ".join(fault["message"] for fault in found)
+    for fault in found:
+        shown = fault_in_words(in_a_file, fault)
+        assert "what you changed" in shown
+        assert not any(each in shown for each in ("`", name, *fault["settings"]))
     reason, bases = REFUSED.get(name, ("", ""))
     assert reason in faults if base in bases.split() else not faults
 

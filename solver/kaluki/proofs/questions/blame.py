@@ -25,7 +25,7 @@ class Culprit(NamedTuple):
     name: str
 
 
-def _own_settings(rules: RuleSet) -> dict[str, Choice]:
+def own_settings(rules: RuleSet) -> dict[str, Choice]:
     """Map each setting that differs from the shipped base rule set to the base's choice."""
     base = shipped_base(rules)
     theirs = base.choices if base else {}
@@ -34,13 +34,13 @@ def _own_settings(rules: RuleSet) -> dict[str, Choice]:
 
 def own_named_rules(rules: RuleSet) -> dict[str, list[str]]:
     """Group the user's own settings under the names by which a rule file would use them."""
-    return as_used(rules.game, {key: rules.choices[key].value for key in _own_settings(rules)})
+    return as_used(rules.game, {key: rules.choices[key].value for key in own_settings(rules)})
 
 
 def own_clauses(rules: RuleSet, scope: str) -> list[Clause]:
     """List the clauses that the user wrote, and those that their named rules switched on."""
     settings = rules.game.settings
-    rare = {key for key in _own_settings(rules) if settings[key].is_optional}
+    rare = {key for key in own_settings(rules) if settings[key].is_optional}
     switched_on = [clause for clause in rules.scope(scope).active if rare & set(clause.basis)]
     return [c for c in rules.house_clauses.values() if c.scope == scope] + switched_on
 
@@ -54,30 +54,26 @@ def _suspects(rules: RuleSet, scope: str) -> list[Culprit]:
         if fact_vertex(*key) in reached and shipped.field_type(*key)
     ]
     return [
-        *(Culprit("setting", key) for key in _own_settings(rules) if SETTING + key in reached),
+        *(Culprit("setting", key) for key in own_settings(rules) if SETTING + key in reached),
         *(Culprit("clause", clause.id) for clause in clauses),
         *(Culprit("fact", fact.label) for fact in facts),
     ]
 
 
 def _without(rules: RuleSet, culprits: Sequence[Culprit]) -> RuleSet:
-    before = _own_settings(rules)
+    before = own_settings(rules)
     undone = {name: before[name] for kind, name in culprits if kind == "setting"}
     definitions = rules.definitions.without(name for kind, name in culprits if kind != "setting")
     return replace(rules, choices={**rules.choices, **undone}, definitions=definitions)
 
 
-def own_culprits(rules: RuleSet, scope: str, is_met: Callable[[Inquiry], bool]) -> list[Culprit]:
-    """Return the user's additions, in any scope, that between them keep a need from being met.
-
-    None of them could be left out of the group.
-    """
-    players, rules = sizes_using([rules])[0], as_written(rules)
-    suspects = _suspects(rules, scope)
+def _fewest(
+    rules: RuleSet, suspects: list[Culprit], is_met: Callable[[RuleSet], bool]
+) -> list[Culprit]:
+    """Return suspects that between them keep a need from being met, with none to spare."""
 
     def is_met_with_only(kept: Sequence[Culprit]) -> bool:
-        dropped = [each for each in suspects if each not in kept]
-        return is_met(Inquiry(scope, [_without(rules, dropped).for_players(players)]))
+        return is_met(_without(rules, [each for each in suspects if each not in kept]))
 
     if not (suspects and is_met_with_only([])):
         return []
@@ -87,6 +83,30 @@ def own_culprits(rules: RuleSet, scope: str, is_met: Callable[[Inquiry], bool]) 
         if rest and not is_met_with_only(rest):
             needed = rest
     return needed
+
+
+def settings_behind(rules: RuleSet, is_met: Callable[[RuleSet], bool]) -> list[Culprit]:
+    """Return the user's settings that are to blame for a fault which takes no search to see."""
+    return _fewest(rules, [Culprit("setting", key) for key in own_settings(rules)], is_met)
+
+
+def own_culprits(
+    rules: RuleSet,
+    scope: str,
+    is_met: Callable[[Inquiry], bool],
+    asked_of: Callable[[RuleSet], object] = lambda rules: None,
+) -> list[Culprit]:
+    """Return the user's additions, in any scope, that between them keep a need from being met.
+
+    A setting that changes what is `asked_of` the rules, as the size of a deal does, is suspect too.
+    """
+    players, rules = sizes_using([rules])[0], as_written(rules)
+    settings = (Culprit("setting", key) for key in own_settings(rules))
+    asking = [each for each in settings if asked_of(_without(rules, [each])) != asked_of(rules)]
+    suspects = list(dict.fromkeys([*asking, *_suspects(rules, scope)]))
+    return _fewest(
+        rules, suspects, lambda fewer: is_met(Inquiry(scope, [fewer.for_players(players)]))
+    )
 
 
 def conflict(inquiry: Inquiry, sought: Test) -> list[str]:

@@ -1,22 +1,21 @@
 """Find what is wrong with a rule file."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple, TypedDict
 
-from kaluki.cards import DECK
 from kaluki.errors import quote
 from kaluki.formulas.nodes import FALSE
 from kaluki.games.rummy.pack import whole_pack
 from kaluki.games.rummy.scores.possible_scores import most_cards_called
 from kaluki.games.rummy.turns.opening import contract_for
-from kaluki.games.stops.poker import HAND
-from kaluki.games.stops.sequences import board
 from kaluki.progress import Progress, unwatched
 from kaluki.proofs.encoding.logic import Test, both, negation
 from kaluki.proofs.questions import blame
 from kaluki.proofs.questions.blame import Culprit
 from kaluki.proofs.questions.case_facts import facts_in_words
 from kaluki.proofs.questions.inquiry import BOUNDED, FOUND, PROVED, Encoding, Inquiry, overall
+from kaluki.proofs.questions.shortfalls import deals, largest_deal, shortfalls
 from kaluki.proofs.spaces.openings import OpeningSpace
 from kaluki.proofs.spaces.packs import table_in_words, with_each_pack
 from kaluki.rulesets.definitions import shipped_definitions
@@ -45,6 +44,7 @@ class LintProblem(TypedDict):
     kind: str
     status: str
     message: str
+    summary: str  # This is the fault alone, with nothing named by its id.
     clauses: list[str]  # These clauses, facts and settings are to blame.
     facts: list[str]
     settings: list[str]
@@ -78,12 +78,13 @@ def _applies(need: LintCheck, rules: RuleSet) -> bool:
 
 
 def _problem(
-    kind: str, message: str, blamed: Sequence[Culprit] = (), status: str = PROVED
+    kind: str, summary: str, message: str, blamed: Sequence[Culprit], status: str = PROVED
 ) -> LintProblem:
     return {
         "kind": kind,
         "status": status,
         "message": message,
+        "summary": summary,
         "clauses": [each.name for each in blamed if each.kind == "clause"],
         "facts": [each.name for each in blamed if each.kind == "fact"],
         "settings": [each.name for each in blamed if each.kind == "setting"],
@@ -95,11 +96,14 @@ def _idle(inquiries: Sequence[Inquiry], id: str) -> Iterator[LintProblem]:
     if not in_force:
         # Making a shipped clause always true is how it is switched off.
         if id not in inquiry.rule_sets[0].game.scope(inquiry.scope).clauses:
-            message = f"`{id}` is true whatever the cards."
-            yield _problem("never-matters", message, [Culprit("clause", id)])
+            yield _idle_rule(Culprit("clause", id), "is true whatever the cards.")
     elif overall(each.search(lambda e: e.breaks_only(id)) for each in in_force) == PROVED:
-        message = f"`{id}` never decides anything: other clauses refuse all that it does."
-        yield _problem("never-matters", message, [Culprit("clause", id)])
+        why = "never decides anything: other clauses refuse all that it does."
+        yield _idle_rule(Culprit("clause", id), why)
+
+
+def _idle_rule(rule: Culprit, why: str) -> LintProblem:
+    return _problem("never-matters", f"One of your rules {why}", f"`{rule.name}` {why}", [rule])
 
 
 def _unread_facts(rules: RuleSet) -> Iterator[LintProblem]:
@@ -107,8 +111,8 @@ def _unread_facts(rules: RuleSet) -> Iterator[LintProblem]:
     reached, shipped = set(rules.graph.whole_game()), shipped_definitions(rules.game)
     for key, fact in rules.definitions.house_facts.items():
         if fact_vertex(*key) not in reached and (fact.id or shipped.field_type(*key)):
-            message = f"`{fact.label}` changes nothing: no clause or formula in play reads it."
-            yield _problem("never-matters", message, [Culprit("fact", fact.label)])
+            why = "changes nothing: no clause or formula in play reads it."
+            yield _idle_rule(Culprit("fact", fact.label), why)
 
 
 def _idle_settings(rules: RuleSet) -> Iterator[LintProblem]:
@@ -120,7 +124,7 @@ def _idle_settings(rules: RuleSet) -> Iterator[LintProblem]:
             needed = [key for key in needed if _could_give_a_bearing(rules, key, keys[0])] or needed
             message = f"`{name}` changes nothing, because of {listed(map(quote, needed))}."
             blamed = [Culprit("setting", key) for key in dict.fromkeys([*keys, *needed])]
-            yield _problem("never-matters", message, blamed)
+            yield _problem("never-matters", "One of your rules changes nothing.", message, blamed)
 
 
 def _could_give_a_bearing(rules: RuleSet, key: str, idle: str) -> bool:
@@ -140,69 +144,34 @@ def _negative_amounts(rules: RuleSet) -> Iterator[LintProblem]:
                 case = facts_in_words(inquiry.smallest_facts(too_low))
                 message = f"`{fact.label}` can fall below {least}, which stops play: {case}."
                 blamed = [Culprit("fact", each.label) for each in house]
-                yield _problem("out-of-range", message, blamed)
-
-
-def _deals(rules: RuleSet) -> range:
-    """Return the deals whose openings differ. A rising opening counts for `match.deals` deals."""
-    lists = (rules[key] for key in ("contract.deals", "set.sizes", "run.sizes"))
-    rising = rules["match.deals"] if rules["opening.rise"] and rules.matters("match.deals") else 1
-    return range(1, max(rising, *map(len, lists)) + 1)
-
-
-def _largest_deal(rules: RuleSet) -> int:
-    return max(contract_for(rules, deal).cards for deal in _deals(rules))
+                summary = f"An amount can fall below {least}, which stops play."
+                yield _problem("out-of-range", summary, message, blamed)
 
 
 def _arithmetic(rules: RuleSet) -> Iterator[LintProblem]:
-    if rules["players.min"] > rules["players.max"]:
-        yield _problem("players", "`players.min` is above `players.max`, so nobody can play.")
-    yield from _ARITHMETIC_BY_GAME[rules.game.name](rules)
+    for kind, message in shortfalls(rules):
+        blamed = blame.settings_behind(rules, partial(_is_free_of, kind))
+        yield _problem(kind, message, message, blamed)
 
 
-def _stops_arithmetic(rules: RuleSet) -> Iterator[LintProblem]:
-    players = rules["players.max"]
-    hands = players if rules["deal.spare"] == "none" else players + 1
-    hand = (len(DECK) - rules["deal.out_of_play"]) // hands
-    if hand < HAND and rules["poker.played"]:
-        reason = f"{players} players get {hand} cards, short of a poker hand"
-        yield _problem("small-pack", f"The pack is too small: {reason}.")
-    if (ante := rules["coins.ante"] * len(board(rules))) > rules["coins.start"]:
-        yield _problem("ante", f"The ante of {ante} is more than a player starts with.")
-
-
-def _rummy_arithmetic(rules: RuleSet) -> Iterator[LintProblem]:
-    players = rules["players.max"]
-    if rules["opening.count"] == "contract" and not rules["contract.deals"]:
-        yield _problem("no-opening", "Openings are by contract, but `contract.deals` lists none.")
-    pack_sizes = [len(whole_pack(rules.for_players(seats))) for seats in range(players + 1)]
-    if min(pack_sizes) < len(whole_pack(rules)):
-        yield _problem("small-pack", "`pack.by_players` gives a larger table a smaller pack.")
-    dealt = _largest_deal(rules)
-    for seats in range(players, rules["players.min"] - 1, -1):
-        if seats * dealt + 1 >= pack_sizes[seats]:
-            reason = f"{seats} hands of {dealt} leave no stock from {pack_sizes[seats]} cards"
-            yield _problem("small-pack", f"The pack is too small: {reason}.")
-            return
-
-
-_ARITHMETIC_BY_GAME = {"rummy": _rummy_arithmetic, "stops": _stops_arithmetic}
+def _is_free_of(kind: str, rules: RuleSet) -> bool:
+    return all(each.kind != kind for each in shortfalls(rules))
 
 
 def _variations(rules: RuleSet, need: LintCheck) -> dict[str, str]:
     """Map the words for each condition under which a need must be met to its formula."""
     if need.every == "hand":
-        return {f" with {n} cards": f"left == {n}" for n in range(2, _largest_deal(rules) + 2)}
+        return {f" with {n} cards": f"left == {n}" for n in range(2, largest_deal(rules) + 2)}
     if need.every != "deal":
         return {"": "true"}
     # The opening must fit a hand, with any card that has to be discarded.
     called = min(most_cards_called(rules), len(whole_pack(rules)))
     spare = called + 1 if rules["out.discard"] == "optional" else called
-    in_deal = " in deal {}" if len(_deals(rules)) > 1 else ""
+    in_deal = " in deal {}" if len(deals(rules)) > 1 else ""
     return {
         in_deal.format(deal): f"size <= {contract_for(rules, deal).cards + spare}"
         + (f" and deal_number == {deal}" if in_deal else "")
-        for deal in _deals(rules)
+        for deal in deals(rules)
     }
 
 
@@ -225,16 +194,21 @@ def _unmet(inquiry: Inquiry, need: LintCheck) -> Iterator[LintProblem]:
         if not is_met(inquiry):
             blamed = blame.own_culprits(rules, scope, is_met)
             message = f"{need.message}{blame.naming(rules, blamed, 'cause')}."
-            yield _problem(need.kind, message, blamed)
+            yield _problem(need.kind, f"{need.message}.", message, blamed)
         return
-    for where, condition in _variations(rules, need).items():
-        if problem := _no_such_case(inquiry, need, where, f"({need.some}) and {condition}"):
+    for where in _variations(rules, need):
+        if problem := _no_such_case(inquiry, need, where):
             yield problem
             return
 
 
-def _no_such_case(inquiry: Inquiry, need: LintCheck, where: str, text: str) -> LintProblem | None:
+def _no_such_case(inquiry: Inquiry, need: LintCheck, where: str) -> LintProblem | None:
+    def condition(rules: RuleSet) -> str:
+        """Return the condition under these rules, or else under those that are being checked."""
+        return (_variations(inquiry.rule_sets[0], need) | _variations(rules, need))[where]
+
     def sought(each: Encoding) -> Test:
+        text = f"({need.some}) and {condition(each.rule_sets[0])}"
         return each.value(each.rule_sets[0].shipped_formula(text, each.scope))
 
     def legal_and_sought(each: Encoding) -> Test:
@@ -247,11 +221,14 @@ def _no_such_case(inquiry: Inquiry, need: LintCheck, where: str, text: str) -> L
         outcome = FOUND if inquiry.find(legal_and_sought(inquiry)) else BOUNDED
     if outcome == FOUND:
         return None
-    own = blame.own_culprits(rules, scope, lambda each: bool(each.find(legal_and_sought(each))))
+    own = blame.own_culprits(
+        rules, scope, lambda each: bool(each.find(legal_and_sought(each))), asked_of=condition
+    )
     shipped = [Culprit("clause", id) for id in blame.conflict(inquiry, sought(inquiry))]
     blamed = list(dict.fromkeys([*own, *shipped]))
-    message = f"{need.message}{where}{blame.naming(rules, blamed, 'forbid')}."
+    fault, searched = f"{need.message}{where}", ""
     if outcome == BOUNDED:
-        message = f"As far as was searched, {message[0].lower()}{message[1:]}"
-        message += f" Searched: {inquiry.space.bounds}."
-    return _problem(need.kind, message, blamed, outcome)
+        fault = f"As far as was searched, {fault[0].lower()}{fault[1:]}"
+        searched = f" Searched: {inquiry.space.bounds}."
+    message = f"{fault}{blame.naming(rules, blamed, 'forbid')}.{searched}"
+    return _problem(need.kind, f"{fault}.{searched}", message, blamed, outcome)

@@ -1,6 +1,5 @@
 """Answer each kind of question that a page puts to the solver."""
 
-import re
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
@@ -23,7 +22,6 @@ from kaluki.proofs.questions.lint import lint
 from kaluki.proofs.store.goals import Solve, afresh
 from kaluki.proofs.theorems.prover import Prover
 from kaluki.proofs.theorems.theorem import own_claim
-from kaluki.rulesets.catalogue import catalogue
 from kaluki.rulesets.facts import LEGAL
 from kaluki.rulesets.library import main_names, shipped_base
 from kaluki.rulesets.ruleset import RuleSet
@@ -34,6 +32,7 @@ from kaluki.site.live.question_form import TypedQuestion
 from kaluki.site.solver.atlas_table import points_table, settings_table
 from kaluki.site.solver.comparison import differences_between
 from kaluki.site.solver.constraints import constraints
+from kaluki.site.solver.faults import fault_in_words
 from kaluki.site.solver.loaded_question import LoadedQuestion, SolverAnswer
 from kaluki.site.solver.marking import mark
 from kaluki.wording import count as counted
@@ -111,19 +110,9 @@ def _count(loaded: LoadedQuestion) -> SolverAnswer:
     return SolverAnswer(verdict, [str(found["count"])])
 
 
-def _with_settings_asked(rules: RuleSet, message: str) -> str:
-    """Replace the settings and named rules in a message by the House rules page's words."""
-    words = {key: setting.asks for key, setting in rules.game.settings.items()}
-    words |= {name: rule.says(None) for name, rule in catalogue(rules.game).items()}
-    return re.sub("`([^`]*)`", lambda m: f"“{words[m[1]]}”" if m[1] in words else m[0], message)
-
-
 def _lint(loaded: LoadedQuestion) -> SolverAnswer:
     faults, rules = lint(loaded.rules, loaded.progress), loaded.rules
-    told = []
-    for fault in faults:
-        told.append(tag("p", coded(_with_settings_asked(rules, fault["message"]))))
-        told += [tag("p.rule", says) for _, says in sentences.rules_behind(rules, fault)]
+    told = (fault_in_words(rules, fault) for fault in faults)
     answer = f"{counted(len(faults), 'fault')} found." if faults else "No fault found."
     checked = None if faults else _WHAT_LINT_CHECKS
     unchecked = (f"In words only, and not checked: {words}" for words in rules.unchecked)
