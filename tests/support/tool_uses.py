@@ -57,7 +57,7 @@ def use_scores(page, act):
 
 def use_interview(page, act):
     act(page, "Rummy, with sets and runs, like Kaluki")
-    act(page, "The melds of the turn are added together.")
+    act(page, "15")
     return {".answer": "Your answers (2)"}
 
 

@@ -16,6 +16,7 @@ from kaluki.files import write_text
 from kaluki.operations.interview.sitting import NONE, AnsweredQuestion, QuestionJson
 from kaluki.operations.services.interview import Clash, InterviewReply, InterviewRequest, interview
 from kaluki.rulesets.library import house_rules_from, shipped
+from kaluki.wording import count
 
 _BACK, _DONE = "back", "done"
 
@@ -27,8 +28,9 @@ _BACK, _DONE = "back", "done"
 def interview_command(output: Path | None, force: bool, all: bool) -> None:
     """Find out which Kaluki or Caliente you play, and write it down.
 
-    Answer ? for "don't know", back to change the last answer, or done to stop early. Where the
-    answers are numbers, you may give another.
+    It asks a dozen questions at most, and then whether to go on to the finer points. Answer ? for
+    "don't know", back to change the last answer, or done to stop early. Where the answers are
+    numbers, you may give another.
 
     \b
     kaluki interview -o house.toml
@@ -64,10 +66,10 @@ def _warn_of_faults(reply: InterviewReply) -> None:
 
 def _hold_interview(ask_all: bool) -> InterviewReply:
     answers: dict[str, str] = {}
-    is_done, announced = False, ""
+    is_done, is_short, announced = False, not ask_all, ""
     while True:
         try:
-            reply = interview(InterviewRequest(answers, all=ask_all, done=is_done))
+            reply = interview(InterviewRequest(answers, ask_all, is_done, is_short))
         except InputError as error:
             if not answers:
                 raise
@@ -78,7 +80,10 @@ def _hold_interview(ask_all: bool) -> InterviewReply:
             del answers[_resolve(reply.reply["clash"])]
             continue
         if "question" not in reply:
-            return reply
+            if is_done or not reply["skipped"] or not _wants_more(reply["skipped"]):
+                return reply
+            is_short = False
+            continue
         if reply["narrowed"] and not announced and not is_done:
             announced = reply["nearest"]
             say(f"\nThat is nearest to `{announced}`. Say done at any time to assume the rest.")
@@ -90,6 +95,11 @@ def _hold_interview(ask_all: bool) -> InterviewReply:
             answers[question["id"]] = answer
         elif answer == _BACK and answers:
             answers.popitem()
+
+
+def _wants_more(skipped: int) -> bool:
+    say(f"\nThat is enough for a rule set. Up to {count(skipped, 'question')} would make it exact.")
+    return _read("Go on? [y/N] ") in ("y", "yes")
 
 
 def _read(prompt: str) -> str:

@@ -15,11 +15,11 @@ def ask(answers, **more):
     return kaluki.ask({"op": "interview", "answers": answers, **more})
 
 
-def interview(rules, house_rules="none"):
+def interview(rules, house_rules="none", **more):
     """Give each reply in turn to a player who follows these rules."""
     bank, answers = question_bank(rules.game), {}
     own = {"game": bank.described, "house-rules": house_rules}
-    while "question" in (reply := ask(answers)):
+    while "question" in (reply := ask(answers, **more)):
         yield reply
         asked = reply["question"]
         answer = own.get(asked["id"]) or bank.questions[asked["id"]].answer(rules)
@@ -39,6 +39,22 @@ def test_a_shipped_rule_set_is_recognised_within_five_questions(name):
     assert (replies[-1]["nearest"], replies[-1]["changes"]) == (name, {})
     assert {reply["nearest"] for reply in replies[5:]} == {name}
     assert len(replies) <= 48
+
+
+@pytest.mark.parametrize("name", RUMMY + STOPS)
+def test_a_short_interview_gives_a_rule_set_after_twelve_questions_and_can_go_on(name):
+    first, *_, last = interview(load(name), short=True)
+    assert (first["left"], len(last["asked"])) == (12, 12)
+    assert (last["nearest"], last["changes"]) == (name, {})
+    going_on = ask({each["id"]: each["answer"] for each in last["asked"]})
+    assert going_on["left"] == last["skipped"] > 0
+
+
+def test_the_command_asks_whether_to_go_on_after_twelve_questions(kaluki):
+    twelve = "a\n" + "?\n" * 10 + "\n"
+    stopped = kaluki("interview", input=twelve + "\n").output
+    assert ("12. Do you also play" in stopped, "\n13. " in stopped) == (True, False)
+    assert "\n13. " in kaluki("interview", input=twelve + "y\n").output
 
 
 def test_a_relative_is_recognised_once_its_own_rules_are_ticked():

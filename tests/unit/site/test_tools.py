@@ -1,8 +1,10 @@
 """The interview and "Does it matter?" are used as their worker uses them, with no browser."""
 
+import re
 import tomllib
 
 from helpers import reply_to
+from kaluki.operations.interview.sitting import game_question
 from kaluki.site.live.bridge import Bridge
 from kaluki.site.live.tools import odds
 
@@ -18,6 +20,26 @@ def test_the_interview_writes_down_an_answer_that_was_on_no_list():
     written = tomllib.loads(reply["file"])
     assert written["opening"]["points"] == 45
     assert written["clause"]["our-ace-low"]["says"].endswith("Ask <Gran>.")
+
+
+def changing(answers, **more):
+    return use("interview", {"answers": answers, "done": False, **more})
+
+
+def test_changing_the_ticked_rules_starts_from_the_ticks():
+    shown = changing({"house-rules": "pure-run, hand-cap=80"}, again="house-rules")["html"]
+    assert sorted(re.findall(r'value="([\w-]+)" checked', shown)) == ["hand-cap", "pure-run"]
+    assert 'name="hand-cap" value="80"' in shown
+
+
+def test_changing_an_answer_keeps_all_the_others_that_still_mean_something():
+    answers = {"ace-low": "no", "ace-penalty": "15", "red-ace-penalty": "20", "points": "45"}
+    kept = dict(changing(answers, changed="ace-penalty")["answers"])
+    assert kept == {"ace-low": "no", "ace-penalty": "15", "points": "45"}
+    assert "not an answer" in changing({**kept, "points": "999"}, changed="points")["error"]
+    rummy, stops = game_question()["options"][:2]
+    assert len(changing({"game": rummy, **kept}, changed="game")["answers"]) == 4
+    assert changing({"game": stops, **kept}, changed="game")["answers"] == [("game", stops)]
 
 
 def test_does_it_matter_stops_after_a_run_with_the_figures_of_the_command(monkeypatch):

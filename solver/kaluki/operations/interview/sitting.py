@@ -17,10 +17,12 @@ from kaluki.operations.interview.questions import (
 from kaluki.operations.services.rules import NamedRuleJson, describe_named
 from kaluki.rulesets.catalogue import catalogue, changes_for
 from kaluki.rulesets.game import game_named, index
+from kaluki.rulesets.library import shipped, shipped_names
 from kaluki.rulesets.ruleset import RuleSet
 
 UNKNOWN, NONE = "don't know", "none"
 GAME, HOUSE_RULES = "game", "house-rules"  # These are the first question and the last.
+SHORT = 12  # A short interview has this many questions at most, counting those two.
 
 
 class QuestionJson(TypedDict):
@@ -108,16 +110,36 @@ class Sitting:
         unasked = (each for each in self.bank.questions.values() if each.id not in self._given)
         return [each for each in unasked if ask_all or len(self.possible.answers_to(each)) > 1]
 
+    @property
+    def room(self) -> int:
+        """Return how many more questions a short interview can ask before its last."""
+        return max(0, SHORT - 1 - len(self._given - {HOUSE_RULES}))
+
+    def _variety(self, question: InterviewQuestion) -> float:
+        """Measure how much the shipped rule sets disagree, of those that fit related answers."""
+        related = [each for each in self.answers if set(each[0].about) & set(question.about)]
+        alike = (
+            rules
+            for rules in map(shipped, shipped_names(self.bank.game.name))
+            if all(asked.answer(rules) == answer for asked, answer in related)
+        )
+        return information(Counter(map(question.answer, alike)))
+
     def next_question(
         self, unsettled: Sequence[InterviewQuestion], nearest: Sequence[RuleSet]
     ) -> QuestionJson:
-        """Choose a question that tells the nearest rule sets apart, or else go stage by stage."""
+        """Choose a question that tells the nearest rule sets apart.
+
+        Failing that, a short interview asks where rule sets vary most. The rest go stage by stage.
+        """
         if not self.asked:
             return game_question()
 
-        def priority(question: InterviewQuestion) -> tuple[float, int, float]:
+        def priority(question: InterviewQuestion) -> tuple[float, float, int, float]:
             narrows = information(Counter(map(question.answer, nearest)))
-            return -narrows, question.stage, -information(self.possible.answers_to(question))
+            varies = self._variety(question) if self.room > 0 else 0
+            unknown = information(self.possible.answers_to(question))
+            return -narrows, -varies, question.stage, -unknown
 
         waiting = {question.id for question in unsettled}
         chosen = min((each for each in unsettled if waiting.isdisjoint(each.after)), key=priority)

@@ -18,6 +18,7 @@ class InterviewRequest:
     answers: Annotated[Json | None, Object()] = None  # They are by question id.
     all: Annotated[bool, _ALL] = False
     done: Annotated[bool, Flag()] = False  # Skip to the last question, on named house rules.
+    short: Annotated[bool, Flag()] = False  # Skip to it in time to ask no more than a dozen.
 
 
 class ClashReply(TypedDict):
@@ -34,6 +35,7 @@ class InterviewReply(TypedDict):
     asked: list[AnsweredQuestion]
     question: NotRequired[QuestionJson]  # It is left out once no question is left.
     left: Count
+    skipped: Count  # These could still be asked, but for `done` or `short`.
     nearest: str
     narrowed: bool  # No other rule set is as near, so this is a fair place to stop.
     changes: dict[str, Any]
@@ -55,14 +57,17 @@ def interview(request: InterviewRequest) -> InterviewReply | Clash:
     if ids := sitting.clashing():
         return Clash({"asked": asked, "clash": [each for each in asked if each["id"] in ids]})
     fit, *others = fits = nearest_fits(sitting.bank, sitting.possible, sitting.ticked)
-    unsettled = [] if request.done else sitting.unsettled(request.all)
+    unsettled = sitting.unsettled(request.all)
+    left = min(len(unsettled), sitting.room) if request.short else len(unsettled)
+    left = 0 if request.done else left
     question = last = sitting.house_rules_question(fit.rules)
-    if unsettled:
+    if left:
         question = sitting.next_question(unsettled, [each.base for each in fits])
     answers = [f"{each['asks']} {each['answer']}" for each in asked]
     reply: InterviewReply = {
         "asked": asked,
-        "left": len(unsettled) + (1 if last else 0),
+        "left": left + (1 if last else 0),
+        "skipped": len(unsettled) - left,
         "nearest": fit.base.name,
         "narrowed": not others,
         "changes": fit.changes,

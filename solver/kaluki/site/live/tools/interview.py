@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from itertools import groupby
 from typing import TypedDict
 
+from kaluki.errors import InputError
 from kaluki.operations.fields import Json
 from kaluki.operations.interview import sitting
 from kaluki.operations.interview.sitting import AnsweredQuestion, QuestionJson
@@ -21,11 +22,18 @@ from kaluki.wording import count
 class Interviewed(TypedDict):
     html: Html
     file: str | None
+    answers: list[tuple[str, str]]
 
 
 def answer(oracle: Oracle, render: Renderer, message: Json) -> Interviewed:
-    """Draw the next step. `again` names a question to repeat; `in_words` has unlisted answers."""
-    reply = interview(InterviewRequest(dict(message["answers"]), done=message["done"]))
+    """Draw the next step.
+
+    `again` names a question to repeat, and `changed` one that has just been answered. `in_words`
+    has answers that were on no list. `goes_on` asks for more than the short interview.
+    """
+    answers = _that_still_apply(dict(message["answers"]), message.get("changed"))
+    request = InterviewRequest(answers, done=message["done"], short=not message.get("goes_on"))
+    reply = interview(request)
     asked = reply.reply["asked"] if isinstance(reply, Clash) else reply["asked"]
     in_words = {each["id"]: message.get("in_words", {}).get(each["id"]) for each in asked}
     own = {q["id"]: f"{q['asks']} {words}" for q in asked if (words := in_words[q["id"]])}
@@ -33,18 +41,53 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> Interviewed:
     so_far = fold("", f"Your answers ({len(asked)})", shown, id="answers") if asked else None
     file = None if isinstance(reply, Clash) else reply["file"] + _as_clauses(own)
     if again := next((each for each in asked if each["id"] == message.get("again")), None):
-        was = tag("p.rule", f"You said: {in_words[again['id']] or again['answer']}")
-        top = join(_question(again), was)
+        top = _once_more(answers, again, in_words[again["id"]])
     elif isinstance(reply, Clash):
-        clash = tag("ul", (_answered(each, None) for each in reply.reply["clash"]))
-        top = join(problem("These answers cannot all hold. Change one of them."), clash)
+        top = _clash(reply)
     elif "question" not in reply:
         top = _result(render, reply, own, file or "")
     elif "house_rules" in reply["question"]:
-        top = _house_rules(reply["question"])
+        top = _house_rules(reply["question"], {})
     else:
         top = join(_question(reply["question"]), _progress(render, reply))
-    return {"html": join(top, so_far), "file": file}
+    return {"html": join(top, so_far), "file": file, "answers": [*answers.items()]}
+
+
+def _that_still_apply(answers: dict[str, str], changed: str | None) -> dict[str, str]:
+    """Drop the answers that a change has left with no meaning, such as those of another game."""
+    if changed is None or _can_be_read(answers):
+        return answers
+    kept = {id: answers[id] for id in (sitting.GAME, changed) if id in answers}
+    for id, given in answers.items():
+        if _can_be_read({**kept, id: given}):
+            kept[id] = given
+    return {id: given for id, given in answers.items() if id in kept}
+
+
+def _can_be_read(answers: Mapping[str, str]) -> bool:
+    try:
+        sitting.Sitting(answers)
+    except InputError:
+        return False
+    return True
+
+
+def _once_more(answers: Mapping[str, str], again: AnsweredQuestion, in_words: str | None) -> Html:
+    keep = tag("p.actions", button("Leave it as it is", "again", "", "small.quiet"))
+    if again["id"] != sitting.HOUSE_RULES:
+        was = tag("p.rule", f"You said: {in_words or again['answer']}")
+        return join(_question(again), was, keep)
+    others = {id: given for id, given in answers.items() if id != sitting.HOUSE_RULES}
+    reply = interview(InterviewRequest(others, done=True))
+    if isinstance(reply, Clash):
+        return _clash(reply)
+    ticked = (each.partition("=") for each in again["answer"].split(", "))
+    return join(_house_rules(reply["question"], {name: given for name, _, given in ticked}), keep)
+
+
+def _clash(reply: Clash) -> Html:
+    answers = tag("ul", (_answered(each, None) for each in reply.reply["clash"]))
+    return join(problem("These answers cannot all hold. Change one of them."), answers)
 
 
 def _as_clauses(own: Mapping[str, str]) -> str:
@@ -60,10 +103,8 @@ def _one_line(words: str) -> str:
 
 
 def _answered(each: AnsweredQuestion, in_words: str | None) -> Html:
-    # These two are asked again by the interview itself, with what they need.
-    action = "forget" if each["id"] in (sitting.GAME, sitting.HOUSE_RULES) else "again"
     label = f"Change: {each['asks']}"
-    change = button("Change", action, each["id"], "small.quiet", aria_label=label)
+    change = button("Change", "again", each["id"], "small.quiet", aria_label=label)
     said = tag("strong", in_words or each["answer"])
     return tag("li", prose(each["asks"]), " ", said, " ", change)
 
@@ -90,9 +131,9 @@ def _progress(render: Renderer, reply: InterviewReply) -> Html:
     return tag("p.rule", f"{to_go} ", button("Skip the rest", "done", "", "small.quiet"))
 
 
-def _house_rules(question: QuestionJson) -> Html:
+def _house_rules(question: QuestionJson, ticked: Mapping[str, str]) -> Html:
     parts = (
-        tag("fieldset", tag("legend", part), map(_tick_box, rules))
+        tag("fieldset", tag("legend", part), [_tick_box(rule, ticked) for rule in rules])
         for part, rules in groupby(question["house_rules"], lambda rule: rule["part"])
     )
     fields = parts, tag("p.actions", tag("button", "Finish"))
@@ -100,13 +141,14 @@ def _house_rules(question: QuestionJson) -> Html:
     return join(tag("p.asked", question["asks"]), form)
 
 
-def _tick_box(rule: NamedRuleJson) -> Html:
-    label = checkbox(rule["says"], "rule", value=rule["name"])
+def _tick_box(rule: NamedRuleJson, ticked: Mapping[str, str]) -> Html:
+    label = checkbox(rule["says"], "rule", value=rule["name"], checked=rule["name"] in ticked)
     if rule["takes"] is None:
         return label
     is_number = isinstance(rule["takes"], int)
     mode = "numeric" if is_number else "text"
-    field = tag("input", name=rule["name"], value=rule["takes"], inputmode=mode, maxlength=4)
+    given = ticked.get(rule["name"]) or rule["takes"]
+    field = tag("input", name=rule["name"], value=given, inputmode=mode, maxlength=4)
     return join(label, tag("label.field.takes", "Our number" if is_number else "Our rank", field))
 
 
@@ -117,11 +159,14 @@ def _result(render: Renderer, reply: InterviewReply, own: Mapping[str, str], fil
     sentences = [*reply["differences"], *unchecked]
     heading = f"You did not say, so we assumed {count(len(reply['assumed']), 'rule')}"
     assumed = [each["says"] for each in reply["assumed"]]
+    finer = f"Up to {count(reply['skipped'], 'more question')} would cover the finer points. "
+    go_on = tag("p.rule", finer, button("Go on", "goOn", "", "small.quiet"))
     return tag(
         "div.ruling.yes",
         tag("p.verdict", "You play ", nearest, ", except that:" if sentences else "."),
         bullets(sentences),
         tag("p.actions", button("Use these rules on this site", "keep")),
+        go_on if reply["skipped"] else None,
         fold("", heading, bullets(assumed)) if assumed else None,
         fold("", "The rule file", tag("pre", file)),
     )

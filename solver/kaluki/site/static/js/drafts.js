@@ -57,6 +57,11 @@ export function draftOf(tool, before) {
   return draft;
 }
 
+/** @param {HTMLFormElement} form */
+export function hasDraft(form) {
+  return fieldsIn(form).some((field) => entered(field) !== null);
+}
+
 /**
  * @param {ParentNode} tool
  * @param {Record<string, string>} draft

@@ -18,7 +18,7 @@ import { noteStart } from "./starts.js";
  * @property {Named & Table & { record: string, players: number, can_take_back: boolean, is_hand_over: boolean }} practice
  * @property {Named & Exports & { standing: string, entry: string, accounts: string, gist: string, correcting: string }} scores
  * @property {{ chart: string, table: string, sentence: string, done: boolean }} odds
- * @property {{ html: string, file: string | null }} interview
+ * @property {{ html: string, file: string | null, answers: [string, string][] }} interview
  * @property {{ own: Own, link: string, overview: string, editor: string, questions: string, sheet: string }} house
  * @property {{ html: string | null }} question
  */

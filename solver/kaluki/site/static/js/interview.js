@@ -1,9 +1,10 @@
 // Run "Which rules do we play?". The answers are stored in the order that they were given.
 import { inTurn, onAction } from "./actions.js";
 import { answerIn, clearRefusals, refuse, toast, wordsOf } from "./feedback.js";
+import { hasDraft } from "./drafts.js";
 import { startEngine } from "./engine.js";
 import { ownRules, SHELF } from "./own-rules.js";
-import { download, part } from "./page.js";
+import { download, part, parts } from "./page.js";
 import { redraw } from "./redraw.js";
 import { newDocument, save } from "./storage.js";
 import { Store } from "./store.js";
@@ -14,6 +15,7 @@ import { setUp } from "./tool.js";
  * @property {[string, string][]} answers
  * @property {Record<string, string>} in_words answers that were on no list
  * @property {boolean} done
+ * @property {boolean} [goes_on] The family has asked for more than the short interview.
  * @property {string} [again] a question that is being asked once more
  */
 
@@ -56,17 +58,22 @@ export function start(tool) {
   }
 
   /**
-   * Change the answers, and keep the change only if the engine accepts it.
+   * Change the answers, and keep the change only if the engine accepts it. Return true if it does.
    * @param {HTMLElement} control
    * @param {Partial<State>} changes
+   * @param {string} [changed] the question that has just been answered
    */
-  async function change(control, changes) {
+  async function change(control, changes, changed) {
     const state = { ...current(), again: undefined, ...changes };
-    const reply = await ask("interview", state);
-    if (reply.error !== undefined) return refuse(control, reply.error);
+    const reply = await ask("interview", { ...state, changed });
+    if (reply.error !== undefined) {
+      refuse(control, reply.error);
+      return false;
+    }
     sent(control);
-    store.change(state);
+    store.change({ ...state, answers: reply.answers });
     show(reply, true);
+    return true;
   }
 
   /**
@@ -76,22 +83,22 @@ export function start(tool) {
   function give(control, answer, words = "") {
     const id = control.dataset.id ?? "";
     const answers = [...new Map(current().answers).set(id, answer)];
-    return change(control, { answers, in_words: { ...current().in_words, [id]: words } });
+    return change(control, { answers, in_words: { ...current().in_words, [id]: words } }, id);
+  }
+
+  /** @param {HTMLFormElement} form */
+  function giveTyped(form) {
+    const data = new FormData(form);
+    if (!data.has("words")) return give(form, listedAnswer(data));
+    return give(form, form.dataset.value ?? "", String(data.get("words")).trim());
   }
 
   onAction(tool, {
     answer: inTurn((answer, button) => give(button, answer)),
-    typed: inTurn((unknown, form) => {
-      const data = new FormData(/** @type {HTMLFormElement} */ (form));
-      return data.has("words") ? give(form, unknown, String(data.get("words")).trim()) : give(form, listedAnswer(data));
-    }),
+    typed: inTurn((_, form) => giveTyped(/** @type {HTMLFormElement} */ (form))),
     again: inTurn((again, button) => change(button, { again })),
-    forget: inTurn((id, button) => {
-      // The first answer names the game, and the others mean nothing without it.
-      const { answers } = current();
-      return change(button, id === answers[0][0] ? BLANK : { answers: answers.filter(([each]) => each !== id) });
-    }),
     done: inTurn((_, button) => change(button, { done: true })),
+    goOn: inTurn((_, button) => change(button, { done: false, goes_on: true })),
     restart: inTurn(async () => {
       if (current().answers.length) store.begin(BLANK);
       show(await ask("interview", BLANK), true);
@@ -102,10 +109,12 @@ export function start(tool) {
       const isKept = reply.own.name === ownRules()?.name || save(SHELF, newDocument(reply.own));
       location.assign(isKept ? "house.html" : `house.html#${reply.link}`);
     }),
-    save() {
+    save: inTurn(async () => {
+      const typed = parts(panel, "form", HTMLFormElement).find(hasDraft);
+      if (typed && !(await giveTyped(typed))) return;
       if (file) download("house.toml", file);
       else toast("There is no file to save yet.");
-    },
+    }),
   });
   const { sent, restoreDraft } = setUp(tool, {
     store,
