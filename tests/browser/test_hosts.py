@@ -20,7 +20,7 @@ from kaluki.site.builds import seal
 from kaluki.site.server import Handler
 from serving import launch, served
 from tool_uses import TOOLS, expect_shown
-from visiting import QUICK_START, WHOLE_CHROMIUM, tap
+from visiting import QUICK_START, WHOLE_CHROMIUM, saved_copy, tap
 
 pytestmark = pytest.mark.xdist_group("site")
 
@@ -98,14 +98,6 @@ def mark_an_exercise(page):
     exercise = page.locator(".solver:has([name=model])").first
     exercise.locator("[type=submit]").click()
     expect(exercise.locator(".outcome")).to_contain_text("Not yet")
-
-
-def saved_copy(browser, root):
-    """Return a page whose browser has the whole offline copy."""
-    page = browser.new_context(base_url=root).new_page()
-    page.goto("more/glossary.html")
-    expect(page.locator(".offline")).to_have_text("Ready offline.")
-    return page
 
 
 def test_every_tool_works_from_the_copy_when_a_secure_host_hangs_and_when_it_is_gone(secure, book):

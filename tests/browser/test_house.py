@@ -7,8 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from helpers import NO_JOKER_ACES, house, run
+from kaluki.site.live import own_rules
 from kaluki.site.live.bridge import Bridge
-from kaluki.site.live.links import link_with
+from kaluki.site.live.links import link_with, rules_in_link
 from visiting import double_tap, tap, unfold
 
 pytestmark = pytest.mark.xdist_group("site")
@@ -152,9 +153,81 @@ def test_stop_ends_the_solver_and_an_exercise_is_then_marked(visit):
     expect(answer_to(page, "Mark it", last)).to_contain_text("Not yet")
     page.locator(last).locator("textarea").fill("not (kind == 'set' and jokers > 0)")
     expect(answer_to(page, "Mark it", last)).to_contain_text("Right.")
+    page.reload()
+    expect(page.locator(last).locator(".outcome")).to_contain_text("Right.")
+    expect(page.locator(last).locator("textarea")).to_have_value(re.compile("jokers > 0"))
+    page.locator(last).get_by_role("button", name="Start again").click()
+    page.reload()
+    expect(page.locator(last).locator("textarea")).not_to_have_value(re.compile("jokers > 0\\)"))
 
 
 def test_a_solver_that_cannot_be_fetched_says_so(visit):
     page = visit("course/formulas.html", first_visit=True)
     page.context.route("**/solver.zip", lambda route: route.abort())
     expect(answer_to(page, "Mark it", ".solver >> nth=-1")).to_contain_text("could not be loaded")
+
+
+def test_copy_save_print_and_check_use_what_was_just_typed(visit):
+    page = with_rules(visit, CLASSIC)
+    page.evaluate("""() => {
+        navigator.clipboard.writeText = async (link) => { window.copied = link; };
+        window.print = () => { window.printed = document.querySelector(".sheet").textContent; };
+    }""")
+    unfold(page, "Change the game's own rules", "Opening", "Write a rule of your own")
+    points = page.get_by_label("How many points open?")
+    points.fill("45")
+    page.get_by_label("A new rule, in words").fill("No humming.")
+    with page.expect_download() as download:
+        tap(page, "Save as a file")
+    assert re.search(r"(?s)points = 45.*No humming", download.value.path().read_text())
+    points.fill("46")
+    tap(page, "Copy a link")
+    copied = page.wait_for_function("window.copied").json_value()
+    assert own_rules.unpacked(rules_in_link(copied.partition("#")[2]))["opening.points"] == 46
+    points.fill("47")
+    tap(page, "Print a summary")
+    assert "47" in page.wait_for_function("window.printed").json_value()
+    page.evaluate("window.printed = null")
+    points.fill("many")
+    tap(page, "Print a summary")
+    expect(page.locator(".refusal")).to_be_in_viewport()
+    points.fill("300")
+    assert page.evaluate("window.printed") is None
+    expect(answer_to(page, "Check our rules")).to_contain_text("It takes 300 points to open")
+
+
+def test_settle_it_says_that_the_rules_have_changed_and_goes_on_by_the_new_ones(visit):
+    editor = with_rules(visit, CLASSIC)
+    page = editor.context.new_page()
+    page.goto("tools/settle.html")
+    page.fill("[name=cards]", "AH 2H 3H")
+    expect(page.locator(".answer")).to_contain_text("Not a meld")
+    unfold(editor, "Edit the rule file")
+    editor.fill("#file textarea", f'{CLASSIC}run.ace = "either"')
+    tap(editor, "Use this text")
+    notice = page.locator(".new-rules")
+    expect(notice).to_contain_text(re.compile("have changed.*It was: .*By the new: A run"))
+    expect(page.locator("form [name=rules] :checked").last).to_contain_text("as they were")
+    page.goto("tools/settle.html")
+    tap(page, "Go on by the new rules")
+    expect(notice).to_have_count(0)
+    expect(page.locator(".answer")).not_to_contain_text("Not a meld")
+
+
+def test_the_interview_is_short_and_saves_the_ticks_that_are_on_the_screen(visit):
+    page = visit("tools/interview.html")
+    tap(page, "Rummy, with sets and runs, like Kaluki")
+    for answered in range(1, 11):
+        expect(page.locator("#answers")).to_contain_text(f"Your answers ({answered})")
+        page.locator("[data-action=answer]").first.click()
+    page.get_by_label("A meld holds one joker at most.").check()
+    with page.expect_download() as download:
+        page.locator("[data-action=save]").click()
+    assert "one-joker" in download.value.path().read_text()
+    expect(page.locator(".verdict")).to_contain_text("You play")
+    unfold(page, "Your answers (12)")
+    tap(page, "Change: Do you also play any of these house rules?")
+    expect(page.get_by_label("A meld holds one joker at most.")).to_be_checked()
+    tap(page, "Leave it as it is")
+    tap(page, "Go on")
+    expect(page.locator(".answer")).to_contain_text("to go.")

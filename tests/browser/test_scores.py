@@ -42,8 +42,6 @@ def test_a_sheet_is_corrected_undone_redone_exported_and_imported(visit, tmp_pat
     tap(page, "New sheet")
     expect(page.locator("[name=players]")).to_be_in_viewport()
     page.set_input_files("[type=file]", download.value.path())
-    page.select_option("[name=rules]", "british")
-    tap(page, "Import it under those rules")
     expect(page.locator(".earlier li")).to_have_count(1)
     expect(totals).to_contain_text("Di: 15")
     unfold(page, "Earlier sheets")

@@ -86,6 +86,14 @@ def visit(regulars):
     assert troubles == []
 
 
+def saved_copy(browser, root, **options):
+    """Return a page whose browser has the whole offline copy."""
+    page = browser.new_context(base_url=root, **options).new_page()
+    page.goto("more/glossary.html")
+    expect(page.locator(".offline")).to_have_text("Ready offline.")
+    return page
+
+
 def tap(page, name):
     page.get_by_role("button", name=name, exact=True).first.click()
 

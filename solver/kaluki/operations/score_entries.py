@@ -73,7 +73,7 @@ def seat_in(entry: Fine | Join | Leave, players: Sequence[str]) -> int:
 def shared_label(entry: SharedEntry) -> str:
     if isinstance(entry, Fine):
         return "bonus" if entry.is_bonus else "fine"
-    return _LABELS[type(entry)]
+    return "share" if isinstance(entry, End) and entry.shares_the_board else _LABELS[type(entry)]
 
 
 def shared_in_words(entry: SharedEntry, unit: str) -> str:

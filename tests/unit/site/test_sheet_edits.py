@@ -69,6 +69,7 @@ def test_a_match_that_is_ended_early_is_settled_and_a_fine_can_still_change_its_
     assert (ended.winners, sum(ended.money)) == ((0,), 0)
     assert re.search(r"Won by Ann\. To settle up: .*Cy pays \d+ to Ann", keeper.shown)
     assert "Add the hand" not in keeper.shown
+    assert "No source says how to stop early" in keeper.shown
     fined = keeper.edit("fine", seat="0", amount="25")
     assert (fined.scores, fined.winners, sum(fined.money)) == ((30, 20, 37), (1,), 0)
 
@@ -91,7 +92,8 @@ def test_a_night_is_ended_early_and_its_board_is_shared_or_played_for():
     share = (300 - sum(before.scores)) // 3
     assert keeper.edit("share").scores == tuple(coins + share for coins in before.scores)
     assert re.search(r"Won by \w+\. If the coins were tokens.* pays \d+ to ", keeper.shown)
-    assert keeper.edit("fine", seat="2", amount="4").scores[2] == before.scores[2] + share - 4
+    fined = keeper.edit("fine", seat="2", amount="6").scores
+    assert [now - was - share for now, was in zip(fined, before.scores, strict=True)] == [2, 2, -4]
 
 
 def test_the_queen_and_the_king_go_with_their_pair():
@@ -143,7 +145,10 @@ def test_changed_rules_are_announced_with_what_they_do_to_the_totals(tmp_path):
     for own in keeper.reply["own"]:
         (tmp_path / f"{own['name']}.toml").write_text(own["text"])
     (tmp_path / "sheet.txt").write_text(keeper.reply["file"])
-    assert json.loads(run("score --json", tmp_path / "sheet.txt").stdout)["scores"] == [0, 65, 32]
+    reply = json.loads(run("score --json", tmp_path / "sheet.txt").stdout)
+    assert (reply["scores"], reply["grounds"]) == ([0, 65, 32], [])
+    assert "Line 6 changes the rules to Ours, for the entries after it." in reply["notes"]
+    assert "ours-" not in keeper.shown
     keeper.edit("switch", when="from-the-start", rules=new.name)
     assert keeper.totals == (0, 100, 32)
     assert "began under" not in keeper.shown

@@ -22,6 +22,11 @@ from kaluki.wording import count, listed
 
 Refused = Literal["hand", "buy-in"]
 
+_ENDED_EARLY = (
+    "No source says how to stop early. Our suggestion: the best score that is still in wins the "
+    "match, and any pool."
+)
+
 
 @dataclass
 class MatchRequest:
@@ -34,6 +39,7 @@ class MatchTotals(scores.Totals):
     accounts: Accounts
     refused: Refused = "hand"
     has_kaluki: bool = False
+    is_ended_early: bool = False
     deal_number: int = 1  # This is the number of the next hand.
 
 
@@ -74,7 +80,7 @@ class MatchOperation(Operation[MatchRequest, MatchTotals]):
         totals.winners, totals.may_buy_in = accounts["winners"], accounts["may_buy_in"]
         totals.figures, totals.money = accounts["scores"], accounts["money"]
         totals.out, totals.away = accounts["out"], accounts["away"]
-        totals.deal_number = standings.deal_number
+        totals.deal_number, totals.is_ended_early = standings.deal_number, standings.is_ended
         return totals
 
     def reply(self, result: MatchTotals) -> Json:
@@ -111,6 +117,8 @@ class MatchOperation(Operation[MatchRequest, MatchTotals]):
         for seat in result.out:
             offer = ", and may buy in" if seat in result.may_buy_in else ""
             details.append(f"{result.players[seat]} is out{offer}.")
+        if result.is_ended_early:
+            details.append(_ENDED_EARLY)
         return Words(details + scores.debts_in_words(result.players, result.accounts["debts"]))
 
     def judged_case(self, rules: RuleSet, request: MatchRequest, result: MatchTotals) -> Record:

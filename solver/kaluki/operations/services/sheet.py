@@ -8,7 +8,7 @@ from kaluki.errors import InputError, Question
 from kaluki.formats.header import POINTS, TOTALS, Header, header_text
 from kaluki.formats.lines import Line
 from kaluki.formats.names import check_names
-from kaluki.formats.sheets.entries import Entry, Round, Sum
+from kaluki.formats.sheets.entries import Entry, NewRules, Round, Sum
 from kaluki.formats.sheets.reading import NumberedEntry, header_after, read_entries, ways_to_read
 from kaluki.formats.sheets.writing import line_by_name
 from kaluki.operations.context import Context
@@ -163,8 +163,11 @@ def add_up(context: Context, request: SheetRequest) -> Sheet:
     header, lines = _opened(context, request, text)
     holds, entries, to_score, totals = _the_reading_that_fits(header, lines)
     score = operation_under(header.rules, "score")
-    scored, explanation = as_answer(score, explain(score, header.rules, to_score, totals))
-    notes = list(header.notes)
+    explained, changes = explain(score, header.rules, to_score, totals), _changes_of_rules(entries)
+    if changes:  # The first rules may no longer hold, so they are not cited.
+        explained = explained._replace(explanation=explained.explanation._replace(grounds=[]))
+    scored, explanation = as_answer(score, explained)
+    notes = [*header.notes, *changes]
     if ways_to_read(header)[1:] and totals.rows[1:]:
         notes.append(f"The grid is read as {_GRIDS[holds]}.")
     own: SheetReply = {
@@ -194,6 +197,14 @@ def add_up(context: Context, request: SheetRequest) -> Sheet:
     explanation = explanation._replace(summary=summary, details=details, is_yes=totals.is_sound)
     reply = {**scored, "summary": summary, "details": details, "legal": totals.is_sound, **own}
     return Sheet(header, entries, totals, explanation, warnings, reply)
+
+
+def _changes_of_rules(entries: Sequence[NumberedEntry]) -> list[str]:
+    return [
+        f"{_named(line)} changes the rules to {entry.rules.title}, for the entries after it."
+        for line, entry in entries
+        if isinstance(entry, NewRules)
+    ]
 
 
 def _named(line: Line) -> str:

@@ -63,6 +63,13 @@ def named(name: str) -> RuleSet:
     return _built(name)
 
 
+def named_if_readable(name: str | None) -> RuleSet | None:
+    try:
+        return named(name) if name else None
+    except InputError:
+        return None  # The House rules page says why they cannot be read.
+
+
 def from_bytes(data: bytes) -> RuleSet:
     return named(remember(text_of(_FILE, data, LARGEST_FILE)))
 

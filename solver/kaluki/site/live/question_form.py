@@ -82,7 +82,7 @@ def _optional_fields(asked: TypedQuestion, rules: RuleSet) -> Html:
     return join((labelled(*fields[name]) for name in in_use), fold("more", "More options", rest))
 
 
-def question_form(asked: TypedQuestion, rules: RuleSet, root: str) -> Html:
+def question_form(asked: TypedQuestion, rules: RuleSet, root: str, id: str | None = None) -> Html:
     games = select("rules", _titles(rules), rules.name)
     if asked.kind == COMPARE:
         other = labelled("Compare", select("other", _titles(rules), asked.other))
@@ -99,7 +99,7 @@ def question_form(asked: TypedQuestion, rules: RuleSet, root: str) -> Html:
             _optional_fields(asked, rules),
             names_to_use(rules, root, asked.scope),
         ]
-    return tag("form.question", fields, submit("Ask the solver", _START_AGAIN))
+    return tag("form.question", fields, submit("Ask the solver", _START_AGAIN), id=id)
 
 
 def exercise_form(asked: TypedQuestion, rules: RuleSet, root: str) -> Html:
@@ -127,7 +127,7 @@ def house_questions(rules: RuleSet, root: str) -> Html:
     compare = _ready(f"How do they differ from {shipped(base).title}?", comparison)
     listed = rules.game.read("questions.toml")["question"]
     ready = [_ready(q["title"], ready_question(q, rules.name, base), "quiet") for q in listed]
-    form = question_form(TypedQuestion(FIND, rules.name), rules, root)
+    form = question_form(TypedQuestion(FIND, rules.name), rules, root, id="our-question")
     return solver_box(
         tag("p.actions", lint, compare),
         fold("edge", "Ready questions", tag("p.actions", ready), id="ready"),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from kaluki.formats.labels import NEW_RULES
 from kaluki.operations.rummy.score import MatchTotals
 from kaluki.operations.scores import Totals, payments_in_words
 from kaluki.operations.stops.score import NightTotals
@@ -87,7 +88,9 @@ def standing(working: WorkingSheet) -> Html:
     return join(
         tag("ul.totals", (_tile(totals, *each) for each in enumerate(totals.figures))),
         chart(working.sheet),
-        tag("p.rule", f"{count(aside, 'line')} of the sheet below not counted.") if aside else None,
+        tag("p.rule", f"The totals leave out {count(aside, 'line')} of the sheet.")
+        if aside
+        else None,
         _settling_up(totals) if totals.winners else None,
         _questions(working),
         _stuck_entry(working) if working.stuck else None,
@@ -111,6 +114,7 @@ def heading(render: Renderer, working: WorkingSheet, mine: RuleSet | None) -> Ht
 def _details(working: WorkingSheet) -> Iterator[str]:
     """Yield the sheet's notes, with labels for line numbers and no advice on writing its text."""
     labels = dict(zip(working.line_of_each_row, working.sheet.totals.entries, strict=True))
+    labels = {n: "one entry" if NEW_RULES.fullmatch(each) else each for n, each in labels.items()}
     for detail in working.sheet.explanation.details:
         about = re.match(r"Line (\d+)", detail)
         if about and int(about[1]) in labels:

@@ -75,7 +75,8 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> Scored | Refused:
             working, correcting = read_working(oracle, "\n".join(lines)), str(line)
     except InputError as error:
         return {"error": _error_and_choices(oracle, message, error)}
-    mine, rules = _own_rules(message), working.sheet.latest_header.rules
+    mine = own_rules.named_if_readable(message.get("mine"))
+    rules = working.sheet.latest_header.rules
     offer = _offer(oracle, working, message, mine)
     return {
         "standing": join(
@@ -94,13 +95,6 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> Scored | Refused:
     }
 
 
-def _own_rules(message: Json) -> RuleSet | None:
-    try:
-        return own_rules.named(message["mine"]) if message.get("mine") else None
-    except InputError:
-        return None  # The House rules page says why they cannot be read. The sheet goes on.
-
-
 def _offer(
     oracle: Oracle, working: WorkingSheet, message: Json, mine: RuleSet | None
 ) -> Html | None:
@@ -108,10 +102,8 @@ def _offer(
     if message.get("edit") == "weigh":
         other = oracle.find(message["fields"]["rules"])
         return new_rules.offer(oracle, working, other, f"By {other.title}:")
-    in_use, is_unseen = (
-        working.sheet.latest_header.rules,
-        message.get("seen") != message.get("mine"),
-    )
+    in_use = working.sheet.latest_header.rules
+    is_unseen = message.get("seen") != message.get("mine")
     if mine and is_unseen and new_rules.is_a_later_version(mine, in_use):
         return new_rules.offer(oracle, working, mine, "Your house rules have changed.")
     return None

@@ -8,12 +8,14 @@ from kaluki.operations.explaining.grouping import Group
 from kaluki.operations.fields import Flag, Json
 from kaluki.operations.services.sides import SidesRequest, asking, rule_sets_asked, side_by_side
 from kaluki.protocol.oracle import Oracle
+from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import own_rules
 from kaluki.site.live.changes import change_chips, changes_to, read_switched_reading
-from kaluki.site.live.controls import chip, chip_list, other_games
+from kaluki.site.live.controls import button, chip, chip_list, other_games
 from kaluki.site.live.links import Link, read_link, write_link
-from kaluki.site.live.markup import Html, join, tag
+from kaluki.site.live.markup import Html, join, prose, tag
 from kaluki.site.live.problems import in_plain_words, problem
+from kaluki.site.live.rule_changes import changes_between
 from kaluki.site.live.rulings import Renderer, asked
 from kaluki.site.live.settle_form import RAW, Typed, labels, operations, questions, request_of
 
@@ -26,7 +28,10 @@ class Settled(TypedDict):
 
 
 def answer(oracle: Oracle, render: Renderer, message: Json) -> Settled:
-    """Draw the ruling. Doubts that take many more searches wait for a message with `in_full`."""
+    """Draw the ruling. Doubts that take many more searches wait for a message with `in_full`.
+
+    `mine` names the reader's own rules as they are now, if the link has an earlier version of them.
+    """
     oracle, link, title = _opened(oracle, message["link"])
     operation = operations().get(link.typed["op"])
     brief = bool(operation and operation.is_slow_to_explain and not message.get("in_full"))
@@ -36,7 +41,30 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> Settled:
     except (InputError, Undecided) as error:
         gist = _in_words(oracle, link, error)
         html = problem(gist)
-    return {"html": join(chip_list(chips), html), "gist": gist, "brief": brief, "title": title}
+    notice = None
+    if link.house and (mine := own_rules.named_if_readable(message.get("mine"))):
+        notice = _rules_have_changed(oracle, render, link, mine, gist)
+        gist = gist and f"By your earlier rules: {gist}"
+    html = join(notice, chip_list(chips), html)
+    return {"html": html, "gist": gist, "brief": brief, "title": title}
+
+
+def _rules_have_changed(
+    oracle: Oracle, render: Renderer, link: Link, mine: RuleSet, earlier_gist: str
+) -> Html:
+    try:
+        _, gist = _ruled(oracle, render, link._replace(rules=mine.name), True, [])
+    except (InputError, Undecided) as error:
+        gist = _in_words(oracle, link._replace(rules=mine.name), error)
+    effect = "The ruling is the same by both." if gist == earlier_gist else f"By the new: {gist}"
+    earlier = oracle.find(link.rules)
+    return tag(
+        "div.doubt.new-rules",
+        tag("p", tag("strong", "Your house rules have changed."), " This is by the earlier ones."),
+        changes_between(earlier, mine) if earlier.game is mine.game else None,
+        tag("p", prose(effect)) if gist else None,
+        tag("p.actions", button("Go on by the new rules", "useNewRules")),
+    )
 
 
 def others(oracle: Oracle, render: Renderer, message: Json) -> Json:

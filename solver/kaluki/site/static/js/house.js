@@ -1,7 +1,7 @@
 // Run the House rules page. Each form sends an edit, and the engine gives back the whole new file.
 import { inTurn, onAction, queue } from "./actions.js";
 import { answerIn, clearRefusals, refuse, share, toast } from "./feedback.js";
-import { draftOf } from "./drafts.js";
+import { hasDraft } from "./drafts.js";
 import { startEngine } from "./engine.js";
 import { myGame } from "./my-game.js";
 import { SHELF } from "./own-rules.js";
@@ -26,6 +26,13 @@ import { setUp } from "./tool.js";
 const SENT_ON_CHANGE = ["title", "set", "use"];
 const TEXT_BEGUN_ON = "file begun-on"; // This is a key in the draft of the form `file`.
 const FRESH_STARTS = ["start", "file"];
+const USES_THE_RULES =
+  "[data-action=share], [data-action=save], [data-print], .uses a, .questions :is([data-action=ask], [type=submit])";
+
+/** @param {HTMLElement} form */
+function isSentOnChange(form) {
+  return SENT_ON_CHANGE.includes(form.dataset.value ?? "");
+}
 
 /** @param {HTMLElement} tool */
 export function start(tool) {
@@ -36,6 +43,7 @@ export function start(tool) {
   /** @type {Own | null} */
   let offered = null;
   let link = "";
+  let isTappedAgain = false;
 
   /** @param {import("./engine.js").Replies["house"] | null} reply */
   function show(reply) {
@@ -55,6 +63,7 @@ export function start(tool) {
   }
 
   /**
+   * Send an edit. Return true if it is accepted.
    * @param {string} id of the form that any error is shown in
    * @param {string} edit
    * @param {object} fields
@@ -67,7 +76,8 @@ export function start(tool) {
       if (reply.line && text instanceof HTMLTextAreaElement) selectLine(text, reply.line);
       // A box that stayed ticked would show a rule that is not in force.
       if (form?.querySelector("[type=checkbox], [type=radio]")) sent(form);
-      return refuse(form ?? offer, reply.error);
+      refuse(form ?? offer, reply.error);
+      return false;
     }
     const hadFocus = form?.contains(document.activeElement);
     clearRefusals(tool);
@@ -82,6 +92,7 @@ export function start(tool) {
       "Saved in this browser.",
       store.canUndo ? { label: "Undo", act: () => part(tool, "[data-action=undo]", HTMLElement).click() } : {},
     );
+    return true;
   }
 
   /** @param {import("./tool.js").Cause} cause */
@@ -94,10 +105,7 @@ export function start(tool) {
       if (!offered) offer.replaceChildren();
       if (cause === "action") answerIn(overview);
       // What was typed and never left would show a value that is not in force.
-      for (const form of parts(tool, "form", HTMLFormElement)) {
-        const isUnsent = SENT_ON_CHANGE.includes(form.dataset.value ?? "") && Object.keys(draftOf(form, {})).length;
-        if (isUnsent && cause === "start") sendAsItIs(form);
-      }
+      if (cause === "start") for (const form of unsentForms().filter(isSentOnChange)) sendAsItIs(form);
       return;
     }
     const keep = element("button", { type: "button" }, "Save them as a file");
@@ -129,17 +137,57 @@ export function start(tool) {
     return queue(() => change(id, edit, fields));
   }
 
-  const sendOnce = inTurn((edit, form) => {
-    const name = store.state?.name ?? "";
+  /** @param {HTMLFormElement} form */
+  function send(form) {
+    const [edit, name] = [form.dataset.value ?? "", store.state?.name ?? ""];
     if (edit === "text" && (store.draft[TEXT_BEGUN_ON] ?? name) !== name) {
       store.keepDraft({ ...store.draft, [TEXT_BEGUN_ON]: name });
       const warning =
         "You changed the rules after you began this text, and it would undo that. Tap again to use it anyway.";
-      return refuse(form, problem(warning).outerHTML);
+      refuse(form, problem(warning).outerHTML);
+      return false;
     }
-    return change(form.id, edit, fieldsOf(/** @type {HTMLFormElement} */ (form)));
-  });
+    return change(form.id, edit, fieldsOf(form));
+  }
+  const sendOnce = inTurn((_, form) => send(/** @type {HTMLFormElement} */ (form)));
 
+  /** Return the forms that show something which is not yet among the rules. */
+  function unsentForms() {
+    const forms = parts(tool, ".ours form[data-action=edit]", HTMLFormElement);
+    return forms.filter((form) => hasDraft(form) && (isSentOnChange(form) || !form.closest("details:not([open])")));
+  }
+
+  /**
+   * Send all that is typed, and then tap a control again. The tap is dropped if any of it is refused.
+   * @param {HTMLElement} control
+   */
+  async function sendThenTap(control) {
+    const label = control.textContent;
+    for (const { id } of unsentForms()) {
+      const form = formNamed(id);
+      if (form && !(await send(form))) return;
+    }
+    // A redraw may have put another control in its place.
+    const again = parts(tool, USES_THE_RULES, HTMLElement).find(({ textContent }) => textContent === label);
+    isTappedAgain = true;
+    again?.click();
+    isTappedAgain = false;
+  }
+
+  /** @param {Event} tap */
+  function holdBack(tap) {
+    const control = tap.target instanceof Element && tap.target.closest(USES_THE_RULES);
+    const isBehind = unsentForms().length || tool.querySelector("[aria-busy=true]");
+    if (!(control instanceof HTMLElement && isBehind) || isTappedAgain) return;
+    tap.preventDefault();
+    tap.stopPropagation();
+    queue(() => sendThenTap(control));
+  }
+
+  tool.addEventListener("click", holdBack, { capture: true });
+  tool.addEventListener("click", ({ target }) => {
+    if (target instanceof HTMLButtonElement && target.type === "reset" && target.form) sent(target.form);
+  });
   tool.addEventListener("input", ({ target }) => {
     if (target instanceof Element && target.closest("#file")) {
       store.keepDraft({ [TEXT_BEGUN_ON]: store.state?.name ?? "", ...store.draft });
@@ -147,12 +195,12 @@ export function start(tool) {
   });
   tool.addEventListener("change", async ({ target: input }) => {
     if (!(input instanceof HTMLInputElement && input.form)) return;
-    if (SENT_ON_CHANGE.includes(input.form.dataset.value ?? "")) sendAsItIs(input.form);
+    if (isSentOnChange(input.form)) sendAsItIs(input.form);
     const data = input.type === "file" && (await chosenFileInBase64(input));
     if (typeof data === "string") queue(() => change("upload", "file", { data }));
   });
   onAction(tool, {
-    edit: (edit, form) => SENT_ON_CHANGE.includes(edit) || sendOnce(edit, form),
+    edit: (edit, form) => isSentOnChange(form) || sendOnce(edit, form),
     reset: inTurn((key) => change(`set-${key}`, "set", { key })),
     remove: inTurn((clause) => change(`clause-${clause}`, "remove", { clause })),
     share: (_, button) => share(new URL(`#${link}`, location.href).href, button, "Copied."),

@@ -36,6 +36,15 @@ export function keepForGood(name, given) {
 }
 
 /**
+ * Return the name of the reader's present rules, if these are rules that they had before.
+ * @param {string} name
+ */
+export function laterVersionOf(name) {
+  const present = ownRules()?.name;
+  return present !== name && load(IN_USE, name) ? present : undefined;
+}
+
+/**
  * Return a title that tells an earlier version of some rules from the present one, and from any other.
  * @param {Own} own
  */

@@ -4,7 +4,7 @@ import { announce, answerIn, share, toast } from "./feedback.js";
 import { cardEntry } from "./card-entry.js";
 import { startEngine } from "./engine.js";
 import { hasGameChanged, myGame, offerMyGame, onMyGameChanged } from "./my-game.js";
-import { chooseRules, isOwnName, keepForGood, ownRules } from "./own-rules.js";
+import { chooseRules, isOwnName, keepForGood, laterVersionOf, onOwnRulesChanged, ownRules } from "./own-rules.js";
 import { element, isAboutToType, part, parts, setHistory } from "./page.js";
 import { QuestionForm } from "./settle-form.js";
 import { Store } from "./store.js";
@@ -51,7 +51,8 @@ export function start(tool) {
   function showGuest(title) {
     const { house, rules } = current();
     const note = part(tool, ".guest", HTMLElement);
-    note.hidden = !house || house === ownRules()?.packed || rulesCarried(current()) !== house;
+    note.hidden =
+      !house || house === ownRules()?.packed || Boolean(ownRules(rules)) || rulesCarried(current()) !== house;
     if (note.hidden) return;
     const href = `house.html#${new URLSearchParams({ v: "2", house })}`;
     note.replaceChildren("This link brings its own rules: ", element("a", { href }, title || "see them"), ".");
@@ -65,7 +66,7 @@ export function start(tool) {
    */
   async function rule(inFull) {
     const asked = edits;
-    const reply = await ask("settle", { link: link(), in_full: inFull });
+    const reply = await ask("settle", { link: link(), in_full: inFull, mine: laterVersionOf(current().rules) });
     if (asked !== edits) return false;
     answer.innerHTML = reply.error ?? reply.html;
     answer.ariaBusy = null;
@@ -104,6 +105,7 @@ export function start(tool) {
 
   /** @param {import("./tool.js").Cause | "edit" | "new"} cause */
   function draw(cause) {
+    if (store.state) keepForGood(store.state.rules);
     form.show(current());
     showGuest();
     refreshCards({ isNewQuestion: cause === "link" || cause === "new" });
@@ -133,7 +135,6 @@ export function start(tool) {
 
   function useMyGame() {
     const rules = myGame(form.rules);
-    keepForGood(rules);
     if (!store.state) draw("edit");
     else if (current().rules !== rules) changeKind(form.withFittingOp({ ...current(), rules }));
   }
@@ -148,7 +149,6 @@ export function start(tool) {
     // An option belongs to its cards. One from a link goes with the link's cards.
     if (isEmptied) entered.fields = form.withoutOptions(entered.fields);
     else if (field.dataset.cards && edits === editsAtLink) entered.fields = withoutLinkedTicks(entered.fields);
-    keepForGood(entered.rules);
     change({ ...entered, ...(isEmptied ? { changes: [] } : {}) }, event instanceof InputEvent ? field.name : "");
   }
 
@@ -166,6 +166,10 @@ export function start(tool) {
     grow(op) {
       const { fields, ...grown } = form.asKind(current(), op);
       changeKind({ ...grown, fields: { ...fields, melds: fields.melds ? `${fields.melds} /` : "" } });
+    },
+    useNewRules() {
+      const rules = laterVersionOf(current().rules) ?? current().rules;
+      change(form.withFittingOp({ ...current(), rules, house: "" }));
     },
     see: () => answerIn(answer),
     share: (_, button) =>
@@ -185,6 +189,7 @@ export function start(tool) {
   addEventListener("submit", ({ target }) => target !== form.element && gist.setAttribute("hidden", ""));
   offerMyGame(form.rules);
   onMyGameChanged(form.rules, useMyGame);
+  onOwnRulesChanged(() => draw("edit"));
   const typedEarly = form.read();
   const [isLinked, isToTurn] = [location.hash.includes("="), hasGameChanged(form.rules, store)];
   setUp(tool, {
@@ -196,6 +201,6 @@ export function start(tool) {
   });
   const isBegun = form.hasCards(typedEarly) || typedEarly.op !== form.op.options[0].value || isAboutToType();
   if (isBegun && !isLinked) store.begin(form.asKind({ ...form.blank, ...typedEarly }, typedEarly.op));
-  else if (isToTurn) useMyGame();
+  else if (isToTurn && laterVersionOf(current().rules) !== myGame(form.rules)) useMyGame();
   return ready;
 }
