@@ -159,7 +159,8 @@ def _result(render: Renderer, reply: InterviewReply, own: Mapping[str, str], fil
     sentences = [*reply["differences"], *unchecked]
     heading = f"You did not say, so we assumed {count(len(reply['assumed']), 'rule')}"
     assumed = [each["says"] for each in reply["assumed"]]
-    finer = f"Up to {count(reply['skipped'], 'more question')} would cover the finer points. "
+    more = count(reply["skipped"], "more question")
+    finer = f"The rest is taken to be as in that game. Up to {more} would check it. "
     go_on = tag("p.rule", finer, button("Go on", "goOn", "", "small.quiet"))
     return tag(
         "div.ruling.yes",
