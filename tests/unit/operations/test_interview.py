@@ -80,6 +80,14 @@ def test_a_number_is_asked_for_and_never_worked_out_from_a_yes(own, tmp_path):
 def test_a_number_that_had_to_be_guessed_is_listed_as_assumed():
     reply = ask({"kaluki-bonus": "yes", "kaluki-extra": "0", "kaluki-factor": "don't know"})
     assert "score.kaluki_factor" in [each["key"] for each in reply["assumed"]]
+    near_classic = {"counting": load("classic").sentence("opening.count"), "ace-low": "no"}
+    (difference,) = ask({**near_classic, "kaluki-bonus": "yes"})["differences"]
+    assert difference.endswith("(This is our guess.)")
+
+
+def test_a_number_that_the_nearest_rules_had_no_use_for_is_among_the_differences():
+    *_, reply = interview(load("classic", {"match.end": "deals", "match.deals": 1}))
+    assert load("classic", {"match.deals": 1}).sentence("match.deals") in reply["differences"]
 
 
 def test_a_number_of_ones_own_is_offered_again_where_it_counts(tmp_path):

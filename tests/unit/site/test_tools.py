@@ -5,6 +5,7 @@ import tomllib
 
 from helpers import reply_to
 from kaluki.operations.interview.sitting import game_question
+from kaluki.rulesets.library import load
 from kaluki.site.live.bridge import Bridge
 from kaluki.site.live.tools import odds
 
@@ -40,6 +41,12 @@ def test_changing_an_answer_keeps_all_the_others_that_still_mean_something():
     rummy, stops = game_question()["options"][:2]
     assert len(changing({"game": rummy, **kept}, changed="game")["answers"]) == 4
     assert changing({"game": stops, **kept}, changed="game")["answers"] == [("game", stops)]
+
+
+def test_changing_an_answer_drops_its_follow_up_but_shows_a_real_clash():
+    answers = {"ending": load("classic").sentence("match.end"), "deals": "7", "ace-low": "no"}
+    assert [*dict(changing(answers, changed="ending")["answers"])] == ["ending", "ace-low"]
+    assert "cannot all hold" in changing({**answers, "corner": "yes"}, changed="ending")["html"]
 
 
 def test_does_it_matter_stops_after_a_run_with_the_figures_of_the_command(monkeypatch):

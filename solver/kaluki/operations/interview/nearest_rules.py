@@ -21,6 +21,15 @@ class Fit(NamedTuple):
     def rules(self) -> RuleSet:
         return self.base.changed(self.written)
 
+    def differences(self) -> list[str]:
+        """Say what is not as in the base, with any answer that the base had no use for."""
+        rules = self.rules
+        newly = (key for key in self.written if rules.matters(key) and not self.base.matters(key))
+        return [
+            rules.sentence(key) + (" (This is our guess.)" if key in self.guessed else "")
+            for key in dict.fromkeys([*self.changes, *newly])
+        ]
+
     def assumed(self) -> list[str]:
         """Return the keys that nobody gave, of those that vary by house or bear on the score."""
         rules, graph = self.rules, self.base.graph

@@ -71,7 +71,7 @@ def interview(request: InterviewRequest) -> InterviewReply | Clash:
         "nearest": fit.base.name,
         "narrowed": not others,
         "changes": fit.changes,
-        "differences": [fit.rules.sentence(key) for key in fit.changes],
+        "differences": fit.differences(),
         "assumed": [{"key": key, "says": fit.rules.sentence(key)} for key in fit.assumed()],
         "file": rule_file(fit, sitting.ticked, answers),
     }

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from itertools import groupby
 from typing import TypedDict
 
-from kaluki.errors import InputError
 from kaluki.operations.fields import Json
 from kaluki.operations.interview import sitting
+from kaluki.operations.interview.changing import that_still_apply
 from kaluki.operations.interview.sitting import AnsweredQuestion, QuestionJson
 from kaluki.operations.services.interview import Clash, InterviewReply, InterviewRequest, interview
 from kaluki.operations.services.rules import NamedRuleJson
@@ -31,7 +31,7 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> Interviewed:
     `again` names a question to repeat, and `changed` one that has just been answered. `in_words`
     has answers that were on no list. `goes_on` asks for more than the short interview.
     """
-    answers = _that_still_apply(dict(message["answers"]), message.get("changed"))
+    answers = that_still_apply(dict(message["answers"]), message.get("changed"))
     request = InterviewRequest(answers, done=message["done"], short=not message.get("goes_on"))
     reply = interview(request)
     asked = reply.reply["asked"] if isinstance(reply, Clash) else reply["asked"]
@@ -51,25 +51,6 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> Interviewed:
     else:
         top = join(_question(reply["question"]), _progress(render, reply))
     return {"html": join(top, so_far), "file": file, "answers": [*answers.items()]}
-
-
-def _that_still_apply(answers: dict[str, str], changed: str | None) -> dict[str, str]:
-    """Drop the answers that a change has left with no meaning, such as those of another game."""
-    if changed is None or _can_be_read(answers):
-        return answers
-    kept = {id: answers[id] for id in (sitting.GAME, changed) if id in answers}
-    for id, given in answers.items():
-        if _can_be_read({**kept, id: given}):
-            kept[id] = given
-    return {id: given for id, given in answers.items() if id in kept}
-
-
-def _can_be_read(answers: Mapping[str, str]) -> bool:
-    try:
-        sitting.Sitting(answers)
-    except InputError:
-        return False
-    return True
 
 
 def _once_more(answers: Mapping[str, str], again: AnsweredQuestion, in_words: str | None) -> Html:
@@ -105,8 +86,15 @@ def _one_line(words: str) -> str:
 def _answered(each: AnsweredQuestion, in_words: str | None) -> Html:
     label = f"Change: {each['asks']}"
     change = button("Change", "again", each["id"], "small.quiet", aria_label=label)
-    said = tag("strong", in_words or each["answer"])
+    said = tag("strong", in_words or _in_brief(each))
     return tag("li", prose(each["asks"]), " ", said, " ", change)
+
+
+def _in_brief(answered: AnsweredQuestion) -> str:
+    """Return an answer, but only the number of any ticked rules, whose names mean little."""
+    if answered["id"] != sitting.HOUSE_RULES or answered["answer"] in answered["options"]:
+        return answered["answer"]
+    return f"{count(len(answered['answer'].split(', ')), 'rule')} ticked"
 
 
 def _question(question: QuestionJson) -> Html:
