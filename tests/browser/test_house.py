@@ -231,3 +231,20 @@ def test_the_interview_is_short_and_saves_the_ticks_that_are_on_the_screen(visit
     tap(page, "Leave it as it is")
     tap(page, "Go on")
     expect(page.locator(".answer")).to_contain_text("to go.")
+
+
+@pytest.mark.parametrize("pause", [0, 1500])
+def test_one_setting_after_another_is_typed_with_the_cursor_where_it_was_put(visit, pause):
+    page = with_rules(visit, CLASSIC)
+    unfold(page, "Change the game's own rules")
+    page.locator("#settings details").evaluate_all("(all) => all.map((each) => each.open = true)")
+    for key, typed in (("penalty.joker", "25"), ("opening.points", "30"), ("match.limit", "80")):
+        page.locator(f"[id='set-{key}'] [name=value]").click()
+        page.wait_for_timeout(pause)
+        for _ in range(3):
+            page.keyboard.press("Backspace")
+        page.keyboard.type(typed, delay=100)
+    page.locator("h1").click()
+    changes = [re.compile(rf"\b{each}\b") for each in (30, 25, 80)]
+    for each in changes:
+        expect(page.locator(".overview")).to_contain_text(each)

@@ -57,6 +57,19 @@ export function draftOf(tool, before) {
   return draft;
 }
 
+/**
+ * Give a field the unsent text and the cursor of the one that it replaces.
+ * @param {Field} old
+ * @param {Field} field
+ */
+export function carryOver(old, field) {
+  if (old instanceof HTMLSelectElement || field instanceof HTMLSelectElement || old.selectionStart === null) return;
+  field.value = entered(old) ?? field.value;
+  const isAsItWas = field.value === old.value;
+  const [start, end] = isAsItWas ? [old.selectionStart, old.selectionEnd] : [field.value.length, field.value.length];
+  field.setSelectionRange(start, end);
+}
+
 /** @param {HTMLFormElement} form */
 export function hasDraft(form) {
   return fieldsIn(form).some((field) => entered(field) !== null);

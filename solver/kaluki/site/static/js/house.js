@@ -157,6 +157,14 @@ export function start(tool) {
     return forms.filter((form) => hasDraft(form) && (isSentOnChange(form) || !form.closest("details:not([open])")));
   }
 
+  async function sendWhatWasLeft() {
+    for (const { id } of unsentForms().filter(isSentOnChange)) {
+      const form = formNamed(id);
+      const isBeingTyped = form?.contains(document.activeElement);
+      if (form && hasDraft(form) && !isBeingTyped && !form.querySelector(".refusal")) await send(form);
+    }
+  }
+
   /**
    * Send all that is typed, and then tap a control again. The tap is dropped if any of it is refused.
    * @param {HTMLElement} control
@@ -189,18 +197,21 @@ export function start(tool) {
     if (target instanceof HTMLButtonElement && target.type === "reset" && target.form) sent(target.form);
   });
   tool.addEventListener("input", ({ target }) => {
+    if (target instanceof HTMLInputElement && target.form) clearRefusals(target.form);
     if (target instanceof Element && target.closest("#file")) {
       store.keepDraft({ [TEXT_BEGUN_ON]: store.state?.name ?? "", ...store.draft });
     }
   });
   tool.addEventListener("change", async ({ target: input }) => {
     if (!(input instanceof HTMLInputElement && input.form)) return;
-    if (isSentOnChange(input.form)) sendAsItIs(input.form);
+    if (isSentOnChange(input.form) && input.type !== "text") sendAsItIs(input.form);
     const data = input.type === "file" && (await chosenFileInBase64(input));
     if (typeof data === "string") queue(() => change("upload", "file", { data }));
   });
+  // A field that a redraw has replaced reports no change when it is left, so the leaving itself is heeded.
+  tool.addEventListener("focusout", () => queue(sendWhatWasLeft));
   onAction(tool, {
-    edit: (edit, form) => isSentOnChange(form) || sendOnce(edit, form),
+    edit: sendOnce,
     reset: inTurn((key) => change(`set-${key}`, "set", { key })),
     remove: inTurn((clause) => change(`clause-${clause}`, "remove", { clause })),
     share: (_, button) => share(new URL(`#${link}`, location.href).href, button, "Copied."),

@@ -1,12 +1,12 @@
 // Replace part of a page without disturbing its reader.
-import { fieldsIn, placeOf } from "./drafts.js";
+import { carryOver, fieldsIn, placeOf } from "./drafts.js";
 import { parts } from "./page.js";
 
 /** @type {WeakMap<HTMLElement, string>} */
 const drawn = new WeakMap();
 
 /**
- * Replace an element's HTML. Folds stay open, and the focus and the scroll stay with the same field.
+ * Replace an element's HTML. Folds stay open, and the cursor and the scroll stay with the same field.
  * @param {HTMLElement} whole
  * @param {string} html
  */
@@ -19,6 +19,8 @@ export function redraw(whole, html) {
   whole.innerHTML = html;
   for (const fold of parts(whole, "details[id]", HTMLDetailsElement)) fold.open ||= open.includes(fold.id);
   const field = fieldsIn(whole).find((each) => placeOf(each) === place);
-  field?.focus({ preventScroll: true });
-  if (field) scrollBy({ top: field.getBoundingClientRect().top - top, behavior: "instant" });
+  if (!(field && focused)) return;
+  field.focus({ preventScroll: true });
+  carryOver(focused, field);
+  scrollBy({ top: field.getBoundingClientRect().top - top, behavior: "instant" });
 }
