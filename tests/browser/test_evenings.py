@@ -91,18 +91,18 @@ def fine(page, name, amount, button):
     taps_in(page, lambda: tap(page, button))
 
 
-def exported(page, folder):
-    """Return what the command line makes of the sheet's export, and of its rules beside it."""
-    downloads = []
-    page.on("download", lambda download: downloads.append(download))
-    with page.expect_download(lambda download: download.suggested_filename.endswith(".toml")):
-        tap(page, "Export")
-    for each in downloads:
-        each.save_as(folder / each.suggested_filename)
-    return json.loads(run("score --json", folder / "kaluki-scores.txt").stdout)
+def exported(page):
+    """Return what the command line makes of the sheet's two exports, which must agree."""
+    replies = []
+    for button in ("Export CSV", "Export"):
+        with page.expect_download() as download:
+            tap(page, button)
+        replies.append(json.loads(run("score --json", download.value.path()).stdout))
+    assert replies[0]["rows"] == replies[1]["rows"]
+    return replies[1]
 
 
-def test_a_match_of_classic(offline, tmp_path, axe):
+def test_a_match_of_classic(offline, axe):
     page = offline
     start(page, "classic")
     assert hand(page, "Ann", 20, 35, 60) == 2
@@ -123,12 +123,12 @@ def test_a_match_of_classic(offline, tmp_path, axe):
     hand(page, "Ann", 7, 8, 9)
     tap(page, "Di buys in")
     expect_totals(page, 16, 36, 93, 93)
-    assert axe(page) == []
     tap(page, "Bo: out")
     page.keyboard.type("900\n5\n6\n")
     expect(page.locator(".refusal")).to_contain_text("has not been added")
     tap(page, "Keep it, but don't count it")
     expect(page.locator(".grid")).to_contain_text("not counted")
+    assert axe(page) == []
     tap(page, "End the night now, and settle up")
     expect(page.locator(".settling")).to_contain_text("Won by Ann")
     fine(page, "Ann", "25", "Add it")
@@ -137,7 +137,7 @@ def test_a_match_of_classic(offline, tmp_path, axe):
     expect(page.locator(".settling")).to_contain_text("Won by Ann")
     tap(page, "Redo")
     expect_totals(page, 41, 36, 93, 93)
-    reply = exported(page, tmp_path)
+    reply = exported(page)
     assert (reply["scores"], reply["winners"]) == ([41, 36, 93, 93], [1])
     owed = [
         f"{PLAYERS[d['from']]} pays {d['amount']} to {PLAYERS[d['to']]}." for d in reply["debts"]
@@ -145,7 +145,7 @@ def test_a_match_of_classic(offline, tmp_path, axe):
     expect(page.locator(".settling li")).to_have_text(owed)
 
 
-def test_a_night_of_caliente(offline, tmp_path, axe):
+def test_a_night_of_caliente(offline, axe):
     page = offline
     start(page, "caliente")
     won = ["Bo won the poker", "Ann won 10H", "Cy won JH", "Bo won QH", "Dy won KH", "Cy won 7-8-9"]
@@ -157,6 +157,7 @@ def test_a_night_of_caliente(offline, tmp_path, axe):
     round_of(page, ["Di won the poker", "Cy won QH-KH"], 1, left)
     change_the_rules(page, "caliente", "coins.ante = 2")
     tap(page, "Go on by the new rules")
+    expect(page.locator(".answer")).to_contain_text("The evening began under Caliente")
     page.get_by_role("button", name="Correct round 2").click()
     tap(page, "Put a hand before it")
     expect(page.locator(".next")).to_contain_text("A forgotten entry. Round 2")
@@ -169,6 +170,6 @@ def test_a_night_of_caliente(offline, tmp_path, axe):
     tap(page, "Share the board out instead")
     expect(page.locator(".settling")).to_contain_text("The night is over")
     fine(page, "Cy", "3", "Fine them")
-    reply = exported(page, tmp_path)
+    reply = exported(page)
     expect_totals(page, *reply["coins"])
     assert sum(reply["coins"]) + sum(reply["board"].values()) == 400

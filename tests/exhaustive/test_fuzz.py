@@ -47,6 +47,7 @@ SHEETS += [
     "2\tout\t3 kings\t9\nTotal\t1\t2\t3",
     "rules: rami\nPlayer,1,2,Total\nAnn,-10,15,5\nBo,23,kaluki,23\n",
     "rules: classic\nAnn 0 Bo 23+25 Cy KH 5S = 15\nDan joins at 40\nBo is fined 50\nleave: Ann",
+    "rules: classic\nhand: Ann out; Bo 23\nnew rules: british\nend: early\nfine: Bo 5",
     "rules: caliente\n- Ann out bet 2 won poker, 7,8,9; Bo 3 bet 2 won Q&K\njoin: Cy\ntotal: Ann 5",
 ]
 RULE_FILES = re.findall(r"(?s)```toml\n(.*?)```", DOCS)

@@ -30,9 +30,7 @@ class Keeper:
         """Make an edit. Return what the Python API makes of the sheet, if it can add it all up."""
         self.reply = self.ask(edit, **fields)
         assert "error" not in self.reply, self.reply
-        if "does not fit" in self.shown or self.reply["own"]:
-            return None
-        return kaluki.score(self.reply["sheet"])
+        return None if "does not fit" in self.shown else kaluki.score(self.reply["file"])
 
     def hand(self, *typed, **more):
         return self.edit(

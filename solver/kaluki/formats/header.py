@@ -13,6 +13,7 @@ from kaluki.formats.grids.grid import Grid
 from kaluki.formats.grids.rows import sort_rows
 from kaluki.formats.lines import Line, read_number, saved_lines, without_comments
 from kaluki.formats.names import NEWER_KEYS, check_names, seat_of
+from kaluki.formats.sheets import exports
 from kaluki.formats.titles import could_be_a_move, could_be_an_entry, tells_of_play
 from kaluki.formats.top import FORMAT, Top, sort_top
 from kaluki.games.seats import check_player_count
@@ -67,6 +68,9 @@ def read_document(
     text: str, kind: str, find: Finder, overrides: Overrides
 ) -> tuple[Header, Sequence[Line]]:
     """Return the header, and the lines after it. A grid is in the header, and leaves no lines."""
+    if kind == "scores":
+        text = exports.the_sheet_in(text)
+        find = exports.finding_its_rules(text, find)
     saved = saved_lines(text, _MOST_LINES_OF_A_SHEET if kind == "scores" else None)
     cut = find_grid(saved) if kind == "scores" else None
     lines = without_comments(saved[: cut.top.number - 1] if cut else saved, kind)

@@ -241,7 +241,10 @@ class _Checker:
         if any(key.startswith(f"{steps[0]}.") for key in self.names.setting_keys()) or owner[1:]:
             return None
         for row in self.names.field_names(self.scope):
-            items = self.names.field_type(self.scope, row)
+            try:
+                items = self.names.field_type(self.scope, row)
+            except InputError:
+                continue  # This fact needs the very formula that is being read.
             if items and items.kind == ROW and (found := self.names.field_type(items.of, field)):
                 problem = f"{_shown(tree)} does not say which {items.of} is meant"
                 if picked := [variable for variable, scope in self.items if scope == items.of]:

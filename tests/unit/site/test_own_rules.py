@@ -11,6 +11,7 @@ from house_page import edited, solved, text_after, use
 from kaluki.rulesets.catalogue import catalogue
 from kaluki.rulesets.document import LARGEST_FILE
 from kaluki.rulesets.library import load
+from kaluki.rulesets.packing import packed
 from kaluki.site.live import own_rules
 from kaluki.site.live.links import link_to
 from kaluki.site.solver.bridge import SolverBridge
@@ -77,10 +78,10 @@ def test_what_a_link_brings_stays_text():
 @pytest.mark.parametrize(
     ("packed", "words"),
     [
-        (own_rules.packed(CLASSIC + NO_JOKER_ACES)[:-9], "cut short"),
+        (packed(CLASSIC + NO_JOKER_ACES)[:-9], "cut short"),
         ("%2A%2A", "damaged"),
         (base64.urlsafe_b64encode(zlib.compress(b" " * 50_000_000)).decode(), "200,000"),
-        (own_rules.packed("x = " + "[" * 500), "deep"),
+        (packed("x = " + "[" * 500), "deep"),
     ],
     ids=["short", "noise", "huge", "deep"],
 )

@@ -142,8 +142,6 @@ def test_changed_rules_are_announced_with_what_they_do_to_the_totals(tmp_path):
     keeper.hand("out", "JK", "2")
     assert keeper.totals == (0, 65, 32)
     assert "The evening began under Ours (another version)" in keeper.shown
-    for own in keeper.reply["own"]:
-        (tmp_path / f"{own['name']}.toml").write_text(own["text"])
     (tmp_path / "sheet.txt").write_text(keeper.reply["file"])
     reply = json.loads(run("score --json", tmp_path / "sheet.txt").stdout)
     assert (reply["scores"], reply["grounds"]) == ([0, 65, 32], [])
@@ -209,7 +207,7 @@ def test_whatever_is_exported_is_imported_whole_in_another_browser(seed, monkeyp
         edit, fields = _any_edit(keeper, chance, other)
         if "error" in (reply := keeper.ask(edit, **fields)):
             continue
-        keeper.reply = reply
+        keeper.reply, adds_up = reply, "does not fit" not in reply["standing"]
         for export in (reply["file"], "\ufeff" + reply["csv"]):
             with monkeypatch.context() as another_browser:
                 another_browser.setattr(own_rules, "_TEXTS", {})
@@ -218,4 +216,26 @@ def test_whatever_is_exported_is_imported_whole_in_another_browser(seed, monkeyp
                 reply["sheet"],
                 reply["standing"],
             )
+            on_the_command_line = kaluki.ask({"op": "sheet", "sheet": export}) if adds_up else None
+            assert not adds_up or _figures(on_the_command_line) == keeper.totals
     assert keeper.reply["sheet"].count("\n") > 5
+
+
+def _figures(reply):
+    return tuple(reply.get("coins") or reply["scores"])
+
+
+def test_an_exported_csv_is_read_as_its_grid_once_that_has_been_changed():
+    csv = two_hands().reply["csv"]
+    padded = csv.replace("\r\n", ",,\r\n")
+    assert kaluki.score(padded).scores == (5, 20, 37)
+    assert kaluki.score(csv.replace(",7,37,", ",8,38,"), "classic").scores == (5, 20, 38)
+
+
+def test_the_command_line_names_the_entry_of_an_exported_csv_that_does_not_fit(tmp_path):
+    keeper = two_hands()
+    keeper.hand("out", "3", "4")
+    keeper.edit("leave", seat="1", before_line="6")
+    (tmp_path / "s.csv").write_text(keeper.reply["csv"], newline="")
+    line = int(re.search(r"line (\d+): Bo has left", run("score", tmp_path / "s.csv").output)[1])
+    assert "hand: Ann 5; Bo out" in keeper.reply["csv"].splitlines()[line - 1]

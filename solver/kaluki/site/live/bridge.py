@@ -8,6 +8,7 @@ from kaluki.errors import InputError, Undecided, quote
 from kaluki.operations.fields import Json
 from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.library import restore, shipped, shipped_called, shipped_names
+from kaluki.rulesets.packing import PREFIX
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import own_rules
 from kaluki.site.live.links import link_to
@@ -43,7 +44,7 @@ class Bridge:
                 return house
             if name.lower() in shipped_names():
                 return shipped(name.lower())
-            if name.startswith(own_rules.PREFIX):
+            if name.startswith(PREFIX):
                 return own_rules.named(name.removesuffix(".toml"))
             if called := shipped_called(name):
                 return called

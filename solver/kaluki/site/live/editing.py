@@ -10,10 +10,10 @@ from tomlkit.exceptions import TOMLKitError
 from kaluki.errors import InputError
 from kaluki.rulesets.catalogue import read_use
 from kaluki.rulesets.document import Document
+from kaluki.rulesets.packing import UNTITLED
 from kaluki.rulesets.rulefile import FORMAT
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import read_change
-from kaluki.site.live.own_rules import UNTITLED
 from kaluki.site.live.question_form import tidied
 
 Table = MutableMapping[str, Any]

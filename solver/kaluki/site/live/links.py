@@ -6,8 +6,8 @@ from urllib.parse import parse_qsl, urlencode
 
 from kaluki.errors import InputError, quote
 from kaluki.operations.fields import Json
+from kaluki.rulesets.packing import LONGEST_PACKED, packed
 from kaluki.rulesets.settings import as_typed
-from kaluki.site.live.own_rules import LONGEST_PACKED, packed
 from kaluki.site.live.settle_form import Typed, questions, typed_form
 
 # Format 2 may carry rules, and may name the rule sets that a change is for.

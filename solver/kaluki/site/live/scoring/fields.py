@@ -1,9 +1,28 @@
-"""Draw the parts that the score keeper's forms share."""
+"""Draw the parts that the score keeper's forms and totals share."""
+
+from collections.abc import Iterable
 
 from kaluki.operations.services.sheet import Sheet
 from kaluki.operations.stops.score import NightTotals
 from kaluki.site.live.controls import button
 from kaluki.site.live.markup import Attribute, Html, tag
+
+_LETTERS_THAT_FIT = 4
+
+
+def short_name(name: str, everybody: Iterable[str]) -> str:
+    """Leave out the start of a name that another shares, since a narrow place shows only that.
+
+    >>> names = ["Grandma Rose", "Grandma Ruth", "Christine", "Christopher", "Chris", "Bo"]
+    >>> [short_name(name, names) for name in names]
+    ['G…Rose', 'G…Ruth', 'C…ine', 'C…opher', 'Chris', 'Bo']
+    """
+    others = [other for other in everybody if other != name]
+    starts = (name[:size] for size in range(len(name), 0, -1))
+    shared = next((each for each in starts if any(o.startswith(each) for o in others)), "")
+    if len(shared) < _LETTERS_THAT_FIT or shared == name:
+        return name
+    return f"{name[0]}…{name[shared.rfind(' ') + 1 or len(shared) :].strip()}"
 
 
 def playing(sheet: Sheet) -> dict[int, str]:

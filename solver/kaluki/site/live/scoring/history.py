@@ -3,16 +3,22 @@
 from collections.abc import Iterator
 
 from kaluki.formats import labels
+from kaluki.formats.sheets.entries import Leave, RetireEntry
 from kaluki.site.live.controls import button
 from kaluki.site.live.markup import Html, join, tag
+from kaluki.site.live.scoring.fields import short_name
 from kaluki.site.live.scoring.working_sheet import NOT_COUNTED, WorkingSheet
+
+_SHOWN_AS = {"retire": "stays out", "buy-in": "buys in"}
 
 
 def history(working: WorkingSheet) -> Html | None:
     rows = sorted([*_counted(working), *_not_counted(working)], key=lambda row: row[0])
     if not rows:
         return None
-    headings = (tag("th", each, scope="col") for each in ("After", *working.sheet.totals.players))
+    players = working.sheet.totals.players
+    names = (short_name(each, players) for each in players)
+    headings = (tag("th", each, scope="col") for each in ("After", *names))
     grid = tag("table.grid", tag("thead", tag("tr", headings)), tag("tbody", (r for _, r in rows)))
     label = "Each hand's points, and the running totals"
     return join(
@@ -23,7 +29,9 @@ def history(working: WorkingSheet) -> Html | None:
 
 
 def _opener(label: str, name: str, line: int) -> Html:
-    opens = button(label, "correct", str(line), "small.quiet", aria_label=f"Correct {name}")
+    label = _SHOWN_AS.get(label, label)
+    spoken = f"Correct {name}" if label in name else f"Correct {label}, {name}"
+    opens = button(label, "correct", str(line), "small.quiet", aria_label=spoken)
     return tag("th", opens, scope="row")
 
 
@@ -33,8 +41,11 @@ def _note(working: WorkingSheet, *words: Html | str) -> Html:
 
 def _counted(working: WorkingSheet) -> Iterator[tuple[int, Html]]:
     totals = working.sheet.totals
+    on_line = {read.line.number: read.entry for read in working.sheet.entries}
     for row, entry, line in zip(totals.rows, totals.entries, working.line_of_each_row, strict=True):
-        cells = (totals.cell(row, seat) for seat in range(len(totals.players)))
+        cells = [totals.cell(row, seat) for seat in range(len(totals.players))]
+        if isinstance(gone := on_line[line], Leave | RetireEntry):
+            cells[gone.seat] = "left" if isinstance(gone, Leave) else "out", cells[gone.seat][1]
         figures = (tag("td", tag("small.points", points), " ", total) for points, total in cells)
         name = row["label"] if labels.NEW_RULES.fullmatch(entry) else entry
         yield line, tag("tr", _opener(row["label"], name, line), figures)
@@ -47,13 +58,7 @@ def _not_counted(working: WorkingSheet) -> Iterator[tuple[int, Html]]:
     for line in working.entry_lines:
         text = working.lines[line - 1].removeprefix(NOT_COUNTED)
         if working.is_put_aside(line) or 0 < working.stuck <= line:
-            why = "not counted" if working.is_put_aside(line) else "not counted yet"
+            is_aside = working.is_put_aside(line)
+            label, why = ("aside", "not counted") if is_aside else ("waits", "not counted yet")
             note = _note(working, tag("span.badge", why), " ", tag("s", text))
-            yield (
-                line,
-                tag(
-                    "tr",
-                    _opener("aside" if working.is_put_aside(line) else "waits", text, line),
-                    note,
-                ),
-            )
+            yield line, tag("tr", _opener(label, text, line), note)

@@ -7,6 +7,7 @@ from kaluki.errors import InputError
 from kaluki.formats.grids.finding import find_grid
 from kaluki.formats.header import MissingHeading, header_text
 from kaluki.formats.lines import saved_lines, without_comments
+from kaluki.formats.sheets import exports
 from kaluki.formats.sheets.entries import Hand, Scores, Sum
 from kaluki.formats.sheets.writing import line_of
 from kaluki.games.rummy.scores.possible_scores import left_in_a_kaluki
@@ -17,7 +18,7 @@ from kaluki.operations.services.referee import open_document
 from kaluki.operations.services.sheet import Sheet, SheetRequest, add_up
 from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.revisions import FIRST_REVISION
-from kaluki.site.live.scoring.exporting import sheet_in, without_its_rules
+from kaluki.site.live import own_rules
 
 
 def imported(oracle: Oracle, text: str, chosen_rules: str | None, answers: Json) -> str:
@@ -25,7 +26,7 @@ def imported(oracle: Oracle, text: str, chosen_rules: str | None, answers: Json)
 
     `answers` has what the reader has said of the players or of the grid, on being asked.
     """
-    text = sheet_in(oracle, text) or without_its_rules(text)
+    text = _unpacked(text)
     try:
         header, _ = open_document(oracle, text, "scores", None, None, answers.get("players", ()))
     except InputError as error:
@@ -44,6 +45,14 @@ def imported(oracle: Oracle, text: str, chosen_rules: str | None, answers: Json)
         if header.grid
         else text
     )
+
+
+def _unpacked(export: str) -> str:
+    """Take in any rules that an export carries, and return the sheet alone."""
+    sheet = exports.the_sheet_in(export)
+    for name in exports.names_carried(sheet):
+        own_rules.remember(exports.rules_carried(sheet, name) or "")
+    return exports.without_its_rules(sheet if sheet is export else sheet.lstrip("\n"))
 
 
 def _written_out(oracle: Oracle, request: SheetRequest) -> str:

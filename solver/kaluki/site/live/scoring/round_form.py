@@ -1,6 +1,6 @@
 """Draw the fields of a Caliente round: the board, the bet and the cards left, each set by a tap."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from kaluki.formats.sheets.entries import Round
 from kaluki.games.stops.bank import needs_cards_left
@@ -12,19 +12,9 @@ from kaluki.rulesets.structures import KITTY, POKER
 from kaluki.site.live import positions
 from kaluki.site.live.markup import Html, fold, tag
 from kaluki.site.live.scoring.entering import OUT
-from kaluki.site.live.scoring.fields import filler, number, playing
+from kaluki.site.live.scoring.fields import filler, number, playing, short_name
 
-_LETTERS_THAT_FIT = 4
 _CARDS_OFFERED, _BETS_OFFERED = range(1, 7), (1, 2, 3, 4, 5, 10)
-
-
-def _short_names(players: Mapping[int, str]) -> dict[int, str]:
-    """Number the players whose names would look the same once a small button has cut them."""
-    starts = [name[:_LETTERS_THAT_FIT].casefold() for name in players.values()]
-    return {
-        seat: f"{seat + 1}·{name}" if starts.count(start) > 1 else name
-        for (seat, name), start in zip(players.items(), starts, strict=True)
-    }
 
 
 def _board(sheet: Sheet, night: NightTotals, entry: Round) -> Html:
@@ -39,15 +29,16 @@ def _board(sheet: Sheet, night: NightTotals, entry: Round) -> Html:
             continue
         brings = [] if entry.closing else won_with(rules, [name])
         boxes = []
-        for seat, short in _short_names(players).items():
+        for seat, player in players.items():
             box = tag(
                 "input",
                 type="checkbox",
                 name=f"won-{numbers[name]}-{seat}",
                 checked=seat in entry.won.get(name, ()),
-                aria_label=f"{players[seat]} won {label}",
+                aria_label=f"{player} won {label}",
                 data_brings=" ".join(f"won-{numbers[each]}-{seat}" for each in brings) or None,
             )
+            short = short_name(player, players.values())
             boxes.append(tag(f"label.seat-{seat}", box, tag("span", short)))
         is_for_one = entry.closing or not can_be_shared(rules, name)
         choices[name] = tag("div.winners", boxes, data_for_one=is_for_one)

@@ -7,6 +7,7 @@ from kaluki.formats.header import MissingHeading
 from kaluki.operations.fields import Json
 from kaluki.operations.services.referee import RefereeRequest, open_document, referee, referee_reply
 from kaluki.protocol.oracle import Oracle
+from kaluki.rulesets.packing import PREFIX
 from kaluki.site.live import own_rules, positions
 from kaluki.site.live.changes import change_chips, changes_to, read_switched_reading
 from kaluki.site.live.controls import chip, chip_list
@@ -28,7 +29,7 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> DrawnReplay | Ref
     record, name = message["record"], message["rules"] or None
     if message.get("house"):
         carried = own_rules.unpacked(message["house"]).name
-        name = carried if name and name.startswith(own_rules.PREFIX) else name
+        name = carried if name and name.startswith(PREFIX) else name
     try:
         header, _ = open_document(oracle, record, "record", name, None)
         changes = [read_switched_reading(text) for text in message.get("changes", ())]

@@ -11,7 +11,9 @@ from kaluki.files import text_of
 from kaluki.formats import header
 from kaluki.formats.lines import LARGEST_FILE
 from kaluki.formats.names import check_names
+from kaluki.formats.sheets import exports
 from kaluki.operations.fields import Json
+from kaluki.operations.sheet_as_csv import as_csv
 from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.library import shipped_names
 from kaluki.rulesets.ruleset import RuleSet
@@ -22,7 +24,7 @@ from kaluki.site.live.markup import Html, join, tag
 from kaluki.site.live.problems import Refused, in_plain_words, problem, without_its_line
 from kaluki.site.live.rule_changes import marked_title
 from kaluki.site.live.rulings import Renderer
-from kaluki.site.live.scoring import accounts, editing, exporting, forms, new_rules
+from kaluki.site.live.scoring import accounts, editing, forms, new_rules
 from kaluki.site.live.scoring.entering import LINES
 from kaluki.site.live.scoring.history import history
 from kaluki.site.live.scoring.importing import imported, with_its_revision
@@ -78,6 +80,7 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> Scored | Refused:
     mine = own_rules.named_if_readable(message.get("mine"))
     rules = working.sheet.latest_header.rules
     offer = _offer(oracle, working, message, mine)
+    file = exports.with_its_rules(working.text, working.own_rules)
     return {
         "standing": join(
             accounts.heading(render, working, mine), accounts.standing(working), offer
@@ -86,8 +89,8 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> Scored | Refused:
         "accounts": join(history(working), accounts.accounts(render, working)),
         "gist": working.sheet.explanation.summary,
         "sheet": working.text,
-        "file": exporting.as_text(working),
-        "csv": exporting.as_spreadsheet(working),
+        "file": file,
+        "csv": exports.with_the_sheet(as_csv(working.sheet.totals), file),
         "own": [*map(own_rules.describe, working.own_rules)],
         "rules": rules.name,
         "title": rules.title,

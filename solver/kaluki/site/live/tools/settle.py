@@ -8,6 +8,7 @@ from kaluki.operations.explaining.grouping import Group
 from kaluki.operations.fields import Flag, Json
 from kaluki.operations.services.sides import SidesRequest, asking, rule_sets_asked, side_by_side
 from kaluki.protocol.oracle import Oracle
+from kaluki.rulesets.packing import PREFIX
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import own_rules
 from kaluki.site.live.changes import change_chips, changes_to, read_switched_reading
@@ -84,7 +85,7 @@ def _opened(oracle: Oracle, text: str) -> tuple[Oracle, Link, str]:
     if not link.house:
         return oracle, link, ""
     own = own_rules.unpacked(link.house)
-    if link.rules.startswith(own_rules.PREFIX):
+    if link.rules.startswith(PREFIX):
         link = link._replace(rules=own.name)
     return Oracle({own.name: own, **oracle.house}, loader=oracle.find), link, own.title
 

@@ -210,11 +210,7 @@ export function start(tool) {
     import: inTurn(importFile),
     correct: inTurn(correct),
     cancel: inTurn(() => correct()),
-    export: inTurn(() => {
-      download("kaluki-scores.txt", scored?.file ?? store.state?.sheet ?? "");
-      // The command line finds these rules by the names of their files.
-      for (const own of scored?.own ?? []) download(`${own.name}.toml`, own.text);
-    }),
+    export: inTurn(() => download("kaluki-scores.txt", scored?.file ?? store.state?.sheet ?? "")),
     csv: inTurn(() => download("kaluki-scores.csv", `\ufeff${scored?.csv}`)),
     new() {
       opening.hidden = false;
