@@ -130,19 +130,22 @@ def test_something_went_wrong_is_asked_by_choosing_and_has_a_link(visit):
 def test_the_interview_gives_a_rule_file(visit):
     page = visit("tools/interview.html")
     tap(page, "Rummy, with sets and runs, like Kaluki")
-    tap(page, "The melds of the turn are added together.")
-    tap(page, "No")
+    tap(page, "15")
+    expect(page.locator(".answer .asked")).to_contain_text("How many can play")
     page.fill("[name=number]", "9")
     tap(page, "Answer")
     expect(page.locator(".problem")).to_contain_text("from 2 to 8")
     page.fill("[name=number]", "7")
     tap(page, "Answer")
+    expect(page.locator("#answers")).to_contain_text("Your answers (3)")
+    page.locator("[data-action=answer]").first.click()
     unfold(page, "Your answers (4)")
-    tap(page, "Change: How does a player open?")
-    expect(page.locator(".answer .asked")).to_have_text("How does a player open?")
-    tap(page, "The melds of the turn are added together.")
-    expect(page.locator(".answer .asked")).to_contain_text("jokers")
-    page.get_by_role("button", name="Change: ").nth(2).click()
+    tap(page, "Change: How many can play, at most?")
+    expect(page.locator(".answer")).to_contain_text("You said: 7")
+    tap(page, "Leave it as it is")
+    expect(page.locator(".answer")).not_to_contain_text("You said")
+    page.get_by_role("button", name="Change: ").nth(3).click()
+    expect(page.locator(".answer")).to_contain_text("You said")
     page.fill("[name=words]", 'Gran’s "word" is {law}')
     tap(page, "Answer")
     tap(page, "Skip the rest")
@@ -153,11 +156,7 @@ def test_the_interview_gives_a_rule_file(visit):
         tap(page, "Save the rule file")
     saved = load(str(download.value.path()))
     assert saved.unchecked[0].endswith('Gran’s "word" is law')
-    assert (saved["opening.count"], saved["players.max"], saved["meld.one_joker"]) == (
-        "sum",
-        7,
-        True,
-    )
+    assert [saved[k] for k in ("penalty.joker", "players.max", "meld.one_joker")] == [15, 7, True]
 
 
 def test_failures_give_a_plain_message(visit, book):

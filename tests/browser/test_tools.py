@@ -188,7 +188,7 @@ def test_a_file_that_is_chosen_before_the_script_arrives_is_read(
 def test_an_undo_during_a_correction_closes_it_and_a_second_tab_copies_a_question(visit):
     page = visit("tools/scores.html")
     use_scores(page, tap)
-    tap(page, "Correct buy-in: Bo")
+    tap(page, "Correct buys in, buy-in: Bo")
     expect(page.locator(".next h2")).to_have_text("Correct buy-in")
     tap(page, "Undo")
     expect(page.locator(".next h2")).to_have_text("Hand 3")

@@ -15,7 +15,6 @@ from kaluki.site.live.problems import problem
 from kaluki.site.live.rule_changes import marked_title
 from kaluki.site.live.rulings import Renderer
 from kaluki.site.live.scoring.chart import chart
-from kaluki.site.live.scoring.fields import short_name
 from kaluki.site.live.scoring.forms import on_a_line
 from kaluki.site.live.scoring.working_sheet import STANDS, WorkingSheet
 from kaluki.wording import count, listed, sentence
@@ -24,8 +23,7 @@ from kaluki.wording import count, listed, sentence
 def _tile(totals: Totals, seat: int, figure: int) -> Html:
     marks = {"wins": totals.winners, "left": totals.away, "out": totals.out}
     mark = next((word for word, seats in marks.items() if seat in seats), "")
-    short = short_name(totals.players[seat], totals.players)
-    name = tag("span.name", short, tag("span.visually-hidden", ":"))
+    name = tag("span.name", totals.players[seat], tag("span.visually-hidden", ":"))
     return tag(
         f"li.seat-{seat}.{mark}",
         name,

@@ -1,4 +1,4 @@
-"""Draw the parts that the score keeper's forms and totals share."""
+"""Draw the parts that the score keeper's forms and its sheet share."""
 
 from collections.abc import Iterable
 

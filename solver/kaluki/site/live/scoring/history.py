@@ -17,8 +17,8 @@ def history(working: WorkingSheet) -> Html | None:
     if not rows:
         return None
     players = working.sheet.totals.players
-    names = (short_name(each, players) for each in players)
-    headings = (tag("th", each, scope="col") for each in ("After", *names))
+    names = (tag("th", short_name(each, players), scope="col", abbr=each) for each in players)
+    headings = tag("th", "After", scope="col"), names
     grid = tag("table.grid", tag("thead", tag("tr", headings)), tag("tbody", (r for _, r in rows)))
     label = "Each hand's points, and the running totals"
     return join(
