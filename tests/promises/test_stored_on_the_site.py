@@ -123,8 +123,9 @@ def practise(page, name):
 
 def hand_shown(page):
     page.locator("[data-action=pick], [data-action=move]").first.wait_for()
-    picks = page.locator("[data-action=pick]")
-    return sorted(picks.evaluate_all("(all) => all.map((each) => each.dataset.value)"))
+    picks = page.locator("[data-action=pick], .pick[data-action=move]")
+    values = picks.evaluate_all("(all) => all.map((each) => each.dataset.value)")
+    return sorted(each.removeprefix("lead ") for each in values)
 
 
 @pytest.mark.parametrize("name", release.RULE_SETS)
