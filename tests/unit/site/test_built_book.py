@@ -58,6 +58,11 @@ def test_the_atlas_has_a_column_for_the_books_own_rules(book):
     assert "Going against this rule: A joker never stands for a king" in page
 
 
+def test_a_ruling_that_turns_on_the_number_of_players_says_so(book):
+    page = (book / "generated/rules/jamaican.html").read_text()
+    assert "depends on the number of players" in page
+
+
 def text_of(path):
     return Html(path.read_text()).striptags()
 

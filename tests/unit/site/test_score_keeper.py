@@ -123,12 +123,15 @@ def test_a_stopped_sheet_shows_the_entry_and_does_not_ask_again_what_waits_behin
 
 
 @pytest.mark.parametrize("rules", ["classic", "bicycle", "rami", "jamaican", "romme"])
-def test_an_exported_csv_is_imported_and_played_on(rules):
+@pytest.mark.parametrize("is_the_grid_alone", [False, True])
+def test_an_exported_csv_is_imported_and_played_on(rules, is_the_grid_alone):
     keeper = Keeper(rules)
     keeper.hand("out", "23", "15")
     keeper.edit("fine", seat="2", amount="5")
     before = keeper.hand("12", "kaluki", "30")
-    keeper.reply = keeper.importing("\ufeff" + keeper.reply["csv"], rules)
+    csv = keeper.reply["csv"]
+    csv = csv[: csv.index("# This is the sheet itself")] if is_the_grid_alone else csv
+    keeper.reply = keeper.importing("\ufeff" + csv, rules)
     assert kaluki.score(keeper.reply["sheet"]).scores == before.scores
     assert len(keeper.hand("4", "5", "out").rows) == 4
 
