@@ -10,7 +10,8 @@ from kaluki.formats.names import HEADING_KEYS, NEWER_KEYS, POSITION_KEYS
 
 FORMAT = 1
 MOST_TITLE_LINES = 10
-_HEADING = re.compile(rf"(?i)({'|'.join(HEADING_KEYS)})(?: ?[:=,;]| -)[ ,;]*(.*)")
+KEY_SEPARATOR = " ?[:=,;]| -"
+_HEADING = re.compile(rf"(?i)({'|'.join(HEADING_KEYS)})(?:{KEY_SEPARATOR})[ ,;]*(.*)")
 _FIRST_LINE = re.compile(r"kaluki (record|scores) (\d{1,2})")
 _READERS = {"record": "referee", "scores": "score"}
 

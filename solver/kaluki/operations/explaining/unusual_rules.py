@@ -17,7 +17,7 @@ def _usual_values(rules: RuleSet) -> dict[str, Any]:
         value = rules.choices[key].value
         if value != base.choices[key].value:
             usual[key] = base.choices[key].value
-        elif setting.is_optional and value != setting.read(setting.unused):
+        elif setting.is_optional and not rules.is_idle(key):
             usual[key] = setting.unused
     return {key: value for key, value in usual.items() if rules.matters(key)}
 

@@ -139,9 +139,9 @@ def _labels(players: Sequence[str], entry: entries.RummyEntry, entered: Entered)
         if outcome.winner is None:
             return label, f"{label} ({NO_WINNER})"
         return label, f"{label} ({players[outcome.winner]} {'kaluki' if outcome.kaluki else 'out'})"
+    if isinstance(entry, entries.SharedEntry):
+        return shared_label(entry), line_of(players, entry)
     match entry:
-        case entries.Fine() | entries.Join() | entries.Leave() | entries.End() | entries.NewRules():
-            return shared_label(entry), line_of(players, entry)
         case entries.BuyInEntry():
             return "buy-in", line_of(players, entry)
         case entries.RetireEntry():

@@ -94,12 +94,16 @@ def _drawn(part: str) -> Html:
 
 
 def table(headings: Iterable[Content], rows: Iterable[Iterable[Content]], label: str) -> Html:
-    head = tag("thead", tag("tr", (tag("th", heading, scope="col") for heading in headings)))
     lines = (
         tag("tr", tag("th", first, scope="row"), (tag("td", cell) for cell in rest))
         for first, *rest in rows
     )
-    grid = tag("table.grid", head, tag("tbody", lines))
+    return table_of((tag("th", heading, scope="col") for heading in headings), lines, label)
+
+
+def table_of(heading_cells: Iterable[Html], lines: Iterable[Html], label: str) -> Html:
+    """Draw a table that scrolls sideways, from cells and rows that are drawn already."""
+    grid = tag("table.grid", tag("thead", tag("tr", heading_cells)), tag("tbody", lines))
     return tag("div.scroll", grid, tabindex=0, role="region", aria_label=label)
 
 

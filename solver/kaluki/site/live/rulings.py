@@ -26,6 +26,12 @@ LOOKS = {True: ("yes", "✓"), False: ("no", "✗"), None: ("plain", "")}
 _UNDER_A_CONTRACT = ("opening", "best", "turn")
 
 
+def look_and_sign(is_yes: bool | None) -> tuple[str, Html | None]:
+    """Return the class of a verdict, and the tick or cross that goes before it."""
+    look, mark = LOOKS[is_yes]
+    return look, tag("span.mark", mark, aria_hidden="true") if mark else None
+
+
 class Renderer:
     """A renderer draws rulings for one page. `root` leads from there to the top of the site."""
 
@@ -72,8 +78,7 @@ class Renderer:
 
     def briefly(self, group: Group) -> Html:
         """Draw a verdict and one reason, for an example that stands beside its rule."""
-        look, mark = LOOKS[group["legal"]]
-        sign = tag("span.mark", mark, aria_hidden="true") if mark else None
+        look, sign = look_and_sign(group["legal"])
         details = [each for each in group["details"] if each not in group["summary"]]
         why = [each["text"] for each in group["reasons"]][:1] or details
         verdict = tag("strong.verdict", sign, self.prose(group["summary"]))
@@ -89,8 +94,7 @@ class Renderer:
         return tag(f"li.{look}", verdict, " ", self.titles(group["rule_sets"]))
 
     def _group(self, group: Group, named: bool) -> Html:
-        look, mark = LOOKS[group["legal"]]
-        sign = tag("span.mark", mark, aria_hidden="true") if mark else None
+        look, sign = look_and_sign(group["legal"])
         reasons = (
             [tag("p", self.prose(each["text"])), self._rule(group, each, group["rule_sets"][0])]
             for each in group["reasons"]

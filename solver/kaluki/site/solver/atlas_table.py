@@ -15,7 +15,7 @@ from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.figures import Figures, answer_to
 from kaluki.site.live.markup import Content, Html, coded, fold, join, prose, table, tag
 from kaluki.site.live.own_rules import carried
-from kaluki.site.live.rulings import LOOKS, asked
+from kaluki.site.live.rulings import asked, look_and_sign
 
 _IN_DOUBT = tag(
     "span.in-doubt",
@@ -90,8 +90,7 @@ def _point(figures: Figures, rule_sets: Sequence[RuleSet], row: AtlasRow) -> Htm
 
 def _cell(rules: RuleSet, row: AtlasRow) -> Html:
     cell, words = row.cells[rules.name], mark(row, rules.name)
-    look, sign = LOOKS[None if words.isdigit() else cell["allowed"]]
-    drawn = tag("span.mark", sign, aria_hidden="true") if sign else None
+    look, drawn = look_and_sign(None if words.isdigit() else cell["allowed"])
     return table_cell(
         rules, words and [drawn, words, _IN_DOUBT if cell["depends_on"] else None], look, words
     )

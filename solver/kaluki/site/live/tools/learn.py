@@ -19,7 +19,7 @@ from kaluki.site.live import playing, positions
 from kaluki.site.live.controls import button, labelled, typed_in
 from kaluki.site.live.first_screen import first_screen
 from kaluki.site.live.markup import Content, Html, fold, join, prose, tag
-from kaluki.site.live.rulings import Renderer
+from kaluki.site.live.rulings import Renderer, look_and_sign
 from kaluki.site.live.summary import in_prose
 
 BRIEF, WHOLE_HAND = "brief", "hand"  # The path begins and ends with these steps.
@@ -151,13 +151,13 @@ def _verdict(render: Renderer, exercise: Exercise, outcome: Outcome) -> Html:
             )
         case "missed":
             rule = (tag("p.rule", in_prose(each)) for each in the_rule(rules, exercise.lesson))
-            return _ruling("no", "✗", "Not yet. Try again.", tag("p", prose(outcome.words)), rule)
+            return _ruling(False, "Not yet. Try again.", tag("p", prose(outcome.words)), rule)
         case "going-on":
             owed = (tag("p", prose(rules.refusal(each))) for each in outcome.breaches[-1:])
-            return _ruling("plain", "", "Good so far. Go on.", owed)
+            return _ruling(None, "Good so far. Go on.", owed)
     shown = tag("p", prose(outcome.words)) if outcome.words else None
     log = shown or playing.log_of(steps, exercise.scene.you)
-    return _ruling("yes", "✓", "Right.", log, _warning(rules, trap) if trap else None)
+    return _ruling(True, "Right.", log, _warning(rules, trap) if trap else None)
 
 
 def _warning(rules: RuleSet, trap: Trap) -> Html:
@@ -166,6 +166,6 @@ def _warning(rules: RuleSet, trap: Trap) -> Html:
     return tag("p.rule", tag("strong", "Watch out. "), prose(words))
 
 
-def _ruling(look: str, mark: str, verdict: str, *content: Content) -> Html:
-    sign = tag("span.mark", mark, aria_hidden="true") if mark else None
+def _ruling(is_yes: bool | None, verdict: str, *content: Content) -> Html:
+    look, sign = look_and_sign(is_yes)
     return tag(f"div.ruling.{look}", tag("p.verdict", sign, verdict), content)

@@ -37,11 +37,7 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> Settled:
     operation = operations().get(link.typed["op"])
     brief = bool(operation and operation.is_slow_to_explain and not message.get("in_full"))
     chips = list(_option_chips(link.typed))
-    try:
-        html, gist = _ruled(oracle, render, link, brief, chips)
-    except (InputError, Undecided) as error:
-        gist = _in_words(oracle, link, error)
-        html = problem(gist)
+    html, gist = _ruled_or_why_not(oracle, render, link, brief, chips)
     notice = None
     if link.house and (mine := own_rules.named_if_readable(message.get("mine"))):
         notice = _rules_have_changed(oracle, render, link, mine, gist)
@@ -53,10 +49,7 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> Settled:
 def _rules_have_changed(
     oracle: Oracle, render: Renderer, link: Link, mine: RuleSet, earlier_gist: str
 ) -> Html:
-    try:
-        _, gist = _ruled(oracle, render, link._replace(rules=mine.name), True, [])
-    except (InputError, Undecided) as error:
-        gist = _in_words(oracle, link._replace(rules=mine.name), error)
+    _, gist = _ruled_or_why_not(oracle, render, link._replace(rules=mine.name), True, [])
     effect = "The ruling is the same by both." if gist == earlier_gist else f"By the new: {gist}"
     earlier = oracle.find(link.rules)
     return tag(
@@ -103,6 +96,16 @@ def _in_words(oracle: Oracle, link: Link, error: InputError | Undecided) -> str:
         title = oracle.find(link.rules).title
         return f"This is not a question for {title}. Choose other rules, or another question."
     return in_plain_words(error, labels(link.typed["op"]))
+
+
+def _ruled_or_why_not(
+    oracle: Oracle, render: Renderer, link: Link, brief: bool, chips: list[Html]
+) -> tuple[Html, str]:
+    try:
+        return _ruled(oracle, render, link, brief, chips)
+    except (InputError, Undecided) as error:
+        words = _in_words(oracle, link, error)
+        return problem(words), words
 
 
 def _ruled(
