@@ -128,7 +128,7 @@ def _add_up_a_sheet(rules, players, chance):
             [{"fine": somebody, "points": points}],
             [{"bonus": somebody, "points": points}],
             [{"leave": somebody}],
-            [{"end": True}, {"fine": somebody, "points": points}] * (chance.random() < 0.2),
+            [{"end": True}, {"fine": somebody, "points": points}] if chance.random() < 0.2 else [],
             [{"join": chance.choice([last, chance.randrange(seats)])}],
         ]
         longer = entries + chance.choice(shared + own_steps(rules, playing, seats, chance))

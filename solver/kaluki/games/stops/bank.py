@@ -101,7 +101,8 @@ class Bank(NamedTuple):
         if coins < 0:
             hint = "Coins are never made here. Fine the others instead."
             raise InputError("there is nobody to pay a bonus", hint)
-        return self.forfeit(seat, coins)
+        fined = self.forfeit(seat, coins)
+        return fined.end(shares_the_board=True) if self.is_shared_out else fined
 
     def join(self, seat: int, name: str) -> "Bank":
         if seat not in self.away:

@@ -11,13 +11,11 @@ def that_still_apply(answers: dict[str, str], changed: str | None) -> dict[str, 
     """Drop another game's answers, and those that followed from the answer as it was."""
     if changed is None:
         return answers
-    answers = answers if _can_be_read(answers) else _readable(answers, changed)
-    while True:
-        sitting = Sitting(answers)
-        stale = [id for id in sitting.clashing() if _follows(sitting.bank, id, changed)]
-        if not stale:
-            return answers
+    sitting = _read(answers) or Sitting(answers := _readable(answers, changed))
+    while stale := [id for id in sitting.clashing() if _follows(sitting.bank, id, changed)]:
         answers = {id: given for id, given in answers.items() if id not in stale}
+        sitting = Sitting(answers)
+    return answers
 
 
 def _follows(bank: QuestionBank, id: str, earlier: str) -> bool:
@@ -28,14 +26,13 @@ def _follows(bank: QuestionBank, id: str, earlier: str) -> bool:
 def _readable(answers: Mapping[str, str], changed: str) -> dict[str, str]:
     kept = {id: answers[id] for id in (GAME, changed) if id in answers}
     for id, given in answers.items():
-        if _can_be_read({**kept, id: given}):
+        if _read({**kept, id: given}):
             kept[id] = given
     return {id: given for id, given in answers.items() if id in kept}
 
 
-def _can_be_read(answers: Mapping[str, str]) -> bool:
+def _read(answers: Mapping[str, str]) -> Sitting | None:
     try:
-        Sitting(answers)
+        return Sitting(answers)
     except InputError:
-        return False
-    return True
+        return None

@@ -56,8 +56,7 @@ def enter_shared(
         return bank.join(seat, players[seat])
     if seat in bank.away:
         raise InputError(_absence(bank, players, seat))
-    fined = bank.fine(seat, -entry.amount if entry.is_bonus else entry.amount)
-    return fined.end(shares_the_board=True) if bank.is_shared_out else fined
+    return bank.fine(seat, -entry.amount if entry.is_bonus else entry.amount)
 
 
 def _absence(bank: Bank, players: tuple[str, ...], seat: int) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from kaluki.formats.labels import NEW_RULES
+from kaluki.formats.sheets.entries import NewRules
 from kaluki.operations.rummy.score import MatchTotals
 from kaluki.operations.scores import Totals, payments_in_words
 from kaluki.operations.stops.score import NightTotals
@@ -58,8 +58,7 @@ def _stuck_entry(working: WorkingSheet) -> list[Html]:
 
 def _questions(working: WorkingSheet) -> Iterator[Html]:
     """Ask about each doubtful entry that nobody has ruled on, as after an import or a change."""
-    rows = zip(working.line_of_each_row, working.sheet.totals.rows, strict=True)
-    labels = {line: row["label"] for line, row in rows}
+    labels = working.labels
     for line, reasons in working.doubts.items():
         if not working.lines[line - 1].endswith(STANDS):
             counted = f"The totals count {labels.get(line, 'a total')}, which cannot be right."
@@ -113,8 +112,10 @@ def heading(render: Renderer, working: WorkingSheet, mine: RuleSet | None) -> Ht
 
 def _details(working: WorkingSheet) -> Iterator[str]:
     """Yield the sheet's notes, with labels for line numbers and no advice on writing its text."""
-    labels = dict(zip(working.line_of_each_row, working.sheet.totals.entries, strict=True))
-    labels = {n: "one entry" if NEW_RULES.fullmatch(each) else each for n, each in labels.items()}
+    labels = {
+        line: "one entry" if isinstance(entry, NewRules) else words
+        for (line, entry), words in zip(working.rows, working.sheet.totals.entries, strict=True)
+    }
     for detail in working.sheet.explanation.details:
         about = re.match(r"Line (\d+)", detail)
         if about and int(about[1]) in labels:

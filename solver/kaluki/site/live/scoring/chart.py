@@ -67,7 +67,7 @@ def chart(sheet: Sheet) -> Html | None:
 
     level = high if line is None else line
     dashes = tag("line", x1=_LABELS, x2=_WIDTH, y1=height(level), y2=height(level))
-    marks = [level] + [low] * (height(low) - height(level) > 2 * _MARGIN)
+    marks = [level, low] if height(low) - height(level) > 2 * _MARGIN else [level]
     numbers = (tag("text", str(each), x=_LABELS - 4, y=height(each) + 3) for each in marks)
     lines = (drawn(seat, course) for seat, course in enumerate(courses))
     picture = tag(

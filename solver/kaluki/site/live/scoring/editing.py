@@ -9,14 +9,15 @@ from kaluki.formats import labels
 from kaluki.formats.header import Header, players_line
 from kaluki.formats.lines import without_comments
 from kaluki.formats.names import any_name, check_names
-from kaluki.formats.sheets.entries import Entry
+from kaluki.formats.sheets.entries import Entry, Join
 from kaluki.formats.sheets.line_entries import entries_in
 from kaluki.formats.sheets.reading import header_after
 from kaluki.formats.sheets.writing import line_of
+from kaluki.formats.top import KEY_SEPARATOR
 from kaluki.protocol.oracle import Oracle
 from kaluki.site.live.scoring.working_sheet import NOT_COUNTED, STANDS, WorkingSheet, read_working
 
-_AFTER_A_KEY = r"(?:\t| ?[:=,;]| -)"
+_AFTER_A_KEY = rf"(?:\t|{KEY_SEPARATOR})"
 
 
 def replaced(working: WorkingSheet, line: int, *new: str) -> list[str]:
@@ -99,7 +100,8 @@ def _entries(header: Header, text: str) -> Sequence[Entry] | None:
 def _reworded(text: str, before: Header, after: Header) -> str:
     """Put the new name in. If the line would then read otherwise, write it out afresh."""
     meant, swapped = _entries(before, text), _with_names(text, before.players, after.players)
-    is_a_join = "join" in text.lower()  # It brings its name onto the sheet, by rules of its own.
+    # A join brings its name onto the sheet, where that is read by rules of its own.
+    is_a_join = any(isinstance(entry, Join) for entry in meant or ())
     if not meant or (_entries(after, swapped) == meant and not is_a_join):
         return swapped
     front = NOT_COUNTED if text.startswith(NOT_COUNTED) else ""

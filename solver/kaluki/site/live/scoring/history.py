@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from kaluki.formats import labels
-from kaluki.formats.sheets.entries import Leave, RetireEntry
+from kaluki.formats.sheets.entries import Leave, NewRules, RetireEntry
 from kaluki.site.live.controls import button
-from kaluki.site.live.markup import Html, join, tag
+from kaluki.site.live.markup import Html, join, table_of, tag
 from kaluki.site.live.scoring.fields import short_name
 from kaluki.site.live.scoring.working_sheet import NOT_COUNTED, WorkingSheet
 
@@ -18,13 +17,12 @@ def history(working: WorkingSheet) -> Html | None:
         return None
     players = working.sheet.totals.players
     names = (tag("th", short_name(each, players), scope="col", abbr=each) for each in players)
-    headings = tag("th", "After", scope="col"), names
-    grid = tag("table.grid", tag("thead", tag("tr", headings)), tag("tbody", (r for _, r in rows)))
+    headings = [tag("th", "After", scope="col"), *names]
     label = "Each hand's points, and the running totals"
     return join(
         tag("h2", "The sheet"),
         tag("p.rule", "Tap an entry to correct, move or remove it, or to put a hand before it."),
-        tag("div.scroll", grid, tabindex=0, role="region", aria_label=label),
+        table_of(headings, (row for _, row in rows), label),
     )
 
 
@@ -40,16 +38,15 @@ def _note(working: WorkingSheet, *words: Html | str) -> Html:
 
 
 def _counted(working: WorkingSheet) -> Iterator[tuple[int, Html]]:
-    totals = working.sheet.totals
-    on_line = {read.line.number: read.entry for read in working.sheet.entries}
-    for row, entry, line in zip(totals.rows, totals.entries, working.line_of_each_row, strict=True):
+    totals, doubts = working.sheet.totals, working.doubts
+    for row, words, (line, entry) in zip(totals.rows, totals.entries, working.rows, strict=True):
         cells = [totals.cell(row, seat) for seat in range(len(totals.players))]
-        if isinstance(gone := on_line[line], Leave | RetireEntry):
-            cells[gone.seat] = "left" if isinstance(gone, Leave) else "out", cells[gone.seat][1]
+        if isinstance(entry, Leave | RetireEntry):
+            cells[entry.seat] = "left" if isinstance(entry, Leave) else "out", cells[entry.seat][1]
         figures = (tag("td", tag("small.points", points), " ", total) for points, total in cells)
-        name = row["label"] if labels.NEW_RULES.fullmatch(entry) else entry
+        name = row["label"] if isinstance(entry, NewRules) else words
         yield line, tag("tr", _opener(row["label"], name, line), figures)
-        if reasons := working.doubts.get(line):
+        if reasons := doubts.get(line):
             badge = tag("span.badge", "counted, though in doubt")
             yield line, tag("tr", tag("td"), _note(working, badge, f" {' '.join(reasons)}"))
 

@@ -30,7 +30,7 @@ def imported(oracle: Oracle, text: str, chosen_rules: str | None, answers: Json)
     try:
         header, _ = open_document(oracle, text, "scores", None, None, answers.get("players", ()))
     except InputError as error:
-        lacks_rules = error.key == "rules" if isinstance(error, MissingHeading) else False
+        lacks_rules = isinstance(error, MissingHeading) and error.key == "rules"
         if not (chosen_rules and (lacks_rules or error.code == "bad-rules")):
             raise
         if oracle.find(chosen_rules).game.name == "stops" and find_grid(saved_lines(text)):

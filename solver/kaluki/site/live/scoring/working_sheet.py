@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from kaluki.errors import InputError
-from kaluki.formats import labels
 from kaluki.formats.header import Header
+from kaluki.formats.labels import NEW_RULES
 from kaluki.formats.lines import saved_lines, without_comments
 from kaluki.formats.sheets.entries import BuyInEntry, Entry, RetireEntry, Sum
 from kaluki.formats.sheets.line_entries import entries_in
@@ -37,8 +37,16 @@ class WorkingSheet(NamedTuple):
         return self.stuck or len(self.lines) + 1
 
     @property
-    def line_of_each_row(self) -> list[int]:
-        return [read.line.number for read in self.sheet.entries if not isinstance(read.entry, Sum)]
+    def rows(self) -> list[tuple[int, Entry]]:
+        """Return the line and the entry behind each row of the totals."""
+        read = self.sheet.entries
+        return [(line.number, entry) for line, entry in read if not isinstance(entry, Sum)]
+
+    @property
+    def labels(self) -> dict[int, str]:
+        """Return the label of each row of the totals, by its line."""
+        rows = zip(self.rows, self.sheet.totals.rows, strict=True)
+        return {line: row["label"] for (line, _), row in rows}
 
     @property
     def entry_lines(self) -> list[int]:
@@ -61,7 +69,7 @@ class WorkingSheet(NamedTuple):
     @property
     def own_rules(self) -> list[RuleSet]:
         """Return the versions of a table's own rules that the sheet names."""
-        later = (labels.NEW_RULES.fullmatch(line.removeprefix(NOT_COUNTED)) for line in self.lines)
+        later = (NEW_RULES.fullmatch(line.removeprefix(NOT_COUNTED)) for line in self.lines)
         names = [self.header.rules.name, *(each["name"] for each in later if each)]
         return [named(name) for name in dict.fromkeys(names) if is_known(name)]
 

@@ -194,8 +194,7 @@ def _at_a_line(oracle: Oracle, working: WorkingSheet, line: int, is_inserting: b
     before = before_line(oracle, working.lines, line)
     if is_inserting and not before.stuck:
         return forms.next_entry(before.sheet, before=line)
-    labels = dict(zip(working.line_of_each_row, working.sheet.totals.rows, strict=True))
-    heading = tag("h2", f"Correct {labels[line]['label'] if line in labels else 'this entry'}")
+    heading = tag("h2", f"Correct {working.labels.get(line, 'this entry')}")
     # Behind an entry that is stuck, who is still playing is not known, so the text is edited.
     entry = None if before.stuck else before._replace(lines=working.lines).entry_on(line)
     text = working.lines[line - 1].removeprefix(NOT_COUNTED).removesuffix(STANDS)
