@@ -5,7 +5,7 @@ from random import Random
 from kaluki.errors import InputError, quote, suggest
 from kaluki.games.moves import Advice, Move
 from kaluki.play.games import game_of
-from kaluki.play.match import Match, SomeSight
+from kaluki.play.match import Match, SomeSight, no_legal_move
 
 CAREFUL, PLAIN, RANDOM = BOTS = ("careful", "plain", "random")
 
@@ -22,14 +22,14 @@ def _chance(sight: SomeSight, seed: int) -> Random:
 
 
 def advice(bot: str, sight: SomeSight, seed: int = 0) -> Advice[Move]:
-    """Return the same move for the same sight, so a match goes on alike after a resume or undo."""
+    """Return a bot's move and reason. One sight always gets one move, even after an undo."""
     state, engine, chance = sight.state, game_of(sight.state.rules).engine, _chance(sight, seed)
     if check_bot(bot) == CAREFUL:
         return engine.careful_move(state, sight.history, chance)
     if bot == PLAIN:
         return Advice(engine.plain_move(state, chance), "It looks best, on this hand alone.")
     if not (moves := engine.legal_moves(state)):
-        raise InputError("the rules leave a bot no legal move", "`kaluki lint` may say why.")
+        raise no_legal_move()
     return Advice(chance.choice(moves), "It is legal.")
 
 

@@ -28,6 +28,10 @@ def fresh_seed() -> int:
     return random.SystemRandom().randrange(_SEEDS_TO_PICK_FROM)
 
 
+def no_legal_move() -> InputError:
+    return InputError("the rules leave a bot no legal move", "`kaluki lint` may say why.")
+
+
 def record_line(state: GameState, seat: int, move: Move, briefly: bool = True) -> str:
     text = move_text(move, briefly)
     return text if isinstance(move, Deal) else f"{state.players[seat]}: {text}"
@@ -59,7 +63,7 @@ class Match:
         """Make a move that should be legal, such as a bot's."""
         after = self.make(move)
         if isinstance(after, Refusal):
-            raise InputError("the rules leave a bot no legal move", "`kaluki lint` may say why.")
+            raise no_legal_move()
         return after
 
     def after_dealing(self, hands: Mapping[int, Cards]) -> "Match":

@@ -4,14 +4,12 @@ A record tells what happened. So a wrong move stands, unless the record says tha
 back, or goes on in a way that makes sense only if it was.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from kaluki.cards import spell, unpinned
 from kaluki.errors import InputError
 from kaluki.formats.header import Header
 from kaluki.formats.lines import Line
@@ -19,20 +17,14 @@ from kaluki.formats.records.actions import Action
 from kaluki.formats.records.notation import OtherWay
 from kaluki.formats.records.position_lines import hands_to_start_from
 from kaluki.formats.remarks import SETTLING, Remark
-from kaluki.games.mistake_handler import (
-    CORRECT,
-    REDEAL,
-    TAKE_BACK,
-    TAKE_BACK_AND_WAIT,
-    MistakeHandler,
-)
+from kaluki.games.mistake_handler import MistakeHandler
 from kaluki.games.moves import Deal, MadeMove, Move, NewReading
 from kaluki.games.state import GameState
 from kaluki.play import faults
 from kaluki.play.faults import Fault, Handler, Seen
 from kaluki.play.games import game_of
 from kaluki.play.reading_ahead import LOOK_AHEAD, likeliest, moves_in
-from kaluki.rulesets.mistakes import STAND
+from kaluki.play.remark_effects import LegalMove, after_remark, settles
 
 MOST_FAULTS = 100
 
@@ -84,8 +76,8 @@ def replay_actions(
 
     A record that settles anything is first tried under the readings that its table may have had.
     """
-    settles = any(action.remark and action.remark.meaning in SETTLING for action in actions)
-    for reading in _AS_A_TABLE_SETTLED_IT if settles else ():
+    settles_any = any(action.remark_meaning in SETTLING for action in actions)
+    for reading in _AS_A_TABLE_SETTLED_IT if settles_any else ():
         with suppress(InputError):
             replayed = _Replay(header, actions, go_on, most_frames, reading).run()
             if not replayed.unsettled:
@@ -114,9 +106,8 @@ class _Replay:
         self._other_ways: dict[int, OtherWay] = {}
         self._faults: list[Fault] = []
         self._open: list[Fault] = []  # These are the faults of this hand.
-        self._settling: dict[Remark, int] = {}  # It has each remark's last place in this hand.
-        # If the last move was legal, this is who made it and how things stood before.
-        self._last: tuple[int, Handler] | None = None
+        self._settling: dict[Remark, int] = {}  # Each maps to its last index in this hand.
+        self._last: LegalMove | None = None  # A wrong move, a deal or a remark clears this.
 
     @property
     def _ahead(self) -> Sequence[Action]:
@@ -175,7 +166,7 @@ class _Replay:
 
     def _is_settled_later(self, seen: Seen) -> bool:
         ahead = (remark for remark, at in self._settling.items() if at >= self._next)
-        return any(_settles(remark, seen) for remark in ahead)
+        return any(settles(remark, seen) for remark in ahead)
 
     def _find_settling_remarks(self) -> None:
         self._settling = {}
@@ -190,7 +181,10 @@ class _Replay:
         if action.error:
             raise action.error
         if action.remark:
-            self._remark(action.remark)
+            self._handler = after_remark(
+                self._handler, action.remark, self._open, self._last, self._ahead
+            )
+            self._last = None
         elif action.is_deal:
             self._deal(action)
         else:
@@ -235,7 +229,7 @@ class _Replay:
         """Make a move, legal or not. Return False if it is passed over."""
         before, after = self._handler, self._handler.make(seat, move)
         if isinstance(after, MistakeHandler):
-            self._handler, self._last = after, (seat, before)
+            self._handler, self._last = after, LegalMove(seat, before)
             self._note_new_readings(line)
         else:
             self._last = None
@@ -253,6 +247,7 @@ class _Replay:
             self._notes.append(f"Line {line.number}: {self._game.words.news(state, events)}")
 
     def _go_past(self, line: Line, suspects: Sequence[Seen]) -> bool:
+        """Note a wrong move as a fault, and go on as the table did. Tell whether it was made."""
         if suspects[0].question and not self._is_settled_later(suspects[0]):
             raise suspects[0].question
         handler, ways = self._handler, list[tuple[Handler, Seen, str]]()
@@ -278,7 +273,7 @@ class _Replay:
         return after is not handler
 
     def _follows_from_the_last(self, seen: Seen, done: str) -> bool:
-        """Tell whether a move is part of the last mistake, or wrong as that was passed over."""
+        """Tell whether a move is part of the last fault, or wrong only as that was passed over."""
         last = self._open[-1] if self._open else None
         if not last or last.is_settled or not seen.move:
             return False
@@ -291,115 +286,3 @@ class _Replay:
             return done == faults.PASSED_OVER and last.before.hand_is_over
         is_next_move = last.moves_before == self._moves - 1
         return is_next_move and seen.seat == last.seen.seat != seen.mover
-
-    def _remark(self, remark: Remark) -> None:
-        theirs = [fault for fault in self._open if _settles(remark, fault.seen)]
-        unsettled = [fault for fault in theirs if not fault.is_settled]
-        fault = (unsettled or theirs)[-1] if theirs else None
-        if remark.meaning in ("join", "leave"):
-            self._come_or_go(remark)
-        elif remark.meaning in ("fined", "bonus"):
-            self._fine(remark, fault)
-        elif remark.meaning == "redeal":
-            self._redeal()
-        elif remark.cards:
-            self._take_back_cards(remark, theirs)
-        elif remark.meaning == "taken-back" and self._last and (not fault or fault.is_settled):
-            self._undo_a_legal_move(remark)
-        elif not fault:
-            who = "" if remark.seat is None else f" of {self._handler.state.players[remark.seat]}'s"
-            raise InputError(f"there is no mistake{who} in this hand to settle")
-        else:
-            self._settle(fault, remark.meaning)
-        self._last = None
-
-    def _come_or_go(self, remark: Remark) -> None:
-        assert remark.seat is not None
-        if not self._handler.hand_is_over:
-            raise InputError("players join and leave between hands, and this hand is not over")
-        if remark.meaning == "join":
-            self._handler = self._handler.joined(remark.seat, remark.amount)
-        else:
-            self._handler = self._handler.left(remark.seat)
-
-    def _fine(self, remark: Remark, fault: Fault | None) -> None:
-        assert remark.seat is not None
-        amount = remark.amount
-        if amount is None and fault:
-            amount = fault.prescription().fine or None
-        if amount is None:
-            name = self._handler.state.players[remark.seat]
-            raise InputError(f"the amount for {name} is missing, and the rules give none")
-        charge = -amount if remark.meaning == "bonus" else amount
-        self._handler = self._handler.fined(remark.seat, charge)
-        if fault:
-            fault.is_settled, fault.fined = True, fault.fined + amount
-
-    def _redeal(self) -> None:
-        self._handler = self._handler.redealt()
-        for fault in self._open:
-            if not fault.is_settled:
-                fault.is_settled, fault.done = True, faults.REDEALT
-
-    def _take_back_cards(self, remark: Remark, theirs: Sequence[Fault]) -> None:
-        """Take the named cards back, in the way that moves the fewest others."""
-        standing = [fault for fault in reversed(theirs) if fault.done == faults.STOOD]
-        ways: list[tuple[Fault | None, Handler]] = []
-        ways += [(fault, way) for fault in standing for way in self._ways_back(fault)]
-        ways += [(None, self._last[1])] if self._last else []
-        named, moved = Counter(map(unpinned, remark.cards)), self._handler.cards_moved_by
-        if not (fitting := [(fault, way) for fault, way in ways if named <= moved(way)]):
-            problem = f"{spell(remark.cards)} cannot be taken back here"
-            raise InputError(problem, "Only the cards of a mistake can, or of the last move.")
-        fault, way = min(fitting, key=lambda each: moved(each[1]).total())
-        if fault:
-            self._go_back(fault, [way])
-            fault.is_settled = True
-        else:
-            self._undo_a_legal_move(remark)
-
-    def _undo_a_legal_move(self, remark: Remark) -> None:
-        assert self._last
-        mover, before = self._last
-        if remark.seat not in (None, mover):
-            name = before.state.players[remark.seat]
-            raise InputError(f"{name} has made no mistake in this hand, nor the last move")
-        self._handler = before
-
-    def _settle(self, fault: Fault, meaning: str) -> None:
-        prescribed, seat = fault.prescription(), fault.seen.seat
-        if meaning == "stands" and fault.done == faults.TAKEN_BACK:
-            problem = f"was the move on line {fault.line.number} taken back, or did it stand?"
-            raise InputError(problem, "The record says both.")
-        fault.is_by_the_rules = meaning == "put-right"
-        remedy = {"stands": STAND, "taken-back": TAKE_BACK}.get(meaning, prescribed.remedy)
-        if remedy == REDEAL:
-            self._redeal()
-        elif remedy in (TAKE_BACK, TAKE_BACK_AND_WAIT, CORRECT) and fault.done == faults.STOOD:
-            if ways := self._ways_back(fault):
-                self._go_back(fault, ways)
-            elif meaning == "taken-back":
-                problem = f"the move on line {fault.line.number} can no longer be taken back"
-                hint = "Its cards have moved on. Write `let stand`, or `redeal`."
-                raise InputError(problem, hint)
-        if seat is not None and remedy == STAND:
-            self._handler = self._handler.excused(seat)
-        if seat is not None and meaning == "put-right":
-            if remedy == TAKE_BACK_AND_WAIT:
-                self._handler = self._handler.waiting(seat)
-            self._handler = self._handler.fined(seat, prescribed.fine)
-            fault.fined += prescribed.fine
-        fault.is_settled = True
-
-    def _ways_back(self, fault: Fault) -> list[Handler]:
-        return self._handler.taken_back(fault.seen, fault.before, fault.noticed == faults.AT_ONCE)
-
-    def _go_back(self, fault: Fault, ways: Sequence[Handler]) -> None:
-        back = ways[likeliest(ways, self._ahead)]
-        self._handler = back.with_fines(self._handler.fines[len(back.fines) :])
-        fault.done = faults.TAKEN_BACK
-
-
-def _settles(remark: Remark, seen: Seen) -> bool:
-    is_about_them = remark.seat in (None, seen.seat) or seen.seat is None
-    return remark.meaning == "redeal" or (remark.meaning in SETTLING and is_about_them)
