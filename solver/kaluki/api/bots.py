@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from kaluki.api.game import View, sight_of
 from kaluki.api.moves import Move, public_move
-from kaluki.api.view import View, sight_of
 from kaluki.errors import InputError
 from kaluki.play.bots import CAREFUL, advice, check_bot
 from kaluki.play.games import game_of
@@ -37,5 +37,5 @@ class Bot:
 
 
 def bot(name: str = CAREFUL, *, seed: int = 0) -> Bot:
-    """Return `careful`, `plain` or `random`. With one seed, the same view gets the same move."""
+    """Return the `careful`, `plain` or `random` bot. One seed and one view give one move."""
     return Bot(check_bot(name), seed)

@@ -1,4 +1,4 @@
-"""A move that the rules refuse raises this error."""
+"""A move that the rules refuse raises `IllegalMove`."""
 
 from contextlib import suppress
 from functools import cached_property

@@ -1,4 +1,4 @@
-"""Programs make and read moves with these types."""
+"""Programs make moves with `Move`, and read what has happened with `Event`."""
 
 from collections.abc import Sequence
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""The public functions return these rulings."""
+"""The public functions return these rulings, and the parts that they hold."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -65,6 +65,12 @@ class PlayedTurn(Ruling):
     out: bool
 
 
+class TableMeld(NamedTuple):
+    owner: int
+    kind: str
+    cards: Names
+
+
 class PokerHand(NamedTuple):
     category: str
     cards: Names
@@ -94,7 +100,7 @@ class Remedy(Ruling):
 
 @dataclass(frozen=True)
 class Totals(Ruling):
-    """`legal` is false if an entry breaks a rule, or cannot be right."""
+    """Totals are a sheet added up. `legal` is false if an entry breaks a rule or is impossible."""
 
     players: Names
     scores: tuple[int, ...]  # In Caliente, they are coins.

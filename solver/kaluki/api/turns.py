@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from kaluki.api import CardNames, Rules, rule_on
 from kaluki.api.moves import Move, engine_move, public_move
-from kaluki.api.results import Change, Names, PlayedTurn, Ruling, ruling_of
-from kaluki.api.view import TableMeld
+from kaluki.api.results import Change, Names, PlayedTurn, Ruling, TableMeld, ruling_of
 from kaluki.cards import in_hand_order, names
 from kaluki.operations.rummy.best import BestOperation
 from kaluki.operations.rummy.layoff import LayoffOperation
@@ -19,7 +18,7 @@ Melds = str | Sequence[CardNames | TableMeld]
 
 @dataclass(frozen=True)
 class BestPlay(Ruling):
-    """`legal` is false only if the card taken allows no turn."""
+    """The best play lays the most cards. `legal` is false only if the card taken allows no turn."""
 
     moves: tuple[Move, ...]
     laid: int
