@@ -56,7 +56,7 @@ class Header(NamedTuple):
 
 
 class Overrides(NamedTuple):
-    """These are given beside a file, and outrank its own headings."""
+    """Overrides are given beside a file, and outrank its own headings."""
 
     rules: RuleSet | None = None
     changes: Mapping[str, Any] = {}
@@ -144,7 +144,7 @@ def _with_players(header: Header, kind: str, body: Sequence[Line]) -> Header:
         if len(players) < 2:
             hint = "Add one, with commas between the names."
             raise MissingHeading("players", body, f"{hint} {_LAYOUTS[kind]}")
-        notes = (f"The players are taken to be {listed(players)}, in that order.",)
+        notes = (_taken_to_be(players),)
     players, late = roster.with_late_players(header.game, players, body)
     return header._replace(players=players, late=late, notes=notes)
 
@@ -156,14 +156,14 @@ def _with_grid(header: Header, cut: Cut, play: Sequence[Line]) -> Header:
         players = header.players or check_names(columns.players)
         if not columns.players:
             raise InputError("no column has a player's name over it")
-    notes = (
-        ()
-        if header.players
-        else (f"The players are taken to be {listed(players)}, in that order.",)
-    )
+    notes = () if header.players else (_taken_to_be(players),)
     players, late = roster.with_late_players(header.game, players, play)
     grid = sort_rows(cut, columns, header.game, is_declared=bool(header.grid_holds))
     return header._replace(players=players, late=late, grid=grid, notes=(*notes, *grid.notes))
+
+
+def _taken_to_be(players: Sequence[str]) -> str:
+    return f"The players are taken to be {listed(players)}, in that order."
 
 
 def _with_titles(header: Header, kind: str, top: Top) -> Header:

@@ -15,7 +15,7 @@ ResultT = TypeVar("ResultT")
 
 
 class Words(NamedTuple):
-    """These words follow a ruling's summary. A part that is None is left out of the reply."""
+    """`Words` are what follows a ruling's summary. A part that is None is left out of the reply."""
 
     details: list[str] | None = None
     faults: Breaches | None = None
@@ -62,7 +62,7 @@ class Operation(ABC, Generic[RequestT, ResultT]):
         return self.summary(result)
 
     def is_yes(self, result: ResultT) -> bool | None:
-        """Return None if the ruling is neither a yes nor a no."""
+        """Tell whether the ruling is a yes. Return None if it is neither a yes nor a no."""
         return cast(bool | None, self.reply(result).get("legal"))
 
     @abstractmethod

@@ -47,7 +47,7 @@ class OpenQuestions(TypedDict):
 
 
 class AtTables(TypedDict):
-    """This is the ruling for some numbers of players."""
+    """A ruling that turns on how many play has one of these for each group of table sizes."""
 
     players: list[int]
     summary: str

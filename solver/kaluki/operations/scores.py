@@ -61,7 +61,7 @@ class ScoreReply(TypedDict):
 
 
 class ImpossibleEntry(NamedTuple):
-    """This says why an entry cannot be right. The entry is added up all the same."""
+    """An impossible entry is flagged with a reason, and is added up all the same."""
 
     entry: int
     row: int
@@ -70,7 +70,7 @@ class ImpossibleEntry(NamedTuple):
 
 @dataclass(kw_only=True)
 class Totals:
-    """The totals are some entries added up, as far as they are legal."""
+    """Totals are the entries of a sheet or a request, added up as far as they are legal."""
 
     players: tuple[str, ...]
     rows: list[ScoreRow] = field(default_factory=list)

@@ -86,7 +86,7 @@ def summary_by_table(rulings: list[AtTables]) -> str:
 def _at_other_tables(
     rules: RuleSet, op: str, request: RequestT
 ) -> Iterator[tuple[list[int], RequestT]]:
-    """Yield a request that names no table again, once for each group of unusual sizes."""
+    """If a request gives no number of players, yield a copy for each group of unusual sizes."""
     if isinstance(request, TableSizeField) and request.players is None:
         for alike in _unusual_sizes(rules, op):
             yield alike, replace(request, players=alike[0])

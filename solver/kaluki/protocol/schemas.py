@@ -53,7 +53,7 @@ def _request() -> Schema:
 
 
 def _reply(is_partial: bool = False) -> Schema:
-    """Let each field be as any operation gives it, since a reply does not name its operation."""
+    """Return one schema for every operation's reply, since a reply does not name its operation."""
     types: list[type] = [ErrorReply, Explained, _FromAnAdapter]
     types += [operation(game, op).reply_type for game, ops in RULINGS_BY_GAME.items() for op in ops]
     types += [each for op in SERVICES for each in service(op).reply_types]

@@ -18,11 +18,11 @@ class Row(NamedTuple):
     line: Line
     cells: list[str]
     is_under_a_rule: bool = False  # A line of dashes is drawn over it.
-    has_swallowed_a_row: bool = False  # A quotation mark that is not closed does that.
+    has_swallowed_a_row: bool = False  # An unclosed quotation mark took in the next row.
 
     @property
     def width(self) -> int:
-        """Return the number of its last column. The cell for a label with no heading is 0."""
+        """Return the number of the row's last column. A label with no heading is in column 0."""
         return max(len(self.cells) - 1, 0)
 
 

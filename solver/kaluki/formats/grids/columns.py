@@ -26,7 +26,7 @@ from kaluki.rulesets.ruleset import RuleSet
 _Role = Literal["player", "totals", "numbers", "words", "aside", "unclear"]
 _KIND_OF_FIGURE = re.compile(r"(?i)(.+?)(?:'s)? \(?(?:points|pts|score|(total|sum|cum|running))\)?")
 _ONCE_EACH = "Give each player one column, or one row, with a cell for each hand."
-_ENOUGH_HANDS = 3  # So many hands make a pattern in a column more than chance.
+_ENOUGH_HANDS = 3  # A pattern that holds for this many hands is not put down to chance.
 
 
 class Columns(NamedTuple):
@@ -78,7 +78,7 @@ def _name_over(column: Column, listed: Sequence[str]) -> str:
 def _role_of_the_next(
     columns: Sequence[Column], before: Sequence[_Role], rules: RuleSet, listed: Sequence[str]
 ) -> _Role:
-    """Return the role of the column after those `before`, as far as it and they can tell."""
+    """Return a first guess at the next column's role, given the roles of those `before` it."""
     column, name = columns[len(before)], _name_over(columns[len(before)], listed)
     if _holds_totals(columns, before, listed):
         return "totals"

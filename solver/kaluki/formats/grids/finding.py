@@ -16,12 +16,12 @@ from kaluki.formats.names import HEADING_KEYS
 _SEPARATORS = "\t|;,"
 _MOST_LINES_ABOVE = 30  # This leaves room for a title, and for the sheet's own headings.
 _ROWS_TRIED = 4  # A row of scores must come this soon under the names.
-_LINES_TRIED = 100  # Those rows must be among so many lines.
+_LINES_TRIED = 100  # The rows that are tried must lie within this many lines.
 Cells = Sequence[str]
 
 
 class _Start(NamedTuple):
-    players: int  # So many names have a score beside them.
+    players: int  # This many names have a score beside them.
     line_index: int
     separator: str
     is_sideways: bool

@@ -15,7 +15,7 @@ _A_CELL_EACH = "Write one cell under each heading."
 
 
 class _Usual(NamedTuple):
-    """This is how most hands of a grid are written."""
+    """Most hands of a grid are written with this kind of label, width and winner's mark."""
 
     label_kind: str
     width: int

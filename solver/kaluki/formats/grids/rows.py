@@ -22,7 +22,7 @@ _BY_VERB: dict[str, RowRole] = {"fined": "fined", "bonus": "bonus", "buy-in": "b
 
 
 def sort_rows(cut: Cut, columns: Columns, game: str, is_declared: bool) -> Grid:
-    """Return the rows with their roles. A sheet that says what its grid holds `is_declared`."""
+    """Return the rows with their roles. `is_declared` means the sheet says what its grid holds."""
     rows = [_by_its_words(cut, columns, game, at) for at in range(len(cut.rows))]
     rows = with_questions(with_totals_found(rows, cut, is_declared), cut, columns)
     rows = _with_top_totals_last([row for row in rows if row.role != "comment"])

@@ -33,7 +33,7 @@ def row_parts(words: Sequence[str]) -> RowParts:
 
 
 def aligned(top: Row, rows: Sequence[Row], saved: Sequence[str]) -> list[Row]:
-    """Return the headings and the rows, each with a label, so many scores and a note."""
+    """Return the headings and the rows, each as a label, equally many scores and a note."""
     over, under = (saved[row.line.number - 1] for row in (top, rows[0]))
     headings = _headings(top, over)
     # If the headings start beyond the first word of a row, that word has none over it.

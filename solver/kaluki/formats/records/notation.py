@@ -26,7 +26,7 @@ _LOOSE_END = re.compile(r"(?i)(?:(?:^| )(?:then|and|but|[&-])|[ ,;.(/|])+$")
 
 
 class OtherWay(NamedTuple):
-    """A phrase may also mean this one. The question is asked if that would change the ruling."""
+    """This is a second reading of a phrase, with what to ask if it would change the ruling."""
 
     phrase: str
     question: Question

@@ -8,7 +8,7 @@ from kaluki.rulesets.ruleset import RuleSet
 
 
 class AsWritten(NamedTuple):
-    """A sheet tells this much of a hand, by seat, besides each player's cards or points."""
+    """A sheet may also name cards among a player's points, or state their sum. Both go by seat."""
 
     cards: Mapping[int, Cards]  # These cards were named among points.
     sums: Mapping[int, int]  # The cards, or else the player's hands so far, add up to these.
@@ -44,13 +44,13 @@ class RetireEntry(NamedTuple):
 
 
 class Calls(NamedTuple):
-    """This entry counts the calls out of turn, where each has its price."""
+    """A `Calls` entry counts each seat's calls out of turn, for rules that charge for them."""
 
     by_seat: Sequence[int | None]
 
 
 class Void(NamedTuple):
-    """This hand is not scored."""
+    """A void hand is not scored."""
 
 
 class Fine(NamedTuple):
@@ -69,20 +69,20 @@ class Leave(NamedTuple):
 
 
 class End(NamedTuple):
-    """The players stop here and settle up, though the rules would go on."""
+    """At an `End` entry the players stop and settle up, though the rules would go on."""
 
     shares_the_board: bool = False  # Its coins go equally to all, and are not played for.
 
 
 class NewRules(NamedTuple):
-    """The entries after this are scored by other rules. Those before it stay as they were."""
+    """A `NewRules` entry changes the rules for later entries. Earlier ones stay as they were."""
 
-    name: str  # The sheet finds them by this.
+    name: str  # The sheet finds the rules by this name.
     rules: RuleSet
 
 
 class Sum(NamedTuple):
-    """A sheet claims these totals at this point."""
+    """A `Sum` entry holds the totals that a sheet claims so far, which are then checked."""
 
     totals: Sequence[int | None]
 

@@ -24,7 +24,7 @@ def ways_to_read(header: Header) -> Sequence[str]:
 
 
 def read_entries(header: Header, lines: Sequence[Line], holds: str) -> Iterator[NumberedEntry]:
-    """Yield the entries of a sheet's lines, or of its grid if that `holds` points or totals."""
+    """Yield the entries of a sheet's lines, or of its grid, read as `holds`: points or totals."""
     for line in lines:
         with line.place:
             found = entries_in(header, line)

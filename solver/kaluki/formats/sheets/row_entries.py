@@ -90,7 +90,7 @@ def _of_points(header: Header, label: str, said: Mapping[int, str], holds: str) 
         return read_play(header, {**said, **winner_by_blank}, closing=False)
     numbers |= {seat: each.left for seat, each in words.items() if isinstance(each.left, int)}
     winner = the_winner(header, list(words))
-    # Our export says in the label how the hand ended.
+    # An exported CSV says in the label how the hand ended.
     has_no_winner = winner is None and labels.has_no_winner(label)
     if not has_no_winner and (marked := re.search(r"(?i)\((.+) (out|kaluki)\)$", label)):
         winner = seat_of(header.players, marked[1])

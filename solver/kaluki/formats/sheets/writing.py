@@ -71,10 +71,9 @@ def _said_in_round(entry: entries.Round, seat: int) -> str:
 
 def join_line(name: str, score: int | None = None) -> str:
     """Write a late arrival. The name is new to the reader, so a colon may have to end it."""
-    is_plain = name.isalpha() and score is None
-    return (
-        f"join: {name}" if is_plain else f"join: {name}: {'' if score is None else score}".strip()
-    )
+    if score is not None:
+        return f"join: {name}: {score}"
+    return f"join: {name}" if name.isalpha() else f"join: {name}:"
 
 
 def line_of(players: Sequence[str], entry: entries.Entry) -> str:

@@ -42,12 +42,12 @@ class InterviewQuestion:
 
     @property
     def numbers(self) -> range:
-        """Return the numbers that it takes besides its options, for its last setting."""
+        """Return the numbers that the question takes besides its options, for its last setting."""
         ends, times = self._bank.game.settings[self.about[-1]].range, self._entry.get("number", 0)
         return range(ends[0] * times, ends[1] * times + 1, times) if ends and times else range(0)
 
     def value_for(self, answer: Any) -> int | None:
-        """Return its last setting's value, if the answer is one of its `numbers`."""
+        """Return the value of the question's last setting, if the answer is among `numbers`."""
         if re.fullmatch(r"[0-9]{1,9}", str(answer)) and int(answer) in self.numbers:
             return int(answer) // int(self._entry["number"])
         return None

@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple, NotRequired, TypedDict
 
 from kaluki.cards import in_hand_order, names, spell
+from kaluki.formats.groups import spell_groups
 from kaluki.formulas.evaluate import Record
 from kaluki.games.rummy.melds.shapes import Meld
 from kaluki.games.rummy.search.best_play import best_plan, best_plan_again
@@ -84,7 +85,7 @@ class BestOperation(Operation[PositionRequest, BestPlay]):
         return [f"{position.position_in_words(request)} What can you lay?"]
 
     def is_yes(self, result: BestPlay) -> bool | None:
-        """Return None for laying nothing, which breaks no rule but is not a yes."""
+        """Tell whether any card can be laid. A legal turn that lays none gives None."""
         if not result.plan:
             return False
         return True if result.laid else None
@@ -153,7 +154,7 @@ def _why_no_turn(turn: Turn) -> Breaches:
 
 def _near_miss_in_words(miss: NearMiss) -> list[str]:
     if miss.melds:
-        sentences = [f"The nearest it comes is {' / '.join(map(spell, miss.melds))}."]
+        sentences = [f"The nearest it comes is {spell_groups(miss.melds)}."]
     else:
         sentences = ["It holds no meld that counts."]
     if miss.wanted:

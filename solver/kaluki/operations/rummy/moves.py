@@ -34,7 +34,7 @@ def turn_move_json(move: TurnMove) -> TurnMoveJson:
 
 
 class MoveField(Field):
-    """A move in text is read only once reached, as it may name a meld by cards laid later."""
+    """This field is one move. Text is read later, as it may name a meld that is not yet laid."""
 
     schema = _SCHEMA
 
@@ -63,7 +63,7 @@ def _within_a_turn(move: Move, as_given: object) -> TurnMove:
 
 
 def move_as_asked(move: TurnMove | str) -> str:
-    """Return the rest of a sentence that starts with "You"."""
+    """Put a move into the words that follow "You" in a question, such as "lay 5H 6H 7H"."""
     if isinstance(move, str):
         return move
     verb = {"meld": "lay", "swap": "swap in"}.get(move.verb, move.verb)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Annotated, NamedTuple, NotRequired
 
 from kaluki.card_reading import within_limit
-from kaluki.cards import MOST_CARDS, Cards, spell
+from kaluki.cards import MOST_CARDS, Cards
 from kaluki.errors import InputError
-from kaluki.formats.groups import read_melds
+from kaluki.formats.groups import read_melds, spell_groups
 from kaluki.formulas.evaluate import Record
 from kaluki.games.rummy.melds.judge import MeldJudge
 from kaluki.games.rummy.turns.opening import OpeningVerdict, contract_for, judge_opening, opening_of
@@ -65,7 +65,7 @@ class OpeningOperation(Operation[OpeningRequest, OpeningResult]):
         return judged(result.verdict.breaches, reply)
 
     def question(self, request: OpeningRequest) -> list[str]:
-        return [f"{moment_in_words(request)}Open with {' / '.join(map(spell, request.melds))}?"]
+        return [f"{moment_in_words(request)}Open with {spell_groups(request.melds)}?"]
 
     def summary(self, result: OpeningResult) -> str:
         if result.verdict.points is None:
@@ -103,7 +103,7 @@ def _about_jokers(rules: RuleSet, request: OpeningRequest, verdict: OpeningVerdi
         return []
     pinned = [reading.meld.cards for reading in first]
     other = judge_opening(rules, pinned, ordered=True, moment=moment_in(rules, request))
-    usual = " / ".join(spell(meld.cards) for meld in differing.values())
+    usual = spell_groups([meld.cards for meld in differing.values()])
     points = count(other.points or 0, "point")
     if other.breaches:
         return [*turns_on_a_joker([*differing]), f"With {usual}, for {points}, it does not open."]

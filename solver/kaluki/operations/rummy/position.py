@@ -24,7 +24,7 @@ MOST_TABLE_READINGS = 64
 
 
 class OwnMelds(ListOf):
-    """This field gives indexes into `table`. People type their own melds apart instead."""
+    """This field gives indexes into `table`. In a form or an option, it takes the melds."""
 
     def __init__(self, label: str) -> None:
         super().__init__(Whole(), MOST_CARDS, label)

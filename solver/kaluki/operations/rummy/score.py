@@ -91,7 +91,7 @@ class MatchOperation(Operation[MatchRequest, MatchTotals]):
         return {**verdict(result.breaches), **standing, **refusal}
 
     def at_issue(self, reply: Json) -> dict[str, object]:
-        """Count which entry is refused as part of the no."""
+        """Return what a doubt must change to be worth raising, including which entry is refused."""
         return {**super().at_issue(reply), "at": reply.get("at")}
 
     def question(self, request: MatchRequest) -> list[str]:

@@ -19,7 +19,7 @@ _IF_HANDS_ARE_COUNTED = "If you score a hand that nobody won, use the rule `empt
 
 
 def require_scoring_without_a_winner(rules: RuleSet, is_said: bool) -> None:
-    """Refuse a hand with no winner, unless the rules score one. `is_said` if a sheet says so."""
+    """Refuse a hand with no winner unless the rules score one. `is_said` means a sheet says so."""
     if scores_without_a_winner(rules):
         return
     if is_said:
@@ -31,7 +31,7 @@ def require_scoring_without_a_winner(rules: RuleSet, is_said: bool) -> None:
 def winner_by_numbers(
     standings: Standings, players: Players, numbers: Mapping[int, object], are_scores: bool
 ) -> int | None:
-    """Tell the winner, if any, where nobody is marked. `numbers` has those who are still in."""
+    """Find the winner, if any, from the `numbers` of the seats still in, when none is marked."""
     all_lose = all(isinstance(n, int) and standings.against(n) > 0 for n in numbers.values())
     if are_scores and all_lose and scores_without_a_winner(standings.rules):
         return None

@@ -1,4 +1,4 @@
-"""`start` and `move` both give this reply."""
+"""Write a hand in progress as the reply that `start` and `move` both give."""
 
 from typing import NotRequired, cast
 

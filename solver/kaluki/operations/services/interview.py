@@ -17,8 +17,8 @@ _ALL = Flag().as_option("Also ask what is settled already, to check the answers.
 class InterviewRequest:
     answers: Annotated[Json | None, Object()] = None  # They are by question id.
     all: Annotated[bool, _ALL] = False
-    done: Annotated[bool, Flag()] = False  # Skip to the last question, on named house rules.
-    short: Annotated[bool, Flag()] = False  # Skip to it in time to ask no more than a dozen.
+    done: Annotated[bool, Flag()] = False  # It skips to the last question, on house rules.
+    short: Annotated[bool, Flag()] = False  # It keeps the interview to a dozen questions.
 
 
 class ClashReply(TypedDict):
@@ -46,7 +46,7 @@ class InterviewReply(TypedDict):
 
 @dataclass
 class Clash:
-    """Some answers cannot all hold."""
+    """A clash is the result when some answers cannot all hold."""
 
     reply: ClashReply
 

@@ -44,7 +44,7 @@ class SheetRequest:
 
 
 class SheetReply(TypedDict):
-    """The reply also has every field of a `score` reply."""
+    """A `sheet` reply has these fields, and every field of a `score` reply."""
 
     line: NotRequired[Count]
     rules: str
@@ -103,7 +103,7 @@ def _opened(context: Context, request: SheetRequest, text: str) -> tuple[Header,
 
 
 def _added(header: Header, lines: Sequence[Line], holds: str) -> _Added:
-    """Add up the sheet. Of its errors the first is raised, whether of reading or of scoring."""
+    """Add up the sheet, and raise its earliest error, whether of reading or of scoring."""
     entries: list[NumberedEntry] = []
     try:
         for entry in read_entries(header, lines, holds):

@@ -146,7 +146,7 @@ class StopsOperation(Operation[StopsRequest, StopsResult]):
         return [*hands_in_words(request.hands), f"{start} {_leads_in_words(request)}"]
 
     def is_yes(self, result: StopsResult) -> bool | None:
-        """Return None if nobody may lead, which breaks no rule but is not a yes."""
+        """Tell whether the leads are legal. Return None if play is stuck, with nobody to lead."""
         if result.breaches or result.lone:
             return not result.breaches
         return None if result.leader is None and result.end.out is None else True
