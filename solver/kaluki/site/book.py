@@ -32,7 +32,7 @@ def _house_json(rules: RuleSet | None) -> str:
 
 
 def _earlier_files(output: Path) -> list[str]:
-    """List the files that the last build wrote there, which are all that may be replaced."""
+    """List the files that the last build wrote in a folder. Only those may be replaced."""
     if not output.exists() or (output.is_dir() and not any(output.iterdir())):
         return []
     try:

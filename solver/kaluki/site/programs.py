@@ -8,7 +8,7 @@ _LINES_SHOWN, _LONGEST_LINE = 20, 300
 
 
 class ProgramFailed(Exception):
-    """The message goes on from the program's name, and ends with the program's own words."""
+    """A program failed. The message is worded to follow its name, and ends with its output."""
 
 
 def run_program(command: Sequence[str], folder: str | None = None) -> None:

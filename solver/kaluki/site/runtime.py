@@ -82,7 +82,7 @@ def _unpack_solver(draft: Path, library: Path) -> None:
         z3 = {name: wheel.read(name) for name in (*names, _Z3_LIBRARY)}
     draft.mkdir()
     _write_zip(draft / "solver.zip", z3 | _own_code(_SOLVER_CODE))
-    shutil.copy(library, draft)  # Z3 needs more of it than the engine does.
+    shutil.copy(library, draft)  # Z3 needs more of the standard library than the engine does.
     shutil.copy(_HERE / "Z3-NOTICE.txt", draft)
 
 

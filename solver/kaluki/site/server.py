@@ -74,7 +74,7 @@ def open_server(
 
 
 def where_to_open(bound_to: str, port: int) -> list[str]:
-    """Say which addresses open a server that is bound to this one."""
+    """Return lines that tell a user which addresses open the server."""
     address = ip_address(bound_to)
     host = "127.0.0.1" if address.is_unspecified else bound_to
     lines = [f"Serving http://{host}:{port}/ until you press Ctrl-C."]

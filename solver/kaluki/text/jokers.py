@@ -7,7 +7,7 @@ from kaluki.games.rummy.melds.shapes import Meld
 
 
 def turns_on_a_joker(melds: Sequence[Meld]) -> list[str]:
-    """Return a sentence that names these readings, or no sentence if there are none."""
+    """Return a sentence that names the readings that a ruling holds for, if any are given."""
     if not melds:
         return []
     has_jokers = any(has_joker(meld.cards) for meld in melds)

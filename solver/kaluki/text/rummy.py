@@ -64,7 +64,7 @@ class RummyWords(GameWords[State, RummyMove, RummyEvent, RummyPosition]):
                 how = "shuffled into" if is_shuffled else "turned over as"
                 return f"The discards are {how} a new stock."
             case KnownCardDrawn():
-                return ""  # Remembering it is up to the players.
+                return ""  # The players must remember the card themselves.
             case JokersReread(melds):
                 return " ".join(turns_on_a_joker(melds))
             case WentOut(seat, is_kaluki, has_unseen_cards):

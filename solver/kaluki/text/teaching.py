@@ -26,10 +26,10 @@ class Passage(NamedTuple):
     says: str
     keys: tuple[str, ...] = ()
     id: str = ""  # Only a passage that is written in `teaching.toml` has an id.
-    is_ours: bool = False  # It is our assumption, whatever the standing of its settings.
+    is_ours: bool = False  # The passage is our assumption, whatever the standing of its settings.
 
     def is_among(self, patterns: Iterable[str]) -> bool:
-        """Tell whether a pattern fits its id, or the key of the setting whose sentence it is."""
+        """Tell whether a pattern fits the passage's id, or its setting's key if it has no id."""
         name = self.id or "".join(self.keys)
         return any(fnmatchcase(name, pattern) for pattern in patterns)
 
@@ -70,7 +70,7 @@ class Teaching:
         for entry in (each for listed in entries.values() for each in listed if "says" in each):
             if passage := self._passage(entry):
                 self.passages[passage.id] = passage
-        repeats = (*_REMINDERS, *data["brief"].values())  # These say again what the others tell.
+        repeats = (*_REMINDERS, *data["brief"].values())  # These paragraphs repeat the others.
         rules_proper = [e for name, each in entries.items() if name not in repeats for e in each]
         told = self._told_by(rules_proper)
         self._named = {n.rstrip("!") for e in rules_proper for n in e.get("settings", "").split()}

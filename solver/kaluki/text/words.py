@@ -1,4 +1,4 @@
-"""Every game is put into words in these ways, for the terminal and the site alike."""
+"""Define how each game is put into words, for the terminal and the site alike."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -65,7 +65,7 @@ class GameWords(ABC, Generic[StateT, MoveT, EventT, PositionT]):
 
     @abstractmethod
     def position(self, state: StateT, seat: int | None) -> PositionT:
-        """Return what one seat sees, or with None what a referee sees."""
+        """Return what one seat sees, or what a referee sees if `seat` is None."""
 
     @abstractmethod
     def seat(self, position: PositionT, seat: int) -> str:
@@ -77,7 +77,7 @@ class GameWords(ABC, Generic[StateT, MoveT, EventT, PositionT]):
 
     @abstractmethod
     def standing_lines(self, position: PositionT) -> list[str]:
-        """Give the score, and what has changed hands."""
+        """Return lines that give the score, and any money or coins."""
 
     def meld_lines(self, position: PositionT) -> list[str]:
         return []

@@ -15,8 +15,8 @@ from kaluki.site.live.links import link_to
 from kaluki.site.live.problems import in_plain_words, problem
 from kaluki.site.live.rulings import Renderer
 
-# Each is a function in a module of `tools`, which is its `answer` unless another is named. A page
-# imports only those that it uses.
+# A tool is `MODULE.FUNCTION` in `tools`, or `MODULE` alone for that module's `answer`. A page
+# imports only the tools that it uses.
 TOOLS = (
     *("settle", "settle.others", "question", "question.sheet", "replay", "scores"),
     *("learn", "practice", "practice.first", "interview", "odds", "house", "house.offer"),

@@ -11,7 +11,7 @@ from kaluki.wording import listed
 
 
 class SwitchedReading(NamedTuple):
-    rule_sets: Sequence[str]  # If this is empty, it is for every rule set with the setting.
+    rule_sets: Sequence[str]  # If none is named, it holds for every rule set with the setting.
     key: str
     value: Any
     text: str
@@ -25,7 +25,7 @@ def change_text(rule_sets: Iterable[str], key: str, value: Any) -> str:
 
 
 def read_switched_reading(text: str) -> SwitchedReading:
-    """Read what `change_text` writes.
+    """Read a switched reading from the text that `change_text` writes.
 
     >>> read_switched_reading("a|b:run.ace=low")[:3]
     (['a', 'b'], 'run.ace', 'low')

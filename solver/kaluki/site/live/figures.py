@@ -23,7 +23,7 @@ class Figures:
         self.oracle, self.root, self.render = oracle, root, Renderer(oracle, root)
 
     def check(self, rules: RuleSet, request: Json) -> None:
-        """Check an example before it is drawn. A reader's own is shown however it comes out."""
+        """Accept any example. The book's `Page` overrides this to refuse an impossible one."""
 
     def figure(
         self,
@@ -62,7 +62,7 @@ class Figures:
 
 
 def _plainest(rules: RuleSet, request: Json) -> Json:
-    """Drop `ordered` if the ruling stays the same. Z3 sets it, and it would surprise a reader."""
+    """Drop a request's `ordered`, which would puzzle a reader, if the ruling stays the same."""
     if not request.get("ordered"):
         return request
     plain = {key: value for key, value in request.items() if key != "ordered"}

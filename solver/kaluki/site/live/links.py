@@ -1,4 +1,4 @@
-"""Read and write links. One holds a whole question, which is the state of the Settle it form."""
+"""Read and write the tools' links. A link to Settle it holds the whole state of its form."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,14 +12,14 @@ from kaluki.site.live.settle_form import Typed, questions, typed_form
 
 # Format 2 may carry rules, and may name the rule sets that a change is for.
 FORMAT, FORMAT_WITH_RULES = "1", "2"
-LONGEST_LINK = 8000  # This does not count any rules that it carries.
+LONGEST_LINK = 8000  # Any rules that a link carries are not counted.
 _MOST_FIELDS = 100
 
 
 class Link(NamedTuple):
     typed: Typed
     rules: str = ""  # If this is empty, all the rule sets are shown side by side.
-    changes: Sequence[str] = ()  # `changes.read_switched_reading` reads these.
+    changes: Sequence[str] = ()  # Each is a switched reading, as `change_text` writes it.
     house: str = ""  # This is a reader's own rule file, packed.
 
 

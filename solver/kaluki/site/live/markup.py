@@ -12,9 +12,9 @@ _RANK = r"(?:10|[2-9AJQK])"
 _CARD = rf"(?:JK(?:={_RANK}[CDHS]?)?|{_RANK}[CDHS])(?![\w=])"
 _ROW = re.compile(rf"(?<![\w=])({_CARD}(?: {_CARD})*[.,:?]?)")
 
-Html = Markup  # This is safe as it stands. Any other string is escaped.
+Html = Markup  # `Html` goes into a page as it is, and any other string is escaped.
 Content = str | int | None | Iterable["Content"]
-Attribute = str | int | None  # True stands for a bare name. False and None leave it out.
+Attribute = str | int | None  # True writes only the attribute's name. False and None omit it.
 
 
 def join(*content: Content) -> Html:
@@ -44,7 +44,7 @@ def tag(name: str, /, *content: Content, **attributes: Attribute) -> Html:
     return Html(f"<{element}{pairs}>{_escaped(content)}{closing}")
 
 
-def suit_symbol(suit: int) -> str:
+def _suit_symbol(suit: int) -> str:
     """Return a suit's symbol, with the mark that keeps a phone from drawing it as an emoji."""
     return cards.SUIT_SYMBOLS[suit] + "\ufe0e"
 
@@ -52,7 +52,7 @@ def suit_symbol(suit: int) -> str:
 def card(name: str) -> Html:
     each = cards.UNSEEN if name == "?" else read_card(name)
     rank = cards.RANKS[cards.rank_of(each) - 1] if cards.rank_of(each) else ""
-    suit = suit_symbol(cards.suit_of(each)) if cards.has_suit(each) else ""
+    suit = _suit_symbol(cards.suit_of(each)) if cards.has_suit(each) else ""
     if each == cards.UNSEEN:
         kind, face = "back", []
     elif cards.is_wild(each):
@@ -78,7 +78,7 @@ def prose_among(players: Iterable[str]) -> Callable[[str], Html]:
 
 
 def coded(text: str) -> Html:
-    """Escape a sentence, and set what it has in backticks as code.
+    """Escape a sentence, and show any text between backticks as code.
 
     >>> coded("Is `a < b`?")
     Markup('Is <code>a &lt; b</code>?')

@@ -10,13 +10,13 @@ _TEXTS: dict[str, str] = {}
 
 
 class OwnRules(TypedDict):
-    """The browser stores this for each rule file."""
+    """A reader's own rule file is stored in the browser with these details."""
 
     name: str
     title: str
     game: str
-    base: str  # This is the shipped rule set that they extend, if any.
-    players: tuple[int, int]  # These are the fewest and the most.
+    base: str  # This is the shipped rule set that the file extends, if any.
+    players: tuple[int, int]  # These are the fewest and the most players.
     text: str
     packed: str  # This is the text as a link carries it.
 

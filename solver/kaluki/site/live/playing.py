@@ -12,7 +12,7 @@ from kaluki.play.match import Match
 from kaluki.site.live.controls import button
 from kaluki.site.live.markup import Html, bullets, prose, tag
 
-# These verbs have a button that acts on the cards picked. Others are made on the table itself.
+# These verbs have a button that acts on the cards picked. Other moves are made on the table itself.
 _WITH_PICKED_CARDS = {"meld": "Lay as a meld", "discard": "Discard", "show": "These cards"}
 _LABELS = {
     "draw": "Draw from the stock",

@@ -29,7 +29,7 @@ def _face(winners: Sequence[Cards]) -> Html:
 def board_of(
     rules: RuleSet, coins: Mapping[str, int] | None = None, extra: Mapping[str, Html] | None = None
 ) -> Html:
-    """Draw the board, with anything `extra` in the compartment that it is keyed by."""
+    """Draw the board. `extra` maps a compartment's name to more HTML to show in it."""
     wells = []
     for name, winners, _ in board(rules):
         face = _face(winners) if winners else tag("span.well-name", name)
@@ -98,7 +98,7 @@ def position(
     verbs: Collection[str] = (),
     drawn: str = "",
 ) -> Html:
-    """Draw a position. The seat `you` can use its cards for these verbs, and `drawn` is new."""
+    """Draw a position. Seat `you` can pick cards for `verbs`, and `drawn` is marked as new."""
     if view["game"] == "stops":
         piles, middle = None, [board_of(rules, view["board"]), _in_play(view)]
     else:

@@ -14,11 +14,11 @@ _OF_THE_TERMINAL = re.compile(r"`kaluki |(?:^| )--\w")
 
 class Refused(TypedDict):
     error: Html
-    line: NotRequired[int]  # This is a line of the text that the reader sees, or 0.
+    line: NotRequired[int]  # This is the line at fault, or 0 if the reader sees no such line.
 
 
 def in_plain_words(error: Exception, labels: Mapping[str, str] | None = None) -> str:
-    """Word an error with fields by their labels, rule sets by their titles, and no commands.
+    """Reword an error for a page: name fields by label and rules by title, and drop commands.
 
     >>> error = InputError("`deal` is `x`", "Try again. `kaluki rules` lists them.")
     >>> in_plain_words(error, {"deal": "Deal number"})

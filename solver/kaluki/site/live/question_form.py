@@ -14,7 +14,7 @@ from kaluki.site.live.markup import Content, Html, bullets, fold, join, tag
 
 FIND, PROVE, COUNT = "find", "prove", "count"
 CONSTRAINTS, LINT, COMPARE, MARK, ATLAS = "constraints", "lint", "compare", "mark", "atlas"
-_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")  # A phone's keyboard curls them.
+_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")  # A phone's keyboard types curly quotes.
 _START_AGAIN = tag("button.quiet", "Start again", type="reset")
 _WITH_A_FORMULA = {
     FIND: "Find cases where",
@@ -35,7 +35,7 @@ class TypedQuestion(NamedTuple):
     other: str = ""
     least: str = ""
     most: str = ""
-    changes: str = ""  # Each is KEY=VALUE, with semicolons between.
+    changes: str = ""  # Each change is KEY=VALUE, with semicolons between.
     limit: str = ""
     title: str = ""  # Only a ready question has a title.
     model: str = ""  # This is an exercise's right answer.

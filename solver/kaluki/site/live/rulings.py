@@ -1,4 +1,4 @@
-"""Draw rulings."""
+"""Draw rulings, with their reasons, their doubts and links to their rules."""
 
 from collections.abc import Callable, Sequence
 from copy import copy
@@ -133,7 +133,7 @@ class Renderer:
             return f"{self.root}generated/mistakes/{self._slug(name)}.html#{id.split('.')[1]}"
         if id in rules.choices and rules.is_worth_showing(id):
             return self.rules_page(name, f"setting-{id}")
-        # What only a changed setting switches on has no place in the chapter.
+        # A clause that only a changed setting switches on has no anchor on the page.
         return self.rules_page(name, id if id in rules.clauses else "")
 
     def _rule(self, group: Group, rule: SharedReason | SharedGround, name: str) -> Html:

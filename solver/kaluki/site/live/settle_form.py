@@ -1,4 +1,4 @@
-"""Turn a question as people type it, in Settle it, a link or an `example`, to and from a request.
+"""Convert between a request and a question as it is typed in Settle it, a link or an `example`.
 
 The inputs are derived from the operations: each is a field of a request that has a label.
 """
@@ -23,7 +23,7 @@ from kaluki.wording import count
 Typed = Mapping[str, str]  # This has `op`, and the text of each input by its name.
 RAW = "raw"  # This question holds any other request, as JSON.
 _AS_JSON = Declared("request", "request", Text("A request, in JSON"), is_required=True)
-# This names the seat that holds the card led. In a link, a seat that is left out is the first.
+# This stands for the seat that holds the card led. A link that gives no seat means the first.
 HOLDER = "holder"
 _OWN_MELDS = "mine"
 _HIGHEST_NUMBER = 9999
@@ -131,7 +131,7 @@ def typed_form(request: Json) -> Typed:
                 table = typed["table"].split("/")
                 theirs = len(table) - len(value)
                 if value != list(range(theirs, len(table))) or not request.get("opened"):
-                    return as_json  # The form lists one's own melds last, and they mean opened.
+                    return as_json  # In the form, one's own melds come last and imply `opened`.
                 typed["table"] = "/".join(table[:theirs]).strip()
                 typed[name] = "/".join(table[theirs:]).strip()
             case _:

@@ -28,9 +28,9 @@ class AnswerSheet(TypedDict):
 
     title: str
     game: str
-    base: str  # This is the shipped rule set that it is, or extends.
+    base: str  # This names the shipped rule set that these rules are, or extend.
     answers: dict[str, DrawnAnswer]
-    house: dict[str, str]  # These are the sentences of the rules that it adds, for the search.
+    house: dict[str, str]  # These are the sentences of any added rules, for the search.
 
 
 def answer_sheet(figures: Figures, rules: RuleSet) -> AnswerSheet:

@@ -38,6 +38,7 @@ def _beside(page: Page, rules: RuleSet, known: RuleSet) -> Html:
 
 
 def _differs(key: str, rules: RuleSet, known: RuleSet) -> bool:
+    """Tell whether a setting's sentence would be news to a player of the known game."""
     if key.startswith(f"{MISTAKES}.") or not rules.matters(key):
         return False
     if known.matters(key):
@@ -53,7 +54,7 @@ def _parts(row: AtlasRow, rules: RuleSet, known: RuleSet) -> bool:
 
 
 def _is_a_house_files(row: AtlasRow, *rule_sets: RuleSet) -> bool:
-    """Tell whether a point comes of a house file's own clause or formula, and so of no setting."""
+    """Tell whether a point is caused by a house file's own clause or formula, not by a setting."""
     facts = (fact.label for r in rule_sets for fact in r.definitions.house_facts.values())
     return not {*facts, *(id for r in rule_sets for id in r.house_clauses)}.isdisjoint(row.about)
 

@@ -39,7 +39,8 @@ from kaluki.site.pages.page import Page
 
 PAGE_RULES = "kaluki-rules"  # Sphinx keeps a chapter's slug under this key while it reads it.
 _MOST_ARGUMENTS = 8
-# Only these are searched. The rest draw forms, cards and formulas, which would bury the results.
+# The search covers only these directives. The rest draw forms, cards and formulas, which would
+# bury the results.
 _SEARCHED = (
     "teach",
     "finer-points",

@@ -17,7 +17,7 @@ OPTIONS = ("rules", "with", "expect", "brief")  # An example's other options are
 
 
 def ruling(page: Page, rules: RuleSet | None, op: str, options: Mapping[str, str]) -> Html:
-    """Draw an example's ruling under these rules, or with none, under all side by side."""
+    """Draw an example's ruling under these rules, or under all side by side if `rules` is None."""
     if op not in questions():
         raise InputError(f"{quote(op)} is not a question")
     typed = {name: text for name, text in options.items() if name not in OPTIONS}
@@ -39,7 +39,7 @@ def ruling(page: Page, rules: RuleSet | None, op: str, options: Mapping[str, str
 
 
 def _check(expectations: str, replies: Mapping[str, Json]) -> None:
-    """Fail unless each expectation holds. One is `legal=false`, or `NAME value=20` side by side."""
+    """Fail unless each expectation holds, such as `legal=false` or `classic value=20`."""
     for expectation in filter(None, expectations.split(";")):
         name, _, claim = expectation.strip().rpartition(" ")
         field, wanted = read_change(claim)

@@ -12,7 +12,7 @@ from kaluki.site.pages.page import Page
 from kaluki.site.solver.atlas_table import by_game, short_title, table_cell, table_row
 
 _WIDTH, _HEIGHT, _MARGIN = 320, 96, 16
-_TICK = 20  # The axis is marked at every so many points.
+_TICK = 20  # The marks on the axis are this many points apart.
 
 
 def thresholds(page: Page, rules: RuleSet) -> Html:

@@ -43,7 +43,7 @@ class Input:
         self.cards = _KINDS_OF_CARD_FIELD.get(type(field), "")
         self.group = "hand" if name == "hands" else "meld"  # Each group of cards is called this.
         self.options = field.options() if isinstance(field, OneOf) else {}
-        # A link that leaves the input out means this, if it is not the first option.
+        # A link that leaves the input out means this value, or the first option if this is empty.
         self.unsaid = ""
         if isinstance(field, Seat):
             self.options, self.unsaid = _SEATS, "1"

@@ -56,7 +56,7 @@ def table_row(case: Content, cells: Iterable[Html], more: Content) -> Html:
 
 
 def table_cell(rules: RuleSet, content: Content, look: str = "plain", said: str = "") -> Html:
-    """Draw one game's answer. A script compares what is `said` when a reader chooses games."""
+    """Draw one game's answer. `atlas.js` hides a row if the chosen games share its `said`."""
     game = tag("span.game", short_title(rules), aria_hidden="true")
     return tag(
         f"td.{look}",
@@ -83,7 +83,7 @@ def _point(figures: Figures, rule_sets: Sequence[RuleSet], row: AtlasRow) -> Htm
     )
     cells = (_cell(rules, row) for rules in rule_sets)
     why = row.request and fold(
-        "", "The rule, and an example to change", rulings(figures, rule_sets, row.request)
+        "", "The rule, and an example to change", _rulings(figures, rule_sets, row.request)
     )
     return table_row([title, shown], cells, why or None)
 
@@ -107,7 +107,7 @@ def settings_table(rule_sets: Sequence[RuleSet], keys: Iterable[str]) -> Html:
     return table(["The question", *map(short_title, rule_sets)], rows, "Their other differences")
 
 
-def rulings(figures: Figures, rule_sets: Sequence[RuleSet], request: Json) -> Html:
+def _rulings(figures: Figures, rule_sets: Sequence[RuleSet], request: Json) -> Html:
     """Draw each rule set's ruling, with its rule and source, and a link to change the example."""
     explanations = {}
     for rules in rule_sets:

@@ -7,9 +7,7 @@ from kaluki.site.live.markup import Html, coded, fold, join, table, tag
 from kaluki.site.live.own_rules import carried
 
 
-def differences_between(
-    figures: Figures, pair: Pair, compared: Compared, are_open: bool = False
-) -> Html:
+def differences_between(figures: Figures, pair: Pair, compared: Compared, are_open: bool) -> Html:
     parts = []
     if proved := [scope for scope in compared["agree"] if scope in ("meld", "opening")]:
         scopes = " and every ".join(proved)

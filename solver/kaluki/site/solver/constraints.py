@@ -19,7 +19,7 @@ _CARDS = 3
 
 class _Choice(TypedDict):
     is_run: bool
-    slots: list[list[int]]  # Each tells whether it is used, whether by a joker, and the card.
+    slots: list[list[int]]  # Each slot has three values: is it used, is it a joker, and its card.
     request: Json | None
     facts: Json | None
 

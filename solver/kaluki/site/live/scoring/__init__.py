@@ -1,1 +1,1 @@
-"""The score keeper has a sheet that nobody sees as text, and forms that change it."""
+"""Edit and draw the score keeper's sheet, which is stored as text and changed through forms."""

@@ -1,4 +1,4 @@
-"""Draw the totals over the evening, against the line that matters."""
+"""Chart the totals over the evening, against the limit, the target or the starting coins."""
 
 from collections.abc import Iterator, Sequence
 

@@ -33,7 +33,7 @@ def decided(text: str, counts: bool) -> str:
 
 
 def moved(working: WorkingSheet, line: int, steps: int) -> tuple[list[str], int]:
-    """Swap an entry with the one before or after it. Return the lines, and the entry's new one."""
+    """Swap an entry with its neighbour. Return the sheet's lines, and the entry's new line."""
     entries, text = working.entry_lines, working.lines[line - 1 : line]
     lines, place = replaced(working, line, *text), entries.index(line) + steps
     if not 0 <= place < len(entries):
@@ -44,7 +44,7 @@ def moved(working: WorkingSheet, line: int, steps: int) -> tuple[list[str], int]
 
 
 def with_heading(working: WorkingSheet, old: str, heading: str) -> list[str]:
-    """Return the lines with any heading that starts like `old` replaced, or with "" removed."""
+    """Replace any heading that matches the pattern `old`. An empty `heading` removes it."""
     end = working.top_lines
     top, is_old = working.lines[:end], re.compile(rf"(?i)\s*{old}").match
     if not (heading or any(map(is_old, top))):
@@ -98,7 +98,7 @@ def _entries(header: Header, text: str) -> Sequence[Entry] | None:
 
 
 def _reworded(text: str, before: Header, after: Header) -> str:
-    """Put the new name in. If the line would then read otherwise, write it out afresh."""
+    """Put a player's new name into a line, or write the line afresh if its meaning would change."""
     meant, swapped = _entries(before, text), _with_names(text, before.players, after.players)
     # A join brings its name onto the sheet, where that is read by rules of its own.
     is_a_join = any(isinstance(entry, Join) for entry in meant or ())

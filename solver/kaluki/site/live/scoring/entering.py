@@ -114,7 +114,7 @@ def _of_one_player(kind: type[BuyInEntry | RetireEntry | Leave]) -> Callable[[Sh
     return lambda sheet, form: line_of(sheet.totals.players, kind(int(form["seat"])))
 
 
-# Each takes the sheet as it stood before that entry.
+# Each function writes one kind of entry, from its form and the sheet as it stood before it.
 LINES: dict[str, Callable[[Sheet, Json], str]] = {
     "hand": _hand,
     "round": _round,

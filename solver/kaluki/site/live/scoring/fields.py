@@ -11,7 +11,7 @@ _LETTERS_THAT_FIT = 4
 
 
 def short_name(name: str, everybody: Iterable[str]) -> str:
-    """Leave out the start of a name that another shares, since a narrow place shows only that.
+    """Cut the start of a name if another name shares it, so that narrow columns still differ.
 
     >>> names = ["Grandma Rose", "Grandma Ruth", "Christine", "Christopher", "Chris", "Bo"]
     >>> [short_name(name, names) for name in names]
@@ -39,6 +39,6 @@ def number(name: str, value: object = None, **more: str) -> Html:
 
 
 def filler(label: str, fields: list[str], value: str, name: str, is_unique: bool = False) -> Html:
-    """Draw a button that writes a value into some fields. A unique one leaves any other field."""
+    """Draw a button that writes a value into some fields. A unique value is erased elsewhere."""
     data: dict[str, Attribute] = {"data_fields": " ".join(fields), "data_unique": is_unique}
     return button(label, "fill", value, "small.quiet", aria_label=name, data_repeats=True, **data)

@@ -89,11 +89,11 @@ def correction(before: Sheet, entry: Entry | None, line: int, text: str, counts:
             kind, fields = "written", labelled("The entry", field)
     save = submit("Save the correction", button("Cancel", "cancel", look="quiet"))
     form = _form(f"correct-{line}", kind, fields, save, line=line)
-    return join(form, placing(line, counts))
+    return join(form, _placing(line, counts))
 
 
-def placing(line: int, counts: bool) -> Html:
-    """Draw the buttons that do something with an entry as a whole."""
+def _placing(line: int, counts: bool) -> Html:
+    """Draw the buttons that move an entry, put it aside, remove it or put a hand before it."""
     edits = {"earlier": "Move up", "later": "Move down"}
     edits |= {"aside": "Don't count it"} if counts else {"count": "Count it"}
     buttons = (on_a_line(label, edit, line) for edit, label in edits.items())
@@ -124,7 +124,7 @@ def other_entries(sheet: Sheet) -> Html:
         kind = labelled("What", select("kind", {"fine": "Fine", "bonus": "Bonus"}))
         forms = [_inline("fine", [kind, *fine], "Add it")]
         heading = "A fine, a void hand, or somebody comes or goes"
-    if is_over(sheet):
+    if _is_over(sheet):
         return fold("edge", "A fine", forms, id="other-entries")
     name = tag("input", name="name", required=True, autocomplete="off")
     forms.append(_inline("join", [labelled("Somebody joins", name)], "Seat them"))
@@ -138,7 +138,7 @@ def other_entries(sheet: Sheet) -> Html:
     return join(fold("edge", heading, forms, id="other-entries"), tag("p.actions", end))
 
 
-def is_over(sheet: Sheet) -> bool:
+def _is_over(sheet: Sheet) -> bool:
     totals = sheet.totals
     return totals.is_over if isinstance(totals, NightTotals) else bool(totals.winners)
 

@@ -24,7 +24,7 @@ from kaluki.site.live import own_rules
 def imported(oracle: Oracle, text: str, chosen_rules: str | None, answers: Json) -> str:
     """Return the text to keep. A grid, or a sheet that names no rules, is written out afresh.
 
-    `answers` has what the reader has said of the players or of the grid, on being asked.
+    `answers` has the reader's replies to any questions about the players or the grid.
     """
     text = _unpacked(text)
     try:
@@ -71,7 +71,7 @@ def _written_out(oracle: Oracle, request: SheetRequest) -> str:
 
 
 def with_its_revision(oracle: Oracle, text: str) -> str:
-    """Stamp a sheet that an earlier release stored, if that scored it by the first revision."""
+    """Add a `revision:` line to a sheet that an earlier release scored by the first revision."""
     header, _ = open_document(oracle, text, "scores", None, None)
     saved = saved_lines(text)
     first = without_comments(saved, "scores")[0]

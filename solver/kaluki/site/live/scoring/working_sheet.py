@@ -24,7 +24,7 @@ class WorkingSheet(NamedTuple):
     lines: list[str]
     sheet: Sheet  # This adds up only the lines before any that is stuck.
     header: Header  # It names all the players, even one who joins after a line that is stuck.
-    top_lines: int  # The title and the headings take up so many lines.
+    top_lines: int  # This is how many lines the title and the headings take up.
     stuck: int = 0  # This is the first line that does not fit, counted from 1.
     why: str = ""
 

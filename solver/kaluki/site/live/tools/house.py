@@ -14,10 +14,10 @@ from kaluki.site.live.markup import Html, bullets, coded, fold, join, prose, tag
 from kaluki.site.live.own_rules import OwnRules
 from kaluki.site.live.problems import Refused, problem, without_its_line
 from kaluki.site.live.question_form import house_questions
+from kaluki.site.live.rule_changes import exceptions_to
 from kaluki.site.live.rulings import Renderer
 from kaluki.site.live.summary import summary_of
 from kaluki.text.inherited import ON_THE_PAGE, inherited_fines
-from kaluki.text.teaching import fact_in_words
 from kaluki.wording import sentence
 
 
@@ -85,13 +85,7 @@ def _without_place(error: InputError) -> str:
 def _differences(render: Renderer, rules: RuleSet) -> Html:
     if not (base := rules.parent):
         return tag("p", "These rules stand by themselves.")
-    keys = [k for k, choice in rules.choices.items() if choice.value != base.choices[k].value]
-    sentences = [
-        *(rules.sentence(key) for key in keys if rules.matters(key)),
-        *map(rules.says, rules.house_clauses.values()),
-        *map(fact_in_words, rules.definitions.house_facts.values()),
-        *(f"{words} (In words only, so it is not checked.)" for words in rules.in_words.values()),
-    ]
+    sentences = exceptions_to(base, rules)
     game = tag("a", base.title, href=render.chapter(base.name))
     fines = [tag("p.rule", each) for each in inherited_fines(rules, ON_THE_PAGE)]
     if not sentences:

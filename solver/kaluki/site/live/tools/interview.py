@@ -15,6 +15,7 @@ from kaluki.protocol.oracle import Oracle
 from kaluki.site.live.controls import button, checkbox, labelled
 from kaluki.site.live.markup import Html, bullets, fold, join, prose, tag
 from kaluki.site.live.problems import problem
+from kaluki.site.live.rule_changes import marked_as_unchecked
 from kaluki.site.live.rulings import Renderer
 from kaluki.wording import count
 
@@ -143,7 +144,7 @@ def _tick_box(rule: NamedRuleJson, ticked: Mapping[str, str]) -> Html:
 def _result(render: Renderer, reply: InterviewReply, own: Mapping[str, str], file: str) -> Html:
     name = reply["nearest"]
     nearest = tag("a", render.titles([name]), href=render.chapter(name))
-    unchecked = (f"{words} (In words only, so it is not checked.)" for words in own.values())
+    unchecked = map(marked_as_unchecked, own.values())
     sentences = [*reply["differences"], *unchecked]
     heading = f"You did not say, so we assumed {count(len(reply['assumed']), 'rule')}"
     assumed = [each["says"] for each in reply["assumed"]]

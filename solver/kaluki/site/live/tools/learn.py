@@ -33,12 +33,12 @@ class DrawnStep(TypedDict):
     notes: Html
     actions: Html
     more: Html
-    moves: list[str]  # The page sends these back with the next one.
-    status: str  # It is that of the try, `hinted`, or empty.
+    moves: list[str]  # The page sends the moves so far back with the next move.
+    status: str  # This is the try's status, `hinted` after a hint, or else empty.
 
 
 def answer(oracle: Oracle, render: Renderer, message: Json) -> DrawnStep:
-    """Draw a step. One that these rules do not have gives way to the game in brief."""
+    """Draw a step of the path, or the game in brief if these rules have no such step."""
     rules = oracle.find(message["rules"])
     lessons = lessons_of(rules)
     lesson = next((each for each in lessons if each.id == message.get("step")), None)

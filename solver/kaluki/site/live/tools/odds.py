@@ -14,9 +14,9 @@ from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live.markup import Html, join, table, tag
 from kaluki.site.live.rulings import Renderer
 
-HANDS_IN_A_RUN = 200  # It then waits to be asked for more, which spares a phone's battery.
+HANDS_IN_A_RUN = 200  # A run then waits to be asked for more, which spares a phone's battery.
 _SECONDS_IN_A_STEP = 0.4
-_SHIFTS_TOLD = 2  # The chart marks the rest.
+_SHIFTS_TOLD = 2  # The sentence names this many shifts, and the chart marks the rest.
 _SIDES = ("Our default", "The other reading")
 _ROUND_NUMBERS = (1, 2, 5, 10)
 

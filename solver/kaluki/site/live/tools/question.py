@@ -16,7 +16,7 @@ from kaluki.site.live.rulings import Renderer
 
 
 class Ruled(TypedDict):
-    html: Html | None  # It is None if the question is about a rule after all.
+    html: Html | None  # This is None if the question is about a rule, and not about cards.
 
 
 def answer(oracle: Oracle, render: Renderer, message: Json) -> Ruled:
@@ -33,7 +33,8 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> Ruled:
 
 
 def sheet(oracle: Oracle, render: Renderer, message: Json) -> Json:
-    from kaluki.site.live.verdicts import answer_sheet  # A ruling on cards would wait for it.
+    # This is imported late, so that a ruling on cards does not wait for it.
+    from kaluki.site.live.verdicts import answer_sheet
 
     return answer_sheet(Figures(oracle, render.root), _rules(oracle, message))
 

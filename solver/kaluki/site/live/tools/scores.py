@@ -1,16 +1,10 @@
 """Answer the score keeper's page. It sends its sheet and an edit, and gets the new sheet."""
 
-import base64
 import json
-import re
-from collections.abc import Callable
 from typing import TypedDict
 
 from kaluki.errors import InputError, Question
-from kaluki.files import text_of
 from kaluki.formats import header
-from kaluki.formats.lines import LARGEST_FILE
-from kaluki.formats.names import check_names
 from kaluki.formats.sheets import exports
 from kaluki.operations.fields import Json
 from kaluki.operations.sheet_as_csv import as_csv
@@ -18,32 +12,16 @@ from kaluki.protocol.oracle import Oracle
 from kaluki.rulesets.library import shipped_names
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.site.live import own_rules
-from kaluki.site.live.changes import read_switched_reading
 from kaluki.site.live.controls import button
 from kaluki.site.live.markup import Html, join, tag
 from kaluki.site.live.problems import Refused, in_plain_words, problem, without_its_line
 from kaluki.site.live.rule_changes import marked_title
 from kaluki.site.live.rulings import Renderer
-from kaluki.site.live.scoring import accounts, editing, forms, new_rules
-from kaluki.site.live.scoring.entering import LINES
+from kaluki.site.live.scoring import accounts, forms, new_rules
+from kaluki.site.live.scoring.applying import InDoubt, apply_edit
 from kaluki.site.live.scoring.history import history
-from kaluki.site.live.scoring.importing import imported, with_its_revision
-from kaluki.site.live.scoring.working_sheet import (
-    NOT_COUNTED,
-    STANDS,
-    WorkingSheet,
-    before_line,
-    read_working,
-)
-
-_STEPS = {"earlier": -1, "later": 1}
-# Each of these edits gives what takes the place of an entry's line.
-_OF_A_LINE: dict[str, Callable[[str], list[str]]] = {
-    "remove": lambda text: [],
-    "aside": lambda text: [editing.decided(text, counts=False)],
-    "stands": lambda text: [editing.decided(text, counts=True)],
-    "count": lambda text: [text.removeprefix(NOT_COUNTED)],
-}
+from kaluki.site.live.scoring.importing import with_its_revision
+from kaluki.site.live.scoring.working_sheet import NOT_COUNTED, STANDS, WorkingSheet, before_line
 
 
 class Scored(TypedDict):
@@ -57,11 +35,8 @@ class Scored(TypedDict):
     own: list[own_rules.OwnRules]  # The browser must keep these for as long as the sheet.
     rules: str
     title: str
-    correcting: str  # The form is for this line, for a hand `before-` a line, or for the next hand.
-
-
-class _InDoubt(InputError):
-    """A new entry cannot be right, and the keeper has yet to say what is to be done with it."""
+    # This is the line being corrected, `before-LINE` for a forgotten hand, or empty for the next.
+    correcting: str
 
 
 def answer(oracle: Oracle, render: Renderer, message: Json) -> Scored | Refused:
@@ -69,14 +44,11 @@ def answer(oracle: Oracle, render: Renderer, message: Json) -> Scored | Refused:
     edit, form = message.get("edit", ""), message.get("fields", {})
     if message.get("house"):
         own_rules.unpacked(message["house"])
-    correcting = message.get("correcting") or ""
     try:
-        working = _edited(oracle, _stored_text(oracle, message), edit, form)
-        if edit in _STEPS:
-            lines, line = editing.moved(working, int(form["line"]), _STEPS[edit])
-            working, correcting = read_working(oracle, "\n".join(lines)), str(line)
+        working, moved_to = apply_edit(oracle, _stored_text(oracle, message), edit, form)
     except InputError as error:
         return {"error": _error_and_choices(oracle, message, error)}
+    correcting = str(moved_to) if moved_to else message.get("correcting") or ""
     mine = own_rules.named_if_readable(message.get("mine"))
     rules = working.sheet.latest_header.rules
     offer = _offer(oracle, working, message, mine)
@@ -119,62 +91,6 @@ def _stored_text(oracle: Oracle, message: Json) -> str:
     return with_its_revision(oracle, text) if message.get("is_old") else text
 
 
-def _edited(oracle: Oracle, text: str, edit: str, form: Json) -> WorkingSheet:
-    if edit == "start":
-        rules = oracle.find(form["rules"])
-        names = check_names([name for name in form["players"].split(",") if name.strip()])
-        return read_working(oracle, header.header_text("scores", rules.name, rules, names))
-    if edit == "import":
-        saved = text_of("The file", base64.b64decode(form["data"]), LARGEST_FILE)
-        answers = {key: form[key] for key in ("players", "grid") if key in form}
-        return read_working(oracle, imported(oracle, saved, form.get("rules"), answers))
-    working = read_working(oracle, text)
-    if edit in LINES:
-        return _with_entry(oracle, working, edit, form)
-    if edit == "switch":
-        return new_rules.switched(oracle, working, oracle.find(form["rules"]), form["when"])
-    lines = _changed_lines(oracle, working, edit, form)
-    return working if lines is None else read_working(oracle, "\n".join(lines))
-
-
-def _changed_lines(
-    oracle: Oracle, working: WorkingSheet, edit: str, form: Json
-) -> list[str] | None:
-    if edit in _OF_A_LINE:
-        line = int(form["line"])
-        return editing.replaced(
-            working, line, *_OF_A_LINE[edit]("".join(working.lines[line - 1 : line]))
-        )
-    if edit == "rename":
-        return editing.renamed(oracle, working, int(form["seat"]), form["name"])
-    if edit == "change":
-        change = read_switched_reading(form["change"])
-        (heading,) = header.change_lines({change.key: change.value})
-        return editing.with_heading(working, rf"with: *{re.escape(change.key)} *=", heading)
-    if edit == "unchange":
-        return editing.with_heading(working, rf"with: *{re.escape(form['key'])} *=", "")
-    if edit == "revise":
-        return editing.with_heading(working, "revision:", f"revision: {int(form['revision'])}")
-    return None
-
-
-def _with_entry(oracle: Oracle, working: WorkingSheet, kind: str, form: Json) -> WorkingSheet:
-    """Add, insert or replace an entry. It must fit, though the entries after it need not."""
-    replaced, inserted = (int(form.get(key) or 0) for key in ("line_number", "before_line"))
-    line = replaced or inserted or working.new_entry_line
-    before = before_line(oracle, working.lines, line) if replaced or inserted else working
-    top, rest = working.lines[: line - 1], working.lines[line if replaced else line - 1 :]
-    text = LINES[kind](before.sheet, form)
-    after = read_working(oracle, "\n".join([*top, text, *rest]))
-    if after.stuck == line:
-        raise InputError(after.why)
-    if line not in after.doubts:
-        return after
-    if "counts" not in form:
-        raise _InDoubt(" ".join(after.doubts[line]))
-    return read_working(oracle, "\n".join([*top, editing.decided(text, form["counts"]), *rest]))
-
-
 def _forms(oracle: Oracle, working: WorkingSheet, correcting: str, mine: RuleSet | None) -> Html:
     line = int(correcting.removeprefix("before-") or 0)
     if line in working.entry_lines:
@@ -205,7 +121,7 @@ def _at_a_line(oracle: Oracle, working: WorkingSheet, line: int, is_inserting: b
 def _error_and_choices(oracle: Oracle, message: Json, error: InputError) -> Html:
     edit, text, choices = message.get("edit"), message.get("sheet", ""), []
     words = in_plain_words(error if edit == "import" else without_its_line(error))
-    if isinstance(error, _InDoubt):
+    if isinstance(error, InDoubt):
         words = (
             f"This cannot be right, so it has not been added. {error.message} Correct it above, or:"
         )

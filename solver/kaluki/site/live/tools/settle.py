@@ -24,7 +24,7 @@ from kaluki.site.live.settle_form import RAW, Typed, labels, operations, questio
 class Settled(TypedDict):
     html: Html
     gist: str  # This one line is shown while the ruling is out of sight.
-    brief: bool  # The page has yet to ask for the doubts.
+    brief: bool  # If this is true, the page must ask again with `in_full` to get the doubts.
     title: str  # This is the title of any rules that the link carries.
 
 

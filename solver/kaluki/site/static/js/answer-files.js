@@ -11,7 +11,7 @@ import { findKept, keep } from "./snapshot.js";
  * @typedef {{ asks: string, says: string, html: string }} Answer
  * @typedef {{ title: string, game: string, base: string, answers: Record<string, Answer>, house: Record<string, string> }} Sheet
  * @typedef {import("./ranking.js").SearchIndex & { defaults: Record<string, string>, version: string }} Index
- * @typedef {{ rules: string, house: string }} Rules a name, and any rule file that a link brought, packed
+ * @typedef {{ rules: string, house: string }} Rules This is a name, and any packed rule file from a link.
  */
 
 const FOLDER = new URL("../answers/", import.meta.url);
@@ -75,7 +75,7 @@ export function answerSheet(box, { rules, house }) {
 }
 
 /**
- * Return this sheet, unless the game is the other one, whose first rule set then answers.
+ * Return this sheet if it is for the game, or else the sheet of the game's first rule set.
  * @param {HTMLElement} box
  * @param {string} game
  * @param {Sheet} sheet

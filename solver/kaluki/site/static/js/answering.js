@@ -5,16 +5,16 @@ import { part } from "./page.js";
 
 /**
  * @typedef {object} Found
- * @property {string} [best] the answer's HTML, unless the book has no rule on the matter
- * @property {string} [argument] its id, if it is an answer in words
- * @property {boolean} [isTurned] the question may be put the other way round
+ * @property {string} [best] This is the answer's HTML, unless the book has no rule on the matter.
+ * @property {string} [argument] This is the answer's id, if it is an answer in words.
+ * @property {boolean} [isTurned] The question may be put the other way round from the answer.
  * @property {{ id: string, asks: string }[]} others
  * @property {string} [game]
  */
 
 /**
  * @param {HTMLElement} box
- * @param {{ q: string, argument: string }} asked the question, and any argument that the reader has chosen to see
+ * @param {{ q: string, argument: string }} asked This has the question, and any argument that the reader chose to see.
  * @param {import("./answer-files.js").Rules} inUse
  * @returns {Promise<Found>}
  */

@@ -1,7 +1,7 @@
-// Let thumbs enter cards. A field's text is the truth, and its cards are drawn under it, to be tapped.
+// Let thumbs enter cards. A field's text holds them, and they are drawn under it, to be tapped.
 import { onAction } from "./actions.js";
 import { announce, reveal } from "./feedback.js";
-import { element, part, parts } from "./page.js";
+import { actionButton, element, part, parts } from "./page.js";
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement} Field */
 
@@ -57,9 +57,7 @@ export function cardEntry(tool) {
     const isShown = field === target || field.dataset.cards !== "on request";
     const buttons = (isShown ? wordsIn(field) : []).map((word, place) => {
       const ariaPressed = String(field === target && place === picked);
-      const button = element("button", { type: "button", className: "pick", ariaPressed }, faceOf(word));
-      Object.assign(button.dataset, { action: "pickHeld", value: place });
-      return button;
+      return actionButton("pickHeld", String(place), { className: "pick", ariaPressed }, faceOf(word));
     });
     held.replaceChildren(...buttons);
     field.classList.toggle("target", field === target);

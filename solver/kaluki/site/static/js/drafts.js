@@ -90,9 +90,10 @@ export function fillFrom(tool, draft) {
 }
 
 /**
+ * Return a draft without the fields of one form.
  * @param {Record<string, string>} draft
- * @param {string} form its id
+ * @param {string} formId
  */
-export function without(draft, form) {
-  return Object.fromEntries(Object.entries(draft).filter(([place]) => !place.startsWith(`${form} `)));
+export function without(draft, formId) {
+  return Object.fromEntries(Object.entries(draft).filter(([place]) => !place.startsWith(`${formId} `)));
 }

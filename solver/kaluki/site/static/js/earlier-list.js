@@ -1,5 +1,5 @@
 // Draw the list of a tool's earlier documents.
-import { element, part } from "./page.js";
+import { actionButton, element, part } from "./page.js";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -10,9 +10,7 @@ const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle
  * @param {string} name
  */
 function button(label, action, id, name) {
-  const made = element("button", { type: "button", className: "small quiet", ariaLabel: `${label}: ${name}` }, label);
-  Object.assign(made.dataset, { action, value: id });
-  return made;
+  return actionButton(action, id, { className: "small quiet", ariaLabel: `${label}: ${name}` }, label);
 }
 
 /**

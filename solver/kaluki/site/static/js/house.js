@@ -19,7 +19,7 @@ import {
 import { redraw } from "./redraw.js";
 import { stopWithin } from "./solver.js";
 import { Store } from "./store.js";
-import { setUp } from "./tool.js";
+import { offerToUndo, setUp } from "./tool.js";
 
 /** @typedef {import("./own-rules.js").Own} Own */
 
@@ -64,7 +64,7 @@ export function start(tool) {
 
   /**
    * Send an edit. Return true if it is accepted.
-   * @param {string} id of the form that any error is shown in
+   * @param {string} id Any error is shown in the form with this id.
    * @param {string} edit
    * @param {object} fields
    */
@@ -88,10 +88,7 @@ export function start(tool) {
     if (FRESH_STARTS.includes(edit)) answerIn(overview);
     else if (hadFocus && document.activeElement === document.body)
       answerIn(formNamed(id) ?? part(tool, "#clauses", HTMLElement), "");
-    toast(
-      "Saved in this browser.",
-      store.canUndo ? { label: "Undo", act: () => part(tool, "[data-action=undo]", HTMLElement).click() } : {},
-    );
+    toast("Saved in this browser.", store.canUndo ? offerToUndo(tool) : {});
     return true;
   }
 
@@ -104,7 +101,7 @@ export function start(tool) {
     if (reply.error === undefined) {
       if (!offered) offer.replaceChildren();
       if (cause === "action") answerIn(overview);
-      // What was typed and never left would show a value that is not in force.
+      // A field that was typed in and never sent would show a value that is not in force.
       if (cause === "start") for (const form of unsentForms().filter(isSentOnChange)) sendAsItIs(form);
       return;
     }
@@ -208,7 +205,7 @@ export function start(tool) {
     const data = input.type === "file" && (await chosenFileInBase64(input));
     if (typeof data === "string") queue(() => change("upload", "file", { data }));
   });
-  // A field that a redraw has replaced reports no change when it is left, so the leaving itself is heeded.
+  // A field that a redraw has replaced reports no change when it is left, so this listens for the leaving itself.
   tool.addEventListener("focusout", () => queue(sendWhatWasLeft));
   onAction(tool, {
     edit: sendOnce,

@@ -13,10 +13,10 @@ import { setUp } from "./tool.js";
 /**
  * @typedef {object} State
  * @property {[string, string][]} answers
- * @property {Record<string, string>} in_words answers that were on no list
+ * @property {Record<string, string>} in_words These are the answers that were on no list.
  * @property {boolean} done
  * @property {boolean} [goes_on] The family has asked for more than the short interview.
- * @property {string} [again] a question that is being asked once more
+ * @property {string} [again] This question is being asked once more.
  */
 
 /** @type {State} */
@@ -61,7 +61,7 @@ export function start(tool) {
    * Change the answers, and keep the change only if the engine accepts it. Return true if it does.
    * @param {HTMLElement} control
    * @param {Partial<State>} changes
-   * @param {string} [changed] the question that has just been answered
+   * @param {string} [changed] This question has just been answered.
    */
   async function change(control, changes, changed) {
     const state = { ...current(), again: undefined, ...changes };

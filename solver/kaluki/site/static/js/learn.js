@@ -107,7 +107,7 @@ export function start(tool) {
   }
 
   /**
-   * A link from a chapter skips the game in brief, which its reader has just seen.
+   * Open the rules that a link names. A link from a chapter skips the game in brief, which its reader has just seen.
    * @param {URLSearchParams} link
    */
   function follow(link) {

@@ -17,7 +17,7 @@ function lastChoice() {
 
 /**
  * Return the reader's game, or else the list's first. A list without their own rules gets the game that those extend.
- * @param {HTMLSelectElement} select a list of rule sets
+ * @param {HTMLSelectElement} select This is a list of rule sets.
  * @returns {string}
  */
 export function myGame(select) {
@@ -52,7 +52,7 @@ export function onMyGameChanged(select, handle) {
  * Start a list of rule sets at the reader's game, and remember whichever they pick from it.
  * @param {HTMLSelectElement} select
  */
-export function offerMyGame(select, { withOwnRules = true } = {}) {
+export function offerMyGame(select) {
   const pickedEarly = select.selectedIndex > 0 ? select.value : "";
 
   function makeTheDefault() {
@@ -69,7 +69,7 @@ export function offerMyGame(select, { withOwnRules = true } = {}) {
     select.dispatchEvent(new Event(PICKED, { bubbles: true }));
   }
 
-  if (withOwnRules) offerOwnRules(select);
+  offerOwnRules(select);
   makeTheDefault();
   remember(pickedEarly);
   select.addEventListener("input", () => remember(select.value));

@@ -13,7 +13,8 @@ export function isOwnName(name) {
 }
 
 /**
- * @param {string} [name] by default, the rules of the House rules page
+ * Return the reader's rules of this name, or with no name, those of the House rules page.
+ * @param {string} [name]
  * @returns {Own | null}
  */
 export function ownRules(name) {
@@ -27,8 +28,9 @@ export function ownTexts() {
 }
 
 /**
+ * Keep a version of the reader's rules that a game or a sheet names, so that it outlasts their edits.
  * @param {string} name
- * @param {Own | null} [given] the rules themselves, if they have come with a file
+ * @param {Own | null} [given] These are the rules themselves, if they have come with a file.
  */
 export function keepForGood(name, given) {
   const own = isOwnName(name) && (given ?? ownRules(name));
@@ -82,7 +84,7 @@ function addChoice(select, name, title) {
  * Choose these rules in a list, adding them to it if need be.
  * @param {HTMLSelectElement} select
  * @param {string} name
- * @param {string} [title] of rules that came with a link
+ * @param {string} [title] This is the title of any rules that came with a link.
  */
 export function chooseRules(select, name, title) {
   const own = isOwnName(name) ? ownRules(name) : null;

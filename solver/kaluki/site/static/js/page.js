@@ -1,5 +1,8 @@
 // These helpers do the few things that every tool does with its page.
 
+export const LINK_FORMATS = ["1", "2"]; // `live/links.py` describes them.
+export const DAMAGED_LINK = "This link is damaged, or comes from a newer rulebook.";
+
 /**
  * @template {keyof HTMLElementTagNameMap} Name
  * @param {Name} name
@@ -35,6 +38,19 @@ export function part(whole, selector, type) {
   const [first] = parts(whole, selector, type);
   if (!first) throw new Error(`the page has no ${selector}`);
   return first;
+}
+
+/**
+ * Make a button whose action `onAction` runs.
+ * @param {string} action
+ * @param {string} value
+ * @param {Record<string, string>} properties
+ * @param {Node | string} face
+ */
+export function actionButton(action, value, properties, face) {
+  const button = element("button", { type: "button", ...properties }, face);
+  Object.assign(button.dataset, { action, value });
+  return button;
 }
 
 /** @param {string} text */

@@ -14,7 +14,10 @@ with zipfile.ZipFile("/tmp/code.zip") as archive:
  * @typedef {Bundle & { house: string, solver: Bundle | null }} Manifest
  */
 
-/** @param {number} total */
+/**
+ * Wrap `fetch` so that it reports what share of the expected bytes has come.
+ * @param {number} total
+ */
 function countBytes(total) {
   const plainFetch = fetch;
   let loaded = 0;
@@ -127,7 +130,7 @@ export async function startPython(engine, solver) {
   const python = await loadPyodide({
     indexURL: urlOf(engine, ""),
     stdLibURL: urlOf(solver ?? engine, "python_stdlib.zip"),
-    // Pyodide does not promise to keep these three, so a test holds them to the pinned version.
+    // Pyodide does not promise to keep these three options, so a test holds them to the pinned version.
     // Without the first, Pyodide would ask for a file that ends in .mjs.
     createPyodideModule: (/** @type {Settings} */ settings) => createPyodideModule(settings).then(withRoom(settings)),
     _loadSnapshot: snapshot?.arrayBuffer(),

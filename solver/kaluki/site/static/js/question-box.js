@@ -6,7 +6,7 @@ import { startEngineQuietly } from "./engine.js";
 import { answerIn, reveal, share, wordsOf } from "./feedback.js";
 import { myGame, offerMyGame, onMyGameChanged } from "./my-game.js";
 import { chooseRules, isOwnName, ownRules } from "./own-rules.js";
-import { element, part, parts, problem, setHistory } from "./page.js";
+import { actionButton, DAMAGED_LINK, element, LINK_FORMATS, part, parts, problem, setHistory } from "./page.js";
 import { ifAllowed, prefixOf } from "./storage.js";
 
 /**
@@ -17,8 +17,7 @@ import { ifAllowed, prefixOf } from "./storage.js";
 const NOTHING = { v: "", q: "", argument: "", rules: "", house: "" };
 const LAST_ASKED = prefixOf("asked") + location.pathname;
 const PAGE_FOR_LINKS = new URL("../../more/arguments.html", import.meta.url);
-const FORMATS = ["", "1", "2"]; // The search form sends no number.
-const NEWER = "This link is damaged, or comes from a newer rulebook.";
+const FORMATS = ["", ...LINK_FORMATS]; // The search form sends no number.
 const NOT_LOADED = "The answers could not be loaded. Check the connection, and ask again.";
 
 /** Return the question in the address, which a link has after # and a search form after ?. */
@@ -55,8 +54,7 @@ export function start() {
     for (const each of parts(box, ".no-rule, .topics", HTMLElement)) each.hidden = Boolean(html);
     for (const each of parts(box, ".topics ul", HTMLElement)) each.hidden = each.dataset.game !== game;
     const items = others.slice(0, html ? 4 : 3).map(({ id, asks }) => {
-      const button = element("button", { type: "button", className: "quiet" }, asks);
-      Object.assign(button.dataset, { action: "choose", value: id });
+      const button = actionButton("choose", id, { className: "quiet" }, asks);
       return element("li", {}, button);
     });
     const next = part(box, ".next-best", HTMLElement);
@@ -90,7 +88,7 @@ export function start() {
     part(box, ".visiting", HTMLElement).hidden = rulesInUse().rules === myGame(games);
     reply.ariaBusy = "true";
     try {
-      if (!FORMATS.includes(asked.v)) throw new Unanswered(problem(NEWER).outerHTML);
+      if (!FORMATS.includes(asked.v)) throw new Unanswered(problem(DAMAGED_LINK).outerHTML);
       const shown = isAsked ? await find(box, asked, rulesInUse()) : { others: [] };
       if (number === draws) show(shown);
     } catch (error) {
@@ -162,7 +160,7 @@ export function start() {
   const last = input.value ? null : ifAllowed(() => JSON.parse(sessionStorage.getItem(LAST_ASKED) ?? ""));
   const first = linked ?? (hasTheAddress ? null : last);
   const answered = first ? arrive(first, Boolean(linked)) : draw({}, false);
-  // A tool's link has a ruling to show first, and the engine needs the whole line for that.
+  // A tool's link has a ruling to show first, and the engine needs all of the connection for that.
   if (hasTheAddress || !location.hash) prepare();
   return { answered };
 }

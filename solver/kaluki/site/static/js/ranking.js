@@ -2,7 +2,7 @@
 // with the same index, and a test holds the two to one ranking.
 
 /**
- * `settling/search_index.py` describes these.
+ * `settling/search_index.py` describes these types.
  * @typedef {{ ignored: string[], spelt: Record<string, string>, same: Record<string, string>, longest_phrase: number, turning: string[] }} Vocabulary
  * @typedef {object} SearchIndex
  * @property {object} lunr
@@ -74,7 +74,7 @@ export class Ranker {
   }
 
   /**
-   * Take a word that we do not know for the commonest that is one slip of the thumb away.
+   * Correct an unknown word to the commonest known word that is one typing slip away.
    * @param {string} word
    */
   #corrected(word) {
@@ -87,7 +87,7 @@ export class Ranker {
   }
 
   /**
-   * Return a question's terms, and the rule set that it names, unless to say that it is not played.
+   * Return a question's terms, and any rule set that it names without denying it.
    * @param {string} question
    */
   query(question) {
@@ -99,10 +99,10 @@ export class Ranker {
   }
 
   /**
-   * Rank the arguments for a player of this game. Unless it is sure, they only come nearest.
+   * Rank the arguments for a player of this game. `isSure` tells whether the first is the one meant.
    * @param {string[]} terms
    * @param {string} game
-   * @param {Record<string, string>} house the sentences of the player's own rules
+   * @param {Record<string, string>} house These are the sentences of the player's own rules.
    */
   rank(terms, game, house) {
     const { near, isSure } = this.#matters(terms, game);

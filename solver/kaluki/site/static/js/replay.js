@@ -3,19 +3,19 @@ import { inTurn, onAction } from "./actions.js";
 import { announce, answerIn, clearRefusals, refuse, reveal, wordsOf } from "./feedback.js";
 import { startEngine } from "./engine.js";
 import { chooseRules, keepForGood, offerOwnRules } from "./own-rules.js";
-import { isAboutToType, part, parts, problem, selectLine } from "./page.js";
+import { DAMAGED_LINK, isAboutToType, LINK_FORMATS, part, parts, problem, selectLine } from "./page.js";
 import { Store } from "./store.js";
 import { setUp } from "./tool.js";
 
 /**
  * @typedef {object} State
  * @property {string} record
- * @property {string} rules none, for those that the record names
+ * @property {string} rules If this is empty, the record names the rules.
  * @property {boolean} go_on
  * @property {string[]} changes
- * @property {string} house rules that came with a link, packed
- * @property {boolean} isSent whether it has been put to the referee as it stands
- * @property {string} [demo] the book's hand that it is, which is drawn already
+ * @property {string} house This is any rule file that came with a link, packed.
+ * @property {boolean} isSent The record has been put to the referee as it stands.
+ * @property {string} [demo] This names one of the book's own hands, which are drawn already.
  * @property {number} [frame]
  */
 
@@ -51,7 +51,7 @@ export function start(tool) {
   let frames = [];
   let answered = ""; // This is the question whose verdict is on the page.
   /** @type {ReturnType<typeof startEngine> | undefined} */
-  let engine; // Only a record that is not the book's needs it.
+  let engine; // Only a record that is not the book's needs the engine.
 
   /** @param {HTMLTemplateElement} demo */
   function stateOf({ dataset }) {
@@ -130,7 +130,7 @@ export function start(tool) {
     const entered = { record: record.value, rules: rules.value, go_on: goOn.checked };
     const state = { ...current(), ...entered, isSent: false, demo: undefined, frame: undefined };
     store.change(state, event.target === record ? "typing" : "");
-    answer.ariaBusy = answer.firstChild ? "true" : null; // It is dimmed, since it is of another text.
+    answer.ariaBusy = answer.firstChild ? "true" : null; // The verdict is dimmed, since it is about another text.
   }
 
   onAction(tool, {
@@ -158,10 +158,10 @@ export function start(tool) {
   /** @param {URLSearchParams} link */
   function linked(link) {
     const text = link.get("record");
-    if (text !== null && ["1", "2"].includes(link.get("v") ?? "")) {
+    if (text !== null && LINK_FORMATS.includes(link.get("v") ?? "")) {
       return { ...BLANK, record: text, rules: link.get("rules") ?? "", house: link.get("house") ?? "", isSent: true };
     }
-    tool.prepend(problem("This link is damaged, or comes from a newer rulebook."));
+    tool.prepend(problem(DAMAGED_LINK));
     return null;
   }
   const typedEarly = record.value;

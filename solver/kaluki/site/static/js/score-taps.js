@@ -1,4 +1,4 @@
-// Let a hand or a round be entered in few taps. Each only fills in the form, which the engine then reads.
+// Let a hand or a round be entered in few taps. A tap only fills in the form, which the engine then reads.
 import { onAction } from "./actions.js";
 import { parts } from "./page.js";
 
@@ -7,7 +7,7 @@ import { parts } from "./page.js";
  * @param {HTMLElement} entry
  */
 export function scoreTaps(entry) {
-  /** @param {string} [names] with spaces between them */
+  /** @param {string} [names] The names have spaces between them. */
   function fieldsNamed(names = "") {
     return parts(entry, "input", HTMLInputElement).filter(({ name }) => names.split(" ").includes(name));
   }

@@ -6,12 +6,22 @@ import { startEngine } from "./engine.js";
 import { moveOldSheets } from "./migrations.js";
 import { offerMyGame } from "./my-game.js";
 import { chooseRules, keepForGood, onOwnRulesChanged, ownRules, versionTitle } from "./own-rules.js";
-import { chosenFileInBase64, download, element, fieldsOf, part, parts, problem } from "./page.js";
+import {
+  chosenFileInBase64,
+  DAMAGED_LINK,
+  download,
+  element,
+  fieldsOf,
+  LINK_FORMATS,
+  part,
+  parts,
+  problem,
+} from "./page.js";
 import { redraw } from "./redraw.js";
 import { scoreTaps } from "./score-taps.js";
 import { load, newDocument, save } from "./storage.js";
 import { Store } from "./store.js";
-import { setUp } from "./tool.js";
+import { offerToUndo, setUp } from "./tool.js";
 
 /**
  * @typedef {object} State
@@ -166,8 +176,7 @@ export function start(tool) {
     // A phone's keyboard would hide the totals.
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     answerIn(reply.correcting ? entry : standing, reply.gist);
-    if (edit === "remove")
-      toast("Removed.", { label: "Undo", act: () => part(tool, "[data-action=undo]", HTMLElement).click() });
+    if (edit === "remove") toast("Removed.", offerToUndo(tool));
   }
 
   /**
@@ -187,7 +196,7 @@ export function start(tool) {
     answerIn(entry, entry.querySelector("h2")?.textContent ?? "");
   }
 
-  /** @param {string} [said] `rules`, for those on the list, or else the answer to a question, in JSON */
+  /** @param {string} [said] This is `rules` to use the rules on the list, or else an answer to a question, in JSON. */
   function importFile(said) {
     if (said) importing = { ...importing, ...(said === "rules" ? { rules: rules.value } : JSON.parse(said)) };
     return send(opening, "import", importing);
@@ -233,9 +242,9 @@ export function start(tool) {
   function linked(link) {
     const text = link.get("sheet");
     if (text === null && link.has("rules")) linkedRules = link.get("rules") ?? "";
-    else if (text !== null && ["1", "2"].includes(link.get("v") ?? ""))
+    else if (text !== null && LINK_FORMATS.includes(link.get("v") ?? ""))
       return { sheet: text, house: link.get("house") ?? "", isCurrent: true };
-    else tool.prepend(problem("This link is damaged, or comes from a newer rulebook."));
+    else tool.prepend(problem(DAMAGED_LINK));
     return null;
   }
   const { sent, restoreDraft } = setUp(tool, { store, draw, describe, linked });

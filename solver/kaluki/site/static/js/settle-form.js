@@ -1,21 +1,20 @@
 // Read and fill the form of Settle it, and the link that holds what is in it.
 import { myGame } from "./my-game.js";
 import { chooseRules } from "./own-rules.js";
-import { part, parts } from "./page.js";
+import { LINK_FORMATS, part, parts } from "./page.js";
 import { ifAllowed } from "./storage.js";
 
 /**
  * @typedef {object} Question
  * @property {string} op
- * @property {string} rules none, for all side by side
+ * @property {string} rules If this is empty, all the rule sets are shown side by side.
  * @property {Record<string, string>} fields
- * @property {string[]} changes readings that have been switched, each for some rule sets
- * @property {string} house rules that came with a link, packed
- * @property {string} [unread] a link that does not fit the form, for the engine to explain
+ * @property {string[]} changes These readings have been switched, each for some rule sets.
+ * @property {string} house This is any rule file that came with a link, packed.
+ * @property {string} [unread] This is a link that does not fit the form, kept for the engine to explain.
  * @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Field
  */
 
-const FORMATS = ["1", "2"];
 const OTHER_PARTS = ["v", "op", "rules", "with", "house"];
 
 /** @param {Field} field */
@@ -86,7 +85,7 @@ export class QuestionForm {
   }
 
   /**
-   * Make it another kind of question, with the same cards, and with rules of that kind's game.
+   * Turn a question into another kind, with the same cards, and with rules of that kind's game.
    * @param {Question} question
    * @param {string} op
    */
@@ -154,7 +153,7 @@ export class QuestionForm {
    * @param {string} house
    */
   linkTo({ op, rules, fields, changes }, house) {
-    const link = new URLSearchParams({ v: FORMATS[house || changes.length ? 1 : 0], op });
+    const link = new URLSearchParams({ v: LINK_FORMATS[house || changes.length ? 1 : 0], op });
     if (rules) link.append("rules", rules);
     for (const field of this.#fieldsOf(op)) {
       const text =
@@ -168,7 +167,7 @@ export class QuestionForm {
 
   /**
    * @param {URLSearchParams} link
-   * @param {string} text the same, as it was written
+   * @param {string} text This is the same link, as it was written.
    * @returns {Question}
    */
   questionIn(link, text) {
@@ -178,7 +177,7 @@ export class QuestionForm {
       const field = this.fields.find((each) => each.name === name);
       return field instanceof HTMLSelectElement ? optionOf(field, value) : field;
     });
-    const isKnown = FORMATS.includes(link.get("v") ?? "") && optionOf(this.op, op);
+    const isKnown = LINK_FORMATS.includes(link.get("v") ?? "") && optionOf(this.op, op);
     if (!(fits && isKnown && ifAllowed(() => decodeURIComponent(text)))) return { ...this.blank, unread: text };
     // A change in a link for one rule set stays with that one.
     const changes = link.getAll("with").map((each) => (rules && !/^[^=]*:/.test(each) ? `${rules}:${each}` : each));

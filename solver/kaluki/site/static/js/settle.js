@@ -113,7 +113,7 @@ export function start(tool) {
     edits += 1;
     if (cause === "link") editsAtLink = edits;
     isToBeShown = cause === "link" || cause === "action";
-    answer.ariaBusy = "true"; // It is dimmed, since it answers another question.
+    answer.ariaBusy = "true"; // The ruling is dimmed, since it answers another question.
     endPause();
     keepRuling().catch((error) => error instanceof Unanswered || reportError(error));
   }
@@ -146,7 +146,7 @@ export function start(tool) {
     const typed = { ...current(), ...form.read() };
     const entered = field.name === "rules" ? form.withFittingOp(typed) : form.withFittingRules(typed);
     const isEmptied = field.dataset.cards && !form.hasCards(entered);
-    // An option belongs to its cards. One from a link goes with the link's cards.
+    // Options are cleared with the cards. A link's options are cleared when its cards are first edited.
     if (isEmptied) entered.fields = form.withoutOptions(entered.fields);
     else if (field.dataset.cards && edits === editsAtLink) entered.fields = withoutLinkedTicks(entered.fields);
     change({ ...entered, ...(isEmptied ? { changes: [] } : {}) }, event instanceof InputEvent ? field.name : "");

@@ -5,7 +5,7 @@ const CACHE = `kaluki-snapshot ${new URL("../..", import.meta.url).pathname}`;
 
 /**
  * Return a snapshot or what was kept with it, or undefined if there is none or the browser keeps no caches.
- * @param {string} address which is made from the contents of the build
+ * @param {string} address The address is made from the contents of the build.
  */
 export async function findKept(address) {
   try {
@@ -34,14 +34,14 @@ export async function dropSnapshot() {
 
 /**
  * Save a snapshot if the browser allows it. Without one, the next visit is only slower.
- * @param {string} engine
+ * @param {string} address
  * @param {() => Uint8Array<ArrayBuffer>} take
  */
-export async function saveSnapshot(engine, take) {
+export async function saveSnapshot(address, take) {
   try {
     const memory = new Response(take());
     await dropSnapshot();
-    await keep(engine, memory);
+    await keep(address, memory);
   } catch (error) {
     console.info(error);
   }

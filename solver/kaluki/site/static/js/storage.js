@@ -7,10 +7,10 @@
  * @property {string} id
  * @property {number} touched
  * @property {State | null} state
- * @property {(State | null)[]} past what Undo goes back to, the latest last
+ * @property {(State | null)[]} past Undo goes back to these states, of which the latest is last.
  * @property {(State | null)[]} future
- * @property {Record<string, string>} draft what is typed and not yet sent
- * @property {number} removed when, or 0
+ * @property {Record<string, string>} draft This holds what is typed and not yet sent.
+ * @property {number} removed This is the time at which the document was removed, or 0.
  */
 
 export const ROOT = new URL("../..", import.meta.url).pathname;

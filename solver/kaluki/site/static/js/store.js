@@ -22,8 +22,10 @@ export class Store {
 
   /**
    * @param {string} shelf
-   * @param {{ most?: number, isPerTab?: boolean, forks?: boolean }} options how many are kept; whether tabs
-   *   may differ; and whether a document from another visit is copied before it is changed
+   * @param {object} options
+   * @param {number} [options.most] At most this many documents are kept.
+   * @param {boolean} [options.isPerTab] Each tab may have a different document open.
+   * @param {boolean} [options.forks] A document from another visit is copied before it is changed.
    */
   constructor(shelf, { most = Infinity, isPerTab = true, forks = false } = {}) {
     this.#shelf = shelf;

@@ -39,7 +39,7 @@ export function setUpTable(tool, play) {
 
   /**
    * @param {{ table: string, actions: string, notes: string }} drawn
-   * @param {{ putsBack?: boolean }} options whether cards that are still picked go back into the hand
+   * @param {{ putsBack?: boolean }} options With `putsBack`, cards that are still picked go back into the hand.
    */
   return function show(drawn, { putsBack = false } = {}) {
     redraw(table, drawn.table);

@@ -4,7 +4,7 @@ import { answerIn, clearRefusals, toast } from "./feedback.js";
 import { draftOf, fillFrom, without } from "./drafts.js";
 import { listEarlier } from "./earlier-list.js";
 import { sayWhetherKept } from "./keeping.js";
-import { parts, setHistory } from "./page.js";
+import { part, parts, setHistory } from "./page.js";
 
 /**
  * A tool is drawn because the page has opened, with or without a link; the reader has acted; or another tab has.
@@ -15,11 +15,19 @@ import { parts, setHistory } from "./page.js";
  * @template State
  * @typedef {object} Workings
  * @property {import("./store.js").Store<State>} store
- * @property {(cause: Cause) => unknown} draw shows the store's state
- * @property {(state: State) => string} [describe] for the list of earlier ones
- * @property {(link: URLSearchParams) => State | null} [linked] what a link asks for
- * @property {boolean} [keepsLink] the address goes on holding the state
+ * @property {(cause: Cause) => unknown} draw This shows the store's state.
+ * @property {(state: State) => string} [describe] This names a document in the list of earlier ones.
+ * @property {(link: URLSearchParams) => State | null} [linked] This returns the state that a link asks for.
+ * @property {boolean} [keepsLink] The address goes on holding the state.
  */
+
+/**
+ * Return the options that give a toast an Undo button.
+ * @param {HTMLElement} tool
+ */
+export function offerToUndo(tool) {
+  return { label: "Undo", act: () => part(tool, "[data-action=undo]", HTMLElement).click() };
+}
 
 /**
  * Set up a tool. Return `sent`, to call once a form's draft is dealt with, and `restoreDraft`, to call after a redraw.
