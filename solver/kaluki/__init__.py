@@ -19,28 +19,26 @@ _LATER = {
     "api": ("ask", "rule_sets", "rules"),
     "api.bots": ("Bot", "bot"),
     "api.documents": ("mistake", "referee", "score"),
-    "api.game": ("Game",),
+    "api.game": ("Game", "View"),
     "api.illegal": ("IllegalMove",),
     "api.melds": ("meld", "opening", "penalty"),
     "api.moves": ("Event", "Move"),
     "api.results": ("Ruling",),
     "api.rounds": ("poker", "stops"),
     "api.turns": ("best", "layoff", "swap", "turn"),
-    "api.view": ("View",),
     "questions": ("count", "find", "prove"),
 }
 if TYPE_CHECKING:
     from kaluki.api import ask as ask, rule_sets as rule_sets, rules as rules
     from kaluki.api.bots import Bot as Bot, bot as bot
     from kaluki.api.documents import mistake as mistake, referee as referee, score as score
-    from kaluki.api.game import Game as Game
+    from kaluki.api.game import Game as Game, View as View
     from kaluki.api.illegal import IllegalMove as IllegalMove
     from kaluki.api.melds import meld as meld, opening as opening, penalty as penalty
     from kaluki.api.moves import Event as Event, Move as Move
     from kaluki.api.results import Ruling as Ruling
     from kaluki.api.rounds import poker as poker, stops as stops
     from kaluki.api.turns import best as best, layoff as layoff, swap as swap, turn as turn
-    from kaluki.api.view import View as View
     from kaluki.questions import count as count, find as find, prove as prove
 else:
     __all__ = sorted(["InputError", "RuleSet", "Undecided", *chain(*_LATER.values())])
