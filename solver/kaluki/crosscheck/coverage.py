@@ -45,7 +45,7 @@ def _settings_exercised(rules: RuleSet, outcomes: Sequence[CaseOutcome]) -> dict
 
 
 def _sample_of(outcomes: list[CaseOutcome]) -> list[CaseOutcome]:
-    """Take some cases of one operation, from both ends in turn, since built ones lie there."""
+    """Return a sample of one operation's outcomes, from both ends, where the built cases lie."""
     most = _MOST_TRIED.get(outcomes[0].op, _MOST_TRIED_OF_OTHERS)
     step = len(outcomes) // most * 2 + 1
     return from_both_ends([*outcomes[: most // 2], *outcomes[most // 2 :: step]])

@@ -12,7 +12,7 @@ from kaluki.crosscheck.cases.case import GAME, steps_of
 from kaluki.crosscheck.diagnosis.causes import OPENING_TURN, TURN_SO_FAR, Cause
 from kaluki.crosscheck.diagnosis.grouping import FailureGroup
 from kaluki.crosscheck.diagnosis.house_rules import HouseRule
-from kaluki.crosscheck.diagnosis.shorter_games import move_in_words, record_of
+from kaluki.crosscheck.game_record import move_in_words, record_of
 from kaluki.crosscheck.known import plays_line
 from kaluki.crosscheck.traits import in_words
 from kaluki.formats.names import seat_names

@@ -32,7 +32,7 @@ OnSlowness = Callable[[float], None]  # It is told once how many seconds a slow 
 
 # These need a table or a turn, which a program may fairly choke on unless its own rules allow it.
 _IN_A_POSITION = ("layoff", "swap", "best", "turn")
-# Each stage ends when so much of the budget is spent. The rest is for shrinking failures.
+# Each stage ends when this share of the budget is spent. The rest is for shrinking failures.
 _FOR_FIRST_QUESTIONS, _FOR_POSITIONS, _FOR_FIRST_GAMES, _FOR_PROBING = 0.3, 0.65, 0.7, 0.85
 _MOST_ROUNDS, _FIRST_GAMES = 4, 8
 _SECONDS_TO_JUDGE_THE_PACE, _SLOW_ANSWER = 1.5, 0.005
@@ -43,7 +43,7 @@ class _OutOfTime(Exception):
 
 
 class Investigation:
-    """All that an investigation has learnt is in its fields, so it may be stopped at any moment."""
+    """An investigation keeps all that it learns in its fields, so it can be stopped at any time."""
 
     def __init__(
         self, examiner: Examiner, bases: Sequence[RuleSet], seed: int, thorough: bool
@@ -73,9 +73,9 @@ class Investigation:
         self._probe_until_settled()
 
     def takes_in(self, examples: Iterable[CaseOutcome]) -> bool:
-        """Count as evidence the shrunk failures that go against a house rule, if there are any.
+        """Count as evidence any shrunk failures that go against a house rule, and tell if any do.
 
-        Before one was shrunk, it may have broken another rule too, and so said nothing of this one.
+        Before it was shrunk, a failure may have broken another rule too, which hid this one.
         """
         asked = [*filter(None, (self._examiner.exchange_of(e.case.request) for e in examples))]
         new = [each for each in asked if each not in self.exchanges]

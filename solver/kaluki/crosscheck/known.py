@@ -77,7 +77,7 @@ def read_known(path: Path) -> KnownFailures:
 
 
 def known_text(causes: Mapping[str, str], seed: int, earlier: KnownFailures) -> str:
-    """Return the list's text. `causes` has a comment for each, but one in `earlier` is kept."""
+    """Return the text of a list of known failures. A cause keeps any comment from `earlier`."""
     width = max(map(len, causes), default=0)
     notes = {cause: earlier.causes.get(cause) or note for cause, note in causes.items()}
     lines = [f"{cause:<{width}}  # {note}" for cause, note in notes.items()]

@@ -1,6 +1,6 @@
-"""Group, order and merge collections, for the parts of a cross-check."""
+"""Group and order collections, for the parts of a cross-check."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, zip_longest
 from typing import TypeVar
 
@@ -23,7 +23,3 @@ def interleaved(lists: Iterable[Sequence[T]]) -> list[T]:
 def from_both_ends(items: Sequence[T]) -> list[T]:
     """Return the first item, the last, the second, the last but one, and so on."""
     return interleaved([items, items[::-1]])[: len(items)]
-
-
-def merged(mappings: Iterable[Mapping[Key, T]]) -> dict[Key, T]:
-    return {key: value for each in mappings for key, value in each.items()}

@@ -1,4 +1,4 @@
-"""Hold a run's house rules and findings against a list of known failures."""
+"""Compare a run's house rules and groups of failures with a list of known failures."""
 
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -14,14 +14,19 @@ from kaluki.crosscheck.known import KnownFailures
 from kaluki.rulesets.ruleset import RuleSet
 
 
-class Match(NamedTuple):
+class ListComparison(NamedTuple):
     new_house_rules: list[HouseRule]
     new_groups: list[FailureGroup]
     lines_that_hold: set[str]
 
 
-def match_up(known: KnownFailures, reckoning: Reckoning, groups: Sequence[FailureGroup]) -> Match:
-    """A line may call a house rule what this run calls a bug, or the other way round."""
+def match_up(
+    known: KnownFailures, reckoning: Reckoning, groups: Sequence[FailureGroup]
+) -> ListComparison:
+    """Return the house rules and groups that the list lacks, and its lines that still hold.
+
+    A line may call a house rule what this run calls a bug, or the other way round.
+    """
     account, held = reckoning.account, set[str]()
     plays = known.house_rules(account.base)
 
@@ -44,13 +49,12 @@ def match_up(known: KnownFailures, reckoning: Reckoning, groups: Sequence[Failur
         if not (lines or has_a_listed_id(rule.explained)):
             new_house_rules.append(rule)
     for group in groups:
-        lines = covering(account.rules, group.smallest) | explaining(
-            account.rules, group.smallest[0]
-        )
+        lines = covering(account.rules, group.smallest)
+        lines |= explaining(account.rules, group.smallest[0])
         held |= lines | covering(account.rules, group.failures)
         if group.cause.what == ABANDONED or not (lines or has_a_listed_id(group.failures)):
             new_groups.append(group)
-    return Match(new_house_rules, new_groups, held)
+    return ListComparison(new_house_rules, new_groups, held)
 
 
 def lines_covering(

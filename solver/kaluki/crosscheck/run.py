@@ -51,11 +51,11 @@ def _since_corrected(rules: RuleSet, changes: Json) -> list[str]:
 
 @dataclass(eq=False)
 class Run:
-    """Call `carry_out`, and then `report`, which works even if the first was interrupted."""
+    """A run is one cross-check. Call `carry_out` and then `report`, even after an interruption."""
 
     adapter: Adapter
     rules: RuleSet
-    source: str  # The user, or else the default, names the rules so.
+    source: str  # This is the rules' name or path, as the user gave it or by default.
     may_change_base: bool = False
     known: KnownFailures = field(default_factory=KnownFailures)
     seed: int = 0
@@ -153,14 +153,10 @@ class Run:
         counts, asked = Counter(each.status for each in outcomes), by_op(outcomes)
         compared = sum(each.is_compared for each in outcomes)
         failing = [each.case.id for each in outcomes if each.fails]
-        new = sum(len(each.explained) for each in house_rules) + sum(
-            len(g.failures) for g in groups
-        )
-        strays, ops, solved = (
-            self.adapter.strays,
-            ops_of(account.rules, style),
-            investigation.solved,
-        )
+        new = sum(len(each.explained) for each in house_rules)
+        new += sum(len(each.failures) for each in groups)
+        strays, solved = self.adapter.strays, investigation.solved
+        ops = ops_of(account.rules, style)
         covered = coverage(account.rules, solved.sides, reckoning.fitted, self._scopes_reached(ops))
         is_too_short = self.cut_short == INTERRUPTED or (self.cut_short and must_be_whole)
         has_failed = house_rules or groups or self._mended or strays or is_too_short

@@ -33,7 +33,10 @@ class Exchange:
 
 
 class Examiner:
-    """Every request names the rules in one way, so that no answer depends on our own guesses."""
+    """An examiner asks an adapter questions, and keeps the answers.
+
+    Every request names the rules in the same way, so that no answer depends on the fitted rules.
+    """
 
     def __init__(self, adapter: Adapter, naming: Json, budget: float | None = None) -> None:
         self.adapter, self._naming = adapter, naming

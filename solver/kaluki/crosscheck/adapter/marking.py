@@ -1,4 +1,4 @@
-"""Judge kept answers by any rules, and never twice by rules that are alike for their operation."""
+"""Judge kept answers under any rules. Rules that are alike for an operation share outcomes."""
 
 from collections.abc import Iterable
 
@@ -23,7 +23,7 @@ class Marker:
 
 
 class Marks:
-    """Index this with an exchange for its outcome, which is None if it is no fair question."""
+    """Marks map each exchange to its outcome under some rules, or to None if it is unfair there."""
 
     def __init__(self, marker: Marker, rules: RuleSet) -> None:
         self.rules, self._marker = rules, marker

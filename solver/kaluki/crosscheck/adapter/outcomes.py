@@ -104,9 +104,9 @@ class CaseOutcome(NamedTuple):
 
     @property
     def distance(self) -> float | None:
-        """Return 0 for an answer that agrees, up to 1 for a wrong verdict, or None if no evidence.
+        """Return how wrong the answer is, from 0 to 1, or None if it is no evidence.
 
-        An answer that goes wrong later, in its game or among its fields, is the nearer.
+        An answer that goes wrong later, in its game or among its fields, is less wrong.
         """
         if self.problem in (problems.LESSER_PLAY, problems.NO_MOVE):
             return _SLIGHT

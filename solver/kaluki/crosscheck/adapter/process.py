@@ -29,7 +29,7 @@ _LOG_KEYS = frozenset({"level", "msg", "severity", "timestamp", "logger"})
 
 
 class NoAnswer(NamedTuple):
-    """This says why no answer came, and is never compared as one."""
+    """A `NoAnswer` says why an adapter gave no answer. It is never compared with the oracle's."""
 
     kind: str
     message: str
@@ -72,7 +72,7 @@ class FunctionAdapter:
 
 
 class _Process:
-    """This runs an adapter. Threads do all the blocking, so the caller can always give up."""
+    """A process runs an adapter. Threads do all the blocking, so the caller can always give up."""
 
     def __init__(self, command: Sequence[str]) -> None:
         pipe = subprocess.PIPE
@@ -124,7 +124,10 @@ class _Process:
                 self.stderr = (self.stderr + chunk)[-_STDERR_KEPT:]
 
     def next_line(self, deadline: float) -> bytes | None:
-        """Return a line, or None if it is too long. Raise `Empty` if late, `EOFError` if ended."""
+        """Return the next line, or None if it is too long.
+
+        Raise `Empty` if the deadline passes, and `EOFError` if the output has ended.
+        """
         while monotonic() < deadline:
             for line in self.lines:
                 return line
@@ -152,7 +155,7 @@ class _Process:
 
 class CommandAdapter:
     def __init__(self, command: Sequence[str], timeout: float, fields: Iterable[str]) -> None:
-        """Take a line with no id for a reply only if it has one of the `fields`."""
+        """Set up the adapter. A line with no id counts as a reply only with one of `fields`."""
         self.command, self.timeout = command, timeout
         self._reply_keys = {"id", "unsupported", "error", *fields}
         self.strays: list[str] = []

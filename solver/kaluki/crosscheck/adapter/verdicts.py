@@ -1,4 +1,4 @@
-"""Hold one answer against the oracle's."""
+"""Judge one answer by comparing it with the oracle's."""
 
 from typing import Any
 

@@ -6,7 +6,15 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from kaluki.crosscheck.cases import plays
-from kaluki.crosscheck.cases.case import GAME, CheckCase, Requests, case_for, key_of, with_pack_of
+from kaluki.crosscheck.cases.case import (
+    GAME,
+    CheckCase,
+    Requests,
+    case_for,
+    key_of,
+    settings_of,
+    with_pack_of,
+)
 from kaluki.crosscheck.cases.fairness import can_be_dealt, fair_case
 from kaluki.crosscheck.cases.sources import GAMES, sources_of, whole_games
 from kaluki.crosscheck.cases.style import Style
@@ -43,7 +51,7 @@ Sides = Mapping[str, Mapping[str, Sequence[str]]]
 
 
 class SolverCases(NamedTuple):
-    """These are Z3's requests for the rules that it was asked about."""
+    """Solver cases are the requests that Z3 found for some rules, and the sides that they cover."""
 
     requests: Sequence[tuple[str, Json]] = ()
     sides: Sides = MappingProxyType({})
@@ -57,15 +65,17 @@ def ops_of(rules: RuleSet, style: Style) -> list[str]:
 
 
 def _revisions_of(rules: RuleSet, op: str) -> list[RuleSet]:
-    """Return the rules, and their first revision if it differs: known failures name its cases."""
-    earlier, graph = as_of(rules, FIRST_REVISION), rules.graph
-    bearing = {*graph.settings(f"operation.{op}"), *graph.limits(op)}
+    """Return the rules, and their first revision if it differs, as old lists name its cases."""
+    earlier, bearing = as_of(rules, FIRST_REVISION), settings_of(rules, op)
     is_corrected = any(each["key"] in bearing for each in corrections(earlier))
     return [rules, earlier] if is_corrected else [rules]
 
 
 def _scopes_of(ops: Iterable[str]) -> list[str]:
-    """Return the scopes to search. `matches` does scores, since Z3 overfills a hand with points."""
+    """Return the scopes whose boundaries Z3 searches for these operations.
+
+    Scores are left to `matches`, since Z3 puts more points in a hand than it can hold.
+    """
     scopes = (_BORROWED.get(op, ()) + _SCOPES.get(op, ()) for op in ops if op != "score")
     return list(dict.fromkeys(chain.from_iterable(scopes)))
 
@@ -80,8 +90,8 @@ def solver_goals(rules: RuleSet, ops: Sequence[str]) -> Iterator[Goal[Any]]:
 
 def _on_edges(rules: RuleSet, ops: Sequence[str], progress: Progress) -> Requests:
     scopes = [scope for op in ops for scope in _SCOPES.get(op, ())]
-    for finding in edges(rules, scopes=scopes, progress=progress) if scopes else ():
-        yield from ((case["name"], case["request"]) for case in finding.cases)
+    for edge in edges(rules, scopes=scopes, progress=progress) if scopes else ():
+        yield from ((case["name"], case["request"]) for case in edge.cases)
 
 
 def _needs_another_pack(rules: RuleSet, request: Json) -> bool:
@@ -163,7 +173,10 @@ def every_case(
 
 
 def cases_of_the_base(base: RuleSet, rules: RuleSet, style: Style, seed: int) -> list[CheckCase]:
-    """Return the rulings made for `base`, fair or not. An older list may know a cause by these."""
+    """Return the cases made for `base`, fair or not, but no whole games.
+
+    An older list of known failures may know a cause only by these.
+    """
     made = (make(base, style, seed, False) for make in (seeded_requests, built_requests))
     rulings = (each for each in _arranged_once(style, chain(*made)) if each[1]["op"] != GAME)
     cases = (case_for(rules, request, name) for name, request in rulings)

@@ -36,7 +36,7 @@ class CheckCase(NamedTuple):
 
     @property
     def id(self) -> str:
-        """Return an id made from the question alone, which survives new cases and new versions."""
+        """Return an id that depends only on the question, and so is the same in every version."""
         told = {key: value for key, value in self.request.items() if key not in ("kind", "kinds")}
         if RUN in self.doubtful_kinds:
             told = dict(self.request)

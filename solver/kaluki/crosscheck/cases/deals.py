@@ -1,4 +1,4 @@
-"""Stack deals so that things happen."""
+"""Deal the cards for scripted games. Kaluki hands are stacked so that each player can open."""
 
 from random import Random
 

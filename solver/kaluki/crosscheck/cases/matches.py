@@ -11,7 +11,7 @@ _MOST_BUY_INS, _MOST_HANDS = 4, 60
 
 
 class _SteeredMatch:
-    """This match steers seat 1's score, and leaves the other losers with as little as can be."""
+    """A steered match brings seat 1 to a chosen score. The other losers score very little."""
 
     def __init__(self, rules: RuleSet, players: int) -> None:
         self._rules, self.players, self.hands = rules, players, list[Json]()

@@ -57,10 +57,8 @@ def whole_hands(rules: RuleSet, seed: int) -> Requests:
 def _whole_hand(builder: Builder) -> Json | None:
     """Make a game in which the first player lays every card, and so has none to discard."""
     players, deal = builder.rules["players.min"], builder.chance.choice(deals_of(builder.rules))
-    rules, melds = (
-        builder.rules.for_players(players),
-        builder.opening_of(deal, with_jokers=False),
-    )
+    rules = builder.rules.for_players(players)
+    melds = builder.opening_of(deal, with_jokers=False)
     size = contract_for(rules, deal).cards
     while (room := size + 1 - sum(map(len, melds))) >= (least := rules["run.min_size"]):
         melds.append(builder.meld_of("run", 0, room - least if room < 2 * least else 0))

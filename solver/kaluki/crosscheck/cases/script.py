@@ -1,4 +1,4 @@
-"""Hold the parts that both games' scripts of moves are written with."""
+"""Provide helpers for scripting the moves of either game."""
 
 from random import Random
 

@@ -49,7 +49,10 @@ class Style(NamedTuple):
         return not (self.jokers == "none" and _names_a_joker(request))
 
     def arrange(self, request: Json) -> Json | None:
-        """Restyle a request that has runs low to high and jokers pinned. Return None if unfit."""
+        """Return a request in the adapter's style, or None if the adapter cannot take it.
+
+        The given request must have its runs low to high and its jokers pinned.
+        """
         op = request["op"]
         if not self.can_take(request):
             return None

@@ -50,7 +50,7 @@ def innermost(rules: RuleSet, broken: tuple[str, ...]) -> list[str]:
 def causes_behind(rules: RuleSet, outcome: CaseOutcome) -> list[Cause]:
     """Return a cause for each clause that is overlooked, or else one for the operation.
 
-    A cause has only such traits as always make a finding of their own.
+    A cause has only those traits that are always reported apart.
     """
     if outcome.status == ERRORED:
         is_silent = isinstance(outcome.last_reply, NoAnswer)
@@ -66,7 +66,7 @@ def causes_behind(rules: RuleSet, outcome: CaseOutcome) -> list[Cause]:
 
 
 def descriptions_of(rules: RuleSet, outcome: CaseOutcome) -> list[Cause]:
-    """Return all that is true of a failure. A line of known failures must cover one of these."""
+    """Return every cause that describes a failure. A known failure's line must cover one."""
     causes = [*causes_behind(rules, outcome), Cause(outcome.problem.name, place_of(outcome))]
     traits = frozenset[str]() if outcome.status == ERRORED else traits_of(outcome)
     return [cause._replace(traits=cause.traits | traits) for cause in causes]

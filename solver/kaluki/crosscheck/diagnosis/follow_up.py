@@ -9,7 +9,7 @@ from kaluki.operations.fields import Json
 
 
 class FollowUp:
-    """These questions only make a failure smaller, and are in none of the report's counts."""
+    """A follow-up asks the questions that shrink a failure. The report counts none of them."""
 
     def __init__(self, examiner: Examiner, style: Style, marks: Marks) -> None:
         self._examiner, self._marks = examiner, marks

@@ -78,9 +78,9 @@ def _by_traits(cause: Cause, shrunk: Sequence[_Shrunk]) -> list[FailureGroup]:
 def _likeliest_causes(
     rules: RuleSet, smallest: Sequence[CaseOutcome], lax: set[str]
 ) -> list[Cause]:
-    """Put a case that breaks several clauses down to the one that most cases break.
+    """Return a cause for each case. Of several broken clauses, it is the one most cases break.
 
-    An operation that allows nearly everything has overlooked no clause in particular.
+    An operation in `lax` allows nearly everything, and so has overlooked no clause in particular.
     """
     possible = [
         [Cause(ALLOWS.name, each.op)]
@@ -93,10 +93,10 @@ def _likeliest_causes(
 
 
 def _traits_of(cause: Cause, outcome: CaseOutcome) -> Traits:
-    has_none = outcome.status == ERRORED or cause.where == OPENING_TURN
-    return (
-        frozenset() if has_none or (outcome.op == GAME and outcome.broken) else traits_of(outcome)
-    )
+    is_a_breach_in_a_game = outcome.op == GAME and outcome.broken
+    if outcome.status == ERRORED or cause.where == OPENING_TURN or is_a_breach_in_a_game:
+        return frozenset()
+    return traits_of(outcome)
 
 
 def _one_for_each_bug(

@@ -16,11 +16,11 @@ class HouseRule(NamedTuple):
     value: object
     explained: list[CaseOutcome]  # These are as the base rule set judges them, the smallest first.
     example: CaseOutcome  # This is judged by the fitted rules, but without this one.
-    upsets: int  # So many failures would be nearer without it.
+    upsets: int  # This many failures would be nearer without the rule.
 
 
 class Reckoning(NamedTuple):
-    """Every outcome that fails is in `failures`, or is explained by just one house rule."""
+    """A reckoning puts each failing outcome either in `failures` or under just one house rule."""
 
     account: Account
     house_rules: list[HouseRule]

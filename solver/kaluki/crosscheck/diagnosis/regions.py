@@ -11,16 +11,16 @@ from kaluki.crosscheck.fitting.evidence import could_show
 from kaluki.crosscheck.traits import Traits, traits_of, widest_first
 from kaluki.rulesets.ruleset import RuleSet
 
-_DOUBT = 3  # A region is taken to have so many more cases that pass, so one failure proves little.
+_DOUBT = 3  # This many passing cases are added to a region, so that one failure proves little.
 _SELDOM = 0.25  # This is a share of the failures that a region's rate would lead us to expect.
 _FEWEST_EXPECTED = 4
 
 
-class _Tally(NamedTuple):
+class _Rate(NamedTuple):
     failing: int
     total: int
 
-    def is_far_below(self, other: "_Tally") -> bool:
+    def is_far_below(self, other: "_Rate") -> bool:
         expected = self.total * other.failing / (other.total + _DOUBT)
         return expected >= _FEWEST_EXPECTED and self.failing < _SELDOM * expected
 
@@ -31,23 +31,23 @@ class Regions:
     def __init__(self, cases: Iterable[tuple[Traits, bool]]) -> None:
         self._counts = Counter(cases)
 
-    def _tally(self, traits: Traits, outside: Sequence[Traits] = ()) -> _Tally:
+    def _rate(self, traits: Traits, outside: Sequence[Traits] = ()) -> _Rate:
         """Count the cases in one region and outside others."""
         failing = total = 0
         for (own, fails), number in self._counts.items():
             if traits <= own and not any(each <= own for each in outside):
                 failing, total = failing + fails * number, total + number
-        return _Tally(failing, total)
+        return _Rate(failing, total)
 
     def stand_apart(self, one: Traits, other: Traits) -> bool:
-        """Tell whether cases fail too unevenly, across all that two regions share, for one bug."""
+        """Tell whether the cases of two regions fail too unevenly for one bug to explain both."""
         wide, narrow = sorted((one, other), key=len)
         if not self._counts or wide == narrow:
             return not wide <= narrow
         if wide <= narrow:
-            return self._tally(wide, [narrow]).is_far_below(self._tally(narrow))
-        parts = [self._tally(one, [other]), self._tally(other, [one]), self._tally(one | other)]
-        rest = self._tally(one & other, [one, other])
+            return self._rate(wide, [narrow]).is_far_below(self._rate(narrow))
+        parts = [self._rate(one, [other]), self._rate(other, [one]), self._rate(one | other)]
+        rest = self._rate(one & other, [one, other])
         return any(each.is_far_below(worst) for each in (*parts, rest) for worst in parts)
 
     def needed_among(self, traits: Traits, of_other_bugs: Sequence[Traits]) -> Traits:
@@ -55,8 +55,8 @@ class Regions:
         for trait in widest_first(traits) if self._counts else ():
             wider = traits - {trait}
             others = [each for each in of_other_bugs if not each <= wider]
-            gained, free = self._tally(wider, [traits]), self._tally(wider, [traits, *others])
-            if 2 * free.total >= gained.total and not free.is_far_below(self._tally(traits)):
+            gained, free = self._rate(wider, [traits]), self._rate(wider, [traits, *others])
+            if 2 * free.total >= gained.total and not free.is_far_below(self._rate(traits)):
                 traits = wider
         return traits
 

@@ -1,21 +1,13 @@
-"""Find shorter games that end as a given one does, and write a game as a record."""
+"""Find shorter games that end as a given one does."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from kaluki.card_reading import read_card_list
 from kaluki.crosscheck.adapter.outcomes import CaseOutcome
 from kaluki.crosscheck.cases.case import GAME, CheckCase, card_names, without_pins
-from kaluki.formats.header import header_text
-from kaluki.formats.names import seat_names
-from kaluki.games.codec import MoveParts, move_text
 from kaluki.operations.fields import Json
-from kaluki.operations.move_parts import move_from
-from kaluki.play.games import game_of
-from kaluki.rulesets.ruleset import RuleSet
 
 _FROM_THE_STOCK, _FROM_THE_HAND = ("draw", "allow"), ("meld", "add", "swap", "discard")
-_DISCARDS_WRITTEN = 12
 
 
 def cut_short(outcome: CaseOutcome) -> CaseOutcome:
@@ -106,30 +98,3 @@ def _dealt_for(request: Json, kept: Sequence[int], ends_legally: bool, early: in
     dealer = (start["dealer"] + early) % len(hands)
     piles = {"stock": before_reshuffle, "discards": after_it + top}
     return {**start, "hands": hands, "dealer": dealer, **piles}
-
-
-def record_of(rules: RuleSet, source: str, request: Json, replies: Sequence[Json]) -> str:
-    """Return a game as a record that `kaluki referee` and the Replay page open."""
-    start = request["start"]
-    names = seat_names(len(start["hands"]))
-    lines = [f"dealer: {names[start['dealer']]}"]
-    lines += [f"contract: {start['deal']}"] if "deal" in start else []
-    for name, hand in zip(names, start["hands"], strict=True):
-        lines.append(f"hand {name}: {' '.join(hand)}")
-    if start.get("spare"):
-        lines.append(f"spare: {' '.join(start['spare'])}")
-    if start.get("discards"):
-        lines.append(f"discards: {' '.join(start['discards'][-_DISCARDS_WRITTEN:])}")
-    if "stock" in start:
-        lines.append(f"stock: {len(start['stock'])}")
-    for at, move in enumerate(request["moves"], 1):
-        is_undone = at < len(request["moves"]) and not replies[at]["legal"]
-        if not is_undone:
-            lines.append(f"{names[move['seat']]}: {move_in_words(rules, move)}")
-    return header_text("record", source, rules, names) + "\n".join(lines) + "\n"
-
-
-def move_in_words(rules: RuleSet, move: Json) -> str:
-    cards = read_card_list(move.get("cards", ()))
-    parts = MoveParts(move["move"], cards, move.get("meld"), move.get("below"), move.get("coins"))
-    return move_text(move_from(game_of(rules).engine.codec, parts))

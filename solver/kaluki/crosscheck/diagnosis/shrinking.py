@@ -43,7 +43,7 @@ def shrunk(follow_up: FollowUp, outcome: CaseOutcome) -> CaseOutcome:
 
 
 def _fails_alike(follow_up: FollowUp, new: CaseOutcome, old: CaseOutcome) -> bool:
-    """Tell whether a smaller case shows the same bug. Any fixed clause of a meld counts as one."""
+    """Tell whether a smaller case shows the same bug. A meld's fixed clauses all count as one."""
     if new.problem != old.problem or not new.differs:
         return False
     if new.op == GAME:

@@ -28,7 +28,10 @@ class _Failure:
 
 
 def smallest_of_each(follow_up: FollowUp, outcomes: Sequence[CaseOutcome]) -> list[CaseOutcome]:
-    """Shrink some failures of every kind. Each of the rest goes with the one most like it."""
+    """Return a smallest case for each failure.
+
+    Some failures of every kind are shrunk. Each other one shares the case of the one most like it.
+    """
     failures = [_Failure(each, traits_of(each)) for each in outcomes]
     by_op = grouped(failures, lambda each: each.outcome.op)
     picked = interleaved(_to_shrink(op, own) for op, own in by_op.items())
@@ -47,7 +50,7 @@ def smallest_of_each(follow_up: FollowUp, outcomes: Sequence[CaseOutcome]) -> li
 
 
 def _to_shrink(op: str, failures: Sequence[_Failure]) -> list[_Failure]:
-    """Take each symptom in turn, and within it each set of traits, from both ends by size."""
+    """Pick the failures to shrink, from each symptom and set of traits, both small and large."""
     by_size = sorted(failures, key=lambda each: size_of(each.outcome.case.request))
     by_symptom = [
         interleaved(map(from_both_ends, grouped(alike, lambda each: each.traits).values()))

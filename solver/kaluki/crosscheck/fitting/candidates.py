@@ -18,7 +18,10 @@ ROUND_NUMBERS = (1, *range(5, 101, 5))
 
 
 def known_changes(rules: RuleSet) -> list[Changes]:
-    """Return the changes that somebody plays by. An opening of one point more is just a bug."""
+    """Return the changes of rules that somebody is known to play by.
+
+    Other values are left out, since a program that needs one more point to open just has a bug.
+    """
     found: list[Changes] = []
     for changes in (*readings(rules), *_named_rules(rules), *_other_values(rules)):
         if changes not in found:
@@ -52,7 +55,10 @@ def _other_values(rules: RuleSet) -> Iterator[Changes]:
 
 
 def _with_what_it_brings(rules: RuleSet, other: RuleSet, key: str) -> Changes | None:
-    """Return another rule set's value with those that it gives a bearing, as contracts have."""
+    """Return another rule set's value for a key, with the settings that it switches on.
+
+    Opening by contract, for example, brings the list of contracts. Return None if it brings none.
+    """
     settings = rules.game.settings
     turn_on_it = (each for each in settings if key in settings[each].only_if)
     brought = [each for each in turn_on_it if other.matters(each) and not rules.matters(each)]

@@ -28,9 +28,10 @@ def upsets_among(
 def challenges(
     marker: Marker, account: Account, exchanges: Collection[Exchange], seed: int
 ) -> Iterator[CheckCase]:
-    """Yield cases that are made for the rules without each such change, and that it turns round.
+    """Yield cases whose verdict depends on a house rule that few answers bear out.
 
-    Cases that are made for the fitted rules keep to what those allow, and so seldom test them.
+    They are made for the rules without it. Cases that are made for the fitted rules keep to what
+    those allow, and so seldom test them.
     """
     marks = marker.under(account.rules)
     for without in _without_each_change(account):

@@ -9,11 +9,11 @@ from kaluki.crosscheck.adapter.outcomes import CaseOutcome
 from kaluki.crosscheck.cases.case import settings_of
 from kaluki.crosscheck.fitting.account import Account
 from kaluki.crosscheck.fitting.candidates import ROUND_NUMBERS, Changes, amounts
-from kaluki.crosscheck.fitting.evidence import EXPLAINED_FOR_EACH_UPSET, changes_between, nearer
+from kaluki.crosscheck.fitting.evidence import EXPLAINED_FOR_EACH_UPSET, gains_between, nearer
 from kaluki.crosscheck.fitting.samples import Sample, Sampler
 from kaluki.crosscheck.fitting.screening import Screening
 
-Doubts = Collection[tuple[str, object]]  # None of these keys is given its value.
+Doubts = Collection[tuple[str, object]]  # Each is a key and a value that it must not be given.
 
 # Among a few answers a change may do more harm, since a second change may yet undo that.
 FEW_ANSWERS = 1500
@@ -59,7 +59,7 @@ class Climber:
                 yield changes
 
     def _pairs(self, account: Account) -> Iterator[Changes]:
-        """Yield the change that would help most but for its harm, with each that undoes some."""
+        """Yield pairs of changes: the one that helps most, with another that undoes its harm."""
         screened = [each for each in self._candidates if repr(each) in self._screenings]
         helped = [(self._screenings[repr(each)].helped, each) for each in screened]
         most, first = max(helped, key=lambda each: each[0], default=(0, {}))
@@ -98,20 +98,20 @@ class Climber:
         return [changes for gain, changes in sorted(gains, key=lambda each: -each[0]) if gain > 0]
 
     def _helps(self, account: Account, changes: Changes) -> bool:
-        """Weigh a change on all the answers, the failures first."""
+        """Tell whether a change does more good than harm, over all the answers."""
         old, new, total = self.marks(account), self.marks(account.changed(changes)), 0.0
         outcomes = old.of(self._exchanges)
-        for _, gain in changes_between(old, new, (e for e in outcomes if outcomes[e].distance)):
+        for _, gain in gains_between(old, new, (e for e in outcomes if outcomes[e].distance)):
             total += gain
-        for _, gain in changes_between(old, new, (e for e in outcomes if not outcomes[e].distance)):
+        for _, gain in gains_between(old, new, (e for e in outcomes if not outcomes[e].distance)):
             if (total := total + self._weight_of_harm * gain) <= 0:
                 break
         return total > 0
 
     def _numbers(self, account: Account) -> Iterator[Changes]:
-        """Yield each round number that mends most of the first failures that it could.
+        """Yield changes to round numbers that mend most of the first failures that they bear on.
 
-        One that does no better than the lowest or the highest that is allowed is no limit at all.
+        A number must do better than both ends of its setting's range, or it is no limit at all.
         """
         samples = [each for each in self.samples(account) if each.failing]
         for key, limits in amounts(account.rules).items():

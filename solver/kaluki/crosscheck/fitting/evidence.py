@@ -16,28 +16,28 @@ _FEWEST_TO_TELL_BY = 10
 _NEARLY_ALL = 0.8
 
 
-class Change(NamedTuple):
-    """This says how much nearer one exchange is under the new rules than under the old."""
+class Gain(NamedTuple):
+    """A gain says how much nearer one exchange is under the new rules than under the old."""
 
     exchange: Exchange
-    gain: float
+    amount: float
 
 
-def changes_between(old: Marks, new: Marks, exchanges: Iterable[Exchange]) -> Iterator[Change]:
+def gains_between(old: Marks, new: Marks, exchanges: Iterable[Exchange]) -> Iterator[Gain]:
     """Yield each exchange that is evidence under both rules, and is nearer under one of them."""
     for each in exchanges:
         if new.may_differ_from(old, each.op) and (before := old[each]) and (after := new[each]):
             was, now = before.distance, after.distance
             if was is not None and now is not None and was != now:
-                yield Change(each, was - now)
+                yield Gain(each, was - now)
 
 
 def nearer(old: Marks, new: Marks, exchanges: Iterable[Exchange]) -> Iterator[Exchange]:
-    return (each.exchange for each in changes_between(old, new, exchanges) if each.gain > 0)
+    return (each.exchange for each in gains_between(old, new, exchanges) if each.amount > 0)
 
 
 def could_show(problem_of: CaseOutcome, outcome: CaseOutcome) -> bool:
-    """Tell whether a case could have the problem that another has: no legal one can be allowed."""
+    """Tell whether a case could have another's problem. Only an illegal one is wrongly allowed."""
     needs_a_legal_case = problem_of.problem != ALLOWS
     is_legal: bool = outcome.case.truth.get("legal", True)
     return outcome.op == problem_of.op and outcome.is_compared and is_legal == needs_a_legal_case
@@ -49,7 +49,7 @@ def nearly_all_fail(like: CaseOutcome, outcomes: Sequence[CaseOutcome]) -> bool:
 
 
 def allows_nearly_everything(outcomes: Sequence[CaseOutcome]) -> bool:
-    """Tell this of one operation's outcomes. To refuse everything may well be a rule."""
+    """Tell whether a program allows nearly every illegal case of one operation."""
     one = next((each for each in outcomes if each.problem == ALLOWS and each.op != GAME), None)
     return bool(one and nearly_all_fail(one, [each for each in outcomes if could_show(one, each)]))
 
@@ -67,10 +67,11 @@ def is_never_enforced(explained: Sequence[CaseOutcome], outcomes: Iterable[CaseO
 
 
 def failures_like(explained: Sequence[CaseOutcome], outcomes: Iterable[CaseOutcome]) -> int:
-    """Count what is left of a kind of case that a rule explains, if nearly all of it still fails.
+    """Count the failures that remain among cases like those that a rule explains.
 
-    If more is left than explained, the rule is part of a bug, as "no two jokers" is of "no joker".
-    A weak search misses plays of every kind, so all its misses are of one kind.
+    A kind of case counts only if nearly all of it still fails. If more remain than are explained,
+    the rule is part of a bug, as "no two jokers" is of "no joker". A weak search for the best play
+    misses plays of every kind, so all its misses count.
     """
     by_symptom = grouped(explained, lambda each: (each.op, each.problem))
     if not (alike := max(by_symptom.values(), key=len, default=[])) or alike[0].op == GAME:

@@ -1,4 +1,4 @@
-"""Say the same about a program in the fewest words: from which rule set, with which changes."""
+"""Restate an account from the base rule set that needs the fewest changes."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -26,7 +26,8 @@ def plainest(
 ) -> list[Account]:
     """Return the cheapest accounts that explain what this one does, in the order of the bases.
 
-    They are found on the samples. An answer that the first then gets wrong joins those.
+    The search uses the samples. If its best account gets another answer wrong, that answer is
+    added to them and the search is repeated.
     """
     marks = marker.under(account.rules)
     failing = {each: weight for sample in samples for each, weight in sample.failing.items()}
@@ -41,7 +42,7 @@ def plainest(
 
 
 class _Restating:
-    """This says one account again from each base, with only the changes that some answer needs."""
+    """A restating expresses one account from each base, with only the changes that answers need."""
 
     def __init__(
         self, marker: Marker, account: Account, failing: Weights, agreeing: Weights

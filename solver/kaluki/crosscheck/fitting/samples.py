@@ -10,14 +10,14 @@ from kaluki.crosscheck.cases.case import GAME, bearing_of, steps_of
 from kaluki.crosscheck.lists import grouped, interleaved
 from kaluki.crosscheck.traits import Traits, traits_of
 
-Weights = Mapping[Exchange, float]  # Each exchange stands for so many with its symptom.
+Weights = Mapping[Exchange, float]  # Each exchange stands for this many with its symptom.
 
-SLOWNESS = {"turn": 3, "score": 3, "best": 5, GAME: 10}  # Fewer of these are tried, so many times.
+SLOWNESS = {"turn": 3, "score": 3, "best": 5, GAME: 10}  # This divides the size of a sample.
 _FAILURES, _AGREEMENTS = 30, 120
 
 
 class Sample(NamedTuple):
-    """A sample is of one operation."""
+    """A sample holds some failing and some agreeing answers to one operation."""
 
     op: str
     failing: Weights
@@ -29,9 +29,8 @@ class Sampler:
         shortest_first = sorted(exchanges, key=lambda each: len(steps_of(each.request)))
         by_op = grouped(shortest_first, lambda each: each.op)
         self._by_op = {op: by_op[op] for op in FIELDS if op in by_op}
-        self._traits: dict[
-            Exchange, Traits
-        ] = {}  # These stay, so samples change little with rules.
+        # An exchange keeps its first traits, so that samples change little from rules to rules.
+        self._traits: dict[Exchange, Traits] = {}
         self._samples: dict[object, Sample] = {}
 
     def under(self, marks: Marks) -> list[Sample]:
@@ -62,7 +61,7 @@ class Sampler:
 
 
 def _picked(by_symptom: list[list[list[Exchange]]], size: int) -> Weights:
-    """Take each symptom in turn, and each of its kinds in turn. Those taken stand for them all."""
+    """Pick exchanges from each symptom and kind in turn, weighted to stand for those left out."""
     picked = dict.fromkeys(interleaved(map(interleaved, by_symptom))[:size], 0.0)
     for kinds in by_symptom:
         taken = [(kind, own) for kind in kinds if (own := [e for e in kind if e in picked])]

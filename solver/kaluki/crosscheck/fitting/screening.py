@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from kaluki.crosscheck.adapter.marking import Marks
-from kaluki.crosscheck.fitting.evidence import changes_between
+from kaluki.crosscheck.fitting.evidence import gains_between
 from kaluki.crosscheck.fitting.samples import Sample, Weights
 
 
 class Screening:
-    """A screening is of one change. An answer that it has left as it was is not tried again."""
+    """A screening tries one change of rules. It skips answers that the change has left alone."""
 
     def __init__(self) -> None:
         self._unaffected: set[object] = set()
@@ -41,7 +41,7 @@ class Screening:
             outcome = old[exchange]
             symptom = outcome and (exchange, outcome.problem, outcome.broken)
             if symptom not in self._unaffected:
-                if change := next(changes_between(old, new, [exchange]), None):
-                    yield weight * change.gain
+                if gain := next(gains_between(old, new, [exchange]), None):
+                    yield weight * gain.amount
                 else:
                     self._unaffected.add(symptom)

@@ -13,8 +13,8 @@ from kaluki.crosscheck.fitting.climbing import FEW_ANSWERS, Climber
 from kaluki.crosscheck.fitting.evidence import (
     EXPLAINED_FOR_EACH_UPSET,
     allows_nearly_everything,
-    changes_between,
     failures_like,
+    gains_between,
     is_never_enforced,
     nearer,
 )
@@ -25,7 +25,7 @@ from kaluki.rulesets.ruleset import RuleSet
 
 _ENOUGH_TO_SEE_WHAT_THEY_SHARE = 30
 _EXPLAINED_BY_A_RIVAL_TOO = 2
-_SO_MANY_CHANGES = 3  # They may only imitate another base, and so the next nearest is tried too.
+_SO_MANY_CHANGES = 3  # This many may only imitate another base, so the next nearest is tried too.
 _WORTH_OF_A_CHANGE = 2  # This is counted in answers that are explained.
 _FEWEST_REFUSALS = 10
 _MOST_REVISIONS = 12
@@ -43,7 +43,7 @@ def fitted(
 def _can_tell(marker: Marker, account: Account, exchanges: Sequence[Exchange]) -> bool:
     """Tell whether one operation's answers are evidence of any rules.
 
-    They are not if it allows nearly everything, or refuses everything where no one rule says so.
+    They are not if they allow nearly everything, or refuse everything and no one rule explains it.
     """
     outcomes = list(marker.under(account.rules).of(exchanges).values())
     refusals = sum(isinstance(e.answer, dict) and e.answer.get("legal") is False for e in exchanges)
@@ -90,8 +90,8 @@ class _Search:
         return sorted([account, *others], key=gain_of, reverse=True)
 
     def _gain(self, old: Account, new: Account) -> float:
-        changes = changes_between(self._marks(old), self._marks(new), self._exchanges)
-        return sum(each.gain for each in changes)
+        gains = gains_between(self._marks(old), self._marks(new), self._exchanges)
+        return sum(each.amount for each in gains)
 
     def _settled(self, account: Account) -> list[Account]:
         doubts: list[tuple[str, object]] = []
@@ -105,9 +105,9 @@ class _Search:
         return [account]
 
     def _revised(self, account: Account, doubts: list[tuple[str, object]]) -> Account | None:
-        """Return the account without its first change that is refuted, or that another betters.
+        """Return the account without its first change that is refuted, or that a rival beats.
 
-        That change joins the doubts, and so is not made again.
+        That change joins the doubts, and so is not made again. Return None if every change stands.
         """
         marks = self._marks(account)
         outcomes = marks.of(self._exchanges)

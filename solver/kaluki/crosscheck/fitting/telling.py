@@ -51,8 +51,11 @@ def telling_requests(game: GameDefinition, style: Style) -> Requests:
     ]
     examples = map(example_of, catalogue(game).values())
     for request in (*points, *interleaved(chosen), *examples):
-        is_read = request and (style.moment or not _has_a_moment(request))
-        if request and is_read and (style.players or not _has_a_table_size(request)):
+        if not request:
+            continue
+        is_moment_ignored = not style.moment and _has_a_moment(request)
+        is_table_size_ignored = not style.players and _has_a_table_size(request)
+        if not (is_moment_ignored or is_table_size_ignored):
             yield _NAME, request
 
 
@@ -92,7 +95,7 @@ def _pairs(bases: Sequence[RuleSet], op: str) -> Iterator[_Pair]:
 class _Question(NamedTuple):
     key: str
     request: Json
-    arranged: Json  # This style tells a program least, so what parts the rules here does in all.
+    arranged: Json  # Rules that differ in this style, which says least, differ in every style.
 
 
 def _kind_of(question: _Question) -> tuple[bool, bool, int]:
@@ -102,7 +105,7 @@ def _kind_of(question: _Question) -> tuple[bool, bool, int]:
 
 
 class _Chooser:
-    """This picks for each pair of rules the smallest questions of each kind that part them."""
+    """A chooser picks the smallest questions of each kind that tell each pair of rules apart."""
 
     def __init__(self, bases: Sequence[RuleSet], op: str) -> None:
         self._bases, self._op, self._style = bases, op, Style((op,), own=True, moment=True)
@@ -131,7 +134,7 @@ class _Chooser:
         return [each.request for each in sorted(picked, key=lambda each: ranks[each.key])]
 
     def _that_part(self, pair: _Pair, questions: Iterable[_Question]) -> list[_Question]:
-        """Return the first that each side alone allows, or else some that part in a value."""
+        """Return questions that only one side allows, or else some whose values differ."""
         found: dict[object, list[_Question]] = {True: [], False: [], None: []}
         kept = [self._rulings.setdefault(bearing_of(rules, self._op), {}) for rules in pair]
         for each in questions:

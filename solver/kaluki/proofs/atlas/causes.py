@@ -38,7 +38,7 @@ def building_settings(rules: RuleSet, scope: str) -> list[str]:
 
 
 class Sides:
-    """These are the two rule sets of a pair. Their formulas are read as if earlier scopes agree."""
+    """The sides are a pair's two rule sets, whose formulas are read as if earlier scopes agree."""
 
     def __init__(self, scope: str, pair: Pair, ours: RuleSet, theirs: RuleSet, players: int):
         self.ours, self.theirs, self._scope, self._players = ours, theirs, scope, players
@@ -54,7 +54,7 @@ class Sides:
 
     @cached_property
     def shared_clauses(self) -> dict[str, Node]:
-        """Return those of their clauses that we write alike."""
+        """Return the clauses of `theirs` that `ours` writes alike."""
         ours = {TRUE, *self.ours.scope(self._scope).nodes.values()}
         return {id: tree for id, tree in self.their_clauses.items() if tree in ours}
 
@@ -87,7 +87,7 @@ class Sides:
         return fact_as_seen(self.ours, self.theirs, (self._scope, result))
 
     def our_result(self, result: str, granted: Collection[Cause]) -> Node:
-        """Return our formula for a result, with their way on these causes."""
+        """Return the formula of `ours` for a result, following `theirs` on the granted causes."""
         names = [cause.name for cause in granted if cause.result == result]
         if {*names} >= {cause.name for cause in self.causes if cause.result == result}:
             return self.their_result(result)

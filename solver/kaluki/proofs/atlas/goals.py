@@ -66,7 +66,10 @@ def _bearing(rules: RuleSet, scope: str) -> object:
 
 
 def _alike_on(scope: str, rule_sets: Sequence[RuleSet]) -> list[list[int]]:
-    """Group the rule sets by index. One of each group is searched for all, but never one alone."""
+    """Group the indexes of the rule sets that are alike in a scope.
+
+    Only the first of each group is searched. A search needs two, so there are at least two groups.
+    """
     groups = defaultdict(list)
     for side, rules in enumerate(rule_sets):
         groups[digest(_bearing(rules, scope))].append(side)

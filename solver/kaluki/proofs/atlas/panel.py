@@ -26,7 +26,10 @@ from kaluki.rulesets.ruleset import RuleSet
 
 
 def _meet_at(first: RuleSet, second: RuleSet, players: int) -> bool:
-    """Tell whether two rule sets are compared at this table. Those that share none are at any."""
+    """Tell whether two rule sets are compared with this many players.
+
+    Two that share no number of players are compared with any number.
+    """
     shared = shared_sizes(first, second)
     return players in shared or not shared
 
@@ -72,7 +75,10 @@ class Panel(Inquiry):
         return both(self._arises_for(pair), self._resting_alike[sides])
 
     def _shared_clauses_agree(self, pair: Pair) -> Iterator[Test]:
-        """Test each clause that both write alike. Only an earlier scope can part them on it."""
+        """Yield a test that the pair agrees on each clause that both write alike.
+
+        Only a difference in an earlier scope can make them disagree on such a clause.
+        """
         sides = self.pairs[pair]
         for id, tree in sides.shared_clauses.items():
             yield iff(self.holds[pair.second][id], self.value(tree, sides.ours))
@@ -162,9 +168,9 @@ class Panel(Inquiry):
         return count(map(negation, map(is_otherwise_legal, self.rule_sets, self.holds)))
 
     def plainest(self, first: Number, cause: Cause, *tests: Test) -> Model | None:
-        """Return a case that meets the tests, a plain one if it can.
+        """Return a case that meets the tests, and a plain one if there is any.
 
-        The number `first` is made small, then its size, and then all else that is at issue.
+        The search minimises `first`, then the case's size, and then its unrelated differences.
         """
         unlike = count(negation(self._counts_for(pair)) for pair in self.pairs if not pair.first)
         order = [first, self.space.order[0], unlike, self.other_breaches(cause)]

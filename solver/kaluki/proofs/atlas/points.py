@@ -23,7 +23,7 @@ _RETRIES = 8
 
 
 class Parting(TypedDict):
-    """A point's case parts these pairs of rule sets, for this cause."""
+    """A parting names the pairs of rule sets that disagree on a point's case, and the cause."""
 
     cause: str  # It is a clause's id, a setting's key or a house fact's name.
     result: str  # A setting or a fact changes this result, if any.
@@ -91,7 +91,7 @@ def find_points(panel: Panel, earlier: Sequence[Point] = ()) -> list[Point]:
 def _with_one_more(
     panel: Panel, points: list[Point], causes: Sequence[Cause], shows: Mapping[Pair, Test]
 ) -> list[Point]:
-    """Add the point that these causes make, in the place of any that it also shows."""
+    """Add the point for these causes. It replaces any earlier point that its example also shows."""
     example = _example(panel, causes[0], shows)
     point = _point(panel, causes, example)
     twins = [

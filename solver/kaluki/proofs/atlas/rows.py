@@ -75,7 +75,10 @@ def _row(rule_sets: Sequence[RuleSet], scope: str, point: Point) -> AtlasRow:
 
 
 def _point_cell(rules: RuleSet, point: Point, heading: str, has_points: bool) -> Cell:
-    """Return the engine's answer. A short run in a row about drawing, say, makes it no answer."""
+    """Return the engine's answer on a point's case.
+
+    If it refuses the case only for something under another heading, `allowed` is None.
+    """
     assert point["request"]
     cell = _cell(rules, point["request"], point["broken_field"], has_points)
     broken = example_reply(rules, point["request"])["broken"] if cell["legal"] is False else []
@@ -125,7 +128,7 @@ def number_rows(rule_sets: Sequence[RuleSet]) -> Iterator[AtlasRow]:
 
 
 def mark(row: AtlasRow, name: str) -> str:
-    """Return a cell in a word or a number. It is empty if the case cannot arise."""
+    """Return a cell as "yes", "no" or a number. It is empty if the case cannot arise."""
     cell = row.cells[name]
     if row.is_about_values and "value" in cell:
         return str(cell["value"])

@@ -1,4 +1,4 @@
-"""Find the least that opens under one rule set, and how its melds' values lie around that."""
+"""Find the smallest openings under one rule set, and how many melds there are of each value."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping
@@ -108,8 +108,6 @@ def _about_values(rules: RuleSet, values: Collection[int], near: int) -> str:
     outcome = Inquiry("meld", [rules]).search(
         lambda e: e.formula(f"legal and ({is_skipped.format('')})")
     )
-    return (
-        f"not any(m.legal and ({is_skipped.format('m.')}) for m in new_melds)"
-        if outcome == PROVED
-        else "true"
-    )
+    if outcome != PROVED:
+        return "true"
+    return f"not any(m.legal and ({is_skipped.format('m.')}) for m in new_melds)"

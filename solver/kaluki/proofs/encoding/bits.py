@@ -15,7 +15,7 @@ from kaluki.proofs.encoding.logic import CONTEXT, C, Test, as_test, negation
 
 
 class Bits:
-    """This stands for the number `low + term`, where the term is an unsigned bit-vector.
+    """A `Bits` stands for the number `low + term`, where the term is an unsigned bit-vector.
 
     Its arithmetic is written as an int's is. To compare it, use `equal`, `less` and `at_most`.
     """
@@ -33,7 +33,7 @@ class Bits:
         return Bits(_vector(z3.Z3_mk_bvadd(C, first.ast, second.ast)), low, high)
 
     def __mul__(self, factor: int) -> "Number":
-        """Multiply by a constant, which is enough, as formulas never multiply two facts."""
+        """Multiply by a constant. Formulas never multiply two facts."""
         if factor in (0, 1):
             return self if factor else 0
         if factor < 0:

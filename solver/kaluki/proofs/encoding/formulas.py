@@ -13,7 +13,7 @@ from kaluki.proofs.encoding.symbolic_words import SymbolicWord, choices, choose_
 
 
 class SymbolicRecord(dict[Any, Any]):
-    """This is a `Record` of Z3 terms. Index it with a given's name, or with a linked formula."""
+    """A symbolic record holds Z3 terms. Index it with a given's name, or with a linked formula."""
 
     def __init__(self, givens: Mapping[str, Any] | None = None, **more: Any) -> None:
         super().__init__({k: v for k, v in (givens or {}).items() if isinstance(k, str)}, **more)
@@ -31,7 +31,7 @@ class SymbolicRecord(dict[Any, Any]):
 
 
 RowEntry = tuple[Test, SymbolicRecord]  # The test says whether the item is there.
-# This returns whether an aggregate counts an item, and the item's term.
+# A look returns whether an aggregate counts an item, and the item's term.
 Look = Callable[[SymbolicRecord], tuple[Test, Any]]
 
 
@@ -68,7 +68,7 @@ def joined(rows: Sequence[SymbolicRow]) -> SymbolicRow:
 
 
 class RowSum(Bits):
-    """This is a sum over an unbounded row. Only that row can relate it to another sum."""
+    """A row sum is a sum over an unbounded row. Only that row can relate it to another sum."""
 
     __slots__ = ("of_item", "row")
     of_item: Callable[[SymbolicRecord], Number]

@@ -10,7 +10,7 @@ from kaluki.proofs.encoding.logic import Test, both, either, negation
 
 
 def count_up_to(most: int, tests: Iterable[Test]) -> Number:
-    """Count true tests up to `most`, in unary. When few are true, Z3 is far faster with that."""
+    """Count the true tests, up to `most`. Z3 is far faster with a unary count when few are true."""
     at_least: list[Test] = [True, *(False for _ in range(most))]
     for test in tests:
         at_least[1:] = [either(now, both(test, fewer)) for fewer, now in pairwise(at_least)]
@@ -36,7 +36,7 @@ def counted_from(start: int, number: Number) -> Number:
 
 
 def nearest_zero(number: Number) -> list[Number]:
-    """Return the numbers to make small so that this one is near 0, and not below it if it can."""
+    """Return the numbers to minimise so that this one is not negative if possible, and near 0."""
     if span(number)[0] >= 0:
         return [number]
     return [bit(less(number, 0)), choose(less(number, 0), number * -1, number)]

@@ -30,7 +30,7 @@ class Unknown(NamedTuple):
 
 
 class Unknowns:
-    """This holds what Z3 may choose, and what must hold of it. Both grow as formulas are read."""
+    """Unknowns are what Z3 may choose, with their constraints. Both grow as formulas are read."""
 
     def __init__(self) -> None:
         self.required: list[Test] = []
@@ -126,9 +126,8 @@ class Solver:
         """Name these numbers' digits ahead of `settle`, so that many calls can share them."""
         for number in numbers:
             if isinstance(number, Bits) and number not in self._digits:
-                names = {
-                    weight: self.define(test) for weight, test in binary_digits(number).items()
-                }
+                tests = binary_digits(number)
+                names = {weight: self.define(test) for weight, test in tests.items()}
                 self._digits[number] = [
                     _Digit(weight, name, negation(name)) for weight, name in names.items()
                 ]

@@ -29,16 +29,16 @@ def outputs_of(game: GameDefinition) -> list[Output]:
 
 
 def as_seen(ours: RuleSet, theirs: RuleSet, tree: Node, before: Output) -> Node:
-    """Return one of their formulas, with our formulas for the outputs that come `before` this.
+    """Return a formula of `theirs`, with the formulas of `ours` for the outputs `before` this one.
 
-    That assumes the earlier ones agree, so a caller must deal with those that may not.
+    That assumes the earlier outputs agree, so a caller must deal with those that may not.
     """
     outputs = outputs_of(ours.game)
     return with_facts_of(ours, theirs, tree, outputs[: outputs.index(before)])
 
 
 def with_facts_of(ours: RuleSet, theirs: RuleSet, tree: Node, facts: Iterable[Output]) -> Node:
-    """Return one of their formulas, with our formula wherever it reads one of these facts."""
+    """Return a formula of `theirs`, with the formula of `ours` for each of these facts."""
     swaps = {theirs.linker.fact(*each): ours.linker.fact(*each) for each in facts}
 
     def swapped(part: Node) -> Node | None:

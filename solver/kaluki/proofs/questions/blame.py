@@ -86,7 +86,7 @@ def _fewest(
 
 
 def settings_behind(rules: RuleSet, is_met: Callable[[RuleSet], bool]) -> list[Culprit]:
-    """Return the user's settings that are to blame for a fault which takes no search to see."""
+    """Return the user's settings that are to blame for a fault that is found without Z3."""
     return _fewest(rules, [Culprit("setting", key) for key in own_settings(rules)], is_met)
 
 

@@ -146,7 +146,7 @@ def _sides_of(inquiry: Inquiry, test: Node) -> list[tuple[str, Test, Number]]:
 
 
 def _of_facts(inquiry: Inquiry) -> Iterator[_Side]:
-    """Yield both sides of each fact that a ruling reads. A number's are none and some."""
+    """Yield both sides of each fact that a ruling reads: false and true, or none and some."""
     rules, scope = inquiry.rule_sets[0], inquiry.scope
     linked = rules.scope(scope)
     read = set(walk(linked.legal, *map(linked.fact, rules.game.scope(scope).results)))

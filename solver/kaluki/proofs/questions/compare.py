@@ -26,7 +26,7 @@ Pair = tuple[RuleSet, RuleSet]
 
 
 class SideSummary(TypedDict):
-    """This sums up one side of a difference that no request can show."""
+    """A side's summary stands in for its reply, where no request can show a difference."""
 
     summary: str
     value: NotRequired[Any]
@@ -118,12 +118,13 @@ def comparison_json(compared: Compared, pair: Pair) -> Json:
 class RuleSetComparison:
     def __init__(self, first: RuleSet, second: RuleSet) -> None:
         self.pair, self.agreements = (first, second), agreements(first, second)
-        self.agreement = self.agreements[0]  # It answers whatever no pack bears on.
-        self._refusing: tuple[list[str], list[str]] = [], []  # These clauses have had their turn.
+        self.agreement = self.agreements[0]  # This one answers questions that ignore the pack.
+        # Each side's clauses join its list once they have been tried.
+        self._refusing: tuple[list[str], list[str]] = [], []
         self._listed: set[str] = set()  # Some difference covers each of these graph vertices.
 
     def differences(self, progress: Progress = unwatched) -> Iterator[Difference]:
-        """Yield a difference for all that is not proved the same, with or without an example."""
+        """Yield a difference for everything that is not proved the same, with any example."""
         agreement = self.agreement
         steps = list(product(agreement.outputs, self.agreements))
         for done, (output, at_table) in enumerate(steps):

@@ -44,7 +44,7 @@ class EdgeCase(TypedDict):
 
 
 class _EdgeResult(TypedDict):
-    """This is the part of an edge that Z3 finds, and the only part that is cached."""
+    """An edge's result is the part that Z3 finds, and the only part that is cached."""
 
     verdict: str
     why: str  # It is empty if the verdict is `shown`.
@@ -168,7 +168,10 @@ def _search(rules: RuleSet, scope: str) -> dict[str, _EdgeResult]:
 
 
 def _first_shown(results: Iterable[_EdgeResult]) -> _EdgeResult:
-    """Go through the packs until one has an example. That there is none must hold of them all."""
+    """Return the first pack's result that has an example.
+
+    If none has, prefer `unshown` and then `bounded`, since a proof must hold of every pack.
+    """
     unshown = []
     for result in results:
         if result["verdict"] == SHOWN:

@@ -19,11 +19,12 @@ from kaluki.rulesets.ruleset import RuleSet
 
 FOUND, PROVED, BOUNDED = "found", "proved", "bounded"
 _RETRIES = 8
-_EARLIER_SMALLEST: dict[tuple[str, str], list[int]] = {}  # See `Inquiry.witness`.
+# `Inquiry.witness` starts from the last witness that had the same scope and name.
+_EARLIER_SMALLEST: dict[tuple[str, str], list[int]] = {}
 
 
 def overall(outcomes: Iterable[str]) -> str:
-    """Sum up the searches of one question with each pack, stopping at the first that finds."""
+    """Combine the outcomes of one search with each pack, stopping at the first case found."""
     so_far = PROVED
     for outcome in outcomes:
         if outcome == FOUND:
@@ -116,7 +117,7 @@ class Inquiry(Encoding):
         return model
 
     def search(self, sought: Callable[[Encoding], Test]) -> str:
-        """Return FOUND, or PROVED if no case of any size is as sought, or else BOUNDED."""
+        """Return FOUND if a case passes the test, PROVED if none of any size does, or BOUNDED."""
         if self.find(sought(self)):
             return FOUND
         return BOUNDED if self.may_lie_beyond(sought) else PROVED
@@ -187,7 +188,10 @@ class Inquiry(Encoding):
         return self._as_witness(self._smallest(first, self._showable, test))
 
     def example(self, test: Test, about: Sequence[Node]) -> Example:
-        """Show a case known to exist: by a request that keeps all it is `about`, or by facts."""
+        """Return the smallest case that meets a test. One must be known to exist.
+
+        It comes as a request if one keeps all that the formulas in `about` read, or else as facts.
+        """
         if all(map(self.space.request_shows, about)) and (witness := self.witness(test)):
             return {"request": witness.request}
         return {"facts": self.smallest_facts(test)}

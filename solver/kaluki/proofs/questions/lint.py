@@ -107,7 +107,7 @@ def _idle_rule(rule: Culprit, why: str) -> LintProblem:
 
 
 def _unread_facts(rules: RuleSet) -> Iterator[LintProblem]:
-    """Report replaced facts that play never reads. A new fact may be there for claims alone."""
+    """Report replaced facts that play never reads. New facts are spared, as claims may use them."""
     reached, shipped = set(rules.graph.whole_game()), shipped_definitions(rules.game)
     for key, fact in rules.definitions.house_facts.items():
         if fact_vertex(*key) not in reached and (fact.id or shipped.field_type(*key)):

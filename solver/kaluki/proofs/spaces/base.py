@@ -34,7 +34,7 @@ class Space:
 
 
 class BeyondBounds(Space):
-    """This space has all that a concrete space leaves out, at any size, and unreal cases too."""
+    """A space beyond the bounds has every case that a concrete one leaves out, and unreal ones."""
 
     def __init__(self, scope: str, rule_sets: Sequence[RuleSet], where: str) -> None:
         super().__init__(scope, rule_sets)

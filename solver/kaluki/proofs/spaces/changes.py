@@ -116,7 +116,7 @@ class SwapSpace(_Change):
         return either(self.growth.frees, both(self.before.is_run, has_joker))
 
     def plainest(self, model: Model) -> Test:
-        """Prefer as a wrong offer the joker's own rank, in another suit."""
+        """Test that a wrong offer is the joker's own rank in another suit."""
         joker = max(self.before.read(model).cards)
         offered = card(rank_of(joker), other_suit(suit_of(joker)))
         return implies(negation(self.growth.frees), equal(self.wrong, offered))

@@ -23,7 +23,7 @@ _LONGEST_LISTED = len(RANKS)
 
 
 class FreeCases:
-    """This builds each given when it is read. Short rows are listed, and long ones unbounded."""
+    """Free cases build each given when it is read. Short rows are listed, long ones unbounded."""
 
     def __init__(self, unknowns: Unknowns, rule_sets: Sequence[RuleSet]) -> None:
         self._unknowns, self._rule_sets, self._game = unknowns, rule_sets, rule_sets[0].game
@@ -45,7 +45,7 @@ class FreeCases:
         return case
 
     def _require_possible(self, scope: str, case: SymbolicRecord) -> None:
-        """Require what a scope's file says of its every case, under one rule set or another."""
+        """Require that the case meets its scope's `possible` under at least one rule set."""
         tests = dict.fromkeys(rules.possible(scope) for rules in self._rule_sets)
         self._unknowns.require(any_of(case[test] for test in tests))
 

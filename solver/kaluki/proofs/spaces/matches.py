@@ -15,9 +15,9 @@ def _possible(rule_sets: Sequence[RuleSet]) -> frozenset[int]:
 
 
 def hand_scored(rule_sets: Sequence[RuleSet], players: int, points: int = 0) -> Json:
-    """Return a hand in which seat 0 goes out, and seat 1 is left with about so many points.
+    """Return a hand in which seat 0 goes out, and seat 1 is left with about `points`.
 
-    Everybody else is left with as little as a loser can be.
+    Everybody else is left with the fewest points that a loser can have.
     """
     possible = _possible(rule_sets)
     nearest = min(sorted(possible), key=lambda each: abs(each - points))

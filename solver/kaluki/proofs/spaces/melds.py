@@ -1,3 +1,5 @@
+"""Define the space of single melds."""
+
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -50,7 +52,10 @@ class MeldSpace(ConcreteSpace):
         return self.unknowns.number(0, len(self.meld.slots) - 1, "meld.jokered_place")
 
     def _jokered(self) -> SymbolicRecord:
-        """Build the meld with a joker for one natural. All jokers or a mixed set stay unchanged."""
+        """Build the meld with one natural replaced by a joker.
+
+        A meld of jokers alone, or a set of mixed ranks, stays unchanged.
+        """
         meld, slots = self.meld, self.meld.slots
         here = [equal(self.joker_place, place) for place in range(len(slots))]
         is_replaced = any_of(map(both, here, (slot.real for slot in slots)))
@@ -84,7 +89,7 @@ class MeldSpace(ConcreteSpace):
         return self.meld.distance_from(self.meld.read(model))
 
     def showable(self) -> Test:
-        """Test that two cards show the kind, and that a misshapen meld is close to its kind."""
+        """Test that the meld is new, has two cards or more, and looks like a set or a run."""
         meld, slots = self.meld, self.meld.slots
         ranks = [rank_and_suit(slot.face)[0] for slot in slots]
         steps = zip(slots[1:], pairwise(ranks), strict=True)

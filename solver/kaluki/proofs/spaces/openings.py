@@ -36,7 +36,7 @@ def unknown_moment(unknowns: Unknowns, rules: RuleSet) -> dict[str, Number]:
 
 
 class SymbolicMelds:
-    """These are unknown melds, the longest first, of which any may be empty."""
+    """Symbolic melds are one turn's unknown new melds, longest first. Any may be empty."""
 
     def __init__(
         self, unknowns: Unknowns, rule_sets: Sequence[RuleSet], lengths: Sequence[int]
@@ -61,11 +61,11 @@ class SymbolicMelds:
         return all_of(implies(row.exists, row.is_legal(rules)) for row in self.rows)
 
     def has_enough_pack(self, rules: RuleSet) -> Test:
-        """Test that there are not so many players that they would use a larger pack."""
+        """Test that the players are few enough for this pack."""
         return at_most(self.moment["players"], max(sizes_using([rules]), default=0))
 
     def has_own_pack(self) -> Test:
-        """Test that so many players sit down to this pack. A request can show no other."""
+        """Test that the players are many enough for this pack, so that a request can show it."""
         return at_most(min(self._table_sizes, default=MOST_PLAYERS + 1), self.moment["players"])
 
     def order(self) -> list[Number]:
@@ -114,7 +114,7 @@ class OpeningSpace(ConcreteSpace):
         melds: int = _USUAL_MELDS,
         lengths: Sequence[int] = (),
     ) -> None:
-        """Make room for so many melds, or else for melds of these `lengths`, longest first."""
+        """Make room for this number of `melds`, or else for melds of these `lengths`."""
         super().__init__(scope, rule_sets)
         lengths = lengths or _usual_lengths(rule_sets, melds)
         self.melds = SymbolicMelds(self.unknowns, rule_sets, lengths)
@@ -151,7 +151,7 @@ class OpeningSpace(ConcreteSpace):
         return are_long and all(model[self.melds.all_legal(rules)] for rules in self.rule_sets)
 
     def is_reckoned(self, rules: RuleSet) -> Test:
-        """Test only the fixed clauses, since melds that fall short are still told their points."""
+        """Test that the fixed clauses hold. Melds that fall short are still given points."""
         scope = rules.scope(self.scope)
         return all_of(self._case[scope.nodes[c.id]] for c in scope.active if c.fixed)
 

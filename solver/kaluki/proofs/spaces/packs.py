@@ -49,7 +49,7 @@ def as_written(rules: RuleSet) -> RuleSet:
 
 
 def sizes_using(rule_sets: Sequence[RuleSet]) -> list[int]:
-    """Return the numbers of players who sit down to just the packs that these rule sets have."""
+    """Return the numbers of players for which these rule sets use the packs that they now have."""
     return [n for n in _EVERY_SIZE if all(r.table_pack(n) == r.larger_pack for r in rule_sets)]
 
 

@@ -1,4 +1,4 @@
-"""Define the space of ends of a hand, as the player in the first seat is scored."""
+"""Define the space of finished hands, each scored for the player in the first seat."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -87,7 +87,7 @@ class ScoreSpace(ConcreteSpace):
         return both(*supply, *standings, self._case[rules.possible(self.scope)])
 
     def showable(self) -> Test:
-        """Test that it is a match's first hand, in which any breach is this player's."""
+        """Test that the case is a match's first hand, and that any breach is the first seat's."""
         verdicts = [rules.linker.fact(self.scope, LEGAL) for rules in self.rule_sets]
         others = list(zip(self.seats, self.cases, strict=True))[1:]
         blameless = (

@@ -105,7 +105,7 @@ class TurnSpace(ConcreteSpace):
         return bool(model[self.showable()])
 
     def _bystanders(self, model: Model) -> list[Card]:
-        """List cards that have nothing to do with the example, the least like it first."""
+        """List the cards that the example does not use, with those of unused ranks first."""
         melds = [*self.melds.read(model), self.target.after.read(model)]
         used = [card for meld in melds[:-1] for card in map(unpinned, meld.cards)]
         used += [*melds[-1].cards, model[self.turn.taken]]

@@ -121,9 +121,9 @@ class WholeTurn:
         )
 
     def _kept_face(self, index: int) -> Number:
-        """Return a kept card's face, unlike any other in the turn so that the pack holds it.
+        """Return a kept card's face. It is unlike any other in the turn, so the pack holds it.
 
-        The first may be discarded, and the rest are in rising order.
+        The first kept card may be discarded, and the rest are in rising order.
         """
         if index not in self.kept_faces:
             face = self._unknowns.number(DECK[0], DECK[-1], f"kept{index + 1}")

@@ -71,7 +71,7 @@ def fits(finding: object, goal: Goal[Any]) -> bool:
 
 
 def witnesses_in(found: object) -> Iterator[Json]:
-    """Yield each request. A family may also call a clause `request`, but that has no `op`."""
+    """Yield each witness in a result. A house clause may be named `request`, but has no `op`."""
     match found:
         case {"request": {"op": str()} as request}:
             yield request

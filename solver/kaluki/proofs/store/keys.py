@@ -15,7 +15,7 @@ from kaluki.rulesets.graph import SETTING, clause_vertex, fact_vertex
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.scopes import ScopeFile
 
-# The operation that shows a scope's cases. No request poses those of a scope that is not here.
+# Each scope has an operation that shows its cases. No request poses those of any other scope.
 OPERATION_OF_SCOPE = {
     **{scope: scope for scope in ("meld", "opening", "layoff", "swap", "turn", "score")},
     "draw": "turn",

@@ -27,7 +27,10 @@ def findings_in(path: Path) -> dict[str, StoredFinding]:
 
 
 def file_text(findings: Iterable[StoredFinding]) -> str:
-    """Sort by title and result before key, so that a finding stays put when its key changes."""
+    """Return the text of a file of findings.
+
+    They are sorted by title and result before key, so that one stays put when its key changes.
+    """
     in_order = sorted(findings, key=lambda e: (e["title"], json.dumps(e["found"]), e["key"]))
     return _laid_out({"notice": _NOTICE, "entries": in_order}, "") + "\n"
 

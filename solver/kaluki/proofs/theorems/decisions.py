@@ -135,7 +135,7 @@ def _is_about_who_may_lead(theorem: Theorem, rules: RuleSet) -> bool:
 def _under_other_readings(
     theorem: Theorem, asked: Sequence[Query]
 ) -> tuple[ProofDetails, Query | None]:
-    """Say under which readings it holds, and give the nearest one that has a counterexample."""
+    """Say under which readings a theorem holds, and return the nearest one that refutes it."""
     scope, rules = theorem.scope, as_written(asked[0].rules)
     other = asked[0].other and as_written(asked[0].other)
     texts = _formulas_in(theorem, rules)

@@ -40,7 +40,7 @@ class _Switch:
 
 
 class _SwitchedQuery:
-    """This is a query with switches on `legal`, wherever that moves the query in one direction."""
+    """A switched query has a switch on each clause, wherever `legal` leans in `direction`."""
 
     def __init__(self, query: Query, direction: int, switches: dict[str, _Switch]) -> None:
         scopes = map(query.rules.scope, query.rules.game.scopes)
@@ -73,7 +73,10 @@ class _SwitchedQuery:
 
 
 def clauses_needed(queries: Sequence[Query], *, exists: bool) -> list[str]:
-    """List clauses, none spare, that leave the queries no case or, with `exists`, give them one."""
+    """List the clauses that a proof needs, with none to spare.
+
+    With these alone the queries have no case. With `exists`, they are what gives the queries one.
+    """
     made, solvers = dict[str, _Switch](), []
     for query in queries:
         switched = _SwitchedQuery(query, OPPOSITE if exists else SAME, made)
@@ -85,7 +88,7 @@ def clauses_needed(queries: Sequence[Query], *, exists: bool) -> list[str]:
     switches = {id: switch.is_on for id, switch in made.items()}
 
     def enough_of(kept: list[str]) -> Collection[str] | None:
-        """Return some of these clauses that are enough, or None if all of them are not."""
+        """Return a part of these clauses that is enough for the proof, or None if none is."""
         if exists:
             tests = [is_on if id in kept else negation(is_on) for id, is_on in switches.items()]
             return kept if any(solver.find(*tests) for solver in solvers) else None

@@ -15,7 +15,7 @@ from kaluki.protocol.examples import example_answer
 from kaluki.rulesets.asking import require_askable
 from kaluki.rulesets.ruleset import RuleSet
 
-THEOREMS = "theorems"  # This is the kind of a prover's goals.
+THEOREMS = "theorems"  # A prover's goals are of this kind, which names their file.
 
 
 class OtherSetting(TypedDict):

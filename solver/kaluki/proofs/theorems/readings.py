@@ -18,7 +18,7 @@ def open_choices(rules: RuleSet, scope: str, formulas: Iterable[str]) -> dict[st
 
 
 def readings(rules: RuleSet, scope: str, formulas: Iterable[str]) -> list[RuleSet]:
-    """Return the rules under each combination of those values, starting with the defaults."""
+    """Return the rules under each combination of `open_choices`, starting with the defaults."""
     choices = open_choices(rules, scope, formulas)
     combinations = (zip(choices, values, strict=True) for values in product(*choices.values()))
     return [

@@ -21,7 +21,7 @@ class Theorem(NamedTuple):
     rules: tuple[str, ...] = ()
     other: str = ""
     changes: Mapping[str, Any] = {}
-    refuted_by: Mapping[str, Any] = {}  # This is shaped like a rule file. A user's claim has none.
+    refuted_by: Mapping[str, Any] = {}  # The theorem fails under this rule file, if any.
 
     @property
     def statement(self) -> str:

@@ -1,3 +1,5 @@
+"""Build Kaluki's cards, melds, openings and scores from Z3 terms."""
+
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 

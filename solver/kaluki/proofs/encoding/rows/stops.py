@@ -1,3 +1,5 @@
+"""Build Caliente's cards, players and leads from Z3 terms."""
+
 from collections.abc import Mapping
 
 from kaluki.cards import Card
