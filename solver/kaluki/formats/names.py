@@ -10,15 +10,15 @@ from kaluki.errors import InputError, Question, quote, suggest
 from kaluki.formats.lines import first_word, plainer
 
 LONGEST_NAME = 24
-HEADER_KEYS = ("rules", "with", "players", "seed", "dealer")
+OLDER_KEYS = ("rules", "with", "players", "seed", "dealer")
 # These keys were once valid names, so they are headings only if no player bears one.
 NEWER_KEYS = ("use", "revision", "grid")
-HEADING_KEYS = (*HEADER_KEYS, *NEWER_KEYS)
+HEADING_KEYS = (*OLDER_KEYS, *NEWER_KEYS)
 POSITION_KEYS = (
     *("hand", "table", "opened", "discards", "stock", "turn", "scores", "contract"),
     *("spare", "coins", "board", "leader", "after"),
 )
-KEYWORDS = (*HEADER_KEYS, *POSITION_KEYS, "deal", "round", "buy-in", "retire", "closing", "kaluki")
+KEYWORDS = (*OLDER_KEYS, *POSITION_KEYS, "deal", "round", "buy-in", "retire", "closing", "kaluki")
 # These words may follow a name in a hand or a round, as may cards and numbers.
 _SHEET_WORDS = """out kaluki kalooki kalookie kalukie goes went gone calls called call up down win
 wins won winner unopened never not didn't did open opened points point pts pt has had have with left

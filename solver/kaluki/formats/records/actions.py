@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kaluki.errors import InputError, quote, suggest
 from kaluki.formats.header import Header
 from kaluki.formats.lines import Line
-from kaluki.formats.names import HEADER_KEYS, POSITION_KEYS, leading_name
+from kaluki.formats.names import OLDER_KEYS, POSITION_KEYS, leading_name
 from kaluki.formats.records.notation import phrases
 from kaluki.formats.remarks import REMARKS, Remark, read_remark, remarks_in
 from kaluki.formats.verbs import read_verb
@@ -103,7 +103,7 @@ def _actions_of(header: Header, line: Line) -> Iterator[Action]:
     game, players = header.game, header.players
     if _DEAL.fullmatch(line.text):
         yield Action(line, position=[])
-    elif line.head in HEADER_KEYS:
+    elif line.head in OLDER_KEYS:
         raise InputError(f"{quote(line.head + ':')} belongs at the top of the record")
     elif not leading_name(players, line.text):
         if (remarks := remarks_in(game, players, line.text)) is None:
@@ -149,5 +149,5 @@ def _unreadable(header: Header, line: Line) -> InputError:
             hint = f"Write who moves, as in `{header.players[0]}: draw`."
             return InputError(f"{quote(line.text)} is not a move", hint)
         typed = words[0]
-    hint = suggest(typed.split(" ")[0], [*header.players, *POSITION_KEYS, *HEADER_KEYS])
+    hint = suggest(typed.split(" ")[0], [*header.players, *POSITION_KEYS, *OLDER_KEYS])
     return InputError(f"{quote(typed)} is not a player or a heading", hint)
