@@ -73,7 +73,7 @@ _AGGREGATE_SOURCE = {
     "all": "all({})",
     "commonest": "commonest({})",
     "set": "frozenset({})",
-    "bag": "tuple(sorted({}))",  # Only tallies use this. No formula can write it.
+    "bag": "tuple(sorted({}))",  # Only tallies use a bag. No formula can write one.
 }
 
 

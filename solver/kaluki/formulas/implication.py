@@ -4,7 +4,7 @@ from kaluki.formulas.nodes import FALSE, TRUE, Node
 
 
 def plainly_implies(strict: Node, loose: Node) -> bool:
-    """Say whether one test implies another. True is sure, but False may only mean not plainly."""
+    """Tell whether one test implies another. True is certain, but False may miss a proof."""
     if strict is loose or strict is FALSE or loose is TRUE:
         return True
     if loose.op == "and":

@@ -32,7 +32,7 @@ OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "==": operator.eq,
     "<": operator.lt,
     "<=": operator.le,
-    "same": operator.eq,  # This compares words.
+    "same": operator.eq,  # This operator compares words.
     "has": operator.contains,
 }
 AGGREGATES = frozenset({"count", "sum", "max", "min", "any", "all", "commonest", "set", "bag"})
@@ -55,7 +55,8 @@ class Node:
                 self.levels |= part.levels
         if op in AGGREGATES:
             self.levels -= {args[1]}
-        self.function: Callable[[Any], Any] | None = None  # `as_function` sets this.
+        # `as_function` keeps the compiled tree here.
+        self.function: Callable[[Any], Any] | None = None
 
     def __repr__(self) -> str:
         return f"{self.op}({', '.join(map(repr, self.args))})"

@@ -52,7 +52,7 @@ _HINTS = {  # The key is the kind of value that was found where it does not belo
 
 
 class Names(Protocol):
-    """The parser asks this what the names in a formula mean."""
+    """`Names` tells the parser what the names in a formula mean."""
 
     def setting_type(self, key: str) -> Type | None: ...
 
@@ -72,7 +72,7 @@ class Names(Protocol):
 class Typed(NamedTuple):
     node: Node
     type: Type
-    size: int = 1  # This counts terms, with each aggregate written out over its row.
+    size: int = 1  # The size counts terms, with each aggregate written out over its row.
 
 
 def parse(text: str, names: Names, scope: str, *kinds: str, is_claim: bool = False) -> Typed:

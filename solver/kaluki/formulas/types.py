@@ -1,3 +1,5 @@
+"""Define the types of the values in formulas."""
+
 from typing import NamedTuple
 
 BOOL, INT, WORD, SET, RECORD, ROW, TEXT = "bool", "int", "word", "set", "record", "row", "text"

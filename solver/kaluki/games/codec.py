@@ -11,7 +11,7 @@ from kaluki.games.moves import Move, MoveT
 
 
 class MoveParts(NamedTuple):
-    """Any move of any game can be spelt with these parts. `meld` counts from 0."""
+    """A move's parts are its verb and what follows it, in either game. `meld` counts from 0."""
 
     verb: str
     cards: Cards = ()

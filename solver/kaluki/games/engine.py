@@ -1,4 +1,4 @@
-"""The floors above know a game only by this protocol."""
+"""The packages above `games` know a game only through the `Engine` protocol."""
 
 from collections.abc import Mapping, Sequence
 from random import Random
@@ -32,7 +32,7 @@ class Engine(Protocol[StateT, MoveT]):
         """Return the state before the first deal. The `late` seats are still to join."""
 
     def at_deal(self, state: StateT, deals_played: int) -> StateT:
-        """Return a match that has just started, moved on to a later deal's contract."""
+        """Move a new match on to the contract of a later deal."""
 
     def deal_hands(self, state: StateT, hands: Mapping[int, Cards]) -> StateT:
         """Make a seeded match's first deal, in which these seats get just these cards."""
@@ -66,7 +66,7 @@ class Engine(Protocol[StateT, MoveT]):
     def hint(
         self, state: StateT, history: Sequence[MadeMove[MoveT]], chance: Random
     ) -> Advice[MoveT]:
-        """Return a good move that a learner can see the sense of."""
+        """Return a good move whose purpose is clear to a learner."""
 
     def mistake_handler(self, state: StateT) -> MistakeHandler[StateT, MoveT]: ...
 

@@ -42,7 +42,7 @@ class CardRecord(Item):
 
 
 def printed(card: Card | None) -> dict[str, Any]:
-    """Return the givens that a card has in every game."""
+    """Return the givens that are printed on a card, which are the same in every game."""
     number = rank_of(card) if card else 0
     return {
         "exists": card is not None,

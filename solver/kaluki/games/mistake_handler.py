@@ -19,7 +19,7 @@ from kaluki.rulesets.ruleset import Breaches
 
 # These mistakes are found from the flow of play, and not from a broken clause.
 MISDEAL, FAULTY_PACK, OTHER = "misdeal", "faulty-pack", "other"
-# These remedies do something at once.
+# These remedies change the state as soon as the mistake is noticed.
 REDEAL, CORRECT = "redeal", "correct"
 TAKE_BACK, TAKE_BACK_AND_WAIT = "take-back", "take-back-and-wait"
 
@@ -32,12 +32,12 @@ class SeenMistake(NamedTuple, Generic[MoveT_co]):
     mover: int = 0
     move: MoveT_co | Announcement | None = None
     breaches: Breaches = ()
-    words: str = ""  # These words say what the broken clauses do not.
-    cards: Cards = ()  # These are a wrong meld in a position, or a card that was held back.
+    words: str = ""  # The words explain what no broken clause does.
+    cards: Cards = ()  # The cards are a position's wrong meld, or one that was held back.
     surplus: int = 0  # A hand in a position has this many cards too many.
     is_laid_out_of_turn: bool = False
     is_of_the_turn: bool = False  # All that the turn lays is one mistake, and goes back together.
-    question: InputError | None = None  # Its answer may show that the move is legal.
+    question: InputError | None = None  # The user's answer may show that the move is legal.
 
 
 class FineInHand(NamedTuple):
@@ -50,7 +50,7 @@ class FineInHand(NamedTuple):
 class MistakeHandler(ABC, Generic[StateT, MoveT]):
     state: StateT
     fines: tuple[FineInHand, ...] = ()  # A fine stays even if its move is taken back.
-    rereads: bool = True  # A move may stand under another reading of the cards than the first.
+    rereads: bool = True  # A refused move is tried under each other reading of its jokers.
 
     @abstractmethod
     def at(self, state: StateT, mistakes: Sequence[SeenMistake[MoveT]]) -> Self:
@@ -66,7 +66,7 @@ class MistakeHandler(ABC, Generic[StateT, MoveT]):
 
     @abstractmethod
     def taken_back(self, seen: SeenMistake[MoveT], before: Self, at_once: bool) -> list[Self]:
-        """Return the ways to undo a move that has stood since `before`, the likeliest first."""
+        """Return the ways to undo a wrong move that was made at `before`, the likeliest first."""
 
     @abstractmethod
     def redealt(self) -> Self:

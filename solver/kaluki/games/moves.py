@@ -14,12 +14,13 @@ class Move:
 
     __slots__ = ()
     verb: ClassVar[str]
-    phases: ClassVar[tuple[str, ...]] = ()  # The move can be made only in these.
-    word_before_meld: ClassVar[str] = ""  # It is the `to` of `add 7H to 1`.
-    continues_the_turn: ClassVar[bool] = False  # The practice log then keeps the moves before it.
-    reveals_a_card: ClassVar[bool] = False  # Taking it back would then be unfair.
+    phases: ClassVar[tuple[str, ...]] = ()  # The move can be made only in these phases.
+    word_before_meld: ClassVar[str] = ""  # In `add 7H to 1`, this word is `to`.
+    # The practice log keeps earlier moves after such a move.
+    continues_the_turn: ClassVar[bool] = False
+    reveals_a_card: ClassVar[bool] = False  # It would be unfair to take such a move back.
     is_a_choice: ClassVar[bool] = True  # `undo` goes back to a player's last choice.
-    is_said_aloud: ClassVar[bool] = True  # The terminal and the commentary tell only these.
+    is_said_aloud: ClassVar[bool] = True  # The terminal and the commentary tell only such moves.
 
 
 class Event:
@@ -45,7 +46,7 @@ class Deal(Move):
 
 
 class Passing(Move):
-    """Each game's `Pass` is one of these, so that a log can leave it out."""
+    """Each game's `Pass` derives from this class, so that a log can leave passes out."""
 
     __slots__ = ()
     verb = "pass"

@@ -14,7 +14,7 @@ class Prescription(NamedTuple):
     in_time: bool
     remedy: str
     fine: int
-    decided_by: tuple[str, ...]  # These are the keys of settings.
+    decided_by: tuple[str, ...]  # The settings with these keys decide the remedy and the fine.
 
     def __str__(self) -> str:
         is_over = moments()[self.noticed].hand_is_over and self.remedy == STAND

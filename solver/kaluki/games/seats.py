@@ -21,7 +21,7 @@ def only_own(hands: Sequence[Cards], seat: int) -> tuple[Cards, ...]:
 
 
 def shuffled(items: Iterable[T], *seed: object) -> tuple[T, ...]:
-    """Shuffle by `random()`, which alone Python keeps stable, as saved records need."""
+    """Shuffle by a seed. Saved records need `random()`, the one draw that Python keeps stable."""
     draw = Random(":".join(map(str, seed))).random
     return tuple(sorted(items, key=lambda _: draw()))
 

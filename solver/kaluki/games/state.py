@@ -1,4 +1,4 @@
-"""Every game's state can be read in these ways."""
+"""Define what every game's state offers, and what one seat may see of it."""
 
 from collections.abc import Mapping, Sequence
 from typing import Generic, NamedTuple, Protocol, TypeVar
@@ -48,7 +48,7 @@ class GameState(Protocol):
     def players(self) -> tuple[str, ...]: ...
     @property
     def seed(self) -> int | None:
-        """Return None if the cards are unseen until they are played."""
+        """Return the seed of the shuffles, or None if the cards are unseen until played."""
 
     @property
     def shuffles(self) -> int: ...
@@ -102,5 +102,5 @@ class Sight(NamedTuple, Generic[StateT, MoveT]):
     seat: int
     state: StateT
     history: tuple[MadeMove[MoveT], ...]
-    earlier: StateT  # This is how things stood before the last reshuffle, or else after the deal.
+    earlier: StateT  # This state is from before the last reshuffle, or else from after the deal.
     moves_by_then: int

@@ -1,1 +1,1 @@
-"""Short lessons, each a position that the engine finds for the rules at hand."""
+"""Teach a game in short lessons, each set in a position that suits the rules at hand."""

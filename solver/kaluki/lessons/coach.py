@@ -53,17 +53,17 @@ class Quiz(NamedTuple, Generic[StateT]):
 
 @dataclass(frozen=True)
 class Coach(Generic[StateT]):
-    # This yields scenes that have what a lesson's `position` asks. The flag is set for the first
-    # that a learner meets, which should show the rule at its plainest.
+    # `scenes` yields scenes that have what a lesson's `position` asks. Its flag is set for the
+    # first scene that a learner meets, which should show the rule at its plainest.
     scenes: Callable[[RuleSet, Mapping[str, Any], Random, bool], Iterator[Scene[StateT]]]
-    # Each of these tells whether the learner has done something since the scene began.
+    # Each feat tells whether the learner has done something since the scene began.
     feats: Mapping[str, Callable[[Scene[StateT], StateT], bool]]
     quizzes: Mapping[str, Quiz[StateT]]
-    # This gives any move that another player must make before the learner's has its effect.
+    # `response` gives any move that another player must make before the learner's takes effect.
     response: Callable[[StateT], Move | None] = lambda state: None
-    # This gives what the learner's moves so far have left them owing.
+    # `owed` gives what the learner's moves so far have left them owing.
     owed: Callable[[StateT], Breaches] = lambda state: ()
-    # This gives the cards to deal to a learner in their first whole hand, or none for any hand.
+    # `good_cards` gives a learner's first whole hand, or no cards if any hand will do.
     good_cards: Callable[[RuleSet, Random], Cards] = lambda rules, chance: ()
 
 

@@ -25,7 +25,7 @@ class Outcome(NamedTuple):
 
     status: Literal["done", "going-on", "refused", "missed"]
     match: Match
-    breaches: Breaches = ()  # They say why the try is refused, or what it has left owing.
+    breaches: Breaches = ()  # The breaches say why the try is refused, or what it has left owing.
     words: str = ""
 
 

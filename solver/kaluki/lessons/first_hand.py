@@ -14,7 +14,7 @@ _LEARNER = 0
 
 
 def first_hand(rules: RuleSet, seed: int) -> Match:
-    """Return the first of a few kind deals that the hints would soon win, or else the last."""
+    """Try a few easy deals. Return the first that the hints would soon win, or else the last."""
     wanted = lessons_file(rules.game)["first_hand"]
     names, (fewest, most) = seat_names(rules, wanted["players"], _LEARNER), wanted["moves"]
     for tried in range(seed, seed + wanted["deals"]):
@@ -27,7 +27,7 @@ def first_hand(rules: RuleSet, seed: int) -> Match:
 
 
 def _moves_to_win(match: Match, most: int) -> int:
-    """Count the moves in which the hints go out, or return 0 if they do not within so many."""
+    """Count the moves that a learner needs to go out by the hints, or return 0 past `most`."""
     moves = 0
     while not match.state.hand_is_over and moves <= most:
         is_the_learner = match.state.to_act == _LEARNER

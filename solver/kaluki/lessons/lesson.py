@@ -10,7 +10,7 @@ from kaluki.text.teaching import Passage, is_rare, paragraph
 
 
 class Lesson(NamedTuple):
-    """`rules/games/rummy/lessons.toml` describes these fields."""
+    """A lesson is one step of the path. `rules/games/rummy/lessons.toml` describes its fields."""
 
     id: str
     title: str
@@ -46,7 +46,7 @@ def the_rule(rules: RuleSet, lesson: Lesson) -> list[Passage]:
 def what_it_teaches(rules: RuleSet, lesson: Lesson) -> tuple[list[Passage], list[Passage]]:
     """Return the passages to say at once, and then the rest of their paragraphs.
 
-    What few tables play is said at once, since it is what sets this table apart.
+    An unusual rule is said at once, since it is what sets these rules apart.
     """
 
     def comes_first(passage: Passage) -> bool:

@@ -1,4 +1,7 @@
-"""Estimate with intervals. Hands are independent; the cases within one hand need not be."""
+"""Estimate shares and means, with confidence intervals.
+
+Hands are independent, but the cases within one hand need not be.
+"""
 
 from dataclasses import dataclass
 from math import exp, inf, sqrt
@@ -39,7 +42,7 @@ def share(value: float, samples: int) -> Interval:
 
 @dataclass
 class Ratio:
-    """A ratio is all the amounts over all the cases. It keeps them hand by hand."""
+    """A ratio divides the sum of some amounts by the sum of their cases, kept hand by hand."""
 
     amounts: list[float]
     cases: list[int]

@@ -27,7 +27,7 @@ class Measure(NamedTuple):
 
 
 class Count(NamedTuple):
-    """A count is one hand's part in a measure, which is all the amounts over all the cases."""
+    """A count is the amount, and the number of cases, that one hand adds to a measure."""
 
     measure: Measure
     amount: float

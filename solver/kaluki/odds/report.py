@@ -20,7 +20,7 @@ class Estimate(TypedDict):
 
 class Figure(Estimate):
     label: str
-    unit: str  # It is "share", from 0 to 1; "edge", a share less the fair one; or "mean".
+    unit: str  # The unit is "share", from 0 to 1; "edge", a share less the fair one; or "mean".
     depends_on_bots: bool
 
 

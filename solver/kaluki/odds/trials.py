@@ -19,7 +19,7 @@ MOST_HANDS = 1_000_000
 
 class Trial(NamedTuple):
     counts: list[Count]
-    result: object  # It tells who won, and what each has now.
+    result: object  # The result tells who won, and what each player has now.
 
 
 class Experiment(NamedTuple):
@@ -31,7 +31,7 @@ class Experiment(NamedTuple):
     bot: str = CAREFUL
 
     def hand(self, number: int) -> list[Trial]:
-        """Play a hand. It rests on the seed and number alone, so any process can play it."""
+        """Play a hand. It depends only on the seed and number, so any process can play it."""
         seed = int(Random(f"{self.seed}:{number}").random() * HIGHEST_SEED)
         return [self._trial(rules, seed, number) for rules in self.sides]
 

@@ -51,7 +51,7 @@ class _AdditionsReader:
     def __init__(self, document: Document, base: Definitions) -> None:
         self.document, self.base, self.game = document, base, base.game
         self.result = Definitions(base.game, base.house_facts, base.house_clauses)
-        self.places: dict[str, Place] = {}  # This is where each addition stands, by its vertex.
+        self.places: dict[str, Place] = {}  # Each addition's vertex maps to its place in the file.
         self.depths: dict[Node, int] = {}
 
     def read(self) -> Definitions:

@@ -24,7 +24,7 @@ class Clause(NamedTuple):
     node: Node
     # The engine relies on a fixed clause, so it cannot be replaced and reads only shipped facts.
     fixed: bool = False
-    # Its credit comes from these settings, from "source" (a rule file's [credit]) or from "ours".
+    # A clause is credited through these settings, "source" (a rule file's [credit]) or "ours".
     basis: tuple[str, ...] = ()
     is_house: bool = False
 

@@ -12,7 +12,7 @@ from kaluki.files import bundled
 
 LARGEST_FILE = 200_000
 DEEPEST_NESTING = 8
-# This finds strings and comments. None needs its closing quote, so the text is scanned only once.
+# The pattern finds strings and comments. It needs no closing quote, so it scans the text once.
 _STRINGS = (
     r'"""(?:[^\\]|\\[\s\S]?)*?(?:"{3,5}|\Z)|"(?:[^"\\\n]|\\.)*"?|'
     r"'''[\s\S]*?(?:'{3,5}|\Z)|'[^'\n]*'?|#.*"

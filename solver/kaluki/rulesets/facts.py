@@ -21,7 +21,7 @@ class Given(NamedTuple):
     means: str
     claims_only: bool = False
     fixed: bool = False  # The engine also acts on it by itself, so no rule file can replace it.
-    if_replaced: str = ""  # This is said to a rule file that tries.
+    if_replaced: str = ""  # This hint is given to a rule file that tries to replace the given.
 
 
 def read_given(table: Mapping[str, Any]) -> Given:
@@ -60,13 +60,14 @@ class Fact:
     ) -> None:
         self.scope, self.name, self.table, self.id, self.place = scope, name, table, id, place
         self.means: str = table.get("means") or table.get("says", "")
-        self.says: str = table.get("says", "")  # These are a rule file's own words for it.
+        self.says: str = table.get("says", "")  # These are a rule file's own words for the fact.
         self.text = " ".join(table["equals"].split())
         self.claims_only: bool = table.get("claims_only", False)
-        self.fixed: bool = table.get("fixed", False)  # It means the same as for a given.
-        # A fixed clause reads it only to bound what can exist, so a replacement is still obeyed.
+        self.fixed: bool = table.get("fixed", False)  # No rule file can replace a fixed fact.
+        # A fixed clause reads such a fact only to bound what can exist, so it can be replaced.
         self.is_only_bounded: bool = table.get("only_bounded", False)
-        self.range: list[int] | None = table.get("range")  # The engine can work only with these.
+        # The engine can work only with values in this range.
+        self.range: list[int] | None = table.get("range")
         self._names, self._replaces = names, replaces
         self._typed: Typed | None = None
         self._is_being_read = False

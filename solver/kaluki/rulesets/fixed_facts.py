@@ -13,7 +13,7 @@ _INSTEAD = "Give a fact of your own another name, and use it in a clause."
 
 @cache
 def fixed_facts(game: GameDefinition) -> dict[str, str]:
-    """Map the vertex of each fact that cannot be replaced to what would go on without it."""
+    """Map the vertex of each fact that cannot be replaced to the reason why not."""
     graph, reasons = shipped_definitions(game).graph, dict[str, str]()
     for scope in (*game.items, *game.scopes):
         file = game.scope(scope)

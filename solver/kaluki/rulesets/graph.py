@@ -41,7 +41,7 @@ class Graph:
         game: GameDefinition,
         fact: Callable[[str, str], Fact | None],
         clauses: Callable[[str], Mapping[str, Clause]],
-        shipped: "Graph | None",  # It is given only if there are house facts.
+        shipped: "Graph | None",  # The shipped graph is given only if there are house facts.
     ) -> None:
         self._game, self._fact, self._clauses, self._shipped = game, fact, clauses, shipped
         self._edges: dict[str, list[str]] = {}

@@ -55,7 +55,7 @@ def load(name: str, changes: Mapping[str, Any] | None = None, beside: Path = Pat
 
 
 def find_stored(name: str, find: Callable[[str], RuleSet]) -> RuleSet:
-    """Find the rules that a record, a sheet or an `extends` names, unless it could mean two.
+    """Find the rules that a record, a sheet or an `extends` names. Refuse an ambiguous name.
 
     Releases 1.0.0 and 1.1.0 stored a relative's bare name for a user's own file of that name.
     """

@@ -1,7 +1,7 @@
 """Pack a table's own rule file so that a link or a score sheet can carry it, and load it again.
 
-It goes by a name made from its text. So a game or a score sheet that names it keeps the very rules
-that it began with, and carried rules can never take the place of others.
+The file goes by a name made from its text. So a game or a score sheet that names it keeps the very
+rules that it began with, and carried rules can never take the place of others.
 """
 
 import base64
@@ -43,7 +43,7 @@ def built(text: str) -> RuleSet:
     file = RuleFile(_OnlyDocument(_FILE, text))
     rules = file.build(name_of(text), _parent(file))
     rules.title = (file.text("title") or UNTITLED)[:_LONGEST_TITLE]
-    if shipped_called(rules.title):  # It must never pass for that rule set.
+    if shipped_called(rules.title):  # House rules must never pass for a shipped rule set.
         rules.title += " (house rules)"
     return rules
 

@@ -35,7 +35,7 @@ class SourceJson(TypedDict):
 class Credit(TypedDict):
     says: str
     status: str
-    standing: str  # This is stated, option, two-ways, silent or own.
+    standing: str  # The standing is stated, option, two-ways, silent or own.
     sources: list[SourceJson]
 
 

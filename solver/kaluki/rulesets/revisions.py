@@ -10,7 +10,7 @@ from kaluki.rulesets.library import shipped_base
 from kaluki.rulesets.ruleset import RuleSet
 from kaluki.rulesets.settings import Choice
 
-FIRST_REVISION = 1  # Release 1.0.0 had this one, and named none in the files that it stored.
+FIRST_REVISION = 1  # Release 1.0.0 had this revision, and named none in the files that it stored.
 
 
 class Correction(TypedDict):
@@ -62,7 +62,7 @@ def as_corrected(rules: RuleSet) -> RuleSet:
 
 
 def corrections(rules: RuleSet) -> list[Correction]:
-    """Return the corrections made since the revision of these rules that bear on them."""
+    """Return the corrections that bear on these rules, and were made after their revision."""
     if not rules.corrected:
         return []
     today = as_corrected(rules)

@@ -56,7 +56,7 @@ class Scope:
         return [i for i, test in enumerate(self._tests) if not case[test]]
 
     def check(self, case: Record) -> Breaches:
-        """Return what the case breaks of the clauses in `rules/games/GAME/scopes/SCOPE.toml`."""
+        """Return the case's breaches of the clauses in `rules/games/GAME/scopes/SCOPE.toml`."""
         failures = self._failures(case)
         return tuple([Breach(self.active[i], case) for i in failures]) if failures else ()
 
@@ -109,11 +109,11 @@ class RuleSet:
     source: Source | None  # The first file in the chain is `stated_by` this source.
     parent: "RuleSet | None" = None
     text: str = ""  # Only a house rule file has its text kept.
-    path: str = ""  # This is that file's path, as it was given.
+    path: str = ""  # A house rule file's path is kept as it was given.
     changes: Mapping[str, Any] = field(default_factory=dict)
     credits: Mapping[str, Choice] = field(default_factory=dict)  # The key is a clause's id.
     in_words: Mapping[str, str] = field(default_factory=dict)  # These rules have no formula.
-    revision: int | None = None  # It is set if a stored game asks for one; see `revisions`.
+    revision: int | None = None  # A revision is set only if a stored game asks for one.
     # These are today's choices for the settings that were corrected after that revision.
     corrected: Mapping[str, Choice] = field(default_factory=dict)
     # `for_players` sets these: the larger pack that is in use, and the rules that it was put into.
@@ -211,14 +211,14 @@ class RuleSet:
 
     @cached_property
     def usual_players(self) -> int:
-        """Return how many are taken to be playing where a question does not say."""
+        """Return the number of players to assume where a question does not say."""
         return self._nearest_table(_USUAL_PLAYERS)
 
     def _nearest_table(self, players: int) -> int:
         return int(min(max(players, self.values["players.min"]), self.values["players.max"]))
 
     def table_pack(self, players: int) -> TablePack | None:
-        """Return the entry of `pack.by_players` for so many, or for the nearest number allowed."""
+        """Return the entry of `pack.by_players` for so many players, or the nearest allowed."""
         packs: tuple[TablePack, ...] = self.values.get(_PACKS, ())
         return next((p for p in packs[::-1] if p.players <= self._nearest_table(players)), None)
 
@@ -256,9 +256,9 @@ class RuleSet:
     def is_idle(self, key: str) -> bool:
         """Tell whether a setting has the value that it has where there is no such rule."""
         setting = self.game.settings[key]
-        return setting.unused is not None and self.choices[key].value == setting.read(
-            setting.unused
-        )
+        if setting.unused is None:
+            return False
+        return bool(self.choices[key].value == setting.read(setting.unused))
 
     def is_worth_showing(self, key: str) -> bool:
         """Tell whether a setting has a bearing, and is not a rare one that nobody has set."""

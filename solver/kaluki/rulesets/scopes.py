@@ -18,7 +18,7 @@ class ScopeFile:
         self._scope, self._data, self._names = scope, data, names
         self.about: str = data["about"]
         self.takes_clauses: bool = data.get("takes_clauses", False)
-        self.possible: str = data.get("possible", "true")  # This holds of every case in play.
+        self.possible: str = data.get("possible", "true")  # This test holds of every case in play.
         self.givens = {name: read_given(table) for name, table in data["given"].items()}
         tables = data.get("fact", {}).get(scope, {})
         self.facts = {name: Fact(scope, name, table, names) for name, table in tables.items()}

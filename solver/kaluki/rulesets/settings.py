@@ -20,13 +20,13 @@ class Choice(NamedTuple):
     """A choice is one rule set's value for a setting, with where it came from."""
 
     value: Any
-    status: str  # This is stated, option, open, assumed, suggested, house or unused.
+    status: str  # The status is stated, option, open, assumed, suggested, house or unused.
     source: Source | None = None
     # These are an open question's other readings, or a source's options.
     others: tuple[Any, ...] = ()
     why: str = ""
     at: str = ""  # This is the place in the source.
-    is_conflict: bool = False  # It is open because the text says two things.
+    is_conflict: bool = False  # The question is open because the text says two things.
 
     @property
     def is_unset(self) -> bool:
@@ -54,11 +54,13 @@ class Choice(NamedTuple):
 class Setting:
     def __init__(self, key: str, table: Mapping[str, Any], is_optional: bool = False) -> None:
         self.key = key
-        self.is_optional = is_optional  # It is so rare that it is shown only where it is set.
+        # An optional setting is rare, and shown only where it is set.
+        self.is_optional = is_optional
         self.is_unchecked: bool = table.get("in_words_only", False)
         self.asks: str = table["asks"]
         self.says: str = table.get("says", "")
-        self._says_of_none: str = table.get("says_of_none", "")  # This is for 0, or an empty list.
+        # This sentence is used for 0, or for an empty list.
+        self._says_of_none: str = table.get("says_of_none", "")
         self._says_of_one: str = table.get("says_of_one", "")
         self.range: list[int] | None = table.get("range")
         self.structure: str | None = table.get("structure")

@@ -21,7 +21,7 @@ Entries = tuple[tuple[tuple[str, Any], ...], ...]  # Each entry has its givens, 
 class Compartment(NamedTuple):
     name: str
     winners: tuple[Cards, ...]  # Any one of these groups of cards wins it.
-    label: str  # Sentences use this, since a name such as "8910" is not English.
+    label: str  # Sentences use the label, since a name such as "8910" is not English.
 
 
 class Contract(NamedTuple):
@@ -35,7 +35,7 @@ class Contract(NamedTuple):
 
 
 class TablePack(NamedTuple):
-    """This is the pack for at least so many players."""
+    """A table pack gives the decks and jokers for at least so many players."""
 
     players: int
     decks: int

@@ -1,1 +1,1 @@
-"""Kaluki: melds, turns, best play and matches."""
+"""Judge Kaluki's melds and turns, find its best plays, and play its matches."""

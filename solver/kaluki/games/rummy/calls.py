@@ -23,7 +23,7 @@ def _breaches(state: State, seat: int, is_late: bool) -> Breaches:
 
 
 def asking_for_calls(state: State) -> State:
-    """Line up those who may call the discard. Each is asked once, as late as they may call."""
+    """Queue the players who may call the discard. Each is asked once, as late as possible."""
     if not (state.rules.part(_has_calls) and state.discards and state.may_take):
         return state
     others = clockwise(state.in_turn, len(state.players))[1:]

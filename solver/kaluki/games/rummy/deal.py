@@ -77,7 +77,10 @@ def deal(state: State) -> State:
 
 
 def deal_hands(state: State, hands: Mapping[int, Cards]) -> State:
-    """Deal the rest by the seed. A starter who is given a usual hand gets any extra card too."""
+    """Deal the given hands, and the other cards by the seed.
+
+    A starter who is given a hand of the usual size still gets any extra card.
+    """
     dealt = deal(state)
     require_supply(dealt.rules, sum(hands.values(), ()))
     require_room(dealt.players, hands, dealt.hands)

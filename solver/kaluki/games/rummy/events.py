@@ -1,4 +1,4 @@
-"""These events can come of a Kaluki move."""
+"""Define the events that can come of a Kaluki move."""
 
 from dataclasses import dataclass
 from enum import Enum, auto

@@ -15,7 +15,7 @@ from kaluki.cards import (
     rank_of,
     suit_of,
 )
-from kaluki.games.rummy.melds.shapes import track
+from kaluki.games.rummy.melds.shapes import natural_run
 from kaluki.games.rummy.turns.turn import Turn
 
 _CHANCE_OF_A_LONG_MELD = 0.25
@@ -25,7 +25,7 @@ _MOST_MELDS = 8
 def cards_of_likely_melds(
     turn: Turn, known: Counter[Card], unseen: Counter[Card], chance: Random
 ) -> Cards:
-    """Return unseen cards that make melds by chance, first with any card taken or just laid."""
+    """Return unseen cards that make random melds, starting from any card taken or just laid."""
     room, left = len(turn.hand) - known.total(), known + unseen
     laid = Counter(as_natural(each) for meld in turn.new_melds for each in meld.cards)
     anchors = [turn.took] if turn.took and turn.took != JOKER and known[turn.took] else []
@@ -44,16 +44,13 @@ def cards_of_likely_melds(
 
 
 def _meld_around(turn: Turn, anchor: Card, is_a_run: bool, chance: Random) -> Cards:
-    least = turn.rules["run.min_size" if is_a_run else "set.min_size"]
-    is_long = chance.random() < _CHANCE_OF_A_LONG_MELD
-    size = (
-        chance.randint(least, max(least, len(RANKS) if is_a_run else len(SUITS) + 1))
-        if is_long
-        else least
-    )
+    size = turn.rules["run.min_size" if is_a_run else "set.min_size"]
+    if chance.random() < _CHANCE_OF_A_LONG_MELD:
+        longest = len(RANKS) if is_a_run else len(SUITS) + 1
+        size = chance.randint(size, max(size, longest))
     if is_a_run:
         first = rank_after(rank_of(anchor), -chance.randrange(size))
-        return tuple(map(as_natural, track(suit_of(anchor), first, size)))
+        return natural_run(suit_of(anchor), first, size)
     suits = [
         suit for suit in chance.sample(range(len(SUITS)), len(SUITS)) if suit != suit_of(anchor)
     ]

@@ -1,4 +1,4 @@
-"""These are the moves of Kaluki."""
+"""Define the moves of Kaluki."""
 
 from dataclasses import dataclass
 from typing import get_args
@@ -40,7 +40,7 @@ class Lay(Move):
 
 @dataclass(frozen=True, slots=True)
 class Add(Move):
-    """Add cards to a table meld. `below` is how far a run grows downward, if that is open."""
+    """Add cards to a table meld. `below` may say how many places a run grows downward."""
 
     verb, phases, word_before_meld = "add", _AFTER_THE_DRAW, "to"
     continues_the_turn = True

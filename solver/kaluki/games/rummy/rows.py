@@ -45,21 +45,21 @@ class Moment(NamedTuple):
 
 
 class Early(NamedTuple):
-    """These flags say which moves came before the opening was on the table."""
+    """The flags of `Early` say which kinds of move came before the opening was on the table."""
 
     added_first: bool = False
     swapped_first: bool = False
 
 
 class Laid(NamedTuple):
-    """This holds what some moves put on the table, whatever their order."""
+    """`Laid` holds what some moves put on the table, whatever their order."""
 
     melds: tuple[Meld, ...] = ()
     added_to_own: Cards = ()
     added_to_others: Cards = ()
     swapped_in: Cards = ()
     swapped_out: Cards = ()
-    added_to_new: Cards = ()  # These are also in the melds that they joined.
+    added_to_new: Cards = ()  # These cards are also in the melds that they joined.
 
     @property
     def has_earlier_melds(self) -> bool:
@@ -104,7 +104,7 @@ def _written_row(points: int) -> list[CardRecord]:
 
 
 class _CardsAt(dict[Card, CardRecord]):
-    """This maps each card to its record at one place of a meld, made when first needed."""
+    """Map each card to its record at one place of a meld. A record is made when first needed."""
 
     def __init__(self, place: int, in_run: bool) -> None:
         self.place, self.in_run = place, in_run
@@ -155,7 +155,7 @@ class MeldRecord(Item):
 
 
 class LyingRecord(MeldRecord):
-    """This is the record of a meld from an earlier turn."""
+    """A lying record describes a meld that has been on the table since an earlier turn."""
 
     __slots__ = ()
     is_new = False
@@ -215,7 +215,7 @@ def hand_row(cards: Sequence[Card]) -> list[CardRecord]:
 
 
 def laid_rows(laid: Laid, melds: Sequence[MeldRecord], taken: Card | None) -> Record:
-    """Return the rows of a turn that only grow. `melds` are the records of `laid.melds`."""
+    """Return the rows that grow as a turn goes on. `melds` are the records of `laid.melds`."""
     added_cards = laid.added_to_own + laid.added_to_others
     return Record(
         new_melds=list(melds),
@@ -251,7 +251,7 @@ class Holding(NamedTuple):
 
     name: str
     score: int
-    left: Cards | int  # A score sheet may give only their points.
+    left: Cards | int  # A score sheet may give only the points of the cards left.
     won: bool = False
     opened: bool = True
 

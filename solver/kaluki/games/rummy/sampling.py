@@ -22,20 +22,20 @@ _TRIES_AT_THE_PAST, _MOST_TRIES, _PLAIN_TRIES = 200, 20_000, 10
 RummySight = Sight[State, RummyMove]
 
 
-class _Passage(NamedTuple):
-    """This is what one move did to one hand."""
+class _HandChange(NamedTuple):
+    """A hand change is what one move did to one seat's hand."""
 
     seat: int
     played: Cards = ()
-    gained: Cards = ()  # Everybody saw these come.
+    gained: Cards = ()  # Every player saw these cards go into the hand.
     drawn: int = 0
 
 
 class _Unknown(NamedTuple):
-    """These are unseen cards that could as well be in one place as in another."""
+    """A group of unknown cards holds unseen cards that are all equally likely in each place."""
 
     cards: Counter[Card]
-    held: list[int]  # Each seat holds so many of them. Any others are in the stock.
+    held: list[int]  # Each seat holds so many of the cards, and the rest are in the stock.
 
 
 def sample(sight: RummySight, seed: int) -> State:
@@ -55,8 +55,8 @@ def sample(sight: RummySight, seed: int) -> State:
     raise Undecided(f"no hand was found with which {state.players[state.in_turn]} can end the turn")
 
 
-def _passages(sight: RummySight) -> Iterator[_Passage]:
-    """Yield one for each move of the history."""
+def _hand_changes(sight: RummySight) -> Iterator[_HandChange]:
+    """Yield what each move of the history did to a hand."""
     caller, freed = 0, _jokers_freed(sight)
     for at, (seat, move, events) in enumerate(sight.history):
         cards = tuple(map(unpinned, cards_of(move)))
@@ -65,17 +65,17 @@ def _passages(sight: RummySight) -> Iterator[_Passage]:
         if isinstance(move, Allow):
             gained = (move.shown, *known) if move.shown else known
             drawn = sight.state.rules["call.extra_cards"] - len(known)
-            yield _Passage(caller, gained=gained, drawn=drawn)
+            yield _HandChange(caller, gained=gained, drawn=drawn)
         elif isinstance(move, Lay | Add | Swap | Discard):
-            yield _Passage(seat, played=cards, gained=(JOKER,) * freed[at])
+            yield _HandChange(seat, played=cards, gained=(JOKER,) * freed[at])
         elif isinstance(move, Draw):
-            yield _Passage(seat, gained=known, drawn=1 - len(known))
+            yield _HandChange(seat, gained=known, drawn=1 - len(known))
         else:
-            yield _Passage(seat, gained=cards if isinstance(move, Take) else ())
+            yield _HandChange(seat, gained=cards if isinstance(move, Take) else ())
 
 
 def _jokers_freed(sight: RummySight) -> Counter[int]:
-    """Count what each swap freed, from the jokers that went into its meld and have left it."""
+    """Count the jokers that each swap freed, by the swap's index in the history."""
     moves = [made.move for made in sight.history]
     lays, freed = [move for move in moves if isinstance(move, Lay)], Counter[int]()
     for index, (lay, meld) in enumerate(zip(lays, sight.state.table, strict=False)):
@@ -95,10 +95,10 @@ def _unseen_in(state: State) -> Counter[Card]:
     return Counter(whole_pack(state.rules)) - Counter(map(unpinned, state.all_cards))
 
 
-def _seen_to_be_held(passages: Iterable[_Passage], state: State) -> list[Counter[Card]]:
+def _seen_to_be_held(changes: Iterable[_HandChange], state: State) -> list[Counter[Card]]:
     """Return the hidden cards that each seat was seen to pick up, and has not played since."""
     known = [Counter[Card]() for _ in state.players]
-    for seat, played, gained, _ in passages:
+    for seat, played, gained, _ in changes:
         known[seat] = known[seat] - Counter(played) + Counter(gained)
     unseen = _unseen_in(state)
     for seat, hand in enumerate(state.hands):
@@ -113,11 +113,11 @@ def _all_alike(state: State, known: Sequence[Counter[Card]]) -> _Unknown:
 
 
 def _what_is_known(sight: RummySight, chance: Random) -> tuple[list[Counter[Card]], list[_Unknown]]:
-    passages = list(_passages(sight))
-    known = _seen_to_be_held(passages, sight.state)
+    changes = list(_hand_changes(sight))
+    known = _seen_to_be_held(changes, sight.state)
     now = _all_alike(sight.state, known)
     for _ in range(_TRIES_AT_THE_PAST if sight.state.shuffles > sight.earlier.shuffles else 0):
-        groups = _since_the_reshuffle(sight, passages, chance)
+        groups = _since_the_reshuffle(sight, changes, chance)
         # A record's mistakes can move cards in ways that its moves do not show.
         if groups and groups[0].cards + groups[1].cards == now.cards:
             held = [old + new for old, new in zip(*(g.held for g in groups), strict=True)]
@@ -127,14 +127,14 @@ def _what_is_known(sight: RummySight, chance: Random) -> tuple[list[Counter[Card
 
 
 def _since_the_reshuffle(
-    sight: RummySight, passages: Sequence[_Passage], chance: Random
+    sight: RummySight, changes: Sequence[_HandChange], chance: Random
 ) -> list[_Unknown]:
     """Follow the cards that were in the hands, and the discards that became the stock.
 
     A card that is played may have been of either group. Return no groups if a guess proves wrong.
     """
-    earlier, since = sight.earlier, passages[sight.moves_by_then :]
-    known = _seen_to_be_held(passages[: sight.moves_by_then], earlier)
+    earlier, since = sight.earlier, changes[sight.moves_by_then :]
+    known = _seen_to_be_held(changes[: sight.moves_by_then], earlier)
     pile = earlier.discards[: -1 - len(since[0].gained)]
     groups = [_all_alike(earlier, known), _Unknown(Counter(pile), [0] * len(known))]
     own = [each for each in since if each.seat == sight.seat]
@@ -187,7 +187,7 @@ def _dealt(
 
 
 def _with_hand(turn: Turn, hand: Cards) -> Turn:
-    """Return another seat's turn with its hand, and the one that it had earlier in the turn."""
+    """Put a sampled hand into another seat's turn, and into that turn's earlier steps."""
     if not turn.written:
         return turn._replace(hand=hand)
     start, moves = turn.written

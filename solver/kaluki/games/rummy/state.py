@@ -14,7 +14,7 @@ from kaluki.games.seats import hidden, only_own
 from kaluki.games.state import Layout, OwnedMeld
 from kaluki.rulesets.ruleset import RuleSet
 
-# Only late calls bring "drawn", in which the others are asked, and "called-late".
+# Only late calls bring "drawn", in which the others are asked whether they call, and "called-late".
 Phase = Literal["between", "draw", "called", "drawn", "called-late", "meld"]
 _SETTINGS_THAT_VOID: dict[VoidReason | None, tuple[str, ...]] = {
     VoidReason.STOCK_RAN_OUT: ("stock.reshuffles", "stock.empty"),
@@ -45,7 +45,8 @@ class State(NamedTuple):
     owners: tuple[int, ...] = ()
     opened: frozenset[int] = frozenset()
     has_laid: frozenset[int] = frozenset()
-    rounds: tuple[int, ...] = ()  # Each seat is in this turn of its own, or about to begin it.
+    # Each seat has the number of its current turn, or else of its next.
+    rounds: tuple[int, ...] = ()
     highest_opening: int = 0
     reshuffles: int = 0
     idle_turns: int = 0  # No card has been laid in this many turns.
@@ -53,7 +54,8 @@ class State(NamedTuple):
     turn: Turn | None = None
     unseen_turn: Turn | None = None  # A seat sees another's turn here, without its hand.
     thrower: int | None = None
-    callers: tuple[int, ...] = ()  # These may still call. After a call, only the caller is here.
+    # These seats may still call. After a call, only the caller is here.
+    callers: tuple[int, ...] = ()
     calls: tuple[int, ...] = ()
     may_take: bool = True  # Once the top discard has gone, the one below it cannot be had.
     events: tuple[RummyEvent, ...] = ()

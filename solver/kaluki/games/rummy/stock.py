@@ -8,14 +8,14 @@ from kaluki.games.rummy.state import State
 
 def from_stock(state: State) -> tuple[State, Cards]:
     """Take the top card, from a new stock if need be. Return no card once there is none."""
-    state = restocked(state)
+    state = _restocked(state)
     card = state.stock[-1:]
     if card and state.stock_is_known:
         state = state._replace(events=(*state.events, KnownCardDrawn(*card)))
     return state._replace(stock=state.stock[:-1]), card
 
 
-def restocked(state: State) -> State:
+def _restocked(state: State) -> State:
     """Make a new stock of all the discards but the top one, if one is needed and allowed."""
     pile, rules = state.discards[:-1], state.rules
     if state.stock or not pile or state.reshuffles >= rules["stock.reshuffles"]:

@@ -1,4 +1,4 @@
-"""The bank holds the coins of a night. Every one that moves goes through `pay`."""
+"""The bank holds the coins of a night. Every coin that moves goes through `pay`."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -28,7 +28,7 @@ def needs_cards_left(rules: RuleSet) -> bool:
 class Accounts(TypedDict):
     coins: list[int]
     board: dict[str, int]
-    debts: list[Debt]  # There are none, since the coins themselves have moved.
+    debts: list[Debt]  # There are no debts, since the coins themselves have moved.
     away: list[int]  # These seats are yet to join, or have left.
     winners: list[int]
 
@@ -39,7 +39,7 @@ class Bank(NamedTuple):
     balances: tuple[int, ...]  # The seats come first, and then the compartments.
     away: frozenset[int] = frozenset()
     is_ended: bool = False  # The players have stopped, though the rules would go on.
-    is_shared_out: bool = False  # They have agreed to share the board, so its odd coins stay.
+    is_shared_out: bool = False  # The players have shared the board, so its odd coins stay.
 
     @property
     def coins(self) -> tuple[int, ...]:
@@ -120,7 +120,7 @@ class Bank(NamedTuple):
         return self._replace(away=self.away | {seat})
 
     def end(self, shares_the_board: bool) -> "Bank":
-        """Stop now. If the board is shared, each player at the table gets as much as the next."""
+        """End the night now. If the board is shared, each player at the table gets as much."""
         bank = self._replace(is_ended=True, is_shared_out=shares_the_board or self.is_shared_out)
         share = sum(self.board.values()) // len(self.present) if shares_the_board else 0
         for seat, name in product(self.present, self.board):
@@ -129,7 +129,7 @@ class Bank(NamedTuple):
         return bank
 
     def under(self, rules: RuleSet) -> "Bank":
-        """Go on by other rules, with the coins where they are."""
+        """Continue under other rules, with the coins where they are."""
         if [each.name for each in rules.part(board)] != [*self.board]:
             raise InputError("these rules have another board, so its coins have nowhere to go")
         check_player_count(rules, len(self.present))

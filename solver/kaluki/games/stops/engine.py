@@ -73,7 +73,7 @@ def deal(state: State) -> State:
 
 
 def deal_hands(state: State, hands: Mapping[int, Cards]) -> State:
-    """Deal the rest by the seed. What a short hand leaves over is out of play."""
+    """Deal the given hands, and the others by the seed. Any cards left over are out of play."""
     dealt, given = just_dealt(state), sum(hands.values(), ())
     check_deck(given)
     require_room(dealt.players, hands, dealt.hands)
@@ -228,7 +228,7 @@ def _close(state: State) -> State:
 
 
 def _closing(state: State, seat: int, move: moves.Showdown | moves.Win) -> State | Refusal:
-    """With a seed the open hands are dealt here. Without one, the record says who won each."""
+    """Award one compartment at the end of the night, by a seeded showdown or as a record says."""
     in_order = isinstance(move, moves.Win) == (state.seed is None)
     if refusal := out_of_place(state, seat, in_order=in_order):
         return refusal

@@ -1,4 +1,4 @@
-"""These events can come of a Caliente move."""
+"""Define the events that can come of a Caliente move."""
 
 from dataclasses import dataclass
 
@@ -34,7 +34,7 @@ class Stopped(Event):
 
     after: Card
     clause_id: str
-    is_said_to_be_held: bool  # It is False unless the refusal tells, so that no card leaks.
+    is_said_to_be_held: bool  # The flag is set only if the refusal says so, so no card leaks.
 
 
 @dataclass(frozen=True, slots=True)

@@ -26,7 +26,10 @@ class _Sequence(NamedTuple):
 
 
 class Inferences:
-    """The places of cards are the seats, then the spare hand, and then out of play."""
+    """Inferences say where each unseen card could be.
+
+    Places are numbered: first the seats, then the spare hand, and then the cards out of play.
+    """
 
     def __init__(self, sight: StopsSight) -> None:
         self._sight, self._state, self._rules = sight, sight.state, sight.state.rules
@@ -41,7 +44,8 @@ class Inferences:
 
     def _after_the_spare_hand(self) -> tuple[dict[Card, int], set[int]]:
         """Return where the seat's own first hand went, and the places with no money card."""
-        dealt_to = list(range(self._spare + 1))  # Each place has the hand that was dealt to this.
+        # Each place maps to where its hand was first dealt.
+        dealt_to = list(range(self._spare + 1))
         takers = []
         for seat, move, events in self._sight.history:
             takers += [dealt_to[seat]] if isinstance(move, Swap | Bid) else []
@@ -87,7 +91,7 @@ class Inferences:
         return True
 
     def doubts_about(self, hands: Sequence[Cards]) -> int:
-        """Return how far whole hands are from what the poker and the compartments have shown."""
+        """Count the ways in which these hands contradict the poker and the compartments won."""
         dealt = [
             [*hand, *(c for s, c in self._played if s == seat)] for seat, hand in enumerate(hands)
         ]
@@ -112,11 +116,8 @@ class Inferences:
         for seat in set(self._state.seated) - self._state.folded:
             own = poker.strength(tuple(hands[seat]), ace)
             if own != best if seat in award.seats else own >= best:
-                doubts += (
-                    1
-                    + abs(own.category - best.category)
-                    + len({*best.heights} - {*own.heights}) * (own < best)
-                )
+                lacking = len({*best.heights} - {*own.heights}) if own < best else 0
+                doubts += 1 + abs(own.category - best.category) + lacking
         return doubts
 
 

@@ -26,7 +26,7 @@ Seen = SeenMistake[StopsMove]
 @dataclass(frozen=True)
 class MistakeHandler(mistake_handler.MistakeHandler[State, StopsMove]):
     before_the_deal: State | None = None
-    last_lead: tuple[State, Play] | None = None  # It comes with the state before it.
+    last_lead: tuple[State, Play] | None = None  # The lead comes with the state before it.
     # The engine plays a whole sequence at once. A record may still write its cards one by one.
     unwritten: tuple[Play, ...] = ()
 

@@ -1,4 +1,4 @@
-"""These are the moves of Caliente."""
+"""Define the moves of Caliente."""
 
 from dataclasses import dataclass
 from typing import get_args

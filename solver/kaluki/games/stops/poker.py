@@ -17,7 +17,7 @@ HAND = 5
 
 class Ace(Enum):
     HIGH = auto()
-    HIGH_OR_LOW = auto()  # It is low only in the straight A-2-3-4-5.
+    HIGH_OR_LOW = auto()  # The ace is low only in the straight A-2-3-4-5.
     LOW = auto()
 
 
@@ -38,7 +38,7 @@ class Strength(NamedTuple):
     """The better poker hand has the greater strength."""
 
     category: int
-    heights: list[int]  # These are of the five cards, the most important first.
+    heights: list[int]  # The five cards' heights are listed, the most important first.
 
 
 class BestFive(NamedTuple):

@@ -30,7 +30,7 @@ def can_be_shared(rules: RuleSet, name: str) -> bool:
 
 
 def won_with(rules: RuleSet, won: Collection[str]) -> list[str]:
-    """Return the other compartments that a player must have won, who has won these."""
+    """Return the other compartments that the winner of these ones must also have won."""
     if any(clause.scope == "claim" for clause in rules.house_clauses.values()):
         return []  # Such a clause could refuse any of them.
     compartments = rules.part(board)
@@ -61,8 +61,8 @@ class Position(NamedTuple):
     played: tuple[tuple[int, Card], ...] = ()
     claims: tuple[tuple[str, int], ...] = ()
     out: int | None = None
-    stop: Breaches = ()  # They say why nothing followed the last card.
-    missed: Breaches = ()  # They say why combinations that were completed did not pay.
+    stop: Breaches = ()  # The breaches say why nothing followed the last card.
+    missed: Breaches = ()  # The breaches say why completed combinations did not pay.
 
     def holder(self, card: Card) -> int | None:
         return next((seat for seat, hand in enumerate(self.hands) if card in hand), None)

@@ -92,7 +92,7 @@ def _close_sale(state: State) -> State:
 
 
 def lapsed(state: State) -> State | None:
-    """Settle the spare hand if all who are asked have had a say. A record may omit their no."""
+    """Settle the spare hand if all have had a say, since a record may omit a last keep or pass."""
     if state.phase == "spare" and state.dealers_choices:
         return state._replace(waiting=())
     if state.phase == "bid" and all(state.stakes[seat] for seat in state.waiting):

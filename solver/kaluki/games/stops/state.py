@@ -38,7 +38,7 @@ class State(NamedTuple):
     stakes: tuple[int, ...] = ()
     folded: frozenset[int] = frozenset()
     position: Position | None = None
-    awards: tuple[Award, ...] = ()  # They are this round's.
+    awards: tuple[Award, ...] = ()  # Only this round's awards are kept.
     events: tuple[StopsEvent, ...] = ()
     leads: Cards | None = None  # A seat that cannot see the other hands is told what it may lead.
 

@@ -1,1 +1,1 @@
-"""The positions of Kaluki's lessons, and their tests of success."""
+"""Stage the positions of Kaluki's lessons, and test for success in them."""

@@ -12,7 +12,6 @@ from kaluki.cards import (
     Cards,
     among,
     as_joker,
-    as_natural,
     card,
     naturals_in,
     pack,
@@ -21,7 +20,7 @@ from kaluki.cards import (
 )
 from kaluki.games.rummy.melds.changes import fits_the_table
 from kaluki.games.rummy.melds.judge import MeldJudge
-from kaluki.games.rummy.melds.shapes import ALL_RANKS, Meld, track
+from kaluki.games.rummy.melds.shapes import ALL_RANKS, Meld, natural_run
 from kaluki.games.rummy.rows import Moment
 from kaluki.games.rummy.search.new_melds import NewMelds
 from kaluki.games.rummy.search.table_changes import fitting_cards
@@ -35,10 +34,6 @@ _SUITS = range(len(SUITS))
 _MOST_CARDS_FOR_A_TRAP = 2
 
 
-def _run(suit: int, rank: int, size: int) -> Cards:
-    return tuple(map(as_natural, track(suit, rank, size)))
-
-
 def _set(suits: Sequence[int], rank: int, size: int) -> Cards:
     return tuple(card(rank, suits[place % len(suits)]) for place in range(size))
 
@@ -48,9 +43,8 @@ def any_meld(rules: RuleSet, chance: Random, longer: int) -> Cards:
     rank, suits = chance.choice(ALL_RANKS), chance.sample(_SUITS, len(SUITS))
     if chance.random() < 0.5:
         return _set(suits, rank, rules["set.min_size"] + chance.randint(0, min(longer, 1)))
-    return _run(
-        suits[0], rank, min(rules["run.min_size"] + chance.randint(0, longer), len(ALL_RANKS))
-    )
+    size = min(rules["run.min_size"] + chance.randint(0, longer), len(ALL_RANKS))
+    return natural_run(suits[0], rank, size)
 
 
 def _shapes(rules: RuleSet, chance: Random, longer: int) -> Iterator[Cards]:
@@ -58,7 +52,7 @@ def _shapes(rules: RuleSet, chance: Random, longer: int) -> Iterator[Cards]:
     set_size, run_size = rules["set.min_size"] + longer, rules["run.min_size"] + longer
     for rank in chance.sample(ALL_RANKS, len(ALL_RANKS)):
         suits = chance.sample(_SUITS, len(SUITS))
-        run = _run(suits[0], rank, run_size)
+        run = natural_run(suits[0], rank, run_size)
         shapes = [run, put(run, 1, as_joker(run[1]))]
         for each in (_set(suits, rank, set_size), _set(suits[: set_size - 1], rank, set_size)):
             shapes += [each, (*each[1:], rank_joker(rank_of(each[0])))]
@@ -80,7 +74,8 @@ def trap_beside(rules: RuleSet, held: Cards, clauses: Sequence[str], moment: Mom
     """Return cards near to those held that just one clause refuses, trying the clauses in order."""
     set_suits = list(combinations_with_replacement(_SUITS, rules["set.min_size"]))
     shapes = [_set(suits, rank, len(suits)) for rank in ALL_RANKS for suits in set_suits]
-    shapes += [_run(suit, rank, rules["run.min_size"]) for rank in ALL_RANKS for suit in _SUITS]
+    run_size = rules["run.min_size"]
+    shapes += [natural_run(suit, rank, run_size) for rank in ALL_RANKS for suit in _SUITS]
     lacking = {cards: len(without(held, cards)[1]) for cards in shapes if {*cards} & {*held}}
     near = sorted(
         (c for c in lacking if lacking[c] <= _MOST_CARDS_FOR_A_TRAP), key=lacking.__getitem__

@@ -32,7 +32,7 @@ _MELDS_TRIED, _WHOLE_MELDS = 20, 2
 
 
 class Needs(NamedTuple):
-    """`rules/games/rummy/lessons.toml` describes these fields."""
+    """Needs say what a scene must have. `rules/games/rummy/lessons.toml` describes the fields."""
 
     moment: str
     players: int = 2
@@ -46,8 +46,8 @@ class Needs(NamedTuple):
     useless: Sequence[int] = (1, 3)
 
 
-class Way(Enum):
-    """A way says when a player opens, who is to lay a lesson's meld."""
+class OpeningTime(Enum):
+    """An opening time says when the player who is to lay a lesson's meld opens."""
 
     EARLIER = auto()
     WITH_THE_MELD = auto()  # Some rules let no new meld follow a contract.
@@ -62,15 +62,15 @@ def scenes(
     Only some deals may ask for a meld's kind. A hand may also have to grow by calls, which take
     a third player.
     """
-    in_contracts = ((Way.WITH_THE_MELD, deal) for deal in range(1, _DEALS_TRIED + 1))
-    ways = [(Way.EARLIER, 1), *in_contracts, (Way.WITH_THE_WHOLE_HAND, 1)]
-    for more_players, (way, deal_number), _ in product((0, 1, 0), ways, range(_TRIES)):
+    in_contracts = ((OpeningTime.WITH_THE_MELD, deal) for deal in range(1, _DEALS_TRIED + 1))
+    ways = [(OpeningTime.EARLIER, 1), *in_contracts, (OpeningTime.WITH_THE_WHOLE_HAND, 1)]
+    for more_players, (opens, deal_number), _ in product((0, 1, 0), ways, range(_TRIES)):
         needs = Needs(**position) if is_first else _varied(Needs(**position), chance)
-        if way is Way.WITH_THE_WHOLE_HAND:
+        if opens is OpeningTime.WITH_THE_WHOLE_HAND:
             needs = needs._replace(trap=(), fits=False, useless=(0, 0))
         with suppress(DeadEnd, Undecided):
             stage = Stage(rules, deal_number, chance, needs.players + more_players)
-            yield _Director(stage, needs, way).scene()
+            yield _Director(stage, needs, opens).scene()
 
 
 def _varied(needs: Needs, chance: Random) -> Needs:
@@ -81,9 +81,9 @@ def _varied(needs: Needs, chance: Random) -> Needs:
 class _Director:
     """A director has the players make the moves that lead to one scene."""
 
-    def __init__(self, stage: Stage, needs: Needs, way: Way) -> None:
-        self._stage, self._needs, self._way = stage, needs, way
-        self._held: Cards = ()  # These are the cards of the learner that the lesson is about.
+    def __init__(self, stage: Stage, needs: Needs, opens: OpeningTime) -> None:
+        self._stage, self._needs, self._opens = stage, needs, opens
+        self._held: Cards = ()  # The lesson is about these cards of the learner's.
         self._trap: Trap | None = None
 
     def scene(self) -> Scene[State]:
@@ -142,7 +142,7 @@ class _Director:
 
     def _open(self, seat: int, meld: Cards, keeping: range) -> None:
         """Bring a player to where they may lay this meld, from a hand of such a size."""
-        stage, beside = self._stage, () if self._way is Way.EARLIER else meld
+        stage, beside = self._stage, () if self._opens is OpeningTime.EARLIER else meld
         if meld:
             stage.require_a_place_for(meld, seat, opened=not beside)
         opening = stage.an_opening(seat, beside)
@@ -150,7 +150,7 @@ class _Director:
         stage.begin_turn(seat)
         for move in opening:
             stage.make(move)
-        if self._way is Way.WITH_THE_WHOLE_HAND:
+        if self._opens is OpeningTime.WITH_THE_WHOLE_HAND:
             stage.shed(keeping)
         for _ in () if beside else range(2):  # Some rules let nothing else be laid with an opening.
             stage.discard()
@@ -164,14 +164,14 @@ class _Director:
         stage.begin_turn(RIVAL)
         stage.make(Discard(self._held[0]))
         self._held = self._held[1:]
-        if YOU not in stage.state.callers:  # They may be asked only after the next draw.
+        if YOU not in stage.state.callers:  # The rules may ask for calls only after the next draw.
             stage.make(Draw())
         return self._revealed()
 
     def _caught(self, keeping: range) -> Scene[State]:
         """Have the rival go out, while the learner has as few cards left as can be."""
         stage = self._stage
-        if self._way is Way.WITH_THE_WHOLE_HAND:
+        if self._opens is OpeningTime.WITH_THE_WHOLE_HAND:
             last: Lay | Discard = Lay(cards := self._reserve_a_meld(["jokers == 0"]))
             self._open(RIVAL, cards, range(len(cards), len(cards) + 1))
         else:

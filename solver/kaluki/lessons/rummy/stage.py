@@ -113,7 +113,7 @@ class Stage:
             raise DeadEnd
 
     def an_opening(self, seat: int, beside: Cards = ()) -> tuple[TableMove, ...]:
-        """Reserve the cards of an opening, or of what else it takes to open beside a given meld."""
+        """Reserve an opening's cards, and return its moves. It may count on the meld `beside`."""
         as_if = self.state._replace(in_turn=seat)
         room = len(self.state.hands[seat]) - len(beside)
         for tried in range(_HANDS_TRIED):
@@ -146,7 +146,7 @@ class Stage:
                 yield Add((card,), index)
 
     def give(self, seat: int, hand: Cards) -> None:
-        """Make a player's unseen cards these ones, which have been reserved."""
+        """Replace a player's unseen cards with this hand, which has been reserved."""
         if self.state.hands[seat] != hidden(hand):
             raise DeadEnd
         self.state = with_cards(self.state, seat, hand)

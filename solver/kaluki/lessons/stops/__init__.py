@@ -1,1 +1,1 @@
-"""The positions of Caliente's lessons, and their tests of success."""
+"""Find the positions of Caliente's lessons, and test for success in them."""

@@ -17,7 +17,7 @@ _SEEDS = 10**9
 
 
 class Needs(NamedTuple):
-    """`rules/games/stops/lessons.toml` describes these fields."""
+    """Needs say what a scene must have. `rules/games/stops/lessons.toml` describes the fields."""
 
     moment: str
     players: int
@@ -61,7 +61,7 @@ def _moments(state: State, needs: Needs, chance: Random) -> Iterator[tuple[State
 
 
 def _is_clear(state: State, needs: Needs) -> bool:
-    """Tell whether every hand is short enough to take in, and no rule for later gets in the way."""
+    """Tell whether every hand is short, and no rule of a later lesson refuses a lead."""
     return max(map(len, state.hands)) <= needs.cards[1] and not _trap(state, needs.clear_of)
 
 

@@ -59,7 +59,7 @@ def _paying_cards(scene: Scene[State]) -> Cards:
 
 
 def _picking(wanted_in: Callable[[Scene[State]], Cards]) -> Quiz[State]:
-    """Return the quiz in which the learner picks just these cards, for being on the board."""
+    """Return a quiz in which the learner must pick out the wanted cards, which pay on the board."""
 
     def mark(scene: Scene[State], answer: Answer) -> Marking:
         wanted, shown = wanted_in(scene), cards_of(answer)

@@ -22,7 +22,7 @@ from kaluki.games.rummy.state import State
 from kaluki.games.rummy.turns.turn import Turn, can_end
 
 _WORTH_TAKING = 5
-_LARGEST_HAND = 22  # It stops calling at this size, even where calls have no limit.
+_LARGEST_HAND = 22  # The bot stops calling at this size, even where calls have no limit.
 
 
 def choose(state: State, chance: Random) -> RummyMove:
@@ -51,7 +51,7 @@ def _wants_discard(state: State, chance: Random) -> bool:
     plan = best_plan(turn)
     if plan and plan.left.count(card) < turn.hand.count(card):
         return True
-    # Now and then it declines, so that two bots cannot pass cards to and fro for ever.
+    # Now and then the bot declines, so that two bots cannot pass cards to and fro for ever.
     before = turn._replace(hand=state.hands[state.in_turn])
     return _usefulness(before, card) >= _WORTH_TAKING and chance.random() < 0.8
 

@@ -53,7 +53,7 @@ def melds_meeting(
 ) -> dict[Cards, tuple[int, ...]]:
     """Return the cards of each meld that meets a test, once for all the ways to read them.
 
-    Each comes with the highest that each measure reaches over those readings.
+    The cards map to the highest value that each measure reaches over those readings.
     """
     jokers, spans, meets = rules["pack.jokers"], _spans(LONGEST_RUN), _meeting(test)
     if plainly_implies(test, rules.scope("meld").legal):

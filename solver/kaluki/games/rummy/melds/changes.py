@@ -135,7 +135,7 @@ def cards_offered(before: Meld, after: Meld) -> Cards:
 
 
 def cards_added(before: Meld, after: Meld) -> Cards:
-    """Return the cards that turn one meld into another, or none if the second lacks the first."""
+    """Return the cards that turn `before` into `after`, or none if no addition could do that."""
     cards = list(after.cards)
     pushed = 0
     for card in before.cards:

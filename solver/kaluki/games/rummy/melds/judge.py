@@ -33,12 +33,12 @@ class ValuedMeld(NamedTuple):
 
 
 class MeldVerdict(NamedTuple):
-    readings: list[ValuedMeld]  # Only the legal ones are here, the most valuable first.
+    readings: list[ValuedMeld]  # The legal readings are listed, the most valuable first.
     breaches: Breaches
 
 
 class MeldJudge:
-    """The judge puts new melds to the clauses."""
+    """A meld judge checks new melds against the clauses of one rule set."""
 
     _case_of: Callable[[Meld], MeldRecord] = staticmethod(meld_case)
 
@@ -168,7 +168,7 @@ class MeldJudge:
 
 
 class TableJudge(MeldJudge):
-    """This judge is for melds on the table, where a limit on new melds no longer holds."""
+    """A table judge checks melds of earlier turns, to which no limit on new melds applies."""
 
     _case_of = staticmethod(lying_case)
 

@@ -13,6 +13,7 @@ from kaluki.cards import (
     Card,
     Cards,
     as_joker,
+    as_natural,
     card,
     has_joker,
     has_suit,
@@ -97,7 +98,7 @@ def runs_in(span: Span, cards: Cards, ordered: bool) -> list[Meld]:
 
 
 def _in_two_laps(places: list[Card], naturals: list[Card], span: Span) -> list[Meld]:
-    """Return what `fill_places` gives when no joker is pinned, but several times sooner."""
+    """Return what `fill_places` gives when no joker is pinned, but several times faster."""
     upward, downward = places, places.copy()
     for each in naturals:
         low = (rank_of(each) - span.start) % _LAP
@@ -125,6 +126,10 @@ def as_set(cards: Cards, rank: int) -> Meld:
 
 def track(suit: int, start: int, length: int) -> list[Card]:
     return _TRACKS[suit][start - ACE : start - ACE + length]
+
+
+def natural_run(suit: int, start: int, length: int) -> Cards:
+    return tuple(map(as_natural, track(suit, start, length)))
 
 
 def _starts(rising: list[int], size: int) -> Sequence[int]:
@@ -189,7 +194,7 @@ def nearest_shape(cards: Cards, ordered: bool) -> Meld:
 
 
 def as_run(cards: Cards, suit: int, ordered: bool) -> Meld:
-    """Put the cards in a row, in sequence or not, with loose jokers where they help most."""
+    """Arrange the cards as a run, legal or not, with unpinned jokers where they help most."""
     fixed = [each for each in cards if each != JOKER] if JOKER in cards else list(cards)
     if not ordered:
         fixed.sort(key=rank_of)

@@ -20,7 +20,7 @@ from kaluki.rulesets.ruleset import RuleSet
 
 
 def as_it_lies(rules: RuleSet, cards: Cards) -> Meld:
-    """Return the meld that these cards are, or are nearest to being."""
+    """Return the table meld that these cards make, or else the nearest illegal one."""
     judge = rules.part(TableJudge)
     meld: Meld = judge.nearest_case(judge.as_laid(cards)).source
     return on_table(meld)

@@ -43,12 +43,13 @@ class Standings(NamedTuple):
     pooled: tuple[int, ...]  # Each seat has put this much into the pool.
     buyins: tuple[int, ...]
     out: tuple[bool, ...]
-    just_out: tuple[int, ...] = ()  # These went over the limit, and are yet to buy in or retire.
+    # These seats went over the limit, and are yet to buy in or retire.
+    just_out: tuple[int, ...] = ()
     deals: int = 0
-    winners: tuple[int, ...] = ()  # There are none until the match is over.
+    winners: tuple[int, ...] = ()  # There are no winners until the match is over.
     share: int = 0  # Each winner has had this much of the pool.
-    late: frozenset[int] = frozenset()  # These are yet to join. Like the gone, they count as out.
-    gone: frozenset[int] = frozenset()
+    late: frozenset[int] = frozenset()  # These seats are yet to join, and count as out.
+    gone: frozenset[int] = frozenset()  # These seats have left, and count as out.
     is_ended: bool = False  # The players have stopped, though the rules would go on.
 
     @property
@@ -97,7 +98,7 @@ class Standings(NamedTuple):
         return tuple(breach for case in self._score_cases(outcome, names) for breach in check(case))
 
     def with_scores(self, scores: Iterable[int]) -> "Standings":
-        """Set the scores. Every change to one comes through here, so the rules' floor holds."""
+        """Set the scores, with none below zero if the rules forbid it. All changes come here."""
         kept = tuple(score if self.rules["score.below_zero"] else max(score, 0) for score in scores)
         limits = self.rules.game.scope("standing").givens["score"].type
         if not limits.low <= min(kept) <= max(kept) <= limits.high:
@@ -105,7 +106,7 @@ class Standings(NamedTuple):
         return self._replace(scores=kept)
 
     def _with_out(self, out: tuple[bool, ...]) -> "Standings":
-        """Set who is out. The pack grows if more are then in, and stays as it is if fewer are."""
+        """Set who is out. The pack grows if more players are then in, and never shrinks."""
         pack = self.rules.larger_pack
         players = max(out.count(False), pack.players if pack else 0)
         return self._replace(out=out, rules=self.rules.for_players(players))
@@ -200,6 +201,7 @@ class Standings(NamedTuple):
         )
 
     def retire(self, *seats: int) -> "Standings":
+        """Turn down the buy-ins of these seats."""
         return self._decided(*seats)
 
     def end(self) -> "Standings":
@@ -207,7 +209,7 @@ class Standings(NamedTuple):
         return self._replace(is_ended=True)._settled()
 
     def under(self, rules: RuleSet) -> "Standings":
-        """Go on by other rules, with the scores as they stand."""
+        """Continue under other rules, with the scores as they stand."""
         if rules["score.method"] != self.rules["score.method"]:
             raise InputError("a high score is good by one of these rules, and bad by the other")
         check_player_count(rules, max(len(self.playing), min(rules["players.min"], len(self.out))))

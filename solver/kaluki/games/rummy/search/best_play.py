@@ -83,7 +83,8 @@ def _opening_before_swaps(supply: Supply, good_enough: int, to_beat: int) -> Pla
     """
     if to_beat <= good_enough:
         return None
-    in_order = PlanSearch(supply, good_enough)  # Its bound misses these plans, so it has no limit.
+    # Its bound misses such plans, so it gets no `to_beat`.
+    in_order = PlanSearch(supply, good_enough)
     # A card that was taken may yet join a meld that is laid already, which `can_open` cannot see.
     if not (supply.turn.new_melds or in_order.can_open()):
         return None
@@ -106,7 +107,7 @@ def best_plan_again(turn: Turn, earlier: Turn, its_best: Plan | None) -> Plan | 
         return None if is_stricter else best_plan(turn)
     if is_stricter:
         good_enough = max(good_enough, len(its_best.left))
-    # A plan that does not open is not the one to beat, since an equal one may now open.
+    # An earlier plan that does not open sets no limit, since an equal plan may now open.
     if (is_stricter or its_best.opens or turn.opened) and is_legal(turn, its_best):
         return _better_plan(turn, good_enough, len(its_best.left)) or its_best
     return _better_plan(turn, good_enough, NO_WAY)

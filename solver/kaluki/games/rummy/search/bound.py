@@ -12,7 +12,7 @@ NO_WAY = 1000
 ONLY_JOKERS = 0  # This stands for the first card of a piece that has no natural one.
 MANY_PIECES = 200
 _PIECES_IN_A_STEP = 64
-# It takes the naturals and jokers in hand and a limit, and gives the lower of bound and limit.
+# A bound takes the naturals and jokers in hand, and a limit that its result never exceeds.
 LowerBound = Callable[[Packed, int, int], int]
 
 

@@ -35,8 +35,8 @@ class Plan(NamedTuple):
 
 
 class _Node(NamedTuple):
-    naturals: Packed  # These are not yet laid or kept.
-    jokers: int  # This is below 0 while a joker is borrowed ahead of the swap that frees it.
+    naturals: Packed  # These cards are not yet laid or kept.
+    jokers: int  # The count is below 0 while a joker is borrowed ahead of the swap that frees it.
     tally: Tally
     moves: tuple[TableMove, ...] = ()
     kept: Cards = ()
@@ -109,8 +109,8 @@ class PlanSearch:
     ) -> Iterator[tuple[int, T]]:
         """Yield choices with their bounds, the lowest first, while they are worth trying.
 
-        None is below the floor. Those at the floor are cheap to find and usually end the search,
-        so they are tried before any other bound is worked out in full.
+        No bound is below `floor`. The choices at the floor are cheap to find and usually end the
+        search, so they are tried before any other bound is worked out in full.
         """
         later = []
         for choice in choices:
@@ -341,7 +341,7 @@ class PlanSearch:
         return self.requirements.hopeless(node.tally, self._early, prospects)
 
     def _consider(self, node: _Node) -> None:
-        """Keep the plan of a node with no natural card undecided, if it is legal and the best."""
+        """Keep a finished node's plan, if it is legal and the best so far."""
         left = node.kept + (JOKER,) * node.jokers
         if node.jokers < 0 or len(left) >= self.fewest:
             return

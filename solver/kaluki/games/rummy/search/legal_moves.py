@@ -78,7 +78,7 @@ def _must_open_to_lay(turn: Turn) -> bool:
 def _known_leaders(
     requirements: TurnRequirements, tally: Tally, early: Early
 ) -> dict[object, bool]:
-    """Return the place that remembers which melds may be the best of an opening."""
+    """Return the cache, for one kind of turn, of which melds may be the best of an opening."""
     return {}
 
 
@@ -124,7 +124,7 @@ def _legal_among(turn: Turn, lays: Sequence[TableMove]) -> Iterator[TableMove]:
 
 
 def _goes_on_to(turn: Turn, opening: TableMove, opened: Turn) -> bool:
-    """Tell whether the turn can end once its last meld grows into that one, or lies beside it."""
+    """Tell whether the turn can end by growing its last meld into `opening`, or by laying that."""
     rest = cards_added(turn.table[-1], opened.table[-1]) if turn.new_melds else ()
     move = Add(rest, len(turn.table) - 1) if rest else opening
     _, lacking = without(turn.hand, move.cards)

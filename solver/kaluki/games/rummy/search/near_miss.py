@@ -26,7 +26,7 @@ class NearMiss(NamedTuple):
     melds: tuple[Cards, ...]
     points: int
     breaches: Breaches
-    wanted: list[Card]  # Any one of these would open the hand.
+    wanted: list[Card]  # Any one of these cards would open the hand.
 
 
 def near_miss(turn: Turn) -> NearMiss:

@@ -38,7 +38,7 @@ from kaluki.games.rummy.rows import Laid, shared_case
 from kaluki.games.rummy.search.pieces import Piece, Way, selections, shared
 from kaluki.rulesets.ruleset import RuleSet
 
-Family = tuple[Piece, ...]  # These are the melds of one suit, of one rank, or of jokers alone.
+Family = tuple[Piece, ...]  # A family is the melds of one suit, one rank, or jokers alone.
 
 
 class NewMelds:
@@ -82,7 +82,7 @@ def _legal_piece(melds: Iterable[Meld], legal: Node, value: Node) -> Piece | Non
 
 
 class _SetFinder:
-    """The finder lists the melds of one rank. A lone card with jokers may be read as a run too."""
+    """A set finder lists the melds of one rank. A lone card with jokers may also be a run."""
 
     def __init__(self, judge: MeldJudge, legal: Node, value: Node) -> None:
         self._judge, self._formulas = judge, (legal, value)
@@ -106,7 +106,7 @@ class _SetFinder:
 
 
 class _RunFinder:
-    """The finder lists the runs that hold two or more natural cards."""
+    """A run finder lists the runs that hold two or more natural cards."""
 
     def __init__(self, judge: MeldJudge) -> None:
         self._judge, self._value = judge, judge.rules.scope("meld").fact("value")

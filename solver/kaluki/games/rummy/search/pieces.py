@@ -19,12 +19,12 @@ class Way(NamedTuple):
 
     laid: Laid = Laid()
     moves: tuple[TableMove, ...] = ()
-    value: int = 0  # Only a new meld has one.
+    value: int = 0  # Only a new meld has a value.
 
 
 class Piece(NamedTuple):
     naturals: Packed
-    jokers: int  # Any that the piece frees are taken off, so this can be negative.
+    jokers: int  # Jokers that the piece frees are subtracted, so the count can be negative.
     ways: Sequence[Way]
     target: int = NEW_MELD  # This is the index of the table meld that it changes.
 

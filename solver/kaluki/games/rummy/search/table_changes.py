@@ -38,7 +38,8 @@ from kaluki.games.rummy.moves import Add, Swap
 from kaluki.games.rummy.search.pieces import Piece, Way, selections, shared
 from kaluki.rulesets.ruleset import RuleSet
 
-Outcomes = dict[Meld, Piece]  # It has each meld that one can become, itself included, and how.
+# Outcomes map each meld that a target can become, itself included, to the piece that makes it.
+Outcomes = dict[Meld, Piece]
 _NO_CHANGE = (Way(),)
 
 
@@ -69,13 +70,15 @@ class TableChanges:
     def pieces(
         self, target: Target, naturals: Packed, jokers: int, every_result: bool
     ) -> list[Piece]:
-        """Return the changes. Of those that take the same cards, keep one unless `every_result`."""
+        """Return each change to a meld.
+
+        Of the changes that take the same cards, only one is kept, unless `every_result` is set.
+        """
         found: dict[object, Piece] = {}
         for swapped, swap in self.swaps(target, naturals).items():
             rest = naturals - swap.naturals
-            for result, added in self.additions(
-                target._replace(meld=swapped), rest, jokers
-            ).items():
+            additions = self.additions(target._replace(meld=swapped), rest, jokers)
+            for result, added in additions.items():
                 taken = (swap.naturals, added.naturals, swap.jokers, added.jokers)
                 key = (taken, result) if every_result else taken
                 if any(taken) and key not in found:
@@ -92,7 +95,7 @@ def _useful(meld: Meld, naturals: Packed) -> Packed:
 
 @lru_cache(maxsize=1024)
 def fitting_cards(meld: Meld) -> Packed:
-    """Return a filter for the cards of which any swap or jokerless addition must have one."""
+    """Return a filter of cards. Every swap, and every addition without a joker, uses one."""
     first, last = meld.cards[0], meld.cards[-1]
     if meld.kind == SET:
         return RANK_FILTERS[rank_of(first)]
@@ -147,7 +150,7 @@ class _Additions:
         for after in sorted(grown, key=lambda each: len(each.cards)):
             if after in found or not self._judge.is_legal(after):
                 continue
-            # It is reached in one move if the clauses allow that, or else from a smaller addition.
+            # A meld is reached in one move if the clauses allow, or else from a smaller addition.
             for before, so_far in found.items():
                 cards = cards_added(before, after)
                 if cards and (move := self._move(target, before, after, cards)):
@@ -184,14 +187,14 @@ class _Additions:
             yield from self._runs(meld, below, naturals, jokers)
 
     def _runs(self, meld: Meld, below: int, naturals: Packed, jokers: int) -> Iterator[Meld]:
-        """Yield the runs that start so many places below this one, and hold all of it."""
+        """Yield the runs that hold all of a meld, and start so many places below it."""
         suit, start = suit_of(meld.cards[0]), rank_after(rank_of(meld.cards[0]), -below)
         end = below + len(meld.cards)
         most = min(LONGEST_RUN, len(meld.cards) + size_of(naturals) + jokers)
         lengths = [n for n in range(end, most + 1) if self._judge.may_be_run(Span(suit, start, n))]
         places = track(suit, start, LONGEST_RUN)
         places[below:end] = meld.cards
-        # Each row goes with what is left to lay. That counts the jokers that real cards push along.
+        # Each row comes with the naturals and jokers left to lay, counting jokers pushed along.
         rows: list[tuple[Cards, Packed, int]] = [((), naturals, jokers + jokers_in(meld.cards))]
         for length, place in enumerate(places[: max(lengths, default=0)], 1):
             real, longer = as_natural(place), []

@@ -28,14 +28,14 @@ class PartPlayed(NamedTuple):
     """A part-played turn has these cards still in hand, and this tally of what it has laid."""
 
     naturals: Packed
-    jokers: int  # This is below 0 while a joker is borrowed ahead of the swap that frees it.
+    jokers: int  # The count is below 0 while a joker is borrowed ahead of the swap that frees it.
     tally: Tally
 
 
 class OpeningStep(NamedTuple):
     candidate: Candidate
     after: PartPlayed
-    first_later: int  # The later candidates before this index are worth more, so cannot follow.
+    first_later: int  # Only the later candidates from this index on may follow this step.
 
 
 def leanest(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -144,7 +144,7 @@ class Openings:
     def ruled_out(self, tally: Tally) -> frozenset[int]:
         """Return the indexes of the large families that have no meld to add to this tally.
 
-        Under a contract, that is the suit of a run already laid.
+        Under a contract, such a family is the suit of a run that is already laid.
         """
         plus, hopeless = self._requirements.tallies.plus, self._requirements.hopeless
         early = self._turn.early

@@ -20,7 +20,8 @@ MOST_COMBINATIONS = 50_000
 
 class OpeningVerdict(NamedTuple):
     melds: list[MeldVerdict]
-    chosen: tuple[ValuedMeld, ...]  # There is a reading of each meld, if all are legal.
+    # Each meld has its chosen reading here, if all the melds are legal.
+    chosen: tuple[ValuedMeld, ...]
     points: int | None
     breaches: Breaches
 

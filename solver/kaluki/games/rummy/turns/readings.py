@@ -80,7 +80,7 @@ def _is_of_the_whole_turn(refusal: Refusal) -> bool:
 
 
 def _distance(rules: RuleSet, refusal: Refusal) -> tuple[int, int]:
-    """Rank a miss as an opening's is ranked: by fewest breaches, and then by most points."""
+    """Rank a refusal as an opening is ranked: by fewest breaches, and then by most points."""
     melds = refusal.breaches[0].case["new_melds"]
     value = rules.scope("meld").fact("value")
     return len(refusal.breaches), -sum(meld[value] for meld in melds)

@@ -16,7 +16,7 @@ from kaluki.games.rummy.search.pieces import Piece, Way, shared
 from kaluki.games.rummy.turns.tally import Rewriter, Tallies, Tally
 from kaluki.rulesets.ruleset import RuleSet
 
-Ending = tuple[Tally, Tally]  # These sum up the hand that is left, and the discard.
+EndTallies = tuple[Tally, Tally]  # The tallies sum up the hand that is left, and the discard.
 _CACHED = 32_768
 _MOST_KINDS_OF_TURN = 256
 _MORE_THAN_ANY_HAND = 256
@@ -35,7 +35,7 @@ class Prospects(NamedTuple):
 
 
 class MoveKinds(NamedTuple):
-    """These flags say which kinds of move might still be part of a legal turn."""
+    """The flags of `MoveKinds` say which kinds of move might still be part of a legal turn."""
 
     new_melds: bool
     additions: bool
@@ -43,7 +43,7 @@ class MoveKinds(NamedTuple):
 
 
 def known_in_play(rules: RuleSet, moment: Moment) -> dict[Node, Node]:
-    """Tell a `Rewriter` the moment, and that melds in play are legal and come from one pack."""
+    """Return what a `Rewriter` may assume: the moment, and legal melds from one pack."""
     opening = rules.scope("opening")
     sure = {opening.shipped_fact("all_legal"): TRUE, opening.shipped_fact("most_copies"): const(1)}
     known = {opening.shipped_fact(name): const(value) for name, value in moment._asdict().items()}
@@ -63,7 +63,7 @@ def tally_of(tallies: Tallies, laid: Laid, taken: Card | None = None) -> Tally:
 
 
 class TurnRequirements:
-    """These are the turn and opening clauses for one kind of turn, as tests on tallies."""
+    """A kind of turn's requirements are its turn and opening clauses, as tests on tallies."""
 
     def __init__(self, rules: RuleSet, opened: bool, took: bool, moment: Moment) -> None:
         turn, opening = rules.scope("turn"), rules.scope("opening")
@@ -94,7 +94,7 @@ class TurnRequirements:
         self.hopeless = lru_cache(_CACHED)(self._hopeless)
         self.toward_opening = lru_cache(_CACHED)(self._toward_opening)
         self.possible_moves = lru_cache(_CACHED)(self._possible_moves)
-        self._kinds: dict[Ending, int] = {}
+        self._kinds: dict[EndTallies, int] = {}
         self.kind_of = lru_cache(4096)(self._kind_of)
         self._digits: defaultdict[Card | None, dict[Card, int]] = defaultdict(dict)
         self._refused_kinds: dict[object, set[int]] = {}
@@ -105,7 +105,9 @@ class TurnRequirements:
             for row in ("new_melds", "added_cards", "swapped_out")
         )
 
-    def ending(self, left: Cards, discard: Card | None, taken: Card | None, fits: bool) -> Ending:
+    def ending(
+        self, left: Cards, discard: Card | None, taken: Card | None, fits: bool
+    ) -> EndTallies:
         rows = ending_rows(left, discard, taken, fits)
         return self._hand.of(rows), self._discard.of(rows)
 
@@ -113,9 +115,8 @@ class TurnRequirements:
         """Number a card so that cards which no clause tells apart, kept or thrown, are equal."""
         if self.reads_the_table:
             return card
-        return self._kinds.setdefault(
-            self.ending((card,), card, taken, fits=False), len(self._kinds)
-        )
+        end = self.ending((card,), card, taken, fits=False)
+        return self._kinds.setdefault(end, len(self._kinds))
 
     def discard_choices(self, hand: Cards, taken: Card | None) -> Sequence[Card | None]:
         """Return one card of each kind, the plainest first. An empty hand gives only None."""
@@ -148,7 +149,7 @@ class TurnRequirements:
         case = Record(zip(self.tallies.names, tally, strict=True))
         return bool(as_function(self._opening_by_tally)(case))
 
-    def _allows(self, tally: Tally, early: Early, end: Ending) -> bool:
+    def _allows(self, tally: Tally, early: Early, end: EndTallies) -> bool:
         names = self.tallies.names + self._hand.names + self._discard.names
         case = Record(zip(names, tally + end[0] + end[1], strict=True), **early._asdict())
         case[_OPENS.args[1]] = self.opens(tally)
@@ -174,7 +175,7 @@ class TurnRequirements:
     def _toward_opening(
         self, tally: Tally, meld: Tally, early: Early, prospects: Prospects
     ) -> Tally | None:
-        """Add a meld's tally, or return None if no melds of lower value could then make it open."""
+        """Add a meld to a tally, or return None if no lesser melds could then make an opening."""
         after = self.tallies.plus(tally, meld)
         return None if self.hopeless(after, early, prospects._replace(best_is_laid=True)) else after
 
@@ -194,9 +195,8 @@ class TurnRequirements:
         return any(self.possible_moves(self.tallies.nothing, early, opens=False))
 
     def _may_leave(self, cards: int, laid: Tally | None = None) -> bool:
-        ranges = self.tallies.ranges(laid or self.tallies.nothing) | self._hand.ranges_for_length(
-            cards
-        )
+        ranges = self.tallies.ranges(laid or self.tallies.nothing)
+        ranges |= self._hand.ranges_for_length(cards)
         return not _fails(self._turn_by_tally, ranges)
 
 
@@ -229,6 +229,5 @@ class RequirementsByTurn:
             self._known.clear()
         kind = opened, took, Moment(**{name: getattr(moment, name) for name in self._names})
         build = partial(TurnRequirements, self._rules, *kind)
-        return self._known.setdefault(
-            key, shared((TurnRequirements, *self._formulas, *kind), build)
-        )
+        found = self._known[key] = shared((TurnRequirements, *self._formulas, *kind), build)
+        return found

@@ -28,8 +28,8 @@ def _merged(first: tuple[Any, ...], second: tuple[Any, ...]) -> tuple[Any, ...]:
 class TallyEntry(NamedTuple):
     name: str
     row: str
-    formula: Node  # This gives the entry, from real rows.
-    stand_in: Node  # This reads the entry, in the rewritten formulas.
+    formula: Node  # The formula works the entry out from real rows.
+    stand_in: Node  # The stand-in reads the entry in the rewritten formulas.
     join: Callable[[Any, Any], Any]
     each: Range  # One item gives a value in this range.
     whole: Range
@@ -45,7 +45,7 @@ class TallyEntry(NamedTuple):
 
 
 class Tallies:
-    """This makes and adds the tallies that have these entries."""
+    """`Tallies` makes and adds up the tallies that share one list of entries."""
 
     def __init__(self, entries: Iterable[TallyEntry]) -> None:
         self.entries = list(entries)

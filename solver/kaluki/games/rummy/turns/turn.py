@@ -24,7 +24,7 @@ from kaluki.rulesets.structures import Contract
 
 
 class Written(NamedTuple):
-    """These are a turn's moves from its first unpinned joker on, kept to be read again."""
+    """`Written` keeps a turn's moves from its first unpinned joker on, to be read again."""
 
     start: "Turn"
     moves: tuple[TableMove, ...]
@@ -37,13 +37,15 @@ class Turn(NamedTuple):
     opened: bool
     moment: Moment = Moment()
     table: tuple[Meld, ...] = ()
-    own: tuple[bool, ...] = ()  # It covers the melds of earlier turns. Any others are this turn's.
+    # Only the melds of earlier turns have a flag. Any others were laid in this turn.
+    own: tuple[bool, ...] = ()
     took: Card | None = None
     changes: Laid = Laid()  # These are the turn's additions and swaps.
     early: Early = Early()
-    only_discards: bool = False  # A starter who was dealt one card more may have to begin so.
+    # A starter who was dealt an extra card may be allowed only to discard.
+    only_discards: bool = False
     written: Written | None = None
-    reread: tuple[Meld, ...] = ()  # The turn is legal only because these melds are read so.
+    reread: tuple[Meld, ...] = ()  # The turn is legal only under this new reading of these melds.
 
     @property
     def requirements(self) -> TurnRequirements:
@@ -168,7 +170,7 @@ def _change(turn: Turn, hand: Cards, move: Add | Swap) -> Turn | Refusal:
 
 
 def after_discard(turn: Turn, card: Card) -> Turn | Refusal:
-    if card not in turn.hand:  # It may be one that nobody has seen until now.
+    if card not in turn.hand:  # The card may be one that nobody has seen until now.
         hand, lacking = without(turn.hand, [card])
         if lacking:
             return _not_held(turn, lacking)
@@ -194,7 +196,7 @@ def _fits(turn: Turn, discard: Card | None) -> bool:
 
 
 def can_end(turn: Turn, discard: Card | None) -> bool:
-    """Tell, sooner than `end_breaches` can, whether the turn may end with this discard."""
+    """Tell whether the turn may end with this discard. This is faster than `end_breaches`."""
     requirements = turn.requirements
     tally = requirements.tally(turn.laid, turn.took)
     if discard and not requirements.reads_the_table and discard in turn.hand:

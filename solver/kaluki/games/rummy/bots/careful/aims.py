@@ -63,7 +63,7 @@ class Aims:
         return sets + runs <= 1 or not self._needs_one_meld
 
     def _stage(self, aim: Aim) -> tuple[int, int, int]:
-        """Return how far an aim has come, and its jokers. Aims at one stage compete to be kept."""
+        """Return an aim's jokers and its progress. Only the best aims of each stage are kept."""
         if self._has_contract:
             return aim.jokers, aim.sets, aim.runs
         return aim.jokers, aim.value // _POINTS_IN_A_STAGE, 0

@@ -42,7 +42,7 @@ def _still_held(history: History, players: int) -> list[list[Card]]:
     held: list[list[Card]] = [[] for _ in range(players)]
     caller = 0
     for seat, move, _ in history:
-        if type(move) in (Pass, Draw):  # These are most of a long hand, and show no card.
+        if type(move) in (Pass, Draw):  # These are most of a hand's moves, and show no card.
             continue
         if isinstance(move, Call):
             caller = seat

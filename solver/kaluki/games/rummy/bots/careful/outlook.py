@@ -20,7 +20,7 @@ _DRAWS_AHEAD = 3.0
 _GOING_OUT = 5.0
 _OPENING = 2.0
 _DISTANT_MELDS = 1.5
-_WORTH_A_CLOSE_LOOK = 2.5  # A discard may seem this far behind the best at a glance.
+_WORTH_A_CLOSE_LOOK = 2.5  # A discard that is further behind the best at a glance is dropped.
 _JOKERS_IN_A_MELD = 2
 _MOST_MADE_LOOSE = 2
 
@@ -96,7 +96,7 @@ class Outlook:
 
     @cached_property
     def _needs(self) -> dict[NearlyLaid, int]:
-        """Return the near plays that could help, with the cards each leaves before any discard."""
+        """Map each useful play that lacks one card to the number of cards that it would leave."""
         partials, turn, jokers = self._partials, self._turn, min(self._jokers, _JOKERS_IN_A_MELD)
         needs = [*partials.needs_of_melds(self._families, jokers)]
         for meld, own in zip(turn.table, turn.own, strict=True):
@@ -135,7 +135,7 @@ class Outlook:
         return helpers
 
     def _has_a_discard(self, naturals: Packed, jokers: int) -> bool:
-        """Tell whether cards that can all be laid can also spare a discard, if one is needed."""
+        """Tell whether a hand that can all be laid can spare a discard, where one is needed."""
         rests = (naturals - ONE[card] for card in set(unpack(naturals)))
         return not self._must_discard or any(not self._least_left(r, jokers, 1) for r in rests)
 

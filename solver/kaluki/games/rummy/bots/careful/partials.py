@@ -29,10 +29,10 @@ from kaluki.cards import (
 )
 from kaluki.games.rummy.melds.changes import add_cards, swap_cards
 from kaluki.games.rummy.melds.judge import MeldJudge
-from kaluki.games.rummy.melds.shapes import LONGEST_RUN, RUN, SET, Meld, Span, as_set, track
+from kaluki.games.rummy.melds.shapes import LONGEST_RUN, RUN, SET, Meld, Span, as_set, natural_run
 from kaluki.rulesets.ruleset import RuleSet
 
-# A meld is looked for up to this much longer than the shortest. Longer ones split into shorter.
+# A meld may be this much longer than the shortest. Any longer one splits into shorter melds.
 _LONGER_RUNS, _LONGER_SETS = 3, 1
 _MOST_GAPS = 3
 _LONGEST_ADDITION = 3
@@ -47,12 +47,12 @@ class Partial(NamedTuple):
 
 
 class NearlyLaid(NamedTuple):
-    """These cards could be laid if one more came."""
+    """A nearly laid play is some cards that could be laid if one more card came."""
 
     held: Packed
     jokers: int
-    wanted: Cards  # Any one of these would do.
-    can_spare: bool  # It would be legal with a card less, so one can be kept to discard.
+    wanted: Cards  # Any one of these cards would complete the play.
+    can_spare: bool  # The play is legal with a card less, so one can be kept to discard.
 
 
 class Partials:
@@ -84,7 +84,7 @@ class Partials:
     def needs_of_additions(self, meld: Meld, own: bool, naturals: Packed) -> Iterator[NearlyLaid]:
         for chain in self._chains(meld, own):
             lacking = [each for each in chain if not holds(naturals, ONE[each])]
-            if len(chain) == 1:  # A second copy would do as well.
+            if len(chain) == 1:  # The card is wanted even if the hand has a copy.
                 yield NearlyLaid(0, 0, chain, can_spare=True)
             elif len(lacking) == 1:
                 yield NearlyLaid(pack(chain) - ONE[lacking[0]], 0, (lacking[0],), can_spare=True)
@@ -103,8 +103,8 @@ class Partials:
             if runs and length > len(runs[0].cards) + _LONGER_RUNS:
                 break
             spans = (Span(suit, start, length) for start in RANK_FILTERS)
-            rows = (track(*span) for span in spans if self._judge.may_be_run(span))
-            runs += [Meld(RUN, tuple(map(as_natural, row))) for row in rows]
+            legal = filter(self._judge.may_be_run, spans)
+            runs += [Meld(RUN, natural_run(*span)) for span in legal]
         return runs
 
     def _legal_sets(self, rank: int) -> list[Meld]:

@@ -1,7 +1,8 @@
 """Choose the careful bot's moves, and give a reason for each.
 
-It opens as soon as it can, with no more than it must. The rest waits until it can go out, or
-somebody else is about to: cards in hand can be arranged anew, and give nobody a place to add.
+The bot opens as soon as it can, with no more than it must. It holds its other melds until it can
+go out, or somebody else is about to. Cards in hand can be arranged anew, and give nobody a place
+to add.
 """
 
 from collections.abc import Iterable, Sequence
@@ -247,7 +248,7 @@ def _planned(turn: Turn) -> Sequence[TableMove]:
 
 
 def _taken_first(turn: Turn) -> Sequence[TableMove]:
-    """Return the best play's moves, first those that use the card taken, which may be owed."""
+    """Return the best play's moves. Any that use the taken card, as a rule may ask, come first."""
     return sorted(_planned(turn), key=lambda move: turn.took not in [*map(unpinned, move.cards)])
 
 

@@ -38,7 +38,7 @@ def places_filled(turn: Turn, hand: Cards) -> float:
 
 
 def _runs(rules: RuleSet, naturals: list[Card], runs: int) -> Filled:
-    """Return what so many runs can fill, with no more than one to a suit."""
+    """Return the places that the cards can fill in so many runs, each of a different suit."""
     by_count: list[Filled] = [{0: 0.0}, *({} for _ in range(min(runs, len(SUITS))))]
     for suit in range(len(SUITS)) if runs else ():
         own = _one_run(rules, frozenset(rank_of(c) for c in naturals if suit_of(c) == suit))
