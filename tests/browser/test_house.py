@@ -38,7 +38,7 @@ def test_rules_made_by_tapping_are_ruled_on_as_the_command_line_rules_on_their_f
     page.get_by_label("How many points open?").fill("45")
     page.keyboard.press("Enter")
     expect(page.locator(".overview")).to_contain_text("It takes 45 points")
-    unfold(page, "Add common house rules")
+    unfold(page, "Add named house rules")
     page.locator("details:has(> #use-one-joker) > summary").click()
     page.get_by_label("A meld holds one joker at most.").check()
     unfold(page, "Write a rule of your own")

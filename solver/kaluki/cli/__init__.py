@@ -15,6 +15,7 @@ from kaluki.errors import InputError, Undecided, quote, suggest
 
 # Each command has its module here. It is imported only when needed, which keeps a ruling quick.
 SECTIONS = {
+    "Learn a game": {"book": "book", "play": "play", "rules": "rules"},
     "Settle an argument": {
         "settle": "settle",
         "meld": "rulings.meld",
@@ -26,25 +27,19 @@ SECTIONS = {
         "poker": "rulings.stops",
         "lead": "rulings.stops",
         "mistake": "mistake",
-        "rules": "rules",
-    },
-    "At the table": {"referee": "documents", "score": "documents", "play": "play"},
-    "House rules": {"interview": "interview", "lint": "lint", "odds": "odds", "book": "book"},
-    "Proofs": {
+        "referee": "documents",
         "atlas": "atlas",
-        "edges": "edges",
-        "compare": "compare",
-        "prove": "prove",
-        "find": "find",
-        "count": "find",
     },
-    "For programs": {
-        "oracle": "oracle",
+    "Keep the score": {"score": "documents"},
+    "Check a program": {
         "crosscheck": "crosscheck",
         "adapter": "crosscheck",
         "vectors": "crosscheck",
+        "oracle": "oracle",
         "schema": "oracle",
     },
+    "House rules": {"interview": "interview", "lint": "lint", "compare": "compare", "odds": "odds"},
+    "Proofs": {"prove": "prove", "find": "find", "count": "find", "edges": "edges"},
 }
 _MODULES = {name: module for commands in SECTIONS.values() for name, module in commands.items()}
 BAD_INPUT, UNDECIDED, INTERRUPTED, CLOSED_PIPE = 2, 3, 130, 141

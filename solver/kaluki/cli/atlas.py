@@ -47,10 +47,11 @@ def _say_in_columns(cells: Sequence[str], names: Sequence[str]) -> None:
 def atlas_command(
     sources: Sequence[str], scopes: Sequence[str], changes: Changes, as_json: bool
 ) -> None:
-    """List every point on which the games part ways, and prove that none is missing.
+    """List every point on which the games differ.
 
-    Each of RULES is a name or a file. One alone is put beside the book's games. With none, it
-    takes the book's Kaluki games. --with changes the rule sets that you name, or else all.
+    Z3 proves that none is missing. Each of RULES is a name or a file. One alone is put beside the
+    book's games. With none, it takes the book's Kaluki games. --with changes the rule sets that you
+    name, or else all.
 
     \b
     kaluki atlas

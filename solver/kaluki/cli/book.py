@@ -21,7 +21,7 @@ _HOST_HELP = "0.0.0.0 lets phones on your network read it."
 def book_command(
     output: Path, source: str | None, changes: Changes, serve: bool, host: str, port: int
 ) -> None:
-    """Build the interactive rulebook, with your own rules in it.
+    """Build the site: lessons, rulings, the atlas and a score keeper.
 
     The proofs for the shipped rules come with them. Z3 is asked only what your rules change.
 

@@ -22,7 +22,7 @@ from kaluki.rulesets.mistakes import moments
 def mistake_command(
     words: Sequence[str], source: Sequence[str], changes: Changes, as_json: bool, **options: object
 ) -> None:
-    """Something went wrong at the table: what now?
+    """Say what to do about a mistake at the table.
 
     With no WHAT, it lists the mistakes.
 

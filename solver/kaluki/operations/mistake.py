@@ -75,7 +75,7 @@ class MistakeReply(TypedDict):
 
 class MistakeOperation(Operation[MistakeRequest, Prescription]):
     name = "mistake"
-    label = "Something went wrong"
+    label = "A mistake at the table"
     request_type = MistakeRequest
     reply_type = MistakeReply
     outcome = ("remedy", "fine")

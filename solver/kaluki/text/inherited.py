@@ -4,7 +4,7 @@ from kaluki.rulesets.catalogue import catalogue
 from kaluki.rulesets.ruleset import RuleSet
 
 IN_A_FILE = "To play without fines, add `{name}` to the rules in `use`."
-ON_THE_PAGE = "To play without fines, tick “{says}” among the common house rules."
+ON_THE_PAGE = "To play without fines, tick “{says}” among the named house rules."
 
 
 def inherited_fines(rules: RuleSet, how_to_drop: str = IN_A_FILE) -> list[str]:

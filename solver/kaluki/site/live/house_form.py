@@ -27,7 +27,7 @@ def editor(rules: RuleSet, root: str) -> Html:
     file_form = _form("file", "text", text, submit("Use this text"))
     return join(
         fold("edge", "Change the game's own rules", _settings(rules), id="settings"),
-        fold("edge", "Add common house rules", _named_rules(rules), id="catalogue"),
+        fold("edge", "Add named house rules", _named_rules(rules), id="catalogue"),
         fold("edge", "Write a rule of your own", _clauses(rules, root), id="clauses"),
         fold("edge", "Edit the rule file", file_form, id="text"),
     )

@@ -103,7 +103,7 @@ def offer(oracle: Oracle, render: Renderer, message: Json) -> Offered:
         tag("p.who", "The rules in this link"),
         tag("p.verdict", rules.title),
         _differences(render, rules),
-        fold("edge", "All of them, on one sheet", summary_of(rules), id="offered-sheet"),
+        fold("edge", "Their summary sheet", summary_of(rules), id="offered-sheet"),
         fold("edge", "The rule file, with its formulas", tag("pre", rules.text), id="offered-file"),
         tag("p.actions", adopt, button("No, thanks", "decline", look="quiet")),
     )

@@ -93,7 +93,7 @@ def _heading(rules: RuleSet, lessons: Sequence[Lesson], lesson: Lesson) -> Html:
 
 def _more(render: Renderer, rules: RuleSet, lesson: Lesson) -> Html:
     _, rest = what_it_teaches(rules, lesson)
-    link = tag("a", "All the rules, on one sheet", href=render.sheet(rules.name))
+    link = tag("a", "Summary sheet of all the rules", href=render.sheet(rules.name))
     words = tag("p", ([in_prose(each), " "] for each in rest)) if rest else None
     return fold("edge", "More on this rule", words, tag("p", link))
 

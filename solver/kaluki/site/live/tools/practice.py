@@ -104,7 +104,7 @@ def _notes(render: Renderer, result: Played) -> Html:
 
 def _what_next(render: Renderer, result: Played) -> Html:
     rules, tools = result.match.state.rules, f"{render.root}tools"
-    sheet = tag("a", "the rules on one sheet", href=render.sheet(rules.name))
+    sheet = tag("a", "the summary sheet", href=render.sheet(rules.name))
     keeper = tag("a", "the score keeper", href=f"{tools}/scores.html#rules={rules.name}")
     replay = f"{tools}/replay.html#{link_with(carried(rules), record=result.record)}"
     again = tag("a", "step through this game", href=replay)

@@ -1,4 +1,4 @@
-// Run "Which rules do we play?". The answers are stored in the order that they were given.
+// Run the interview. The answers are stored in the order that they were given.
 import { inTurn, onAction } from "./actions.js";
 import { answerIn, clearRefusals, refuse, toast, wordsOf } from "./feedback.js";
 import { hasDraft } from "./drafts.js";

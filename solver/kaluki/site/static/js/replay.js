@@ -45,7 +45,7 @@ export function start(tool) {
   const rules = part(form, "select", HTMLSelectElement);
   const goOn = part(form, "[name=go_on]", HTMLInputElement);
   const slider = part(tool, "[type=range]", HTMLInputElement);
-  const [player, stage, answer] = [".player", ".frame", ".answer"].map((each) => part(tool, each, HTMLElement));
+  const [stepper, stage, answer] = [".stepper", ".frame", ".answer"].map((each) => part(tool, each, HTMLElement));
   const demos = parts(tool, "template", HTMLTemplateElement);
   /** @type {string[]} */
   let frames = [];
@@ -67,7 +67,7 @@ export function start(tool) {
     slider.max = String(Math.max(0, frames.length - 1));
     slider.valueAsNumber = index;
     stage.innerHTML = frames[slider.valueAsNumber] ?? "";
-    player.hidden = !frames.length;
+    stepper.hidden = !frames.length;
   }
 
   /** @param {number} index */
@@ -75,7 +75,7 @@ export function start(tool) {
     showFrame(index);
     store.adjust({ ...current(), frame: slider.valueAsNumber });
     const move = part(stage, ".move", HTMLElement);
-    reveal(player, move);
+    reveal(stepper, move);
     announce(wordsOf(move));
   }
 
@@ -94,7 +94,7 @@ export function start(tool) {
     const demo = demos.find(({ dataset }) => dataset.demo === state.demo);
     frames = demo ? [...demo.content.children].map((frame) => frame.outerHTML) : [];
     showFrame(state.frame ?? 0);
-    if (demo && cause === "action") answerIn(player, "The hand is ready to step through.");
+    if (demo && cause === "action") answerIn(stepper, "The hand is ready to step through.");
     if (state.isSent) await referee(state, cause !== "start" && cause !== "elsewhere");
   }
 
