@@ -30,6 +30,15 @@ def test_one_verdict_for_everything_is_one_finding_and_no_house_rule(legal, caus
     assert (report["rules"], guessed(report), causes(report)) == ("classic", {}, [cause])
 
 
+@pytest.mark.parametrize("miscounted", [lambda best: [*best, "pair"], lambda best: best[1:]])
+def test_a_poker_reply_must_have_one_best_hand_for_each_player(miscounted):
+    def edit(program, request, reply):
+        return {**reply, "best": miscounted(reply["best"])}
+
+    report = Program(load("caliente"), "poker", edit).report("caliente")
+    assert (report["ok"], report["counts"]["agreed"]) == (False, 0)
+
+
 def test_games_that_stop_before_a_move_bear_out_no_rule():
     def only_deals(program, request, reply):
         return {"unsupported": True} if request["op"] == "move" else None

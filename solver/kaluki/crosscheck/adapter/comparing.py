@@ -55,8 +55,7 @@ def _matches(rules: RuleSet, case: CheckCase, field: str, value: Any) -> bool:
         return value in _ways_to_count(rules, request)
     if field == "best":
         right = [each["category"] for each in truth[field]]
-        pairs = zip(value, right, strict=False)
-        return [v.get("category", r) if isinstance(v, dict) else v for v, r in pairs] == right
+        return len(value) == len(right) and all(map(_is_of_category, value, right))
     if field == "claims":
         shared = truth.get("shared", {})
         seats = {name: shared.get(name, [seat]) for name, seat in truth[field].items()}
@@ -67,6 +66,11 @@ def _matches(rules: RuleSet, case: CheckCase, field: str, value: Any) -> bool:
     if field in ("winners", "out", "may_buy_in") and isinstance(value, list):
         return sorted(value, key=repr) == truth.get(field)
     return bool(value == truth.get(field))
+
+
+def _is_of_category(hand: Any, category: str) -> bool:
+    """A hand is given as its category, or as an object that may leave the category out."""
+    return bool((hand.get("category", category) if isinstance(hand, dict) else hand) == category)
 
 
 def _ways_to_count(rules: RuleSet, opening: Json) -> Iterator[int | None]:

@@ -139,13 +139,21 @@ def _negative_amounts(rules: RuleSet) -> Iterator[LintProblem]:
             house = house_facts_under(rules, fact_vertex(scope, fact.name))
             if not (house and fact.range):
                 continue
-            inquiry, least = Inquiry(scope, [rules]), fact.range[0]
-            if inquiry.find(too_low := inquiry.formula(f"{fact.name} < {least}")):
-                case = facts_in_words(inquiry.smallest_facts(too_low))
+            least = fact.range[0]
+            if (case := _smallest_case(rules, scope, f"{fact.name} < {least}")) is not None:
                 message = f"`{fact.label}` can fall below {least}, which stops play: {case}."
                 blamed = [Culprit("fact", each.label) for each in house]
                 summary = f"An amount can fall below {least}, which stops play."
                 yield _problem("out-of-range", summary, message, blamed)
+
+
+def _smallest_case(rules: RuleSet, scope: str, formula: str) -> str | None:
+    """Describe a case that meets the formula, with the first pack that has one."""
+    for packed in with_each_pack(rules):
+        inquiry = Inquiry(scope, [packed])
+        if inquiry.find(test := inquiry.formula(formula)):
+            return facts_in_words(inquiry.smallest_facts(test))
+    return None
 
 
 def _arithmetic(rules: RuleSet) -> Iterator[LintProblem]:
