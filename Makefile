@@ -3,7 +3,8 @@ VENV := .venv
 BIN := $(VENV)/bin
 PYTEST := $(BIN)/pytest -n auto --dist loadgroup
 PORT ?= 8000
-RELEASE := dba5542
+# These are the commits of 1.0.0 and 1.1.0.
+RELEASES := dba5542 5aae37b
 
 NODE_TOOLS := typescript@7.1.2 @biomejs/biome@2.6.11 @types/node@22.20.8
 NODE_BIN := $(VENV)/node_modules/.bin
@@ -46,13 +47,13 @@ vocabulary: $(VENV)/has-site
 bench: $(VENV)/has-bench
 	$(BIN)/python tests/bench/run.py
 
-promises: $(VENV)/has-dev build/release/book
-	$(PYTEST) tests/promises/test_*.py
+promises: $(VENV)/has-dev $(RELEASES:%=build/releases/%/book)
+	for commit in $(RELEASES); do KALUKI_RELEASE=$$commit $(PYTEST) tests/promises || exit; done
 
-# The released commit, installed by its own Makefile, with the book that it builds.
-build/release/book:
+# A release is installed by its own Makefile, and builds its own book.
+build/releases/%/book:
 	mkdir -p $(@D)
-	git archive $(RELEASE) | tar -x -C $(@D)
+	git archive $* | tar -x -C $(@D)
 	$(MAKE) -C $(@D) install
 	cd $(@D) && XDG_CACHE_HOME="$$PWD/cache" $(BIN)/kaluki book -o book
 

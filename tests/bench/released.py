@@ -1,4 +1,8 @@
-"""A newcomer's first commands are timed beside a release. Both sides are set up afresh."""
+"""A newcomer's first commands are timed beside a release. Both sides are set up afresh.
+
+Each runs its own pages and its own tests, with an empty cache. Installing is not timed, but
+fetching Pyodide and the page's Z3 is.
+"""
 
 import os
 import re
@@ -11,8 +15,9 @@ from statistics import median
 from time import perf_counter
 
 ROOT = Path(__file__).parent.parent.parent
-FIRST_RELEASE = re.search(r"(?m)^RELEASE := (\w+)", (ROOT / "Makefile").read_text())[1]
-PEER, PEER_VERSION = "5aae37b", "1.1.0"
+MAKEFILE = ROOT / "Makefile"
+FIRST_RELEASE, PEER = re.search(r"(?m)^RELEASES := (\w+) (\w+)", MAKEFILE.read_text()).groups()
+PEER_VERSION = "1.1.0"
 KALUKI = ".venv/bin/kaluki"
 # An ace's value bears on more searches than any other number does.
 ONE_NUMBER = 'format = 1\nextends = "classic"\n\n[value]\nace = 15\n'
@@ -65,7 +70,7 @@ def beside_the_peer(what, now, before, most):
 
 
 def first_crosscheck(folders):
-    """Time a first cross-check. The adapter is our oracle, which is slow since it explains."""
+    """Time a first cross-check of each side's own oracle, which is slow since it explains."""
     command = ".venv/bin/python", "-c", TIMED, "crosscheck", "--rules", "classic"
 
     def times_in(folder):

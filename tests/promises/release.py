@@ -1,17 +1,21 @@
-"""Run the released commit, which `make promises` installs with its book."""
+"""Run the release that `KALUKI_RELEASE` names, which `make promises` installs with its book."""
 
 import json
 import os
 import subprocess
+import tomllib
 
 from helpers import ROOT
 from kaluki.rulesets.library import load
 from kaluki.rulesets.revisions import FIRST_REVISION, as_of
 
-FOLDER = ROOT / "build/release"
+FOLDER = ROOT / "build/releases" / os.environ.get("KALUKI_RELEASE", "")
 PYTHON, BOOK = FOLDER / ".venv/bin/python", FOLDER / "book"
 RULE_SETS = sorted(path.stem for path in (FOLDER / "rules").glob("*.toml"))
 assert RULE_SETS, "Run these with `make promises`."
+_REVISIONS = FOLDER / "rules/games/revisions.toml"
+IS_THE_FIRST = not _REVISIONS.exists()
+REVISION = FIRST_REVISION if IS_THE_FIRST else tomllib.loads(_REVISIONS.read_text())["latest"]
 
 
 def _output(*arguments, input=None, cwd=None):
@@ -45,7 +49,7 @@ def python(script, data=None):
 
 def corrected(name):
     """Return the defaults that have been corrected since, with the values that they had."""
-    then = as_of(load(name), FIRST_REVISION)
+    then = as_of(load(name), REVISION)
     return json.loads(json.dumps({key: then.choices[key].value for key in then.corrected}))
 
 

@@ -7,7 +7,7 @@ import re
 import shlex
 import subprocess
 import sys
-from pathlib import Path
+from itertools import chain
 
 import pytest
 import release
@@ -15,6 +15,12 @@ import release
 import manual
 from kaluki import ask
 
+PACKAGE = release.FOLDER / "solver/kaluki"
+PUBLIC_MODULES = [
+    PACKAGE / "__init__.py",
+    *PACKAGE.glob("api.py"),
+    *sorted(PACKAGE.glob("api/*.py")),
+]
 SURFACE = """
 import inspect, json, kaluki, kaluki.testing
 from kaluki.cli import main
@@ -37,20 +43,21 @@ print(json.dumps(sorted(parts)))
 
 
 def docstrings(module):
-    tree = ast.parse((release.FOLDER / "solver/kaluki" / module).read_text())
+    tree = ast.parse(module.read_text())
     nodes = (each for each in ast.walk(tree) if isinstance(each, ast.Module | ast.FunctionDef))
     texts = [text for text in filter(None, map(ast.get_docstring, nodes)) if ">>>" in text]
-    return [pytest.param(Path(module), text, id=f"{module}-{n}") for n, text in enumerate(texts)]
+    return [pytest.param(module, text, id=f"{module.stem}-{n}") for n, text in enumerate(texts)]
 
 
 def test_every_public_name_argument_command_and_flag_is_still_there():
     ours = subprocess.run([sys.executable, "-c", SURFACE], capture_output=True, check=True)
-    assert set(release.python(SURFACE)) - set(json.loads(ours.stdout)) == set()
+    # The upgrading page gives the step for this one: a lead is now by whoever holds the card.
+    assert set(release.python(SURFACE)) - set(json.loads(ours.stdout)) <= {"stops leader=0"}
 
 
 @pytest.mark.parametrize(
     ("page", "text"),
-    [*manual.examples(release.FOLDER, "pycon"), *docstrings("__init__.py"), *docstrings("api.py")],
+    [*manual.examples(release.FOLDER, "pycon"), *chain(*map(docstrings, PUBLIC_MODULES))],
 )
 def test_doctests(page, text):
     names = {}

@@ -14,13 +14,24 @@ from kaluki.rulesets.library import load
 each_rule_set = pytest.mark.parametrize("name", release.RULE_SETS)
 WORDS = ("news", "expected", "summary", "details")
 INTERVIEW = """
-import json, sys, kaluki
-from kaluki.oracle.interview import Bank
-bank, rules, answers = Bank(), kaluki.rules(*json.load(sys.stdin)), {}
+import json, random, sys, kaluki
+chance, answers = random.Random(json.load(sys.stdin)), {}
 while "question" in (reply := kaluki.ask({"op": "interview", "answers": answers})):
-    asked = reply["question"]["id"]
-    answers[asked] = bank.questions[asked].answer(rules)
+    question = reply["question"]
+    options = [each["name"] for each in question.get("house_rules", ())][:1]
+    answers[question["id"]] = options or chance.choice(question["options"])
 print(json.dumps({"answers": answers, **reply}))
+"""
+EVERY_ANSWER = """
+import json, kaluki
+offered = []
+for game in kaluki.ask({"op": "interview", "answers": {}})["question"]["options"][:2]:
+    answers = {}
+    while "question" in (reply := kaluki.ask({"op": "interview", "answers": answers, "all": True})):
+        id, options = reply["question"]["id"], reply["question"]["options"]
+        offered += [(id, option) for option in options]
+        answers[id] = game if id == "game" else "don't know"
+print(json.dumps(offered))
 """
 ADAPTER = """
 import json, sys, kaluki
@@ -116,13 +127,32 @@ def test_a_copy_of_a_rule_set_sets_what_it_did(tmp_path, name):
     assert_it_sets_what_it_did(copy, release.corrected(extends[1]) if extends else ())
 
 
-@pytest.mark.parametrize("name", [name for name in release.RULE_SETS if is_rummy(name)])
-def test_an_interviews_answers_and_its_rule_file_are_read(tmp_path, name):
-    old = release.python(INTERVIEW, [name, {"run.min_size": 4}])
+def test_every_answer_that_the_interview_offered_is_still_read():
+    offered = release.python(EVERY_ANSWER)
+    assert len(offered) > 50
+    for id, answer in offered:
+        assert today.ask({"op": "interview", "answers": {id: answer}, "done": True})["asked"]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_an_interviews_answers_and_its_rule_file_are_read(tmp_path, seed):
+    old = release.python(INTERVIEW, seed)
     (tmp_path / "ours.toml").write_text(old["file"])
     assert_it_sets_what_it_did(tmp_path / "ours.toml", release.corrected(old["nearest"]))
-    new = today.ask({"op": "interview", "answers": old["answers"]})
-    assert load(new["nearest"], new["changes"])["run.min_size"] == 4
+    new = today.ask({"op": "interview", "answers": old["answers"], "done": True})
+    rules, as_written = load(new["nearest"], new["changes"]), load(str(tmp_path / "ours.toml"))
+    answered = [key for key in old["changes"] if as_written.matters(key)]
+    assert answered
+    assert {key: rules[key] for key in answered} == {key: as_written[key] for key in answered}
+
+
+def is_saved_by_another_reading(vector, reply):
+    """A turn is now legal if it is so with a plain joker in another place than it was written."""
+    if vector["request"]["op"] != "turn" or vector["expect"]["legal"] or not reply["legal"]:
+        return False
+    written = [move["cards"] for move in vector["request"]["moves"] if move["move"] == "meld"]
+    as_laid = [[card.partition("=")[0] for card in meld] for meld in reply["table"]]
+    return any("JK" in meld and meld not in as_laid for meld in written)
 
 
 @each_rule_set
@@ -132,7 +162,7 @@ def test_vectors_expect_what_they_did_under_the_rules_of_their_day(name):
     for vector in vectors:
         new = today.ask({**vector["request"], "with": changes, "explain": False})
         old = outcome(vector["expect"], name)
-        if release.within(old, new) != old:
+        if release.within(old, new) != old and not is_saved_by_another_reading(vector, new):
             wrong.append((vector, new))
     assert len(vectors) > 100
     assert wrong[:3] == [], len(wrong)

@@ -182,3 +182,25 @@ def test_a_question_that_may_not_apply_says_so_and_still_takes_no_for_that():
     (asked,) = reply["asked"]
     assert asked["answer"] == asked["options"][-2] == "does not apply"
     assert "no" not in asked["options"]
+
+
+@pytest.mark.parametrize(
+    ("id", "as_stored", "today"),
+    [
+        (
+            "board",
+            "The compartments are 10H, JH, QH, KH, QH-KH, 7-8-9, the poker and the kitty.",
+            "7-8-9",
+        ),
+        (
+            "board",
+            "The compartments are 10H, JH, QH, KH, AH, QH-KH, 8-9-10, the poker and the kitty.",
+            "8-9-10",
+        ),
+        ("no-colour", "The lead passes left, and each player who passes pays the kitty.", "a fee"),
+    ],
+)
+def test_an_answer_in_the_words_of_an_earlier_release_is_still_read(id, as_stored, today):
+    (asked,) = kaluki.ask({"op": "interview", "answers": {id: as_stored}})["asked"]
+    assert asked["answer"] in asked["options"]
+    assert today in asked["answer"]

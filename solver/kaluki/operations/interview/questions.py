@@ -52,6 +52,13 @@ class InterviewQuestion:
             return int(answer) // int(self._entry["number"])
         return None
 
+    def as_worded_today(self, answer: Any) -> Any:
+        """Reword an answer that an earlier release stored. Any other stays as it is."""
+        key, earlier = self.about[-1], self._entry.get("earlier", {})
+        if not (isinstance(answer, str) and answer in earlier):
+            return answer
+        return self.answer_with({key: self._bank.choices[key][earlier[answer]]})
+
     def _answer(self, rules: RuleSet) -> str:
         """Return what a player who follows these rules would say."""
         if "holds" in self._entry:

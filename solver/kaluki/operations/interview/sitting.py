@@ -79,6 +79,7 @@ class Sitting:
             asked = _house_rules_question()
         elif id in questions:
             asked = described(questions[id], questions[id].options_among(self.choices))
+            answer = questions[id].as_worded_today(answer)
         else:
             raise InputError(f"{quote(id)} is not a question", suggest(id, questions))
         if answer == "no" and NOT_APPLICABLE in asked["options"]:  # Protocol 1 allows "no" for it.

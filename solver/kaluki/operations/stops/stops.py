@@ -206,7 +206,8 @@ def _lead_alone(rules: RuleSet, request: StopsRequest) -> StopsResult:
     lone = judge_lone_lead(rules, hand, led, request.after)
     require_a_stop(lone.start)
     after_the_lead = [] if lone.breaches else [lone.start._replace(played=((0, led),))]
-    return StopsResult([lone.start, *after_the_lead], {}, lone.breaches, None, [], 0, lone)
+    leader = request.first if lone.breaches else None  # After a refusal, the lead is still theirs.
+    return StopsResult([lone.start, *after_the_lead], {}, lone.breaches, leader, [], 0, lone)
 
 
 def _led_by_its_holder(position: Position, card: Card) -> Position | Refusal:
