@@ -6,9 +6,9 @@ from typing import Any, TypedDict
 
 from kaluki.crosscheck.adapter.examiner import Examiner
 from kaluki.crosscheck.adapter.outcomes import ERRORED, FIELDS, CaseOutcome
-from kaluki.crosscheck.adapter.problems import ALLOWS
+from kaluki.crosscheck.adapter.problems import ALLOWS, REFUSES
 from kaluki.crosscheck.adapter.process import ABANDONED, NoAnswer
-from kaluki.crosscheck.cases.case import GAME, steps_of
+from kaluki.crosscheck.cases.case import GAME, steps_of, without_pins
 from kaluki.crosscheck.diagnosis.causes import OPENING_TURN, TURN_SO_FAR, Cause
 from kaluki.crosscheck.diagnosis.grouping import FailureGroup
 from kaluki.crosscheck.diagnosis.house_rules import HouseRule
@@ -16,6 +16,7 @@ from kaluki.crosscheck.game_record import move_in_words, record_of
 from kaluki.crosscheck.known import plays_line
 from kaluki.crosscheck.traits import in_words
 from kaluki.formats.names import seat_names
+from kaluki.games.rummy.melds.shapes import RUN
 from kaluki.operations.explaining.answers import full_answer
 from kaluki.operations.fields import Json
 from kaluki.protocol.examples import question
@@ -23,6 +24,10 @@ from kaluki.rulesets.provenance import ClauseCredit, describe_clause
 from kaluki.rulesets.ruleset import RuleSet
 
 _EXAMPLES = 3
+_ABOUT_THE_ORDER = (
+    "This run came shuffled, as `hello` asked. If your code wants runs from low to high, set "
+    "`order` to `ascending` and `jokers` to `positional`, and run again before you trust the rest."
+)
 
 
 class FailureExample(TypedDict):
@@ -103,6 +108,15 @@ def _where_in_words(outcome: CaseOutcome, cause: Cause) -> str:
     return f"a game, at `{cause.where.removeprefix('move-')}`"
 
 
+def _is_a_shuffled_run(outcome: CaseOutcome) -> bool:
+    """Tell whether a meld was refused that is a run, but that did not arrive from low to high."""
+    if (outcome.op, outcome.problem) != ("meld", REFUSES):
+        return False
+    runs = [each["cards"] for each in outcome.case.truth["readings"] if each["kind"] == RUN]
+    as_sent = without_pins(outcome.case.request["cards"])
+    return bool(runs) and as_sent not in map(without_pins, runs)
+
+
 def describe_group(
     examiner: Examiner, rules: RuleSet, source: str, group: FailureGroup
 ) -> FailureReport:
@@ -115,6 +129,7 @@ def describe_group(
     else:
         _, told = full_answer(rules, request)
         explanation = [told.summary, *told.details, *(reason["text"] for reason in told.reasons)]
+        explanation += [_ABOUT_THE_ORDER] if _is_a_shuffled_run(first) else []
     start, *moves = steps_of(request)
     steps = [{"id": id, **step} for id, step in enumerate([examiner.named(start), *moves], 1)]
     sent = " ".join(shlex.quote(json.dumps(line)) for line in [{"op": "hello"}, *steps])

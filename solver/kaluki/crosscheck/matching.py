@@ -42,8 +42,9 @@ def match_up(
     held |= in_force.keys()
     new_house_rules, new_groups = [], []
     for rule in reckoning.house_rules:
-        lines = {line for line, changes in in_force.items() if rule.key in changes}
-        lines |= covering(account.base, rule.explained[:1])
+        if any(rule.key in changes for changes in in_force.values()):
+            continue  # Its own line accounts for it, so it keeps no other line alive.
+        lines = covering(account.base, rule.explained[:1])
         lines |= explaining(account.without(rule.key).rules, rule.example)
         held |= lines | covering(account.base, rule.explained)
         if not (lines or has_a_listed_id(rule.explained)):

@@ -7,7 +7,7 @@ from textwrap import indent
 from typing import Any, TypedDict
 from xml.etree import ElementTree
 
-from kaluki.crosscheck.adapter.outcomes import NOT_BEST
+from kaluki.crosscheck.adapter.outcomes import NOT_BEST, UNSUPPORTED
 from kaluki.crosscheck.adapter.process import printable
 from kaluki.crosscheck.coverage import Coverage
 from kaluki.crosscheck.describing import Evidence, FailureExample, FailureReport
@@ -108,7 +108,7 @@ def _diagnosis(report: CrosscheckReport, diagnosis: Diagnosis) -> str:
 def _troubles(report: CrosscheckReport) -> Iterator[tuple[str, str, str]]:
     """Yield each thing that fails the run, as JUnit's word for it, a title and a text."""
     if report["diagnosis"]:
-        yield "failure", "The answers fit other rules", _diagnosis(report, report["diagnosis"])
+        yield "failure", "House rules", _diagnosis(report, report["diagnosis"])
     for failure in report["findings"]:
         kind = "error" if failure["status"] == "errored" else "failure"
         title = f"{failure['title']} ({count(failure['failures'], 'case')})"
@@ -161,7 +161,8 @@ def as_text(report: CrosscheckReport) -> str:
     parts = [f"{n}. {title}\n{indent(text, '   ')}\n" for n, (_, title, text) in troubles]
     counts = [f"{n:,} {name}" for name, n in report["counts"].items() if n or name != NOT_BEST]
     tally = ", ".join(counts).replace(NOT_BEST, "legal but not the best")
-    ops, known = listed(report["ops"]) or "no operation", report["known_failures"]
+    answered = [op for op, each in report["ops"].items() if each.keys() - {UNSUPPORTED}]
+    ops, known = listed(answered) or "no operation", report["known_failures"]
     of_them = f" {known:,} of the failures are known." if known else ""
     parts.append(f"Against `{report['rules']}`, on {ops}: {tally}.{of_them}")
     verdict = "PASS" if report["ok"] else "FAIL"

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from kaluki.crosscheck.adapter import examiner
+from kaluki.crosscheck.cases.case import without_pins
 from kaluki.crosscheck.known import known_from
 from kaluki.crosscheck.report import as_junit, as_text
 from kaluki.rulesets.library import load
@@ -123,3 +124,33 @@ def test_a_known_failure_is_not_called_mended_because_its_cases_are_no_longer_as
     assert Program(CLASSIC, "layoff", ignores_the_kind).report("classic", known=known)["ok"]
     mended = Program(CLASSIC, "layoff").report("classic", known=known)
     assert mended["no_longer_failing"] == ["allows set-rank"]
+
+
+def test_a_program_that_needs_sorted_runs_is_told_what_to_say_in_its_hello():
+    def sorted_runs_only(program, request, reply):
+        runs = [each["cards"] for each in reply["readings"] if each["kind"] == "run"]
+        is_sorted = request["cards"] in map(without_pins, runs)
+        return {"legal": False} if runs and not is_sorted else None
+
+    assert "set `order` to `ascending`" in as_text(
+        Program(CLASSIC, "meld", sorted_runs_only).report()
+    )
+    assert "`order`" not in as_text(Program(CLASSIC, "meld", doubled_card_in_a_run).report())
+
+
+def test_a_suit_twice_in_a_set_is_found_though_runs_arrive_sorted():
+    def neighbours_only(program, request, reply):
+        cards = request["cards"]
+        is_apart = len(cards) == 3 and cards[0] == cards[2] != cards[1] and "JK" not in cards
+        return {"legal": True} if is_apart and cards[0][:-1] == cards[1][:-1] else None
+
+    program = Program(CLASSIC, "meld", neighbours_only, order="ascending", jokers="positional")
+    assert causes(program.report("classic")) == ["allows set-suits"]
+
+
+def test_a_listed_house_rule_does_not_keep_the_line_of_a_mended_bug_alive():
+    known = known_from(["plays penalty.joker=50", "wrong-points penalty"])
+    report = Program(CLASSIC.changed({"penalty.joker": 50}), "penalty").report(
+        "classic", known=known
+    )
+    assert (report["ok"], report["no_longer_failing"]) == (False, ["wrong-points penalty"])

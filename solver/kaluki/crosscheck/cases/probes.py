@@ -12,7 +12,7 @@ from kaluki.games.rummy.melds.shapes import track
 from kaluki.rulesets.ruleset import RuleSet
 
 _LONGEST_RUN, _MOST_JOKERS = 7, 3
-_A_MIDDLE_RANK = 3
+_A_MIDDLE_RANK, _IN_A_SHORT_SET = 3, 3
 _OPENINGS, _FEWEST_FOR_A_DEAL = 12, 4  # The openings are shared among the deals.
 
 
@@ -24,6 +24,13 @@ def jokers_in_every_gap(rules: RuleSet) -> Requests:
             for places in combinations(range(size), jokers + 1):
                 cards = with_jokers_at(track(suit, first, size), places)
                 yield "jokers in a run", {"op": "meld", "cards": names(cards)}
+
+
+def sets_in_every_order() -> Requests:
+    """Yield three cards of a rank in each order of suits, which no style of adapter sorts."""
+    for suits in product(range(len(SUITS)), repeat=_IN_A_SHORT_SET):
+        cards = [card(_A_MIDDLE_RANK, suit) for suit in suits]
+        yield "a set in any order", {"op": "meld", "cards": names(cards)}
 
 
 def distracting_hands(rules: RuleSet, seed: int) -> Requests:

@@ -44,6 +44,8 @@ def _built_for_rummy(rules: RuleSet, style: Style, ops: Sequence[str], seed: int
         yield from probes.distracting_hands(rules, seed)
     gaps = probes.jokers_in_every_gap(rules)
     yield from gaps if "meld" in ops else _also_in_other_operations(rules, gaps)
+    if "meld" in ops:
+        yield from probes.sets_in_every_order()
     if style.players:
         yield from packs.requests(rules, ops, seed, style.jokers != "none")
 

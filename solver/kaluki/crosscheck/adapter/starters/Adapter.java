@@ -67,6 +67,8 @@ public class Adapter {
             Map<String, Object> request = (Map<String, Object>) new Json(line).value();
             Map<String, Object> reply = new LinkedHashMap<>();
             if (request.get("op").equals("hello")) {
+                // Melds arrive shuffled, with a plain JK anywhere in them.
+                // If your code wants runs from low to high, use order "ascending" and jokers "positional".
                 reply.putAll(Map.of("protocol", 1, "ops", HANDLERS.keySet(), "order", "any", "jokers", "inferred"));
             } else {
                 reply.put("id", request.get("id"));

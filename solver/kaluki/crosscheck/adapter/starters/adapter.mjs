@@ -43,6 +43,8 @@ const handlers = {
   // scores; or coins, board. A draw names the card to take from the stock.
   move: () => UNSUPPORTED,
 };
+// Melds arrive shuffled, with a plain JK anywhere in them.
+// If your code wants runs from low to high, use order "ascending" and jokers "positional".
 const hello = { protocol: 1, ops: Object.keys(handlers), order: "any", jokers: "inferred" };
 
 for await (const line of createInterface({ input: process.stdin })) {
