@@ -136,15 +136,22 @@ def _suits_in_front(tokens: Sequence[Token]) -> Iterator[Token]:
 
 
 def _give_suit(done: list[Token], suit: Token) -> None:
-    """Give a suit to the last rank and, if it is spelled out, to the bare ranks before that."""
+    """Give a suit to the last rank and, if it is spelled out, to the bare ranks before that.
+
+    It goes to no rank twice, since the queens of "Q Q Q and 5 6 7 of spades" are not all spades.
+    """
     if has_of := bool(done) and done[-1].role == "of":
         done.pop()
     if not done or done[-1].role != "rank":
         raise no_card(suit.typed)
     is_spelled_out = has_of or len(suit.typed) > 1
+    given = set()
     for i in reversed(range(len(done))):
         token, is_pin = done[i], i > 0 and done[i - 1].role == "="
         if token.role == "rank" and (i == len(done) - 1 or not is_pin):
+            if token.value in given:
+                raise _no_suit(token)
+            given.add(token.value)
             done[i] = Token("card", card(token.value, suit.value), token.typed)
         elif token.role == "card" and token.value != JOKER:
             return

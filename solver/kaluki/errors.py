@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple, Self
 
 LONGEST_QUOTE = 60
+MOST_LISTED = 30
 
 
 class Place(NamedTuple):
@@ -93,12 +94,13 @@ def nearest(word: str, known: Iterable[str]) -> list[str]:
 
 
 def suggest(word: object, choices: Iterable[str]) -> str:
-    """Return a hint that names the nearest valid choice, or else lists them all."""
+    """Return a hint that names a valid choice near the word, or else lists them if they are few."""
     from difflib import get_close_matches
 
     known = list(choices)
     typed = str(word).lower()[:LONGEST_QUOTE]
     by_small = {each.lower(): each for each in known}
-    if near := get_close_matches(typed, by_small, n=1, cutoff=0.6 if len(known) <= 12 else 0):
+    if near := get_close_matches(typed, by_small, n=1, cutoff=0.6):
         return f"Did you mean {quote(by_small[near[0]])}?"
-    return "Choose from " + ", ".join(map(quote, known)) + "." if known else ""
+    is_a_short_list = 0 < len(known) <= MOST_LISTED
+    return f"Choose from {', '.join(map(quote, known))}." if is_a_short_list else ""

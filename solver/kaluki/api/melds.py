@@ -52,13 +52,16 @@ def opening(
     return ruling_of(explanation, found.verdict.breaches, found.verdict.points, readings)
 
 
-def penalty(cards: CardNames, rules: Rules, *, players: int | None = None) -> int:
+def penalty(
+    cards: CardNames, rules: Rules, *, opened: bool = True, players: int | None = None
+) -> int:
     """Return what these cards count when left in hand.
 
     >>> penalty("JK AS KH 7D", "bicycle")
     57
+    >>> penalty("2C", "scala-40", opened=False)
+    100
     """
     require_game(loaded := api.rules(rules), PenaltyOperation.name)
-    return rule_at_table(
-        PenaltyOperation(), loaded, request_from(PenaltyRequest, cards=cards, players=players)
-    )
+    request = request_from(PenaltyRequest, cards=cards, opened=opened, players=players)
+    return rule_at_table(PenaltyOperation(), loaded, request)

@@ -33,6 +33,8 @@ def mistake_command(
     """
     if words:
         request = request_from(MistakeRequest, what=" ".join(words), **options)
+        if not as_json:
+            say(" ".join(MistakeOperation().question(request)))
         rule_and_show(MistakeOperation(), request, source, changes, as_json)
     games = dict.fromkeys(chosen(each, changes).game for each in source) or map(game_named, index())
     listed = [
@@ -45,4 +47,4 @@ def mistake_command(
     rows = [(each["game"], each["what"], each["fault"]) for each in listed]
     show_table(("Game", "WHAT", "The fault"), rows)
     say()
-    return show_table(("WHEN", "Noticed"), [(id, each.label) for id, each in moments().items()])
+    return show_table(("--noticed", "When"), [(id, each.label) for id, each in moments().items()])

@@ -101,7 +101,7 @@ def _show_answers(answers: Sequence[Verdict]) -> None:
     for key in best.open_keys:
         for other in describe_setting(rules, key)["others"]:
             option = f"--with {key}={as_typed(other['value'])}"
-            say(f"Another reading: {other['says']} [{option}]", 1, fg="yellow")
+            say(f"Read another way: {other['says']} [{option}]", 1, fg="yellow")
     if best.example:
         summary = brief_answer(rules, best.example).explanation.summary
         say(f"Example: {in_words(rules, best.example)} → {summary}", 1, dim=True)

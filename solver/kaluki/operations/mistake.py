@@ -42,6 +42,9 @@ class _What(OneOf):
         if not isinstance(value, str):
             return super().read(key, value)
         name = "-".join(value.lower().split())
+        if when := next((id for id in moments() if f"-{id}-" in f"-{name}-"), None):
+            hint = f"Give that as `--noticed {when}`, or as `noticed` in a request."
+            raise InputError(f"{quote(when)} is when it was noticed", hint, "bad-request")
         # Other words round a name do no harm, as in "dealt too many cards".
         named = {each.id for known, each in _by_name().items() if f"-{known}-" in f"-{name}-"}
         if len(named) != 1:

@@ -71,7 +71,9 @@ def read_use(text: Any, game: GameDefinition | None = None) -> tuple[NamedRule, 
         if game and name in everywhere:
             problem = f"{quote(name)} is a rule for {everywhere[name].game.title}, not {game.title}"
             raise InputError(problem, code="bad-rules")
-        hint = f"{suggest(name, known)} `kaluki rules --house` lists them."
+        hint = f"{suggest(name, known)} `kaluki rules --house` lists them.".lstrip()
+        if "." in name:
+            hint = "A setting is changed by `--with`, or by `with` in a file or a request."
         raise InputError(f"{quote(name)} is not a named house rule", hint, "bad-rules")
     if not equals:
         return known[name], None

@@ -70,6 +70,8 @@ def _with_conditions(request: Json, text: str, cues: set[str]) -> Json | None:
     is_about_opening = op in ("opening", "best") and re.search(r"(?:n.?t|not) open", text)
     if "about_a_rule" in cues and not is_about_opening:
         return None
+    if "about_a_turn" in cues and op not in ("best", "penalty"):
+        return None
     if deal:
         number = int(deal["after"]) if deal["after"] else _ORDINALS.index(deal["before"]) + 1
         return {**request, "deal": number} if op in ("opening", "best") else None

@@ -29,7 +29,7 @@ NAMES_CARDS = "|".join([
     rf"{_ANY_RANK}s? of (?:{_SUIT}{_BETWEEN}){{2}}{_SUIT}",
     rf"\b(?:{_RANK}[cdhs]){{3}}",
 ])  # fmt: skip
-_JOKERS = {"a pair of": 2, "two": 2, "2": 2, "both": 2, "three": 3, "3": 3, "four": 4, "4": 4}
+_COUNTS = {"a pair of": 2, "two": 2, "2": 2, "both": 2, "three": 3, "3": 3, "four": 4, "4": 4}
 _ONLY_BETWEEN_CARDS = (*",;+&-=/|()", "and", "plus", "of", "the", "an")
 # "A heart" and "three hearts" count cards, unless they end a row such as "ace two three hearts".
 _COUNTED_SUIT = rf"(?i)(\b(?!{_ANY_RANK}\b)[\w']+ |^)(?:a|two|three|four|five) {_SUIT}"
@@ -91,10 +91,18 @@ def _reworded(sentence: str) -> str:
     text = re.sub(_COUNTED_SUIT, r"\1some cards", text)
     text = re.sub(r"(?i)\b(with (?:a|the|my) joker) for\b", r"\1 as", text)
     text = re.sub(rf"(?i)\b(?:all|in) (?={_SUIT})", "of ", text)
-    text = re.sub(
-        rf"(?i)\b({'|'.join(_JOKERS)}) jokers\b", lambda m: "joker " * _JOKERS[m[1].lower()], text
+    alike = rf"(?:(joker)s|({'|'.join(RANK_WORDS)})e?s( of {_SUIT})(?!,? (?:and )?{_SUIT}))"
+    text = re.sub(rf"(?i)\b({'|'.join(_COUNTS)}) {alike}\b", _so_many_times, text)
+    suits = rf"((?:{_SUIT}(?:,? and |, ?| )?){{2,}})"
+    return re.sub(
+        rf"(?i)\b(?:(?:{'|'.join(_COUNTS)}) (?=\w+s ))?(\w+) of {suits}", _in_each_suit, text
     )
-    return re.sub(rf"(?i)\b(\w+) of ((?:{_SUIT}(?:,? and |, ?| )?){{2,}})", _in_each_suit, text)
+
+
+def _so_many_times(phrase: re.Match[str]) -> str:
+    """Spell out a phrase such as "both jokers" or "two sevens of hearts"."""
+    how_many, *one_card = phrase.groups("")
+    return f"{''.join(one_card)} " * _COUNTS[how_many.lower()]
 
 
 def _refuse_half_cards(text: str) -> None:
@@ -117,7 +125,7 @@ def refuse_spans(found: Sequence[Mention]) -> None:
 
 
 def _in_each_suit(phrase: re.Match[str]) -> str:
-    """Spell out a phrase such as "eights of spades, hearts and clubs"."""
+    """Spell out a phrase such as "three eights of spades, hearts and clubs"."""
     rank = read_ranks(phrase[1]) or read_rank(phrase[1])
     suits = re.findall(_SUIT, phrase[2].lower())
     return "".join(f"{RANK_WORDS[rank - 1]} of {suit} " for suit in suits) if rank else phrase[0]

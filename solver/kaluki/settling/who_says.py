@@ -36,8 +36,9 @@ def _credited(rules: RuleSet, names: Sequence[str], what: str) -> str:
         return sentence(cited if what == "this" else f"{what} is {cited}")
     gap = why_it_is_open(credit["standing"])
     ours = "our default" if credit["status"] == "open" else STATUS_WORDS[credit["status"]]
-    stated = (each.source for each in choices.values() if each.status == "stated")
-    if titles := dict.fromkeys(source.title for source in stated if source):
+    parts = (describe_together(rules, "", [name]) for name in names if name not in gaps)
+    stated = (source for each in parts for source in each["sources"])
+    if gaps and (titles := dict.fromkeys(source["title"] for source in stated)):
         asks = " ".join(f"“{rules.game.settings[key].asks}”" for key in gaps)
         return f"Partly stated by {listed(titles)}. {gap}: {asks} That part is {ours}."
     return f"{gap}, so {what} is {cited if credit['status'] == 'suggested' else ours}."

@@ -58,6 +58,11 @@ def test_no_question_about_a_rule_goes_to_the_referee():
         ("is QH KH joker ok with the joker as the ace of hearts?", None),
         ("can a set have two hearts and a club?", None),
         ("can I use 2s as jokers?", None),
+        ("can I go out by adding 8H to 5H 6H 7H", None),
+        ("can I add my last card 8H to 5H 6H 7H", None),
+        ("can I swap 7H for the joker in 5H 6H JK and keep it", None),
+        ("I have two sevens of hearts and a seven of spades, is that a set?", "meld | 7H 7H 7S"),
+        ("are three eights of spades, hearts and clubs a set?", "meld | 8S 8H 8C"),
         ("are 2s and 3s worth 5", None),
         ("what can i add to 4c 5c 6c", None),
         ("can i take the joker from 9c 9d jk", None),
@@ -86,6 +91,8 @@ def test_caliente_keeps_its_own_questions_about_cards():
         ("can I open with jokers and KH KS?", "how many jokers"),
         ("is 5h 6h 7h 11h a run", "`11h` is not a card"),
         ("is 7h 8h 9 a run", "which suit is the nine"),
+        ("can I open with Q Q Q and 5 6 7 of spades", "which suit is the queen"),
+        ("do K K joker and 4 5 6 of hearts open", "which suit is the king"),
     ],
 )
 def test_a_card_with_no_suit_is_asked_about_and_never_dropped(question, asked_back):

@@ -144,3 +144,40 @@ def test_the_page_ranks_every_question_as_the_command_does(tmp_path):
         ids, is_sure = ranker().rank(terms, game, house)
         is_alike = ranker().is_put_alike("".join(ids[:1]), terms)
         assert in_node == [question, terms, named, ids, is_sure, is_alike, names_cards]
+
+
+@pytest.mark.parametrize(
+    ("question", "name", "id"),
+    [
+        ("what is a sequence", "caliente", "sequence"),
+        ("what does call mean", "caliente", "betting"),
+        ("he had the 8 of hearts and didn't play it", "caliente", "failing-to-follow"),
+        ("what is the pool", "classic", "pool"),
+    ],
+)
+def test_a_word_of_a_games_own_lessons_is_answered_for_that_game(question, name, id):
+    assert best(question, load(name)) == (id, name)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "can I go out by adding 8H to 5H 6H 7H",
+        "can I add my last card 8H to 5H 6H 7H",
+        "can I swap 7H for the joker in 5H 6H JK and keep it",
+    ],
+)
+def test_a_legal_move_in_a_turn_that_cannot_end_so_gets_a_no(question):
+    (first, *_), _ = settle(question, load("british"))
+    assert first.is_yes is False
+
+
+def test_the_call_up_is_explained():
+    (first, *_), _ = settle("what is the call-up?", load("british"))
+    assert "calling up, pays" in first.answer
+
+
+def test_a_rule_that_is_stated_one_way_round_is_not_called_unstated():
+    (first, *_), _ = settle("who leads after a stop", load("caliente"))
+    assert first.who_says.startswith("Partly stated by one family's written account.")
+    assert "Must a black stop be followed by a red lead?" in first.who_says

@@ -96,7 +96,7 @@ def edges(
     known = scopes_by_topic(rules)
     for topic in wanted:
         if topic not in known:
-            hint = f"{suggest(topic, known)} All: {', '.join(known)}."
+            hint = suggest(topic, known)
             raise InputError(f"{quote(topic)} is not a topic", hint)
     needed = {scope for topic in wanted or known for scope in known[topic]}
     searched = [s for s in rules.game.scopes if s in needed and s in (scopes or needed)]
