@@ -20,7 +20,7 @@ FILL_STORAGE = """() => {
 
 def begin_the_lessons(page):
     page.select_option("[name=rules]", "caliente")
-    tap(page, "Play your first hand")
+    tap(page, "Start the lessons")
 
 
 @pytest.mark.parametrize(("agrees", "words"), [("true", "has agreed"), ("false", "has not agreed")])

@@ -38,7 +38,7 @@ def test_from_the_home_page_to_a_finished_first_hand(visit, name):
     page.add_init_script("Math.random = () => 0.25")  # The last hand is then always the same.
     page.get_by_role("link", name="Learn a game").click()
     page.locator(f".ways a[href='{name}.html']").click()
-    page.get_by_role("link", name="Play your first hand").click()
+    page.get_by_role("link", name="Start the lessons").click()
     for number in range(1, 9):
         expect(page.locator(".words h2")).to_contain_text(f"{number}. ")
         page.wait_for_function(AT_REST)
@@ -61,7 +61,7 @@ def test_from_the_home_page_to_a_finished_first_hand(visit, name):
 def test_the_first_lesson_is_played_while_the_engine_loads(visit, axe):
     page, waiting = visit("games/classic.html", first_visit=True), []
     page.context.route("**/*.wasm", lambda route: waiting.append(route))
-    page.get_by_role("link", name="Play your first hand").click()
+    page.get_by_role("link", name="Start the lessons").click()
     expect(page.locator(".words h2")).to_have_text("1. Make a set")
     twice = max(held(page), key=held(page).count)
     others = sorted({card for card in held(page) if card[:-1] == twice[:-1]} - {twice})
@@ -124,7 +124,7 @@ def test_a_familys_own_rules_change_the_lessons_and_keep_the_progress(visit, tmp
     page.fill("[name=points]", "a lot")
     tap(page, "Check")
     expect(page.locator(".answer")).to_contain_text("one number")
-    page.get_by_role("link", name="A whole hand").click()
+    page.get_by_role("link", name="A practice hand").click()
     expect(page.locator(".picks button")).to_have_count(13)
 
 
@@ -138,7 +138,7 @@ def test_a_link_to_the_drills_and_their_stored_count_go_on_in_the_lessons(visit)
     page.goto("tools/drills.html#rules=bicycle")
     page.wait_for_url("**/learn.html")
     expect(page.locator("[name=rules]")).to_have_value("bicycle")
-    tap(page, "Play your first hand")
+    tap(page, "Start the lessons")
     follow_a_hint(page)
     tap(page, "More like this")
     follow_a_hint(page)
@@ -149,7 +149,7 @@ def test_each_chapter_opens_on_one_screen_and_is_short(visit):
     page = visit("index.html", **PHONE)
     for name in [*main_names("rummy"), *main_names("stops"), "house"]:
         page.goto(f"games/{name}.html")
-        expect(page.get_by_role("link", name="Play your first hand")).to_be_in_viewport(ratio=1)
+        expect(page.get_by_role("link", name="Start the lessons")).to_be_in_viewport(ratio=1)
         assert page.locator("article").bounding_box()["height"] < 9 * 720, name
         page.locator(".sketch").evaluate("(drawing) => drawing.remove()")
         assert 80 < page.locator(".in-brief").evaluate(WORDS) <= 130, name

@@ -65,7 +65,7 @@ def test_a_practice_hand_explains_a_refusal_and_can_be_played_out_by_hints(visit
     tap(page, "Lay as a meld")
     expect(page.locator(".answer")).to_contain_text("The rule:")
     for _ in range(200):
-        if page.get_by_role("button", name="Deal the next hand").count():
+        if page.get_by_role("button", name="Deal again").count():
             break
         tap(page, "Hint")
         tap(page, "Do that")
@@ -205,7 +205,7 @@ def test_a_summary_has_a_print_button_and_a_chapters_links_keep_its_game(visit):
     page.evaluate("() => { window.print = () => (document.title = 'printed') }")
     tap(page, "Print")
     expect(page).to_have_title("printed")
-    for link in ("Play your first hand", "practice hand", "keep the score"):
+    for link in ("Start the lessons", "practice hand", "keep the score"):
         page.goto("games/tripoley.html")
         page.locator("article").get_by_role("link", name=link, exact=True).click()
         expect(page.locator("[name=rules]")).to_have_value("tripoley")

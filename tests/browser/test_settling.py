@@ -26,7 +26,7 @@ def ask(page, question):
 
 
 def pick(page, game):
-    page.get_by_label("My game").select_option(game)
+    page.locator("[name=game]").select_option(game)
 
 
 def copied_link(page):
@@ -168,7 +168,7 @@ def test_the_pad_edits_the_cards_in_question_and_a_new_question_keeps_my_game(vi
     tap(page, "two of clubs")
     expect(page.locator("[name=meld]")).to_have_value("2C")
     expect(page.locator("[name=rules]")).to_have_value("kalooki-40")
-    expect(page.get_by_label("My game")).to_have_value("kalooki-40")
+    expect(page.locator("[name=game]")).to_have_value("kalooki-40")
 
 
 def test_a_lead_needs_no_hands_and_an_old_link_keeps_its_first_player(visit):

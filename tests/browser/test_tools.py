@@ -74,7 +74,7 @@ def test_a_slow_engine_shows_a_links_question_copies_it_and_keeps_early_taps(vis
     tap(page, "jack of hearts")
     page.locator(".held:visible button").first.click()
     tap(page, "Move right")
-    tap(page, "Copy the link")
+    tap(page, "Copy a link")
     link = page.evaluate("navigator.clipboard.readText()")
     assert link.endswith("#v=1&op=opening&rules=bicycle&melds=7H+6H+8H+9H+10H+JH")
     expect(page.locator(".verdict")).to_have_count(0)

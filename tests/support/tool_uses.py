@@ -19,7 +19,7 @@ def use_settle(page, act):
 
 def use_lessons(page, act):
     page.select_option("[name=rules]", "caliente")
-    for name in ("Play your first hand", "Hint", "Do that", "Next: The poker"):
+    for name in ("Start the lessons", "Hint", "Do that", "Next: The poker"):
         act(page, name)
     return {".words": "2. The poker", "[name=rules]": "caliente"}
 

@@ -122,6 +122,8 @@ class RummyWords(GameWords[State, RummyMove, RummyEvent, RummyPosition]):
     def instruction(self, state: State, move: RummyMove) -> str:
         if state.turn and isinstance(move, TableMove):
             return table_instruction(state.turn, move)
+        if isinstance(move, moves.Draw | moves.Take):
+            return "Draw from the stock." if isinstance(move, moves.Draw) else "Take the discard."
         return super().instruction(state, move)
 
     def as_seen_by(self, after: State, made: MadeMove[RummyMove], seat: int | None) -> RummyMove:
@@ -176,7 +178,8 @@ class RummyWords(GameWords[State, RummyMove, RummyEvent, RummyPosition]):
         if all(debt["to"] is None for debt in position["debts"]):
             return ""
         balances = by_player(position["players"], position["money"], "+")
-        return f"Money: {balances}. {_pool(position)}".strip()
+        paid_in = ", after paying into the pool" if position["pool"] else ""
+        return f"Money{paid_in}: {balances}. {_pool(position)}".strip()
 
     def standing_lines(self, position: RummyPosition) -> list[str]:
         score = f"Score: {by_player(position['players'], position['scores'])}."

@@ -51,7 +51,7 @@ class StopsWords(GameWords[State, StopsMove, StopsEvent, StopsPosition]):
                 return f"The lead passes to {players[leader]}, who has the other colour."
             case events.WentOut(seat, coins):
                 whence = f"the {KITTY}" if KITTY in state.bank.board else "the others"
-                return f"{players[seat]} is out, and takes {count(coins, 'coin')} from {whence}."
+                return f"{players[seat]} goes out, and takes {count(coins, 'coin')} from {whence}."
             case events.NobodyMayLead():
                 return "Nobody may lead, so the round ends with no winner."
             case events.TakenWrongly(seat, coins):

@@ -103,7 +103,7 @@ def test_a_kaluki_shows_as_opened_with_its_money(kaluki):
     Path("f.txt").write_text(document("record", body))
     shown = kaluki("referee f.txt").output
     assert "Ann (score 0, opened)" in shown
-    assert "Money: Ann -1, Bo -7, Cy -7. The pool holds 15." in shown
+    assert "after paying into the pool: Ann -1, Bo -7, Cy -7. The pool holds 15." in shown
 
 
 def test_cards_that_follow_may_be_written_and_are_checked():

@@ -98,7 +98,7 @@ def test_the_spare_hand_is_paid_for_where_it_can_be_sold():
 def test_an_open_question_that_changes_the_money_is_shown_and_can_be_settled():
     keeper = Keeper("classic")
     before = keeper.hand("kaluki", "5", "6").money
-    assert "Is a kaluki paid on top of the call-up? Another reading" in keeper.shown
+    assert "Is a kaluki paid on top of the call-up? Read another way" in keeper.shown
     assert keeper.edit("change", change="classic:stakes.kaluki_on_top=true").money != before
     assert "Changed: A kaluki is paid on top" in keeper.shown
     assert keeper.edit("unchange", key="stakes.kaluki_on_top").money == before

@@ -128,4 +128,4 @@ def seen_by(state: State, seat: int) -> State:
 
 def under(state: State, rules: RuleSet) -> State:
     position = state.position and state.position._replace(rules=rules)
-    return state._replace(rules=rules, position=position)
+    return state._replace(rules=rules, position=position, bank=state.bank._replace(rules=rules))

@@ -105,8 +105,8 @@ class MatchOperation(Operation[MatchRequest, MatchTotals]):
 
     def lone_summary(self, result: MatchTotals) -> str:
         balances = zip(result.players, result.money, strict=True)
-        money = ", ".join(f"{name} {coins:+}" for name, coins in balances if coins)
-        if money and not result.breaches:
+        money = ", ".join(f"{name} {coins:+}" for name, coins in balances)
+        if any(result.money) and not result.breaches:
             return f"{self.summary(result)} Money: {money}."
         return self.summary(result)
 

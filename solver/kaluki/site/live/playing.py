@@ -17,7 +17,7 @@ _WITH_PICKED_CARDS = {"meld": "Lay as a meld", "discard": "Discard", "show": "Th
 _LABELS = {
     "draw": "Draw from the stock",
     "take": "Take the discard",
-    "deal": "Deal the next hand",
+    "deal": "Deal again",
     "allow": "Allow the call",
     "buy-in": "Buy in",
 }

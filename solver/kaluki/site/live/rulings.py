@@ -146,7 +146,7 @@ class Renderer:
         doubt = tag(
             "p.doubt",
             tag("strong", f"{why_it_is_open(other['standing'])}{self._whose(group, other)}. "),
-            f"{other['asks']} Another reading: {other['says']} ",
+            f"{other['asks']} Read another way: {other['says']} ",
             tag("em", "Then: ", self.prose(other["summary"])),
             " ",
             button("Read it that way", "change", change, "small") if self.live else None,

@@ -68,7 +68,7 @@ def _drawn(figures: Figures, verdict: Verdict) -> DrawnAnswer:
 def _other_readings(verdict: Verdict) -> Html:
     return join(
         [
-            tag("p.doubt", tag("strong", "Another reading: "), other["says"]),
+            tag("p.doubt", tag("strong", "Read another way: "), other["says"]),
             does_it_matter(verdict.rules, key, other["value"]),
         ]
         for key in verdict.open_keys

@@ -28,7 +28,7 @@ def print_button(page: Page) -> Html:
 
 def _setting(rules: RuleSet, key: str, is_anchor: bool = False) -> Html:
     setting = describe_setting(rules, key)
-    label = "Another reading: " if setting["status"] == "open" else "Or, if you agree: "
+    label = "Read another way: " if setting["status"] == "open" else "Or, if you agree: "
     credit = f"{sentence(origin(setting))} {setting['why']} "
     others = (
         [tag("p", label, other["says"]), does_it_matter(rules, key, other["value"])]

@@ -11,7 +11,7 @@ _MARKS = {"open": ("?", "Open question"), "assumed": ("*", "Our assumption")}
 
 
 def in_brief(page: Page, rules: RuleSet) -> Html:
-    play = tag("a.button", "Play your first hand", href=f"{page.tool_link('learn', rules)}&start=1")
+    play = tag("a.button", "Start the lessons", href=f"{page.tool_link('learn', rules)}&start=1")
     return join(first_screen.first_screen(rules), tag("p.call-to-play", play))
 
 

@@ -132,7 +132,7 @@ def _bet(state: State, history: Sequence[MadeMove[StopsMove]], chance: Random) -
     raises = sum(isinstance(move, moves.Bet) and by != seat for by, move, _ in history)
     rivals = len(state.still_in) - 1 + _RESPECT_FOR_A_RAISE * raises
     wins = _share_beaten(state, state.hands[seat], chance) ** rivals
-    category = poker.CATEGORIES[poker.strength(state.hands[seat]).category]
+    category = poker.best_five(state.hands[seat], poker.ace_in(state.rules)).category
     owed, pot = to_match - state.stakes[seat], state.bank.board[POKER]
     if wins > _WORTH_A_RAISE:
         for more in range(_MOST_RAISE, 0, -1):
@@ -140,7 +140,7 @@ def _bet(state: State, history: Sequence[MadeMove[StopsMove]], chance: Random) -
                 return Advice(raised, f"Your best five ({category}) are likely to win.")
     if not owed:
         return Advice(moves.Check(), "It costs nothing to stay in.")
-    terms = f"{count(owed, 'coin')} for a pot of {pot}"
+    terms = f"{count(owed, 'coin')} to win {pot}"
     if wins * (pot + owed) > owed and allows(state, seat, moves.Call()):
         return Advice(moves.Call(), f"Your best five ({category}) are worth {terms}.")
     return Advice(moves.Fold(), f"Your best five ({category}) are not worth {terms}.")

@@ -24,7 +24,8 @@ def choose(state: State, chance: Random) -> StopsMove:
 def _bet(state: State, seat: int, chance: Random) -> StopsMove:
     hand, to_match = state.hands[seat], max(state.stakes)
     # A larger hand needs a better category to be worth the same.
-    nerve = poker.strength(hand).category - len(hand) / 3 + 2 * chance.random()
+    category = poker.strength(hand, poker.ace_in(state.rules)).category
+    nerve = category - len(hand) / 3 + 2 * chance.random()
     raised = Bet(to_match + chance.randint(1, 3))
     if nerve > 2 + to_match / 2 and allows(state, seat, raised):
         return raised

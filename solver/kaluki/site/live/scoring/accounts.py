@@ -129,7 +129,7 @@ def _open_question(rules: RuleSet, key: str) -> Iterator[Html]:
     yield tag("p", tag("strong", setting.asks), " ", rules.sentence(key))
     for other in rules.choices[key].others:
         switch = button("Read it that way", "change", change_text((), key, other), "small.quiet")
-        yield tag("p", f"Another reading: {setting.sentence(other)} ", switch)
+        yield tag("p", f"Read another way: {setting.sentence(other)} ", switch)
 
 
 def _open_questions(rules: RuleSet) -> Html | None:

@@ -69,17 +69,17 @@ def _path(rules: RuleSet, lessons: Sequence[Lesson]) -> Html:
         return tag("li", button(label, "go", id, "quiet", title=name, aria_label=name))
 
     steps = (step(n, each.id, f"Lesson {n}: {each.title}") for n, each in enumerate(lessons, 1))
-    name = "A whole hand"
+    name = "A practice hand"
     last = tag("a", "★", href=_hand_link(rules), title=name, aria_label=name, data_value=WHOLE_HAND)
     return tag("ol", step("i", BRIEF, "The game in brief"), steps, tag("li", last))
 
 
 def _onward(rules: RuleSet, lessons: Sequence[Lesson], lesson: Lesson | None) -> Html:
     if not lesson:
-        return button("Play your first hand", "go", lessons[0].id)
+        return button("Start the lessons", "go", lessons[0].id)
     for following in lessons[lessons.index(lesson) + 1 :]:
         return button(f"Next: {following.title}", "go", following.id)
-    return tag("a.button", "Next: A whole hand", href=_hand_link(rules))
+    return tag("a.button", "Next: A practice hand", href=_hand_link(rules))
 
 
 def _heading(rules: RuleSet, lessons: Sequence[Lesson], lesson: Lesson) -> Html:
@@ -154,7 +154,9 @@ def _verdict(render: Renderer, exercise: Exercise, outcome: Outcome) -> Html:
             return _ruling(False, "Not yet. Try again.", tag("p", prose(outcome.words)), rule)
         case "going-on":
             owed = (tag("p", prose(rules.refusal(each))) for each in outcome.breaches[-1:])
-            return _ruling(None, "Good so far. Go on.", owed)
+            return _ruling(
+                None, "Not finished yet." if outcome.breaches else "Good so far. Go on.", owed
+            )
     shown = tag("p", prose(outcome.words)) if outcome.words else None
     log = shown or playing.log_of(steps, exercise.scene.you)
     return _ruling(True, "Right.", log, _warning(rules, trap) if trap else None)

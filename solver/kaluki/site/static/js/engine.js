@@ -109,7 +109,7 @@ export function startEngineQuietly() {
  * If the engine fails, a question is rejected as `Unanswered`.
  * @param {HTMLElement} tool
  */
-export function startEngine(tool, loading = "Loading the rules engine. You can start entering now. ") {
+export function startEngine(tool, loading = "Loading the referee. You can start entering now. ") {
   const status = part(tool, ":scope > .status", HTMLElement);
   const bar = element("progress", { max: 1, value: 0 });
   status.replaceChildren(element("label", {}, loading, bar));

@@ -6,7 +6,7 @@ export const NOT_SAVED = "This browser will not keep what you enter. Export it o
 const KEPT = "This browser has agreed to keep what you enter, until you clear the site's data.";
 const AT_RISK =
   "This browser stores what you enter, but has not agreed to keep it. It may clear it when space is short, or in " +
-  "Safari after a week with no visit. Export what matters.";
+  "Safari after a week with no visit. Keep a copy of what matters.";
 
 /**
  * Add a line to a tool that says how safe its documents are. Return a function to call after each save.

@@ -30,7 +30,7 @@ function emptyFigures() {
 async function run(question) {
   const { rules, key, other } = question.dataset;
   const sentence = part(question, ".sentence", HTMLElement);
-  const { ask } = startEngine(question, "Loading the rules engine. ");
+  const { ask } = startEngine(question, "Loading the referee. ");
   while (running === question && question.isConnected) {
     const reply = await ask("odds", { rules, key, other });
     if (reply.error !== undefined) {
