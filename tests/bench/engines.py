@@ -36,7 +36,11 @@ def timed(function, *arguments):
 
 
 def best_play():
-    """Time the best play beside a peer. Nothing is cached, beyond one hand to warm up each side."""
+    """Time the best play beside a peer, hand by hand. Our caches start empty but for one hand.
+
+    The peer stands for `classic` on an empty table, counting tiles, with no card kept back. It is
+    exact without jokers, and a lower bound with them, since it does not lay spare ones.
+    """
     rules, peer, chance = (
         kaluki.rules("classic", {"out.discard": "optional"}),
         Rummikub(),
@@ -108,6 +112,7 @@ def crowded_table():
 
 
 def replay():
+    """Time the referee. To explain a legal record, it replays it under each other reading."""
     rules = kaluki.rules("british", {"match.limit": 5000})
     table, records = seated_by_lot(rules, rules.name, "ABCD", 0), {}
     for number in range(6000):
@@ -169,7 +174,10 @@ def poker():
 
 
 def atlas():
-    """Find the atlas afresh, and the comparisons and edges that its page took the place of."""
+    """Find the atlas in one process, with nothing stored or cached.
+
+    The peer is each game's comparison with its base, and the edges of each first rule set.
+    """
     contents = contents_for("")
     firsts = [contents.named(main_names(game)[0]) for game in index()]
     edges = {goal.key for rules in firsts for goal in edge_goals(rules)}

@@ -151,7 +151,10 @@ def first_answer():
 
 
 def bare_pyodide(folder):
-    """Write a page that starts Pyodide as it is published, in a worker, and runs one sum."""
+    """Write a page that starts Pyodide as it is published, in a worker, and runs one sum.
+
+    It compiles its library as it starts, which the site does as it is built.
+    """
     with tarfile.open(fetch_pyodide()) as archive:
         archive.extractall(folder, filter="data")
     site = Path(folder, "package")

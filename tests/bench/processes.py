@@ -55,6 +55,7 @@ def cold_start():
 
 
 def pipe():
+    """Pipe three near-legal melds to each random one, under three rule sets, unexplained."""
     chance, lines = Random(0), []
     dealers = [Dealer(kaluki.rules(name), chance) for name in kaluki.rule_sets()[:3]]
     for id in range(100_000):
@@ -113,7 +114,10 @@ def timed_hand(command):
 
 
 def hard_hands():
-    """Time hard hands with their open questions from a cold start, in turn with a plain ruling."""
+    """Time hard hands with their open questions from a cold start, in turn with a plain ruling.
+
+    There are 100 for each rummy rule set, with long suits, many jokers and crowded tables.
+    """
     compileall.compile_dir(Path(kaluki.__file__).parent, quiet=1)
     plain, hands = [], []
     for name in shipped_names("rummy"):

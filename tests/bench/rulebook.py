@@ -1,3 +1,8 @@
+"""Time the site on loopback, with gzip. A real network adds the time for the bytes.
+
+For a best play only the verdicts are timed. Its open questions follow after a pause in typing.
+"""
+
 import shutil
 import subprocess
 import sys

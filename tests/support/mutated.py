@@ -4,6 +4,7 @@ python tests/support/mutated.py RULES...
 
 A program is the oracle under one mutated formula or one changed number, or the example adapter with
 one mutation. One that passes is put to a far wider test, to see whether it differs from the rules.
+Cases were added wherever a mutant was missed, so this is not a test on unseen faults.
 """
 
 import ast
