@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from kaluki.rulesets.library import main_names
+from kaluki.site.live.links import link_with
 from visiting import tap
 
 pytestmark = pytest.mark.xdist_group("site")
@@ -107,7 +108,7 @@ def test_a_familys_own_rules_change_the_lessons_and_keep_the_progress(visit, tmp
         page.goto("tools/house.html")
         page.locator("input[type=file]").set_input_files(tmp_path / f"{points}.toml")
         expect(page.locator(".overview")).to_contain_text(str(points))
-        page.get_by_role("link", name="lessons").click()
+        page.get_by_role("link", name="lessons", exact=True).click()
 
     page = visit("index.html")
     adopt(45)
@@ -154,3 +155,18 @@ def test_each_chapter_opens_on_one_screen_and_is_short(visit):
         page.locator(".sketch").evaluate("(drawing) => drawing.remove()")
         assert 80 < page.locator(".in-brief").evaluate(WORDS) <= 130, name
         assert page.locator("article").evaluate(WORDS) <= 1300, name
+
+
+def test_a_game_that_is_picked_while_own_rules_wait_for_the_engine_stays_on_show(visit):
+    link = link_with('format = 1\nextends = "classic"\n')
+    page, waiting = visit(f"tools/house.html#{link}", first_visit=True), []
+    tap(page, "Make these our rules")
+    expect(page.locator(".toast")).to_contain_text("Saved")
+    page.context.route("**/*.wasm", lambda route: waiting.append(route))
+    with page.context.expect_event("request", lambda request: request.url.endswith(".wasm")):
+        page.goto("tools/learn.html")
+    expect(page.locator("[name=rules]")).to_have_value(re.compile("^ours-"))
+    page.select_option("[name=rules]", "caliente")
+    tap(page, "Start the lessons")
+    waiting[0].continue_()
+    expect(page.locator(".words h2")).to_have_text("1. The board")

@@ -67,6 +67,7 @@ export function start(tool) {
     const drawn =
       (number === 0 && built[current]?.find((each) => each.step === step)) ||
       (await ask("learn", { rules: current, step, number }));
+    if (progress().rules !== current) return; // Another game was picked while the engine was asked.
     if ("error" in drawn && drawn.error !== undefined) return refuse(form, drawn.error);
     show(/** @type {Drawn} */ (drawn));
     if (cause === "action") answerIn(words);
