@@ -19,6 +19,13 @@ bridge, links = Bridge(""), json.load(sys.stdin)
 forms = [bridge.use("link", {"link": link})["form"] if %s else {"link": link} for link in links]
 print(json.dumps([{**form, **bridge.use("settle", form)} for form in forms]))
 """
+WITH_HOUSE_RULES = r"""
+import json
+from kaluki.site.live import links, own_rules
+text = 'format = 1\nextends = "classic"\n[run]\nace = "either"\n'
+name = own_rules.unpacked(own_rules.packed(text)).name
+print(json.dumps(links.link_with(text, op="meld", rules=name, cards="AH 2H 3H")))
+"""
 REPLAY = """
 import json, sys
 from kaluki.site.live.bridge import Bridge
@@ -46,7 +53,7 @@ def test_every_page_is_still_there(book):
     assert [page for page in pages if not (book / page).exists()] == []
 
 
-@pytest.mark.parametrize("name", release.RULE_SETS)
+@pytest.mark.parametrize("name", sorted(p.stem for p in release.BOOK.glob("generated/rules/*")))
 def test_every_rule_that_still_has_a_bearing_keeps_its_anchor(book, name):
     page, rules = f"generated/rules/{name}.html", load(name)
     idle = {f"setting-{key}" for key in rules.choices if not rules.matters(key)}
@@ -80,3 +87,10 @@ def test_every_record_that_it_could_open_from_a_link_still_opens():
     ]
     assert len(opened) > 40
     assert [message for message in opened if "error" in bridge.use("replay", message)] == []
+
+
+@pytest.mark.skipif(release.IS_THE_FIRST, reason="a link of 1.0.0 carried no rules")
+def test_a_link_that_carries_house_rules_is_ruled_on_by_them():
+    link = release.python(WITH_HOUSE_RULES)
+    assert link.startswith("v=2")
+    assert "A run worth 16" in Bridge("").use("settle", {"link": link})["html"]
