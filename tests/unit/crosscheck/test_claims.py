@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from kaluki.crosscheck.adapter import examiner
-from kaluki.crosscheck.cases.case import without_pins
+from kaluki.crosscheck.adapter.verdicts import judge
+from kaluki.crosscheck.cases.case import case_for, without_pins
 from kaluki.crosscheck.known import known_from
 from kaluki.crosscheck.report import as_junit, as_text
 from kaluki.rulesets.library import load
@@ -154,3 +155,10 @@ def test_a_listed_house_rule_does_not_keep_the_line_of_a_mended_bug_alive():
         "classic", known=known
     )
     assert (report["ok"], report["no_longer_failing"]) == (False, ["wrong-points penalty"])
+
+
+def test_a_reply_with_no_verdict_does_not_agree_that_a_case_is_illegal():
+    request = {"op": "layoff", "meld": ["5H", "6H", "7H"], "cards": ["KS"]}
+    case, answer = case_for(CLASSIC, request, "a misfit"), {"result": ["5H", "6H", "7H", "KS"]}
+    assert judge(CLASSIC, case, answer).status == "unsupported"
+    assert judge(CLASSIC, case, {"legal": False}).status == "agreed"

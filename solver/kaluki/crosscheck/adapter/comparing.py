@@ -31,6 +31,8 @@ def compare(rules: RuleSet, agreed: CaseOutcome, given: Json) -> CaseOutcome:
     must_be_the_most = has_points and said != legal and given["points"] != truth["points"]
     if must_be_the_most or (has_points and not _matches(rules, case, "points", given["points"])):
         return agreed.with_problem(problems.wrong("points"))
+    if not (legal or has_points or given.keys() & {"legal", "value"}):
+        return agreed._replace(status=UNSUPPORTED)  # An illegal case has only a verdict to compare.
     if not said and truth.get("freed", 0) > 1:  # That is two swaps, which need not be one action.
         return agreed._replace(status=UNSUPPORTED)
     if said != legal:
