@@ -1,6 +1,8 @@
 """Score the search on questions as people type them. The labels are model-labelled.
 
 `python tests/support/asked.py held-out` prints the figures for a file of `tests/questions/`.
+The wordings and weights are tuned on `tuned.jsonl`. Before you tune on the held-out questions, move
+them there, and have new ones written.
 """
 
 import json
